@@ -1,0 +1,16 @@
+// Reading text as people save it, and writing a file whole or not at all.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace polymote {
+
+/// A script or effect file as UTF-8 with "\n" line ends, no BOM, and a shebang line blanked. Throws Error.
+std::string read_text(const std::filesystem::path& path);
+
+/// Replaces the file in one step. If it throws Error, the old file is untouched and nothing is left beside it.
+void write_file(const std::filesystem::path& path, std::string_view bytes);
+
+}  // namespace polymote

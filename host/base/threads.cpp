@@ -1,0 +1,34 @@
+#include "base/threads.hpp"
+
+#include <oneapi/tbb/info.h>
+#include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/task_arena.h>
+
+#include <algorithm>
+
+namespace polymote {
+
+struct Threads::Arena {
+  explicit Arena(int threads) : arena(threads) {}
+
+  tbb::task_arena arena;
+};
+
+Threads::Threads(unsigned count) {
+  // TBB starts no more workers than there are cores, and complains if an arena asks for them.
+  const auto cores = static_cast<unsigned>(tbb::info::default_concurrency());
+  count_ = count == 0 ? cores : std::min(count, cores);
+  if (count_ > 1) arena_ = std::make_unique<Arena>(static_cast<int>(count_));
+}
+
+Threads::~Threads() = default;
+
+void Threads::spread(size_t jobs, const void* work, void (*call)(const void*, size_t)) {
+  // A static split gives a thread the same rows step after step, so they stay in its cache.
+  arena_->arena.execute([&] {
+    tbb::parallel_for(
+        size_t{0}, jobs, [&](size_t job) { call(work, job); }, tbb::static_partitioner());
+  });
+}
+
+}  // namespace polymote

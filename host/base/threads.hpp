@@ -1,0 +1,36 @@
+// A parallel-for over a fixed number of threads.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+
+namespace polymote {
+
+class Threads {
+ public:
+  /// 0 means one for each core.
+  explicit Threads(unsigned count);
+  ~Threads();
+
+  unsigned count() const { return count_; }
+
+  /// Calls `work(i)` for each i below `jobs`, in any order, and waits for them. `work` must not throw.
+  template <class Work>
+  void for_each(size_t jobs, const Work& work) {
+    if (jobs > 1 && count_ > 1) {
+      spread(jobs, &work, [](const void* self, size_t job) { (*static_cast<const Work*>(self))(job); });
+    } else {
+      for (size_t job = 0; job < jobs; ++job) work(job);
+    }
+  }
+
+ private:
+  struct Arena;
+
+  void spread(size_t jobs, const void* work, void (*call)(const void*, size_t));
+
+  unsigned count_;
+  std::unique_ptr<Arena> arena_;
+};
+
+}  // namespace polymote

@@ -1,0 +1,14 @@
+// Effect files and bare scripts to checked descriptions.
+#pragma once
+
+#include <filesystem>
+
+#include "effect/description.hpp"
+
+namespace polymote {
+
+/// Reads a `.toml` effect file. Any other file is a bare script: one emitter, named after it, with a rate of 100.
+/// Throws Error.
+EffectDescription read_effect(const std::filesystem::path& file);
+
+}  // namespace polymote

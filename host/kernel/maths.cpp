@@ -1,0 +1,33 @@
+#include "kernel/maths.hpp"
+
+#include <sleef.h>
+
+#include <cmath>
+
+namespace polymote::kernel {
+
+std::string_view name_of(Maths function) {
+  switch (function) {
+#define POLYMOTE_NAME(name, arity, accuracy) \
+  case Maths::name: return #name;
+    POLYMOTE_MATHS(POLYMOTE_NAME)
+#undef POLYMOTE_NAME
+    case Maths::c_pow: break;
+  }
+  return "c_pow";
+}
+
+double compute(Maths function, double x, double y) {
+  switch (function) {
+#define POLYMOTE_ARGUMENTS_1 (x)
+#define POLYMOTE_ARGUMENTS_2 (x, y)
+#define POLYMOTE_CALL(name, arity, accuracy) \
+  case Maths::name: return Sleef_cinz_##name##d1_##accuracy##purec POLYMOTE_ARGUMENTS_##arity;
+    POLYMOTE_MATHS(POLYMOTE_CALL)
+#undef POLYMOTE_CALL
+    case Maths::c_pow: break;
+  }
+  return std::pow(x, y);
+}
+
+}  // namespace polymote::kernel

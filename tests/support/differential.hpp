@@ -1,0 +1,42 @@
+// Runs one script in its interpreter and as a kernel on every back end, and compares float64 results.
+// Particle fields are float32, which would hide a difference in the low bits; these records hide nothing.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+
+#include "kernel/ir.hpp"
+
+namespace polymote::test {
+
+/// The script defines `update(p, dt)`, where `p` is a `Sample`, with
+///   a, b, c, d   read-only float64 inputs: ordinary numbers, zeros of both signs, NaN, infinities, huge and tiny ones
+///   m, n         read-only integer inputs: small ones of both signs, zero, and the edges of 32, 53 and 64 bits
+///   x, y, z      float64 outputs, which start at 0
+/// It has the usual `fx` and maths functions, and `params.k`, which is 0.75.
+struct Differential {
+  std::string file_name;  // its extension picks the plugin
+  std::string source;
+  uint64_t seed = 0;  // of the inputs
+  size_t rows = 48;
+  /// Changes the kernel before the back ends see it, to prove that a miscompile would be caught.
+  std::function<void(kernel::Kernel&)> tamper = {};
+};
+
+struct DifferentialResult {
+  std::string load_error;  // the script did not load, and nothing else here is set
+  std::string refusal;     // why it did not compile; empty if it did
+  /// The first row that a kernel committed with other bits than the interpreter's (all NaNs being equal), or
+  /// committed though the interpreter raised an error. Empty if there is none.
+  std::string difference;
+  size_t compared = 0;  // rows that the kernel committed
+  size_t bailed = 0;    // rows that it handed back
+};
+
+DifferentialResult run_differential(const Differential& test);
+
+/// For fuzzers: POLYMOTE_FUZZ_PROGRAMS if it is set, or else `quick`.
+size_t fuzz_programs(size_t quick);
+
+}  // namespace polymote::test
