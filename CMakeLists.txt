@@ -6,6 +6,7 @@ option(POLYMOTE_WERROR "Treat warnings as errors" OFF)
 option(POLYMOTE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
 include(cmake/Targets.cmake)
+include(cmake/Effects.cmake)
 
 add_subdirectory(host)
 polymote_add_folders(plugins)

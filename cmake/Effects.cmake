@@ -1,0 +1,44 @@
+# The functions that build native effects and bundle effects with the program.
+
+# A native effect: the shared library <folder>/<name>.so, from C or C++ sources.
+#
+#   polymote_add_native_effect(<target> [NAME <name>] [FOLDER <folder>] SOURCES <source>...)
+#
+# The name defaults to the target's, and the folder to the current build folder.
+function(polymote_add_native_effect target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "NAME;FOLDER" "SOURCES")
+  polymote_add_module(${target} pm_native_effect_entry ${arg_SOURCES})
+  if(arg_NAME)
+    set_target_properties(${target} PROPERTIES OUTPUT_NAME ${arg_NAME})
+  endif()
+  if(arg_FOLDER)
+    set_target_properties(${target} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${arg_FOLDER})
+  endif()
+endfunction()
+
+# Copies files of the current source folder to `folder`, whenever they have changed and `target` is built.
+function(polymote_add_copies target folder)
+  foreach(file IN LISTS ARGN)
+    add_custom_command(OUTPUT ${folder}/${file}
+      COMMAND ${CMAKE_COMMAND} -E copy ${CMAKE_CURRENT_SOURCE_DIR}/${file} ${folder}/${file}
+      DEPENDS ${file} VERBATIM)
+    list(APPEND copies ${folder}/${file})
+  endforeach()
+  add_custom_target(${target} ALL DEPENDS ${copies})
+endfunction()
+
+# A bundled effect: the target polymote_effect_<name> puts this folder's files where the program looks for them, with
+# <name>.so if there is a <name>.cpp.
+function(polymote_add_bundled_effect name)
+  set(target polymote_effect_${name})
+  file(GLOB files CONFIGURE_DEPENDS LIST_DIRECTORIES false RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *)
+  list(FILTER files EXCLUDE REGEX "^\\.|^CMakeLists\\.txt$")
+  polymote_add_copies(${target} ${POLYMOTE_EFFECT_DIR}/${name} ${files})
+  if(${name}.cpp IN_LIST files)
+    polymote_add_native_effect(${target}_native NAME ${name} FOLDER ${POLYMOTE_EFFECT_DIR}/${name} SOURCES ${name}.cpp)
+    add_dependencies(${target} ${target}_native)
+  endif()
+  if(TARGET polymote)
+    add_dependencies(polymote ${target})
+  endif()
+endfunction()

@@ -1,0 +1,102 @@
+// The plugin whose scripts are shared libraries: it hands the host's batches to an effect's callbacks.
+#include <polymote/native_effect.h>
+
+#include <polymote/script_engine.hpp>
+
+#include <algorithm>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "bindings.hpp"
+#include "library.hpp"
+
+namespace polymote::native {
+namespace {
+
+class NativeScript final : public IScript {
+ public:
+  NativeScript(const char* path, const pm_environment& environment, pm_context& context)
+      : environment_(environment),
+        context_(context),
+        library_(path),
+        callbacks_(environment.callback_count),
+        instance_(nullptr, library_.effect().destroy) {
+    bind_callbacks();
+    create_instance();
+  }
+
+  bool defines(size_t callback) override { return callbacks_.at(callback) != nullptr; }
+
+  void call(const pm_batch& batch) override {
+    if (!defines(batch.callback)) return;
+    gather_arguments(batch);
+    const pm_native_batch native{sizeof(pm_native_batch), batch.count, arrays_.data(), numbers_.data(), &context_};
+    context_.row = 0;
+    if (const char* error = callbacks_[batch.callback]->run(instance_.get(), &native)) {
+      throw ScriptError(std::string("in ") + callbacks_[batch.callback]->name + ": " + error);
+    }
+  }
+
+ private:
+  void bind_callbacks() {
+    const pm_native_effect& effect = library_.effect();
+    for (const pm_native_callback& callback : std::span(effect.callbacks, effect.callback_count)) {
+      const pm_native_callback*& slot = callbacks_[find_callback(environment_, callback.name)];
+      if (slot != nullptr) throw ScriptError(std::string("the callback '") + callback.name + "' is listed twice");
+      slot = &callback;
+    }
+  }
+
+  void create_instance() {
+    Lookup lookup(environment_);
+    instance_.reset(library_.effect().create(&lookup));
+    if (!lookup.failure().empty()) throw ScriptError(lookup.failure());
+    if (!instance_) throw ScriptError("the effect's `create` returned NULL");
+    fields_ = lookup.fields();
+    arrays_.resize(fields_.size());
+    numbers_.reserve(PM_MAX_VALUES);
+  }
+
+  void gather_arguments(const pm_batch& batch) {
+    std::ranges::fill(arrays_, nullptr);
+    numbers_.clear();
+    const pm_callback& callback = environment_.callbacks[batch.callback];
+    for (size_t index = 0; index < callback.parameter_count; ++index) {
+      const pm_parameter& parameter = callback.parameters[index];
+      if (parameter.type == PM_RECORD) gather_fields(parameter.record, batch.arguments[index], batch.count);
+      if (parameter.type == PM_FLOAT64) numbers_.push_back(*batch.arguments[index]);
+    }
+  }
+
+  void gather_fields(size_t record, const pm_column* columns, size_t rows) {
+    for (size_t index = 0; index < fields_.size(); ++index) {
+      if (fields_[index].record != record) continue;
+      const pm_column& column = columns[fields_[index].field];
+      if (column.stride != 1 && rows > 1) throw ScriptError("native effects need a host whose fields are plain arrays");
+      arrays_[index] = column.data;
+    }
+  }
+
+  const pm_environment& environment_;
+  pm_context& context_;
+  Library library_;
+  std::vector<const pm_native_callback*> callbacks_;  // by the environment's index
+  std::unique_ptr<void, void (*)(void*)> instance_;   // after the library, so that it is destroyed first
+  std::vector<BoundField> fields_;
+  std::vector<void*> arrays_;
+  std::vector<pm_column> numbers_;
+};
+
+class NativeEngine final : public IScriptEngine {
+ public:
+  std::unique_ptr<IScript> load(const char* path, const pm_environment& environment, pm_context& context) override {
+    return std::make_unique<NativeScript>(path, environment, context);
+  }
+};
+
+}  // namespace
+}  // namespace polymote::native
+
+POLYMOTE_PLUGIN(polymote::native::NativeEngine, "native", ".so", "Shared libraries",
+                PM_PLUGIN_TRUSTED | PM_PLUGIN_NATIVE)
