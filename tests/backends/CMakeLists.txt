@@ -1,0 +1,1 @@
+polymote_add_tests(backends polymote_backends PkgConfig::HIGHWAY)

@@ -1,0 +1,174 @@
+// Every back end, on every instruction set of this processor, against the IR's definition.
+#include <hwy/targets.h>
+
+#include <cmath>
+#include <cstdlib>
+
+#include "backends/kernels.hpp"
+#include "kernel/maths.hpp"
+#include "kernel/scalar.hpp"
+
+namespace polymote::test {
+namespace {
+
+using namespace kernel;
+
+/// A Highway target for the vector tier, or this.
+constexpr int64_t jit = 0;
+
+std::vector<int64_t> available_backends() {
+  std::vector<int64_t> all = hwy::SupportedAndGeneratedTargets();
+  if (backends::jit_available()) all.push_back(jit);
+  return all;
+}
+
+class Backend : public testing::TestWithParam<int64_t> {
+ protected:
+  void SetUp() override { hwy::SetSupportedTargetsForTest(GetParam()); }
+  void TearDown() override { hwy::SetSupportedTargetsForTest(0); }
+
+  static Outcome run(const Sample& sample) {
+    const auto compile = GetParam() == jit ? backends::compile_jit : backends::compile_vector;
+    return run_executable(*compile(sample.kernel), sample);
+  }
+
+  static testing::AssertionResult is_exact(const Sample& sample) {
+    return same_outcome(sample, run_reference(sample), run(sample));
+  }
+};
+
+INSTANTIATE_TEST_SUITE_P(All, Backend, testing::ValuesIn(available_backends()),
+                         [](const auto& test) { return test.param == jit ? "jit" : hwy::TargetName(test.param); });
+
+/// Loads every pair of special values, then random pairs.
+Sample operand_pairs(Type type) {
+  const std::vector<Bits> specials = special_values(type);
+  std::vector<Bits> left, right;
+  for (const Bits x : specials) {
+    for (const Bits y : specials) left.push_back(x), right.push_back(y);
+  }
+  Random random(1);
+  while (left.size() < 6000) left.push_back(random_value(random, type)), right.push_back(random_value(random, type));
+  Sample sample{.rows = left.size()};
+  sample.load(type, left);
+  sample.load(type, right);
+  return sample;
+}
+
+TEST_P(Backend, EachOperationIsExactOnAwkwardOperands) {
+  const std::vector<Op> floats{Op::add,      Op::sub,  Op::mul,        Op::div,  Op::rem,
+                               Op::copysign, Op::less, Op::less_equal, Op::equal};
+  const std::vector<Op> integers{Op::add,     Op::sub,        Op::mul,         Op::bit_and,           Op::bit_or,
+                                 Op::bit_xor, Op::shift_left, Op::shift_right, Op::shift_right_signed};
+  const std::vector<Op> wide{Op::div, Op::rem, Op::less, Op::less_equal, Op::equal};
+  for (const auto& [type, ops] : {std::pair{Type::f32, floats},
+                                  {Type::f64, floats},
+                                  {Type::i32, integers},
+                                  {Type::i64, integers},
+                                  {Type::i64, wide}}) {
+    for (const Op op : ops) {
+      Sample sample = operand_pairs(type);
+      if (op >= Op::less) {
+        sample.emit(Op::flag, Type::none, {sample.emit(op, Type::mask, {0, 1})}, 1);
+      } else {
+        sample.store(sample.emit(op, type, {0, 1}));
+      }
+      EXPECT_TRUE(is_exact(sample)) << "operation " << int(op) << " on type " << int(type);
+    }
+  }
+}
+
+TEST_P(Backend, RoundingsAndConversionsAreExact) {
+  for (const Type type : {Type::f32, Type::f64}) {
+    Sample sample = operand_pairs(type);
+    for (const Op op : {Op::neg, Op::abs, Op::sqrt, Op::floor, Op::ceil, Op::trunc, Op::round_even})
+      sample.store(sample.emit(op, type, {0}));
+    EXPECT_TRUE(is_exact(sample));
+  }
+  for (const auto& [from, to] : {std::pair{Type::f32, Type::f64},
+                                 {Type::f64, Type::f32},
+                                 {Type::i64, Type::f64},
+                                 {Type::i32, Type::f32},
+                                 {Type::i32, Type::f64},
+                                 {Type::i64, Type::i32}}) {
+    Sample sample = operand_pairs(from);
+    sample.store(sample.emit(Op::convert, to, {1}));
+    EXPECT_TRUE(is_exact(sample)) << "type " << int(from) << " to " << int(to);
+  }
+}
+
+Sample maths_sample(Type type, Maths function, int arity) {
+  Sample sample = operand_pairs(type);
+  sample.store(sample.emit(Op::maths, type, {0, arity == 2 ? 1 : no_id}, static_cast<uint64_t>(function)));
+  return sample;
+}
+
+const std::vector<std::pair<Maths, int>> functions{
+#define POLYMOTE_ROW(name, arity, accuracy) {Maths::name, arity},
+    POLYMOTE_MATHS(POLYMOTE_ROW)
+#undef POLYMOTE_ROW
+        {Maths::c_pow, 2}};
+
+TEST_P(Backend, Float64MathsIsExact) {
+  for (const auto& [function, arity] : functions) {
+    EXPECT_TRUE(is_exact(maths_sample(Type::f64, function, arity))) << name_of(function);
+  }
+}
+
+TEST_P(Backend, Float32MathsIsWithinFourUlp) {
+  for (const auto& [function, arity] : functions) {
+    const Sample sample = maths_sample(Type::f32, function, arity);
+    const Outcome expected = run_reference(sample), actual = run(sample);
+    for (size_t row = 0; row < sample.rows; ++row) {
+      const Bits want = expected.columns[2][row], got = actual.columns[2][row];
+      const double exact = float_of(want, Type::f32), near = float_of(got, Type::f32);
+      if (exact == near || (std::isnan(exact) && std::isnan(near))) continue;
+      ASSERT_LE(std::max(want, got) - std::min(want, got), 4)
+          << name_of(function) << " of " << float_of(sample.columns[0][row], Type::f32) << " and "
+          << float_of(sample.columns[1][row], Type::f32) << " is " << exact << ", not " << near;
+    }
+  }
+}
+
+TEST_P(Backend, RandomKernelsAreExact) {
+  const char* wanted = std::getenv("POLYMOTE_RANDOM_KERNELS");
+  const uint64_t count = wanted != nullptr ? std::strtoull(wanted, nullptr, 10) : 400;
+  for (uint64_t seed = 0; seed < count; ++seed) {
+    const size_t size = seed % 20 == 19 ? 600 : 4 + seed % 100;
+    ASSERT_TRUE(is_exact(random_sample(seed, size))) << "seed " << seed;
+  }
+}
+
+TEST_P(Backend, TheLargestKernelRunsWithEveryValueLiveAtOnce) {
+  constexpr Id terms = 10'000;
+  Sample sample{.rows = 40};
+  sample.load(Type::f64, {bits_of(0.5), bits_of(-3.0), bits_of(1e-3)});
+  for (Id id = 0; id < terms; ++id) sample.emit(Op::add, Type::f64, {id, 0});
+  Id sum = terms;
+  for (Id id = terms; id-- > 0;) sum = sample.emit(Op::sub, Type::f64, {id, sum});
+  sample.store(sum);
+  EXPECT_TRUE(is_exact(sample));
+}
+
+TEST_P(Backend, ColumnsCanSwap) {
+  Sample sample{.rows = 20};
+  const Id x = sample.load(Type::f32, {bits_of(1.0F)}), y = sample.load(Type::f32, {bits_of(2.0F)});
+  const Id all = sample.emit(Op::in_range, Type::mask);
+  sample.emit(Op::store, Type::none, {y, all}, 0);
+  sample.emit(Op::store, Type::none, {x, all}, 1);
+  const Outcome outcome = run(sample);
+  EXPECT_EQ(outcome.columns[0], sample.columns[1]);
+  EXPECT_EQ(outcome.columns[1], sample.columns[0]);
+}
+
+TEST(Reference, NoticesAWrongOperation) {
+  Sample sample = operand_pairs(Type::f64);
+  const Id rounded = sample.emit(Op::floor, Type::f64, {0});
+  sample.store(rounded);
+  Kernel wrong = sample.kernel;
+  wrong.code[rounded].op = Op::trunc;
+  EXPECT_FALSE(same_outcome(sample, run_reference(sample), run_executable(*backends::compile_vector(wrong), sample)));
+}
+
+}  // namespace
+}  // namespace polymote::test
