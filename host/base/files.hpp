@@ -5,10 +5,15 @@
 #include <string>
 #include <string_view>
 
+#include "base/diagnostic.hpp"
+
 namespace polymote {
 
 /// A script or effect file as UTF-8 with "\n" line ends, no BOM, and a shebang line blanked. Throws Error.
 std::string read_text(const std::filesystem::path& path);
+
+/// Throws an Error at `named_at` unless the file exists. `role` is what it is to the user, such as "script".
+void require_file(const std::filesystem::path& path, std::string_view role, const Location& named_at);
 
 /// Replaces the file in one step. If it throws Error, the old file is untouched and nothing is left beside it.
 void write_file(const std::filesystem::path& path, std::string_view bytes);

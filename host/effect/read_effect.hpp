@@ -11,4 +11,8 @@ namespace polymote {
 /// Throws Error.
 EffectDescription read_effect(const std::filesystem::path& file);
 
+/// The two halves of `read_effect`, for a caller that changes scripts in between.
+EffectDescription read_description(const std::filesystem::path& file);
+void require_scripts(const EffectDescription& effect);
+
 }  // namespace polymote

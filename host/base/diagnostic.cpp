@@ -1,0 +1,94 @@
+#include "base/diagnostic.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "base/files.hpp"
+#include "base/text.hpp"
+
+namespace polymote {
+namespace {
+
+std::string_view name_of(Severity severity) {
+  switch (severity) {
+    case Severity::error: return "error";
+    case Severity::warning: return "warning";
+    case Severity::note: break;
+  }
+  return "note";
+}
+
+/// Takes the first line off `text`.
+std::string_view take_line(std::string_view& text) {
+  const std::string_view line = text.substr(0, text.find('\n'));
+  text.remove_prefix(std::min(line.size() + 1, text.size()));
+  return line;
+}
+
+/// The numbered source line, or nothing if it cannot be read: a diagnostic must not fail in its turn.
+std::string quote_source(const Location& where) {
+  constexpr size_t longest = 200;
+  if (where.file.empty() || where.line == 0) return {};
+  try {
+    const std::string text = read_text(where.file);
+    std::string_view rest = text;
+    for (uint32_t line = 1; line < where.line && !rest.empty(); ++line) take_line(rest);
+    const std::string_view line = take_line(rest);
+    return line.empty() ? std::string() : fmt::format("{:5} | {}\n", where.line, printable(line, longest));
+  } catch (const Error&) {
+    return {};
+  }
+}
+
+/// Insertions, deletions, changes, and swaps of neighbours, which are the commonest slip of all.
+size_t edit_distance(std::string_view from, std::string_view to) {
+  std::vector<std::vector<size_t>> cost(from.size() + 1, std::vector<size_t>(to.size() + 1));
+  for (size_t i = 0; i <= from.size(); ++i) {
+    for (size_t j = 0; j <= to.size(); ++j) {
+      if (i == 0 || j == 0) {
+        cost[i][j] = i + j;
+        continue;
+      }
+      const size_t change = from[i - 1] == to[j - 1] ? 0 : 1;
+      cost[i][j] = std::min({cost[i - 1][j] + 1, cost[i][j - 1] + 1, cost[i - 1][j - 1] + change});
+      if (i > 1 && j > 1 && from[i - 1] == to[j - 2] && from[i - 2] == to[j - 1]) {
+        cost[i][j] = std::min(cost[i][j], cost[i - 2][j - 2] + 1);
+      }
+    }
+  }
+  return cost.back().back();
+}
+
+}  // namespace
+
+std::string to_string(const Location& where) {
+  return where.line == 0 ? where.file : fmt::format("{}:{}", where.file, where.line);
+}
+
+std::string to_string(const Diagnostic& diagnostic) {
+  const std::string place = diagnostic.where.file.empty() ? "polymote" : to_string(diagnostic.where);
+  std::string text = fmt::format("{}: {}: {}\n", place, name_of(diagnostic.severity), diagnostic.message);
+  // A note is one line, so that a run with several stays readable.
+  if (diagnostic.severity != Severity::note) text += quote_source(diagnostic.where);
+  for (std::string_view frames = diagnostic.stack; !frames.empty();) text += fmt::format("  {}\n", take_line(frames));
+  return text;
+}
+
+std::string did_you_mean(std::string_view name, std::span<const std::string_view> known) {
+  constexpr size_t longest = 64;
+  if (name.size() > longest) return {};
+  const std::string written = lower_case(name);
+  std::string_view nearest;
+  size_t limit = std::max<size_t>(1, (name.size() + 1) / 3) + 1;
+  for (const std::string_view candidate : known) {
+    if (const size_t distance = edit_distance(written, lower_case(candidate)); distance < limit) {
+      nearest = candidate;
+      limit = distance;
+    }
+  }
+  return nearest.empty() ? std::string() : fmt::format("; did you mean '{}'?", nearest);
+}
+
+}  // namespace polymote

@@ -1,0 +1,129 @@
+#include "base/files.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <cerrno>
+#include <cstdio>
+#include <memory>
+#include <system_error>
+#include <vector>
+
+#include "base/text.hpp"
+
+namespace polymote {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr uintmax_t max_text_mib = 16;
+
+struct Close {
+  void operator()(std::FILE* file) const { std::fclose(file); }
+};
+using File = std::unique_ptr<std::FILE, Close>;
+
+std::error_code last_error() { return {errno, std::generic_category()}; }
+
+[[noreturn]] void fail(const fs::path& path, std::string_view verb, std::string_view why) {
+  throw Error({path.string()}, fmt::format("cannot {} '{}': {}", verb, path.string(), why));
+}
+
+std::string read_bytes(const fs::path& path) {
+  // Opening a pipe would block, and a device may never end, so the kind of file is checked first.
+  std::error_code error;
+  const fs::file_status status = fs::status(path, error);
+  if (error) fail(path, "read", error.message());
+  if (fs::is_directory(status)) fail(path, "read", "it is a folder, not a file");
+  if (!fs::is_regular_file(status)) fail(path, "read", "it is not an ordinary file");
+  const uintmax_t size = fs::file_size(path, error);
+  if (error) fail(path, "read", error.message());
+  if (size > max_text_mib << 20) fail(path, "read", fmt::format("it is over the limit of {} MiB", max_text_mib));
+
+  const File file(std::fopen(path.c_str(), "rbe"));
+  if (!file) fail(path, "read", last_error().message());
+  std::string bytes(size, '\0');
+  bytes.resize(std::fread(bytes.data(), 1, bytes.size(), file.get()));
+  if (std::ferror(file.get()) != 0) fail(path, "read", last_error().message());
+  return bytes;
+}
+
+std::string with_unix_line_ends(std::string_view text) {
+  std::string result;
+  result.reserve(text.size());
+  char previous = '\0';
+  for (const char byte : text) {
+    if (byte != '\n' || previous != '\r') result += byte == '\r' ? '\n' : byte;
+    previous = byte;
+  }
+  return result;
+}
+
+/// "; did you mean ...?" among the files beside a missing one that have its extension.
+std::string suggest_neighbour(const fs::path& missing) {
+  const std::string extension = lower_case(missing.extension().string());
+  std::vector<std::string> names;
+  std::error_code error;
+  fs::directory_iterator entry(missing.has_parent_path() ? missing.parent_path() : ".", error);
+  for (; !error && entry != fs::directory_iterator(); entry.increment(error)) {
+    const fs::path name = entry->path().filename();
+    if (name != missing.filename() && lower_case(name.extension().string()) == extension) names.push_back(name);
+  }
+  return did_you_mean(missing.filename().string(), std::vector<std::string_view>(names.begin(), names.end()));
+}
+
+std::error_code write_bytes(const fs::path& path, const char* mode, std::string_view bytes) {
+  File file(std::fopen(path.c_str(), mode));
+  if (!file) return last_error();
+  if (!bytes.empty() && std::fwrite(bytes.data(), 1, bytes.size(), file.get()) != bytes.size()) return last_error();
+  return std::fclose(file.release()) == 0 ? std::error_code() : last_error();
+}
+
+std::error_code replace(const fs::path& path, const fs::file_status& old, std::string_view bytes) {
+  static std::atomic<unsigned> drafts;
+  std::error_code error;
+  if (fs::exists(old) && access(path.c_str(), W_OK) != 0) return last_error();
+  // Renaming over a symbolic link would replace the link and not the file.
+  const fs::path target = fs::exists(old) ? fs::canonical(path, error) : path;
+  if (error) return error;
+
+  const fs::path draft = target.parent_path() / fmt::format(".polymote-{}-{}", getpid(), drafts++);
+  error = write_bytes(draft, "wbxe", bytes);
+  if (!error && fs::exists(old)) fs::permissions(draft, old.permissions(), error);
+  if (!error) fs::rename(draft, target, error);
+  if (error) std::remove(draft.c_str());
+  return error;
+}
+
+}  // namespace
+
+std::string read_text(const fs::path& path) {
+  std::string text = with_unix_line_ends(decode_text(read_bytes(path)));
+  if (text.find('\0') != std::string::npos) fail(path, "read", "it is not text; save it as UTF-8");
+  if (text.starts_with("#!")) text.erase(0, text.find('\n'));
+  return text;
+}
+
+void require_file(const fs::path& path, std::string_view role, const Location& named_at) {
+  std::error_code error;
+  const fs::file_status status = fs::status(path, error);
+  if (fs::is_regular_file(status)) return;
+  const std::string why = status.type() == fs::file_type::not_found ? "does not exist" + suggest_neighbour(path)
+                          : error                                   ? "cannot be read: " + error.message()
+                          : fs::is_directory(status)                ? "is a folder, not a file"
+                                                                    : "is not an ordinary file";
+  throw Error(named_at, fmt::format("the {} '{}' {}", role, path.string(), why));
+}
+
+void write_file(const fs::path& path, std::string_view bytes) {
+  std::error_code ignored;
+  const fs::file_status old = fs::status(path, ignored);
+  // A pipe or a device, such as /dev/null, is written to and never replaced.
+  const bool in_place = fs::exists(old) && !fs::is_regular_file(old);
+  if (const std::error_code error = in_place ? write_bytes(path, "wbe", bytes) : replace(path, old, bytes)) {
+    fail(path, "write", error.message());
+  }
+}
+
+}  // namespace polymote

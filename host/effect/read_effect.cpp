@@ -1,0 +1,208 @@
+#include "effect/read_effect.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/files.hpp"
+#include "base/text.hpp"
+#include "effect/names.hpp"
+#include "effect/read_look.hpp"
+#include "effect/table_reader.hpp"
+
+namespace polymote {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr size_t max_emitters = 256;
+constexpr size_t max_bursts = 1024;
+constexpr size_t max_params = 256;
+constexpr double bare_script_rate = 100;
+constexpr Bounds seconds{0, endless};
+constexpr Bounds any_float64{std::numeric_limits<double>::lowest(), std::numeric_limits<double>::max()};
+
+Param read_param(const Setting& setting) {
+  check_identifier(setting, "param");
+  Param param{.name = setting.key};
+  if (setting.kind != Setting::Kind::table) {
+    param.value = setting.number(any_float64);
+    return param;
+  }
+  TableReader table(setting);
+  const Setting* value = table.find("default");
+  param.min = table.number("min", param.min, {-endless, endless});
+  param.max = table.number("max", param.max, {-endless, endless});
+  table.finish();
+
+  const auto refusal = [&](std::string_view why) {
+    return Error(setting.where, fmt::format("the param '{}' {}", param.name, why));
+  };
+  if (value == nullptr) throw refusal("needs a 'default'");
+  param.value = value->number(any_float64);
+  if (param.min > param.max) throw refusal("has its 'min' above its 'max'");
+  if (param.value < param.min || param.value > param.max) {
+    throw refusal(fmt::format("has a default of {}, outside {} to {}", param.value, param.min, param.max));
+  }
+  return param;
+}
+
+Attribute read_attribute(const Setting& setting) {
+  check_identifier(setting, "attribute");
+  const auto is_among = [&](const auto& fields) {
+    return std::find(fields.begin(), fields.end(), setting.key) != fields.end();
+  };
+  if (is_among(stored_fields) || is_among(derived_fields)) {
+    throw Error(setting.where, fmt::format("'{}' is a built-in field; give the attribute another name", setting.key));
+  }
+  return {setting.key, setting.number()};
+}
+
+Burst read_burst(const Setting& setting) {
+  if (setting.kind != Setting::Kind::table) setting.refuse("a list of tables, [{ at = 0, count = 100 }]");
+  TableReader table(setting);
+  Burst burst;
+  burst.at = table.number("at", burst.at, not_negative);
+  burst.every = table.number("every", burst.every, {1e-4, endless});
+  const Setting* count = table.find("count");
+  table.finish();
+  if (count == nullptr) throw Error(setting.where, "a burst needs a 'count', as in { at = 0, count = 100 }");
+  burst.count = count->count({0, max_rate});
+  return burst;
+}
+
+void read_name_and_script(TableReader& table, EmitterDescription& emitter) {
+  const Setting* name = table.find("name");
+  if (const Setting* script = table.find("script")) {
+    emitter.script = script->path();
+    emitter.script_where = script->where;
+  }
+  if (name == nullptr) {
+    emitter.name = emitter.script.empty() ? "emitter" : emitter.script.stem().string();
+    return;
+  }
+  emitter.name = name->string();
+  if (emitter.name.empty()) name->refuse("at least one character");
+}
+
+void read_emission(TableReader& table, EmitterDescription& emitter) {
+  emitter.capacity = table.count("capacity", emitter.capacity, {1, max_capacity});
+  emitter.rate = table.number("rate", emitter.rate, {0, max_rate});
+  for (const Setting& burst : table.list("bursts", max_bursts)) emitter.bursts.push_back(read_burst(burst));
+  emitter.duration = table.number("duration", emitter.duration, seconds);
+}
+
+void read_start_values(TableReader& table, EmitterDescription& emitter) {
+  emitter.position = table.vector("position", emitter.position);
+  emitter.velocity = table.vector("velocity", emitter.velocity);
+  emitter.velocity_spread = table.vector("velocity_spread", emitter.velocity_spread, not_negative);
+  emitter.lifetime = table.range("lifetime", emitter.lifetime, seconds);
+  emitter.size = table.range("size", emitter.size, not_negative);
+  emitter.angle = table.range("angle", emitter.angle);
+  emitter.spin = table.range("spin", emitter.spin);
+  emitter.color = table.color("color", emitter.color);
+  for (const Setting& attribute : table.table("attributes", max_attributes)) {
+    emitter.attributes.push_back(read_attribute(attribute));
+  }
+}
+
+EmitterDescription read_emitter(const Setting& setting) {
+  TableReader table(setting);
+  EmitterDescription emitter{.where = setting.where};
+  read_name_and_script(table, emitter);
+  read_emission(table, emitter);
+  read_start_values(table, emitter);
+  emitter.integrate = table.boolean("integrate", emitter.integrate);
+  emitter.gravity = table.vector("gravity", emitter.gravity);
+  emitter.look = read_look(table);
+  table.finish({"per_metre",
+                "space",
+                "shape",
+                "speed",
+                "cone",
+                "wind",
+                "drag",
+                "attractors",
+                "colliders",
+                "inherit",
+                "inherit_velocity",
+                "texture",
+                "flipbook",
+                "shader",
+                "blend",
+                "align",
+                "sort",
+                "sort_group",
+                "trail",
+                "*_over_life"});
+  return emitter;
+}
+
+std::vector<EmitterDescription> read_emitters(const Setting& list) {
+  if (list.kind != Setting::Kind::list)
+    throw Error(list.where, "an emitter starts with [[emitter]], in double brackets");
+  std::vector<EmitterDescription> emitters;
+  for (const Setting& setting : list.list(max_emitters)) {
+    EmitterDescription emitter = read_emitter(setting);
+    for (const EmitterDescription& earlier : emitters) {
+      if (earlier.name != emitter.name) continue;
+      throw Error(emitter.where, fmt::format("the emitter on line {} is also called '{}'; give each its own 'name'",
+                                             earlier.where.line, printable(emitter.name)));
+    }
+    emitters.push_back(std::move(emitter));
+  }
+  return emitters;
+}
+
+EffectDescription read_effect_file(const fs::path& file) {
+  const Setting document = read_toml(file);
+  TableReader table(document);
+  if (const Setting* format = table.find("format"); format != nullptr && format->number() != 1) {
+    throw Error(format->where, fmt::format("this version of Polymote reads format 1, not {}", format->value));
+  }
+  if (const Setting* prewarm = table.find("prewarm"); prewarm != nullptr && prewarm->number(not_negative) != 0) {
+    throw Error(prewarm->where, "this version of Polymote does not support a 'prewarm' above 0; remove it");
+  }
+
+  EffectDescription effect{.file = file};
+  effect.steps_per_second = table.number("steps_per_second", effect.steps_per_second, {1, 10'000});
+  effect.precision = table.word("precision", effect.precision, {"exact", "fast"});
+  for (const Setting& param : table.table("params", max_params)) effect.params.push_back(read_param(param));
+  if (const Setting* emitters = table.find("emitter")) effect.emitters = read_emitters(*emitters);
+  if (const Setting* setting = table.find("view")) {
+    TableReader view(*setting);
+    effect.view = read_view(view);
+    view.finish();
+  }
+  table.finish({"object"});
+  if (effect.emitters.empty()) throw Error({file.string(), 1}, "the effect has no emitter; add an [[emitter]] table");
+  return effect;
+}
+
+EffectDescription describe_bare_script(const fs::path& file) {
+  const Location where{file.string()};
+  EffectDescription effect{.file = file};
+  effect.emitters.push_back(
+      {.name = file.stem().string(), .where = where, .script = file, .script_where = where, .rate = bare_script_rate});
+  return effect;
+}
+
+}  // namespace
+
+EffectDescription read_description(const fs::path& file) {
+  return lower_case(file.extension().string()) == ".toml" ? read_effect_file(file) : describe_bare_script(file);
+}
+
+void require_scripts(const EffectDescription& effect) {
+  for (const EmitterDescription& emitter : effect.emitters) {
+    if (!emitter.script.empty()) require_file(emitter.script, "script", emitter.script_where);
+  }
+}
+
+EffectDescription read_effect(const fs::path& file) {
+  EffectDescription effect = read_description(file);
+  require_scripts(effect);
+  return effect;
+}
+
+}  // namespace polymote

@@ -1,0 +1,63 @@
+// The only file that sees toml++.
+#include <fmt/core.h>
+#include <toml++/toml.h>
+
+#include <algorithm>
+
+#include "base/files.hpp"
+#include "effect/setting.hpp"
+
+namespace polymote {
+namespace {
+
+Setting convert(const toml::node& node, std::string_view key, const std::string& file);
+
+/// toml++ sorts a table by key, but the order that people wrote gives the order of columns and of errors.
+std::vector<Setting> convert_in_file_order(const toml::table& table, const std::string& file) {
+  std::vector<std::pair<const toml::key*, const toml::node*>> entries;
+  for (const auto& [key, node] : table) entries.emplace_back(&key, &node);
+  std::sort(entries.begin(), entries.end(),
+            [](const auto& a, const auto& b) { return a.first->source().begin < b.first->source().begin; });
+  std::vector<Setting> items;
+  items.reserve(entries.size());
+  for (const auto& [key, node] : entries) items.push_back(convert(*node, key->str(), file));
+  return items;
+}
+
+Setting convert(const toml::node& node, std::string_view key, const std::string& file) {
+  using Kind = Setting::Kind;
+  Setting setting{.kind = Kind::date, .key = std::string(key), .where = {file, node.source().begin.line}};
+  if (const auto* table = node.as_table()) {
+    setting.kind = Kind::table;
+    setting.items = convert_in_file_order(*table, file);
+  } else if (const auto* list = node.as_array()) {
+    setting.kind = Kind::list;
+    for (const toml::node& item : *list) setting.items.push_back(convert(item, key, file));
+  } else if (const auto* string = node.as_string()) {
+    setting.kind = Kind::string;
+    setting.text = string->get();
+  } else if (const auto* boolean = node.as_boolean()) {
+    setting.kind = Kind::boolean;
+    setting.value = boolean->get() ? 1 : 0;
+  } else if (const auto* integer = node.as_integer()) {
+    setting.kind = Kind::number;
+    setting.value = static_cast<double>(integer->get());
+  } else if (const auto* real = node.as_floating_point()) {
+    setting.kind = Kind::number;
+    setting.value = real->get();
+  }
+  return setting;
+}
+
+}  // namespace
+
+Setting read_toml(const std::filesystem::path& file) {
+  const std::string text = read_text(file);
+  try {
+    return convert(toml::parse(text), "", file.string());
+  } catch (const toml::parse_error& error) {
+    throw Error({file.string(), error.source().begin.line}, fmt::format("this is not TOML. {}", error.description()));
+  }
+}
+
+}  // namespace polymote
