@@ -1,0 +1,17 @@
+option(POLYMOTE_WITH_LUA "Build the Lua plugin" ON)
+if(NOT POLYMOTE_WITH_LUA)
+  return()
+endif()
+
+# The C++ build of Lua raises errors as exceptions. The C build would jump past our destructors.
+pkg_check_modules(Lua IMPORTED_TARGET GLOBAL lua5.4-c++)
+if(NOT Lua_FOUND)
+  message(STATUS "Skipping the Lua plugin: the C++ build of Lua 5.4 (liblua5.4-dev) is missing")
+  return()
+endif()
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+polymote_add_plugin(lua ${sources})
+target_include_directories(polymote_plugin_lua PRIVATE . ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(polymote_plugin_lua PRIVATE PkgConfig::Lua)
+target_compile_options(polymote_plugin_lua PRIVATE -fno-plt)

@@ -1,0 +1,49 @@
+// The host's functions and constants, as tables of a Lua state. Its maths functions replace Lua's own.
+#pragma once
+
+#include <polymote/plugin_abi.h>
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "state.hpp"
+
+namespace polymote::lua {
+
+class HostFunctions {
+ public:
+  HostFunctions(const pm_environment& environment, pm_context& context);
+
+  /// Call it after the standard library has been opened. This object must outlive the state's last call.
+  void install(lua_State* state);
+
+ private:
+  /// The overloads of one name.
+  struct Function {
+    int call(lua_State* state) const;
+
+    pm_context* context = nullptr;
+    std::vector<const pm_function*> overloads;
+  };
+
+  void install_maths(lua_State* state);
+  const pm_function* maths(const std::string& name) const;
+
+  double compute(const pm_function& function, double x = 0, double y = 0) const;
+  int atan(lua_State* state) const;
+  int log(lua_State* state) const;
+  int random(lua_State* state) const;
+
+  const pm_environment& environment_;
+  pm_context& context_;
+  std::map<std::string, Function> functions_;  // by "module.name"
+  const pm_function* atan_ = nullptr;
+  const pm_function* atan2_ = nullptr;
+  const pm_function* log_ = nullptr;
+  const pm_function* log2_ = nullptr;
+  const pm_function* log10_ = nullptr;
+  const pm_function* random_ = nullptr;
+};
+
+}  // namespace polymote::lua

@@ -1,0 +1,180 @@
+#include "record.hpp"
+
+#include <polymote/script_engine.hpp>
+
+#include <algorithm>
+#include <numeric>
+#include <span>
+#include <utility>
+
+namespace polymote::lua {
+namespace {
+
+// Edits from one name to the other, where swapping two neighbours is one edit.
+size_t edit_distance(std::string_view from, std::string_view to) {
+  std::vector<std::vector<size_t>> cost(from.size() + 1, std::vector<size_t>(to.size() + 1));
+  std::iota(cost[0].begin(), cost[0].end(), 0);
+  for (size_t i = 1; i <= from.size(); ++i) {
+    cost[i][0] = i;
+    for (size_t j = 1; j <= to.size(); ++j) {
+      const size_t change = from[i - 1] == to[j - 1] ? 0 : 1;
+      cost[i][j] = std::min({cost[i - 1][j] + 1, cost[i][j - 1] + 1, cost[i - 1][j - 1] + change});
+      if (i > 1 && j > 1 && from[i - 1] == to[j - 2] && from[i - 2] == to[j - 1]) {
+        cost[i][j] = std::min(cost[i][j], cost[i - 2][j - 2] + 1);
+      }
+    }
+  }
+  return cost.back().back();
+}
+
+std::string unknown_field(const pm_record& type, std::string_view name) {
+  const std::string message = std::string(type.name) + " has no field '" + std::string(name) + "'";
+  const char* nearest = nullptr;
+  size_t least = std::min(name.size(), name.size() / 3 + 2);
+  std::string all;
+  for (const pm_field& field : std::span(type.fields, type.field_count)) {
+    all.append(all.empty() ? "" : ", ") += field.name;
+    if (const size_t distance = edit_distance(name, field.name); distance < least) {
+      least = distance;
+      nearest = field.name;
+    }
+  }
+  if (nearest != nullptr) return message + "; did you mean '" + nearest + "'?";
+  return message + (all.empty() ? "; it has none at all" : "; it has " + all);
+}
+
+const char* type_name(uint32_t type) {
+  if (type == PM_BOOL) return "a boolean";
+  return type == PM_INT64 ? "an integer" : "a number";
+}
+
+}  // namespace
+
+void push_cell(lua_State* state, uint32_t type, const pm_column& column, size_t row) {
+  switch (type) {
+    case PM_FLOAT32: lua_pushnumber(state, cell<float>(column, row)); break;
+    case PM_INT64: lua_pushinteger(state, cell<int64_t>(column, row)); break;
+    case PM_BOOL: lua_pushboolean(state, cell<uint8_t>(column, row)); break;
+    default: lua_pushnumber(state, cell<double>(column, row));
+  }
+}
+
+Record::Record(lua_State* state, const pm_record& type, bool read_only) : type_(type), read_only_(read_only) {
+  used_.reserve(type.field_count);
+  lua_createtable(state, 0, static_cast<int>(type.field_count));
+  for (size_t field = 0; field < type.field_count; ++field) {
+    lua_pushinteger(state, static_cast<lua_Integer>(field));
+    lua_setfield(state, -2, type.fields[field].name);
+  }
+  indices_ = luaL_ref(state, LUA_REGISTRYINDEX);
+
+  lua_createtable(state, 0, static_cast<int>(type.field_count));
+  lua_newtable(state);
+  push_method<&Record::read>(state, *this);
+  lua_setfield(state, -2, "__index");
+  lua_setmetatable(state, -2);
+  values_ = luaL_ref(state, LUA_REGISTRYINDEX);
+
+  lua_newuserdatauv(state, 0, 0);
+  lua_newtable(state);
+  lua_rawgeti(state, LUA_REGISTRYINDEX, values_);
+  lua_setfield(state, -2, "__index");
+  push_method<&Record::write>(state, *this);
+  lua_setfield(state, -2, "__newindex");
+  for (const char* key : {"__name", "__metatable"}) {
+    lua_pushstring(state, type.name);
+    lua_setfield(state, -2, key);
+  }
+  lua_setmetatable(state, -2);
+  userdata_ = luaL_ref(state, LUA_REGISTRYINDEX);
+}
+
+void Record::open(lua_State* state, const pm_column* columns) {
+  columns_ = columns;
+  lua_rawgeti(state, LUA_REGISTRYINDEX, values_);
+  values_slot_ = lua_gettop(state);
+}
+
+void Record::load(lua_State* state, size_t row) {
+  row_ = row;
+  for (const size_t field : used_) {
+    push_cell(state, type_.fields[field].type, columns_[field], row);
+    lua_setfield(state, values_slot_, type_.fields[field].name);
+  }
+}
+
+void Record::close(lua_State* state) {
+  columns_ = nullptr;
+  lua_rawgeti(state, LUA_REGISTRYINDEX, values_);
+  for (const size_t field : used_) {
+    lua_pushnil(state);
+    lua_setfield(state, -2, type_.fields[field].name);
+  }
+  lua_pop(state, 1);
+}
+
+int Record::read(lua_State* state) {
+  const size_t field = field_named(state, 2);
+  push_cell(state, type_.fields[field].type, columns_[field], row_);
+  lua_pushvalue(state, -1);
+  keep(state, field, 1);
+  return 1;
+}
+
+int Record::write(lua_State* state) {
+  const size_t field = field_named(state, 2);
+  lua_rawgeti(state, LUA_REGISTRYINDEX, values_);
+  const int values = lua_gettop(state);
+  store(state, field, 3);
+  keep(state, field, values);
+  return 0;
+}
+
+size_t Record::field_named(lua_State* state, int key) {
+  lua_rawgeti(state, LUA_REGISTRYINDEX, indices_);
+  lua_pushvalue(state, key);
+  if (lua_rawget(state, -2) == LUA_TNIL) {
+    constexpr size_t longest = 64;
+    luaL_tolstring(state, key, nullptr);
+    raise(state, unknown_field(type_, string_at(state, -1).substr(0, longest)));
+  }
+  if (columns_ == nullptr) {
+    raise(state, std::string("this ") + type_.name + " is valid only during its callback; keep copies of its fields");
+  }
+  return static_cast<size_t>(lua_tointeger(state, -1));
+}
+
+// Writes the value to the column, and pushes it as the field's own type.
+void Record::store(lua_State* state, size_t field, int value) {
+  const pm_field& declared = type_.fields[field];
+  const pm_column& column = columns_[field];
+  if (read_only_ || (declared.flags & PM_FIELD_READ_ONLY) != 0) {
+    raise(state, std::string(type_.name) + "'s field '" + declared.name + "' is read-only");
+  }
+  int fits = lua_type(state, value) == (declared.type == PM_BOOL ? LUA_TBOOLEAN : LUA_TNUMBER) ? 1 : 0;
+  if (fits != 0 && declared.type == PM_INT64) lua_tointegerx(state, value, &fits);
+  if (fits == 0) {
+    raise(state, std::string(type_.name) + "'s field '" + declared.name + "' takes " + type_name(declared.type) +
+                     ", not a " + luaL_typename(state, value) + " value");
+  }
+  switch (declared.type) {
+    case PM_FLOAT32: {
+      const double number = lua_tonumber(state, value);
+      cell<float>(column, row_) = static_cast<float>(number);
+      lua_pushnumber(state, number);
+      return;
+    }
+    case PM_INT64: cell<int64_t>(column, row_) = lua_tointeger(state, value); break;
+    case PM_BOOL: cell<uint8_t>(column, row_) = static_cast<uint8_t>(lua_toboolean(state, value)); break;
+    default: cell<double>(column, row_) = lua_tonumber(state, value);
+  }
+  push_cell(state, declared.type, column, row_);
+}
+
+// Pops the field's value into the table, and sees that later rows load the field.
+void Record::keep(lua_State* state, size_t field, int values) {
+  lua_setfield(state, values, type_.fields[field].name);
+  if (std::find(used_.begin(), used_.end(), field) == used_.end()) used_.push_back(field);
+}
+
+}  // namespace polymote::lua

@@ -1,0 +1,51 @@
+// A record as scripts see it: a userdata whose fields are one row of the host's columns.
+#pragma once
+
+#include <polymote/plugin_abi.h>
+
+#include <cstddef>
+#include <vector>
+
+#include "state.hpp"
+
+namespace polymote::lua {
+
+/// Pushes one row of a column.
+void push_cell(lua_State* state, uint32_t type, const pm_column& column, size_t row);
+
+/// Reads are served by a table of the fields that the script has used so far, which is filled for each row and keeps
+/// all 64 bits of what is assigned. Writes are checked, and go to that table and to the column.
+class Record {
+ public:
+  /// The state keeps a pointer to this object.
+  Record(lua_State* state, const pm_record& type, bool read_only);
+  Record(const Record&) = delete;
+  Record& operator=(const Record&) = delete;
+
+  void push(lua_State* state) const { lua_rawgeti(state, LUA_REGISTRYINDEX, userdata_); }
+
+  /// Begins a batch. Takes one stack slot, which must stay until the last `load`.
+  void open(lua_State* state, const pm_column* columns);
+  void load(lua_State* state, size_t row);
+  /// Ends a batch, after which the script's use of the record is an error. Raises nothing.
+  void close(lua_State* state);
+
+ private:
+  int read(lua_State* state);
+  int write(lua_State* state);
+  size_t field_named(lua_State* state, int key);
+  void store(lua_State* state, size_t field, int value);
+  void keep(lua_State* state, size_t field, int values);
+
+  const pm_record& type_;
+  bool read_only_;
+  int userdata_ = LUA_NOREF;
+  int values_ = LUA_NOREF;
+  int indices_ = LUA_NOREF;  // of the fields, by name
+  std::vector<size_t> used_;
+  const pm_column* columns_ = nullptr;
+  size_t row_ = 0;
+  int values_slot_ = 0;
+};
+
+}  // namespace polymote::lua

@@ -1,0 +1,77 @@
+// A Lua state, and the rules for passing between its functions and C++.
+#pragma once
+
+#include <lua.hpp>
+
+#include <exception>
+#include <memory>
+#include <new>
+#include <string>
+#include <string_view>
+
+namespace polymote::lua {
+
+using State = std::unique_ptr<lua_State, decltype(&lua_close)>;
+
+inline State new_state() {
+  State state(luaL_newstate(), &lua_close);
+  if (!state) throw std::bad_alloc();
+  return state;
+}
+
+/// Puts the stack back to the height that it had.
+class StackScope {
+ public:
+  explicit StackScope(lua_State* state) : state_(state), top_(lua_gettop(state)) {}
+  StackScope(const StackScope&) = delete;
+  StackScope& operator=(const StackScope&) = delete;
+  ~StackScope() { lua_settop(state_, top_); }
+
+ private:
+  lua_State* state_;
+  int top_;
+};
+
+/// Raises a Lua error at the line of the script that called the running function.
+[[noreturn]] inline void raise(lua_State* state, const std::string& message) {
+  luaL_error(state, "%s", message.c_str());
+  std::terminate();
+}
+
+/// The string at `index`, which must be one.
+inline std::string_view string_at(lua_State* state, int index) {
+  size_t length = 0;
+  const char* text = lua_tolstring(state, index, &length);
+  return {text, length};
+}
+
+/// What the running function's first upvalue points at.
+template <class Self>
+Self& bound(lua_State* state) {
+  return *static_cast<Self*>(lua_touserdata(state, lua_upvalueindex(1)));
+}
+
+/// Pushes a Lua function that calls `Method` of `self`. Lua's own errors are exceptions too, and must pass through.
+template <auto Method, class Self>
+void push_method(lua_State* state, Self& self) {
+  lua_pushlightuserdata(state, &self);
+  const lua_CFunction call = [](lua_State* thread) {
+    try {
+      return (bound<Self>(thread).*Method)(thread);
+    } catch (const std::exception& fault) {
+      return luaL_error(thread, "%s", fault.what());
+    }
+  };
+  lua_pushcclosure(state, call, 1);
+}
+
+/// Pushes a global without asking the metatable of the globals, and gives its type.
+inline int push_global(lua_State* state, const char* name) {
+  lua_pushglobaltable(state);
+  lua_pushstring(state, name);
+  const int type = lua_rawget(state, -2);
+  lua_remove(state, -2);
+  return type;
+}
+
+}  // namespace polymote::lua
