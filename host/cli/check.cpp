@@ -1,0 +1,56 @@
+// polymote check: finds an effect's errors, and says how each of its callbacks runs.
+#include <fmt/core.h>
+
+#include "cli/effect_options.hpp"
+#include "cli/json.hpp"
+#include "cli/summary.hpp"
+
+namespace polymote::cli {
+namespace {
+
+std::string kernels_of(Instance& instance) {
+  std::string text;
+  for (size_t i = 0; i < instance.emitter_count(); ++i) {
+    const std::string ir = instance.dump_ir(i);
+    text +=
+        fmt::format("\nKernels of {}:{}{}", instance.emitter(i).description.name, ir.empty() ? " none\n" : "\n", ir);
+  }
+  return text;
+}
+
+class Check final : public Command {
+ public:
+  Syntax syntax() override {
+    return {"check",
+            "Load an effect, run a few steps, and report errors and each callback's tier",
+            options_.with({count_option("--steps", "How many steps to run (10)", steps_),
+                           flag_option("--json", "Write the report as JSON", json_),
+                           flag_option("--dump-ir", "Print the compiled kernels too", dump_ir_)}),
+            {"polymote check sparks.lua", "polymote check fountain --lang python --dump-ir",
+             "polymote check sparks.toml --tier vector    # fails unless init and update compile"}};
+  }
+
+  void run() override {
+    if (json_ && dump_ir_) throw UsageError("--json and --dump-ir both want standard output; give one of them");
+
+    RuntimeOptions runtime = options_.runtime_options();
+    runtime.report = without_notes(runtime.report);
+    Playback playback(options_, std::move(runtime));
+    playback.advance(steps_);
+    std::string report = json_ ? instance_json(playback.instance) : summarise(playback.instance);
+    if (dump_ir_) report += kernels_of(playback.instance);
+    write_output(report);
+  }
+
+ private:
+  EffectOptions options_;
+  uint64_t steps_ = 10;
+  bool json_ = false;
+  bool dump_ir_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> check_command() { return std::make_unique<Check>(); }
+
+}  // namespace polymote::cli

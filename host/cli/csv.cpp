@@ -1,0 +1,93 @@
+#include "cli/csv.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <optional>
+#include <type_traits>
+#include <vector>
+
+namespace polymote::cli {
+namespace {
+
+/// A spreadsheet runs a cell that starts with = + - or @ as a formula, even in quotes; an apostrophe keeps it text.
+std::string text_cell(std::string_view text) {
+  const size_t first = text.find_first_not_of(" \t\r\n");
+  const bool formula = first != std::string_view::npos && text.find_first_of("=+-@") == first;
+  if (!formula && text.find_first_of(",;\" \t\r\n") == std::string_view::npos) return std::string(text);
+  std::string cell = formula ? "\"'" : "\"";
+  for (const char byte : text) cell.append(byte == '"' ? 2 : 1, byte);
+  return cell + '"';
+}
+
+/// The shortest digits that read back as the same value.
+template <class Number>
+void append_cell(std::string& csv, Number value) {
+  std::array<char, 32> digits{};
+  csv += ',';
+  if constexpr (std::is_floating_point_v<Number>) {
+    // The sign of a NaN depends on the instructions that made it, and is no part of the result.
+    if (std::isnan(value)) value = std::abs(value);
+  }
+  csv.append(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr);
+}
+
+std::vector<std::string_view> all_attributes(const EffectDescription& effect) {
+  std::vector<std::string_view> names;
+  for (const EmitterDescription& emitter : effect.emitters) {
+    for (const Attribute& attribute : emitter.attributes) {
+      if (std::find(names.begin(), names.end(), attribute.name) == names.end()) names.emplace_back(attribute.name);
+    }
+  }
+  return names;
+}
+
+std::optional<size_t> column_of(const EmitterDescription& emitter, std::string_view attribute) {
+  for (size_t i = 0; i < emitter.attributes.size(); ++i) {
+    if (emitter.attributes[i].name == attribute) return field::first_attribute + i;
+  }
+  return std::nullopt;
+}
+
+void append_rows(std::string& csv, const EmitterState& emitter, std::span<const std::string_view> attributes,
+                 double time) {
+  const Columns& particles = emitter.particles;
+  const std::string name = text_cell(emitter.description.name);
+  std::vector<std::optional<size_t>> attribute_columns;
+  for (const std::string_view attribute : attributes) {
+    attribute_columns.push_back(column_of(emitter.description, attribute));
+  }
+
+  for (const uint32_t row : particles.rows_by_id()) {
+    csv += name;
+    append_cell(csv, particles.ids()[row]);
+    for (size_t column = 0; column < field::lifetime; ++column) append_cell(csv, particles.floats(column)[row]);
+    append_cell(csv, age_at(time, particles.births()[row]));
+    append_cell(csv, particles.floats(field::lifetime)[row]);
+    for (const std::optional<size_t>& column : attribute_columns) {
+      if (column) {
+        append_cell(csv, particles.floats(*column)[row]);
+      } else {
+        csv += ',';
+      }
+    }
+    csv += '\n';
+  }
+}
+
+}  // namespace
+
+std::string particles_csv(const Instance& instance) {
+  const std::vector<std::string_view> attributes = all_attributes(instance.description());
+  std::string csv = "emitter,id";
+  for (size_t column = 0; column < field::lifetime; ++column) csv.append(",").append(stored_fields[column]);
+  csv += ",age,lifetime";
+  for (const std::string_view attribute : attributes) csv.append(",").append(attribute);
+  csv += '\n';
+  for (size_t i = 0; i < instance.emitter_count(); ++i)
+    append_rows(csv, instance.emitter(i), attributes, instance.time());
+  return csv;
+}
+
+}  // namespace polymote::cli

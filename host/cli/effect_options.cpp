@@ -1,0 +1,183 @@
+#include "cli/effect_options.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdio>
+
+#include "base/text.hpp"
+#include "cli/installation.hpp"
+#include "effect/read_effect.hpp"
+
+namespace polymote::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr uint64_t max_threads = 1024;
+
+/// "; did you mean 'x'?", or failing that "; the choices are x and y".
+std::string advice(std::string_view word, std::span<const std::string_view> choices) {
+  if (choices.empty()) return "; there are none";
+  const std::string guess = did_you_mean(word, choices);
+  return guess.empty() ? "; choose " + list_of(choices, "or") : guess;
+}
+
+/// The item with this `name`. Throws UsageError.
+template <class Named>
+Named& find_named(std::vector<Named>& items, const std::string& name, std::string_view option, std::string_view role) {
+  std::vector<std::string_view> names;
+  for (Named& item : items) {
+    if (item.name == name) return item;
+    names.emplace_back(item.name);
+  }
+  throw UsageError(fmt::format("{}: the effect has no {} '{}'{}", option, role, printable(name), advice(name, names)));
+}
+
+Tier parse_tier(const std::string& text) {
+  std::vector<std::string_view> names;
+  for (const Tier tier : {Tier::automatic, Tier::interpreted, Tier::vector, Tier::jit}) {
+    if (name_of(tier) == lower_case(text)) return tier;
+    names.push_back(name_of(tier));
+  }
+  throw UsageError(fmt::format("this version has no tier '{}'{}", printable(text), advice(text, names)));
+}
+
+Precision parse_precision(const std::string& text) {
+  if (lower_case(text) == "exact") return Precision::exact;
+  if (lower_case(text) == "fast") return Precision::fast;
+  throw UsageError(fmt::format("'{}' is neither exact nor fast", printable(text)));
+}
+
+LanguageChoice parse_language(const std::string& text) {
+  // An emitter's name may hold '=', and a language's does not.
+  const size_t equals = text.rfind('=');
+  if (text.empty() || equals == 0 || equals == text.size() - 1) {
+    throw UsageError(fmt::format("'{}' is neither LANGUAGE nor EMITTER=LANGUAGE", printable(text)));
+  }
+  if (equals == std::string::npos) return {"", lower_case(text)};
+  return {text.substr(0, equals), lower_case(text.substr(equals + 1))};
+}
+
+ParamChoice parse_param(const std::string& text) {
+  const size_t equals = text.find('=');
+  if (equals == std::string::npos) throw UsageError(fmt::format("'{}' is not NAME=VALUE", printable(text)));
+  return {text.substr(0, equals), parse_number(std::string_view(text).substr(equals + 1))};
+}
+
+const Plugin& plugin_for(const std::string& language, Plugins& plugins) {
+  if (const Plugin* plugin = plugins.for_language(language)) return *plugin;
+  // Asking for a bundled language is right even where its plugin is broken or was not built.
+  constexpr std::array<std::string_view, 4> bundled{"lua", "angelscript", "python", "native"};
+  const std::string message = fmt::format("there is no plugin for '{}'; {}", printable(language), plugins.describe());
+  if (std::find(bundled.begin(), bundled.end(), language) != bundled.end()) throw Error({}, message);
+  throw UsageError("--lang: " + message);
+}
+
+void choose_languages(EffectDescription& effect, std::vector<LanguageChoice> choices, Plugins& plugins) {
+  // A choice for one emitter wins over a choice for all, in whichever order they were given.
+  std::stable_partition(choices.begin(), choices.end(), [](const auto& choice) { return choice.emitter.empty(); });
+  for (const auto& [name, language] : choices) {
+    const Plugin& plugin = plugin_for(language, plugins);
+    if (!name.empty() && find_named(effect.emitters, name, "--lang", "emitter").script.empty()) {
+      throw UsageError(fmt::format("--lang: the emitter '{}' has no script", name));
+    }
+    for (EmitterDescription& emitter : effect.emitters) {
+      if (emitter.script.empty() || (!name.empty() && emitter.name != name)) continue;
+      emitter.script = script_in(plugin, emitter.script);
+    }
+  }
+}
+
+void set_params(EffectDescription& effect, std::span<const ParamChoice> choices) {
+  for (const auto& [name, value] : choices) {
+    Param& param = find_named(effect.params, name, "--set", "param");
+    if (value < param.min || value > param.max) {
+      throw UsageError(fmt::format("--set: '{}' must be from {} to {}, not {}", name, param.min, param.max, value));
+    }
+    param.value = value;
+  }
+}
+
+}  // namespace
+
+Option plugin_path_option(std::vector<fs::path>& target) {
+  return {.names = "--plugin-path",
+          .value = "DIR",
+          .help = "Look for plugins here first (as does POLYMOTE_PLUGIN_PATH)",
+          .accept =
+              [&target](const std::string& text) {
+                std::error_code ignored;
+                if (!fs::is_directory(text, ignored)) throw UsageError(fmt::format("'{}' is not a folder", text));
+                target.emplace_back(text);
+              },
+          .repeats = true};
+}
+
+fs::path script_in(const Plugin& plugin, const fs::path& script) {
+  if (lower_case(script.extension().string()) == plugin.file_extension()) return script;
+  return fs::path(script).replace_extension(plugin.file_extension());
+}
+
+std::vector<Option> EffectOptions::with(std::vector<Option> own) {
+  own.push_back({"--tier", "TIER", "auto (the default), interpreted, vector or jit",
+                 [this](const std::string& text) { tier = parse_tier(text); }});
+  own.push_back({"--precision", "WORD", "exact or fast, in place of the effect's own",
+                 [this](const std::string& text) { precision = parse_precision(text); }});
+  return for_every_tier_with(std::move(own));
+}
+
+std::vector<Option> EffectOptions::for_every_tier_with(std::vector<Option> own) {
+  own.push_back({.names = "EFFECT",
+                 .value = "EFFECT",
+                 .help = "An effect file, a script, or a bundled effect's name",
+                 .accept = [this](const std::string& text) { effect = text; },
+                 .required = true});
+  own.push_back({.names = "--lang",
+                 .value = "[EMITTER=]LANGUAGE",
+                 .help = "lua, angelscript, python or native: swaps the scripts' extension",
+                 .accept = [this](const std::string& text) { languages.push_back(parse_language(text)); },
+                 .repeats = true});
+  own.push_back({.names = "--set",
+                 .value = "NAME=VALUE",
+                 .help = "Give a param another value",
+                 .accept = [this](const std::string& text) { params.push_back(parse_param(text)); },
+                 .repeats = true});
+  own.push_back(count_option("--seed", "The seed of the random numbers (0)", seed));
+  own.push_back(count_option("--threads", "The most threads to use", threads, 1, max_threads));
+  own.push_back(plugin_path_option(plugin_paths));
+  own.push_back(flag_option("--no-trusted", "Refuse Python and native code", no_trusted));
+  return own;
+}
+
+RuntimeOptions EffectOptions::runtime_options() const {
+  const auto show = [](std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); };
+  return {.plugin_folders = plugin_folders(plugin_paths),
+          .threads = static_cast<unsigned>(threads),
+          .allow_trusted = !no_trusted,
+          .report = [show](const Diagnostic& diagnostic) { show(to_string(diagnostic)); },
+          .print = show};
+}
+
+EffectDescription EffectOptions::describe(Plugins& plugins) const {
+  EffectDescription description = read_description(find_effect(effect));
+  choose_languages(description, languages, plugins);
+  set_params(description, params);
+  description.precision = precision.value_or(description.precision);
+  require_scripts(description);
+  return description;
+}
+
+Playback::Playback(const EffectOptions& options, RuntimeOptions runtime_options)
+    : runtime(std::move(runtime_options)),
+      effect(runtime, options.describe(runtime.plugins), options.tier),
+      instance(effect, options.seed) {}
+
+void Playback::advance(uint64_t steps) {
+  for (uint64_t step = 0; step < steps; ++step) {
+    if (!instance.step()) throw AlreadyReported();
+  }
+}
+
+}  // namespace polymote::cli

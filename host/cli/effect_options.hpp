@@ -1,0 +1,66 @@
+// The options of every command that plays an effect, and the loading that they steer.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/command.hpp"
+#include "particles/effect.hpp"
+
+namespace polymote::cli {
+
+struct LanguageChoice {
+  std::string emitter;  // empty for every emitter
+  std::string language;
+};
+
+struct ParamChoice {
+  std::string name;
+  double value = 0;
+};
+
+struct EffectOptions {
+  /// EFFECT, then the command's own options, then those that store into this object.
+  std::vector<Option> with(std::vector<Option> own);
+  /// The same without --tier and --precision, for a command that chooses them itself.
+  std::vector<Option> for_every_tier_with(std::vector<Option> own);
+
+  /// Diagnostics and the scripts' output go to standard error.
+  RuntimeOptions runtime_options() const;
+
+  /// Finds and reads the effect, and applies --lang, --set and --precision. Throws Error or UsageError.
+  EffectDescription describe(Plugins& plugins) const;
+
+  std::string effect;
+  std::vector<LanguageChoice> languages;
+  std::vector<ParamChoice> params;
+  Tier tier = Tier::automatic;
+  std::optional<Precision> precision;
+  uint64_t seed = 0;
+  uint64_t threads = 0;  // 0 if not given
+  std::vector<std::filesystem::path> plugin_paths;
+  bool no_trusted = false;
+};
+
+Option plugin_path_option(std::vector<std::filesystem::path>& target);
+
+/// The script's twin in the plugin's language.
+std::filesystem::path script_in(const Plugin& plugin, const std::filesystem::path& script);
+
+/// The effect that the options name, loaded and at its start. The constructor throws Error or UsageError.
+struct Playback {
+  explicit Playback(const EffectOptions& options) : Playback(options, options.runtime_options()) {}
+  Playback(const EffectOptions& options, RuntimeOptions runtime_options);
+
+  /// Throws AlreadyReported if a step fails.
+  void advance(uint64_t steps);
+
+  Runtime runtime;
+  Effect effect;
+  Instance instance;
+};
+
+}  // namespace polymote::cli

@@ -1,0 +1,24 @@
+// The state of an instance, for people to read.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "particles/effect.hpp"
+
+namespace polymote::cli {
+
+/// "file:line: why".
+std::string to_string(const Reason& reason);
+
+/// "1 step", "2 steps".
+std::string counted(uint64_t count, std::string_view noun);
+
+/// The time, then each emitter's counts and its callbacks' tiers. Throws Error as Instance::callbacks does.
+std::string summarise(Instance& instance);
+
+/// A sink that leaves out the notes on interpreted callbacks, for a command that gives the reasons itself.
+DiagnosticSink without_notes(DiagnosticSink sink);
+
+}  // namespace polymote::cli
