@@ -1,0 +1,61 @@
+"""The layer check passes good includes and names bad ones."""
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+HEADERS = ["host/include/polymote/abi.h", "host/base/files.hpp", "host/particles/effect.hpp", "plugins/lua/state.hpp",
+           "tests/support/playground.hpp"]
+
+GOOD = [
+    ("host/particles/step.cpp", '#include "base/files.hpp"'),
+    ("host/particles/step.cpp", '#include "effect.hpp"'),
+    ("host/base/files.cpp", "#include <polymote/abi.h>"),
+    ("host/base/files.cpp", '// #include "particles/effect.hpp"'),
+    ("host/render/sprites.cpp", "#include <epoxy/gl.h>"),
+    ("plugins/lua/engine.cpp", '#include "state.hpp"\n#include <lua.hpp>\n#include <polymote/abi.h>'),
+]
+
+BAD = [
+    ("host/base/files.cpp", '#include "particles/effect.hpp"', "layers before it"),
+    ("host/base/files.cpp", "  #  include <particles/effect.hpp>", "layers before it"),
+    ("host/base/files.cpp", '#include "../particles/effect.hpp"', "layers before it"),
+    ("host/include/polymote/sdk.hpp", '#include "base/files.hpp"', "layers before it"),
+    ("host/cli/main.cpp", '#include "support/playground.hpp"', "layers before it"),
+    ("host/particles/step.cpp", "#include <epoxy/gl.h>", "OpenGL"),
+    ("host/cli/main.cpp", "#include <lua5.4/lua.hpp>", "language runtime"),
+    ("host/extra/more.cpp", "#include <vector>", "not a layer"),
+    ("plugins/lua/engine.cpp", '#include "base/files.hpp"', "public ones"),
+    ("plugins/python/engine.cpp", '#include "../lua/state.hpp"', "public ones"),
+    ("examples/tiny/main.c", '#include "../../host/base/files.hpp"', "public ones"),
+]
+
+
+def check(source, text):
+    with tempfile.TemporaryDirectory() as root:
+        for name in [*HEADERS, source]:
+            Path(root, name).parent.mkdir(parents=True, exist_ok=True)
+            Path(root, name).write_text(f"// A file.\n{text}\n" if name == source else "")
+        command = [sys.executable, Path(__file__).with_name("check_layers.py"), root]
+        return subprocess.run(command, capture_output=True, text=True)
+
+
+class CheckLayers(unittest.TestCase):
+    def test_passes_good_includes(self):
+        for source, text in GOOD:
+            with self.subTest(source=source, text=text):
+                result = check(source, text)
+                self.assertEqual((result.returncode, result.stderr), (0, ""))
+
+    def test_names_bad_includes(self):
+        for source, text, why in BAD:
+            with self.subTest(source=source, text=text):
+                result = check(source, text)
+                self.assertEqual(result.returncode, 1)
+                self.assertIn(f"{source}:2: error:", result.stderr)
+                self.assertIn(why, result.stderr)
+
+
+if __name__ == "__main__":
+    unittest.main()
