@@ -93,6 +93,16 @@ struct Kernel {
   bool operator==(const Kernel&) const = default;
 };
 
+constexpr size_t hash_of(const Instruction& instruction) {
+  uint64_t hash = static_cast<uint64_t>(instruction.op) << 8U | static_cast<uint64_t>(instruction.type);
+  for (const uint64_t part :
+       {uint64_t{instruction.in[0]} << 32U | instruction.in[1], uint64_t{instruction.in[2]}, instruction.immediate}) {
+    hash = (hash ^ part) * 0x9e3779b97f4a7c15U;
+    hash ^= hash >> 32U;
+  }
+  return hash;
+}
+
 constexpr bool is_float(Type type) { return type == Type::f32 || type == Type::f64; }
 
 /// Bytes of a column's element.

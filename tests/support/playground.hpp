@@ -58,7 +58,8 @@ class Playground {
   const Folder& folder() const { return folder_; }
   Runtime& runtime() { return runtime_; }
   Effect& effect() { return *effect_; }
-  Instance& instance() { return *instance_; }
+  /// Throws if the effect did not load.
+  Instance& instance() const;
 
  private:
   void keep(Diagnostic diagnostic);

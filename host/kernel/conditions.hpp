@@ -1,0 +1,57 @@
+// Boolean functions in canonical form, so that the compiler can tell when one mask implies or equals another.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <unordered_map>
+#include <vector>
+
+#include "kernel/ir.hpp"
+
+namespace polymote::kernel {
+
+/// A reduced, ordered binary decision diagram. Newer atoms are nearer the root, so that narrowing a path by the
+/// branch just reached takes one step.
+class Conditions {
+ public:
+  using Ref = uint32_t;
+  static constexpr Ref never = 0;
+  static constexpr Ref always = 1;
+
+  /// A new unknown, which stands for this mask.
+  Ref atom(Id mask);
+
+  /// `test ? yes : no`, or nothing if working it out would take too long.
+  std::optional<Ref> choose(Ref test, Ref yes, Ref no);
+
+  /// The mask of the newest atom that a condition depends on. It must depend on one.
+  Id newest_atom(Ref condition) const { return masks_[nodes_[condition].atom]; }
+
+  /// Steps taken so far, for the compiler's budget.
+  size_t work() const { return work_; }
+
+ private:
+  struct Node {
+    uint32_t atom;  // 0 in the two constants
+    Ref yes;
+    Ref no;
+
+    bool operator==(const Node&) const = default;
+  };
+  struct Hash {
+    size_t operator()(const Node& node) const {
+      return ((node.atom * 0x9e3779b97f4a7c15U + node.yes) * 0x9e3779b97f4a7c15U + node.no) >> 7U;
+    }
+  };
+
+  Ref node(Node wanted);
+  std::optional<Ref> choose(Ref test, Ref yes, Ref no, size_t deadline);
+
+  std::vector<Node> nodes_{{0, never, never}, {0, always, always}};
+  std::vector<Id> masks_{no_id};
+  std::unordered_map<Node, Ref, Hash> unique_;
+  std::unordered_map<Node, Ref, Hash> chosen_;
+  size_t work_ = 0;
+};
+
+}  // namespace polymote::kernel

@@ -1,0 +1,58 @@
+// The host's own verified copies of the graphs that a plugin hands it.
+#pragma once
+
+#include <polymote/ext/draft/compile.h>
+
+#include <memory>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <unordered_set>
+#include <vector>
+
+#include "kernel/flow.hpp"
+
+namespace polymote::kernel {
+
+/// A plugin broke the rules of the compile extension.
+struct MalformedGraph : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+struct Graph {
+  std::string name;
+  std::string file;
+  bool is_model = false;
+  uint32_t parameter_count = 0;
+  uint32_t slot_count = 0;
+  std::vector<pm_instruction> instructions;
+  std::vector<int32_t> operands;
+  std::vector<pm_term> constants;
+  Flow flow;
+
+  std::span<const int32_t> operands_of(const pm_instruction& instruction) const {
+    return std::span(operands).subspan(instruction.first_operand, instruction.operand_count);
+  }
+};
+
+/// Whether an operation takes this many operands.
+bool takes(uint32_t op, size_t operand_count);
+
+class Graphs {
+ public:
+  /// The graph of this code, fetched and verified on first use; null if the plugin has none. Throws MalformedGraph.
+  const Graph* get(const pm_compile& script, uint64_t code);
+
+  /// A checked copy that lasts as long as this object. Equal strings share one pointer. Throws MalformedGraph.
+  pm_term adopt(const pm_term& term);
+
+ private:
+  Graph copy(const pm_graph& graph);
+
+  std::unordered_map<uint64_t, std::unique_ptr<Graph>> graphs_;
+  std::unordered_set<std::string> strings_;
+};
+
+}  // namespace polymote::kernel

@@ -1,0 +1,72 @@
+// The partial evaluator's interface: a script's callback in, pure IR out.
+#pragma once
+
+#include <polymote/ext/draft/compile.h>
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/diagnostic.hpp"
+#include "kernel/builder.hpp"
+#include "kernel/expression.hpp"
+#include "kernel/graph.hpp"
+#include "kernel/survey.hpp"
+
+namespace polymote::kernel {
+
+/// A host function as IR.
+struct Intrinsic {
+  struct Call {
+    Builder& code;
+    Type real;
+    std::span<const Expression> arguments;
+    Expression draw;  // an i64: how many draws this lane made before
+  };
+
+  std::vector<Expression> (*emit)(const Call& call) = nullptr;  // null if the function needs the interpreter
+  bool draws = false;
+};
+
+/// The immediates of Op::input: a field's index, or one of these plus an index.
+inline constexpr uint64_t first_argument_input = 1U << 16U;
+inline constexpr uint64_t first_intrinsic_input = 1U << 17U;  // for intrinsics to use as they like
+
+struct TraceRequest {
+  const pm_environment& environment;
+  std::span<const Intrinsic> intrinsics;  // one for each of the environment's functions
+  size_t callback = 0;                    // its first parameter is the record that a lane holds; the others are floats
+  Type real = Type::f64;                  // what the script's floats are computed in
+  Interval integer_fields;                // what the record's integer fields can hold
+  size_t first_uniform = 0;               // slots below this are the caller's
+};
+
+/// A place in the script, and why it needs the interpreter.
+struct Reason {
+  Location where;
+  std::string why;
+};
+
+struct Trace {
+  /// What the rest assumes of the script's state.
+  Survey survey;
+  /// Why no kernel can run this callback. If it is set, what follows is not.
+  std::optional<Reason> refusal;
+
+  Builder code;
+  std::vector<Id> fields;       // each field's new value, not yet rounded, or no_id if it is never written
+  Id bail = Builder::no_lanes;  // lanes whose results must be thrown away and replayed
+  Id cause = no_id;             // an i64: for a lane that bails, the index in `sites`
+  std::vector<Reason> sites;
+  /// A replay may change what the kernel reads, so replays and the kernel must take their rows in order.
+  bool ordered = false;
+  /// For each variable that the script uses as scratch, the lanes that write it. The kernel leaves the real variable
+  /// alone, so the last of those lanes must run in the interpreter.
+  std::vector<Id> scratch;
+};
+
+/// `graphs` and `volatility` are shared by the scripts that load one file into one environment.
+Trace trace(const TraceRequest& request, const pm_compile& script, Graphs& graphs, const Volatility& volatility);
+
+}  // namespace polymote::kernel

@@ -1,0 +1,1 @@
+polymote_add_layer(particles PUBLIC polymote_backends polymote_effect polymote_kernel polymote_loader)

@@ -1,0 +1,54 @@
+// What an emitter's script can see, described as data for its plugin to bind.
+#pragma once
+
+#include <polymote/plugin_abi.h>
+
+#include <array>
+#include <span>
+#include <vector>
+
+#include "effect/description.hpp"
+
+namespace polymote {
+
+/// The callbacks, in the order of pm_environment::callbacks.
+enum class Hook : uint8_t { setup, tick, init, update };
+inline constexpr std::array<const char*, 4> hook_names{"setup", "tick", "init", "update"};
+
+/// A Particle's fields are the float32 columns and then these, in the order of `derived_fields`.
+enum class Derived : uint8_t { alive, age, progress, id };
+
+/// An id stays below this: at the highest rate, that takes thirteen days. Kernels rely on it to skip overflow checks.
+inline constexpr uint64_t id_limit = uint64_t{1} << 50U;
+
+/// The `e` of `setup` and `tick`.
+struct EmitterRecord {
+  int64_t capacity = 0;
+  double rate = 0;
+  uint8_t integrate = 1;
+  Vector position{};
+  double time = 0;
+  int64_t alive = 0;
+
+  std::array<pm_column, 8> columns();
+};
+
+class Environment {
+ public:
+  /// It points into the descriptions and `params`, which has a value for each of the effect's.
+  Environment(const EffectDescription& effect, const EmitterDescription& emitter, std::span<double> params);
+  Environment(const Environment&) = delete;
+  Environment& operator=(const Environment&) = delete;
+
+  const pm_environment& table() const { return table_; }
+
+ private:
+  std::vector<pm_field> particle_fields_;
+  std::vector<pm_field> param_fields_;
+  std::vector<pm_column> param_columns_;
+  std::array<pm_record, 3> records_{};
+  pm_global params_{};
+  pm_environment table_{};
+};
+
+}  // namespace polymote

@@ -1,0 +1,217 @@
+#include "particles/executor.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <climits>
+
+#include "kernel/scalar.hpp"
+#include "particles/flags.hpp"
+
+namespace polymote {
+namespace {
+
+/// Most rows that go to a plugin, or through a probe, at once. Their spare columns stay in the first-level cache.
+constexpr size_t batch_rows = 1024;
+constexpr size_t first_probe_rows = 32;
+
+using ProbeFlags = std::array<uint8_t, batch_rows>;
+
+}  // namespace
+
+Executor::Executor(EmitterPlan& plan, HostPasses& host, Columns& particles, Script* script, Hook hook)
+    : runtime_(plan.runtime),
+      host_(host),
+      particles_(particles),
+      script_(script),
+      hook_(hook),
+      host_uniforms_(slot::count),
+      script_uniforms_(slot::count) {
+  if (script != nullptr && script->defines(static_cast<size_t>(hook))) specialiser_.emplace(plan, host, *script, hook);
+}
+
+Specialisation* Executor::kernels() { return specialiser_->current(script_uniforms_); }
+
+bool Executor::run(Phase phase, Rows rows, std::span<const kernel::Bits, slot::count> slots) {
+  if (rows.empty()) return false;
+  std::copy(slots.begin(), slots.end(), host_uniforms_.begin());
+  if (!specialiser_) return host_.alone(phase).run(particles_, rows, host_uniforms_, runtime_.threads) != 0;
+
+  std::copy(slots.begin(), slots.end(), script_uniforms_.begin());
+  phase_ = phase;
+  raised_ = 0;
+  const uint64_t replayed_before = replayed_;
+  for (Rows rest = rows; !rest.empty();) {
+    Specialisation* const compiled = kernels();
+    if (compiled == nullptr) {
+      interpret(rest);
+      break;
+    }
+    // After a replay that may have changed the script's state, the kernel is checked again before it goes on.
+    const size_t stop = compiled->trace().ordered ? first_bail(*compiled, rest) : rest.end;
+    run_compiled(*compiled, {rest.begin, stop});
+    if (stop == rest.end) break;
+    replay(stop);
+    rest.begin = stop + 1;
+  }
+
+  // Newborns are few, and say little about how `update` goes for the rest.
+  if (phase != Phase::first_update && specialiser_->record(rows.size(), replayed_ - replayed_before)) {
+    if (Specialisation* const compiled = kernels()) specialiser_->rest(commonest_cause(*compiled, rows));
+  }
+  return raised_ != 0;
+}
+
+size_t Executor::first_bail(Specialisation& kernels, Rows rows) {
+  const Pass& probe = kernels.bail_probe(phase_);
+  ProbeFlags flags{};
+  for (size_t width = first_probe_rows; !rows.empty(); width = std::min(2 * width, batch_rows)) {
+    const Rows window{rows.begin, std::min(rows.begin + width, rows.end)};
+    if (probe.run(particles_, window, script_uniforms_, {.flags = flags.data()}) != 0) {
+      return window.begin + find_flag(flags.data(), 0, window.size());
+    }
+    rows.begin = window.end;
+  }
+  return rows.end;
+}
+
+// A kernel keeps scratch variables in registers, but `tick` may read them later. So the last particle to write each
+// one runs in the interpreter, which leaves the very value there that it would have.
+void Executor::find_last_writers(Specialisation& kernels, Rows rows) {
+  last_writers_.clear();
+  size_t masks_left = kernels.trace().scratch.size();
+  last_writers_.reserve(masks_left);
+  for (const Pass& probe : kernels.scratch_probes(phase_)) {
+    const size_t masks = std::min<size_t>(masks_left, CHAR_BIT);
+    masks_left -= masks;
+    auto wanted = static_cast<uint8_t>((1U << masks) - 1);
+    size_t end = rows.end;
+    for (size_t width = first_probe_rows; wanted != 0 && end > rows.begin; width = std::min(2 * width, batch_rows)) {
+      const Rows window{end - std::min(width, end - rows.begin), end};
+      end = window.begin;
+      ProbeFlags flags{};
+      if ((probe.run(particles_, window, script_uniforms_, {.flags = flags.data()}) & wanted) == 0) continue;
+      for (size_t i = window.size(); i-- > 0;) {
+        if ((flags[i] & wanted) != 0) last_writers_.push_back(window.begin + i);
+        wanted &= static_cast<uint8_t>(~flags[i]);
+      }
+    }
+  }
+  std::sort(last_writers_.begin(), last_writers_.end());
+  last_writers_.erase(std::unique(last_writers_.begin(), last_writers_.end()), last_writers_.end());
+}
+
+void Executor::run_compiled(Specialisation& kernels, Rows rows) {
+  const Pass& pass = kernels.fused(phase_);
+  if (!kernels.trace().scratch.empty()) {
+    find_last_writers(kernels, rows);
+    for (const size_t row : last_writers_) {
+      run_and_replay(pass, {rows.begin, row});
+      interpret({row, row + 1});
+      rows.begin = row + 1;
+    }
+  }
+  run_and_replay(pass, rows);
+}
+
+void Executor::run_and_replay(const Pass& pass, Rows rows) {
+  const uint8_t raised = pass.run(particles_, rows, script_uniforms_, runtime_.threads);
+  raised_ |= raised;
+  if ((raised & flag::bailed) == 0) return;
+  uint8_t* const flags = particles_.flags();
+  for (size_t row = rows.begin; (row = find_flag(flags, row, rows.end, flag::bailed)) < rows.end; ++row) {
+    flags[row] = 0;
+    replay(row);
+  }
+}
+
+void Executor::replay(size_t row) {
+  ++replayed_;
+  interpret({row, row + 1});
+}
+
+kernel::Reason Executor::commonest_cause(Specialisation& kernels, Rows rows) {
+  const kernel::Trace& trace = kernels.trace();
+  std::array<int64_t, batch_rows> causes{};
+  causes.fill(-1);
+  Pass::Outputs outputs;
+  outputs.spares[spare::cause] = causes.data();
+  const Rows sample{rows.begin, std::min(rows.end, rows.begin + batch_rows)};
+  host_.compile(host_.stages().causes(phase_, trace)).run(particles_, sample, script_uniforms_, outputs);
+
+  std::vector<size_t> counts(trace.sites.size());
+  for (const int64_t cause : std::span(causes).first(sample.size())) {
+    if (static_cast<size_t>(cause) < counts.size()) ++counts[static_cast<size_t>(cause)];
+  }
+  if (counts.empty()) return {{script_->file().string(), 1}, "most particles need the interpreter"};
+  const kernel::Reason& site = trace.sites[std::max_element(counts.begin(), counts.end()) - counts.begin()];
+  return {site.where, "most particles need the interpreter here: " + site.why};
+}
+
+void Executor::interpret(Rows rows) {
+  for (size_t begin = rows.begin; begin < rows.end; begin += batch_rows) {
+    interpret_batch({begin, std::min(begin + batch_rows, rows.end)});
+  }
+}
+
+void Executor::interpret_batch(Rows rows) {
+  // NOLINTBEGIN(*-member-init): a replay of one row must not pay for clearing them
+  std::array<float, batch_rows> ages;
+  std::array<double, batch_rows> progresses;
+  std::array<double, batch_rows> arguments;
+  std::array<uint8_t, batch_rows> alive;
+  std::array<pm_column, field::first_attribute + max_attributes + derived_fields.size()> fields;
+  // NOLINTEND(*-member-init)
+  raised_ |=
+      host_.before(phase_).run(particles_, rows, host_uniforms_, {{ages.data(), progresses.data(), arguments.data()}});
+
+  const RandomKey<uint32_t> key{static_cast<uint32_t>(host_uniforms_[slot::random_low]),
+                                static_cast<uint32_t>(host_uniforms_[slot::random_high])};
+  double dt = kernel::float_of(host_uniforms_[slot::dt], kernel::Type::f64);
+  uint8_t* const flags = particles_.flags();
+  const size_t floats = particles_.float_count();
+
+  // The plugin gets each run of rows between the expired ones.
+  for (size_t begin = rows.begin; begin < rows.end;) {
+    const Rows run{begin, find_flag(flags, begin, rows.end)};
+    begin = run.end + 1;
+    if (run.empty()) continue;
+    const size_t offset = run.begin - rows.begin;
+    void* const ids = particles_.at(particles_.id_array(), run.begin);
+    for (size_t i = 0; i < floats; ++i) fields[i] = {particles_.at(i, run.begin), 1};
+    fields[floats + static_cast<size_t>(Derived::alive)] = {alive.data(), 1};
+    fields[floats + static_cast<size_t>(Derived::age)] = {&ages[offset], 1};
+    fields[floats + static_cast<size_t>(Derived::progress)] = {&progresses[offset], 1};
+    fields[floats + static_cast<size_t>(Derived::id)] = {ids, 1};
+    const pm_column argument = phase_ == Phase::update ? pm_column{&dt, 0} : pm_column{&arguments[offset], 1};
+    const std::array<const pm_column*, 2> parameters{fields.data(), &argument};
+
+    std::fill_n(alive.begin(), run.size(), 1);
+    script_->call(static_cast<size_t>(hook_), run.size(), parameters.data(), key, static_cast<const int64_t*>(ids));
+    raised_ |= host_.after(phase_).run(particles_, run, host_uniforms_, Pass::Outputs{});
+    if (std::memchr(alive.data(), 0, run.size()) == nullptr) continue;
+    raised_ |= flag::dead;
+    for (size_t i = 0; i < run.size(); ++i) flags[run.begin + i] |= alive[i] == 0 ? flag::dead : 0;
+  }
+}
+
+std::optional<CallbackStatus> Executor::status() {
+  if (!specialiser_) return std::nullopt;
+  kernels();
+  CallbackStatus status{hook_names[static_cast<size_t>(hook_)], specialiser_->tier(), std::nullopt, replayed_};
+  if (const auto& reason = specialiser_->reason()) status.reason = {reason->where, reason->why};
+  return status;
+}
+
+std::string Executor::dump_ir() {
+  Specialisation* const compiled = specialiser_ ? kernels() : nullptr;
+  if (compiled == nullptr) return {};
+  std::vector<std::string> uniforms = compiled->trace().survey.uniform_names(script_->environment());
+  const std::vector<std::string> host_names = Stages::slot_names();
+  std::copy(host_names.begin(), host_names.end(), uniforms.begin());
+  const Pass& pass = compiled->fused(hook_ == Hook::init ? Phase::init : Phase::update);
+  return fmt::format("{}:\n{}", hook_names[static_cast<size_t>(hook_)],
+                     to_string(pass.program(), host_.stages().column_names(), uniforms));
+}
+
+}  // namespace polymote

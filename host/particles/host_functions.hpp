@@ -1,0 +1,53 @@
+// The functions that scripts can call: `fx`, and the maths that plugins install as their language's own.
+#pragma once
+
+#include <polymote/plugin_abi.h>
+
+#include <span>
+
+#include "kernel/trace.hpp"
+#include "particles/random.hpp"
+
+namespace polymote {
+
+/// The pm_context that host functions are called with.
+struct CallContext : pm_context {
+  /// Starts a batch. `ids` has one for each row, or is null where the rows are not particles.
+  void begin(RandomKey<uint32_t> key, const int64_t* ids) {
+    batch_key_ = key;
+    ids_ = ids;
+    row = 0;
+    drawing_row_ = SIZE_MAX;
+  }
+
+  /// The current row's next random number.
+  double draw() {
+    if (drawing_row_ != row) {
+      drawing_row_ = row;
+      row_key_ = key_with(batch_key_, ids_ == nullptr ? 0 : static_cast<uint64_t>(ids_[row]));
+      draws_ = 0;
+    }
+    return row_key_.draw(draws_++) * draw_scale;
+  }
+
+ private:
+  RandomKey<uint32_t> batch_key_;
+  RandomKey<uint32_t> row_key_;
+  const int64_t* ids_ = nullptr;
+  size_t drawing_row_ = SIZE_MAX;
+  uint32_t draws_ = 0;
+};
+
+/// The inputs through which a traced script gets its lane's RandomKey.
+inline constexpr uint64_t random_low_input = kernel::first_intrinsic_input;
+inline constexpr uint64_t random_high_input = kernel::first_intrinsic_input + 1;
+
+/// `key_with` and `CallContext::draw` as IR.
+RandomKey<kernel::Expression> key_with(const RandomKey<kernel::Expression>& key, kernel::Expression id);
+kernel::Expression draw(const RandomKey<kernel::Expression>& key, kernel::Expression number, kernel::Type real);
+
+std::span<const pm_function> host_functions();
+std::span<const kernel::Intrinsic> host_intrinsics();
+std::span<const pm_constant> host_constants();
+
+}  // namespace polymote

@@ -1,0 +1,80 @@
+#include "particles/pass.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <cstring>
+
+namespace polymote {
+namespace {
+
+using backends::row_padding;
+
+constexpr size_t most_floats = field::first_attribute + max_attributes;
+
+/// Fewer rows than this are done sooner than another thread wakes.
+constexpr size_t least_rows_a_job = 8192;
+
+/// Jobs meet on a cache line's edge in every column, the flags included.
+constexpr size_t job_alignment = 64;
+static_assert(job_alignment % row_padding == 0);
+
+}  // namespace
+
+Pass::Pass(kernel::Program program, backends::KernelCache& cache, backends::Backend backend)
+    : program_(std::move(program)), executable_(cache.get(program_.kernel, backend)) {
+  for (const kernel::Instruction& instruction : program_.kernel.code) {
+    if (instruction.op != kernel::Op::load && instruction.op != kernel::Op::store) continue;
+    const auto column = static_cast<uint8_t>(instruction.immediate);
+    if (std::find(used_.begin(), used_.end(), column) == used_.end()) used_.push_back(column);
+    if (instruction.op == kernel::Op::store) stored_.push_back(column);
+  }
+}
+
+void Pass::prepare(Uniforms& uniforms) const {
+  if (uniforms.size() < program_.uniform_count()) uniforms.resize(program_.uniform_count());
+  program_.prepare(uniforms);
+}
+
+uint8_t Pass::run(Columns& particles, Rows rows, Uniforms& uniforms, const Outputs& outputs) const {
+  if (rows.empty()) return 0;
+  prepare(uniforms);
+  return launch(particles, rows, uniforms, outputs);
+}
+
+uint8_t Pass::run(Columns& particles, Rows rows, Uniforms& uniforms, Threads& threads) const {
+  const size_t jobs = std::min<size_t>(threads.count(), rows.size() / least_rows_a_job);
+  if (jobs < 2) return run(particles, rows, uniforms, Outputs{});
+  prepare(uniforms);
+  const auto edge = [&](size_t job) {
+    return job == jobs ? rows.end : rows.begin + rows.size() * job / jobs / job_alignment * job_alignment;
+  };
+  std::atomic<uint8_t> raised = 0;
+  threads.for_each(jobs, [&](size_t job) { raised |= launch(particles, {edge(job), edge(job + 1)}, uniforms, {}); });
+  return raised;
+}
+
+uint8_t Pass::launch(Columns& particles, Rows rows, const Uniforms& uniforms, const Outputs& outputs) const {
+  std::array<void*, most_floats + 2 + spare::count> columns;  // NOLINT(*-member-init): only those in use are read
+  for (const uint8_t column : used_) {
+    const size_t arrays = particles.array_count();
+    columns[column] = column < arrays ? particles.at(column, rows.begin) : outputs.spares[column - arrays];
+  }
+
+  // A back end may overrun the last row, so live rows that follow it are put back afterwards.
+  const size_t overrun = std::min(-rows.size() % row_padding, particles.size() - rows.end);
+  std::array<std::array<float, row_padding>, most_floats> kept;  // NOLINT(*-member-init)
+  const auto for_overrun = [&](auto copy) {
+    if (overrun == 0) return;
+    for (const uint8_t column : stored_) {
+      if (column < particles.float_count()) copy(kept[column].data(), particles.at(column, rows.end));
+    }
+  };
+
+  for_overrun([&](float* saved, void* live) { std::memcpy(saved, live, overrun * sizeof(float)); });
+  uint8_t* const flags = outputs.flags != nullptr ? outputs.flags : particles.flags() + rows.begin;
+  const uint8_t raised = executable_->run({columns.data(), uniforms.data(), flags, rows.size()});
+  for_overrun([&](float* saved, void* live) { std::memcpy(live, saved, overrun * sizeof(float)); });
+  return raised;
+}
+
+}  // namespace polymote

@@ -1,0 +1,54 @@
+// A compiled kernel, and how it is launched over an emitter's rows.
+#pragma once
+
+#include <array>
+#include <memory>
+#include <vector>
+
+#include "backends/kernel_cache.hpp"
+#include "base/threads.hpp"
+#include "kernel/program.hpp"
+#include "particles/columns.hpp"
+#include "particles/stages.hpp"
+
+namespace polymote {
+
+struct Rows {
+  size_t begin = 0;
+  size_t end = 0;
+
+  size_t size() const { return end - begin; }
+  bool empty() const { return begin == end; }
+};
+
+/// The values of a kernel's uniform slots. It grows to fit whatever it is launched with.
+using Uniforms = std::vector<kernel::Bits>;
+
+class Pass {
+ public:
+  /// Where a launch puts what does not belong in the particles' columns.
+  struct Outputs {
+    std::array<void*, spare::count> spares{};
+    uint8_t* flags = nullptr;  // the particles' own if null
+  };
+
+  Pass(kernel::Program program, backends::KernelCache& cache, backends::Backend backend);
+
+  const kernel::Program& program() const { return program_; }
+
+  /// Runs over the rows and leaves all others alone. Gives the OR of the flags raised.
+  uint8_t run(Columns& particles, Rows rows, Uniforms& uniforms, const Outputs& outputs) const;
+  /// The same, spread over threads where there are rows enough.
+  uint8_t run(Columns& particles, Rows rows, Uniforms& uniforms, Threads& threads) const;
+
+ private:
+  void prepare(Uniforms& uniforms) const;
+  uint8_t launch(Columns& particles, Rows rows, const Uniforms& uniforms, const Outputs& outputs) const;
+
+  kernel::Program program_;
+  std::shared_ptr<const backends::Executable> executable_;
+  std::vector<uint8_t> used_;  // columns
+  std::vector<uint8_t> stored_;
+};
+
+}  // namespace polymote

@@ -1,0 +1,114 @@
+#include "particles/plan.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <climits>
+
+namespace polymote {
+namespace {
+
+using backends::Backend;
+
+Backend backend_for(Tier tier, const EffectDescription& effect) {
+  if (tier == Tier::vector) return Backend::vector;
+  if (backends::jit_available()) return Backend::jit;
+  if (tier != Tier::jit) return Backend::vector;
+  throw Error({effect.file.string()},
+              "the jit tier needs AVX2, FMA and executable memory, and this machine lacks one; use --tier vector");
+}
+
+Plugin* plugin_for(Runtime& runtime, const EmitterDescription& emitter) {
+  if (emitter.script.empty()) return nullptr;
+  const std::string name = emitter.script.filename().string();
+  Plugin* const plugin = runtime.plugins.for_script(emitter.script);
+  if (plugin == nullptr) {
+    throw Error(emitter.script_where, fmt::format("no plugin runs '{}'; {}", name, runtime.plugins.describe()));
+  }
+  if (plugin->trusted() && !runtime.options.allow_trusted) {
+    throw Error(emitter.script_where,
+                fmt::format("'{}' is {} code, which can reach files and the network, and --no-trusted refuses that",
+                            name, plugin->language()));
+  }
+  std::error_code ignored;
+  if (!exists(emitter.script, ignored)) {
+    throw Error(emitter.script_where, fmt::format("the script '{}' does not exist", emitter.script.string()));
+  }
+  return plugin;
+}
+
+}  // namespace
+
+HostPasses::HostPasses(EmitterPlan& plan, bool integrate)
+    : plan_(plan), stages_(plan.description, integrate, plan.effect.precision) {}
+
+Pass HostPasses::compile(kernel::Program program) const {
+  return {std::move(program), plan_.runtime.kernels, plan_.backend};
+}
+
+const Pass& HostPasses::cached(ByPhase& passes, Phase phase, kernel::Program (*write)(const Stages&, Phase)) const {
+  std::optional<Pass>& pass = passes[static_cast<size_t>(phase)];
+  if (!pass) pass = compile(write(stages_, phase));
+  return *pass;
+}
+
+const Pass& HostPasses::start_values() {
+  if (!start_values_) start_values_ = compile(stages_.start_values());
+  return *start_values_;
+}
+
+const Pass& HostPasses::alone(Phase phase) {
+  return cached(alone_, phase, [](const Stages& stages, Phase which) { return stages.fused(which, nullptr); });
+}
+
+const Pass& HostPasses::before(Phase phase) {
+  return cached(before_, phase, [](const Stages& stages, Phase which) { return stages.before(which); });
+}
+
+const Pass& HostPasses::after(Phase phase) {
+  return cached(after_, phase, [](const Stages& stages, Phase which) { return stages.after(which); });
+}
+
+const Pass& Specialisation::fused(Phase phase) {
+  std::optional<Pass>& pass = passes_[static_cast<size_t>(phase)].fused;
+  if (!pass) pass = host_.compile(host_.stages().fused(phase, &trace_));
+  return *pass;
+}
+
+const Pass& Specialisation::bail_probe(Phase phase) {
+  std::optional<Pass>& pass = passes_[static_cast<size_t>(phase)].bail_probe;
+  if (!pass) pass = host_.compile(host_.stages().probe(phase, trace_, std::array{trace_.bail}));
+  return *pass;
+}
+
+const std::vector<Pass>& Specialisation::scratch_probes(Phase phase) {
+  std::vector<Pass>& probes = passes_[static_cast<size_t>(phase)].scratch_probes;
+  const std::span<const kernel::Id> masks = trace_.scratch;
+  for (size_t first = probes.size() * CHAR_BIT; first < masks.size(); first += CHAR_BIT) {
+    const auto some = masks.subspan(first, std::min<size_t>(CHAR_BIT, masks.size() - first));
+    probes.push_back(host_.compile(host_.stages().probe(phase, trace_, some)));
+  }
+  return probes;
+}
+
+EmitterPlan::EmitterPlan(Runtime& host, const EffectDescription& whole, const EmitterDescription& emitter, Tier asked)
+    : runtime(host),
+      effect(whole),
+      description(emitter),
+      tier(asked),
+      backend(backend_for(asked, whole)),
+      plugin(plugin_for(host, emitter)) {}
+
+HostPasses& EmitterPlan::passes(bool integrate) {
+  std::optional<HostPasses>& passes = passes_[integrate ? 1 : 0];
+  if (!passes) passes.emplace(*this, integrate);
+  return *passes;
+}
+
+void EmitterPlan::note(Location where, std::string message) {
+  if (notes_.size() < 100 && notes_.insert(to_string(where) + message).second) {
+    runtime.options.report({Severity::note, std::move(where), std::move(message), {}});
+  }
+}
+
+}  // namespace polymote

@@ -1,0 +1,98 @@
+// What all instances of one emitter share: its plugin, and its kernels, which are compiled when first wanted.
+#pragma once
+
+#include <array>
+#include <memory>
+#include <optional>
+#include <set>
+#include <vector>
+
+#include "particles/environment.hpp"
+#include "particles/pass.hpp"
+#include "particles/runtime.hpp"
+#include "particles/stages.hpp"
+#include "particles/tier.hpp"
+
+namespace polymote {
+
+class EmitterPlan;
+
+/// The host's stages for one setting of `integrate`, which `setup` may choose instance by instance.
+class HostPasses {
+ public:
+  HostPasses(EmitterPlan& plan, bool integrate);
+
+  const Stages& stages() const { return stages_; }
+  Pass compile(kernel::Program program) const;
+
+  const Pass& start_values();
+  const Pass& alone(Phase phase);  // where the script has no callback
+  const Pass& before(Phase phase);
+  const Pass& after(Phase phase);
+
+ private:
+  using ByPhase = std::array<std::optional<Pass>, phase_count>;
+
+  const Pass& cached(ByPhase& passes, Phase phase, kernel::Program (*write)(const Stages&, Phase)) const;
+
+  EmitterPlan& plan_;
+  Stages stages_;
+  std::optional<Pass> start_values_;
+  ByPhase alone_;
+  ByPhase before_;
+  ByPhase after_;
+};
+
+/// A callback compiled for one shape of the script's state, or the finding that it cannot be.
+class Specialisation {
+ public:
+  Specialisation(HostPasses& host, kernel::Trace trace) : host_(host), trace_(std::move(trace)) {}
+
+  const HostPasses& host() const { return host_; }
+  const kernel::Trace& trace() const { return trace_; }
+
+  const Pass& fused(Phase phase);
+  /// Raises a flag in the rows that will bail.
+  const Pass& bail_probe(Phase phase);
+  /// Each raises a flag bit for each of up to eight of the trace's scratch masks.
+  const std::vector<Pass>& scratch_probes(Phase phase);
+
+ private:
+  struct Passes {
+    std::optional<Pass> fused;
+    std::optional<Pass> bail_probe;
+    std::vector<Pass> scratch_probes;
+  };
+
+  HostPasses& host_;
+  kernel::Trace trace_;
+  std::array<Passes, phase_count> passes_;
+};
+
+class EmitterPlan {
+ public:
+  /// Throws Error.
+  EmitterPlan(Runtime& host, const EffectDescription& whole, const EmitterDescription& emitter, Tier asked);
+
+  HostPasses& passes(bool integrate);
+
+  /// Reports a note, unless an instance has given the same one already.
+  void note(Location where, std::string message);
+
+  Runtime& runtime;
+  const EffectDescription& effect;
+  const EmitterDescription& description;
+  const Tier tier;  // as it was asked for
+  const backends::Backend backend;
+  Plugin* const plugin;  // null without a script
+
+  kernel::Graphs graphs;
+  kernel::Volatility volatility;
+  std::array<std::vector<std::shared_ptr<Specialisation>>, hook_names.size()> specialisations;  // newest first
+
+ private:
+  std::array<std::optional<HostPasses>, 2> passes_;
+  std::set<std::string> notes_;
+};
+
+}  // namespace polymote

@@ -1,0 +1,93 @@
+#include "particles/script.hpp"
+
+#include <fmt/format.h>
+
+#include "base/files.hpp"
+
+namespace polymote {
+namespace {
+
+/// By name alone: a link that someone has put in the folder is theirs to follow.
+bool is_inside(const std::filesystem::path& path, const std::filesystem::path& folder) {
+  const auto relative = absolute(path).lexically_normal().lexically_relative(folder.lexically_normal());
+  return !relative.empty() && *relative.begin() != "..";
+}
+
+const pm_compile* complete(const pm_compile* table) {
+  const bool usable = table != nullptr && table->size >= sizeof(pm_compile) && table->entry != nullptr &&
+                      table->get != nullptr && table->keys != nullptr && table->graph != nullptr &&
+                      table->release != nullptr;
+  return usable ? table : nullptr;
+}
+
+}  // namespace
+
+Script::Script(Plugin& plugin, std::filesystem::path file, const pm_environment& environment,
+               const RuntimeOptions& options, RandomKey<uint32_t> key)
+    : CallContext{}, file_(std::move(file)), environment_(environment), options_(options) {
+  size = sizeof(pm_context);
+  read_source = [](pm_context* context, const char* path, size_t* length, const char** error) -> const char* {
+    try {
+      const std::string& text = of(context).source(path);
+      *length = text.size();
+      return text.c_str();
+    } catch (const std::exception& fault) {
+      *error = (of(context).read_error_ = fault.what()).c_str();
+      return nullptr;
+    }
+  };
+  report = [](pm_context* context, const pm_diagnostic* diagnostic) { of(context).receive(*diagnostic); };
+  print = [](pm_context* context, const char* text, size_t length) { of(context).options_.print({text, length}); };
+
+  begin(key, nullptr);
+  try {
+    script_ = plugin.engine().load(file_.c_str(), environment, *this);
+  } catch (const PluginFailed&) {
+    fail();
+  }
+  compile_ = complete(static_cast<const pm_compile*>(script_->extension(PM_EXT_COMPILE)));
+}
+
+Script::~Script() {
+  begin({}, nullptr);  // a finaliser may draw, and the last batch's ids may be gone
+  script_.reset();
+}
+
+void Script::call(size_t callback, size_t count, const pm_column* const* arguments, RandomKey<uint32_t> key,
+                  const int64_t* ids) {
+  ++epoch_;
+  begin(key, ids);
+  try {
+    script_->call({sizeof(pm_batch), callback, count, arguments});
+  } catch (const PluginFailed&) {
+    fail();
+  }
+}
+
+const std::string& Script::source(const std::filesystem::path& path) {
+  if (const auto found = sources_.find(path); found != sources_.end()) return found->second;
+  if (!is_inside(path, absolute(file_).parent_path())) {
+    throw std::runtime_error(
+        fmt::format("'{}' is outside the script's folder; keep helpers in or below it", path.string()));
+  }
+  return sources_.emplace(path, read_text(path)).first->second;
+}
+
+void Script::receive(const pm_diagnostic& diagnostic) {
+  const auto text = [](const char* given) { return std::string(given == nullptr ? "" : given); };
+  Diagnostic received{diagnostic.severity == PM_WARNING ? Severity::warning : Severity::error,
+                      {diagnostic.file == nullptr ? file_.string() : diagnostic.file, diagnostic.line},
+                      text(diagnostic.message),
+                      text(diagnostic.stack)};
+  if (received.severity == Severity::warning) return options_.report(received);
+  // The last error is thrown when the plugin gives up, so the earlier ones go out first.
+  if (error_) options_.report(*error_);
+  error_ = std::move(received);
+}
+
+void Script::fail() {
+  if (!error_) throw Error({file_.string()}, "the script failed, and its plugin did not say why");
+  throw Error(*std::exchange(error_, std::nullopt));
+}
+
+}  // namespace polymote

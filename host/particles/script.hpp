@@ -1,0 +1,57 @@
+// A loaded script, and the services that the host gives it.
+#pragma once
+
+#include <polymote/ext/draft/compile.h>
+
+#include <filesystem>
+#include <map>
+#include <optional>
+
+#include "particles/host_functions.hpp"
+#include "particles/runtime.hpp"
+
+namespace polymote {
+
+class Script : private CallContext {
+ public:
+  /// Loads the file and runs its top-level code, which draws with `key`. Throws Error.
+  Script(Plugin& plugin, std::filesystem::path file, const pm_environment& environment, const RuntimeOptions& options,
+         RandomKey<uint32_t> key);
+  Script(const Script&) = delete;
+  Script& operator=(const Script&) = delete;
+  ~Script();
+
+  bool defines(size_t callback) { return script_->defines(callback); }
+
+  /// Runs a callback in the interpreter. `ids` is as for CallContext::begin. Throws Error.
+  void call(size_t callback, size_t count, const pm_column* const* arguments, RandomKey<uint32_t> key,
+            const int64_t* ids);
+
+  /// Changes whenever the interpreter has run, and so may have changed the script's state.
+  uint64_t epoch() const { return epoch_; }
+
+  /// Null if the plugin cannot compile.
+  const pm_compile* compile_extension() const { return compile_; }
+
+  const pm_environment& environment() const { return environment_; }
+  const std::filesystem::path& file() const { return file_; }
+
+ private:
+  static Script& of(pm_context* context) { return *static_cast<Script*>(context); }
+
+  const std::string& source(const std::filesystem::path& path);
+  void receive(const pm_diagnostic& diagnostic);
+  [[noreturn]] void fail();
+
+  std::filesystem::path file_;
+  const pm_environment& environment_;
+  const RuntimeOptions& options_;
+  std::map<std::filesystem::path, std::string> sources_;
+  std::string read_error_;
+  std::optional<Diagnostic> error_;
+  uint64_t epoch_ = 1;
+  const pm_compile* compile_ = nullptr;
+  std::unique_ptr<IScript> script_;
+};
+
+}  // namespace polymote

@@ -1,0 +1,51 @@
+// Keeps one instance's callback supplied with a kernel that fits its script's state, or decides that it does without.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "particles/plan.hpp"
+#include "particles/script.hpp"
+
+namespace polymote {
+
+class Specialiser {
+ public:
+  Specialiser(EmitterPlan& plan, HostPasses& host, Script& script, Hook hook);
+
+  /// The kernels for the script as it is now, with the script's slots of `uniforms` filled; or null if the callback is
+  /// to be interpreted. Throws Error instead if a compiled tier was asked for by name.
+  Specialisation* current(Uniforms& uniforms);
+
+  /// Tells how a step's calls went. True if so many have been replayed for so long that interpreting is quicker, and
+  /// the caller should `rest`.
+  bool record(size_t calls, size_t replays);
+  /// Interprets for a while.
+  void rest(kernel::Reason reason);
+
+  Tier tier() const;
+  const std::optional<kernel::Reason>& reason() const { return reason_; }
+
+ private:
+  void refresh(Uniforms& uniforms);
+  bool fits(const Specialisation& candidate, Uniforms& uniforms);
+  std::shared_ptr<Specialisation> specialise();
+  void stay_interpreted(kernel::Reason reason);
+
+  EmitterPlan& plan_;
+  HostPasses& host_;
+  Script& script_;
+  Hook hook_;
+  bool compiles_;
+
+  std::shared_ptr<Specialisation> current_;
+  uint64_t epoch_ = 0;  // the script's, when `current_` last fitted
+  kernel::Survey::Scratch scratch_;
+  std::optional<kernel::Reason> reason_;
+
+  size_t credit_;  // for tracing again
+  size_t bad_steps_ = 0;
+  size_t resting_steps_ = 0;
+};
+
+}  // namespace polymote
