@@ -1,0 +1,82 @@
+// Registers the host's environment and the plugin's small library with an AngelScript engine.
+#pragma once
+
+#include <polymote/plugin_abi.h>
+
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "runtime.hpp"
+#include "sources.hpp"
+
+namespace polymote::angelscript {
+
+/// A field of a record as scripts see it. A record is an array of these, in the order of its fields.
+union Field {
+  double number;
+  int64_t integer;
+  bool boolean;
+};
+
+/// The maths functions that the host does not supply, because they are exact everywhere.
+enum class Builtin : uint8_t { abs, floor, ceil, trunc, round, fraction, min, max };
+
+/// AngelScript's name for a scalar type of the ABI.
+std::string type_name(uint32_t type);
+
+class Bindings {
+ public:
+  Bindings(const pm_environment& environment, pm_context& context) : environment_(environment), context_(&context) {}
+  Bindings(const Bindings&) = delete;
+  Bindings& operator=(const Bindings&) = delete;
+
+  /// Leaves out the maths functions whose names the script takes for itself. Throws ScriptError.
+  void install(asIScriptEngine& engine, std::span<const GlobalName> taken);
+
+  /// Copies the host's global records to where scripts read them.
+  void refresh_globals();
+
+  /// From now on host functions raise an error. The destructors of a script's objects run when no callback does.
+  void disconnect() { connected_ = false; }
+
+  const pm_environment& environment() const { return environment_; }
+  int record_type(size_t record) const { return record_types_[record]; }
+  bool is_record(int type) const;
+  std::optional<size_t> global_record_at(const void* address) const;
+  std::optional<double> constant_at(const void* address) const;
+  const pm_function* host_function(const asIScriptFunction& function) const;
+  std::optional<Builtin> builtin(const asIScriptFunction& function) const;
+
+ private:
+  struct HostCall {
+    Bindings* bindings;
+    const pm_function* function;
+  };
+
+  void install_records(asIScriptEngine& engine);
+  void install_functions(asIScriptEngine& engine, std::span<const GlobalName> taken);
+  void install_library(asIScriptEngine& engine, std::span<const GlobalName> taken);
+  static void call_host(asIScriptGeneric* call);
+  static void print(asIScriptGeneric* call);
+
+  const pm_environment& environment_;
+  pm_context* context_;
+  bool connected_ = true;
+  std::vector<int> record_types_;
+  std::vector<std::vector<Field>> global_records_;
+  std::deque<double> constants_;
+  std::deque<HostCall> host_calls_;
+  std::map<int, const pm_function*> host_functions_;  // by function id
+  std::map<int, Builtin> builtins_;
+};
+
+/// Reads a row of a column of this type, and writes it.
+Field load_field(const pm_column& column, size_t row, uint32_t type);
+void store_field(const pm_column& column, size_t row, uint32_t type, Field field);
+
+}  // namespace polymote::angelscript

@@ -1,0 +1,98 @@
+#include "interpreter.hpp"
+
+#include <algorithm>
+
+namespace polymote::angelscript {
+
+Interpreter::Interpreter(Program& program, pm_context& host) : program_(program), host_(host) {
+  // Copying a field costs about as much as an instruction, so only those that the script mentions are copied.
+  std::set<Member> used;
+  for (asIScriptFunction* function : program.functions()) {
+    for_each_instruction(bytecode_of(*function), [&](Instruction instruction) { used.insert(member_of(instruction)); });
+  }
+  for (size_t callback = 0; callback < program.callbacks().size(); ++callback) {
+    arguments_.push_back(plan_arguments(callback, used));
+  }
+
+  for (asUINT i = 0; i < program.module().GetGlobalVarCount(); ++i) {
+    int type = 0;
+    program.module().GetGlobalVar(i, nullptr, nullptr, &type);
+    if (is_handle(type) && program.bindings().is_record(type)) {
+      record_handles_.push_back(static_cast<void**>(program.module().GetAddressOfGlobalVar(i)));
+    }
+  }
+}
+
+std::vector<Interpreter::Argument> Interpreter::plan_arguments(size_t callback, const std::set<Member>& used) const {
+  const asIScriptFunction* function = program_.callbacks()[callback];
+  if (function == nullptr) return {};
+
+  const pm_environment& environment = program_.bindings().environment();
+  std::vector<Argument> arguments(function->GetParamCount());
+  for (asUINT i = 0; i < arguments.size(); ++i) {
+    const pm_parameter& parameter = environment.callbacks[callback].parameters[i];
+    Argument& argument = arguments[i];
+    argument.type = parameter.type;
+    argument.declared_float = parameter_of(*function, i).type == asTYPEID_FLOAT;
+    if (parameter.type != PM_RECORD) continue;
+
+    const pm_record& record = environment.records[parameter.record];
+    argument.fields.resize(std::max<size_t>(record.field_count, 1));
+    for (size_t index = 0; index < record.field_count; ++index) {
+      const Member member{program_.bindings().record_type(parameter.record), static_cast<int>(index * sizeof(Field))};
+      if (!used.contains(member)) continue;
+      const pm_field& field = record.fields[index];
+      argument.loaded.push_back({index, field.type});
+      if ((field.flags & PM_FIELD_READ_ONLY) == 0) argument.stored.push_back({index, field.type});
+    }
+  }
+  return arguments;
+}
+
+void Interpreter::call(const pm_batch& batch) {
+  asIScriptFunction* function = program_.callbacks().at(batch.callback);
+  if (function == nullptr) return;
+  std::vector<Argument>& arguments = arguments_[batch.callback];
+  program_.bindings().refresh_globals();
+
+  for (size_t row = 0; row < batch.count; ++row) {
+    host_.row = row;
+    program_.context().Prepare(function);
+    for (asUINT i = 0; i < arguments.size(); ++i) pass(i, arguments[i], batch.arguments[i], row);
+
+    program_.execute();
+
+    for (size_t i = 0; i < arguments.size(); ++i) {
+      for (const auto [index, type] : arguments[i].stored) {
+        store_field(batch.arguments[i][index], row, type, arguments[i].fields[index]);
+      }
+    }
+    for (void** handle : record_handles_) {
+      if (!program_.bindings().global_record_at(*handle)) *handle = nullptr;
+    }
+  }
+}
+
+void Interpreter::pass(asUINT index, Argument& argument, const pm_column* columns, size_t row) {
+  asIScriptContext& context = program_.context();
+  if (argument.type == PM_RECORD) {
+    for (const UsedField& field : argument.loaded) {
+      argument.fields[field.index] = load_field(columns[field.index], row, field.type);
+    }
+    context.SetArgAddress(index, argument.fields.data());
+    return;
+  }
+
+  const Field value = load_field(*columns, row, argument.type);
+  if (argument.type == PM_INT64) {
+    context.SetArgQWord(index, static_cast<asQWORD>(value.integer));
+  } else if (argument.type == PM_BOOL) {
+    context.SetArgByte(index, value.boolean ? 1 : 0);
+  } else if (argument.declared_float) {
+    context.SetArgFloat(index, static_cast<float>(value.number));
+  } else {
+    context.SetArgDouble(index, value.number);
+  }
+}
+
+}  // namespace polymote::angelscript

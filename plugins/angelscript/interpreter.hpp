@@ -1,0 +1,47 @@
+// Runs a program's callbacks over the rows of a batch.
+#pragma once
+
+#include <polymote/plugin_abi.h>
+
+#include <cstdint>
+#include <set>
+#include <vector>
+
+#include "bindings.hpp"
+#include "bytecode.hpp"
+#include "program.hpp"
+
+namespace polymote::angelscript {
+
+class Interpreter {
+ public:
+  Interpreter(Program& program, pm_context& host);
+
+  /// Throws ScriptError at the first row that fails.
+  void call(const pm_batch& batch);
+
+ private:
+  struct UsedField {
+    size_t index;
+    uint32_t type;
+  };
+
+  /// An argument of a callback. A record has one row of storage, which lasts as long as the script does.
+  struct Argument {
+    uint32_t type = PM_FLOAT64;
+    bool declared_float = false;
+    std::vector<Field> fields;
+    std::vector<UsedField> loaded;
+    std::vector<UsedField> stored;
+  };
+
+  std::vector<Argument> plan_arguments(size_t callback, const std::set<Member>& used) const;
+  void pass(asUINT index, Argument& argument, const pm_column* columns, size_t row);
+
+  Program& program_;
+  pm_context& host_;
+  std::vector<std::vector<Argument>> arguments_;  // for each callback
+  std::vector<void**> record_handles_;            // global variables that could keep a record past its callback
+};
+
+}  // namespace polymote::angelscript

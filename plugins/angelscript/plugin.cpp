@@ -1,0 +1,54 @@
+// The AngelScript plugin's entry point.
+#include <memory>
+#include <polymote/script_engine.hpp>
+
+#include "interpreter.hpp"
+#include "program.hpp"
+
+namespace polymote::angelscript {
+namespace {
+
+/// AngelScript keeps some memory for each thread that has used it, and frees that only when asked.
+void clean_up_at_thread_exit() {
+  struct Cleanup {
+    ~Cleanup() { asThreadCleanup(); }
+  };
+  thread_local const Cleanup cleanup;
+}
+
+class Script final : public IScript {
+ public:
+  Script(const char* path, const pm_environment& environment, pm_context& host)
+      : program_(path, environment, host), interpreter_(program_, host) {}
+  ~Script() override { clean_up_at_thread_exit(); }
+
+  bool defines(size_t callback) override { return program_.callbacks().at(callback) != nullptr; }
+
+  void call(const pm_batch& batch) override {
+    clean_up_at_thread_exit();
+    interpreter_.call(batch);
+  }
+
+ private:
+  Program program_;
+  Interpreter interpreter_;
+};
+
+class Engine final : public IScriptEngine {
+ public:
+  Engine() {
+    // Once for the process, since the engines of several hosts may start and stop on several threads.
+    static const int status = asPrepareMultithread();
+    if (status < 0) throw std::runtime_error("AngelScript could not prepare for threads");
+  }
+
+  std::unique_ptr<IScript> load(const char* path, const pm_environment& environment, pm_context& context) override {
+    clean_up_at_thread_exit();
+    return std::make_unique<Script>(path, environment, context);
+  }
+};
+
+}  // namespace
+}  // namespace polymote::angelscript
+
+POLYMOTE_PLUGIN(polymote::angelscript::Engine, "angelscript", ".as", "AngelScript " ANGELSCRIPT_VERSION_STRING, 0)

@@ -1,0 +1,120 @@
+#include "program.hpp"
+
+#include <polymote/ext/draft/compile.hpp>
+#include <span>
+#include <string_view>
+
+#include "bytecode.hpp"
+#include "draw_order.hpp"
+#include "sources.hpp"
+
+namespace polymote::angelscript {
+namespace {
+
+constexpr asPWORD max_call_depth = 10000;
+// Calls that pass through C++, as when an array runs a constructor, use the thread's own stack.
+constexpr asPWORD max_nested_calls = 100;
+
+std::string declaration_of(const pm_callback& callback, const pm_environment& environment) {
+  std::string parameters;
+  for (const pm_parameter& parameter : std::span(callback.parameters, callback.parameter_count)) {
+    if (!parameters.empty()) parameters += ", ";
+    parameters += parameter.type == PM_RECORD ? std::string(environment.records[parameter.record].name) + "&"
+                                              : type_name(parameter.type);
+    parameters += std::string(" ") + parameter.name;
+  }
+  return std::string("void ") + callback.name + "(" + parameters + ")";
+}
+
+}  // namespace
+
+Program::Program(const std::string& path, const pm_environment& environment, pm_context& host)
+    : bindings_(environment, host), engine_(asCreateScriptEngine()) {
+  if (!engine_) throw ScriptError("the AngelScript library is not version " ANGELSCRIPT_VERSION_STRING);
+  engine_->SetEngineProperty(asEP_BUILD_WITHOUT_LINE_CUES, 1);
+  engine_->SetEngineProperty(asEP_INIT_GLOBAL_VARS_AFTER_BUILD, 0);
+  engine_->SetEngineProperty(asEP_MAX_CALL_STACK_SIZE, max_call_depth);
+  engine_->SetEngineProperty(asEP_MAX_NESTED_CALLS, max_nested_calls);
+
+  compile(path, host);
+  list_functions();
+  for (const pm_callback& callback : std::span(environment.callbacks, environment.callback_count)) {
+    callbacks_.push_back(find_callback(callback));
+  }
+
+  context_.reset(engine_->CreateContext());
+  exceptions_.watch(*context_);
+  if (module_->ResetGlobalVars(context_.get()) < 0) throw exceptions_.take();
+}
+
+Program::~Program() { bindings_.disconnect(); }
+
+void Program::compile(const std::string& path, pm_context& host) {
+  const CompilerMessages messages(*engine_);
+  const std::vector<Source> sources = read_sources(*engine_, host, path);
+  bindings_.install(*engine_, global_names(sources));
+
+  module_ = engine_->GetModule("script", asGM_ALWAYS_CREATE);
+  for (const Source& source : sources) {
+    // AngelScript refuses a section with nothing in it.
+    const std::string text = source.tokens.empty() ? ";" : source.text;
+    module_->AddScriptSection(source.path.c_str(), text.data(), text.size());
+    hash_ = hash_code(text, hash_code(source.path, hash_code(std::to_string(hash_))));
+  }
+  if (module_->Build() < 0) throw messages.first_error(sources, bindings_.environment());
+  messages.report_warnings(host);
+  warn_of_draw_order(sources, bindings_.environment(), host);
+}
+
+void Program::list_functions() {
+  // Only ids lead to lambdas and initialisers. The compiler leaves gaps among them, but fills those before it takes
+  // new ids, so there are never more than a function's worth of discarded ones in a row.
+  constexpr int longest_gap = 4096;
+  for (int id = 1, last = 0; id - last < longest_gap; ++id) {
+    asIScriptFunction* function = engine_->GetFunctionById(id);
+    if (function == nullptr) continue;
+    last = id;
+    if (!bytecode_of(*function).empty()) functions_.push_back(function);
+  }
+}
+
+asIScriptFunction* Program::find_callback(const pm_callback& callback) const {
+  asIScriptFunction* found = nullptr;
+  const asIScriptFunction* misfit = nullptr;
+  for (asUINT i = 0; i < module_->GetFunctionCount(); ++i) {
+    asIScriptFunction* function = module_->GetFunctionByIndex(i);
+    if (std::string_view(function->GetName()) != callback.name || *function->GetNamespace() != '\0') continue;
+    if (!accepts(*function, callback)) {
+      misfit = function;
+    } else if (found == nullptr) {
+      found = function;
+    } else {
+      throw error_at(*function, std::string("two functions could be the callback '") + callback.name + "'; remove one");
+    }
+  }
+  if (found == nullptr && misfit != nullptr) {
+    throw error_at(*misfit, std::string("the callback '") + callback.name + "' must be declared as '" +
+                                declaration_of(callback, bindings_.environment()) + "'");
+  }
+  return found;
+}
+
+bool Program::accepts(const asIScriptFunction& function, const pm_callback& callback) const {
+  if (function.GetReturnTypeId() != asTYPEID_VOID || function.GetParamCount() != callback.parameter_count) return false;
+  const auto fits = [&](Parameter declared, const pm_parameter& wanted) {
+    if (wanted.type == PM_RECORD) {
+      return without_handle(declared.type) == bindings_.record_type(wanted.record) &&
+             is_handle(declared.type) == (declared.reference == asTM_NONE) && declared.reference != asTM_OUTREF;
+    }
+    if (declared.reference != asTM_NONE) return false;
+    if (wanted.type == PM_INT64) return declared.type == asTYPEID_INT64;
+    if (wanted.type == PM_BOOL) return declared.type == asTYPEID_BOOL;
+    return declared.type == asTYPEID_DOUBLE || declared.type == asTYPEID_FLOAT;
+  };
+  for (asUINT i = 0; i < callback.parameter_count; ++i) {
+    if (!fits(parameter_of(function, i), callback.parameters[i])) return false;
+  }
+  return true;
+}
+
+}  // namespace polymote::angelscript

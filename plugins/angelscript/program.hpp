@@ -1,0 +1,59 @@
+// A compiled script, with an engine of its own so that it shares no state with any other.
+#pragma once
+
+#include <polymote/plugin_abi.h>
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "bindings.hpp"
+#include "errors.hpp"
+#include "runtime.hpp"
+
+namespace polymote::angelscript {
+
+class Program {
+ public:
+  /// Compiles the script and initialises its global variables. Throws ScriptError.
+  Program(const std::string& path, const pm_environment& environment, pm_context& host);
+  Program(const Program&) = delete;
+  Program& operator=(const Program&) = delete;
+  ~Program();
+
+  asIScriptEngine& engine() const { return *engine_; }
+  asIScriptModule& module() const { return *module_; }
+  asIScriptContext& context() const { return *context_; }
+  Bindings& bindings() { return bindings_; }
+  const Bindings& bindings() const { return bindings_; }
+
+  /// The script's function for each of the environment's callbacks, or null.
+  const std::vector<asIScriptFunction*>& callbacks() const { return callbacks_; }
+  /// All that have bytecode: methods, lambdas and the initialisers of global variables too.
+  const std::vector<asIScriptFunction*>& functions() const { return functions_; }
+  /// Of the names and text of all its files.
+  uint64_t hash() const { return hash_; }
+
+  /// Runs what the context has been prepared for. Throws ScriptError.
+  void execute() {
+    if (context_->Execute() != asEXECUTION_FINISHED) throw exceptions_.take();
+  }
+
+ private:
+  void compile(const std::string& path, pm_context& host);
+  void list_functions();
+  asIScriptFunction* find_callback(const pm_callback& callback) const;
+  bool accepts(const asIScriptFunction& function, const pm_callback& callback) const;
+
+  // The engine runs destructors as it shuts down, so what they can reach comes before it.
+  Bindings bindings_;
+  ExceptionWatch exceptions_;
+  Owned<asIScriptEngine> engine_;
+  Owned<asIScriptContext> context_;
+  asIScriptModule* module_ = nullptr;
+  std::vector<asIScriptFunction*> callbacks_;
+  std::vector<asIScriptFunction*> functions_;
+  uint64_t hash_ = 0;
+};
+
+}  // namespace polymote::angelscript
