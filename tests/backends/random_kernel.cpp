@@ -20,6 +20,7 @@ class Generator {
     for (const Type type : {Type::i32, Type::i64, Type::f32, Type::f32, Type::f64, Type::f64}) load(type);
     keep(emit(Op::in_range, Type::mask));
     keep(emit(Op::less, Type::mask, {pick(Type::f32), pick(Type::f32)}));
+    if (below(2) == 0) add_rare_events();
     grow(size, 0);
     write_results();
     return std::move(sample_);
@@ -80,6 +81,23 @@ class Generator {
   Id without_nan(Id x) {
     const Type type = sample_.type_of(x);
     return emit(Op::select, type, {emit(Op::equal, Type::mask, {x, x}), x, sample_.constant(type, 0)});
+  }
+
+  /// Makes the kernel like a step: a few rows stop at each of several tests, and the others are stored.
+  void add_rare_events() {
+    commit_ = emit(Op::in_range, Type::mask);
+    for (size_t events = 1 + below(3); events > 0; --events) {
+      const Type type = one_of({Type::f32, Type::f64, Type::i64});
+      std::vector<Bits> values(sample_.rows + 1);
+      for (Bits& value : values) value = below(60) == 0 ? 0x40000000 : 0;
+      Id rare = emit(Op::less, Type::mask, {sample_.constant(type, 0), sample_.load(type, values)});
+      if (below(3) == 0) rare = emit(Op::bit_and, Type::mask, {rare, pick(Type::mask)});
+      events_.push_back(emit(Op::bit_and, Type::mask, {commit_, rare}));
+      const Id stopped = below(2) == 0 ? rare : events_.back();
+      if (below(4) != 0) commit_ = emit(Op::bit_and, Type::mask, {commit_, emit(Op::bit_not, Type::mask, {stopped})});
+      keep(events_.back());
+      keep(commit_);
+    }
   }
 
   void grow(size_t size, int depth) {
@@ -209,11 +227,19 @@ class Generator {
   }
 
   void write_results() {
-    const std::vector<Id> masks{pick_or_scalar(Type::mask), emit(Op::in_range, Type::mask),
-                                sample_.constant(Type::mask, bits_of(true))};
+    std::vector<Id> masks{pick_or_scalar(Type::mask), emit(Op::in_range, Type::mask),
+                          sample_.constant(Type::mask, bits_of(true))};
     std::vector<Id> results = unused_;
     for (int extra = 0; extra < 3; ++extra) results.push_back(pick_or_scalar(any_type()));
     std::vector<bool> written(sample_.columns.size());
+    if (!events_.empty()) {
+      masks = {commit_};
+      for (Id& value : results) {
+        if (sample_.type_of(value) != Type::mask) continue;
+        value = emit(Op::select, Type::i32, {value, sample_.constant(Type::i32, 1), sample_.constant(Type::i32, 2)});
+      }
+      results.insert(results.end(), events_.begin(), events_.end());
+    }
     for (const Id value : results) {
       const Type type = sample_.type_of(value);
       if (type == Type::mask) {
@@ -235,6 +261,8 @@ class Generator {
   size_t narrowness_ = 0;  // quarters of the float work that is float32
   std::vector<Id> visible_;
   std::vector<Id> unused_;
+  std::vector<Id> events_;
+  Id commit_ = no_id;
 };
 
 }  // namespace
