@@ -1,0 +1,144 @@
+#include "render/gl.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <glm/gtc/type_ptr.hpp>
+#include <vector>
+
+#include "base/diagnostic.hpp"
+
+namespace polymote::render::gl {
+namespace {
+
+using Log = std::array<char, 2048>;
+
+void attach(GLuint program, GLenum stage, std::initializer_list<const char*> pieces) {
+  std::vector<const char*> source{"#version 330 core\n"};
+  source.insert(source.end(), pieces);
+  const GLuint shader = glCreateShader(stage);
+  glShaderSource(shader, static_cast<GLsizei>(source.size()), source.data(), nullptr);
+  glCompileShader(shader);
+  glAttachShader(program, shader);
+
+  GLint compiled = GL_FALSE;
+  Log log{};
+  glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
+  glGetShaderInfoLog(shader, log.size(), nullptr, log.data());
+  glDeleteShader(shader);  // It lasts as long as the program.
+  if (compiled == GL_FALSE) throw Error({}, fmt::format("the OpenGL driver refused a shader: {}", log.data()));
+}
+
+void attach_storage(const Object& renderbuffer, GLenum attachment, GLenum format, Size size, int samples) {
+  glBindRenderbuffer(GL_RENDERBUFFER, renderbuffer.name());
+  glRenderbufferStorageMultisample(GL_RENDERBUFFER, samples > 1 ? samples : 0, format, size.width, size.height);
+  glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, renderbuffer.name());
+}
+
+}  // namespace
+
+Object::Object(Kind kind) : kind_(kind) {
+  switch (kind) {
+    case Kind::buffer: glGenBuffers(1, &name_); break;
+    case Kind::framebuffer: glGenFramebuffers(1, &name_); break;
+    case Kind::program: name_ = glCreateProgram(); break;
+    case Kind::renderbuffer: glGenRenderbuffers(1, &name_); break;
+    case Kind::texture: glGenTextures(1, &name_); break;
+    case Kind::vertex_array: glGenVertexArrays(1, &name_); break;
+  }
+}
+
+Object::~Object() {
+  switch (kind_) {
+    case Kind::buffer: glDeleteBuffers(1, &name_); break;
+    case Kind::framebuffer: glDeleteFramebuffers(1, &name_); break;
+    case Kind::program: glDeleteProgram(name_); break;
+    case Kind::renderbuffer: glDeleteRenderbuffers(1, &name_); break;
+    case Kind::texture: glDeleteTextures(1, &name_); break;
+    case Kind::vertex_array: glDeleteVertexArrays(1, &name_); break;
+  }
+}
+
+Program::Program(std::initializer_list<const char*> vertex, std::initializer_list<const char*> fragment) {
+  attach(object_.name(), GL_VERTEX_SHADER, vertex);
+  attach(object_.name(), GL_FRAGMENT_SHADER, fragment);
+  glLinkProgram(object_.name());
+
+  GLint linked = GL_FALSE;
+  glGetProgramiv(object_.name(), GL_LINK_STATUS, &linked);
+  if (linked == GL_FALSE) {
+    Log log{};
+    glGetProgramInfoLog(object_.name(), log.size(), nullptr, log.data());
+    throw Error({}, fmt::format("the OpenGL driver refused a program: {}", log.data()));
+  }
+}
+
+void Program::set(const char* name, int value) const { glUniform1i(find(name), value); }
+
+void Program::set(const char* name, float value) const { glUniform1f(find(name), value); }
+
+void Program::set(const char* name, const glm::vec2& value) const {
+  glUniform2fv(find(name), 1, glm::value_ptr(value));
+}
+
+void Program::set(const char* name, const glm::vec3& value) const {
+  glUniform3fv(find(name), 1, glm::value_ptr(value));
+}
+
+void Program::set(const char* name, std::span<const glm::vec4> values) const {
+  if (!values.empty()) glUniform4fv(find(name), static_cast<GLsizei>(values.size()), glm::value_ptr(values.front()));
+}
+
+void Program::set(const char* name, const glm::mat4& value) const {
+  glUniformMatrix4fv(find(name), 1, GL_FALSE, glm::value_ptr(value));
+}
+
+Object make_texture() {
+  Object texture(Kind::texture);
+  bind_texture(0, texture);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_LINEAR);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+  return texture;
+}
+
+void bind_texture(unsigned unit, const Object& texture) {
+  glActiveTexture(GL_TEXTURE0 + unit);
+  glBindTexture(GL_TEXTURE_2D, texture.name());
+}
+
+Target::Target(Size size, GLenum format, bool with_depth, int samples) : size_(size) {
+  bind();
+  if (samples > 1) {
+    attach_storage(samples_, GL_COLOR_ATTACHMENT0, format, size, samples);
+  } else {
+    glTexImage2D(GL_TEXTURE_2D, 0, static_cast<GLint>(format), size.width, size.height, 0, GL_RGBA, GL_FLOAT, nullptr);
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture_.name(), 0);
+  }
+  if (with_depth) attach_storage(depth_, GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24, size, samples);
+
+  if (glGetError() != GL_NO_ERROR || glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
+    throw Error({}, fmt::format("OpenGL cannot draw at {}x{} here; ask for a smaller size", size.width, size.height));
+  }
+}
+
+void Target::bind() const {
+  glBindFramebuffer(GL_FRAMEBUFFER, framebuffer());
+  glViewport(0, 0, size_.width, size_.height);
+}
+
+void Target::copy_to(const Target& other) const {
+  glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer());
+  glBindFramebuffer(GL_DRAW_FRAMEBUFFER, other.framebuffer());
+  glBlitFramebuffer(0, 0, size_.width, size_.height, 0, 0, size_.width, size_.height,
+                    GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT, GL_NEAREST);
+}
+
+void check(const char* doing) {
+  const GLenum error = glGetError();
+  if (error == GL_OUT_OF_MEMORY) throw Error({}, fmt::format("OpenGL ran out of memory while {}", doing));
+  if (error != GL_NO_ERROR) throw Error({}, fmt::format("OpenGL failed while {}, with error {:#x}", doing, error));
+}
+
+}  // namespace polymote::render::gl

@@ -1,0 +1,93 @@
+// OpenGL objects as values. All of them need the context that made them to be current.
+#pragma once
+
+#include <epoxy/gl.h>
+
+#include <glm/mat4x4.hpp>
+#include <glm/vec2.hpp>
+#include <glm/vec3.hpp>
+#include <glm/vec4.hpp>
+#include <initializer_list>
+#include <span>
+#include <utility>
+
+#include "render/image.hpp"
+
+namespace polymote::render::gl {
+
+enum class Kind : uint8_t { buffer, framebuffer, program, renderbuffer, texture, vertex_array };
+
+/// Owns the name of one object.
+class Object {
+ public:
+  explicit Object(Kind kind);
+  Object(Object&& other) noexcept : kind_(other.kind_), name_(std::exchange(other.name_, 0)) {}
+  Object& operator=(Object&&) = delete;
+  ~Object();
+
+  GLuint name() const { return name_; }
+
+ private:
+  Kind kind_;
+  GLuint name_ = 0;
+};
+
+class Program {
+ public:
+  /// Each stage is its pieces of GLSL 3.30, joined. Throws Error.
+  Program(std::initializer_list<const char*> vertex, std::initializer_list<const char*> fragment);
+
+  void use() const { glUseProgram(object_.name()); }
+
+  // These set a uniform of the program in use.
+  void set(const char* name, int value) const;
+  void set(const char* name, float value) const;
+  void set(const char* name, const glm::vec2& value) const;
+  void set(const char* name, const glm::vec3& value) const;
+  void set(const char* name, std::span<const glm::vec4> values) const;
+  void set(const char* name, const glm::mat4& value) const;
+
+ private:
+  GLint find(const char* name) const { return glGetUniformLocation(object_.name(), name); }
+
+  Object object_{Kind::program};
+};
+
+/// A texture that is filtered linearly and clamped at its edges. It is left bound, without an image.
+Object make_texture();
+
+void bind_texture(unsigned unit, const Object& texture);
+
+/// Something to draw into and then read as a texture.
+class Target {
+ public:
+  /// With more than one sample, it is read by `copy_to` only. Throws Error.
+  Target(Size size, GLenum format, bool with_depth = false, int samples = 1);
+
+  Size size() const { return size_; }
+  GLuint framebuffer() const { return framebuffer_.name(); }
+  const Object& texture() const { return texture_; }
+
+  /// Makes this where drawing goes.
+  void bind() const;
+
+  /// Copies colour and depth, resolving samples.
+  void copy_to(const Target& other) const;
+
+ private:
+  Size size_;
+  Object framebuffer_{Kind::framebuffer};
+  Object texture_ = make_texture();
+  Object samples_{Kind::renderbuffer};
+  Object depth_{Kind::renderbuffer};
+};
+
+/// Runs the program in use, whose vertex shader is screen.vert, on every pixel. Any vertex array must be bound.
+inline void draw_screen() { glDrawArrays(GL_TRIANGLES, 0, 3); }
+
+inline void set_enabled(GLenum capability, bool enabled) { enabled ? glEnable(capability) : glDisable(capability); }
+
+/// Throws Error if OpenGL has flagged one since the last check. `doing` completes "OpenGL failed while".
+void check(const char* doing);
+
+}  // namespace polymote::render::gl

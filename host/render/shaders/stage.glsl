@@ -1,0 +1,78 @@
+// The sky, the ground, and the light that falls on the ground and the props.
+uniform vec3 background;
+uniform vec3 horizon;
+uniform vec3 ground_color;
+uniform float haze_distance;
+
+uniform vec3 glow_centre;
+uniform float glow_radius;
+uniform vec3 glow_power;
+
+uniform int prop_count;
+uniform vec4 prop_centres[32];  // w is 1 for a cylinder
+uniform vec4 prop_halves[32];
+
+const vec3 key_direction = normalize(vec3(-0.5, 0.7, 0.45));
+
+vec3 sky(vec3 ray) {
+  float low = 1.0 - abs(ray.y);
+  low *= low;
+  low *= low;
+  return mix(background, horizon, low * low);
+}
+
+// Negative inside the prop.
+float distance_to_prop(int index, vec3 point) {
+  vec3 local = point - prop_centres[index].xyz;
+  vec3 beyond = abs(local) - prop_halves[index].xyz;
+  if (prop_centres[index].w > 0.0) beyond.xz = vec2(length(local.xz) - prop_halves[index].x, -1e9);
+  return length(max(beyond, 0.0)) + min(max(beyond.x, max(beyond.y, beyond.z)), 0.0);
+}
+
+// The share of light that nearby props let through. A prop shades as far as it is thick.
+float openness(vec3 point, vec3 normal) {
+  float open = 1.0;
+  for (int index = 0; index < prop_count; ++index) {
+    vec3 half_size = prop_halves[index].xyz;
+    float reach = 0.5 * min(half_size.y * 2.0, min(half_size.x, half_size.z));
+    float clear = clamp(distance_to_prop(index, point + reach * normal) / reach, 0.0, 1.0);
+    open *= mix(0.3, 1.0, clear * (2.0 - clear));
+  }
+  return open;
+}
+
+// The light on a matt surface: a fixed key, a fill from above, and the particles' glow.
+vec3 lighting(vec3 point, vec3 normal) {
+  float fixed_light = 0.6 * max(dot(normal, key_direction), 0.0) + 0.3 + 0.2 * normal.y;
+
+  vec3 to_glow = glow_centre - point;
+  float nearness = inversesqrt(dot(to_glow, to_glow) + glow_radius * glow_radius);
+  float facing = max(dot(normal, to_glow) + 0.4 * glow_radius, 0.0) * nearness;
+  return (fixed_light + glow_power * (facing * nearness * nearness)) * openness(point, normal);
+}
+
+// Paving in metre squares, which gives the eye a scale. `blur` is how much ground a pixel covers.
+float paving(vec2 at, vec2 blur) {
+  const float joint = 0.012;
+  vec2 to_joint = abs(fract(at + 0.5) - 0.5);
+  vec2 width = max(blur, joint);
+  vec2 in_joint = clamp(1.0 - to_joint / width, 0.0, 1.0) * joint / width;
+
+  uvec2 tile = uvec2(ivec2(floor(at)));
+  uint hash = (tile.x * 0x9e3779b1u) ^ (tile.y * 0x85ebca6bu);
+  float tone = float(((hash ^ (hash >> 15u)) * 0xc2b2ae35u) >> 24u) / 255.0 - 0.5;
+  float distinct = clamp(min(to_joint.x / width.x, to_joint.y / width.y), 0.0, 1.0);
+  return (1.0 - 0.8 * max(in_joint.x, in_joint.y)) * (1.0 + 0.25 * tone * distinct);
+}
+
+// The ground along a ray from the eye that points down, given what it mirrors there.
+vec3 ground(vec3 ray, vec3 mirror_image) {
+  float range = (ground_height - eye.y) / ray.y;
+  vec3 point = eye + range * ray;
+  vec2 blur = range * pixel_angle * (1.0 + abs(ray.xz / ray.y));
+  vec3 matt = ground_color * lighting(point, vec3(0, 1, 0));
+  vec3 surface = mix(matt, mirror_image, reflectance(ray)) * paving(point.xz, blur);
+
+  float far = range / haze_distance;
+  return mix(sky(ray), surface, 1.0 / (1.0 + far * far * far));
+}

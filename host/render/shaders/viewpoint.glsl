@@ -1,0 +1,20 @@
+// The camera, and the ground as a mirror.
+uniform vec3 eye;
+uniform vec3 right;
+uniform vec3 up;
+uniform vec3 forward;
+uniform vec2 half_view;
+uniform mat4 to_clip;
+uniform float pixel_angle;  // a pixel's height, a metre in front of the eye
+
+uniform bool has_ground;
+uniform float ground_height;
+uniform float ground_reflection;
+
+vec3 mirror(vec3 point) { return vec3(point.x, 2.0 * ground_height - point.y, point.z); }
+
+// How much of the mirror image a ray from the eye sees: more at a glancing angle.
+float reflectance(vec3 ray) {
+  float glancing = 1.0 - abs(ray.y);
+  return ground_reflection * mix(0.35, 1.0, glancing * glancing * glancing);
+}
