@@ -47,6 +47,8 @@ class Command {
   virtual void run() = 0;
 };
 
+std::unique_ptr<Command> run_command();
+std::unique_ptr<Command> render_command();
 std::unique_ptr<Command> simulate_command();
 std::unique_ptr<Command> check_command();
 std::unique_ptr<Command> compare_command();

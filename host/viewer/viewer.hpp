@@ -1,0 +1,17 @@
+// Plays an effect in a window, in real time.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "particles/effect.hpp"
+
+namespace polymote::viewer {
+
+/// The effect's name, and the language and tier of its scripts: "fountain - lua, jit - Polymote".
+std::string title_of(Instance& instance);
+
+/// Runs until the window is closed, or for at most this many frames. Returns false if a step failed. Throws Error.
+bool play(Instance& instance, uint64_t frames, const DiagnosticSink& warn);
+
+}  // namespace polymote::viewer
