@@ -1,0 +1,3 @@
+polymote_add_native_effect(example_native_effect NAME embers SOURCES embers.c)
+polymote_add_copies(example_native_effect_files ${CMAKE_CURRENT_BINARY_DIR} embers.toml)
+add_dependencies(example_native_effect example_native_effect_files)
