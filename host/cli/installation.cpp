@@ -46,15 +46,15 @@ std::vector<std::string> bundled_effects() {
 
 fs::path find_effect(const std::string& argument) {
   fs::path file = argument;
+  const std::vector<std::string> names = bundled_effects();
   std::error_code ignored;
-  const bool plain_name = !file.has_extension() && !file.has_parent_path();
-  if (!plain_name || fs::is_regular_file(file, ignored)) {
+  if (!fs::is_regular_file(file, ignored) && std::binary_search(names.begin(), names.end(), argument)) {
+    return bundled_file(argument);
+  }
+  if (file.has_extension() || file.has_parent_path() || fs::exists(file, ignored)) {
     require_file(file, "effect", {argument});
     return file;
   }
-
-  const std::vector<std::string> names = bundled_effects();
-  if (std::binary_search(names.begin(), names.end(), argument)) return bundled_file(argument);
   const std::string guess = did_you_mean(argument, std::vector<std::string_view>(names.begin(), names.end()));
   throw Error({argument}, fmt::format("'{}' is neither a file nor a bundled effect{}", printable(argument),
                                       guess.empty() ? "; 'polymote list' names those" : guess));

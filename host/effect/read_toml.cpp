@@ -10,6 +10,29 @@
 namespace polymote {
 namespace {
 
+/// toml++ limits the depth of lists and inline tables but not of a.dotted.key, and would overflow the stack on one.
+void check_key_depth(std::string_view text, const std::string& file) {
+  constexpr size_t max_depth = 100;
+  uint32_t line = 1;
+  size_t depth = 0;
+  char closer = '\0';  // what ends the string or comment that the scan is in
+  for (const char byte : text) {
+    if (byte == '\n') {
+      ++line;
+      depth = 0;
+      closer = '\0';
+    } else if (closer != '\0') {
+      if (byte == closer) closer = '\0';
+    } else if (byte == '"' || byte == '\'' || byte == '#') {
+      closer = byte == '#' ? '\n' : byte;
+    } else if (byte == ',' || byte == '=') {
+      depth = 0;
+    } else if (byte == '.' && ++depth == max_depth) {
+      throw Error({file, line}, fmt::format("a dotted key has more than {} parts", max_depth));
+    }
+  }
+}
+
 Setting convert(const toml::node& node, std::string_view key, const std::string& file);
 
 /// toml++ sorts a table by key, but the order that people wrote gives the order of columns and of errors.
@@ -53,10 +76,12 @@ Setting convert(const toml::node& node, std::string_view key, const std::string&
 
 Setting read_toml(const std::filesystem::path& file) {
   const std::string text = read_text(file);
+  check_key_depth(text, file.string());
   try {
     return convert(toml::parse(text), "", file.string());
   } catch (const toml::parse_error& error) {
-    throw Error({file.string(), error.source().begin.line}, fmt::format("this is not TOML. {}", error.description()));
+    throw Error({file.string(), error.source().begin.line},
+                fmt::format("this is not valid TOML. {}", error.description()));
   }
 }
 
