@@ -1,0 +1,1 @@
+polymote_add_tests(base polymote_test_support)

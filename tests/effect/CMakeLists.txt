@@ -1,0 +1,1 @@
+polymote_add_tests(effect polymote_test_support)
