@@ -32,6 +32,8 @@ Option flag_option(std::string names, std::string help, bool& target) {
 Option file_option(std::string names, std::string help, std::filesystem::path& target) {
   return {std::move(names), "FILE", std::move(help), [&target](const std::string& text) {
             if (text.empty()) throw UsageError("the file's name is empty");
+            if (text.starts_with("--"))
+              throw UsageError(fmt::format("a file's name must come before '{}'", printable(text)));
             target = text;
           }};
 }

@@ -7,6 +7,7 @@
 
 #include "cli/difference.hpp"
 #include "cli/effect_options.hpp"
+#include "cli/installation.hpp"
 #include "cli/summary.hpp"
 
 namespace polymote::cli {
@@ -107,13 +108,23 @@ class Compare final : public Command {
     show_({Severity::note, std::move(where), std::move(message)});
   }
 
+  void note_missing_plugins(const EffectDescription& effect, Plugins& plugins) const {
+    for (const auto& [file, reason] : plugins.rejected()) note({file.string()}, "this plugin is left out: " + reason);
+    for (const auto& [language, extension] : bundled_languages) {
+      for (std::filesystem::path script : scripts_of(effect)) {
+        if (plugins.for_language(language) != nullptr || is_missing(script.replace_extension(extension))) continue;
+        note({}, fmt::format("{} is left out: its plugin did not load", language));
+      }
+    }
+  }
+
   /// The effect as written or as --lang has it; without --lang, also in each language that has all its scripts.
   std::vector<Version> find_versions() {
     Plugins& plugins = runtimes_.front().plugins;
     std::vector<Version> versions{make_version(options_.describe(plugins), plugins)};
     if (!options_.languages.empty()) return versions;
 
-    for (const auto& [file, reason] : plugins.rejected()) note({file.string()}, "this plugin is left out: " + reason);
+    note_missing_plugins(versions.front().description, plugins);
     for (const Plugin& plugin : plugins.loaded()) {
       EffectDescription effect = versions.front().description;
       for (EmitterDescription& emitter : effect.emitters) {

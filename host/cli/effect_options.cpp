@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <cstdio>
 
 #include "base/text.hpp"
@@ -68,10 +67,10 @@ ParamChoice parse_param(const std::string& text) {
 
 const Plugin& plugin_for(const std::string& language, Plugins& plugins) {
   if (const Plugin* plugin = plugins.for_language(language)) return *plugin;
-  // Asking for a bundled language is right even where its plugin is broken or was not built.
-  constexpr std::array<std::string_view, 4> bundled{"lua", "angelscript", "python", "native"};
   const std::string message = fmt::format("there is no plugin for '{}'; {}", printable(language), plugins.describe());
-  if (std::find(bundled.begin(), bundled.end(), language) != bundled.end()) throw Error({}, message);
+  for (const BundledLanguage& bundled : bundled_languages) {
+    if (bundled.name == language) throw Error({}, message);
+  }
   throw UsageError("--lang: " + message);
 }
 

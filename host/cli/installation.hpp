@@ -1,11 +1,22 @@
 // Where the program's plugins and bundled effects are: beside its own file, never in the current directory.
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace polymote::cli {
+
+struct BundledLanguage {
+  std::string_view name;
+  std::string_view extension;
+};
+
+/// Known only so that the program can tell when one of their plugins is broken or was not built.
+inline constexpr std::array<BundledLanguage, 4> bundled_languages{
+    {{"lua", ".lua"}, {"angelscript", ".as"}, {"python", ".py"}, {"native", ".so"}}};
 
 /// `first`, then the folders in POLYMOTE_PLUGIN_PATH, then the program's own.
 std::vector<std::filesystem::path> plugin_folders(std::vector<std::filesystem::path> first);

@@ -85,6 +85,10 @@ Command* parse(const Commands& commands, int argc, char** argv) {
   } catch (const CLI::CallForHelp&) {
     write_output(program.help());
     return nullptr;
+  } catch (const CLI::ArgumentMismatch& error) {
+    const std::string complaint = error.what();
+    const size_t option_end = complaint.find(": 1 required");
+    throw UsageError(option_end == std::string::npos ? complaint : complaint.substr(0, option_end) + " needs a value");
   } catch (const CLI::ParseError& error) {
     throw UsageError(error.what());
   }

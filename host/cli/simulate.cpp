@@ -8,6 +8,15 @@
 namespace polymote::cli {
 namespace {
 
+void refuse_to_overwrite(const EffectDescription& effect, const std::filesystem::path& output) {
+  std::error_code ignored;
+  for (const EmitterDescription& emitter : effect.emitters) {
+    if (equivalent(output, effect.file, ignored) || equivalent(output, emitter.script, ignored)) {
+      throw UsageError("--csv: '" + output.string() + "' is one of the effect's own files; choose another name");
+    }
+  }
+}
+
 class Simulate final : public Command {
  public:
   Syntax syntax() override {
@@ -21,10 +30,11 @@ class Simulate final : public Command {
   }
 
   void run() override {
-    const bool csv_to_output = csv_ == "-";
+    const bool csv_to_output = csv_ == "-" || csv_ == "/dev/stdout";
     if (csv_to_output && json_) throw UsageError("--json and '--csv -' both want standard output; give --csv a file");
 
     Playback playback(options_);
+    if (!csv_to_output) refuse_to_overwrite(playback.effect.description(), csv_);
     playback.advance(steps_);
     // Made even when it is not shown: it fails if a callback that never ran cannot run on the tier that was asked for.
     const std::string summary = json_ ? instance_json(playback.instance) : summarise(playback.instance);

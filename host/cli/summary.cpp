@@ -31,7 +31,11 @@ std::string summarise(Instance& instance) {
                                  instance.finished() ? ", finished" : "");
   for (size_t i = 0; i < instance.emitter_count(); ++i) {
     text += summarise(instance.emitter(i));
-    for (const CallbackStatus& callback : instance.callbacks(i)) text += summarise(callback);
+    const std::vector<CallbackStatus> callbacks = instance.callbacks(i);
+    for (const CallbackStatus& callback : callbacks) text += summarise(callback);
+    if (callbacks.empty() && !instance.emitter(i).language.empty()) {
+      text += "  its script defines none of setup, tick, init and update\n";
+    }
   }
   return text;
 }

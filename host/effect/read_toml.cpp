@@ -3,6 +3,7 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <array>
 
 #include "base/files.hpp"
 #include "effect/setting.hpp"
@@ -31,6 +32,26 @@ void check_key_depth(std::string_view text, const std::string& file) {
       throw Error({file, line}, fmt::format("a dotted key has more than {} parts", max_depth));
     }
   }
+}
+
+/// What to write instead, for the slips that people make most. toml++ says only what it saw.
+std::string_view advice_for(std::string_view complaint) {
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 10> advice{{
+      {"could not determine value type", "; text needs \"straight quotes\""},
+      {"expected value, saw '#'", "; a colour needs quotes, as in \"#ff8000\""},
+      {"unknown escape sequence", "; write a path with / or in 'single quotes'"},
+      {"control characters other than TAB", "; is a closing quote missing?"},
+      {"string: encountered end-of-file", "; is a closing quote missing?"},
+      {"expected decimal digit", "; a decimal point needs a digit on both sides, as in 0.5"},
+      {"whitespace, saw ','", "; write a fraction as 1.5, and a list as [1, 5]"},
+      {"parsing boolean", "; write true or false, in lower case"},
+      {"closing '}', saw '\\n'", "; keep { ... } on one line"},
+      {"\\u00A0", "; that is a non-breaking space, so type an ordinary one"},
+  }};
+  for (const auto& [symptom, remedy] : advice) {
+    if (complaint.find(symptom) != std::string_view::npos) return remedy;
+  }
+  return {};
 }
 
 Setting convert(const toml::node& node, std::string_view key, const std::string& file);
@@ -81,7 +102,7 @@ Setting read_toml(const std::filesystem::path& file) {
     return convert(toml::parse(text), "", file.string());
   } catch (const toml::parse_error& error) {
     throw Error({file.string(), error.source().begin.line},
-                fmt::format("this is not valid TOML. {}", error.description()));
+                fmt::format("this is not valid TOML. {}{}", error.description(), advice_for(error.description())));
   }
 }
 

@@ -79,7 +79,7 @@ TEST_F(Cli, WrongUsageEndsWithTwo) {
       {"simulate", "EFFECT is required"},
       {"simulate e.toml s.lua", "s.lua"},
       {"simulate e.toml --bogus", "--bogus"},
-      {"simulate e.toml --steps", "--steps"},
+      {"simulate e.toml --steps", "--steps needs a value"},
       {"simulate e.toml --steps -1", "--steps: '-1' is not a whole number"},
       {"simulate e.toml --steps 1.5", "whole number"},
       {"simulate e.toml --seed 18446744073709551616", "whole number"},
@@ -96,6 +96,8 @@ TEST_F(Cli, WrongUsageEndsWithTwo) {
       {"simulate e.toml --set strde=1", "did you mean 'stride'?"},
       {"simulate e.toml --plugin-path absent", "not a folder"},
       {"simulate e.toml --json --csv -", "standard output"},
+      {"simulate e.toml --csv --json", "a file's name must come before '--json'"},
+      {"simulate e.toml --csv ./s.lua", "one of the effect's own files"},
       {"check e.toml --json --dump-ir", "standard output"},
       {"compare e.toml --steps 0", "from 1 to"},
   };
@@ -218,6 +220,11 @@ TEST_F(Cli, CheckSaysWhereAndWhyACallbackStaysInterpreted) {
   EXPECT_THAT(update["reason"].get<std::string>(), StartsWith("s.lua:3: "));
 }
 
+TEST_F(Cli, CheckSaysWhenAScriptDoesNothing) {
+  folder.write("s.lua", "local function update(p) p.x = 1 end");
+  EXPECT_THAT(output_of("check e.toml"), HasSubstr("its script defines none of"));
+}
+
 TEST_F(Cli, CheckPrintsKernels) {
   folder.write("s.lua", "function update(p) p.x = p.x * 12.625 end");
   EXPECT_THAT(output_of("check e.toml --dump-ir"), HasSubstr("12.625"));
@@ -283,6 +290,23 @@ TEST_F(Cli, EveryListedEffectPlaysFromAnyFolder) {
   std::istringstream names(output_of("list"));
   EXPECT_THAT(names.str(), HasSubstr("fountain\n"));
   for (std::string name; names >> name;) EXPECT_THAT(output_of("check " + name), HasSubstr(" alive"));
+}
+
+TEST_F(Cli, ACopyWithFewerPluginsUsesItsOwnAndSaysWhatIsMissing) {
+  const fs::path copy = folder.path() / "bin/polymote";
+  fs::create_directories(folder.path() / "bin");
+  fs::create_directories(folder.path() / "lib/polymote");
+  fs::copy_file(test::program_path(), copy);
+  fs::copy_file(drift_folder + "/drift.so", folder.path() / "lib/polymote/drift.so");
+  folder.write("s.drift", "1");
+  const test::Launch launch{.folder = folder.path(), .program = copy};
+
+  const Outcome as_lua = test::run_polymote({"simulate", "s.drift", "--lang", "lua"}, launch);
+  EXPECT_EQ(as_lua.status, 1);
+  EXPECT_THAT(as_lua.err, HasSubstr("no plugin for 'lua'; the languages that loaded are drift (.drift)\n"));
+  const Outcome compared = test::run_polymote({"compare", "s.drift"}, launch);
+  EXPECT_EQ(compared.status, 0);
+  EXPECT_THAT(compared.err, HasSubstr("lua is left out: its plugin did not load"));
 }
 
 TEST(Program, LinksNoLanguageRuntime) {

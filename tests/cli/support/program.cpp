@@ -48,7 +48,7 @@ Outcome run_polymote(const std::vector<std::string>& arguments, const Launch& la
   const Folder streams;
   const auto out = streams.write("out", "");
   const auto err = streams.write("err", "");
-  std::vector<std::string> words{program_path()};
+  std::vector<std::string> words{launch.program};
   words.insert(words.end(), arguments.begin(), arguments.end());
   std::vector<std::string> environment = environment_with(launch.environment);
 
@@ -59,12 +59,12 @@ Outcome run_polymote(const std::vector<std::string>& arguments, const Launch& la
   posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, err.c_str(), O_WRONLY, 0);
   if (!launch.folder.empty()) posix_spawn_file_actions_addchdir_np(&actions, launch.folder.c_str());
   pid_t child = 0;
-  const int error = posix_spawn(&child, POLYMOTE_PROGRAM, &actions, nullptr, null_ended(words).data(),
+  const int error = posix_spawn(&child, launch.program.c_str(), &actions, nullptr, null_ended(words).data(),
                                 null_ended(environment).data());
   posix_spawn_file_actions_destroy(&actions);
   int status = 0;
   if (error != 0 || waitpid(child, &status, 0) != child) {
-    throw std::system_error(error != 0 ? error : errno, std::generic_category(), "running " POLYMOTE_PROGRAM);
+    throw std::system_error(error != 0 ? error : errno, std::generic_category(), "running " + words.front());
   }
 
   Outcome outcome{WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), contents(out), contents(err)};
