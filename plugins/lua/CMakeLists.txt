@@ -10,6 +10,12 @@ if(NOT Lua_FOUND)
   return()
 endif()
 
+foreach(model IN ITEMS operators library)
+  file(READ compile/${model}.lua ${model}_source)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS compile/${model}.lua)
+endforeach()
+configure_file(compile/model_sources.hpp.in model_sources.hpp @ONLY)
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 polymote_add_plugin(lua ${sources})
 target_include_directories(polymote_plugin_lua PRIVATE . ${CMAKE_CURRENT_BINARY_DIR})

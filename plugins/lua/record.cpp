@@ -3,6 +3,7 @@
 #include <polymote/script_engine.hpp>
 
 #include <algorithm>
+#include <cstring>
 #include <numeric>
 #include <span>
 #include <utility>
@@ -30,11 +31,13 @@ size_t edit_distance(std::string_view from, std::string_view to) {
 std::string unknown_field(const pm_record& type, std::string_view name) {
   const std::string message = std::string(type.name) + " has no field '" + std::string(name) + "'";
   const char* nearest = nullptr;
-  size_t least = std::min(name.size(), name.size() / 3 + 2);
+  // Of two names as near, the one of the same length wins.
+  size_t least = 2 * std::min(name.size(), name.size() / 3 + 2);
   std::string all;
   for (const pm_field& field : std::span(type.fields, type.field_count)) {
     all.append(all.empty() ? "" : ", ") += field.name;
-    if (const size_t distance = edit_distance(name, field.name); distance < least) {
+    const size_t distance = 2 * edit_distance(name, field.name) + (std::strlen(field.name) == name.size() ? 0 : 1);
+    if (distance < least) {
       least = distance;
       nearest = field.name;
     }
@@ -46,6 +49,14 @@ std::string unknown_field(const pm_record& type, std::string_view name) {
 const char* type_name(uint32_t type) {
   if (type == PM_BOOL) return "a boolean";
   return type == PM_INT64 ? "an integer" : "a number";
+}
+
+void store_float(uint32_t type, const pm_column& column, size_t row, double number) {
+  if (type == PM_FLOAT32) {
+    cell<float>(column, row) = static_cast<float>(number);
+  } else {
+    cell<double>(column, row) = number;
+  }
 }
 
 }  // namespace
@@ -89,18 +100,56 @@ Record::Record(lua_State* state, const pm_record& type, bool read_only) : type_(
   userdata_ = luaL_ref(state, LUA_REGISTRYINDEX);
 }
 
+void Record::set_plain_fields(lua_State* state, std::vector<PlainField> fields) {
+  const StackScope scope(state);
+  lua_createtable(state, 0, static_cast<int>(2 * fields.size()));  // half empty, so that few keys collide
+  for (const PlainField& plain : fields) {
+    lua_pushnumber(state, 0);
+    lua_setfield(state, -2, type_.fields[plain.field].name);
+  }
+  push(state);
+  lua_getmetatable(state, -1);
+  lua_setmetatable(state, -3);
+  lua_pop(state, 1);
+  luaL_unref(state, LUA_REGISTRYINDEX, std::exchange(plain_table_, luaL_ref(state, LUA_REGISTRYINDEX)));
+  plain_ = std::move(fields);
+  used_.clear();
+}
+
 void Record::open(lua_State* state, const pm_column* columns) {
   columns_ = columns;
   lua_rawgeti(state, LUA_REGISTRYINDEX, values_);
   values_slot_ = lua_gettop(state);
+  lua_rawgeti(state, LUA_REGISTRYINDEX, plain_.empty() ? userdata_ : plain_table_);
+  record_slot_ = values_slot_ + 1;
 }
 
-void Record::load(lua_State* state, size_t row) {
+void Record::begin_row(lua_State* state, size_t row) {
   row_ = row;
   for (const size_t field : used_) {
     push_cell(state, type_.fields[field].type, columns_[field], row);
     lua_setfield(state, values_slot_, type_.fields[field].name);
   }
+  for (const PlainField& plain : plain_) {
+    push_cell(state, type_.fields[plain.field].type, columns_[plain.field], row);
+    lua_setfield(state, record_slot_, type_.fields[plain.field].name);
+  }
+  lua_pushvalue(state, record_slot_);
+}
+
+void Record::end_row(lua_State* state) {
+  for (const PlainField& plain : plain_) {
+    if (!plain.assigned) continue;
+    const pm_field& declared = type_.fields[plain.field];
+    if (lua_getfield(state, record_slot_, declared.name) != LUA_TNUMBER) refuse_value(state, declared, -1);
+    store_float(declared.type, columns_[plain.field], row_, lua_tonumber(state, -1));
+    lua_pop(state, 1);
+  }
+}
+
+void Record::refuse_value(lua_State* state, const pm_field& field, int value) const {
+  raise(state, std::string(type_.name) + "'s field '" + field.name + "' takes " + type_name(field.type) + ", not a " +
+                   luaL_typename(state, value) + " value");
 }
 
 void Record::close(lua_State* state) {
@@ -153,22 +202,17 @@ void Record::store(lua_State* state, size_t field, int value) {
   }
   int fits = lua_type(state, value) == (declared.type == PM_BOOL ? LUA_TBOOLEAN : LUA_TNUMBER) ? 1 : 0;
   if (fits != 0 && declared.type == PM_INT64) lua_tointegerx(state, value, &fits);
-  if (fits == 0) {
-    raise(state, std::string(type_.name) + "'s field '" + declared.name + "' takes " + type_name(declared.type) +
-                     ", not a " + luaL_typename(state, value) + " value");
+  if (fits == 0) refuse_value(state, declared, value);
+  if (declared.type == PM_BOOL) {
+    cell<uint8_t>(column, row_) = static_cast<uint8_t>(lua_toboolean(state, value));
+    lua_pushvalue(state, value);
+  } else if (declared.type == PM_INT64) {
+    lua_pushinteger(state, cell<int64_t>(column, row_) = lua_tointeger(state, value));
+  } else {
+    const double number = lua_tonumber(state, value);
+    store_float(declared.type, column, row_, number);
+    lua_pushnumber(state, number);
   }
-  switch (declared.type) {
-    case PM_FLOAT32: {
-      const double number = lua_tonumber(state, value);
-      cell<float>(column, row_) = static_cast<float>(number);
-      lua_pushnumber(state, number);
-      return;
-    }
-    case PM_INT64: cell<int64_t>(column, row_) = lua_tointeger(state, value); break;
-    case PM_BOOL: cell<uint8_t>(column, row_) = static_cast<uint8_t>(lua_toboolean(state, value)); break;
-    default: cell<double>(column, row_) = lua_tonumber(state, value);
-  }
-  push_cell(state, declared.type, column, row_);
 }
 
 // Pops the field's value into the table, and sees that later rows load the field.

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <vector>
 
+#include "plain_fields.hpp"
 #include "state.hpp"
 
 namespace polymote::lua {
@@ -15,6 +16,9 @@ void push_cell(lua_State* state, uint32_t type, const pm_column& column, size_t 
 
 /// Reads are served by a table of the fields that the script has used so far, which is filled for each row and keeps
 /// all 64 bits of what is assigned. Writes are checked, and go to that table and to the column.
+///
+/// The checks cost more than a small script does. So a callback that cannot tell the difference is given a table
+/// instead, which holds its plain fields and treats the others as the userdata would.
 class Record {
  public:
   /// The state keeps a pointer to this object.
@@ -24,9 +28,14 @@ class Record {
 
   void push(lua_State* state) const { lua_rawgeti(state, LUA_REGISTRYINDEX, userdata_); }
 
-  /// Begins a batch. Takes one stack slot, which must stay until the last `load`.
+  /// Call it between batches. With no fields, the callback is given the userdata.
+  void set_plain_fields(lua_State* state, std::vector<PlainField> fields);
+
+  /// Begins a batch. Takes two stack slots, which must stay until its last row.
   void open(lua_State* state, const pm_column* columns);
-  void load(lua_State* state, size_t row);
+  /// Pushes the record, at this row.
+  void begin_row(lua_State* state, size_t row);
+  void end_row(lua_State* state);
   /// Ends a batch, after which the script's use of the record is an error. Raises nothing.
   void close(lua_State* state);
 
@@ -35,6 +44,7 @@ class Record {
   int write(lua_State* state);
   size_t field_named(lua_State* state, int key);
   void store(lua_State* state, size_t field, int value);
+  [[noreturn]] void refuse_value(lua_State* state, const pm_field& field, int value) const;
   void keep(lua_State* state, size_t field, int values);
 
   const pm_record& type_;
@@ -42,10 +52,13 @@ class Record {
   int userdata_ = LUA_NOREF;
   int values_ = LUA_NOREF;
   int indices_ = LUA_NOREF;  // of the fields, by name
+  int plain_table_ = LUA_NOREF;
   std::vector<size_t> used_;
+  std::vector<PlainField> plain_;
   const pm_column* columns_ = nullptr;
   size_t row_ = 0;
   int values_slot_ = 0;
+  int record_slot_ = 0;
 };
 
 }  // namespace polymote::lua

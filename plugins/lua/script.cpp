@@ -44,6 +44,10 @@ void Script::call(const pm_batch& batch) {
   protect<&Script::run_batch>();
 }
 
+const void* Script::extension(const char* id) noexcept {
+  return std::string_view(id) == PM_EXT_COMPILE ? front_end_->table() : nullptr;
+}
+
 // Calls the method inside Lua, and turns a Lua error into a ScriptError.
 template <auto Method>
 void Script::protect() {
@@ -70,6 +74,7 @@ int Script::start(lua_State* state) {
   push_method<&Sources::require>(state, sources_);
   lua_setglobal(state, "require");
   bind_records(state);
+  front_end_ = std::make_unique<FrontEnd>(state, environment_, sources_);
 
   open_globals(state);
   sources_.push_script(state);
@@ -100,7 +105,8 @@ void Script::check_callback(const pm_callback& callback) const {
   if (type == LUA_TNIL) return;
   if (type != LUA_TFUNCTION) {
     throw ScriptError(std::string("'") + callback.name + "' is the name of a callback, but holds a " +
-                      lua_typename(state, type) + "; rename it, or write " + declaration(callback));
+                          lua_typename(state, type) + "; rename it, or write " + declaration(callback),
+                      "", sources_.survey().line_of_global(callback.name));
   }
   lua_Debug function{};
   lua_getinfo(state, ">Su", &function);
@@ -113,9 +119,10 @@ void Script::check_callback(const pm_callback& callback) const {
 int Script::run_batch(lua_State* state) {
   const pm_callback& callback = environment_.callbacks[batch_->callback];
   const Records& records = arguments_[batch_->callback];
-  luaL_checkstack(state, 3 * PM_MAX_VALUES, nullptr);
+  luaL_checkstack(state, 4 * PM_MAX_VALUES, nullptr);
   if (push_global(state, callback.name) == LUA_TNIL) return 0;
   const int function = lua_gettop(state);
+  plan_records(state, batch_->callback);
   open_globals(state);
   for (size_t i = 0; i < records.size(); ++i) {
     if (records[i]) records[i]->open(state, batch_->arguments[i]);
@@ -126,15 +133,42 @@ int Script::run_batch(lua_State* state) {
     lua_pushvalue(state, function);
     for (size_t i = 0; i < records.size(); ++i) {
       if (records[i]) {
-        records[i]->load(state, row);
-        records[i]->push(state);
+        records[i]->begin_row(state, row);
       } else {
         push_cell(state, callback.parameters[i].type, *batch_->arguments[i], row);
       }
     }
     lua_call(state, static_cast<int>(records.size()), 0);
+    for (const auto& record : records) {
+      if (record) record->end_row(state);
+    }
   }
   return 0;
+}
+
+// Fits the records to the function at the top of the stack, unless that has been done. The script may replace it.
+void Script::plan_records(lua_State* state, size_t index) {
+  const pm_callback& callback = environment_.callbacks[index];
+  const StackScope scope(state);
+  const int function = lua_gettop(state);
+  // An overloaded operator can give anything, so then nothing is sure to be a float.
+  if (sources_.survey().sets_metatables()) {
+    lua_pushboolean(state, 0);
+  } else {
+    lua_pushvalue(state, function);
+  }
+  lua_rawgetp(state, LUA_REGISTRYINDEX, &callback);
+  if (lua_rawequal(state, -1, -2) != 0) return;
+  lua_pop(state, 1);
+
+  const std::optional<Prototype> code = read_prototype(state);
+  for (size_t i = 0; i < callback.parameter_count; ++i) {
+    if (!arguments_[index][i]) continue;
+    const pm_record& type = environment_.records[callback.parameters[i].record];
+    arguments_[index][i]->set_plain_fields(
+        state, code ? find_plain_fields(*code, callback, static_cast<int>(i), type) : std::vector<PlainField>());
+  }
+  lua_rawsetp(state, LUA_REGISTRYINDEX, &callback);
 }
 
 // The host may have changed their values since the last call.
@@ -142,7 +176,7 @@ void Script::open_globals(lua_State* state) {
   for (size_t i = 0; i < globals_.size(); ++i) {
     const StackScope scope(state);
     globals_[i]->open(state, environment_.globals[i].columns);
-    globals_[i]->load(state, 0);
+    globals_[i]->begin_row(state, 0);
   }
 }
 

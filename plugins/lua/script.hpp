@@ -7,6 +7,7 @@
 #include <optional>
 #include <vector>
 
+#include "compile/front_end.hpp"
 #include "host_functions.hpp"
 #include "record.hpp"
 #include "sources.hpp"
@@ -20,6 +21,7 @@ class Script final : public IScript {
 
   bool defines(size_t callback) override;
   void call(const pm_batch& batch) override;
+  const void* extension(const char* id) noexcept override;
 
  private:
   /// One for each parameter of a callback; null where it is no record.
@@ -34,12 +36,14 @@ class Script final : public IScript {
   void check_callback(const pm_callback& callback) const;
 
   int run_batch(lua_State* state);
+  void plan_records(lua_State* state, size_t index);
   void open_globals(lua_State* state);
 
   const pm_environment& environment_;
   pm_context& context_;
   Sources sources_;
   HostFunctions host_functions_;
+  std::unique_ptr<FrontEnd> front_end_;
   Records globals_;
   std::vector<Records> arguments_;  // by callback
   const pm_batch* batch_ = nullptr;

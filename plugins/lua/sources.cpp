@@ -43,6 +43,7 @@ void Sources::push_chunk(lua_State* state, const std::string& name, const std::s
   const std::string chunk_name = "=" + name;
   paths_[chunk_name] = path;
   if (luaL_loadbufferx(state, text.data(), text.size(), chunk_name.c_str(), "t") != LUA_OK) lua_error(state);
+  if (const auto function = read_prototype(state)) survey_.add(*function);
 }
 
 void Sources::push_helper(lua_State* state, const std::string& module) {

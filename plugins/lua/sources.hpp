@@ -10,6 +10,7 @@
 #include <string_view>
 
 #include "state.hpp"
+#include "survey.hpp"
 
 namespace polymote::lua {
 
@@ -27,6 +28,9 @@ class Sources {
   std::optional<std::string> path_of(std::string_view chunk_name) const;
 
   const std::string& script() const { return script_; }
+
+  /// Of the files loaded so far.
+  const Survey& survey() const { return survey_; }
 
   /// Describes the error value at the top of the stack, while the calls that raised it are still there.
   ScriptError describe_error(lua_State* state) const;
@@ -46,6 +50,7 @@ class Sources {
   pm_context& context_;
   std::map<std::string, std::string, std::less<>> paths_;  // by chunk name
   std::set<std::string> loading_;
+  Survey survey_;
 };
 
 }  // namespace polymote::lua

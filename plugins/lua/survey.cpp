@@ -1,0 +1,54 @@
+#include "survey.hpp"
+
+#include <bitset>
+
+namespace polymote::lua {
+
+void Survey::add(const Prototype& function) {
+  const bool top_level = function.first_line == 0;
+  for (int pc = 0; empty_ && pc < function.size(); ++pc) {
+    const Instruction in = function.code[pc];
+    if (in.op() == Opcode::settabup) global_lines_[function.text(in.b())] = function.lines[pc];
+  }
+  empty_ = false;
+  for (const Constant& constant : function.constants) {
+    const auto* name = std::get_if<std::string>(&constant);
+    if (name == nullptr) continue;
+    sets_metatables_ |= *name == "setmetatable";
+    for (const char* writer : {"insert", "remove", "move", "sort", "rawset"}) {
+      assigns_elements_ |= !top_level && *name == writer;
+    }
+  }
+  if (!top_level) add_assignments(function);
+  for (const Prototype& child : function.children) add(child);
+}
+
+int Survey::line_of_global(std::string_view name) const {
+  const auto found = global_lines_.find(name);
+  return found == global_lines_.end() ? 0 : found->second;
+}
+
+void Survey::add_assignments(const Prototype& function) {
+  std::bitset<256> made_here;  // registers that hold a new table
+  for (const Instruction in : function.code) {
+    switch (in.op()) {
+      case Opcode::setupval: assigned_.insert(function.upvalues[in.b()].name); break;
+      case Opcode::settabup: assigned_.insert(function.text(in.b())); break;
+      case Opcode::setfield:
+        if (!made_here[in.a()]) assigned_.insert(function.text(in.b()));
+        break;
+      case Opcode::settable:
+      case Opcode::seti: assigns_elements_ |= !made_here[in.a()]; break;
+      case Opcode::newtable: made_here.set(in.a()); break;
+      case Opcode::move:
+      case Opcode::getupval:
+      case Opcode::gettabup:
+      case Opcode::gettable:
+      case Opcode::geti:
+      case Opcode::getfield: made_here.reset(in.a()); break;
+      default: break;
+    }
+  }
+}
+
+}  // namespace polymote::lua

@@ -1,0 +1,36 @@
+// What a script's code seems to do, from one look over all its files. These are guesses.
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <string_view>
+
+#include "bytecode.hpp"
+
+namespace polymote::lua {
+
+class Survey {
+ public:
+  /// Takes in a file's top-level function. The script's own comes first.
+  void add(const Prototype& function);
+
+  /// Whether a function, as opposed to top-level code, assigns a global, an upvalue or a field of this name.
+  bool assigns(std::string_view name) const { return assigned_.contains(name); }
+  /// Whether a function changes a table that it did not make, under keys that are not plain names.
+  bool assigns_elements() const { return assigns_elements_; }
+  /// The line of the script's last assignment to this global at its top level, or 0.
+  int line_of_global(std::string_view name) const;
+  bool sets_metatables() const { return sets_metatables_; }
+
+ private:
+  void add_assignments(const Prototype& function);
+
+  std::set<std::string, std::less<>> assigned_;
+  std::map<std::string, int, std::less<>> global_lines_;
+  bool empty_ = true;
+  bool assigns_elements_ = false;
+  bool sets_metatables_ = false;
+};
+
+}  // namespace polymote::lua
