@@ -1,7 +1,9 @@
 // The AngelScript plugin's entry point.
 #include <memory>
 #include <polymote/script_engine.hpp>
+#include <string_view>
 
+#include "front_end/front_end.hpp"
 #include "interpreter.hpp"
 #include "program.hpp"
 
@@ -19,7 +21,7 @@ void clean_up_at_thread_exit() {
 class Script final : public IScript {
  public:
   Script(const char* path, const pm_environment& environment, pm_context& host)
-      : program_(path, environment, host), interpreter_(program_, host) {}
+      : program_(path, environment, host), interpreter_(program_, host), front_end_(program_) {}
   ~Script() override { clean_up_at_thread_exit(); }
 
   bool defines(size_t callback) override { return program_.callbacks().at(callback) != nullptr; }
@@ -29,9 +31,14 @@ class Script final : public IScript {
     interpreter_.call(batch);
   }
 
+  const void* extension(const char* id) noexcept override {
+    return std::string_view(id) == PM_EXT_COMPILE ? front_end_.table() : nullptr;
+  }
+
  private:
   Program program_;
   Interpreter interpreter_;
+  FrontEnd front_end_;
 };
 
 class Engine final : public IScriptEngine {

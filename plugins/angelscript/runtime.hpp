@@ -34,6 +34,7 @@ inline Parameter parameter_of(const asIScriptFunction& function, asUINT index) {
 inline bool is_handle(int type) { return (type & asTYPEID_OBJHANDLE) != 0; }
 /// Numbers, booleans and enums.
 inline bool is_primitive(int type) { return (type & asTYPEID_MASK_OBJECT) == 0; }
+inline bool is_enum(int type) { return is_primitive(type) && type > asTYPEID_DOUBLE; }
 /// An object itself, and not a handle to one.
 inline bool is_object(int type) { return !is_primitive(type) && !is_handle(type); }
 inline int without_handle(int type) { return type & ~(asTYPEID_OBJHANDLE | asTYPEID_HANDLETOCONST); }

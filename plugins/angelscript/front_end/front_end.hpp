@@ -1,0 +1,44 @@
+// The plugin's side of the compile extension.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <polymote/ext/draft/compile.hpp>
+#include <vector>
+
+#include "front_end/index.hpp"
+#include "front_end/lines.hpp"
+#include "front_end/live_state.hpp"
+#include "front_end/writer.hpp"
+
+namespace polymote::angelscript {
+
+class FrontEnd final : public IFrontEnd {
+ public:
+  explicit FrontEnd(const Program& program) : index_(program), live_(index_) {}
+
+  pm_term entry(size_t callback) override;
+  pm_term get(uint64_t handle, const pm_term& key) override { return live_.get(handle, key); }
+  std::optional<std::span<const pm_term>> keys(uint64_t handle, size_t limit) override {
+    return live_.keys(handle, limit);
+  }
+  const pm_graph* graph(uint64_t code) override;
+  void release() noexcept override { graphs_.clear(); }
+
+ private:
+  struct Graph {
+    std::unique_ptr<Writer> writer;
+    std::vector<pm_term> constants;
+    pm_graph view{};
+  };
+
+  void lower(asIScriptFunction& function, Graph& graph);
+  void model(Subject subject, Graph& graph) const;
+
+  Index index_;
+  LiveState live_;
+  std::optional<LineFinder> lines_;  // most instances of a script find their kernels made already, and never need it
+  std::vector<std::unique_ptr<Graph>> graphs_;
+};
+
+}  // namespace polymote::angelscript

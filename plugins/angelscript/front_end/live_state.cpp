@@ -1,0 +1,153 @@
+#include "front_end/live_state.hpp"
+
+#include <angelscript/scriptarray.h>
+#include <angelscript/scriptdictionary.h>
+
+#include <bit>
+#include <cstring>
+#include <string>
+
+#include "front_end/writer.hpp"
+
+namespace polymote::angelscript {
+namespace {
+
+enum class Kind : uint8_t { globals, instance, array, string, dictionary, delegate };
+constexpr uint64_t kind_mask = 7;  // all of these are allocated on their own, so their addresses are aligned
+
+uint64_t handle_of(const void* object, Kind kind) {
+  return std::bit_cast<uint64_t>(object) | static_cast<uint64_t>(kind);
+}
+Kind kind_of(uint64_t handle) { return static_cast<Kind>(handle & kind_mask); }
+
+template <class T>
+T& object_of(uint64_t handle) {
+  return *std::bit_cast<T*>(handle & ~kind_mask);
+}
+
+bool is_key(const pm_term& key, Key hidden) {
+  return key.kind == PM_TERM_SYMBOL && key.as.integer == static_cast<int64_t>(hidden);
+}
+
+// AngelScript aligns members to four bytes only.
+template <class T>
+T read(const void* address) {
+  T value;
+  std::memcpy(&value, address, sizeof(T));
+  return value;
+}
+
+pm_term primitive_at(const void* address, int type, uint32_t flags) {
+  switch (type) {
+    case asTYPEID_BOOL: return term::boolean(read<uint8_t>(address) != 0, flags);
+    case asTYPEID_INT8: return term::integer(read<int8_t>(address), flags);
+    case asTYPEID_INT16: return term::integer(read<int16_t>(address), flags);
+    case asTYPEID_UINT8: return term::integer(read<uint8_t>(address), flags);
+    case asTYPEID_UINT16: return term::integer(read<uint16_t>(address), flags);
+    case asTYPEID_UINT32: return term::integer(read<uint32_t>(address), flags);
+    case asTYPEID_INT64:
+    case asTYPEID_UINT64: return term::integer(read<int64_t>(address), flags);
+    case asTYPEID_FLOAT: return term::number(read<float>(address));
+    case asTYPEID_DOUBLE: return term::number(read<double>(address));
+    default: return term::integer(read<int32_t>(address), flags);
+  }
+}
+
+pm_term text_of(const std::string& text) {
+  return text.find('\0') == std::string::npos ? term::string(text.c_str())
+                                              : term::opaque("a string with a NUL in it cannot be compiled; remove it");
+}
+
+pm_term entry(const CScriptDictionary& dictionary, const pm_term& key) {
+  if (key.kind == PM_TERM_SYMBOL) return is_key(key, Key::length) ? term::integer(dictionary.GetSize()) : term::nil();
+  if (key.kind != PM_TERM_STRING) return term::nil();
+  const auto found = dictionary.find(key.as.string);
+  if (found == dictionary.end()) return term::nil();
+  if (found.GetTypeId() != asTYPEID_INT64 && found.GetTypeId() != asTYPEID_DOUBLE) {
+    return term::opaque("only numbers in a dictionary can be compiled; keep other values in an array or a class");
+  }
+  return primitive_at(found.GetAddressOfValue(), found.GetTypeId(), 0);
+}
+
+}  // namespace
+
+pm_term LiveState::function(const asIScriptFunction& function) const {
+  if (function.GetFuncType() == asFUNC_DELEGATE) {
+    return term::function(index_.code_of({Subject::Kind::delegate}), handle_of(&function, Kind::delegate));
+  }
+  return term::function(index_.code_of(function), handle_of(this, Kind::globals));
+}
+
+pm_term LiveState::get(uint64_t handle, const pm_term& key) const {
+  switch (kind_of(handle)) {
+    case Kind::globals: return global(key);
+    case Kind::instance: return member(object_of<asIScriptObject>(handle), key);
+    case Kind::array: return element(object_of<CScriptArray>(handle), key);
+    case Kind::string: return is_key(key, Key::text) ? text_of(object_of<std::string>(handle)) : term::nil();
+    case Kind::dictionary: return entry(object_of<CScriptDictionary>(handle), key);
+    case Kind::delegate: return bound(object_of<asIScriptFunction>(handle), key);
+  }
+  return term::nil();
+}
+
+/// Only arrays have keys that can be computed, and no graph asks for the keys of anything.
+std::optional<std::span<const pm_term>> LiveState::keys(uint64_t handle, size_t limit) {
+  if (kind_of(handle) != Kind::array) return std::nullopt;
+  const size_t length = object_of<CScriptArray>(handle).GetSize();
+  if (length > limit) return std::nullopt;
+  // Lists that were handed out stay valid, since each is the start of the longest.
+  if (keys_.empty() || keys_.back().size() < length) {
+    std::vector<pm_term>& longer = keys_.emplace_back(std::bit_ceil(length));
+    for (size_t i = 0; i < longer.size(); ++i) longer[i] = term::integer(static_cast<int64_t>(i));
+  }
+  return std::span(keys_.back()).first(length);
+}
+
+pm_term LiveState::global(const pm_term& key) const {
+  const Global* global = key.kind == PM_TERM_STRING ? index_.global_named(key.as.string) : nullptr;
+  if (global == nullptr) return term::nil();
+  return value_at(index_.program().module().GetAddressOfGlobalVar(global->index), global->type, global->steady);
+}
+
+pm_term LiveState::member(asIScriptObject& object, const pm_term& key) const {
+  if (is_key(key, Key::type)) return term::integer(object.GetTypeId(), PM_TERM_STEADY);
+  for (asUINT i = 0; key.kind == PM_TERM_STRING && i < object.GetPropertyCount(); ++i) {
+    if (std::strcmp(object.GetPropertyName(i), key.as.string) != 0) continue;
+    return value_at(object.GetAddressOfProperty(i), object.GetPropertyTypeId(i),
+                    index_.is_steady_member(key.as.string));
+  }
+  return term::nil();
+}
+
+pm_term LiveState::element(const CScriptArray& array, const pm_term& key) const {
+  if (is_key(key, Key::length)) return term::integer(array.GetSize(), PM_TERM_STEADY);
+  if (key.kind != PM_TERM_INTEGER || key.as.integer < 0 || key.as.integer >= array.GetSize()) return term::nil();
+  return value_at(array.At(static_cast<asUINT>(key.as.integer)), array.GetElementTypeId(),
+                  index_.is_steady_element(array.GetArrayObjectType()));
+}
+
+pm_term LiveState::bound(const asIScriptFunction& delegate, const pm_term& key) const {
+  if (is_key(key, Key::method)) return function(*delegate.GetDelegateFunction());
+  if (!is_key(key, Key::receiver)) return term::nil();
+  return object_at(delegate.GetDelegateObject(), delegate.GetDelegateObjectType()->GetTypeId());
+}
+
+pm_term LiveState::value_at(const void* address, int type, bool steady) const {
+  if (is_primitive(type)) return primitive_at(address, type, steady ? PM_TERM_STEADY : 0);
+  return object_at(is_handle(type) ? read<const void*>(address) : address, without_handle(type));
+}
+
+pm_term LiveState::object_at(const void* object, int type) const {
+  if (object == nullptr) return term::nil();
+  if ((type & asTYPEID_SCRIPTOBJECT) != 0) return term::object(handle_of(object, Kind::instance));
+  if ((type & asTYPEID_TEMPLATE) != 0) return term::object(handle_of(object, Kind::array));
+  if (index_.is_string(type)) return term::object(handle_of(object, Kind::string));
+  if (index_.is_dictionary(type)) return term::object(handle_of(object, Kind::dictionary));
+  if (const auto record = index_.program().bindings().global_record_at(object)) return term::record(*record);
+  if ((index_.engine().GetTypeInfoById(type)->GetFlags() & asOBJ_FUNCDEF) != 0) {
+    return function(*static_cast<const asIScriptFunction*>(object));
+  }
+  return term::opaque("this value was kept from another callback; keep the numbers that you need instead");
+}
+
+}  // namespace polymote::angelscript

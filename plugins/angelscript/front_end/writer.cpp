@@ -1,0 +1,72 @@
+#include "front_end/writer.hpp"
+
+#include <limits>
+
+namespace polymote::angelscript {
+
+Operand Writer::shared(pm_term value) {
+  const auto [found, added] = shared_.try_emplace({value.kind, value.as.integer});
+  if (added) found->second = constant(value);
+  return found->second;
+}
+
+Operand Writer::string(const std::string& text) {
+  const auto [found, added] = strings_.try_emplace(text);
+  if (added) found->second = constant(term::string(text.c_str()));
+  return found->second;
+}
+
+Operand Writer::zero(int type) {
+  if (!is_primitive(type)) return nil();
+  if (type == asTYPEID_BOOL) return boolean(false);
+  return type == asTYPEID_FLOAT || type == asTYPEID_DOUBLE ? number(0) : integer(0);
+}
+
+Operand Writer::op(uint32_t code, std::span<const Operand> operands) {
+  if (scratch_used_ == scratch_.size()) scratch_.push_back(slot());
+  const Operand result = scratch_[scratch_used_++];
+  emit(code, result, operands);
+  return result;
+}
+
+Operand Writer::typed(Operand value, int type) {
+  switch (type) {
+    case asTYPEID_BOOL: return op(PM_OP_TRUTHY_NONZERO, {value});
+    case asTYPEID_FLOAT: return op(PM_OP_FLOAT32_FROM_BITS, {value});
+    case asTYPEID_DOUBLE: return op(PM_OP_FLOAT64_FROM_BITS, {value});
+    default: return value;
+  }
+}
+
+Operand Writer::widened(Operand value, int type) {
+  switch (type) {
+    case asTYPEID_INT8: return op(PM_OP_WRAP_SIGNED, {value, integer(8)});
+    case asTYPEID_INT16: return op(PM_OP_WRAP_SIGNED, {value, integer(16)});
+    case asTYPEID_INT32: return op(PM_OP_WRAP_SIGNED, {value, integer(32)});
+    case asTYPEID_UINT8: return op(PM_OP_WRAP_UNSIGNED, {value, integer(8)});
+    case asTYPEID_UINT16: return op(PM_OP_WRAP_UNSIGNED, {value, integer(16)});
+    case asTYPEID_UINT32: return op(PM_OP_WRAP_UNSIGNED, {value, integer(32)});
+    default: return is_enum(type) ? op(PM_OP_WRAP_SIGNED, {value, integer(32)}) : value;
+  }
+}
+
+Operand Writer::less_unsigned64(Operand left, Operand right) {
+  const Operand sign = integer(std::numeric_limits<int64_t>::min());
+  return op(PM_OP_LESS, {op(PM_OP_BIT_XOR, {left, sign}), op(PM_OP_BIT_XOR, {right, sign})});
+}
+
+Operand Writer::get(Operand object, Operand name, int type) {
+  return op(type == asTYPEID_VOID || is_handle(type) ? PM_OP_GET_RAW : PM_OP_GET, {object, name});
+}
+
+void Writer::set(Operand object, Operand name, Operand value, int type) {
+  emit(type != asTYPEID_VOID && is_primitive(type) ? PM_OP_SET : PM_OP_SET_RAW, PM_NONE, {object, name, value});
+}
+
+Operand Writer::new_string(Operand text) {
+  const Operand object = op(PM_OP_NEW, {});
+  set(object, Key::text, text);
+  return object;
+}
+
+}  // namespace polymote::angelscript

@@ -1,0 +1,123 @@
+// A GraphWriter with the phrases that the lowering and the models share.
+//
+// How AngelScript's values appear in a graph:
+//   - double and float are floats, and bool is a boolean.
+//   - An integer of n bits is an integer whose low n bits are right. The bytecode does not say whether a result is
+//     signed, so an operation that looks at the upper bits wraps its operands, and the others need not wrap at all.
+//   - A null handle is nil. A handle to an object is that object.
+//   - A class instance is an object keyed by member name, an array by index, and a dictionary by its own keys.
+//   - A string is an object that holds its text, since strings are changed in place.
+//   - Every function's captures are the object that holds the global variables.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <polymote/ext/draft/compile.hpp>
+#include <string>
+#include <vector>
+
+#include "runtime.hpp"
+
+namespace polymote::angelscript {
+
+using Operand = GraphWriter::Operand;
+
+/// Hidden keys.
+enum class Key : uint8_t {
+  length = PM_SYMBOL_LENGTH,
+  type = PM_SYMBOL_FIRST_FREE,  // of a class instance: its type id
+  text,                         // of a string
+  method,                       // these two of a delegate's captures
+  receiver,
+};
+
+/// Thrown while lowering, to end the path in hand.
+struct Unsupported {
+  std::string reason;
+};
+
+class Writer : public GraphWriter {
+ public:
+  using GraphWriter::GraphWriter;
+
+  // Constants. Equal ones are one operand, except for floats.
+  Operand nil() { return shared(term::nil()); }
+  Operand boolean(bool value) { return shared(term::boolean(value)); }
+  Operand integer(int64_t value) { return shared(term::integer(value)); }
+  Operand key(Key hidden) { return shared(term::symbol(static_cast<int64_t>(hidden))); }
+  Operand number(double value) { return constant(term::number(value)); }
+  Operand string(const std::string& text);
+  /// What zeroed memory holds as this type.
+  Operand zero(int type);
+
+  /// Appends an instruction whose result goes to a scratch slot.
+  Operand op(uint32_t code, std::initializer_list<Operand> operands) {
+    return op(code, std::span(operands.begin(), operands.size()));
+  }
+  Operand op(uint32_t code, std::span<const Operand> operands);
+  /// Lets the scratch slots be used again, and gives those that were in use.
+  std::span<const Operand> recycle() { return std::span(scratch_).first(std::exchange(scratch_used_, 0)); }
+
+  /// Gives a value that may still be a constant's raw bits its type. Only floats and booleans need that.
+  Operand typed(Operand value, int type);
+  /// An integer of this type, with its upper bits put right. Other types, uint64 among them, stay as they are.
+  Operand widened(Operand value, int type);
+  Operand less_unsigned64(Operand left, Operand right);
+
+  Operand negation(Operand condition) { return op(PM_OP_NOT, {condition}); }
+  Operand both(Operand first, Operand second) { return op(PM_OP_SELECT, {first, second, boolean(false)}); }
+  Operand either(Operand first, Operand second) { return op(PM_OP_SELECT, {first, boolean(true), second}); }
+  Operand is(Operand value, uint32_t kind) { return op(PM_OP_IS, {value, integer(int64_t{1} << kind)}); }
+  Operand plus(Operand value, int64_t amount) { return op(PM_OP_ADD_WRAP, {value, integer(amount)}); }
+
+  void bail_if(Operand condition) { emit(PM_OP_BAIL_IF, PM_NONE, {condition}); }
+  void bail_unless(Operand condition) { bail_if(negation(condition)); }
+  void give(Operand result) { emit(PM_OP_RETURN, PM_NONE, {result}); }
+
+  /// A place of this type in an object or record; void stands for an unknown type.
+  Operand get(Operand object, Operand name, int type);
+  void set(Operand object, Operand name, Operand value, int type);
+  Operand get(Operand object, Key hidden) { return op(PM_OP_GET, {object, key(hidden)}); }
+  void set(Operand object, Key hidden, Operand value) { emit(PM_OP_SET_RAW, PM_NONE, {object, key(hidden), value}); }
+
+  Operand new_string(Operand text);
+  /// The function of this code, ready to call.
+  Operand function(uint64_t code, Operand globals) {
+    return op(PM_OP_CLOSURE, {constant(term::function(code)), globals});
+  }
+
+  template <class Body>
+  void when(Operand condition, Body body) {
+    const Label then = label();
+    const Label done = label();
+    branch(condition, then, done);
+    place(then);
+    body();
+    jump(done);
+    place(done);
+  }
+
+  /// Runs `body(i)` for i from `begin` up to but not including `end`.
+  template <class Body>
+  void count(Operand begin, Operand end, Body body) {
+    const Operand index = op(PM_OP_MOVE, {begin});
+    const Label test = label();
+    jump(test);
+    place(test);
+    when(op(PM_OP_LESS, {index, end}), [&] {
+      body(index);
+      emit(PM_OP_ADD_WRAP, index, {index, integer(1)});
+      jump(test);
+    });
+  }
+
+ private:
+  Operand shared(pm_term value);
+
+  std::map<std::pair<uint32_t, int64_t>, Operand> shared_;
+  std::map<std::string, Operand> strings_;
+  std::vector<Operand> scratch_;
+  size_t scratch_used_ = 0;
+};
+
+}  // namespace polymote::angelscript
