@@ -1,0 +1,130 @@
+"""One script's modules: its own copies of the helpers in its folder, of `math` and of `random`."""
+
+import builtins
+import itertools
+import math
+import os
+import sys
+from importlib.util import find_spec, resolve_name
+from types import ModuleType
+from typing import Any, Callable, Mapping, Sequence
+
+from . import RESOURCES
+from .sources import GLUE_FOLDER, Source, source_of
+
+LIBRARY = {name: Source(f"{GLUE_FOLDER}{name}.py", text) for name, text in RESOURCES["library"].items()}
+
+_serials = itertools.count(1)
+
+
+def module_with(name: str, members: Mapping[str, object]) -> ModuleType:
+    module = ModuleType(name)
+    vars(module).update(members)
+    return module
+
+
+class Importer:
+    def __init__(self, path: str, read: Callable[[str], str], predefined: dict[str, object],
+                 host_math: dict[str, object]) -> None:
+        self.sources: list[Source] = []
+        self.assigned: set[str] = set()
+        self.builtins = {**vars(builtins), **predefined, "__import__": self._import}
+        self._path = path
+        self._read = read
+        self._host_math = host_math
+        self._serial = next(_serials)
+        self._modules = {"polymote": module_with("polymote", predefined)}
+        self._executed: list[tuple[str, ModuleType]] = []
+
+    def run_script(self) -> ModuleType:
+        module = ModuleType(os.path.splitext(os.path.basename(self._path))[0])
+        self._execute(module, source_of(self._path, self._read(self._path)))
+        return module
+
+    def close(self) -> None:
+        """Frees the script's state now, where the cycle collector would take its time."""
+        for name, module in reversed(self._executed):
+            sys.modules.pop(name, None)
+            vars(module).clear()
+        self._executed.clear()
+        self._modules.clear()
+
+    def _execute(self, module: ModuleType, source: Source) -> None:
+        self.sources.append(source)
+        if not source.is_glue:
+            self.assigned |= source.assigned
+        # `dataclasses` and `pickle` look a class's module up by name, so each copy needs a name of its own.
+        name = f"{module.__name__}#{self._serial}"
+        vars(module).update(__name__=name, __file__=source.path, __builtins__=self.builtins)
+        sys.modules[name] = module
+        self._executed.append((name, module))
+        exec(source.code, vars(module))
+
+    def _import(self, name: str, globals: Mapping[str, Any] | None = None, locals: object = None,
+                fromlist: Sequence[str] | None = (), level: int = 0) -> ModuleType:
+        if level > 0:
+            package = (globals or {}).get("__package__")
+            if package:
+                name = resolve_name("." * level + name, package)
+            else:
+                raise ImportError("a relative import works only inside a package; import the helper by its name")
+        first, *rest = name.split(".")
+        top = module = self._own(first)
+        if top is None or module is None:
+            return builtins.__import__(name, None, None, fromlist or ())
+        for part in rest:
+            module = self._submodule(module, first, part)
+            first += f".{part}"
+            if module is None:
+                raise ModuleNotFoundError(f"No module named {first!r}", name=first)
+        for member in fromlist or ():
+            if not hasattr(module, member):
+                self._submodule(module, name, member)
+        return module if fromlist else top
+
+    def _own(self, name: str) -> ModuleType | None:
+        """The top-level module of this name, unless it is one that all scripts share."""
+        if name in self._modules:
+            return self._modules[name]
+        if name == "math":
+            members = {key: value for key, value in self._host_math.items() if key != "random"}
+            return self._with_library(name, {**vars(math), **members})
+        if name == "random" and name in self._host_math:
+            return self._with_library(name, {name: self._host_math[name]})
+        if name in sys.builtin_module_names:
+            return None
+        return self._helper(name)
+
+    def _with_library(self, name: str, members: dict[str, object]) -> ModuleType:
+        """A module of the host's functions, completed by library source that imports them from it."""
+        module = self._modules[name] = module_with(name, members)
+        library = ModuleType(f"host_{name}")
+        self._execute(library, LIBRARY[library.__name__])
+        vars(module).update(library.EXPORTS)
+        return module
+
+    def _submodule(self, package: ModuleType, package_name: str, part: str) -> ModuleType | None:
+        name = f"{package_name}.{part}"
+        if name not in self._modules and hasattr(package, "__path__") and self._helper(name):
+            setattr(package, part, self._modules[name])
+        return self._modules.get(name)
+
+    def _helper(self, name: str) -> ModuleType | None:
+        stem = os.path.join(os.path.dirname(self._path), *name.split("."))
+        module = ModuleType(name)
+        if os.path.isfile(file := os.path.join(stem, "__init__.py")):
+            vars(module).update(__package__=name, __path__=[])
+        elif os.path.isfile(file := f"{stem}.py") and file != self._path:
+            module.__package__ = name.rpartition(".")[0]
+        elif os.path.isdir(stem) and ("." in name or find_spec(name) is None):
+            # As in Python, a plain folder is a package only if no module has its name.
+            return self._modules.setdefault(name, module_with(name, {"__path__": []}))
+        else:
+            return None
+        self._modules[name] = module
+        try:
+            self._execute(module, source_of(file, self._read(file)))
+        except BaseException:
+            del self._modules[name]
+            raise
+        return module

@@ -1,0 +1,216 @@
+"""Says what a script's live values are to the compiler, where front_end.cpp cannot read them directly.
+
+Nothing here may run the script's code, so a value is judged by its exact type and by its class's dictionary.
+"""
+
+import builtins
+import enum
+import functools
+import math
+import numbers
+import operator
+import sys
+from abc import ABCMeta
+from collections import namedtuple
+from types import (BuiltinFunctionType, CodeType, FunctionType, MemberDescriptorType, MethodType, NoneType,
+                   SimpleNamespace, WrapperDescriptorType)
+from typing import Any, cast
+
+from . import RESOURCES
+from .functions import lower_function
+from .importer import Importer
+from .sources import GLUE_FOLDER, Source, source_of
+from .stand_ins import CLASS_GETTER, StandIn, attribute_getter, stand_in_for
+from .terms import Facade, Graph, Members, Symbol, Term
+
+_HEAP_TYPE, _IMMUTABLE_TYPE = 1 << 9, 1 << 8
+_MOST_SEARCHED = 64  # entries of a set, or of a dict with unusual keys
+_TUPLE_FIELD = type(vars(namedtuple("_TUPLE_FIELD", "field"))["field"])
+_SEQUENCE_PROTOCOL = {"__getitem__", "__len__", "__iter__", "__reversed__"}
+
+_SYMBOLS: list[tuple[object, Symbol]] = [
+    (NotImplemented, Symbol.NOT_IMPLEMENTED), (bool, Symbol.BOOL), (int, Symbol.INT), (float, Symbol.FLOAT),
+    (str, Symbol.STR), (NoneType, Symbol.NONE_TYPE), (tuple, Symbol.TUPLE), (list, Symbol.LIST), (dict, Symbol.DICT),
+    (range, Symbol.RANGE), (object, Symbol.OBJECT), (type, Symbol.TYPE), (super, Symbol.SUPER),
+    (numbers.Real, Symbol.REAL), (numbers.Number, Symbol.REAL),
+]
+
+
+def _model(number: int) -> Term:
+    return Term("FUNCTION", number)
+
+
+def _opaque(reason: str) -> Term:
+    return Term("OPAQUE", reason)
+
+
+def _library() -> dict[int, object]:
+    """What stands for the library's functions and classes, by their identity."""
+    known: dict[int, object] = {id(value): symbol for value, symbol in _SYMBOLS}
+    modules = {"builtins": builtins, "math": math, "operator": operator, "functools": functools}
+    for path, number in RESOURCES["stand_for"].items():
+        module, _, name = path.partition(".")
+        if module in modules and "." not in name:
+            known[id(getattr(modules[module], name))] = _model(number)
+    for value, path in (cast, "typing.cast"), (object.__setattr__, "builtins.object.__setattr__"), (
+            tuple.__new__, "builtins.tuple.__new__"):
+        known[id(value)] = _model(RESOURCES["stand_for"][path])
+    if sys.version_info >= (3, 12):
+        del known[id(sum)]  # it compensates for rounding there, and the model does not
+    return known
+
+
+_LIBRARY = _library()
+
+
+def _is_plain_key(key: Any) -> bool:
+    if type(key) is tuple:
+        return all(map(_is_plain_key, key))
+    return type(key) in (int, float, bool, str, NoneType) or type(type(key)) is enum.EnumMeta
+
+
+def _is_written_in_python(kind: type) -> bool:
+    return kind.__flags__ & (_HEAP_TYPE | _IMMUTABLE_TYPE) == _HEAP_TYPE
+
+
+def _describe_class(kind: Any) -> Facade | Term:
+    is_enum = type(kind) is enum.EnumMeta
+    native = [base for base in kind.__mro__ if not _is_written_in_python(base)]
+    own_names = {name for base in kind.__mro__ if base not in native for name in vars(base)}
+    base = {object: Symbol.OBJECT, SimpleNamespace: Symbol.OBJECT, tuple: Symbol.TUPLE}.get(native[0])
+    if is_enum:
+        base = {object: Symbol.OBJECT, int: Symbol.INT}.get(native[0])
+    if base is None or kind.__module__ == "polymote":
+        advice = "convert it at the top level with float() or .tolist()" if kind.__module__ == "numpy" else (
+            "use numbers, tuples, lists, dicts or a class of your own")
+        return _opaque(f"{kind.__name__} cannot be compiled; {advice}")
+    hooks = own_names & ({"__getattribute__", "__del__"} | (_SEQUENCE_PROTOCOL if base is Symbol.TUPLE else set()))
+    if hooks or type(kind) not in (type, ABCMeta, enum.EnumMeta):
+        return _opaque(f"{kind.__name__} has {min(hooks, default='a metaclass')}, which cannot be compiled; "
+                       "use a plain class")
+    facade = Facade({Symbol.CLASS: Symbol.TYPE, Symbol.BASE: base, Symbol.MRO: kind.__mro__,
+                     Symbol.MEMBERS: Members(kind.__mro__), Symbol.OWN_MEMBERS: Members([kind]),
+                     Symbol.HAS_DICT: kind.__dictoffset__ != 0})
+    if type(kind) is ABCMeta:
+        facade[Symbol.ABSTRACT] = bool(kind.__abstractmethods__)
+    if is_enum:
+        facade.update(kind._member_map_)
+        facade[Symbol.ITEMS] = tuple(kind._member_map_[name] for name in kind._member_names_)
+    return facade
+
+
+def _descriptor(kind: Symbol, target: object) -> Facade:
+    return Facade({Symbol.CLASS: kind, Symbol.TARGET: target})
+
+
+class Inspector:
+    """Each method answers with a value that is simpler to read: a Term, a Symbol, a Facade or a function."""
+
+    def __init__(self, importer: Importer, modules: dict[str, dict[str, object]], tupled: set[str]) -> None:
+        """`tupled` names the host functions that do not have exactly one result."""
+        self._importer = importer
+        self._stand_ins: list[Source] = []
+        self._print = importer.builtins["print"]
+        self._known = dict(_LIBRARY)
+        for module, members in modules.items():
+            for name, function in members.items():
+                host = Term("HOST_FUNCTION", f"{module}.{name}")
+                if module == "math" and f"host.{name}" in RESOURCES["stand_for"]:
+                    self._known[id(function)] = _model(RESOURCES["stand_for"][f"host.{name}"])
+                elif type(function) is BuiltinFunctionType and (module != "math" or name == "random"):
+                    self._known[id(function)] = _descriptor(Symbol.HOST_CALL, host) if host.value in tupled else host
+
+    def _sources(self) -> list[Source]:
+        return self._importer.sources + self._stand_ins
+
+    def graph(self, identity: int) -> Graph | None:
+        for source in self._sources():
+            if identity & ~1 in source.functions:
+                if identity not in source.graphs:
+                    source.graphs[identity] = lower_function(source, identity, RESOURCES["models"])
+                return source.graphs[identity]
+        model: Graph | None = RESOURCES["model_graphs"].get(identity)
+        return model
+
+    def _identity(self, code: CodeType) -> int:
+        return max(source.identity(code) for source in self._sources())
+
+    def function(self, function: FunctionType) -> int | object:
+        """The number of its code, if that is the script's."""
+        return self._identity(function.__code__) or self._known.get(id(function)) or _opaque(
+            f"{function.__module__}.{function.__qualname__} is not in the script or its helpers, so it cannot be "
+            "compiled; call it at the top level, or write it in the script")
+
+    def value(self, value: Any) -> object:
+        kind = type(value)
+        if id(value) in self._known:
+            return self._known[id(value)]
+        if issubclass(kind, type):
+            return _describe_class(value)
+        if kind is BuiltinFunctionType:
+            return _opaque(f"{value.__qualname__} cannot be compiled; call it at the top level, or use arithmetic")
+        if value is self._print:
+            return _opaque("print writes text; keep it to rare cases, or move it to tick")
+        if kind is MethodType:
+            return Facade({**_descriptor(Symbol.METHOD, value.__func__), Symbol.SELF: value.__self__})
+        if kind is functools.partial:
+            return Facade({**_descriptor(Symbol.PARTIAL, value.func), Symbol.ITEMS: value.args,
+                           Symbol.SOURCE: value.keywords})
+        if kind is range:
+            return Facade({Symbol.CLASS: Symbol.RANGE, Symbol.LENGTH: len(value), "start": value.start,
+                           "stop": value.stop, "step": value.step,
+                           Symbol.AT: _model(RESOURCES["models"]["range_element"])})
+        if kind in (set, frozenset, dict):
+            if len(value) > _MOST_SEARCHED or not all(map(_is_plain_key, value)):
+                return _opaque(f"this {kind.__name__} has too many keys, or unusual ones; use a list, or a dict with "
+                               "integers for keys")
+            items = tuple(value.items() if kind is dict else value)
+            return Facade({Symbol.CLASS: Symbol.TABLE if kind is dict else Symbol.SET, Symbol.ITEMS: items})
+        described = _describe_class(kind)
+        return described if type(described) is Term else _opaque(f"{kind.__name__} cannot be compiled; use numbers")
+
+    def member(self, owner: type, name: str, found: Any) -> object:
+        """For what is in a class's dictionary and is more than plain data."""
+        kind = type(found)
+        if name == "__class__" and owner is object:
+            return self._property(CLASS_GETTER)
+        if owner is enum.Enum and name in ("name", "value"):
+            return self._property(attribute_getter(f"_{name}_"))
+        if owner is tuple and name in ("index", "count"):
+            return _model(RESOURCES["stand_for"][f"builtins.tuple.{name}"])
+        if owner in (object, tuple, int) and name.startswith("__") or (
+                owner is SimpleNamespace and name in ("__new__", "__setattr__")):
+            return Term("NIL", 0)  # the models know what these do
+        if kind in (FunctionType, WrapperDescriptorType):
+            return self._method(owner, name, found)
+        if kind in (staticmethod, classmethod):
+            descriptor = Symbol.STATIC_METHOD if kind is staticmethod else Symbol.CLASS_METHOD
+            function = found.__func__
+            return _descriptor(descriptor, self._method(owner, name, function) if callable(function) else function)
+        if kind is property:
+            return Facade({**_descriptor(Symbol.PROPERTY, found.fget), Symbol.SETTER: found.fset})
+        if kind is MemberDescriptorType and _is_written_in_python(owner) and found.__name__ == name:
+            return Facade({Symbol.CLASS: Symbol.SLOT})
+        if kind is _TUPLE_FIELD:
+            return Facade({Symbol.CLASS: Symbol.TUPLE_FIELD, Symbol.START: found.__reduce__()[1][0]})
+        if any("__get__" in vars(base) or "__set__" in vars(base) for base in kind.__mro__):
+            return _opaque(f"{owner.__name__}.{name} is a {kind.__name__}, which cannot be compiled; "
+                           "use a method or a property")
+        return _descriptor(Symbol.STATIC_METHOD, found)
+
+    def _property(self, getter: StandIn) -> Facade:
+        return Facade({**_descriptor(Symbol.PROPERTY, self._define(getter)), Symbol.SETTER: None})
+
+    def _method(self, owner: type, name: str, function: object) -> object:
+        if type(function) is FunctionType and self._identity(function.__code__):
+            return function
+        stand_in = stand_in_for(owner, name, function)
+        return self._define(stand_in) if stand_in else function
+
+    def _define(self, stand_in: StandIn) -> FunctionType:
+        source = source_of(f"{GLUE_FOLDER}stand-in", stand_in.text)
+        self._stand_ins.append(source)
+        (code,) = source.functions.values()
+        function = FunctionType(code, {"__builtins__": vars(builtins), **stand_in.names}, None, stand_in.defaults)
+        setattr(function, "__kwdefaults__", stand_in.keyword_defaults)
+        return function

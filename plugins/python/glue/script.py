@@ -1,0 +1,100 @@
+"""A loaded script: its predefined names, its modules and its callbacks."""
+
+import ast
+import builtins
+import io
+import os
+import sys
+from types import FunctionType, TracebackType
+from typing import Any, Callable
+
+from .errors import CallbackError, Place, UnreadableSource, explain
+from .importer import Importer, module_with
+from .live import Inspector
+
+# Bits of a code object's flags, named here because `inspect` is slow to import.
+_VARARGS, _SUSPENDS = 0x04, 0x20 | 0x80 | 0x200
+
+
+def _accepts(function: FunctionType, count: int) -> bool:
+    code = function.__code__
+    least = code.co_argcount - len(function.__defaults__ or ())
+    most = count if code.co_flags & _VARARGS else code.co_argcount
+    return least <= count <= most and code.co_kwonlyargcount == len(function.__kwdefaults__ or ())
+
+
+class Script:
+    def __init__(self, path: bytes, read: Callable[[bytes], tuple[bool, bytes]], write: Callable[[bytes], bool],
+                 names: dict[str, object], modules: dict[str, dict[str, object]]) -> None:
+        """`read` gives success, and the text or why there is none. `write` fails outside the host's calls."""
+        self.namespace: dict[str, Any] = {}
+        self._path = os.fsdecode(path)
+        self._host_read = read
+        self._host_write = write
+        self._files = {self._path}
+        self._modules = modules
+        names |= {name: module_with(name, members) for name, members in modules.items() if name != "math"}
+        self.importer = Importer(self._path, self._read, names, modules.get("math", {}))
+        self.importer.builtins["print"] = self.print
+
+    def run(self, callbacks: dict[str, list[str]]) -> None:
+        """Runs the top-level code, and checks the callbacks against their parameters."""
+        self.namespace = vars(self.importer.run_script())
+        for name, parameters in callbacks.items():
+            if self.namespace.get(name) is not None:
+                self._check(name, parameters)
+
+    def inspector(self, tupled: set[str]) -> Inspector:
+        return Inspector(self.importer, self._modules, tupled)
+
+    def close(self) -> None:
+        self.importer.close()
+
+    def explain(self, error: BaseException, trace: TracebackType | None,
+                callback: str) -> tuple[bytes, bytes, int, bytes]:
+        """The message, file, line and stack of an error in a callback, or in loading if that is empty."""
+        message, place, stack = explain(error, trace, self._files, self._place_of(callback))
+        return message.encode(errors="replace"), os.fsencode(place.file), place.line, os.fsencode(stack)
+
+    def print(self, *values: object, sep: str | None = " ", end: str | None = "\n", file: Any = None,
+              flush: bool = False) -> None:
+        if file is None or file is sys.stdout or file is sys.stderr:
+            text = io.StringIO()
+            builtins.print(*values, sep=sep, end=end, file=text)
+            if not self._host_write(text.getvalue().encode(errors="replace")):
+                sys.stderr.write(text.getvalue())
+        else:
+            builtins.print(*values, sep=sep, end=end, file=file, flush=flush)
+
+    def _read(self, path: str) -> str:
+        found, text = self._host_read(os.fsencode(path))
+        if not found:
+            raise UnreadableSource(text.decode(errors="replace"))
+        self._files.add(path)
+        return text.decode()
+
+    def _check(self, name: str, parameters: list[str]) -> None:
+        callback = self.namespace[name]
+        wanted = f"def {name}({', '.join(parameters)})"
+        if not callable(callback):
+            fault = f"'{name}' is a callback's name, but this is not a function; rename it, or write `{wanted}`"
+        elif not isinstance(callback, FunctionType):
+            return
+        elif callback.__code__.co_flags & _SUSPENDS:
+            fault = f"'{name}' would never run; a callback cannot be async or use yield"
+        elif not _accepts(callback, len(parameters)):
+            fault = f"'{name}' has the wrong parameters; write `{wanted}`"
+        else:
+            return
+        raise CallbackError(fault, self._place_of(name))
+
+    def _place_of(self, name: str) -> Place:
+        """Where a global was defined."""
+        value = self.namespace.get(name)
+        if isinstance(value, FunctionType) and value.__code__.co_filename in self._files:
+            return Place(value.__code__.co_filename, value.__code__.co_firstlineno, name)
+        nodes = ast.walk(self.importer.sources[0].tree) if name else iter(())
+        lines = (node.lineno for node in nodes
+                 if isinstance(node, ast.Name) and node.id == name and isinstance(node.ctx, ast.Store)
+                 or getattr(node, "name", None) == name)
+        return Place(self._path, next(lines, 0), name)

@@ -1,0 +1,101 @@
+"""Source for the methods that the standard library generates, whose own source is gone or does too much to compile.
+
+A stand-in does what its method would do. It is only ever lowered, and never called.
+"""
+
+import sys
+from types import FunctionType, SimpleNamespace
+from typing import Any, NamedTuple
+
+from .terms import Symbol
+
+
+class StandIn(NamedTuple):
+    """The text defines `method`. Its globals are these names, and the built-in ones."""
+
+    text: str
+    names: dict[str, object] = {}
+    defaults: tuple[object, ...] | None = None
+    keyword_defaults: dict[str, object] | None = None
+
+
+_NAMESPACE_INIT = StandIn("def method(self, /, **named):\n for name in named: setattr(self, name, named[name])")
+CLASS_GETTER = StandIn("def method(self): return type(self)")
+
+
+def attribute_getter(name: str) -> StandIn:
+    return StandIn(f"def method(self): return self.{name}")
+
+
+def _dataclass_init(owner: Any, function: FunctionType) -> StandIn | None:
+    dataclasses: Any = sys.modules["dataclasses"]
+    code = function.__code__
+    this, *parameters = code.co_varnames[:code.co_argcount + code.co_kwonlyargcount]
+    store = "_pm_store" if owner.__dataclass_params__.frozen else "_pm_set"
+    names: dict[str, object] = {"_pm_store": object.__setattr__, "_pm_set": setattr, "_pm_missing": Symbol.MISSING}
+    stored = dataclasses.fields(owner)
+    lines = []
+    for field in stored:
+        name = value = field.name
+        if field.default_factory is not dataclasses.MISSING:
+            names[f"_pm_{name}_factory"] = field.default_factory
+            value = f"_pm_{name}_factory()" + (f" if {name} is _pm_missing else {name}" if field.init else "")
+        elif not field.init:
+            if field.default is dataclasses.MISSING or "__slots__" not in vars(owner):
+                continue  # the class's own attribute serves
+            value = f"_pm_{name}_default"
+            names[value] = field.default
+        lines.append(f"{store}({this}, {name!r}, {value})")
+    if hasattr(owner, "__post_init__"):
+        only_passed = [name for name, field in owner.__dataclass_fields__.items()
+                       if name in parameters and field not in stored]
+        lines.append(f"{this}.__post_init__({', '.join(only_passed)})")
+
+    def marked(name: str, default: object) -> object:
+        return Symbol.MISSING if f"_pm_{name}_factory" in names else default
+
+    positional, keywords = parameters[:code.co_argcount - 1], parameters[code.co_argcount - 1:]
+    defaults = function.__defaults__ or ()
+    signature = ", ".join([this, *positional, *(["*"] if keywords else []), *keywords])
+    return StandIn(f"def method({signature}):\n " + "\n ".join(lines or ["pass"]), names,
+                   tuple(map(marked, positional[len(positional) - len(defaults):], defaults)),
+                   {name: marked(name, default) for name, default in (function.__kwdefaults__ or {}).items()})
+
+
+def _dataclass_comparison(owner: Any, operator: str) -> StandIn:
+    compared = [field.name for field in sys.modules["dataclasses"].fields(owner) if field.compare]
+    mine, theirs = ("".join(f"{side}.{name}, " for name in compared) for side in ("self", "other"))
+    return StandIn("def method(self, other):\n"
+                   f" return ({mine}) {operator} ({theirs}) if type(other) is type(self) else NotImplemented")
+
+
+def _named_tuple_method(owner: Any, name: str, function: FunctionType) -> StandIn | None:
+    fields = "".join(f"{field}, " for field in owner._fields)
+    names: dict[str, object] = {"_pm_new": tuple.__new__, "_pm_type": type, "_pm_missing": Symbol.MISSING}
+    if name == "__new__" and function.__code__.co_filename == "<string>":
+        return StandIn(f"def method(_cls, {fields}): return _pm_new(_cls, ({fields}))", names, function.__defaults__)
+    if function.__module__ != "collections":
+        return None
+    if name == "_make":
+        return StandIn(f"def method(_cls, iterable):\n [{fields}] = iterable\n return _pm_new(_cls, ({fields}))", names)
+    if name == "_replace" and fields:
+        kept = "".join(f"_self[{at}] if {field} is _pm_missing else {field}, " for at, field in enumerate(owner._fields))
+        return StandIn(f"def method(_self, /, *, {fields}): return _pm_new(_pm_type(_self), ({kept}))", names, None,
+                       dict.fromkeys(owner._fields, Symbol.MISSING))
+    return None
+
+
+def stand_in_for(owner: type, name: str, function: object) -> StandIn | None:
+    """For a method that is in the dictionary of `owner`, and has no source among the script's."""
+    if owner is SimpleNamespace:
+        return _NAMESPACE_INIT if name == "__init__" else None
+    if not isinstance(function, FunctionType):
+        return None
+    if issubclass(owner, tuple) and "_fields" in vars(owner):
+        return _named_tuple_method(owner, name, function)
+    if "__dataclass_fields__" in vars(owner) and function.__code__.co_qualname.startswith("__create_fn__."):
+        if name == "__init__":
+            return _dataclass_init(owner, function)
+        operator = {"__eq__": "==", "__lt__": "<", "__le__": "<=", "__gt__": ">", "__ge__": ">="}.get(name)
+        return _dataclass_comparison(owner, operator) if operator else None
+    return None

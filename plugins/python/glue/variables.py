@@ -1,0 +1,83 @@
+"""Lowers reads and writes of variables. Python's own compiler has decided which is local, captured or global."""
+
+from types import CodeType
+
+from .graph import GraphWriter
+from .sources import Source
+from .terms import Symbol
+
+
+def _enclosing_class(code: CodeType) -> str:
+    parts = code.co_qualname.split(".")
+    classes = [part for part, following in zip(parts, parts[1:]) if "<" not in part and following != "<locals>"]
+    return classes[-1].lstrip("_") if classes else ""
+
+
+class Variables:
+    """A local is a slot. A captured variable is a cell: an object that holds it under its name."""
+
+    def __init__(self, source: Source, code: CodeType, out: GraphWriter) -> None:
+        self.source = source
+        self.code = code
+        self.out = out
+        self.captures = self.globals = out.nil
+        self.slots: dict[str, int] = {}
+        self.cells: dict[str, int] = {}
+        # The locals that have a value on every path to the instruction in hand.
+        self.bound: set[str] = set()
+        self._reads_are_copied = ":=" in source.text
+
+    def open_captures(self) -> None:
+        self.captures = self.out.value("CAPTURES")
+        self.globals = self.out.value("GET_RAW", self.captures, self.out.symbol(Symbol.GLOBALS))
+
+    def declare(self, parameters: dict[str, int]) -> None:
+        out = self.out
+        for name in self.code.co_freevars:
+            self.cells[name] = out.value("GET_RAW", self.captures, out.string(name))
+        for name in self.code.co_cellvars:
+            self.cells[name] = out.value("NEW")
+            if name in parameters:
+                out.emit("SET_RAW", self.cells[name], out.string(name), parameters[name])
+        for name in self.code.co_varnames:
+            if name not in self.cells:
+                self.slots[name] = parameters[name] if name in parameters else out.slot()
+        self.bound.update(parameters)
+
+    def mangled(self, name: str) -> str:
+        """A private name as it is spelt outside its class."""
+        if name.startswith("__") and not name.endswith("__") and (owner := _enclosing_class(self.code)):
+            return f"_{owner}{name}"
+        return name
+
+    def load(self, name: str) -> int:
+        out, name = self.out, self.mangled(name)
+        if name in self.slots:
+            slot = self.slots[name]
+            if name not in self.bound:
+                out.emit("BAIL_IF", out.value("SAME", slot, out.nil))
+            # In `x + (x := 1)` the slot changes before the sum reads it.
+            return out.value("MOVE", slot) if self._reads_are_copied else slot
+        if name in self.cells:
+            return out.value("GET", self.cells[name], out.string(name), fallback="absent")
+        return self.load_global(name)
+
+    def load_global(self, name: str) -> int:
+        return self.out.value("GET", self.globals, self.out.string(name), fallback="builtin")
+
+    def store(self, name: str, value: int) -> None:
+        out, name = self.out, self.mangled(name)
+        if name in self.slots:
+            out.move(self.slots[name], value)
+            self.bound.add(name)
+        else:
+            out.emit("SET_RAW", self.cells.get(name, self.globals), out.string(name), value)
+
+    def closure(self, code: CodeType, defaults: dict[str, int]) -> int:
+        """A function made of nested code and the variables that it captures."""
+        out = self.out
+        captures = out.value("NEW")
+        out.emit("SET_RAW", captures, out.symbol(Symbol.GLOBALS), self.globals)
+        for name, value in ({name: self.cells[name] for name in code.co_freevars} | defaults).items():
+            out.emit("SET_RAW", captures, out.string(name), value)
+        return out.value("CLOSURE", out.constant("FUNCTION", self.source.identity(code)), captures)

@@ -1,0 +1,35 @@
+// The process's one Python interpreter, and the glue package that the plugin embeds in it.
+#pragma once
+
+#include <pybind11/pytypes.h>
+
+namespace polymote::python {
+
+namespace py = pybind11;
+
+/// Starts the interpreter unless it is running. It is never finalised: extension modules do not survive a second
+/// start, and finalising waits for the scripts' threads. Throws std::runtime_error.
+void start_interpreter();
+
+/// Holds the global interpreter lock. Any thread may make one, and they nest.
+class Lock {
+ public:
+  Lock() : state_(PyGILState_Ensure()) {}
+  Lock(const Lock&) = delete;
+  Lock& operator=(const Lock&) = delete;
+  ~Lock() { PyGILState_Release(state_); }
+
+ private:
+  PyGILState_STATE state_;
+};
+
+/// A member of one of the modules in glue/.
+py::object glue(const char* module, const char* name);
+
+/// Takes over a new reference from the C API, or throws the error that came in its place.
+inline py::object owned(PyObject* result) {
+  if (result == nullptr) throw py::error_already_set();
+  return py::reinterpret_steal<py::object>(result);
+}
+
+}  // namespace polymote::python

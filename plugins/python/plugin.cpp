@@ -1,0 +1,222 @@
+// The Python plugin: loads scripts, and runs their callbacks in the interpreter.
+#include <pybind11/pybind11.h>
+
+#include <polymote/script_engine.hpp>
+
+#include <array>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "front_end.hpp"
+#include "host_functions.hpp"
+#include "interpreter.hpp"
+#include "records.hpp"
+
+namespace polymote::python {
+namespace {
+
+py::cpp_function source_reader(const std::shared_ptr<HostLink>& link) {
+  return {[link](const std::string& path) {
+    pm_context* context = link->context();
+    size_t length = 0;
+    const char* error = "a helper can be imported only from its script's top-level code and callbacks";
+    const char* text = context != nullptr ? context->read_source(context, path.c_str(), &length, &error) : nullptr;
+    return py::make_tuple(text != nullptr, text != nullptr ? py::bytes(text, length) : py::bytes(error));
+  }};
+}
+
+py::cpp_function printer(const std::shared_ptr<HostLink>& link) {
+  return {[link](const std::string& text) {
+    pm_context* context = link->context();
+    if (context != nullptr) context->print(context, text.c_str(), text.size());
+    return context != nullptr;
+  }};
+}
+
+/// One argument of a callback, row by row.
+class Argument {
+ public:
+  Argument(const pm_parameter& parameter, const pm_column* columns, std::span<const RecordLayout* const> layouts)
+      : type_(parameter.type), column_(columns) {
+    if (type_ == PM_RECORD) record_.emplace(*layouts[parameter.record], columns, true);
+  }
+
+  PyObject* load(size_t row) {
+    if (record_) return record_->load(row);
+    if (!scalar_ || column_->stride != 0) scalar_ = box(type_, *column_, row);
+    return scalar_.ptr();
+  }
+
+  void store(size_t row) {
+    if (record_) record_->store(row);
+  }
+
+ private:
+  uint32_t type_;
+  const pm_column* column_;
+  std::optional<RecordView> record_;
+  py::object scalar_;
+};
+
+/// A script's Python objects. All of it needs the interpreter's lock, its destructor included.
+class LoadedScript {
+ public:
+  LoadedScript(const char* path, const pm_environment& environment, pm_context& context)
+      : environment_(environment), context_(context) {
+    const py::dict names;
+    for (const pm_record& record : std::span(environment.records, environment.record_count)) {
+      layouts_.push_back(&RecordView::layout_of(record));
+      names[record.name] = record_class(record);
+    }
+    for (const pm_global& global : std::span(environment.globals, environment.global_count)) {
+      global_objects_.push_back(globals_.emplace_back(*layouts_[global.record], global.columns, false).load(0));
+      names[global.name] = py::handle(global_objects_.back());
+    }
+    script_ = glue("script", "Script")(py::bytes(path), source_reader(link_), printer(link_), names,
+                                       bind_modules(environment, link_));
+  }
+  LoadedScript(const LoadedScript&) = delete;
+  LoadedScript& operator=(const LoadedScript&) = delete;
+
+  ~LoadedScript() {
+    Py_XDECREF(PyObject_CallMethod(script_.ptr(), "close", nullptr));
+    PyErr_Clear();
+  }
+
+  void run_top_level() {
+    const py::dict signatures;
+    for (const pm_callback& callback : std::span(environment_.callbacks, environment_.callback_count)) {
+      py::list parameters;
+      for (const pm_parameter& each : std::span(callback.parameters, callback.parameter_count)) {
+        parameters.append(each.name);
+      }
+      signatures[callback_names_.emplace_back(callback.name)] = parameters;
+    }
+    run_user_code("", [&] { script_.attr("run")(signatures); });
+    namespace_ = script_.attr("namespace");
+  }
+
+  /// None if the script does not define it.
+  py::object callback(size_t index) const {
+    PyObject* found = PyDict_GetItem(namespace_.ptr(), callback_names_.at(index).ptr());
+    return py::reinterpret_borrow<py::object>(found != nullptr ? found : Py_None);
+  }
+
+  void call(const pm_batch& batch) {
+    const py::object function = callback(batch.callback);
+    if (function.is_none()) return;
+    const pm_callback& signature = environment_.callbacks[batch.callback];
+    std::vector<Argument> arguments;
+    arguments.reserve(signature.parameter_count);
+    for (size_t index = 0; index < signature.parameter_count; ++index) {
+      arguments.emplace_back(signature.parameters[index], batch.arguments[index], layouts_);
+    }
+    run_user_code(signature.name, [&] {
+      for (RecordView& global : globals_) global.load(0);
+      for (size_t row = 0; row < batch.count; ++row) call_row(function, arguments, row);
+    });
+  }
+
+  const pm_compile* compile_table() {
+    if (!front_end_) {
+      py::set tupled;
+      for (const pm_function& function : std::span(environment_.functions, environment_.function_count)) {
+        if (function.result_count != 1) tupled.add(std::string(function.module) + '.' + function.name);
+      }
+      front_end_.emplace(FrontEnd::Script{script_.attr("inspector")(tupled), script_.attr("importer").attr("assigned"),
+                                          global_objects_, [this](size_t index) { return callback(index); }});
+    }
+    return front_end_->table();
+  }
+
+ private:
+  void call_row(py::handle function, std::span<Argument> arguments, size_t row) {
+    context_.row = row;
+    std::array<PyObject*, PM_MAX_VALUES> values;
+    for (size_t index = 0; index < arguments.size(); ++index) values[index] = arguments[index].load(row);
+    owned(PyObject_Vectorcall(function.ptr(), values.data(), arguments.size(), nullptr));
+    for (Argument& argument : arguments) argument.store(row);
+  }
+
+  template <class Work>
+  void run_user_code(const char* callback_name, Work work) {
+    const HostLink::Call open(*link_, context_);
+    try {
+      work();
+    } catch (const py::error_already_set& fault) {
+      const py::tuple told =
+          script_.attr("explain")(fault.value(), fault.trace() ? fault.trace() : py::none(), callback_name);
+      throw ScriptError(told[0].cast<std::string>(), told[1].cast<std::string>(), told[2].cast<uint32_t>(),
+                        told[3].cast<std::string>());
+    }
+  }
+
+  const pm_environment& environment_;
+  pm_context& context_;
+  std::shared_ptr<HostLink> link_ = std::make_shared<HostLink>();
+  std::vector<const RecordLayout*> layouts_;
+  std::vector<RecordView> globals_;
+  std::vector<PyObject*> global_objects_;
+  std::vector<py::str> callback_names_;
+  py::object script_;
+  py::object namespace_;
+  std::optional<FrontEnd> front_end_;
+};
+
+/// Takes the interpreter's lock round each call from the host.
+class PythonScript final : public IScript {
+ public:
+  PythonScript(const char* path, const pm_environment& environment, pm_context& context) {
+    const Lock lock;
+    auto script = std::make_unique<LoadedScript>(path, environment, context);
+    script->run_top_level();
+    script_ = std::move(script);
+  }
+  PythonScript(const PythonScript&) = delete;
+  PythonScript& operator=(const PythonScript&) = delete;
+
+  ~PythonScript() override {
+    const Lock lock;
+    script_.reset();
+  }
+
+  bool defines(size_t callback) override {
+    const Lock lock;
+    return !script_->callback(callback).is_none();
+  }
+
+  void call(const pm_batch& batch) override {
+    const Lock lock;
+    script_->call(batch);
+  }
+
+  const void* extension(const char* id) noexcept override {
+    if (std::string_view(id) != PM_EXT_COMPILE) return nullptr;
+    const Lock lock;
+    try {
+      return script_->compile_table();
+    } catch (const std::exception&) {
+      return nullptr;  // the script stays interpreted
+    }
+  }
+
+ private:
+  std::unique_ptr<LoadedScript> script_;
+};
+
+class PythonEngine final : public IScriptEngine {
+ public:
+  PythonEngine() { start_interpreter(); }
+
+  std::unique_ptr<IScript> load(const char* path, const pm_environment& environment, pm_context& context) override {
+    return std::make_unique<PythonScript>(path, environment, context);
+  }
+};
+
+}  // namespace
+}  // namespace polymote::python
+
+POLYMOTE_PLUGIN(polymote::python::PythonEngine, "python", ".py", "Python " PY_VERSION, PM_PLUGIN_TRUSTED)
