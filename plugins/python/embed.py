@@ -30,7 +30,7 @@ def as_cpp(data: bytes) -> str:
 
 def main() -> None:
     modules = {file.stem: compiled(file) for file in sorted(GLUE.glob("[a-z]*.py")) if file.stem != "prelude"}
-    resources = {"library": texts("library"), **lower_models(texts("models"))}
+    resources = lower_models(texts("models")) | {"library": texts("library")}
     bundle = (modules.pop("bootstrap"), modules, resources)
     Path(sys.argv[1]).write_text(as_cpp(marshal.dumps(bundle)), "ascii")
 

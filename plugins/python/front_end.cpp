@@ -1,6 +1,5 @@
 #include "front_end.hpp"
 
-#include <pybind11/pybind11.h>
 #include <structmember.h>
 
 #include <algorithm>
@@ -258,7 +257,8 @@ pm_term FrontEnd::term_of_other(PyObject* value, bool changing) {
     return term::object(hold(value, 0, changing));
   }
   // A facade is a copy, and a set or a dict may have changed, so it lasts until `release` only.
-  return term_of(described(passing_, value), changing || (PyDict_CheckExact(value) && is_assigned(words_.any_item.ptr())));
+  return term_of(described(passing_, value),
+                 changing || (PyDict_CheckExact(value) && is_assigned(words_.any_item.ptr())));
 }
 
 pm_term FrontEnd::term_of_function(PyObject* function, bool changing) {

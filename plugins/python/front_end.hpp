@@ -24,7 +24,7 @@ class FrontEnd final : public IFrontEnd {
  public:
   struct Script {
     py::object inspector;
-    py::object assigned;            // the set of names that the script's functions seem to change
+    py::object assigned;             // the set of names that the script's functions seem to change
     std::vector<PyObject*> globals;  // the environment's global records
     std::function<py::object(size_t)> callback;
   };

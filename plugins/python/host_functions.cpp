@@ -1,7 +1,5 @@
 #include "host_functions.hpp"
 
-#include <pybind11/pybind11.h>
-
 #include <array>
 #include <cmath>
 #include <span>
@@ -114,8 +112,8 @@ PyObject* call_maths(PyObject* capsule, PyObject* const* given, Py_ssize_t count
 
 std::unique_ptr<Binding> binding_for(const pm_function& function, const std::shared_ptr<HostLink>& link) {
   const std::string title = std::string(function.module) + '.' + function.name;
-  auto binding = std::make_unique<Binding>(
-      Binding{link, function.name, title, "an argument of " + title + "()", function.doc != nullptr ? function.doc : ""});
+  auto binding = std::make_unique<Binding>(Binding{link, function.name, title, "an argument of " + title + "()",
+                                                   function.doc != nullptr ? function.doc : ""});
   if (std::string_view(function.module) == "math") {
     const py::module_ math = py::module_::import("math");
     if (py::hasattr(math, function.name)) binding->standard = math.attr(function.name);
@@ -127,9 +125,8 @@ std::unique_ptr<Binding> binding_for(const pm_function& function, const std::sha
 }
 
 py::object as_builtin(std::unique_ptr<Binding> binding) {
-  const py::object capsule = owned(PyCapsule_New(binding.get(), nullptr, [](PyObject* self) {
-    const std::unique_ptr<Binding> finished(&Binding::of(self));
-  }));
+  const py::object capsule = owned(PyCapsule_New(
+      binding.get(), nullptr, [](PyObject* self) { const std::unique_ptr<Binding> finished(&Binding::of(self)); }));
   return owned(PyCFunction_New(&binding.release()->method, capsule.ptr()));
 }
 

@@ -2,7 +2,6 @@
 
 #include <dlfcn.h>
 #include <marshal.h>
-#include <pybind11/pybind11.h>
 
 #include <csignal>
 #include <mutex>

@@ -1,7 +1,7 @@
 // The process's one Python interpreter, and the glue package that the plugin embeds in it.
 #pragma once
 
-#include <pybind11/pytypes.h>
+#include <pybind11/pybind11.h>
 
 namespace polymote::python {
 

@@ -1,5 +1,4 @@
 // The Python plugin: loads scripts, and runs their callbacks in the interpreter.
-#include <pybind11/pybind11.h>
 
 #include <polymote/script_engine.hpp>
 

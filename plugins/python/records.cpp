@@ -1,6 +1,5 @@
 #include "records.hpp"
 
-#include <pybind11/pybind11.h>
 #include <structmember.h>
 
 #include <polymote/script_engine.hpp>

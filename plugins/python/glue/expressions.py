@@ -257,7 +257,8 @@ class Expressions(Variables):
         return (out.value("NOT", result) if isinstance(operator, (ast.NotEq, ast.IsNot, ast.NotIn)) else result), right
 
     def identical(self, left: int, right: int) -> int:
-        return self.out.value("SAME", left, right) if right == self.out.none else self.out.call("identical", left, right)
+        out = self.out
+        return out.value("SAME", left, right) if right == out.none else out.call("identical", left, right)
 
     # Calls and functions
 

@@ -28,7 +28,8 @@ class Importer:
                  host_math: dict[str, object]) -> None:
         self.sources: list[Source] = []
         self.assigned: set[str] = set()
-        self.builtins = {**vars(builtins), **predefined, "__import__": self._import}
+        self.builtins: dict[str, object] = {**vars(builtins), **predefined}
+        self.builtins["__import__"] = self._import
         self._path = path
         self._read = read
         self._host_math = host_math

@@ -99,8 +99,8 @@ def _describe_class(kind: Any) -> Facade | Term:
     return facade
 
 
-def _descriptor(kind: Symbol, target: object) -> Facade:
-    return Facade({Symbol.CLASS: kind, Symbol.TARGET: target})
+def _descriptor(kind: Symbol, target: object, **parts: object) -> Facade:
+    return Facade({Symbol[key]: part for key, part in dict(parts, CLASS=kind, TARGET=target).items()})
 
 
 class Inspector:
@@ -152,10 +152,9 @@ class Inspector:
         if value is self._print:
             return _opaque("print writes text; keep it to rare cases, or move it to tick")
         if kind is MethodType:
-            return Facade({**_descriptor(Symbol.METHOD, value.__func__), Symbol.SELF: value.__self__})
+            return _descriptor(Symbol.METHOD, value.__func__, SELF=value.__self__)
         if kind is functools.partial:
-            return Facade({**_descriptor(Symbol.PARTIAL, value.func), Symbol.ITEMS: value.args,
-                           Symbol.SOURCE: value.keywords})
+            return _descriptor(Symbol.PARTIAL, value.func, ITEMS=value.args, SOURCE=value.keywords)
         if kind is range:
             return Facade({Symbol.CLASS: Symbol.RANGE, Symbol.LENGTH: len(value), "start": value.start,
                            "stop": value.stop, "step": value.step,
@@ -188,7 +187,7 @@ class Inspector:
             function = found.__func__
             return _descriptor(descriptor, self._method(owner, name, function) if callable(function) else function)
         if kind is property:
-            return Facade({**_descriptor(Symbol.PROPERTY, found.fget), Symbol.SETTER: found.fset})
+            return _descriptor(Symbol.PROPERTY, found.fget, SETTER=found.fset)
         if kind is MemberDescriptorType and _is_written_in_python(owner) and found.__name__ == name:
             return Facade({Symbol.CLASS: Symbol.SLOT})
         if kind is _TUPLE_FIELD:
@@ -199,7 +198,7 @@ class Inspector:
         return _descriptor(Symbol.STATIC_METHOD, found)
 
     def _property(self, getter: StandIn) -> Facade:
-        return Facade({**_descriptor(Symbol.PROPERTY, self._define(getter)), Symbol.SETTER: None})
+        return _descriptor(Symbol.PROPERTY, self._define(getter), SETTER=None)
 
     def _method(self, owner: type, name: str, function: object) -> object:
         if type(function) is FunctionType and self._identity(function.__code__):

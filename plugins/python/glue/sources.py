@@ -4,7 +4,7 @@ import ast
 from functools import cached_property, lru_cache
 from opcode import opmap
 from types import CodeType
-from typing import Iterator
+from typing import Iterator, cast
 
 from .terms import Graph
 
@@ -98,10 +98,10 @@ class Source:
         found: list[Definition] = []
         pending: list[ast.AST] = [self.tree]
         for node in pending:
-            if isinstance(node, Definition) and _signature(node) == (code.co_name, line):  # type: ignore
+            if _signature(node) == (code.co_name, line):
                 if isinstance(node, ast.FunctionDef):
                     return node
-                found.append(node)
+                found.append(cast(Definition, node))
             pending += [child for child in ast.iter_child_nodes(node) if not hasattr(child, "lineno")
                         or _first_line(child) <= line <= (child.end_lineno or 0)]
         if len(found) > 1:

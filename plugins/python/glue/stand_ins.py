@@ -79,7 +79,7 @@ def _named_tuple_method(owner: Any, name: str, function: FunctionType) -> StandI
     if name == "_make":
         return StandIn(f"def method(_cls, iterable):\n [{fields}] = iterable\n return _pm_new(_cls, ({fields}))", names)
     if name == "_replace" and fields:
-        kept = "".join(f"_self[{at}] if {field} is _pm_missing else {field}, " for at, field in enumerate(owner._fields))
+        kept = "".join(f"_self[{at}] if {each} is _pm_missing else {each}, " for at, each in enumerate(owner._fields))
         return StandIn(f"def method(_self, /, *, {fields}): return _pm_new(_pm_type(_self), ({kept}))", names, None,
                        dict.fromkeys(owner._fields, Symbol.MISSING))
     return None

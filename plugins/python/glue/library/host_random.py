@@ -64,8 +64,10 @@ def choices(population: Sequence[Any], weights: Sequence[float] | None = None, *
     if weights is not None:
         if cum_weights is not None:
             raise TypeError("Cannot specify both weights and cumulative weights")
-        running = 0.0
-        cum_weights = [running := running + weight for weight in weights]
+        totals = list(weights)
+        for at in range(1, len(totals)):
+            totals[at] += totals[at - 1]
+        cum_weights = totals
     if cum_weights is None:
         return [choice(population) for _ in range(k)]
     if len(cum_weights) != len(population):

@@ -1,0 +1,78 @@
+"""The names that Polymote predefines for scripts, for editors and type checkers."""
+
+from typing import overload
+
+
+class Particle:
+    """One particle. It is valid only during the callback that it was passed to."""
+
+    x: float
+    y: float
+    z: float
+    vx: float
+    vy: float
+    vz: float
+    r: float
+    g: float
+    b: float
+    a: float
+    size: float
+    aspect: float
+    angle: float
+    spin: float
+    frame: float
+    lifetime: float
+    alive: bool
+    @property
+    def age(self) -> float: ...
+    @property
+    def progress(self) -> float: ...
+    @property
+    def id(self) -> int: ...
+    # The emitter's attributes, from the effect file.
+    def __getattr__(self, name: str) -> float: ...
+    def __setattr__(self, name: str, value: float) -> None: ...
+
+
+class Emitter:
+    """The script's emitter. Only `setup` may set `capacity` and `integrate`."""
+
+    capacity: int
+    rate: float
+    integrate: bool
+    x: float
+    y: float
+    z: float
+    @property
+    def time(self) -> float: ...
+    @property
+    def alive(self) -> int: ...
+
+
+class Params:
+    """The effect file's parameters."""
+
+    def __getattr__(self, name: str) -> float: ...
+
+
+params: Params
+
+
+class fx:
+    """The host's functions."""
+
+    PI: float
+    @overload
+    @staticmethod
+    def rand() -> float: ...
+    @overload
+    @staticmethod
+    def rand(lo: float, hi: float, /) -> float: ...
+    @staticmethod
+    def clamp(x: float, lo: float, hi: float, /) -> float: ...
+    @staticmethod
+    def mix(a: float, b: float, t: float, /) -> float: ...
+    @staticmethod
+    def smoothstep(lo: float, hi: float, x: float, /) -> float: ...
+    @staticmethod
+    def hsv(h: float, s: float, v: float, /) -> tuple[float, float, float]: ...

@@ -1,0 +1,13 @@
+if(NOT TARGET polymote_plugin_python)
+  return()
+endif()
+
+polymote_add_tests(python polymote_test_support)
+target_compile_definitions(python_tests PRIVATE
+  POLYMOTE_PYTHON_STUB="${PROJECT_SOURCE_DIR}/plugins/python/stubs/polymote.pyi")
+add_dependencies(python_tests polymote_plugin_python)
+
+add_executable(python_benchmark benchmark/main.cpp)
+target_link_libraries(python_benchmark PRIVATE polymote_test_support)
+set_target_properties(python_benchmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+add_dependencies(python_benchmark polymote_plugin_python)
