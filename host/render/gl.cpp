@@ -128,10 +128,11 @@ void Target::bind() const {
   glViewport(0, 0, size_.width, size_.height);
 }
 
-void Target::copy_to(const Target& other) const {
+void Target::copy_to(const Target& other, const Region& region) const {
   glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer());
   glBindFramebuffer(GL_DRAW_FRAMEBUFFER, other.framebuffer());
-  glBlitFramebuffer(0, 0, size_.width, size_.height, 0, 0, size_.width, size_.height,
+  const auto [low, high] = region;
+  glBlitFramebuffer(low.x, low.y, high.x, high.y, low.x, low.y, high.x, high.y,
                     GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT, GL_NEAREST);
 }
 

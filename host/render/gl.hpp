@@ -58,6 +58,14 @@ Object make_texture();
 
 void bind_texture(unsigned unit, const Object& texture);
 
+/// A rectangle of pixels, counted from the bottom left. `high` is just outside it.
+struct Region {
+  glm::ivec2 low;
+  glm::ivec2 high;
+
+  bool empty() const { return low.x >= high.x || low.y >= high.y; }
+};
+
 /// Something to draw into and then read as a texture.
 class Target {
  public:
@@ -72,7 +80,7 @@ class Target {
   void bind() const;
 
   /// Copies colour and depth, resolving samples.
-  void copy_to(const Target& other) const;
+  void copy_to(const Target& other, const Region& region) const;
 
  private:
   Size size_;

@@ -10,10 +10,6 @@
 namespace polymote::render {
 namespace {
 
-/// Only props have hard edges, so only the stage is multisampled, and not where pixels are too many to tell apart.
-constexpr int stage_samples = 4;
-constexpr size_t max_multisampled_area = size_t{3840} * 2160;
-
 void flip_rows(Image& image) {
   const ptrdiff_t row = ptrdiff_t{image.size.width} * Image::channels;
   for (auto top = image.pixels.begin(), bottom = image.pixels.end() - row; top < bottom; top += row, bottom -= row) {
@@ -24,20 +20,10 @@ void flip_rows(Image& image) {
 }  // namespace
 
 struct Renderer::Passes {
-  void resize(Size size) {
-    scene.reset();
-    multisampled.reset();
-    if (!view.props.empty() && size.area() <= max_multisampled_area) {
-      multisampled.emplace(size, GL_RGBA16F, true, stage_samples);
-    }
-    scene.emplace(size, GL_RGBA16F, true);
-  }
-
   View view;
   Stage stage;
   Sprites sprites;
   Film film;
-  std::optional<gl::Target> multisampled;
   std::optional<gl::Target> scene;  // in linear light
 };
 
@@ -48,14 +34,11 @@ Renderer::~Renderer() = default;
 
 void Renderer::draw(const Instance& instance, const Camera& camera, Size size, unsigned framebuffer) {
   Passes& passes = *passes_;
-  if (!passes.scene || passes.scene->size() != size) passes.resize(size);
+  if (!passes.scene || passes.scene->size() != size) passes.scene.emplace(size, GL_RGBA16F, true);
   const gl::Target& scene = *passes.scene;
   const Viewpoint viewpoint(passes.view, camera, instance.time(), size);
 
-  (passes.multisampled ? *passes.multisampled : scene).bind();
-  passes.stage.draw(viewpoint, measure_glow(instance));
-  if (passes.multisampled) passes.multisampled->copy_to(scene);
-
+  passes.stage.draw(scene, viewpoint, measure_glow(instance));
   scene.bind();
   passes.sprites.draw(instance, viewpoint);
   passes.film.develop(scene, framebuffer);

@@ -1,5 +1,8 @@
 #include "render/stage.hpp"
 
+#include <algorithm>
+#include <glm/common.hpp>
+
 #include "render/shaders.hpp"
 
 namespace polymote::render {
@@ -9,34 +12,101 @@ constexpr int box_sides = 4;
 constexpr int cylinder_sides = 96;
 constexpr int vertices_per_side = 12;  // as prop.vert makes them
 
+constexpr int samples = 4;
+constexpr size_t max_multisampled_area = size_t{3840} * 2160;  // past this, memory matters more than edges
+
+const std::array<glm::vec3, 8> cube_corners{
+    {{-1, -1, -1}, {1, -1, -1}, {-1, 1, -1}, {1, 1, -1}, {-1, -1, 1}, {1, -1, 1}, {-1, 1, 1}, {1, 1, 1}}};
+
 static_assert(max_props == 32, "stage.glsl has arrays of this length");
+
+gl::Program stage_program(const char* vertex, const char* fragment) {
+  return {{shaders::viewpoint_glsl, shaders::stage_glsl, vertex},
+          {shaders::viewpoint_glsl, shaders::stage_glsl, fragment}};
+}
+
+void draw_strip(const gl::Program& program, float bottom, float top) {
+  program.set("strip", glm::vec2(bottom, top));
+  if (bottom < top) glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+}
 
 }  // namespace
 
 Stage::Stage(View view)
     : view_(std::move(view)),
-      backdrop_({shaders::screen_vert}, {shaders::viewpoint_glsl, shaders::stage_glsl, shaders::backdrop_frag}),
-      prop_({shaders::viewpoint_glsl, shaders::stage_glsl, shaders::prop_vert},
-            {shaders::viewpoint_glsl, shaders::stage_glsl, shaders::prop_frag}) {
+      sky_(stage_program(shaders::backdrop_vert, shaders::sky_frag)),
+      ground_(stage_program(shaders::backdrop_vert, shaders::ground_frag)),
+      prop_(stage_program(shaders::prop_vert, shaders::prop_frag)) {
   for (const Prop& prop : view_.props) {
     const glm::vec3 half = to_vec3(prop.size) / 2.0F;
     prop_centres_.emplace_back(to_vec3(prop.position) + glm::vec3(0, half.y, 0), prop.shape == Prop::Shape::cylinder);
-    prop_halves_.emplace_back(half, 0);
+    prop_halves_.emplace_back(half, std::min({half.x / 2, half.y, half.z / 2}));
   }
 }
 
-void Stage::draw(const Viewpoint& viewpoint, const Glow& glow) const {
+/// Only props have hard edges and cast shade, and in software both are dear. So the whole picture gets a plain
+/// backdrop, and then the part around the props is drawn again, in full.
+void Stage::draw(const gl::Target& scene, const Viewpoint& viewpoint, const Glow& glow) {
   glBindVertexArray(no_vertices_.name());
-  glClear(GL_DEPTH_BUFFER_BIT);
-  use(backdrop_, viewpoint, glow);
-  gl::draw_screen();
+  scene.bind();
+  draw_backdrop(viewpoint, glow, 0);
 
+  const gl::Region region = prop_region(viewpoint);
+  if (region.empty()) return;
+  const bool smooth = scene.size().area() <= max_multisampled_area;
+  if (smooth && !(multisampled_ && multisampled_->size() == scene.size())) {
+    multisampled_.emplace(scene.size(), GL_RGBA16F, true, samples);
+  }
+  (smooth ? *multisampled_ : scene).bind();
+  glEnable(GL_SCISSOR_TEST);
+  glScissor(region.low.x, region.low.y, region.high.x - region.low.x, region.high.y - region.low.y);
+  draw_backdrop(viewpoint, glow, view_.props.size());
+  draw_props(viewpoint, glow);
+  glDisable(GL_SCISSOR_TEST);
+  if (smooth) multisampled_->copy_to(scene, region);
+}
+
+/// The pixels that the props, their shade and their mirror images can reach.
+gl::Region Stage::prop_region(const Viewpoint& viewpoint) const {
+  glm::vec2 low(1);
+  glm::vec2 high(-1);
+  for (size_t index = 0; index < prop_centres_.size(); ++index) {
+    const glm::vec3 half = glm::vec3(prop_halves_[index]) + prop_halves_[index].w * glm::vec3(1, 0, 1);
+    for (const glm::vec3& side : cube_corners) {
+      const glm::vec3 corner = glm::vec3(prop_centres_[index]) + side * half;
+      const float floor = viewpoint.ground ? static_cast<float>(viewpoint.ground->height) : corner.y;
+      for (const float y : {corner.y, viewpoint.reflects() ? 2 * floor - corner.y : floor}) {
+        const glm::vec4 clip = viewpoint.to_clip * glm::vec4(corner.x, y, corner.z, 1);
+        if (clip.w <= 0) return {{0, 0}, {viewpoint.size.width, viewpoint.size.height}};
+        low = glm::min(low, glm::vec2(clip) / clip.w);
+        high = glm::max(high, glm::vec2(clip) / clip.w);
+      }
+    }
+  }
+  const glm::vec2 half_picture = glm::vec2(viewpoint.size.width, viewpoint.size.height) / 2.0F;
+  const auto to_pixels = [&](glm::vec2 at) { return (glm::clamp(at, -1.0F, 1.0F) + 1.0F) * half_picture; };
+  return {glm::floor(to_pixels(low)), glm::ceil(to_pixels(high))};
+}
+
+void Stage::draw_backdrop(const Viewpoint& viewpoint, const Glow& glow, size_t shading_props) const {
+  glClear(GL_DEPTH_BUFFER_BIT);
+  const float horizon = -viewpoint.forward.y / (viewpoint.up.y * viewpoint.half_view.y);
+  const float ground_top = viewpoint.ground ? std::clamp(horizon, -1.0F, 1.0F) : -1;
+  use(sky_, viewpoint, glow);
+  draw_strip(sky_, ground_top, 1);
+  use(ground_, viewpoint, glow);
+  ground_.set("prop_count", static_cast<int>(shading_props));
+  draw_strip(ground_, -1, ground_top);
+}
+
+void Stage::draw_props(const Viewpoint& viewpoint, const Glow& glow) const {
   use(prop_, viewpoint, glow);
+  prop_.set("prop_count", static_cast<int>(view_.props.size()));
   glEnable(GL_DEPTH_TEST);
   glEnable(GL_CULL_FACE);
   gl::set_enabled(GL_CLIP_DISTANCE0, viewpoint.ground.has_value());
-  if (viewpoint.reflects()) draw_props(true);
-  draw_props(false);
+  if (viewpoint.reflects()) draw_each_prop(true);
+  draw_each_prop(false);
   glDisable(GL_CLIP_DISTANCE0);
   glDisable(GL_CULL_FACE);
   glDisable(GL_DEPTH_TEST);
@@ -52,12 +122,11 @@ void Stage::use(const gl::Program& program, const Viewpoint& viewpoint, const Gl
   program.set("glow_centre", glow.centre);
   program.set("glow_radius", glow.radius);
   program.set("glow_power", glow.power);
-  program.set("prop_count", static_cast<int>(view_.props.size()));
   program.set("prop_centres", prop_centres_);
   program.set("prop_halves", prop_halves_);
 }
 
-void Stage::draw_props(bool mirrored) const {
+void Stage::draw_each_prop(bool mirrored) const {
   prop_.set("mirrored", static_cast<int>(mirrored));
   glFrontFace(mirrored ? GL_CW : GL_CCW);
   for (size_t index = 0; index < view_.props.size(); ++index) {

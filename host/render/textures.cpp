@@ -17,6 +17,7 @@ namespace {
 
 constexpr int max_texture_side = 4096;
 constexpr int built_in_side = 128;
+constexpr int built_in_last_level = 3;
 
 /// Sixteen bits a channel, since eight would band in linear light.
 struct Texels {
@@ -85,7 +86,7 @@ gl::Object upload(const Texels& texels) {
   glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA16, texels.size.width, texels.size.height, 0, GL_RGBA, GL_UNSIGNED_SHORT,
                texels.values.data());
   glGenerateMipmap(GL_TEXTURE_2D);
-  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_NEAREST);
   gl::check("loading a texture");
   return texture;
 }
@@ -98,7 +99,10 @@ const gl::Object& Textures::of(const Look& look) {
   const auto* file = std::get_if<std::filesystem::path>(&look.texture);
   const Texels texels =
       file != nullptr ? read(*file, look.texture_where) : make(std::get<BuiltInTexture>(look.texture));
-  return loaded_.emplace(look.texture, upload(texels)).first->second;
+  gl::Object texture = upload(texels);
+  // These are smooth, so they need no coarser levels, which would make a small sprite square.
+  if (file == nullptr) glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, built_in_last_level);
+  return loaded_.emplace(look.texture, std::move(texture)).first->second;
 }
 
 }  // namespace polymote::render

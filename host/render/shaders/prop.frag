@@ -3,7 +3,7 @@ uniform int prop;
 uniform bool mirrored;
 uniform vec3 prop_color;
 
-in vec3 point;
+centroid in vec3 point;
 out vec4 color;
 
 // The normal that the prop would have with its edges rounded, so that they catch the light.
@@ -24,7 +24,7 @@ vec3 sheen(vec3 normal, vec3 ray) {
   vec3 to_glow = glow_centre - point;
   float nearness = inversesqrt(dot(to_glow, to_glow) + glow_radius * glow_radius);
   float aligned = max(dot(reflect(ray, normal), to_glow), 0.0) * nearness;
-  return glow_power * (nearness * nearness * 0.25 * aligned * aligned * aligned * aligned);
+  return glow_power * (nearness * nearness * 0.12 * aligned * aligned * aligned * aligned);
 }
 
 void main() {

@@ -3,7 +3,7 @@ uniform int prop;
 uniform int sides;
 uniform bool mirrored;
 
-out vec3 point;
+centroid out vec3 point;
 
 // Which of the side's two edges, the height, and the distance from the axis.
 const vec3 wedge[12] = vec3[](vec3(0, 1, 0), vec3(0, 1, 1), vec3(1, 1, 1),      //

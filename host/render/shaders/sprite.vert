@@ -16,7 +16,7 @@ out vec2 uv;
 flat out vec4 tint;  // premultiplied
 
 const vec2 corners[6] = vec2[](vec2(-1, -1), vec2(1, -1), vec2(1, 1), vec2(-1, -1), vec2(1, 1), vec2(-1, 1));
-const float least_pixels = 2.0;
+const float least_pixels = 3.0;
 const float most_pixels = 1e6;
 const float brightest = 1e4;
 const float smear = 2.0;  // a wet floor draws reflections out towards the eye

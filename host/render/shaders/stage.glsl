@@ -10,7 +10,7 @@ uniform vec3 glow_power;
 
 uniform int prop_count;
 uniform vec4 prop_centres[32];  // w is 1 for a cylinder
-uniform vec4 prop_halves[32];
+uniform vec4 prop_halves[32];   // w is how far its shade reaches
 
 const vec3 key_direction = normalize(vec3(-0.5, 0.7, 0.45));
 
@@ -29,12 +29,11 @@ float distance_to_prop(int index, vec3 point) {
   return length(max(beyond, 0.0)) + min(max(beyond.x, max(beyond.y, beyond.z)), 0.0);
 }
 
-// The share of light that nearby props let through. A prop shades as far as it is thick.
+// The share of light that nearby props let through.
 float openness(vec3 point, vec3 normal) {
   float open = 1.0;
   for (int index = 0; index < prop_count; ++index) {
-    vec3 half_size = prop_halves[index].xyz;
-    float reach = 0.5 * min(half_size.y * 2.0, min(half_size.x, half_size.z));
+    float reach = prop_halves[index].w;
     float clear = clamp(distance_to_prop(index, point + reach * normal) / reach, 0.0, 1.0);
     open *= mix(0.3, 1.0, clear * (2.0 - clear));
   }
@@ -53,16 +52,11 @@ vec3 lighting(vec3 point, vec3 normal) {
 
 // Paving in metre squares, which gives the eye a scale. `blur` is how much ground a pixel covers.
 float paving(vec2 at, vec2 blur) {
-  const float joint = 0.012;
+  const float joint = 0.02;
   vec2 to_joint = abs(fract(at + 0.5) - 0.5);
   vec2 width = max(blur, joint);
   vec2 in_joint = clamp(1.0 - to_joint / width, 0.0, 1.0) * joint / width;
-
-  uvec2 tile = uvec2(ivec2(floor(at)));
-  uint hash = (tile.x * 0x9e3779b1u) ^ (tile.y * 0x85ebca6bu);
-  float tone = float(((hash ^ (hash >> 15u)) * 0xc2b2ae35u) >> 24u) / 255.0 - 0.5;
-  float distinct = clamp(min(to_joint.x / width.x, to_joint.y / width.y), 0.0, 1.0);
-  return (1.0 - 0.8 * max(in_joint.x, in_joint.y)) * (1.0 + 0.25 * tone * distinct);
+  return 1.0 - max(in_joint.x, in_joint.y);
 }
 
 // The ground along a ray from the eye that points down, given what it mirrors there.

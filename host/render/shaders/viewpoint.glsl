@@ -7,7 +7,6 @@ uniform vec2 half_view;
 uniform mat4 to_clip;
 uniform float pixel_angle;  // a pixel's height, a metre in front of the eye
 
-uniform bool has_ground;
 uniform float ground_height;
 uniform float ground_reflection;
 
