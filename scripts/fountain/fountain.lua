@@ -1,10 +1,10 @@
--- A fountain: a tall plume inside a turning crown of jets. Drops bounce on the pedestal and on the floor.
+-- A fountain: a tall plume inside a turning crown of jets. The drops bounce on the pedestal and on the floor.
 
-local RADIUS, TOP = 1.5, 1.0 -- the pedestal, as fountain.toml draws it
-local JETS = 12
+local RADIUS, TOP = 1.4, 0.8 -- the pedestal, as fountain.toml draws it
+local JETS, NOZZLES = 10, 18 -- the nozzles that are not jets feed the plume
 local TURN = 2 * math.pi
 
--- Sends a drop upwards and outwards, from `offset` metres off the middle.
+-- Throws a drop up and out, from `offset` metres off the pedestal's middle.
 local function launch(p, heading, offset, outward, upward)
   local dx, dz = math.cos(heading), math.sin(heading)
   p.x, p.y, p.z = dx * offset, TOP, dz * offset
@@ -13,41 +13,56 @@ local function launch(p, heading, offset, outward, upward)
   p.vz = dz * outward * params.pressure
 end
 
-function init(p, t)
-  local phase = t * params.drift
-  local heading = fx.rand(0, TURN)
-  local spread = fx.rand()
-  if fx.rand() < 0.45 then
-    launch(p, heading, 0.05, 0.1 + 0.9 * spread, fx.rand(9.4, 10.4) - 1.5 * spread)
-  else
-    local jet = math.floor(fx.rand(0, JETS))
-    launch(p, jet * (TURN / JETS) + 0.2 * t + 0.006 * heading, 1.2, 1.9 + 0.1 * spread, fx.rand(6.3, 6.5))
-    phase = phase + 2
-  end
-
+-- Swings from blue through violet to gold, and back, as `phase` grows. Colours above 1 glow.
+local function paint(p, phase, shine)
   local warmth = 0.5 + 0.5 * math.sin(phase)
-  local shine = fx.rand(0.5, 1.6)
-  p.r = shine * fx.mix(0.1, 4, warmth * warmth)
-  p.g = shine * fx.mix(1.6, 1.2, warmth)
-  p.b = shine * fx.mix(4, 0.4, warmth)
-  p.size = fx.rand(0.035, 0.075)
+  p.r = shine * (0.15 + 6 * warmth * warmth)
+  p.g = shine * (0.7 + 6 * (warmth - 0.5) * (warmth - 0.5))
+  p.b = shine * (6.5 - 6 * warmth * warmth)
 end
 
+-- Runs once for each drop, at its birth time `t`.
+function init(p, t)
+  local nozzle = p.id % NOZZLES
+  local stray = fx.rand()
+  local lift = fx.rand()
+  local phase = t * params.drift
+  if nozzle < JETS then
+    local heading = nozzle * (TURN / JETS) + 0.15 * t + fx.rand(0, 0.025)
+    launch(p, heading, 1.1, 2.3 + 0.06 * stray, 6.7 + 0.08 * lift)
+    phase = phase + (3.4 + 0.6 * p.x)
+  else
+    local heading = fx.rand(0, TURN)
+    launch(p, heading, 0.05, 0.05 + 1.3 * stray * stray, 9.3 + 0.9 * (lift - stray))
+  end
+  p.spring = params.bounce * fx.rand(0.8, 1.15)
+
+  local grain = fx.rand()
+  if grain < 0.06 then -- a few are wisps of mist
+    p.size = 0.7
+    paint(p, phase, 0.008)
+  else
+    p.size = 0.035 + 0.05 * grain * grain * grain
+    paint(p, phase, fx.rand(0.5, 2.2))
+  end
+end
+
+-- Runs for every drop in every step.
 function update(p, dt)
   p.vy = p.vy - params.gravity * dt
   p.x = p.x + p.vx * dt
   p.y = p.y + p.vy * dt
   p.z = p.z + p.vz * dt
 
-  local surface = 0
+  local surface = 0.0
   if p.x * p.x + p.z * p.z < RADIUS * RADIUS then
     surface = TOP
   end
   if p.y < surface then
     p.y = surface
-    p.vy = -params.bounce * p.vy
+    p.vy = -p.spring * p.vy
   end
 
-  p.aspect = 1 + 0.6 * math.abs(p.vy)
+  p.aspect = 1 + 0.45 * math.abs(p.vy) -- a fast drop is a streak
   p.a = 1 - p.progress * p.progress
 end
