@@ -18,7 +18,7 @@ static void* create(pm_native_lookup* lookup) {
   self->vy = pm_particle_field(lookup, "vy");
   self->vz = pm_particle_field(lookup, "vz");
   self->a = pm_particle_field(lookup, "a");
-  self->progress = pm_particle_field(lookup, "progress");
+  self->progress = lookup->field(lookup, "Particle", "progress", PM_FLOAT64);
   self->lift = lookup->param(lookup, "lift");
   self->rand = lookup->function(lookup, "fx", "rand", 2);
   return self;
@@ -37,7 +37,7 @@ static const char* init(void* instance, const pm_native_batch* batch) {
 
 static const char* update(void* instance, const pm_native_batch* batch) {
   const Embers* self = instance;
-  const float* progress = pm_floats(batch, self->progress);
+  const double* progress = batch->fields[self->progress];
   float* vy = pm_floats(batch, self->vy);
   float* a = pm_floats(batch, self->a);
   for (size_t row = 0; row < batch->count; ++row) {

@@ -63,6 +63,6 @@ void update(Particle& p, double dt) {
     p.vy = -p.spring * p.vy;
   }
 
-  p.aspect = 1 + 0.45 * abs(p.vy);  // a fast drop is a streak
-  p.a = 1 - p.progress * p.progress;
+  p.aspect = 1 + 0.45 * abs(p.vy);     // a fast drop is a streak
+  p.a = min(p.lifetime - p.age, 1.0);  // it fades in its last second
 }

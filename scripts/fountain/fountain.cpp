@@ -2,6 +2,7 @@
 // it, so it gives the same bits as fountain.lua.
 #include <polymote/native_effect.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <new>
@@ -29,7 +30,8 @@ struct Fountain {
         size(pm_particle_field(host, "size")),
         aspect(pm_particle_field(host, "aspect")),
         spring(pm_particle_field(host, "spring")),
-        progress(pm_particle_field(host, "progress")),
+        lifetime(pm_particle_field(host, "lifetime")),
+        age(pm_particle_field(host, "age")),
         id(host->field(host, "Particle", "id", PM_INT64)),
         gravity(host->param(host, "gravity")),
         pressure(host->param(host, "pressure")),
@@ -39,7 +41,7 @@ struct Fountain {
         sin(host->function(host, "math", "sin", 1)),
         cos(host->function(host, "math", "cos", 1)) {}
 
-  size_t x, y, z, vx, vy, vz, r, g, b, a, size, aspect, spring, progress, id;
+  size_t x, y, z, vx, vy, vz, r, g, b, a, size, aspect, spring, lifetime, age, id;
   const double *gravity, *pressure, *bounce, *drift;
   const pm_function *rand, *sin, *cos;
 };
@@ -111,8 +113,8 @@ struct Drop {
     set(f.y, y);
     set(f.z, z);
     set(f.vy, vy);
-    set(f.aspect, 1 + 0.45 * std::abs(vy));  // a fast drop is a streak
-    set(f.a, 1 - get(f.progress) * get(f.progress));
+    set(f.aspect, 1 + 0.45 * std::abs(vy));                 // a fast drop is a streak
+    set(f.a, std::min(get(f.lifetime) - get(f.age), 1.0));  // it fades in its last second
   }
 
   const Fountain& f;

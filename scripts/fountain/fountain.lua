@@ -64,5 +64,5 @@ function update(p, dt)
   end
 
   p.aspect = 1 + 0.45 * math.abs(p.vy) -- a fast drop is a streak
-  p.a = 1 - p.progress * p.progress
+  p.a = math.min(p.lifetime - p.age, 1.0) -- it fades in its last second
 end

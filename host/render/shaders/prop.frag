@@ -30,6 +30,7 @@ vec3 sheen(vec3 normal, vec3 ray) {
 void main() {
   vec3 normal = rounded_normal();
   vec3 ray = normalize(point - (mirrored ? mirror(eye) : eye));
-  vec3 lit = prop_color * lighting(point, normal) + sheen(normal, ray);
+  bool lamp = any(greaterThan(prop_color, vec3(1.0)));
+  vec3 lit = lamp ? prop_color : prop_color * lighting(point, normal) + sheen(normal, ray);
   color = vec4(mirrored ? ground(vec3(ray.x, -ray.y, ray.z), lit) : lit, 1.0);
 }

@@ -46,7 +46,7 @@ vec3 lighting(vec3 point, vec3 normal) {
 
   vec3 to_glow = glow_centre - point;
   float nearness = inversesqrt(dot(to_glow, to_glow) + glow_radius * glow_radius);
-  float facing = max(dot(normal, to_glow) + 0.4 * glow_radius, 0.0) * nearness;
+  float facing = max(dot(normal, to_glow) + 0.6 * glow_radius, 0.0) * nearness;
   return (fixed_light + glow_power * (facing * nearness * nearness)) * openness(point, normal);
 }
 
