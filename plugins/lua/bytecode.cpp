@@ -142,13 +142,19 @@ std::optional<int> Prototype::jump_target(int pc) const {
   }
 }
 
-std::optional<Prototype> read_prototype(lua_State* state) {
+std::string dump_function(lua_State* state, bool strip) {
   std::string bytes;
   const lua_Writer append = [](lua_State*, const void* piece, size_t size, void* all) {
     static_cast<std::string*>(all)->append(static_cast<const char*>(piece), size);
     return 0;
   };
-  if (lua_dump(state, append, &bytes, 0) != 0) return std::nullopt;
+  lua_dump(state, append, &bytes, strip ? 1 : 0);
+  return bytes;
+}
+
+std::optional<Prototype> read_prototype(lua_State* state) {
+  const std::string bytes = dump_function(state, false);
+  if (bytes.empty()) return std::nullopt;
   try {
     return Reader(bytes).chunk();
   } catch (const UnknownFormat&) {

@@ -82,6 +82,9 @@ struct Prototype {
   std::vector<Prototype> children;
 };
 
+/// The bytes of the function at the top of the stack; none if it is not written in Lua.
+std::string dump_function(lua_State* state, bool strip);
+
 /// Reads the function at the top of the stack. Nothing if it is not written in Lua, or the format is another.
 std::optional<Prototype> read_prototype(lua_State* state);
 

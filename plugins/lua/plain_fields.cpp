@@ -7,6 +7,9 @@
 namespace polymote::lua {
 namespace {
 
+// The fields pass through registers of the loop that calls the callback, and Lua has 255.
+constexpr size_t most_fields = 40;
+
 using Registers = std::bitset<256>;
 
 bool between(Opcode op, Opcode first, Opcode last) { return op >= first && op <= last; }
@@ -113,7 +116,7 @@ std::vector<PlainField> find_plain_fields(const Prototype& function, const pm_ca
       assigned = true;
       safe &= flow.stores_float(pc) && (field.flags & PM_FIELD_READ_ONLY) == 0;
     }
-    if (safe && (read || assigned)) plain.push_back({index, assigned});
+    if (safe && (read || assigned) && plain.size() < most_fields) plain.push_back({index, assigned});
   }
   return plain;
 }

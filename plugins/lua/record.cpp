@@ -51,6 +51,10 @@ const char* type_name(uint32_t type) {
   return type == PM_INT64 ? "an integer" : "a number";
 }
 
+double load_float(uint32_t type, const pm_column& column, size_t row) {
+  return type == PM_FLOAT32 ? cell<float>(column, row) : cell<double>(column, row);
+}
+
 void store_float(uint32_t type, const pm_column& column, size_t row, double number) {
   if (type == PM_FLOAT32) {
     cell<float>(column, row) = static_cast<float>(number);
@@ -77,18 +81,18 @@ Record::Record(lua_State* state, const pm_record& type, bool read_only) : type_(
     lua_pushinteger(state, static_cast<lua_Integer>(field));
     lua_setfield(state, -2, type.fields[field].name);
   }
-  indices_ = luaL_ref(state, LUA_REGISTRYINDEX);
+  keep_reference(state, indices_);
 
   lua_createtable(state, 0, static_cast<int>(type.field_count));
   lua_newtable(state);
   push_method<&Record::read>(state, *this);
   lua_setfield(state, -2, "__index");
   lua_setmetatable(state, -2);
-  values_ = luaL_ref(state, LUA_REGISTRYINDEX);
+  keep_reference(state, values_);
 
   lua_newuserdatauv(state, 0, 0);
   lua_newtable(state);
-  lua_rawgeti(state, LUA_REGISTRYINDEX, values_);
+  push_reference(state, values_);
   lua_setfield(state, -2, "__index");
   push_method<&Record::write>(state, *this);
   lua_setfield(state, -2, "__newindex");
@@ -97,7 +101,7 @@ Record::Record(lua_State* state, const pm_record& type, bool read_only) : type_(
     lua_setfield(state, -2, key);
   }
   lua_setmetatable(state, -2);
-  userdata_ = luaL_ref(state, LUA_REGISTRYINDEX);
+  keep_reference(state, userdata_);
 }
 
 void Record::set_plain_fields(lua_State* state, std::vector<PlainField> fields) {
@@ -107,44 +111,44 @@ void Record::set_plain_fields(lua_State* state, std::vector<PlainField> fields) 
     lua_pushnumber(state, 0);
     lua_setfield(state, -2, type_.fields[plain.field].name);
   }
-  push(state);
+  push_reference(state, userdata_);
   lua_getmetatable(state, -1);
   lua_setmetatable(state, -3);
   lua_pop(state, 1);
-  luaL_unref(state, LUA_REGISTRYINDEX, std::exchange(plain_table_, luaL_ref(state, LUA_REGISTRYINDEX)));
+  keep_reference(state, plain_table_);
   plain_ = std::move(fields);
   used_.clear();
 }
 
-void Record::open(lua_State* state, const pm_column* columns) {
-  columns_ = columns;
-  lua_rawgeti(state, LUA_REGISTRYINDEX, values_);
-  values_slot_ = lua_gettop(state);
-  lua_rawgeti(state, LUA_REGISTRYINDEX, plain_.empty() ? userdata_ : plain_table_);
-  record_slot_ = values_slot_ + 1;
-}
-
-void Record::begin_row(lua_State* state, size_t row) {
+int Record::move_to(lua_State* state, size_t row) {
   row_ = row;
-  for (const size_t field : used_) {
-    push_cell(state, type_.fields[field].type, columns_[field], row);
-    lua_setfield(state, values_slot_, type_.fields[field].name);
-  }
-  for (const PlainField& plain : plain_) {
-    push_cell(state, type_.fields[plain.field].type, columns_[plain.field], row);
-    lua_setfield(state, record_slot_, type_.fields[plain.field].name);
-  }
-  lua_pushvalue(state, record_slot_);
-}
-
-void Record::end_row(lua_State* state) {
-  for (const PlainField& plain : plain_) {
-    if (!plain.assigned) continue;
-    const pm_field& declared = type_.fields[plain.field];
-    if (lua_getfield(state, record_slot_, declared.name) != LUA_TNUMBER) refuse_value(state, declared, -1);
-    store_float(declared.type, columns_[plain.field], row_, lua_tonumber(state, -1));
+  if (!used_.empty()) {
+    push_reference(state, values_);
+    for (const size_t field : used_) {
+      push_cell(state, type_.fields[field].type, columns_[field], row);
+      lua_setfield(state, -2, type_.fields[field].name);
+    }
     lua_pop(state, 1);
   }
+  const auto count = static_cast<int>(plain_.size());
+  luaL_checkstack(state, count + LUA_MINSTACK, nullptr);
+  for (const PlainField& plain : plain_) {
+    lua_pushnumber(state, load_float(type_.fields[plain.field].type, columns_[plain.field], row));
+  }
+  return count;
+}
+
+int Record::take_plain_fields(lua_State* state, int first) {
+  int index = first;
+  for (const PlainField& plain : plain_) {
+    if (!plain.assigned) continue;
+    int is_number = 0;
+    const double number = lua_tonumberx(state, index, &is_number);
+    if (is_number == 0) refuse_value(state, type_.fields[plain.field], index);
+    store_float(type_.fields[plain.field].type, columns_[plain.field], row_, number);
+    ++index;
+  }
+  return index - first;
 }
 
 void Record::refuse_value(lua_State* state, const pm_field& field, int value) const {
@@ -154,7 +158,7 @@ void Record::refuse_value(lua_State* state, const pm_field& field, int value) co
 
 void Record::close(lua_State* state) {
   columns_ = nullptr;
-  lua_rawgeti(state, LUA_REGISTRYINDEX, values_);
+  push_reference(state, values_);
   for (const size_t field : used_) {
     lua_pushnil(state);
     lua_setfield(state, -2, type_.fields[field].name);
@@ -172,7 +176,7 @@ int Record::read(lua_State* state) {
 
 int Record::write(lua_State* state) {
   const size_t field = field_named(state, 2);
-  lua_rawgeti(state, LUA_REGISTRYINDEX, values_);
+  push_reference(state, values_);
   const int values = lua_gettop(state);
   store(state, field, 3);
   keep(state, field, values);
@@ -180,7 +184,7 @@ int Record::write(lua_State* state) {
 }
 
 size_t Record::field_named(lua_State* state, int key) {
-  lua_rawgeti(state, LUA_REGISTRYINDEX, indices_);
+  push_reference(state, indices_);
   lua_pushvalue(state, key);
   if (lua_rawget(state, -2) == LUA_TNIL) {
     constexpr size_t longest = 64;

@@ -26,16 +26,19 @@ class Record {
   Record(const Record&) = delete;
   Record& operator=(const Record&) = delete;
 
-  void push(lua_State* state) const { lua_rawgeti(state, LUA_REGISTRYINDEX, userdata_); }
+  const pm_record& type() const { return type_; }
+  void push(lua_State* state) const { push_reference(state, plain_.empty() ? userdata_ : plain_table_); }
 
   /// Call it between batches. With no fields, the callback is given the userdata.
   void set_plain_fields(lua_State* state, std::vector<PlainField> fields);
+  const std::vector<PlainField>& plain_fields() const { return plain_; }
 
-  /// Begins a batch. Takes two stack slots, which must stay until its last row.
-  void open(lua_State* state, const pm_column* columns);
-  /// Pushes the record, at this row.
-  void begin_row(lua_State* state, size_t row);
-  void end_row(lua_State* state);
+  /// Begins a batch.
+  void open(const pm_column* columns) { columns_ = columns; }
+  /// Begins a row. Pushes its plain fields, for the caller to put in the table, and gives their number.
+  int move_to(lua_State* state, size_t row);
+  /// Ends a row. Stores the plain fields that are assigned, from this stack index on, and gives their number.
+  int take_plain_fields(lua_State* state, int first);
   /// Ends a batch, after which the script's use of the record is an error. Raises nothing.
   void close(lua_State* state);
 
@@ -57,8 +60,6 @@ class Record {
   std::vector<PlainField> plain_;
   const pm_column* columns_ = nullptr;
   size_t row_ = 0;
-  int values_slot_ = 0;
-  int record_slot_ = 0;
 };
 
 }  // namespace polymote::lua

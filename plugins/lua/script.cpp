@@ -14,6 +14,11 @@ std::string declaration(const pm_callback& callback) {
   return text + ")";
 }
 
+std::string not_a_function(const pm_callback& callback, const char* type) {
+  return std::string("'") + callback.name + "' is the name of a callback, but holds a " + type +
+         "; rename it, or write " + declaration(callback);
+}
+
 }  // namespace
 
 Script::Script(const char* path, const pm_environment& environment, pm_context& context)
@@ -34,12 +39,8 @@ bool Script::defines(size_t callback) {
 }
 
 void Script::call(const pm_batch& batch) {
-  const auto close = [&](Script* self) {
-    for (const auto& record : self->arguments_[batch.callback]) {
-      if (record) record->close(self->state_.get());
-    }
-  };
-  const std::unique_ptr<Script, decltype(close)> during_batch(this, close);
+  const auto close = [&](RowLoop* loop) { loop->close(state_.get()); };
+  const std::unique_ptr<RowLoop, decltype(close)> during_batch(&loops_[batch.callback], close);
   batch_ = &batch;
   protect<&Script::run_batch>();
 }
@@ -76,7 +77,6 @@ int Script::start(lua_State* state) {
   bind_records(state);
   front_end_ = std::make_unique<FrontEnd>(state, environment_, sources_);
 
-  open_globals(state);
   sources_.push_script(state);
   lua_call(state, 0, 0);
   return 0;
@@ -84,17 +84,13 @@ int Script::start(lua_State* state) {
 
 void Script::bind_records(lua_State* state) {
   for (const pm_global& global : std::span(environment_.globals, environment_.global_count)) {
-    globals_.push_back(std::make_unique<Record>(state, environment_.records[global.record], true));
-    globals_.back()->push(state);
+    Record& record = globals_.emplace_back(state, environment_.records[global.record], true);
+    record.open(global.columns);
+    record.push(state);
     lua_setglobal(state, global.name);
   }
   for (const pm_callback& callback : std::span(environment_.callbacks, environment_.callback_count)) {
-    Records& records = arguments_.emplace_back(callback.parameter_count);
-    for (size_t i = 0; i < callback.parameter_count; ++i) {
-      const pm_parameter& parameter = callback.parameters[i];
-      if (parameter.type != PM_RECORD) continue;
-      records[i] = std::make_unique<Record>(state, environment_.records[parameter.record], false);
-    }
+    loops_.emplace_back(state, environment_, callback, context_);
   }
 }
 
@@ -104,9 +100,8 @@ void Script::check_callback(const pm_callback& callback) const {
   const int type = push_global(state, callback.name);
   if (type == LUA_TNIL) return;
   if (type != LUA_TFUNCTION) {
-    throw ScriptError(std::string("'") + callback.name + "' is the name of a callback, but holds a " +
-                          lua_typename(state, type) + "; rename it, or write " + declaration(callback),
-                      "", sources_.survey().line_of_global(callback.name));
+    throw ScriptError(not_a_function(callback, lua_typename(state, type)), "",
+                      sources_.survey().line_of_global(callback.name));
   }
   lua_Debug function{};
   lua_getinfo(state, ">Su", &function);
@@ -118,66 +113,17 @@ void Script::check_callback(const pm_callback& callback) const {
 
 int Script::run_batch(lua_State* state) {
   const pm_callback& callback = environment_.callbacks[batch_->callback];
-  const Records& records = arguments_[batch_->callback];
-  luaL_checkstack(state, 4 * PM_MAX_VALUES, nullptr);
-  if (push_global(state, callback.name) == LUA_TNIL) return 0;
-  const int function = lua_gettop(state);
-  plan_records(state, batch_->callback);
-  open_globals(state);
-  for (size_t i = 0; i < records.size(); ++i) {
-    if (records[i]) records[i]->open(state, batch_->arguments[i]);
-  }
-
-  for (size_t row = 0; row < batch_->count; ++row) {
-    context_.row = row;
-    lua_pushvalue(state, function);
-    for (size_t i = 0; i < records.size(); ++i) {
-      if (records[i]) {
-        records[i]->begin_row(state, row);
-      } else {
-        push_cell(state, callback.parameters[i].type, *batch_->arguments[i], row);
-      }
-    }
-    lua_call(state, static_cast<int>(records.size()), 0);
-    for (const auto& record : records) {
-      if (record) record->end_row(state);
-    }
-  }
+  const int type = push_global(state, callback.name);
+  if (type == LUA_TNIL) return 0;
+  if (type != LUA_TFUNCTION) raise(state, not_a_function(callback, lua_typename(state, type)));
+  refresh_globals(state);
+  loops_[batch_->callback].run(state, *batch_, sources_.survey().sets_metatables());
   return 0;
 }
 
-// Fits the records to the function at the top of the stack, unless that has been done. The script may replace it.
-void Script::plan_records(lua_State* state, size_t index) {
-  const pm_callback& callback = environment_.callbacks[index];
-  const StackScope scope(state);
-  const int function = lua_gettop(state);
-  // An overloaded operator can give anything, so then nothing is sure to be a float.
-  if (sources_.survey().sets_metatables()) {
-    lua_pushboolean(state, 0);
-  } else {
-    lua_pushvalue(state, function);
-  }
-  lua_rawgetp(state, LUA_REGISTRYINDEX, &callback);
-  if (lua_rawequal(state, -1, -2) != 0) return;
-  lua_pop(state, 1);
-
-  const std::optional<Prototype> code = read_prototype(state);
-  for (size_t i = 0; i < callback.parameter_count; ++i) {
-    if (!arguments_[index][i]) continue;
-    const pm_record& type = environment_.records[callback.parameters[i].record];
-    arguments_[index][i]->set_plain_fields(
-        state, code ? find_plain_fields(*code, callback, static_cast<int>(i), type) : std::vector<PlainField>());
-  }
-  lua_rawsetp(state, LUA_REGISTRYINDEX, &callback);
-}
-
 // The host may have changed their values since the last call.
-void Script::open_globals(lua_State* state) {
-  for (size_t i = 0; i < globals_.size(); ++i) {
-    const StackScope scope(state);
-    globals_[i]->open(state, environment_.globals[i].columns);
-    globals_[i]->begin_row(state, 0);
-  }
+void Script::refresh_globals(lua_State* state) {
+  for (Record& global : globals_) global.move_to(state, 0);
 }
 
 }  // namespace polymote::lua

@@ -3,13 +3,14 @@
 
 #include <polymote/script_engine.hpp>
 
+#include <deque>
 #include <memory>
 #include <optional>
-#include <vector>
 
 #include "compile/front_end.hpp"
 #include "host_functions.hpp"
 #include "record.hpp"
+#include "row_loop.hpp"
 #include "sources.hpp"
 #include "state.hpp"
 
@@ -24,9 +25,6 @@ class Script final : public IScript {
   const void* extension(const char* id) noexcept override;
 
  private:
-  /// One for each parameter of a callback; null where it is no record.
-  using Records = std::vector<std::unique_ptr<Record>>;
-
   template <auto Method>
   void protect();
   int keep_error(lua_State* state);
@@ -36,16 +34,15 @@ class Script final : public IScript {
   void check_callback(const pm_callback& callback) const;
 
   int run_batch(lua_State* state);
-  void plan_records(lua_State* state, size_t index);
-  void open_globals(lua_State* state);
+  void refresh_globals(lua_State* state);
 
   const pm_environment& environment_;
   pm_context& context_;
   Sources sources_;
   HostFunctions host_functions_;
   std::unique_ptr<FrontEnd> front_end_;
-  Records globals_;
-  std::vector<Records> arguments_;  // by callback
+  std::deque<Record> globals_;
+  std::deque<RowLoop> loops_;  // by callback
   const pm_batch* batch_ = nullptr;
   std::optional<ScriptError> error_;
   State state_;  // it points at the members above, so it goes first

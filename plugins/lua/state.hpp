@@ -8,6 +8,7 @@
 #include <new>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace polymote::lua {
 
@@ -64,6 +65,13 @@ void push_method(lua_State* state, Self& self) {
   };
   lua_pushcclosure(state, call, 1);
 }
+
+/// Pops a value into the registry, in place of what the reference held.
+inline void keep_reference(lua_State* state, int& reference) {
+  luaL_unref(state, LUA_REGISTRYINDEX, std::exchange(reference, luaL_ref(state, LUA_REGISTRYINDEX)));
+}
+
+inline void push_reference(lua_State* state, int reference) { lua_rawgeti(state, LUA_REGISTRYINDEX, reference); }
 
 /// Pushes a global without asking the metatable of the globals, and gives its type.
 inline int push_global(lua_State* state, const char* name) {

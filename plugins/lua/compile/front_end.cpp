@@ -34,7 +34,7 @@ FrontEnd::FrontEnd(lua_State* state, const pm_environment& environment, const So
     lua_pop(state, 1);
   }
   lua_newtable(state);
-  held_ = luaL_ref(state, LUA_REGISTRYINDEX);
+  keep_reference(state, held_);
 
   lua_newtable(state);
   lua_newtable(state);
@@ -42,7 +42,7 @@ FrontEnd::FrontEnd(lua_State* state, const pm_environment& environment, const So
   lua_setfield(state, -2, "__mode");
   lua_setmetatable(state, -2);
   name_library();
-  functions_ = luaL_ref(state, LUA_REGISTRYINDEX);
+  keep_reference(state, functions_);
 }
 
 // Fills the table at the top of the stack.
@@ -68,7 +68,7 @@ pm_term FrontEnd::entry(size_t callback) {
   if (push_global(state_, environment_.callbacks[callback].name) == LUA_TNIL) {
     return Models::get()->reserved("no_callback");
   }
-  return describe(false);
+  return lua_isfunction(state_, -1) ? describe_function() : term::opaque("the callback is no longer a function");
 }
 
 pm_term FrontEnd::get(uint64_t handle, const pm_term& key) {
@@ -151,7 +151,7 @@ const pm_graph* FrontEnd::graph(uint64_t code) {
 // The table keeps its nodes, so holding the same things again allocates nothing.
 void FrontEnd::release() noexcept {
   const StackScope scope(state_);
-  lua_rawgeti(state_, LUA_REGISTRYINDEX, held_);
+  push_reference(state_, held_);
   for (const void* address : held_addresses_) {
     lua_pushnil(state_);
     lua_rawsetp(state_, -2, address);
@@ -162,14 +162,14 @@ void FrontEnd::release() noexcept {
 }
 
 void FrontEnd::push_held(uint64_t handle) {
-  lua_rawgeti(state_, LUA_REGISTRYINDEX, held_);
+  push_reference(state_, held_);
   lua_rawgetp(state_, -1, std::bit_cast<const void*>(handle));
 }
 
 uint64_t FrontEnd::hold(const void* address, int value) {
   const StackScope scope(state_);
   value = lua_absindex(state_, value);
-  lua_rawgeti(state_, LUA_REGISTRYINDEX, held_);
+  push_reference(state_, held_);
   if (lua_rawgetp(state_, -1, address) == LUA_TNIL) {
     held_addresses_.push_back(address);
     lua_pushvalue(state_, value);
@@ -200,7 +200,7 @@ pm_term FrontEnd::describe(bool steady) {
 pm_term FrontEnd::describe_function() {
   const StackScope scope(state_);
   const int function = lua_gettop(state_);
-  lua_rawgeti(state_, LUA_REGISTRYINDEX, functions_);
+  push_reference(state_, functions_);
   lua_pushvalue(state_, function);
   const int known = lua_rawget(state_, -2);
   auto index = static_cast<size_t>(lua_tointeger(state_, -1));

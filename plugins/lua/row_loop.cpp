@@ -1,0 +1,132 @@
+#include "row_loop.hpp"
+
+#include "bytecode.hpp"
+#include "plain_fields.hpp"
+
+namespace polymote::lua {
+namespace {
+
+void add_item(std::string& list, const std::string& item) { list += (list.empty() ? "" : ", ") + item; }
+
+// Without its line numbers, the loop is never named in an error message.
+void push_stripped(lua_State* state, const std::string& source) {
+  if (luaL_loadbuffer(state, source.data(), source.size(), "=") != LUA_OK) lua_error(state);
+  const std::string bytes = dump_function(state, true);
+  lua_pop(state, 1);
+  if (luaL_loadbuffer(state, bytes.data(), bytes.size(), "=") != LUA_OK) lua_error(state);
+}
+
+}  // namespace
+
+RowLoop::RowLoop(lua_State* state, const pm_environment& environment, const pm_callback& callback, pm_context& context)
+    : callback_(callback), context_(context), records_(callback.parameter_count) {
+  for (size_t i = 0; i < callback.parameter_count; ++i) {
+    const pm_parameter& parameter = callback.parameters[i];
+    if (parameter.type != PM_RECORD) continue;
+    records_[i] = std::make_unique<Record>(state, environment.records[parameter.record], false);
+  }
+  push_method<&RowLoop::advance>(state, *this);
+  keep_reference(state, advance_);
+}
+
+void RowLoop::run(lua_State* state, const pm_batch& batch, bool overloads) {
+  luaL_checkstack(state, PM_MAX_VALUES + LUA_MINSTACK, nullptr);
+  fit(state, overloads);
+  batch_ = &batch;
+  next_row_ = 0;
+
+  push_reference(state, loop_);
+  lua_insert(state, -2);
+  push_reference(state, advance_);
+  lua_pushinteger(state, static_cast<lua_Integer>(batch.count));
+  for (size_t i = 0; i < records_.size(); ++i) {
+    if (records_[i]) {
+      records_[i]->open(batch.arguments[i]);
+      records_[i]->push(state);
+    } else {
+      lua_pushnil(state);
+    }
+  }
+  lua_call(state, 3 + static_cast<int>(records_.size()), 0);
+}
+
+void RowLoop::close(lua_State* state) {
+  for (const auto& record : records_) {
+    if (record) record->close(state);
+  }
+}
+
+// The script may replace a callback at any time.
+void RowLoop::fit(lua_State* state, bool overloads) {
+  const StackScope scope(state);
+  // An overloaded operator can give anything, so then nothing is sure to be a float.
+  if (overloads) {
+    lua_pushboolean(state, 0);
+  } else {
+    lua_pushvalue(state, -1);
+  }
+  push_reference(state, fitted_to_);
+  if (lua_rawequal(state, -1, -2) != 0) return;
+  lua_pop(state, 1);
+
+  const std::optional<Prototype> function = read_prototype(state);
+  for (size_t i = 0; i < records_.size(); ++i) {
+    if (!records_[i]) continue;
+    std::vector<PlainField> plain;
+    if (function) plain = find_plain_fields(*function, callback_, static_cast<int>(i), records_[i]->type());
+    records_[i]->set_plain_fields(state, std::move(plain));
+  }
+  push_stripped(state, source());
+  keep_reference(state, loop_);
+  keep_reference(state, fitted_to_);
+}
+
+// For example:
+//   local callback, advance, count, a0, a1 = ...
+//   for _ = 1, count do a0["x"], a0["vx"], a1 = advance(a0["x"]) callback(a0, a1) end
+//   advance(a0["x"])
+std::string RowLoop::source() const {
+  std::string arguments;
+  std::string inputs;
+  std::string outputs;
+  for (size_t i = 0; i < records_.size(); ++i) {
+    const std::string argument = "a" + std::to_string(i);
+    add_item(arguments, argument);
+    if (!records_[i]) {
+      add_item(inputs, argument);
+      continue;
+    }
+    for (const PlainField& plain : records_[i]->plain_fields()) {
+      const std::string field = argument + "[\"" + records_[i]->type().fields[plain.field].name + "\"]";
+      add_item(inputs, field);
+      if (plain.assigned) add_item(outputs, field);
+    }
+  }
+  const std::string exchange = "advance(" + outputs + ") ";
+  return "local callback, advance, count" + (arguments.empty() ? "" : ", " + arguments) + " = ... " +
+         "for _ = 1, count do " + (inputs.empty() ? "" : inputs + " = ") + exchange + "callback(" + arguments +
+         ") end " + exchange;
+}
+
+int RowLoop::advance(lua_State* state) {
+  const size_t row = next_row_++;
+  int taken = 0;
+  for (const auto& record : records_) {
+    if (record && row > 0) taken += record->take_plain_fields(state, taken + 1);
+  }
+  if (row == batch_->count) return 0;
+
+  context_.row = row;
+  int given = 0;
+  for (size_t i = 0; i < records_.size(); ++i) {
+    if (records_[i]) {
+      given += records_[i]->move_to(state, row);
+    } else {
+      push_cell(state, callback_.parameters[i].type, *batch_->arguments[i], row);
+      ++given;
+    }
+  }
+  return given;
+}
+
+}  // namespace polymote::lua

@@ -1,0 +1,45 @@
+// Runs one callback for the rows of a batch.
+#pragma once
+
+#include <polymote/plugin_abi.h>
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "record.hpp"
+#include "state.hpp"
+
+namespace polymote::lua {
+
+/// The loop is written in Lua, to fit the callback: Lua moves values in and out of tables, and calls its own
+/// functions, much more quickly than its C API does. One call into C++ a row takes the results of the row before,
+/// and gives the values for the next.
+class RowLoop {
+ public:
+  /// The state keeps a pointer to this object.
+  RowLoop(lua_State* state, const pm_environment& environment, const pm_callback& callback, pm_context& context);
+  RowLoop(const RowLoop&) = delete;
+  RowLoop& operator=(const RowLoop&) = delete;
+
+  /// Runs the function at the top of the stack. `overloads` tells whether the script may overload operators.
+  void run(lua_State* state, const pm_batch& batch, bool overloads);
+  /// Call it after `run`, even one that failed.
+  void close(lua_State* state);
+
+ private:
+  void fit(lua_State* state, bool overloads);
+  std::string source() const;
+  int advance(lua_State* state);
+
+  const pm_callback& callback_;
+  pm_context& context_;
+  std::vector<std::unique_ptr<Record>> records_;  // one for each parameter; null where it is no record
+  int advance_ = LUA_NOREF;
+  int loop_ = LUA_NOREF;
+  int fitted_to_ = LUA_NOREF;  // a function, or false if the loop suits any
+  const pm_batch* batch_ = nullptr;
+  size_t next_row_ = 0;
+};
+
+}  // namespace polymote::lua
