@@ -93,8 +93,6 @@ class Target {
 /// Runs the program in use, whose vertex shader is screen.vert, on every pixel. Any vertex array must be bound.
 inline void draw_screen() { glDrawArrays(GL_TRIANGLES, 0, 3); }
 
-inline void set_enabled(GLenum capability, bool enabled) { enabled ? glEnable(capability) : glDisable(capability); }
-
 /// Throws Error if OpenGL has flagged one since the last check. `doing` completes "OpenGL failed while".
 void check(const char* doing);
 

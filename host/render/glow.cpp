@@ -23,7 +23,7 @@ struct Moments {
       const glm::dvec3 color(column(field::r, row), column(field::g, row), column(field::b, row));
       const glm::dvec3 light = glm::max(color, 0.0) * (std::min(column(field::a, row), 1.0) * area);
       const double share = light.x + light.y + light.z;
-      if (!(width > 0 && share > 0 && std::isfinite(share))) continue;
+      if (!(width > 0 && share > 0 && std::isfinite(share + column(field::angle, row)))) continue;
 
       const glm::dvec3 at(column(field::x, row), column(field::y, row), column(field::z, row));
       power += light;

@@ -83,7 +83,7 @@ void Sprites::draw(const Instance& instance, const Viewpoint& viewpoint) {
   glBindVertexArray(vertex_array_.name());
   glEnable(GL_DEPTH_TEST);
   glDepthMask(GL_FALSE);
-  gl::set_enabled(GL_CLIP_DISTANCE0, viewpoint.ground.has_value());
+  glEnable(GL_CLIP_DISTANCE0);
   glEnable(GL_BLEND);
   glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
 

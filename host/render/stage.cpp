@@ -40,7 +40,7 @@ Stage::Stage(View view)
   for (const Prop& prop : view_.props) {
     const glm::vec3 half = to_vec3(prop.size) / 2.0F;
     prop_centres_.emplace_back(to_vec3(prop.position) + glm::vec3(0, half.y, 0), prop.shape == Prop::Shape::cylinder);
-    prop_halves_.emplace_back(half, std::min({half.x / 2, half.y, half.z / 2}));
+    prop_halves_.emplace_back(half, std::min({half.x, 1.5F * half.y, half.z}));
   }
 }
 
@@ -104,7 +104,7 @@ void Stage::draw_props(const Viewpoint& viewpoint, const Glow& glow) const {
   prop_.set("prop_count", static_cast<int>(view_.props.size()));
   glEnable(GL_DEPTH_TEST);
   glEnable(GL_CULL_FACE);
-  gl::set_enabled(GL_CLIP_DISTANCE0, viewpoint.ground.has_value());
+  glEnable(GL_CLIP_DISTANCE0);
   if (viewpoint.reflects()) draw_each_prop(true);
   draw_each_prop(false);
   glDisable(GL_CLIP_DISTANCE0);

@@ -35,6 +35,7 @@ void Viewpoint::apply(const gl::Program& program) const {
   program.set("half_view", half_view);
   program.set("to_clip", to_clip);
   program.set("pixel_angle", 2 * half_view.y / static_cast<float>(size.height));
+  program.set("has_ground", static_cast<int>(ground.has_value()));
   program.set("ground_height", static_cast<float>(ground.value_or(Ground{}).height));
   program.set("ground_reflection", static_cast<float>(ground.value_or(Ground{}).reflection));
 }

@@ -18,6 +18,6 @@ void main() {
   if (prop_centres[prop].w == 0.0) around = sign(around);
 
   point = prop_centres[prop].xyz + prop_halves[prop].xyz * vec3(around.x * corner.z, corner.y, around.y * corner.z);
-  gl_ClipDistance[0] = point.y - ground_height;
+  gl_ClipDistance[0] = above_ground(point);
   gl_Position = to_clip * vec4(mirrored ? mirror(point) : point, 1.0);
 }

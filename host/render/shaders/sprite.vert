@@ -41,10 +41,10 @@ void main() {
 
   uv = 0.5 + 0.5 * vec2(aspect < 0.0 ? -corner.x : corner.x, -corner.y);
   tint = vec4(clamp(vec3(r, g, b), 0.0, brightest), covering) * alpha;
-  gl_ClipDistance[0] = mirrored ? ground_height - position.y : position.y - ground_height;
+  gl_ClipDistance[0] = mirrored ? -above_ground(position) : above_ground(position);
   gl_Position = to_clip * vec4(position, 1.0);
 
-  bool broken = any(isnan(vec4(r, g, b, a))) || isnan(aspect) || isnan(angle) || isinf(angle);
+  bool broken = any(isnan(vec4(r, g, b, a))) || any(isnan(vec3(size, aspect, angle))) || isinf(angle);
   if (broken || !(size > 0.0 && pixel > 0.0 && alpha > 0.0)) {
     gl_ClipDistance[0] = -1.0;
     gl_Position = vec4(2.0, 2.0, 2.0, 1.0);

@@ -56,7 +56,7 @@ float paving(vec2 at, vec2 blur) {
   vec2 to_joint = abs(fract(at + 0.5) - 0.5);
   vec2 width = max(blur, joint);
   vec2 in_joint = clamp(1.0 - to_joint / width, 0.0, 1.0) * joint / width;
-  return 1.0 - max(in_joint.x, in_joint.y);
+  return 1.0 - 0.7 * max(in_joint.x, in_joint.y);
 }
 
 // The ground along a ray from the eye that points down, given what it mirrors there.

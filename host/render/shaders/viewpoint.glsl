@@ -7,8 +7,12 @@ uniform vec2 half_view;
 uniform mat4 to_clip;
 uniform float pixel_angle;  // a pixel's height, a metre in front of the eye
 
+uniform bool has_ground;
 uniform float ground_height;
 uniform float ground_reflection;
+
+// For gl_ClipDistance, which llvmpipe obeys whether or not it is enabled.
+float above_ground(vec3 point) { return has_ground ? point.y - ground_height : 1.0; }
 
 vec3 mirror(vec3 point) { return vec3(point.x, 2.0 * ground_height - point.y, point.z); }
 
