@@ -16,11 +16,8 @@ constexpr render::Size first_size{1280, 720};
 [[noreturn]] void fail() {
   const char* reason = nullptr;
   glfwGetError(&reason);
-  const std::string message =
-      fmt::format("cannot open a window ({}); `polymote render EFFECT -o FILE.png` draws without one",
-                  reason != nullptr ? reason : "there is no display");
-  glfwTerminate();
-  throw Error({}, message);
+  throw Error({}, fmt::format("cannot open a window ({}); `polymote render EFFECT -o FILE.png` draws without one",
+                              reason != nullptr ? reason : "there is no display"));
 }
 
 Window& owner(GLFWwindow* window) { return *static_cast<Window*>(glfwGetWindowUserPointer(window)); }
@@ -43,7 +40,9 @@ Window::Window(const std::string& title) {
   listen();
 }
 
-Window::~Window() { glfwTerminate(); }
+/// GLFW stays initialised. Terminating it unloads Mesa's driver, which loses what the driver's globals point to; kept
+/// loaded, it leaks nothing, and LeakSanitizer needs no suppressions.
+Window::~Window() { glfwDestroyWindow(window_); }
 
 /// Callbacks, since polling would miss a tap that falls between two slow frames.
 void Window::listen() {
