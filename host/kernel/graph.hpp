@@ -40,6 +40,14 @@ struct Graph {
 /// Whether an operation takes this many operands.
 bool takes(uint32_t op, size_t operand_count);
 
+/// How many of an instruction's operands are slots or constants. The rest are targets.
+inline size_t value_operand_count(const pm_instruction& instruction) {
+  return instruction.op == PM_OP_JUMP ? 0 : instruction.op == PM_OP_BRANCH ? 1 : instruction.operand_count;
+}
+
+/// Whether the next instruction is never reached from this one, unless by a jump.
+inline bool ends_block(uint32_t op) { return op <= PM_OP_UNSUPPORTED; }
+
 class Graphs {
  public:
   /// The graph of this code, fetched and verified on first use; null if the plugin has none. Throws MalformedGraph.

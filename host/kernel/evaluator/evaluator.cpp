@@ -1,0 +1,90 @@
+// Evaluator: a whole trace, and its budget.
+#include "kernel/evaluator/evaluator.hpp"
+
+#include "kernel/schedule.hpp"
+
+namespace polymote::kernel {
+namespace {
+
+// Counts, not a clock, so that a script compiles or not on every machine alike. Each stands for about 0.1 s.
+constexpr size_t most_steps = 600'000;
+constexpr size_t most_values = 1'500'000;
+constexpr size_t most_nodes = 80'000;
+constexpr size_t most_logic = 600'000;
+
+constexpr size_t most_instructions = 20'000;
+
+constexpr std::string_view too_large =
+    "it is too large to compile; use fewer rounds, calls or table elements for each particle";
+
+}  // namespace
+
+Evaluator::Evaluator(const Live::Sources& sources, Trace& trace)
+    : sources_(sources),
+      trace_(trace),
+      code_(trace.code),
+      values_(code_, [this](Value fluid) { return live_.settle(fluid); }),
+      heap_(values_),
+      path_(code_, values_, heap_),
+      live_(sources, trace.survey, code_, values_, heap_, path_),
+      numbers_(code_, values_, path_, sources.request.real),
+      objects_(sources.request, code_, values_, heap_, path_, live_, numbers_) {}
+
+void Evaluator::spend() {
+  if (++steps_ > most_steps || values_.size() > most_values || code_.size() > most_nodes || code_.work() > most_logic) {
+    path_.refuse(too_large);
+  }
+}
+
+void Evaluator::run() {
+  try {
+    evaluate();
+  } catch (Refusal& refusal) {
+    trace_.refusal = std::move(refusal.reason);
+  }
+}
+
+void Evaluator::evaluate() {
+  const TraceRequest& request = sources_.request;
+  std::vector<Value> operands{live_.entry(), values_.keyed(Kind::record, Live::lane_record)};
+  for (size_t i = 1; i < request.environment.callbacks[request.callback].parameter_count; ++i) {
+    operands.push_back(values_.real(code_.leaf(Op::input, request.real, first_argument_input + i)));
+  }
+  apply(PM_OP_CALL, std::move(operands), nullptr);
+
+  // A script that is certain to raise an error still gets its kernel, so that the runtime itself reports the error.
+  const std::vector<Path::Site>& sites = path_.sites();
+  const auto last_end = std::find_if(sites.rbegin(), sites.rend(), std::mem_fn(&Path::Site::ends));
+  if (!path_.alive() && last_end != sites.rend() && last_end->unknown) throw Refusal{last_end->reason};
+
+  trace_.scratch = live_.scratch_masks();
+  trace_.fields = objects_.written_fields();
+  trace_.bail = path_.bailed();
+  trace_.cause = path_.cause();
+  for (const Path::Site& site : sites) {
+    trace_.sites.push_back(site.reason);
+    trace_.ordered = trace_.ordered || site.unknown;
+  }
+
+  std::vector<Id> results = trace_.fields;
+  results.push_back(trace_.bail);
+  if (schedule(code_, results).size() > most_instructions) path_.refuse(too_large);
+}
+
+bool Evaluator::wants_integers_folded() const { return path_.wanted_constants > 0 && live_.left_integers_unfolded(); }
+
+Trace trace(const TraceRequest& request, const pm_compile& script, Graphs& graphs, const Volatility& volatility) {
+  const Releasing releasing(script);
+  Trace general;
+  Evaluator first({request, script, graphs, volatility, false}, general);
+  first.run();
+  if (!first.wants_integers_folded()) return general;
+
+  Trace folded;
+  Evaluator second({request, script, graphs, volatility, true}, folded);
+  second.run();
+  const bool better = !folded.refusal && (general.refusal || second.wanted_constants() < first.wanted_constants());
+  return better ? std::move(folded) : std::move(general);
+}
+
+}  // namespace polymote::kernel

@@ -1,0 +1,61 @@
+#include "kernel/evaluator/path.hpp"
+
+namespace polymote::kernel {
+
+Path::Path(Builder& code, Values& values, Heap& heap)
+    : code_(code),
+      values_(values),
+      heap_(heap),
+      registers_(heap.add({.cells = {{Key::index(0), values.truth(false)},
+                                     {Key::index(1), values.count(0)},
+                                     {Key::index(2), values.count(0)}}})) {}
+
+Reason Path::reason(std::string_view why) const {
+  if (position.graph == nullptr) return {{}, std::string(why)};
+  return {{position.graph->file, position.line}, std::string(why)};
+}
+
+void Path::bail_if(Id condition, std::string_view why) {
+  if (code_.disjoint(mask, condition)) return;
+  // Values that are certain to be wrong would be folded into branches, and hide what the interpreter goes on to do.
+  if (code_.implies(mask, condition)) return unsupported(why);
+  bail_lanes(code_.both(mask, condition), why);
+}
+
+void Path::add_site(Id lanes, Site site) {
+  if (lanes == Builder::no_lanes) return;
+  const Id number = code_.integer(static_cast<int64_t>(sites_.size()));
+  heap_.put(cause_place(), values_.integer(code_.select(bailed(), cause(), number)));
+  heap_.put(bail_place(), values_.boolean(code_.accumulate(bailed(), lanes)));
+  sites_.push_back(std::move(site));
+}
+
+void Path::end(Site site) {
+  add_site(mask, std::move(site));
+  ended = code_.either(ended, mask);
+  mask = Builder::no_lanes;
+}
+
+void Path::write(Place place, Value value) {
+  const Id lanes = heap_[place.object].lanes;
+  const bool covers = code_.implies(lanes, mask) || code_.implies(lanes, code_.either(mask, ended));
+  heap_.put(place, covers ? value : values_.merge(mask, value, heap_.get(place)));
+}
+
+Id Path::next_draw() {
+  const Place draws{registers_, 2};
+  const Id number = code_.given(mask, heap_.get(draws)->id);
+  write(draws, values_.integer(code_.apply(Op::add, number, code_.integer(1))));
+  return number;
+}
+
+void Path::go_back(const Mark& mark) {
+  code_.truncate(mark.code);
+  heap_.undo(mark.journal);
+  sites_.resize(mark.sites);
+  wanted_constants = mark.wanted_constants;
+  mask = mark.mask;
+  ended = mark.ended;
+}
+
+}  // namespace polymote::kernel

@@ -1,0 +1,100 @@
+// Where the evaluator is: at which line, on which lanes, and which lanes have bailed so far.
+#pragma once
+
+#include <string_view>
+
+#include "kernel/evaluator/heap.hpp"
+#include "kernel/trace.hpp"
+
+namespace polymote::kernel {
+
+/// Thrown when no kernel can run the callback.
+struct Refusal {
+  Reason reason;
+};
+
+class Path {
+ public:
+  /// A line of the user's code.
+  struct Position {
+    const Graph* graph = nullptr;
+    uint32_t line = 0;
+  };
+
+  struct Site {
+    Reason reason;
+    bool unknown = false;  // the evaluator has not seen what the interpreter will do from here
+    bool ends = false;     // no lane goes on
+  };
+
+  /// All that a trial changes, to go back to.
+  struct Mark {
+    size_t code, journal, sites, wanted_constants;
+    Id mask, ended;
+  };
+
+  Path(Builder& code, Values& values, Heap& heap);
+
+  bool alive() const { return mask != Builder::no_lanes; }
+
+  Reason reason(std::string_view why) const;
+  [[noreturn]] void refuse(std::string_view why) const { throw Refusal{reason(why)}; }
+
+  /// This path's lanes bail where the condition holds. They go on through the kernel with values that nobody keeps.
+  void bail_if(Id condition, std::string_view why);
+  /// The same for any lanes.
+  void bail_lanes(Id lanes, std::string_view why) { add_site(lanes, {reason(why)}); }
+  /// This path's lanes bail, and go no further.
+  void fail(std::string_view why) { end({reason(why), false, true}); }
+  void unsupported(std::string_view why) { end({reason(why), true, true}); }
+
+  /// Writes a cell for this path's lanes.
+  void write(Place place, Value value);
+
+  /// Runs `work(item)` for each case of the value, on that case's lanes, and merges the results.
+  template <class Work>
+  Value fork(Value value, Work work) {
+    const Id before = mask;
+    Id lost = Builder::no_lanes;
+    Value result = nullptr;
+    for_each_case(value, [&](Id lanes, Value item) {
+      const Id entered = mask = code_.both(before, lanes);
+      if (!alive()) return;
+      const Value part = work(item);
+      if (mask != entered) lost = code_.either(lost, code_.without(entered, mask));
+      if (alive()) result = result == nullptr ? part : values_.merge(lanes, part, result);
+    });
+    mask = result == nullptr ? Builder::no_lanes : code_.without(before, lost);
+    return result == nullptr ? values_.nil() : result;
+  }
+
+  /// The number of this lane's next random draw, which it then counts.
+  Id next_draw();
+
+  Id bailed() const { return heap_.get(bail_place())->id; }
+  Id cause() const { return heap_.get(cause_place())->id; }
+  Place bail_place() const { return {registers_, 0}; }
+  Place cause_place() const { return {registers_, 1}; }
+  const std::vector<Site>& sites() const { return sites_; }
+
+  Mark mark() const { return {code_.size(), heap_.journal().size(), sites_.size(), wanted_constants, mask, ended}; }
+  void go_back(const Mark& mark);
+
+  Id mask = Builder::all_lanes;
+  Id ended = Builder::no_lanes;  // lanes on no path any more, which a write need not spare
+  Position position;
+  /// Counts the times that code came out unsupported or slow for want of a constant, which unrolling might supply.
+  size_t wanted_constants = 0;
+
+ private:
+  void add_site(Id lanes, Site site);
+  void end(Site site);
+
+  Builder& code_;
+  Values& values_;
+  Heap& heap_;
+  size_t registers_;  // an object, so that loops carry the bail mask, its cause and the draws like any other cells
+  std::vector<Site> sites_;
+};
+
+}  // namespace polymote::kernel

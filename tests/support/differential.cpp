@@ -1,0 +1,251 @@
+#include "support/differential.hpp"
+
+#include <fmt/format.h>
+
+#include <bit>
+#include <cmath>
+#include <cstdlib>
+#include <fstream>
+#include <limits>
+#include <random>
+
+#include "kernel/program.hpp"
+#include "kernel/scalar.hpp"
+#include "kernel/schedule.hpp"
+#include "particles/script.hpp"
+#include "support/playground.hpp"
+
+namespace polymote::test {
+namespace {
+
+using kernel::Builder;
+using kernel::Expression;
+using kernel::Id;
+using kernel::Op;
+using kernel::Type;
+
+constexpr size_t first_integer = 4;
+constexpr size_t first_output = 6;
+constexpr size_t id_column = 9;
+constexpr double dt = 1.0 / 60;
+constexpr RandomKey<uint32_t> key{0x1234567U, 0x89abcdefU};
+
+/// The record's fields, then the ids for random draws.
+using Table = std::array<std::vector<kernel::Bits>, id_column + 1>;
+
+class SampleEnvironment {
+ public:
+  const pm_environment& table() const { return table_; }
+
+ private:
+  static constexpr uint32_t fixed = PM_FIELD_READ_ONLY;
+  std::array<pm_field, id_column> fields_{{{"a", "", PM_FLOAT64, fixed},
+                                           {"b", "", PM_FLOAT64, fixed},
+                                           {"c", "", PM_FLOAT64, fixed},
+                                           {"d", "", PM_FLOAT64, fixed},
+                                           {"m", "", PM_INT64, fixed},
+                                           {"n", "", PM_INT64, fixed},
+                                           {"x", "", PM_FLOAT64, 0},
+                                           {"y", "", PM_FLOAT64, 0},
+                                           {"z", "", PM_FLOAT64, 0}}};
+  pm_field param_{"k", "", PM_FLOAT64, fixed};
+  double k_ = 0.75;
+  pm_column column_{&k_, 0};
+  std::array<pm_record, 2> records_{{{"Sample", "", fields_.data(), fields_.size()}, {"Params", "", &param_, 1}}};
+  pm_global params_{"params", &column_, 1};
+  std::array<pm_parameter, 2> parameters_{{{"p", PM_RECORD, 0}, {"dt", PM_FLOAT64, 0}}};
+  pm_callback update_{"update", "", parameters_.data(), parameters_.size()};
+  pm_environment table_{
+      sizeof(pm_environment),  records_.data(),         records_.size(),         &params_, 1, host_functions().data(),
+      host_functions().size(), host_constants().data(), host_constants().size(), &update_, 1};
+};
+
+// Half the rows are tame, so that programs with many ways to bail still have rows to compare.
+Table make_inputs(const Differential& test) {
+  constexpr double inf = std::numeric_limits<double>::infinity();
+  constexpr std::array floats{0.0,
+                              -0.0,
+                              1.0,
+                              -1.0,
+                              0.5,
+                              -2.5,
+                              3.0,
+                              0.1,
+                              inf,
+                              -inf,
+                              std::numeric_limits<double>::quiet_NaN(),
+                              1e308,
+                              -1e308,
+                              5e-324,
+                              1e-300,
+                              0x1p31,
+                              0x1p51,
+                              -0x1p51,
+                              0x1p53,
+                              0x1p63,
+                              -0x1p63,
+                              1e19};
+  constexpr int64_t one = 1;
+  constexpr std::array<int64_t, 18> integers{0,          1,
+                                             -1,         63,
+                                             64,         INT32_MAX,
+                                             INT32_MIN,  one << 31,
+                                             UINT32_MAX, one << 32,
+                                             one << 51,  -(one << 51) - 1,
+                                             one << 53,  (one << 53) + 1,
+                                             one << 62,  INT64_MAX,
+                                             INT64_MIN,  INT64_MIN + 1};
+  std::mt19937_64 random(test.seed);
+  Table table;
+  for (auto& column : table) column.resize(test.rows + backends::row_padding);
+  for (size_t row = 0; row < test.rows; ++row) {
+    const auto wild = [&] { return row % 2 == 1 && random() % 3 == 0; };
+    for (size_t field = 0; field < first_integer; ++field) {
+      const double ordinary = static_cast<double>(random() >> 11U) * 0x1p-49 - 8;
+      table[field][row] = kernel::bits_of(wild() ? floats[random() % floats.size()] : ordinary);
+    }
+    for (size_t field = first_integer; field < first_output; ++field) {
+      const int64_t ordinary = static_cast<int64_t>(random() % 41) - 20;
+      table[field][row] = kernel::bits_of(wild() ? integers[random() % integers.size()] : ordinary);
+    }
+    table[id_column][row] = row;
+  }
+  return table;
+}
+
+kernel::Program program_for(const kernel::Trace& trace) {
+  Builder code;
+  const auto input = [&](uint64_t which, Type type) {
+    if (which < id_column) return code.leaf(Op::load, type, which);
+    if (which < kernel::first_intrinsic_input) return code.number(dt);
+    const RandomKey<Expression> batch{{&code, code.constant(Type::i32, key.low)},
+                                      {&code, code.constant(Type::i32, key.high)}};
+    const RandomKey<Expression> lane = key_with(batch, {&code, code.leaf(Op::load, Type::i64, id_column)});
+    return (which == random_low_input ? lane.low : lane.high).id;
+  };
+  std::vector<Id> wanted = trace.fields;
+  wanted.push_back(trace.bail);
+  const std::vector<Id> results = splice(code, trace.code, wanted, input);
+  const Id commit = code.inverse(results.back());
+  for (size_t field = first_output; field < id_column; ++field) {
+    if (results[field] != kernel::no_id) code.emit(Op::store, Type::none, results[field], commit, field);
+  }
+  code.emit(Op::flag, Type::none, results.back(), kernel::no_id, 1);
+  return finish(code, trace.survey.uniform_count);
+}
+
+/// Gives the error, if there is one.
+std::string interpret(Script& script, Table& table, size_t row) {
+  std::array<pm_column, id_column> fields{};
+  for (size_t i = 0; i < fields.size(); ++i) fields[i] = {&table[i][row], 1};
+  double step = dt;
+  const pm_column argument{&step, 0};
+  const std::array<const pm_column*, 2> arguments{fields.data(), &argument};
+  const auto id = static_cast<int64_t>(row);
+  try {
+    script.call(0, 1, arguments.data(), key, &id);
+    return {};
+  } catch (const Error& error) {
+    return fmt::format("line {}: {}", error.diagnostic().where.line, error.what());
+  }
+}
+
+std::string describe_row(const Table& table, size_t row) {
+  const auto number = [&](size_t field) { return std::bit_cast<double>(table[field][row]); };
+  return fmt::format("row {} (a = {}, b = {}, c = {}, d = {}, m = {}, n = {})", row, number(0), number(1), number(2),
+                     number(3), static_cast<int64_t>(table[4][row]), static_cast<int64_t>(table[5][row]));
+}
+
+std::string compare_row(const Table& expected, const Table& got, size_t row) {
+  for (size_t field = first_output; field < id_column; ++field) {
+    const auto want = std::bit_cast<double>(expected[field][row]);
+    const auto have = std::bit_cast<double>(got[field][row]);
+    if (expected[field][row] != got[field][row] && !(std::isnan(want) && std::isnan(have))) {
+      return fmt::format("{} is {}, not {}", "xyz"[field - first_output], have, want);
+    }
+  }
+  return {};
+}
+
+struct KernelRun {
+  std::string_view tier;
+  Table table;
+  std::vector<uint8_t> bailed;
+};
+
+std::vector<KernelRun> run_kernels(const kernel::Program& program, std::span<const kernel::Bits> uniforms,
+                                   const Table& inputs, size_t rows) {
+  std::vector<KernelRun> runs;
+  for (const Tier tier : compiled_tiers()) {
+    KernelRun& run = runs.emplace_back(KernelRun{name_of(tier), inputs, std::vector<uint8_t>(rows)});
+    std::vector<void*> columns;
+    for (auto& column : run.table) columns.push_back(column.data());
+    const auto compile = tier == Tier::jit ? backends::compile_jit : backends::compile_vector;
+    compile(program.kernel)->run({columns.data(), uniforms.data(), run.bailed.data(), rows});
+  }
+  return runs;
+}
+
+void compare(Script& script, const kernel::Trace& trace, const Differential& test, DifferentialResult& result) {
+  kernel::Program program = program_for(trace);
+  if (test.tamper) test.tamper(program.kernel);
+  std::vector<kernel::Bits> uniforms(program.uniform_count());
+  kernel::Survey::Scratch scratch;
+  kernel::Volatility changes;
+  if (!trace.survey.fits(*script.compile_extension(), uniforms, scratch, changes)) {
+    result.difference = "the survey does not fit the script that it was made from";
+    return;
+  }
+  trace.survey.read_globals(script.environment(), uniforms);
+  program.prepare(uniforms);
+
+  Table expected = make_inputs(test);
+  const std::vector<KernelRun> runs = run_kernels(program, uniforms, expected, test.rows);
+  for (size_t row = 0; row < test.rows && result.difference.empty(); ++row) {
+    const bool bailed = runs[0].bailed[row] != 0;
+    ++(bailed ? result.bailed : result.compared);
+    // A row that bailed may loop for ever, so it is not replayed here.
+    const std::string error = bailed ? "" : interpret(script, expected, row);
+    for (const KernelRun& run : runs) {
+      std::string fault = error.empty() ? compare_row(expected, run.table, row) : "no bail, but an error at " + error;
+      if ((run.bailed[row] != 0) != bailed) fault = "the tiers differ on whether it bails";
+      if (!fault.empty()) result.difference = fmt::format("{}, {}: {}", run.tier, describe_row(expected, row), fault);
+    }
+  }
+}
+
+}  // namespace
+
+DifferentialResult run_differential(const Differential& test) {
+  static Runtime runtime({.plugin_folders = {POLYMOTE_PLUGIN_DIR}, .threads = 1});
+  static const Folder folder;
+  const SampleEnvironment environment;
+  const std::filesystem::path file = folder.path() / test.file_name;
+  std::ofstream(file, std::ios::binary) << test.source;
+
+  DifferentialResult result;
+  try {
+    Plugin* const plugin = runtime.plugins.for_script(file);
+    if (plugin == nullptr) throw Error({}, "no plugin runs " + test.file_name);
+    Script script(*plugin, file, environment.table(), runtime.options, key);
+    if (script.compile_extension() == nullptr) throw Error({}, "the plugin has no compiler");
+    kernel::Graphs graphs;
+    const kernel::Trace trace =
+        kernel::trace({environment.table(), host_intrinsics()}, *script.compile_extension(), graphs, {});
+    if (trace.refusal) {
+      result.refusal = fmt::format("line {}: {}", trace.refusal->where.line, trace.refusal->why);
+    } else {
+      compare(script, trace, test, result);
+    }
+  } catch (const Error& error) {
+    result.load_error = to_string(error.diagnostic());
+  }
+  return result;
+}
+
+size_t fuzz_programs(size_t quick) {
+  const char* const wanted = std::getenv("POLYMOTE_FUZZ_PROGRAMS");  // NOLINT(concurrency-mt-unsafe)
+  return wanted != nullptr ? std::stoul(wanted) : quick;
+}
+
+}  // namespace polymote::test
