@@ -2,7 +2,7 @@
 
 import ast
 from types import CodeType
-from typing import Callable
+from typing import Callable, TypeGuard
 
 from .graph import GraphWriter, Label
 from .sources import Comprehension, Definition, Source
@@ -10,6 +10,12 @@ from .statements import Consumer, Statements
 from .terms import Graph, Symbol
 
 _VARARGS, _VARKEYWORDS, _GENERATOR = 0x04, 0x08, 0x20
+
+
+def _maps_elements(node: Definition | None, code: CodeType) -> TypeGuard[ast.GeneratorExp]:
+    """Whether it gives one element for each of its source's, and keeps nothing between them. Loops can pause those."""
+    return (isinstance(node, ast.GeneratorExp) and len(node.generators) == 1 and not node.generators[0].ifs
+            and not code.co_cellvars)
 
 
 class Function(Statements):
@@ -24,7 +30,9 @@ class Function(Statements):
         """What happens when it is called."""
         self.open_captures()
         parameters = self.bind(node.args) if isinstance(node, (ast.FunctionDef, ast.Lambda)) else {".0": 0}
-        if self.code.co_flags & _GENERATOR:
+        if _maps_elements(node, self.code):
+            self.leave(self.out.call("new_iterator", self.out.model("source_has"), self._second_graph(), 0))
+        elif self.code.co_flags & _GENERATOR:
             self._make_generator(parameters)
         else:
             self.declare(parameters)
@@ -42,13 +50,24 @@ class Function(Statements):
         self._body(node)
         return self.finish()
 
+    def lower_element(self, node: ast.GeneratorExp) -> Graph:
+        """One element of a generator that maps elements, as a function of the iterator and an index."""
+        self.open_captures()
+        self.declare({})
+        self.assign(node.generators[0].target, self.out.call("source_element", 0, 1))
+        self.leave(self.lower(node.elt))
+        return self.finish()
+
     def _make_generator(self, parameters: dict[str, int]) -> None:
         out = self.out
         arguments = out.value("NEW")
         for name, value in parameters.items():
             out.emit("SET_RAW", arguments, out.string(name), value)
-        body = out.value("CLOSURE", out.constant("FUNCTION", self.source.identity(self.code) + 1), self.captures)
-        out.emit("RETURN", out.call("new_generator", body, arguments))
+        self.leave(out.call("new_generator", self._second_graph(), arguments))
+
+    def _second_graph(self) -> int:
+        return self.out.value("CLOSURE", self.out.constant("FUNCTION", self.source.identity(self.code) + 1),
+                              self.captures)
 
     def _body(self, node: Definition) -> None:
         out = self.out
@@ -129,6 +148,8 @@ def lower_function(source: Source, identity: int, models: dict[str, int]) -> Gra
     code = source.functions[identity & ~1]
     try:
         node = source.definition_of(code)
+        if identity & 1 and _maps_elements(node, code):
+            return Function(source, code, models, 2).lower_element(node)
         if node and identity & 1:
             return Function(source, code, models, 3).lower_generator(node)
         if node:

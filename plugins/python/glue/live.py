@@ -3,9 +3,11 @@
 Nothing here may run the script's code, so a value is judged by its exact type and by its class's dictionary.
 """
 
+import bisect
 import builtins
 import enum
 import functools
+import itertools
 import math
 import numbers
 import operator
@@ -13,7 +15,7 @@ import sys
 from abc import ABCMeta
 from collections import namedtuple
 from types import (BuiltinFunctionType, CodeType, FunctionType, MemberDescriptorType, MethodType, NoneType,
-                   SimpleNamespace, WrapperDescriptorType)
+                   SimpleNamespace, UnionType, WrapperDescriptorType)
 from typing import Any, cast
 
 from . import RESOURCES
@@ -26,6 +28,7 @@ from .terms import Facade, Graph, Members, Symbol, Term
 _HEAP_TYPE, _IMMUTABLE_TYPE = 1 << 9, 1 << 8
 _MOST_SEARCHED = 64  # entries of a set, or of a dict with unusual keys
 _TUPLE_FIELD = type(vars(namedtuple("_TUPLE_FIELD", "field"))["field"])
+_PLAIN_MODULES = {"colorsys"}
 _SEQUENCE_PROTOCOL = {"__getitem__", "__len__", "__iter__", "__reversed__"}
 
 _SYMBOLS: list[tuple[object, Symbol]] = [
@@ -47,7 +50,7 @@ def _opaque(reason: str) -> Term:
 def _library() -> dict[int, object]:
     """What stands for the library's functions and classes, by their identity."""
     known: dict[int, object] = {id(value): symbol for value, symbol in _SYMBOLS}
-    modules = {"builtins": builtins, "math": math, "operator": operator, "functools": functools}
+    modules = {module.__name__: module for module in (bisect, builtins, functools, itertools, math, operator)}
     for path, number in RESOURCES["stand_for"].items():
         module, _, name = path.partition(".")
         if module in modules and "." not in name:
@@ -110,8 +113,9 @@ class Inspector:
         """`tupled` names the host functions that do not have exactly one result."""
         self._importer = importer
         self._stand_ins: list[Source] = []
-        self._print = importer.builtins["print"]
         self._known = dict(_LIBRARY)
+        self._known[id(importer.builtins["print"])] = _opaque(
+            "print writes text; keep it to rare cases, or move it to tick")
         for module, members in modules.items():
             for name, function in members.items():
                 host = Term("HOST_FUNCTION", f"{module}.{name}")
@@ -137,9 +141,19 @@ class Inspector:
 
     def function(self, function: FunctionType) -> int | object:
         """The number of its code, if that is the script's."""
-        return self._identity(function.__code__) or self._known.get(id(function)) or _opaque(
+        code = function.__code__
+        return self._identity(code) or self._known.get(id(function)) or self._borrow(function) or _opaque(
             f"{function.__module__}.{function.__qualname__} is not in the script or its helpers, so it cannot be "
             "compiled; call it at the top level, or write it in the script")
+
+    def _borrow(self, function: FunctionType) -> int:
+        """The same for a standard module that is plain arithmetic, if its file still says what was imported."""
+        if function.__module__ not in _PLAIN_MODULES:
+            return 0
+        with open(function.__code__.co_filename, encoding="utf-8") as file:
+            source = source_of(GLUE_FOLDER + function.__module__, file.read())
+        self._stand_ins.append(source)
+        return next((identity for identity, code in source.functions.items() if code == function.__code__), 0)
 
     def value(self, value: Any) -> object:
         kind = type(value)
@@ -149,8 +163,8 @@ class Inspector:
             return _describe_class(value)
         if kind is BuiltinFunctionType:
             return _opaque(f"{value.__qualname__} cannot be compiled; call it at the top level, or use arithmetic")
-        if value is self._print:
-            return _opaque("print writes text; keep it to rare cases, or move it to tick")
+        if kind is UnionType:
+            return Facade({Symbol.CLASS: Symbol.UNION, Symbol.SOURCE: value.__args__})
         if kind is MethodType:
             return _descriptor(Symbol.METHOD, value.__func__, SELF=value.__self__)
         if kind is functools.partial:

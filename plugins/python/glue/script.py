@@ -23,6 +23,20 @@ def _accepts(function: FunctionType, count: int) -> bool:
     return least <= count <= most and code.co_kwonlyargcount == len(function.__kwdefaults__ or ())
 
 
+def _printer(write: Callable[[bytes], bool]) -> Callable[..., None]:
+    def print(*values: object, sep: str | None = " ", end: str | None = "\n", file: Any = None,
+              flush: bool = False) -> None:
+        if file is None or file is sys.stdout or file is sys.stderr:
+            text = io.StringIO()
+            builtins.print(*values, sep=sep, end=end, file=text)
+            if not write(text.getvalue().encode(errors="replace")):
+                sys.stderr.write(text.getvalue())
+        else:
+            builtins.print(*values, sep=sep, end=end, file=file, flush=flush)
+
+    return print
+
+
 class Script:
     def __init__(self, path: bytes, read: Callable[[bytes], tuple[bool, bytes]], write: Callable[[bytes], bool],
                  names: dict[str, object], modules: dict[str, dict[str, object]]) -> None:
@@ -30,12 +44,11 @@ class Script:
         self.namespace: dict[str, Any] = {}
         self._path = os.fsdecode(path)
         self._host_read = read
-        self._host_write = write
         self._files = {self._path}
         self._modules = modules
         names |= {name: module_with(name, members) for name, members in modules.items() if name != "math"}
         self.importer = Importer(self._path, self._read, names, modules.get("math", {}))
-        self.importer.builtins["print"] = self.print
+        self.importer.builtins["print"] = _printer(write)
 
     def run(self, callbacks: dict[str, list[str]]) -> None:
         """Runs the top-level code, and checks the callbacks against their parameters."""
@@ -55,16 +68,6 @@ class Script:
         """The message, file, line and stack of an error in a callback, or in loading if that is empty."""
         message, place, stack = explain(error, trace, self._files, self._place_of(callback))
         return message.encode(errors="replace"), os.fsencode(place.file), place.line, os.fsencode(stack)
-
-    def print(self, *values: object, sep: str | None = " ", end: str | None = "\n", file: Any = None,
-              flush: bool = False) -> None:
-        if file is None or file is sys.stdout or file is sys.stderr:
-            text = io.StringIO()
-            builtins.print(*values, sep=sep, end=end, file=text)
-            if not self._host_write(text.getvalue().encode(errors="replace")):
-                sys.stderr.write(text.getvalue())
-        else:
-            builtins.print(*values, sep=sep, end=end, file=file, flush=flush)
 
     def _read(self, path: str) -> str:
         found, text = self._host_read(os.fsencode(path))

@@ -39,6 +39,7 @@ class Symbol(IntEnum):
     VIEW = auto()  # of the dict in SOURCE. AT makes an element from the dict's items and a key
     ITERATOR = auto()  # HAS and AT, both functions of it and an index. USED once it has been started
     GENERATOR = auto()  # BODY, which pushes each element to a function. USED as above
+    UNION = auto()  # of the classes in SOURCE
     METHOD = auto()  # TARGET, SELF
     PARTIAL = auto()  # TARGET, the first arguments in ITEMS, and a dict of named ones in SOURCE
     HOST_CALL = auto()  # TARGET: a host function that does not have exactly one result

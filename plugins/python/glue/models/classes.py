@@ -221,6 +221,8 @@ def is_instance(value: Value, wanted: Value, /) -> bool:
             if is_instance(value, each):
                 return True
         return False
+    if op.GET_RAW(wanted, Symbol.CLASS) is Symbol.UNION:
+        return is_instance(value, op.GET_RAW(wanted, Symbol.SOURCE))
     kind = class_of(value)
     if op.GET_RAW(wanted, Symbol.CLASS) is Symbol.TYPE:
         if derives(kind, wanted):
@@ -235,6 +237,16 @@ def is_instance(value: Value, wanted: Value, /) -> bool:
     if kind is wanted or wanted is Symbol.OBJECT:
         return True
     return base_of(value) is wanted or (kind is Symbol.BOOL and wanted is Symbol.INT)
+
+
+def is_class(value: Value) -> bool:
+    return is_named_class(value) or base_of(value) is Symbol.TYPE or base_of(value) is Symbol.UNION
+
+
+def new_union(a: Value, b: Value) -> Value:
+    union = new_object(Symbol.UNION)
+    op.SET_RAW(union, Symbol.SOURCE, (a, b))
+    return union
 
 
 def derives(kind: Value, ancestor: Value) -> bool:

@@ -1,7 +1,7 @@
 """Operators on whatever is not a plain number. prelude.py adds `binary_add`, `in_place_add` and their like."""
 
 from ..terms import Symbol
-from .classes import base_of, class_of, derives, special
+from .classes import base_of, derives, is_class, new_union, special
 from .dicts import dict_size, keys_of
 from .intrinsics import NIL, Value, op, stands_for
 from .maths import finite
@@ -47,8 +47,8 @@ def binary(a: Value, b: Value, numeric: Value, name: str, reflected: str) -> Val
         return concatenate(a, b)
     if name == "__mul__" and (is_sequence(a) or is_sequence(b)):
         return repeat(a, b) if is_sequence(a) else repeat(b, a)
-    if name == "__or__" and op.IS(a, "SYMBOL") and class_of(a) is Symbol.OTHER:
-        op.UNSUPPORTED("a union of classes cannot be compiled; write a tuple, as in isinstance(x, (int, float))")
+    if name == "__or__" and is_class(a) and is_class(b) and a is not b:
+        return new_union(a, b)
     if op.IS(a, "STRING"):
         op.UNSUPPORTED("this operator builds text; use arithmetic on numbers")
     op.UNSUPPORTED("this operator does not apply to these values; give it numbers, or objects that define it")
@@ -141,7 +141,7 @@ def length_of(value: Value, /) -> Value:
         return dict_size(value)
     if kind is Symbol.VIEW:
         return length_of(keys_of(op.GET_RAW(value, Symbol.SOURCE)))
-    if op.GET_RAW(value, Symbol.ITEMS) is NIL:
+    if op.GET_RAW(value, Symbol.ITEMS) is NIL or kind is Symbol.PARTIAL:
         op.UNSUPPORTED("the length of this value cannot be compiled; use a tuple, list or dict")
     return op.GET_RAW(op.GET_RAW(value, Symbol.ITEMS), Symbol.LENGTH)
 
@@ -227,23 +227,3 @@ def identical(a: Value, b: Value) -> Value:
     if not (op.IS(kind, "OBJECT") or kind is Symbol.LIST or kind is Symbol.DICT or kind is Symbol.TYPE):
         op.UNSUPPORTED("`is` on numbers, strings and tuples depends on the interpreter's caches; use ==")
     return a is b
-
-
-@stands_for("operator.add")
-def operator_add(a: Value, b: Value, /) -> Value:
-    return a + b
-
-
-@stands_for("operator.sub")
-def operator_sub(a: Value, b: Value, /) -> Value:
-    return a - b
-
-
-@stands_for("operator.mul")
-def operator_mul(a: Value, b: Value, /) -> Value:
-    return a * b
-
-
-@stands_for("operator.truediv")
-def operator_truediv(a: Value, b: Value, /) -> Value:
-    return a / b

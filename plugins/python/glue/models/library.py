@@ -1,0 +1,90 @@
+"""The parts of `bisect`, `itertools` and `operator` that turn up in per-particle code."""
+
+from ..terms import Symbol
+from .conversions import whole
+from .intrinsics import Value, op, stands_for
+from .iteration import collect, element, iter_, new_iterator
+from .sequences import append, is_sequence, sequence_of, size
+
+
+def bisect(items: Value, x: Value, lo: Value, hi: Value, key: Value, right: bool) -> Value:
+    """It probes as Python does, so the items need not be sorted. Its rounds depend on the length alone."""
+    if not is_sequence(items):
+        op.UNSUPPORTED("bisect compiles only for a tuple or list; convert the value to one")
+    lo, hi = whole(lo), size(items) if hi is None else whole(hi)
+    op.BAIL_IF(lo < 0 or hi < 0)
+    rounds = hi - lo
+    while rounds > 0:
+        if lo < hi:
+            middle = (lo + hi) >> 1
+            probe = items[middle] if key is None else key(items[middle])
+            if (x < probe if right else not probe < x):
+                hi = middle
+            else:
+                lo = middle + 1
+        rounds >>= 1
+    return lo
+
+
+@stands_for("bisect.bisect_right")
+def bisect_right(a: Value, x: Value, lo: Value = 0, hi: Value = None, *, key: Value = None) -> Value:
+    return bisect(a, x, lo, hi, key, True)
+
+
+@stands_for("bisect.bisect_left")
+def bisect_left(a: Value, x: Value, lo: Value = 0, hi: Value = None, *, key: Value = None) -> Value:
+    return bisect(a, x, lo, hi, key, False)
+
+
+@stands_for("itertools.product")
+def product(*iterables: Value, repeat: Value = 1) -> Value:
+    op.BAIL_IF(whole(repeat) < 0)
+    pools = sequence_of(Symbol.LIST)
+    for iterable in (*iterables,):
+        append(pools, collect(Symbol.TUPLE, iterable))
+    rows: Value = [()]
+    for pool in pools * repeat:
+        shorter, rows = rows, []
+        for row in shorter:
+            for item in pool:
+                append(rows, row + (item,))
+    return iter_(rows)
+
+
+@stands_for("itertools.pairwise")
+def pairwise(iterable: Value, /) -> Value:
+    if not is_sequence(iterable):
+        op.UNSUPPORTED("pairwise compiles only for a tuple or list; convert the value to one")
+    return new_iterator(pair_has, pair_element, iterable)
+
+
+def pair_has(iterator: Value, index: int) -> Value:
+    return index + 1 < size(op.GET_RAW(iterator, Symbol.SOURCE))
+
+
+def pair_element(iterator: Value, index: int) -> Value:
+    source = op.GET_RAW(iterator, Symbol.SOURCE)
+    # Python keeps the item that it has read, whatever has become of the list since.
+    first = element(source, 0) if index == 0 else op.GET_RAW(iterator, Symbol.START)
+    op.SET_RAW(iterator, Symbol.START, element(source, index + 1))
+    return first, element(source, index + 1)
+
+
+@stands_for("operator.add")
+def operator_add(a: Value, b: Value, /) -> Value:
+    return a + b
+
+
+@stands_for("operator.sub")
+def operator_sub(a: Value, b: Value, /) -> Value:
+    return a - b
+
+
+@stands_for("operator.mul")
+def operator_mul(a: Value, b: Value, /) -> Value:
+    return a * b
+
+
+@stands_for("operator.truediv")
+def operator_truediv(a: Value, b: Value, /) -> Value:
+    return a / b
