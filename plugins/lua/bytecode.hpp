@@ -18,7 +18,7 @@ enum class Opcode : uint8_t {
   addi, addk, subk, mulk, modk, powk, divk, idivk, bandk, bork, bxork, shri, shli,
   add, sub, mul, mod, pow, div, idiv, band, bor, bxor, shl, shr, mmbin, mmbini, mmbink,
   unm, bnot, not_, len, concat, close, tbc, jmp, eq, lt, le, eqk, eqi, lti, lei, gti, gei, test, testset,
-  call, tailcall, return_, return0, return1, forprep, forloop, tforprep, tforcall, tforloop,
+  call, tailcall, return_, return0, return1, forloop, forprep, tforprep, tforcall, tforloop,
   setlist, closure, vararg, varargprep, extraarg
 };
 
