@@ -59,9 +59,10 @@ Texels read(const std::filesystem::path& file, const Location& where) {
   // The header comes first, so that a small file that claims a vast image costs nothing.
   Size size;
   if (stbi_info(file.c_str(), &size.width, &size.height, nullptr) == 0) throw unreadable();
-  if (size.width > max_texture_side || size.height > max_texture_side) {
-    throw Error(where, fmt::format("the texture '{}' is {}x{}; scale it down to at most {} pixels a side",
-                                   file.string(), size.width, size.height, max_texture_side));
+  size.height = std::abs(size.height);  // A bitmap stored from the top down has a negative one.
+  if (std::min(size.width, size.height) < 1 || std::max(size.width, size.height) > max_texture_side) {
+    throw Error(where, fmt::format("the texture '{}' is {}x{}; make it from 1 to {} pixels a side", file.string(),
+                                   size.width, size.height, max_texture_side));
   }
   int channels = 0;
   const std::unique_ptr<stbi_uc, void (*)(void*)> bytes(

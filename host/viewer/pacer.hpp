@@ -12,7 +12,7 @@ class Pacer {
   /// The most real time that a frame simulates, and the most that it spends on simulating.
   static constexpr double longest_frame = 0.1;
 
-  Pacer(double steps_per_second, double now) : step_(1 / steps_per_second), frame_start_(now), owed_(step_) {}
+  Pacer(double steps_per_second, double now) : step_(1 / steps_per_second), frame_start_(now) {}
 
   void begin_frame(double now) {
     owed_ = std::min(owed_, step_) + std::min(now - frame_start_, longest_frame);
@@ -32,7 +32,7 @@ class Pacer {
  private:
   double step_;
   double frame_start_;
-  double owed_;
+  double owed_ = 0;
 };
 
 }  // namespace polymote::viewer

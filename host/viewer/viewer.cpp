@@ -47,6 +47,9 @@ std::string title_of(Instance& instance) {
 }
 
 bool play(Instance& instance, uint64_t frames, const DiagnosticSink& warn) {
+  // Only now is it known how the callbacks run, since `tick` may set up what they need.
+  if (!instance.step()) return false;
+
   const EffectDescription& effect = instance.description();
   Window window(title_of(instance));
   render::Renderer renderer(effect, warn);

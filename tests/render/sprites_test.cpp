@@ -191,7 +191,8 @@ TEST_F(Sprites, ABadTextureIsAnErrorAtItsLine) {
       {"", "cannot read the texture"},
       {"not a picture at all", "cannot read the texture"},
       {whole.substr(0, whole.size() / 2 + 5), "cannot read the texture"},
-      {png_of(4097, std::vector<std::array<uint8_t, 4>>(4097)), "is 4097x1; scale it down"},
+      {png_of(4097, std::vector<std::array<uint8_t, 4>>(4097)), "is 4097x1; make it from 1 to 4096"},
+      {"P6 30000 30000 255 ", "is 30000x30000"},
   };
   for (const auto& [bytes, message] : cases) {
     auto files = effect(sprite("a", "texture = 'bad.png'"));
