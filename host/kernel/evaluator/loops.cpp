@@ -32,6 +32,8 @@ class Evaluator::KeptLoop {
         entry_(entry),
         context_{code_, values_, heap_, path_, evaluator.sources_.request.real, heap_.size()} {
     for (const Place place : {path_.bail_place(), path_.cause_place()}) cells_[place].widen(context_, heap_.get(place));
+    // Closing the loop adds causes of its own, after the shapes have settled.
+    cells_[path_.cause_place()].widen(context_, values_.count(INT32_MAX));
   }
 
   /// Tries the body until the shapes hold all that it changes, and keeps the last try.
