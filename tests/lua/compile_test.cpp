@@ -38,7 +38,10 @@ std::unique_ptr<Playground> play(const std::string& script, Tier tier) {
   return play_lua(spread + script, tier, {{"lib/vec.lua", read(POLYMOTE_LUA_SCRIPTS "/vec.lua")}});
 }
 
-std::string describe_error(const Playground& played) { return to_string(played.error().value_or(Diagnostic{})); }
+std::string describe_error(const Playground& played) {
+  const Diagnostic error = played.error().value_or(Diagnostic{});
+  return to_string(error.where) + ": " + error.message;
+}
 
 void expect_compiled(const std::string& script) {
   const auto interpreted = play(script, Tier::interpreted);
@@ -78,7 +81,7 @@ TEST(Refusals, SayWhereAndWhyAndStillRunRight) {
     const std::string before = script.substr(0, script.find(mark) + mark.size());
     const auto interpreted = play(script, Tier::interpreted);
     const auto automatic = play(script, Tier::automatic);
-    ASSERT_TRUE(interpreted->step(steps) && automatic->step(steps)) << describe_error(*interpreted);
+    ASSERT_TRUE(interpreted->step(steps) && automatic->step(steps)) << describe_error(*automatic);
     EXPECT_EQ(first_difference(*interpreted, *automatic), "");
     const Reason reason = automatic->status("update").reason.value_or(Reason{});
     EXPECT_EQ(reason.where.line, 1 + std::count(before.begin(), before.end(), '\n'));
