@@ -1,4 +1,5 @@
 // Machine code for allocated routines, through Xbyak.
+#include <algorithm>
 #include <deque>
 
 #include "backends/x86/machine.hpp"
@@ -31,6 +32,9 @@ class Encoder : Xbyak::CodeGenerator {
     const std::array arguments{rdi, rsi, rdx, rcx, r8, r9};
     for (const Reg64& reg : kept) push(reg);
     for (size_t i = 0; i < arguments.size(); ++i) mov(kept[i], arguments[i]);
+
+    choose_pointers(usual.code.empty() ? general : usual, general);
+    load_pointers();
 
     Label top, next;
     while (getSize() % 64 != 0) nop(std::min<size_t>(9, 64 - getSize() % 64));
@@ -66,11 +70,36 @@ class Encoder : Xbyak::CodeGenerator {
   static Ymm reg(Place place) { return Ymm(static_cast<int>(place.offset)); }
   static Xmm half(Place place) { return Xmm(static_cast<int>(place.offset)); }
 
-  /// For a column, this first loads its address into rax.
+  /// The columns that are used most get a register for their address, unless calls would overwrite it all the time.
+  void choose_pointers(const Allocation& hottest, const Allocation& general) {
+    if (std::any_of(general.code.begin(), general.code.end(), [](const Placed& i) { return i.code == Code::call; }))
+      return;
+    std::map<uint16_t, size_t> uses;
+    for (const Placed& instruction : hottest.code) {
+      for (const Place place : {instruction.out, instruction.in[0], instruction.in[1], instruction.in[2]}) {
+        if (place.kind == Place::column) ++uses[place.column_index];
+      }
+    }
+    for (const Reg64& spare : {rcx, rdx, rsi, rdi, r8, r9, r10, r11}) {
+      if (uses.empty()) break;
+      const auto most = std::max_element(uses.begin(), uses.end(), [](auto a, auto b) { return a.second < b.second; });
+      pointers_.emplace(most->first, spare);
+      uses.erase(most);
+    }
+  }
+
+  void load_pointer(const Reg64& to, uint16_t column) { mov(to, ptr[columns_ + column * sizeof(void*)]); }
+
+  void load_pointers() {
+    for (const auto& [column, holder] : pointers_) load_pointer(holder, column);
+  }
+
+  /// For a column with no register of its own, this first loads its address into rax.
   Xbyak::Address address(Place place, const Xbyak::AddressFrame& size) {
     if (place.kind != Place::column) return size[(place.kind == Place::frame ? frame_ : constants_) + place.offset];
-    mov(rax, ptr[columns_ + place.column_index * sizeof(void*)]);
-    return size[rax + row_ * place.element_size + place.offset];
+    const auto held = pointers_.find(place.column_index);
+    if (held == pointers_.end()) load_pointer(rax, place.column_index);
+    return size[(held == pointers_.end() ? rax : held->second) + row_ * place.element_size + place.offset];
   }
 
   /// Calls `write` with a register or an address.
@@ -200,6 +229,7 @@ class Encoder : Xbyak::CodeGenerator {
       copy(saved(number), {.kind = Place::ymm, .offset = number});
     ret();
     L(restore);
+    load_pointers();
     for (uint32_t number = 0; number < register_count; ++number)
       copy({.kind = Place::ymm, .offset = number}, saved(number));
     ret();
@@ -213,6 +243,7 @@ class Encoder : Xbyak::CodeGenerator {
   void raise_flags(const Placed& instruction) {
     const auto bits = static_cast<uint8_t>(instruction.immediate);
     or_(byte[frame_ + offsetof(Frame, raised)], bits);
+    push(rcx);
     Label again;
     L(again);
     bsf(ecx, eax);
@@ -221,6 +252,7 @@ class Encoder : Xbyak::CodeGenerator {
     lea(ecx, ptr[rax - 1]);
     and_(eax, ecx);
     jnz(again);
+    pop(rcx);
   }
 
   void patch(const Placed& instruction, const Label& save, const Label& restore) {
@@ -239,6 +271,7 @@ class Encoder : Xbyak::CodeGenerator {
   }
 
   const Reg64 frame_ = rbx, constants_ = rbp, columns_ = r12, row_ = r13, end_ = r14, flags_ = r15;
+  std::map<uint16_t, Reg64> pointers_;  // by column
   Label general_;
   std::deque<Loop> loops_;
   std::deque<Detour> detours_;

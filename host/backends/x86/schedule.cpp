@@ -1,6 +1,7 @@
 // Instruction scheduling. The processor reorders only what fits in its queues, so long chains are interleaved here.
 #include <algorithm>
 #include <span>
+#include <tuple>
 
 #include "backends/x86/machine.hpp"
 
@@ -20,6 +21,14 @@ void drop_unused(Routine& routine) {
   });
   std::erase_if(routine.code, is_unused);
 }
+
+/// Time is counted in instructions, and this many start in a cycle.
+constexpr int issue_width = 4;
+/// Registers for values. The others are for constants on their way in.
+constexpr int roomy = 14;
+/// These bound the scheduler's own time on huge kernels.
+constexpr size_t longest_stretch = 1024;
+constexpr ptrdiff_t most_candidates = 32;
 
 /// A list scheduler that works from the last instruction to the first, so values are made no earlier than is useful.
 class Scheduler {
@@ -42,67 +51,75 @@ class Scheduler {
   }
 
  private:
-  static constexpr size_t longest_stretch = 1024;
-  static constexpr int issue_width = 3;
-  static constexpr int roomy = 13;
-  static constexpr int window = 32;
-
   struct Node {
+    Instruction instruction;
     uint32_t waiting = 0;  // users that are not placed yet
     int depth = 0;         // the longest chain that ends with it
     int ready = 0;         // when its result would arrive just in time
   };
 
-  int latency(const Instruction& instruction) const { return traits_of(instruction.code).latency * issue_width; }
+  static int latency(const Node& node) { return traits_of(node.instruction.code).latency * issue_width; }
 
   template <class Function>
-  void for_each_source(const Instruction& instruction, Function&& visit) const {
-    for (const Reg reg : instruction.in) {
+  void for_each_source(const Node& node, Function&& visit) const {
+    for (const Reg reg : node.instruction.in) {
       if (reg != no_reg && definitions_[reg] != none) visit(definitions_[reg]);
     }
   }
 
   void reorder(std::span<Instruction> stretch) {
-    const std::vector<Instruction> code(stretch.begin(), stretch.end());
-    std::vector<Node> nodes(code.size());
-    for (uint32_t i = 0; i < code.size(); ++i) {
-      for_each_source(code[i], [&](uint32_t source) {
-        ++nodes[source].waiting;
-        nodes[i].depth = std::max(nodes[i].depth, nodes[source].depth);
+    link(stretch);
+    for (auto place = stretch.rbegin(); place != stretch.rend(); ++place, ++now_) {
+      const Node& chosen = take_best();
+      now_ = std::max(now_, chosen.ready);
+      pass(*place = chosen.instruction);
+      for_each_source(chosen, [&](uint32_t source) {
+        Node& node = nodes_[source];
+        node.ready = std::max(node.ready, now_ + latency(node));
+        if (--node.waiting == 0)
+          candidates_.insert(std::upper_bound(candidates_.begin(), candidates_.end(), source), source);
       });
-      nodes[i].depth += latency(code[i]);
-      if (code[i].out != no_reg) definitions_[code[i].out] = i;
+      if (place->out != no_reg) definitions_[place->out] = none;
     }
-    std::vector<uint32_t> candidates;  // in their first order
-    for (uint32_t i = 0; i < code.size(); ++i) {
-      if (nodes[i].waiting == 0) candidates.push_back(i);
-    }
+  }
 
-    for (int now = 0, place = static_cast<int>(code.size()); place-- > 0; ++now) {
-      const auto rank = [&](uint32_t i) {
-        const int growth = pressure_change(code[i]);
-        if (growth > 0 && pressure_ + growth > roomy) return std::tuple(1, 0, -static_cast<int>(i));
-        return std::tuple(0, std::max(nodes[i].ready, now), -nodes[i].depth);
-      };
-      auto best = candidates.end() - 1;
-      auto best_rank = rank(*best);
-      for (auto other = candidates.end() - std::min<ptrdiff_t>(window, std::ssize(candidates));
-           other != candidates.end() - 1; ++other) {
-        if (const auto other_rank = rank(*other); other_rank < best_rank) best = other, best_rank = other_rank;
-      }
-      const uint32_t chosen = *best;
-      candidates.erase(best);
-      now = std::max(now, nodes[chosen].ready);
-      pass(stretch[place] = code[chosen]);
-      for_each_source(code[chosen], [&](uint32_t source) {
-        nodes[source].ready = std::max(nodes[source].ready, now + latency(code[source]));
-        if (--nodes[source].waiting == 0)
-          candidates.insert(std::upper_bound(candidates.begin(), candidates.end(), source), source);
+  void link(std::span<const Instruction> stretch) {
+    now_ = 0;
+    nodes_.clear();
+    for (const Instruction& instruction : stretch) {
+      if (instruction.out != no_reg) definitions_[instruction.out] = static_cast<uint32_t>(nodes_.size());
+      Node& node = nodes_.emplace_back(Node{instruction});
+      for_each_source(node, [&](uint32_t source) {
+        ++nodes_[source].waiting;
+        node.depth = std::max(node.depth, nodes_[source].depth);
       });
+      node.depth += latency(node);
     }
-    for (const Instruction& instruction : code) {
-      if (instruction.out != no_reg) definitions_[instruction.out] = none;
+    for (uint32_t index = 0; index < nodes_.size(); ++index) {
+      if (nodes_[index].waiting == 0) candidates_.push_back(index);
     }
+  }
+
+  /// Lower is better. A spill costs little beside a stall, so a lack of registers only delays an instruction. Where it
+  /// does, the kernel's own order breaks ties, as that tends to finish one thing before it starts another.
+  std::tuple<int, bool, int> rank(uint32_t index) const {
+    const Node& node = nodes_[index];
+    const int growth = pressure_change(node.instruction);
+    const int crowding = growth > 0 ? std::max(pressure_ + growth - roomy, 0) : 0;
+    return {std::max(node.ready, now_) + crowding / 2, crowding > 0,
+            crowding > 0 ? -static_cast<int>(index) : -node.depth};
+  }
+
+  const Node& take_best() {
+    const auto first = candidates_.end() - std::min(most_candidates, std::ssize(candidates_));
+    auto best = candidates_.end() - 1;
+    auto best_rank = rank(*best);
+    for (auto other = first; other != candidates_.end() - 1; ++other) {
+      if (const auto other_rank = rank(*other); other_rank < best_rank) best = other, best_rank = other_rank;
+    }
+    const Node& node = nodes_[*best];
+    candidates_.erase(best);
+    return node;
   }
 
   bool needs_register(Reg reg) const { return reg != no_reg && routine_.homes[reg].kind == Place::nowhere; }
@@ -127,6 +144,9 @@ class Scheduler {
   std::vector<uint32_t> definitions_;  // by register: its instruction in the stretch in hand
   std::vector<bool> live_;
   int pressure_ = 0;
+  std::vector<Node> nodes_;
+  std::vector<uint32_t> candidates_;  // nodes whose users are all placed, in their first order
+  int now_ = 0;
 };
 
 }  // namespace
