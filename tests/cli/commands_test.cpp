@@ -285,11 +285,13 @@ TEST_F(Cli, BrokenPluginsAreListedAndSpareTheOthers) {
   EXPECT_THAT(output_of("simulate e.toml" + odd), HasSubstr("3 alive"));
 }
 
-TEST_F(Cli, EveryListedEffectPlaysFromAnyFolder) {
+TEST_F(Cli, EveryListedEffectIsFoundFromAnyFolderAndAgreesWithItself) {
   fs::create_directory(folder.path() / "fountain");
   std::istringstream names(output_of("list"));
   EXPECT_THAT(names.str(), HasSubstr("fountain\n"));
-  for (std::string name; names >> name;) EXPECT_THAT(output_of("check " + name), HasSubstr(" alive"));
+  for (std::string name; names >> name;) {
+    EXPECT_THAT(output_of("compare " + name + " --steps 30"), AllOf(HasSubstr("identical"), HasSubstr("lua, vector")));
+  }
 }
 
 TEST_F(Cli, ACopyWithFewerPluginsUsesItsOwnAndSaysWhatIsMissing) {
