@@ -1,5 +1,6 @@
 #include "program.hpp"
 
+#include <algorithm>
 #include <polymote/ext/draft/compile.hpp>
 #include <span>
 #include <string_view>
@@ -59,6 +60,7 @@ void Program::compile(const std::string& path, pm_context& host) {
     // AngelScript refuses a section with nothing in it.
     const std::string text = source.tokens.empty() ? ";" : source.text;
     module_->AddScriptSection(source.path.c_str(), text.data(), text.size());
+    catches_ = catches_ || std::ranges::count(source.tokens, "try", &Token::text) != 0;
     hash_ = hash_code(text, hash_code(source.path, hash_code(std::to_string(hash_))));
   }
   if (module_->Build() < 0) throw messages.first_error(sources, bindings_.environment());

@@ -33,6 +33,8 @@ class Program {
   const std::vector<asIScriptFunction*>& functions() const { return functions_; }
   /// Of the names and text of all its files.
   uint64_t hash() const { return hash_; }
+  /// Whether it has a `try` anywhere.
+  bool catches() const { return catches_; }
 
   /// Runs what the context has been prepared for. Throws ScriptError.
   void execute() {
@@ -54,6 +56,7 @@ class Program {
   std::vector<asIScriptFunction*> callbacks_;
   std::vector<asIScriptFunction*> functions_;
   uint64_t hash_ = 0;
+  bool catches_ = false;
 };
 
 }  // namespace polymote::angelscript

@@ -155,7 +155,9 @@ Operand unrounded(Writer& w, Kind kind, int type, Operand left, Operand right) {
     case Kind::shift_left: return shift(w, PM_OP_SHIFT_LEFT_WRAP, type, left, right);
     case Kind::shift_right: return shift(w, PM_OP_SHIFT_RIGHT_LOGICAL, type, left, right);
     case Kind::shift_right_signed: return shift(w, PM_OP_SHIFT_RIGHT_ARITHMETIC, type, left, right);
-    default: return is_float(type) ? divide_floats(w, kind, left, right) : divide_integers(w, kind, type, left, right);
+    default:
+      w.check_divisor(w.widened(right, type));
+      return is_float(type) ? divide_floats(w, kind, left, right) : divide_integers(w, kind, type, left, right);
   }
 }
 

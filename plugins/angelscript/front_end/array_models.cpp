@@ -43,7 +43,7 @@ class ArrayModel {
     w_.set(array, Key::length, w_.op(PM_OP_GET, {list, w_.integer(0)}));
     each(array, [&](Operand i) {
       const Operand offset = w_.plus(w_.op(PM_OP_MUL_WRAP, {i, w_.integer(stride)}), sizeof(asUINT));
-      w_.set(array, i, w_.typed(w_.get(list, offset, type_), type_), type_);
+      w_.set(array, i, w_.typed(w_.op(is_handle(type_) ? PM_OP_GET_RAW : PM_OP_GET, {list, offset}), type_), type_);
     });
     w_.give(array);
   }

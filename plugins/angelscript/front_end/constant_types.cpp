@@ -43,7 +43,8 @@ class UseFinder {
         }
       }
       for (const Operand target : operands.last(targets)) visit(static_cast<uint32_t>(target), slot);
-      const bool ends = targets != 0 || instruction.op == PM_OP_RETURN || instruction.op == PM_OP_UNSUPPORTED;
+      const bool ends = targets != 0 || instruction.op == PM_OP_RETURN || instruction.op == PM_OP_UNSUPPORTED ||
+                        instruction.op == PM_OP_FAIL;
       if (ends || instruction.result == slot) return;
     }
   }

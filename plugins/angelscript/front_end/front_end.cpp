@@ -46,7 +46,7 @@ const pm_graph* FrontEnd::graph(uint64_t code) {
       model(*subject, graph);
     }
   } catch (const Unsupported& unsupported) {
-    graph.writer = std::make_unique<Writer>("unsupported", "", 0, PM_GRAPH_MODEL);
+    graph.writer = std::make_unique<Writer>(index_, "unsupported", "", 0);
     graph.writer->unsupported(unsupported.reason);
     graph.view = graph.writer->finish();
   }
@@ -55,9 +55,8 @@ const pm_graph* FrontEnd::graph(uint64_t code) {
 
 void FrontEnd::lower(asIScriptFunction& function, Graph& graph) {
   if (!lines_) lines_.emplace(index_.engine());
-  const bool made_up = is_made_up(function);
-  graph.writer = std::make_unique<Writer>(function.GetName(), made_up ? "" : function.GetScriptSectionName(),
-                                          parameter_count(function), made_up ? PM_GRAPH_MODEL : 0);
+  const char* file = is_made_up(function) ? "" : function.GetScriptSectionName();
+  graph.writer = std::make_unique<Writer>(index_, function.GetName(), file, parameter_count(function));
   const std::vector<Operand> raw_constants = Lowering(*graph.writer, index_, *lines_, function).run();
   graph.view = graph.writer->finish();
   graph.constants = with_typed_constants(graph.view, raw_constants);
@@ -66,7 +65,7 @@ void FrontEnd::lower(asIScriptFunction& function, Graph& graph) {
 
 void FrontEnd::model(Subject subject, Graph& graph) const {
   const auto start = [&](const char* name, uint32_t parameters) -> Writer& {
-    graph.writer = std::make_unique<Writer>(name, "", parameters, PM_GRAPH_MODEL);
+    graph.writer = std::make_unique<Writer>(index_, name, "", parameters);
     return *graph.writer;
   };
   if (subject.kind == Subject::Kind::function) {
@@ -76,6 +75,8 @@ void FrontEnd::model(Subject subject, Graph& graph) const {
   } else if (subject.kind == Subject::Kind::copy) {
     Model model(start("opAssign", 2), index_);
     write_copy_model(model, *index_.classes()[static_cast<size_t>(subject.id)]);
+  } else if (subject.kind == Subject::Kind::raise) {
+    start("raise", 0).raise();
   } else {
     write_delegate_model(start("delegate", 0));
   }

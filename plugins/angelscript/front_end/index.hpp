@@ -31,6 +31,7 @@ struct Subject {
   enum class Kind : uint8_t {
     function,  // id: a function id
     copy,      // id: an index into Index::classes. Assigns one instance of the class to another
+    raise,     // raises an exception, whatever it is passed
     delegate,  // calls a method on the object that it is bound to
   };
   Kind kind = Kind::function;

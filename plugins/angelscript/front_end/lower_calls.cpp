@@ -10,6 +10,15 @@ namespace polymote::angelscript {
 using Passing = Signature::Passing;
 using Result = Signature::Result;
 
+namespace {
+
+bool is_of_array_template(const asIScriptFunction& function) {
+  const asITypeInfo* element = is_array(function.GetObjectType()) ? function.GetObjectType()->GetSubType() : nullptr;
+  return element != nullptr && (element->GetFlags() & asOBJ_TEMPLATE_SUBTYPE) != 0;
+}
+
+}  // namespace
+
 void Lowering::bind_parameters() {
   writer_.emit(PM_OP_CAPTURES, globals_, {});
   machine_.mark_never_null(globals_);
@@ -93,8 +102,19 @@ void Lowering::call_function(const asIScriptFunction& function) {
   } else if (name == "$beh2") {  // destroys one
     machine_.pop();
   } else {
-    call(closure(function), Signature(function, index_));
+    const asIScriptFunction& callee = is_of_array_template(function) ? array_assignment() : function;
+    call(closure(callee), Signature(callee, index_));
   }
+}
+
+/// The compiler's own copies call the template's opAssign, so the element type has to come from the operands.
+const asIScriptFunction& Lowering::array_assignment() const {
+  for (const int words : {0, AS_PTR_SIZE}) {
+    const asITypeInfo* type =
+        index_.engine().GetTypeInfoById(machine_.type_of(Machine::value_of(machine_.peek(words))));
+    if (is_array(type)) return *type->GetMethodByName("opAssign");
+  }
+  throw unusual_bytecode();
 }
 
 void Lowering::call_handle(Operand callee) {
@@ -130,7 +150,7 @@ void Lowering::call(Operand callee, const Signature& signature) {
   const Item text = signature.result == Result::text ? machine_.pop() : Item{};
   std::vector<Item> outputs;
   pop_arguments(signature, operands, outputs);
-  take_results(writer_.op(PM_OP_CALL, operands), signature, text, outputs);
+  take_results(writer_.or_raise(PM_OP_CALL, operands), signature, text, outputs);
 }
 
 void Lowering::take_results(Operand returned, const Signature& signature, const Item& text,

@@ -66,6 +66,7 @@ class Lowering {
   void pop_arguments(const Signature& signature, std::vector<Operand>& values, std::vector<Item>& outputs);
   Operand closure(const asIScriptFunction& function);
   void call_handle(Operand callee);
+  const asIScriptFunction& array_assignment() const;
   void lower_return();
 
   Writer& writer_;

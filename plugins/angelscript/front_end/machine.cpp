@@ -18,7 +18,7 @@ Operand Machine::variable(int offset) {
 
 void Machine::bind(int offset, Operand slot, int type) {
   variables_[offset] = slot;
-  handle_facts_[slot].type = is_handle(type) ? type : asTYPEID_VOID;
+  object_facts_[slot].type = is_primitive(type) ? asTYPEID_VOID : type;
 }
 
 Item Machine::pointer_in(Operand slot) const {
@@ -33,7 +33,7 @@ void Machine::move(Operand slot, Operand value) {
 
 Machine::Facts Machine::facts_of(Operand value) const {
   Facts facts = value >= 0 && value < std::ssize(facts_) ? facts_[static_cast<size_t>(value)] : Facts{};
-  if (const auto lasting = handle_facts_.find(value); lasting != handle_facts_.end() && facts.type == asTYPEID_VOID) {
+  if (const auto lasting = object_facts_.find(value); lasting != object_facts_.end() && facts.type == asTYPEID_VOID) {
     facts.type = lasting->second.type;
     facts.like = lasting->second.like;
   }
@@ -45,8 +45,8 @@ Operand Machine::note(Operand slot, Facts facts) {
   if (slot < 0) return slot;
   if (slot >= std::ssize(facts_)) facts_.resize(static_cast<size_t>(slot) + 1);
   facts_[static_cast<size_t>(slot)] = facts;
-  if (is_handle(facts.type) || facts.like != nullptr) {
-    if (const auto lasting = handle_facts_.find(slot); lasting != handle_facts_.end()) lasting->second = facts;
+  if (!is_primitive(facts.type) || facts.like != nullptr) {
+    if (const auto lasting = object_facts_.find(slot); lasting != object_facts_.end()) lasting->second = facts;
   }
   return slot;
 }

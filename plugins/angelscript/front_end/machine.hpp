@@ -68,7 +68,9 @@ class Machine {
   /// Notes the type of a value that has just been computed, and gives it back.
   Operand known(Operand slot, int type);
   Operand known(Operand slot, const asIScriptFunction* like);
-  bool is_known(Operand slot, int type) const { return facts_of(slot).type == type; }
+  /// Void if it is not known.
+  int type_of(Operand slot) const { return facts_of(slot).type; }
+  bool is_known(Operand slot, int type) const { return type_of(slot) == type; }
   /// A function with the parameters and result of the one that a slot holds, or null.
   const asIScriptFunction* callee_like(Operand slot, const asIScriptEngine& engine) const;
   /// A value as the type that an instruction takes it for.
@@ -115,9 +117,10 @@ class Machine {
   std::set<Operand> references_;
   std::set<Operand> never_null_;
   std::vector<Facts> facts_;  // by slot, within the block in hand
-  // By slot, for every variable. One that holds handles has one type all through a function, which bytecode never
-  // names, though a call through the handle needs it.
-  std::map<Operand, Facts> handle_facts_;
+  // By slot, for every variable. One that holds objects or handles has one type all through a function, which bytecode
+  // never
+  // names, though some calls need it.
+  std::map<Operand, Facts> object_facts_;
 };
 
 /// For bytecode of a shape that AngelScript's compiler is not known to make.

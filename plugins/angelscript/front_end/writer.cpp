@@ -1,8 +1,14 @@
 #include "front_end/writer.hpp"
 
+#include <array>
 #include <limits>
 
 namespace polymote::angelscript {
+
+Writer::Writer(const Index& index, const std::string& name, const std::string& file, uint32_t parameter_count)
+    : GraphWriter(name, file, parameter_count, file.empty() ? PM_GRAPH_MODEL : 0),
+      catches_(index.program().catches()),
+      raiser_(constant(term::function(index.code_of({Subject::Kind::raise})))) {}
 
 Operand Writer::shared(pm_term value) {
   const auto [found, added] = shared_.try_emplace({value.kind, value.as.integer});
@@ -22,10 +28,41 @@ Operand Writer::zero(int type) {
   return type == asTYPEID_FLOAT || type == asTYPEID_DOUBLE ? number(0) : integer(0);
 }
 
-Operand Writer::op(uint32_t code, std::span<const Operand> operands) {
+Operand Writer::scratch() {
   if (scratch_used_ == scratch_.size()) scratch_.push_back(slot());
-  const Operand result = scratch_[scratch_used_++];
+  return scratch_[scratch_used_++];
+}
+
+Operand Writer::op(uint32_t code, std::span<const Operand> operands) {
+  const Operand result = scratch();
   emit(code, result, operands);
+  return result;
+}
+
+// After a bail the host counts on the interpreter to do as the graph says, or to stop. A `catch` may do anything.
+void Writer::bail_if(Operand condition) {
+  if (catches_) {
+    when(condition, [&] { raise(); });
+  } else {
+    emit(PM_OP_BAIL_IF, PM_NONE, {condition});
+  }
+}
+
+void Writer::check_divisor(Operand divisor) {
+  if (catches_) bail_if(op(PM_OP_EQUAL, {divisor, integer(0)}));
+}
+
+void Writer::raise() {
+  if (catches_) {
+    unsupported("it can raise an exception, and a 'catch' runs in the interpreter; test the value first");
+  } else {
+    emit(PM_OP_FAIL, PM_NONE, {});
+  }
+}
+
+Operand Writer::or_raise(uint32_t code, std::span<const Operand> operands) {
+  const Operand result = scratch();
+  emit(code, result, operands, raiser_);
   return result;
 }
 
@@ -56,11 +93,14 @@ Operand Writer::less_unsigned64(Operand left, Operand right) {
 }
 
 Operand Writer::get(Operand object, Operand name, int type) {
-  return op(type == asTYPEID_VOID || is_handle(type) ? PM_OP_GET_RAW : PM_OP_GET, {object, name});
+  return or_raise(type == asTYPEID_VOID || is_handle(type) ? PM_OP_GET_RAW : PM_OP_GET, std::array{object, name});
 }
 
+Operand Writer::get(Operand object, Key hidden) { return or_raise(PM_OP_GET, std::array{object, key(hidden)}); }
+
 void Writer::set(Operand object, Operand name, Operand value, int type) {
-  emit(type != asTYPEID_VOID && is_primitive(type) ? PM_OP_SET : PM_OP_SET_RAW, PM_NONE, {object, name, value});
+  emit(type != asTYPEID_VOID && is_primitive(type) ? PM_OP_SET : PM_OP_SET_RAW, PM_NONE, {object, name, value},
+       raiser_);
 }
 
 Operand Writer::new_string(Operand text) {

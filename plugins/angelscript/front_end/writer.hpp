@@ -16,7 +16,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime.hpp"
+#include "front_end/index.hpp"
 
 namespace polymote::angelscript {
 
@@ -38,7 +38,8 @@ struct Unsupported {
 
 class Writer : public GraphWriter {
  public:
-  using GraphWriter::GraphWriter;
+  /// With no file, the graph is a model.
+  Writer(const Index& index, const std::string& name, const std::string& file, uint32_t parameter_count);
 
   // Constants. Equal ones are one operand, except for floats.
   Operand nil() { return shared(term::nil()); }
@@ -70,15 +71,22 @@ class Writer : public GraphWriter {
   Operand is(Operand value, uint32_t kind) { return op(PM_OP_IS, {value, integer(int64_t{1} << kind)}); }
   Operand plus(Operand value, int64_t amount) { return op(PM_OP_ADD_WRAP, {value, integer(amount)}); }
 
-  void bail_if(Operand condition) { emit(PM_OP_BAIL_IF, PM_NONE, {condition}); }
+  /// For values that the graph does not describe, among them those for which the runtime raises an exception.
+  void bail_if(Operand condition);
+  /// Comes before an operation that bails on a zero divisor by itself.
+  void check_divisor(Operand divisor);
+  /// Ends a path on which the runtime is certain to raise an exception.
+  void raise();
+  /// The same for an operation that can fail to apply only through a null handle or an index out of bounds.
+  Operand or_raise(uint32_t code, std::span<const Operand> operands);
   void bail_unless(Operand condition) { bail_if(negation(condition)); }
   void give(Operand result) { emit(PM_OP_RETURN, PM_NONE, {result}); }
 
   /// A place of this type in an object or record; void stands for an unknown type.
   Operand get(Operand object, Operand name, int type);
   void set(Operand object, Operand name, Operand value, int type);
-  Operand get(Operand object, Key hidden) { return op(PM_OP_GET, {object, key(hidden)}); }
-  void set(Operand object, Key hidden, Operand value) { emit(PM_OP_SET_RAW, PM_NONE, {object, key(hidden), value}); }
+  Operand get(Operand object, Key hidden);
+  void set(Operand object, Key hidden, Operand value) { set(object, key(hidden), value, asTYPEID_VOID); }
 
   Operand new_string(Operand text);
   /// The function of this code, ready to call.
@@ -113,7 +121,10 @@ class Writer : public GraphWriter {
 
  private:
   Operand shared(pm_term value);
+  Operand scratch();
 
+  bool catches_;
+  Operand raiser_;
   std::map<std::pair<uint32_t, int64_t>, Operand> shared_;
   std::map<std::string, Operand> strings_;
   std::vector<Operand> scratch_;
