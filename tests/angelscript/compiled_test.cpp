@@ -69,11 +69,12 @@ const std::vector<Idiom> numbers{
      R"(int8 a = p.id * 9; uint8 b = a; int16 c = a * 700; uint16 d = c; a++; b--; c += b; d >>= 1;
         p.r = half(a) + b; p.g = c; p.b = d; p.a = ~b + -a;)"},
     {"Hash32", "uint mix(uint h) { h ^= h >> 16; h *= 0x7feb352d; h = h << 13 | h >> 19; return h * 5 + 0xe6546b64; }",
-     "uint h = mix(mix(p.id) + uint(p.age * 100)); p.r = h / 4294967296.0; p.g = int(h) >>> 7; p.b = h % 10 + int(h) % 10;"},
+     "uint h = mix(mix(p.id) + uint(p.age * 100)); p.r = h / 4294967296.0; p.g = int(h) >>> 7; p.b = h % 10 + int(h) % "
+     "10;"},
     {"Hash64", "", R"(uint64 h = (p.id + 1) * 0x9E3779B97F4A7C15; h ^= h >> 31; h *= 0xBF58476D1CE4E5B9;
         p.r = h % 1000; p.g = h / 7; p.b = double(h); p.a = h > 0x8000000000000000 ? float(h) : float(int64(h) >>> 3);)"},
     {"Powers", "", "int n = p.id % 7; p.r = p.y ** 1.7 + p.x ** 3; p.g = 2 ** n + n ** 2 + p.id ** 3;"},
-    {"FloatPower", "", "float y = p.y + p.age; p.r = y ** 1.3f;", particles * steps / 20},
+    {"FloatPower", "", "float y = p.y + p.age; p.r = y ** 1.3f;", particles* steps / 20},
     {"Booleans", "bool flip(bool b) { return !b; } const bool ON = true;",
      R"(bool a = p.x > 0, b = p.y < 2 && ON, c = a == b, d = a ^^ flip(b); bool e = a != true || not d and c;
         p.r = c ? 1 : 0; p.g = d ? 1 : 0; p.b = e ? 1 : 0; p.alive = p.alive && (p.age < 0.1 || e);)"},
@@ -85,7 +86,9 @@ const std::vector<Idiom> numbers{
     {"Loops", "", R"(double sum = 0; for (int i = 0; i < 4; ++i) for (int j = i; j > 0; j--) sum += p.x / j;
         int n = p.id; while (n > 1) { if (n % 5 == 0) break; n /= 2; if (n % 2 == 0) continue; sum += n; }
         float f = 1; do { f *= 0.5f; } while (f > p.y + 0.01); p.r = sum; p.g = f;)"},
-    {"ReturnFromALoop", "int escape(double c) { double z = 0; for (int i = 0; i < 40; i++) { z = z * z + c; if (z > 2) return i; } return -1; }",
+    {"ReturnFromALoop",
+     "int escape(double c) { double z = 0; for (int i = 0; i < 40; i++) { z = z * z + c; if (z > 2) return i; } return "
+     "-1; }",
      "p.frame = escape(p.x);"},
     {"ConditionalPlaces", "double a = 1, b = 2;",
      "p.r = p.x > 0 ? p.y : p.z; (p.y > 2 ? p.g : p.b) += dt; p.a = p.id % 2 == 0 ? a : p.x < 1 ? b : params.k;"},
@@ -97,37 +100,50 @@ const std::vector<Idiom> numbers{
      R"(int n; shape::polar(p.y, p.x, p.r, p.g, n); shape::polar(1, 2, p.vy, p.vz);
         double d, v = p.x; if (shape::hit(p.y, d)) p.size = d;
         p.b = shape::scaled(n) + shape::scaled(p.y, negate: true) + shape::bumped(v) + v;)"},
-    {"BoundedRecursion", "double fbm(double x, int n) { return n == 0 ? 0.0 : sin(x) + 0.5 * fbm(2 * x, n - 1); }", "p.r = fbm(p.x, 4);"},
-    {"ScratchGlobals", "double push; int side; bool far; float gain; void aim(const Particle& p) { side = p.x > 0 ? -1 : 1; far = p.y > 2; gain = 2.5f; push = side; }",
+    {"BoundedRecursion", "double fbm(double x, int n) { return n == 0 ? 0.0 : sin(x) + 0.5 * fbm(2 * x, n - 1); }",
+     "p.r = fbm(p.x, 4);"},
+    {"ScratchGlobals",
+     "double push; int side; bool far; float gain; void aim(const Particle& p) { side = p.x > 0 ? -1 : 1; far = p.y > "
+     "2; gain = 2.5f; push = side; }",
      "aim(p); side++; if (far) push *= gain; p.vx += push * dt + side;"},
     {"GlobalsThatTickChanges", R"(int frame; bool on; array<double> gusts = {1}; class Wind { int turns; } Wind wind;
         void tick(Emitter& e, double dt) { frame++; on = !on; gusts[0] += dt; wind.turns += 2; if (frame == 5) gusts.insertLast(3); })",
      "if (on) p.r += frame + wind.turns; for (uint i = 0; i < gusts.length(); i++) p.x += gusts[i] * dt;"},
     {"RareCaughtError", "", "try { p.r += 1 / (p.z - 1); } catch { p.r = -1; }", steps},
-    {"RarePrint", "", R"(string label = "at " + formatFloat(p.x, "", 0, 2); label += p.id; p.r += dt; if (p.id == 3) print(label + "!");)", steps},
+    {"CatchThatChangesState", "double misses;", "p.g = misses; try { p.r += 1 / (p.z - 1); } catch { misses++; }",
+     steps},
+    {"RarePrint", "",
+     R"(string label = "at " + formatFloat(p.x, "", 0, 2); label += p.id; p.r += dt; if (p.id == 3) print(label + "!");)",
+     steps},
 };
 INSTANTIATE_TEST_SUITE_P(Numbers, Idioms, testing::ValuesIn(numbers), row_name);
 
 // ---- Containers ----------------------------------------------------------------------------------------------------
 
 const std::vector<Idiom> containers{
-    {"ConstantArrays", R"(const float[] F = {0.1f, 0.7f, 2}; const array<int8> S = {-1, 2, -3}; const array<bool> B = {true, false};
+    {"ConstantArrays",
+     R"(const float[] F = {0.1f, 0.7f, 2}; const array<int8> S = {-1, 2, -3}; const array<bool> B = {true, false};
         const array<array<int>> GRID = {{1, 2, 3}, {4, 5}, {6}}; enum E { A, C = 9 } const array<E> KINDS = {A, C};)",
-     "uint i = p.id % 3; p.r = F[i] * S[i]; if (B[p.id % 2]) p.g = KINDS[i % 2]; p.b = GRID[i][p.id % GRID[i].length()];"},
+     "uint i = p.id % 3; p.r = F[i] * S[i]; if (B[p.id % 2]) p.g = KINDS[i % 2]; p.b = GRID[i][p.id % "
+     "GRID[i].length()];"},
     {"ChosenArray", "const array<double> HOT = {1, 0.5}, COLD = {0.25, 0.75};",
      "const array<double>@ c = p.x > 0 ? @HOT : @COLD; p.r = c[0]; p.g = c[p.id % 2];"},
-    {"TemporaryArrays", "array<double> scaled(array<double> v, double k) { for (uint i = 0; i < v.length(); i++) v[i] *= k; return v; }",
+    {"TemporaryArrays",
+     "array<double> scaled(array<double> v, double k) { for (uint i = 0; i < v.length(); i++) v[i] *= k; return v; }",
      R"(array<double> v = {p.x, p.y, 1.5}; auto w = scaled(v, 2); array<int> bins(3); bins[p.id % 3]++; array<float> f(2, 0.1f);
         array<bool> seen = {p.x > 0, false}; p.r = v[0] + w[p.id % 3]; p.g = bins[1] + f[1]; p.b = seen[p.id % 2] ? 1 : 2;)"},
-    {"NestedTemporaries", "", R"(array<array<double>> m = {{cos(p.x), -sin(p.x)}, {sin(p.x), cos(p.x)}}, n(2, array<double>(2));
+    {"NestedTemporaries", "",
+     R"(array<array<double>> m = {{cos(p.x), -sin(p.x)}, {sin(p.x), cos(p.x)}}, n(2, array<double>(2));
         for (uint i = 0; i < 2; i++) for (uint j = 0; j < 2; j++) for (uint k = 0; k < 2; k++) n[i][j] += m[i][k] * m[k][j];
         m = n; n[0][0] = 9; p.r = m[0][0]; p.g = m[1][0];)"},
     {"GrowingAndShrinking", "", R"(array<double> a; a.reserve(8); for (int i = 0; i < 4; i++) a.insertLast(p.x * i);
         a.insertAt(1, p.y); a.removeAt(3); a.removeLast(); a.resize(5); a.reverse();
         p.r = a[0] + 2 * a[2] + 3 * a[3]; p.g = a.length(); p.b = a.isEmpty() ? 9 : a.find(p.y);)"},
-    {"Sorting", "", R"(array<double> a = {p.x, p.y, p.z}, b = a; a.sortAsc(); array<int> n = {p.id % 5, 2, -p.id}; n.sortDesc();
+    {"Sorting", "",
+     R"(array<double> a = {p.x, p.y, p.z}, b = a; a.sortAsc(); array<int> n = {p.id % 5, 2, -p.id}; n.sortDesc();
         p.r = a[1]; p.g = n[0]; p.b = a == b ? 1 : 2;)"},
-    {"ArrayArguments", "void fill(array<double>& a, double v) { a[0] = v; } void make(array<double> &out a) { a = {3, 4}; }",
+    {"ArrayArguments",
+     "void fill(array<double>& a, double v) { a[0] = v; } void make(array<double> &out a) { a = {3, 4}; }",
      "array<double> a(1), b; fill(a, p.x); make(b); p.r = a[0] + b[1];"},
     {"ScratchArray", "array<double> work(2);", "work[0] = p.x; work[1] = p.y; p.r = work[0] * work[1];"},
     {"ConstantDictionary", R"(const dictionary TUNING = {{"drag", 0.5}, {"count", 3}}; dictionary live = {{"gain", 1}};
@@ -173,16 +189,22 @@ const std::vector<Idiom> classes{
     {"Operators", vec2, R"(Vec2 a(p.x, p.y), b; b = -a + 0.5f * b; (b *= 2) *= 1.5f; b.length = 3; b[1] += a[0];
         p.r = b.x; p.g = b.y; p.b = a < b ? 1 : a == b ? 2 : 3;)"},
     {"ComputedMember", vec2, "Vec2 a(p.x, p.y); a[p.id % 2] += 1; p.r = a.x; p.g = a[p.id % 3];"},
-    {"ValuesAndHandles", vec2 + "void nudge(Vec2 copy, Vec2@ same, Vec2 &out made) { copy.x++; same.y++; made = copy; }",
+    {"ValuesAndHandles",
+     vec2 + "void nudge(Vec2 copy, Vec2@ same, Vec2 &out made) { copy.x++; same.y++; made = copy; }",
      R"(Vec2 a(p.x, p.y), b = a, c; Vec2@ h = a, none; nudge(a, h, c); if (none is null && h !is b) h.x *= 2;
         p.r = a.x + a.y; p.g = b.x; p.b = c.x;)"},
-    {"ChosenObject", vec2, R"(Vec2 a(p.x, 1), b(2, p.y); Vec2@ h = p.x > 0 ? @a : @b; h.x += 5; Vec2 c = p.y > 2 ? a : Vec2(7, 8);
+    {"ChosenObject", vec2,
+     R"(Vec2 a(p.x, 1), b(2, p.y); Vec2@ h = p.x > 0 ? @a : @b; h.x += 5; Vec2 c = p.y > 2 ? a : Vec2(7, 8);
         p.r = a.x; p.g = b.x; p.b = c.y;)"},
-    {"ObjectCarriedRoundALoop", vec2, "Vec2 v(p.x, p.y); for (int i = 0; i < p.id % 5; i++) v = v + 0.5f * v; p.r = v.x;"},
-    {"Members", vec2 + "class Body { Vec2 at, speed; array<double> trail = {0, 0}; string name = 'b'; bool resting; Body@ parent; }",
+    {"ObjectCarriedRoundALoop", vec2,
+     "Vec2 v(p.x, p.y); for (int i = 0; i < p.id % 5; i++) v = v + 0.5f * v; p.r = v.x;"},
+    {"Members",
+     vec2 +
+         "class Body { Vec2 at, speed; array<double> trail = {0, 0}; string name = 'b'; bool resting; Body@ parent; }",
      R"(Body a; a.at.x = p.x; a.trail[1] = p.y; Body b = a; @b.parent = a; a.at.x = 4; a.trail[1] = 5;
         p.r = b.at.x + b.parent.at.x; p.g = b.trail[1] + b.speed.y; p.b = b.resting ? 1 : 2;)"},
-    {"OwnAssignment", "class C { int copies; double v; C& opAssign(const C &in o) { v = o.v; copies = o.copies + 1; return this; } }",
+    {"OwnAssignment",
+     "class C { int copies; double v; C& opAssign(const C &in o) { v = o.v; copies = o.copies + 1; return this; } }",
      "C a; a.v = p.x; C b = a; array<C> list(1, b); list.insertLast(list[0]); p.r = list[1].v + list[1].copies;"},
     {"ArraysOfObjects", vec2 + "const array<Vec2> CORNERS = {Vec2(-1, -1), Vec2(1, -1), Vec2(0, 2)};",
      R"(Vec2 home = CORNERS[p.id % 3]; array<Vec2> path = {home, Vec2(p.x, p.y)}; path.insertLast(path[0] + path[1]);
@@ -195,9 +217,12 @@ const std::vector<Idiom> classes{
     {"VirtualCalls", forces + "array<Force@> all = {Spring(), Stiff(3), Wind()};",
      R"(for (uint i = 0; i < all.length(); i++) { p.vx += all[i].at(p.x) * dt; Spring@ s = cast<Spring>(all[i]); if (s !is null) p.g += s.k; }
         p.r = all[p.id % 3].at(p.y); Force@ own = Wind(); if (p.x > 0) @own = Stiff(p.y); p.b = own.at(2);)"},
-    {"Mixins", "mixin class Aged { double born = 0.5; double since(double t) { return t - born; } } class Spark : Aged {}",
+    {"Mixins",
+     "mixin class Aged { double born = 0.5; double since(double t) { return t - born; } } class Spark : Aged {}",
      "p.r = Spark().since(p.x);"},
-    {"RecordInAnObject", "class Mover { Particle@ p; Mover(Particle@ q) { @p = q; } void rise(double by) { p.y += by; } }", "Mover(p).rise(dt);"},
+    {"RecordInAnObject",
+     "class Mover { Particle@ p; Mover(Particle@ q) { @p = q; } void rise(double by) { p.y += by; } }",
+     "Mover(p).rise(dt);"},
     {"FunctionHandles", R"(funcdef double Ease(double); double square(double t) { return t * t; } Ease@ chosen = square;
         double twice(Ease@ f, double t) { return f(f(t)); } Ease@ sine() { return sin; }
         const array<Ease@> CURVES = {square, function(t) { return 1 - t; }};)",
@@ -205,7 +230,9 @@ const std::vector<Idiom> classes{
         Ease@ f = square; if (p.x > 0) @f = abs; p.g = f(p.vx); p.b = CURVES[p.id % 2](p.y);)"},
     {"Delegates", forces + "funcdef double Field(double); Stiff stiff(1); Field@ kept = Field(stiff.at);",
      "Spring s; Field@ f = Field(s.at); s.k = p.y; p.r = f(p.x) + kept(p.x);"},
-    {"GlobalProperty", "double level = 2; double get_gain() property { return level * 2; } double& slot() { return level; }", "p.r = gain * p.x + slot();"},
+    {"GlobalProperty",
+     "double level = 2; double get_gain() property { return level * 2; } double& slot() { return level; }",
+     "p.r = gain * p.x + slot();"},
 };
 INSTANTIATE_TEST_SUITE_P(Classes, Idioms, testing::ValuesIn(classes), row_name);
 
@@ -240,9 +267,11 @@ const std::vector<Refusal> refusals{
     {"TextLength", "", "string s = 'n' + p.id;\np.r = s.length();", 3, "'length'"},
     {"ComparedText", "", "p.r = 'n' + p.id == 'n1' ? 1 : 2;", 2, "built at run time"},
     {"Counter", "namespace stats { int calls; }", "p.r = stats::calls++;", 2, "stats::calls"},
-    {"GeneratorInAnObject", "class Lcg { uint state = 1; uint next() { return state = state * 69069 + 1; } } Lcg lcg;", "p.r = lcg.next();", 1, "state"},
+    {"GeneratorInAnObject", "class Lcg { uint state = 1; uint next() { return state = state * 69069 + 1; } } Lcg lcg;",
+     "p.r = lcg.next();", 1, "state"},
     {"Destructor", "int live; class C { ~C() { live++; } }", "\nC c; p.r = live;", 3, "destructor"},
-    {"SortWithAComparison", "", "array<double> a = {p.x, 1};\na.sort(function(x, y) { return x < y; }); p.r = a[0];", 3, "'sort'"},
+    {"SortWithAComparison", "", "array<double> a = {p.x, 1};\na.sort(function(x, y) { return x < y; }); p.r = a[0];", 3,
+     "'sort'"},
     {"ObjectInADictionary", "dictionary d = {{'on', true}};", "if (bool(d['on'])) p.r = 2;", 2, "dictionary"},
 };
 INSTANTIATE_TEST_SUITE_P(AngelScript, Refusals, testing::ValuesIn(refusals), row_name);

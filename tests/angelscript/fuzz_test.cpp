@@ -23,7 +23,8 @@ TEST(Fuzz, KernelsMatchTheInterpreter) {
     compared += result.compared;
     bailed += result.bailed;
   }
-  std::cout << programs << " programs, " << compiled << " compiled; " << compared << " rows compared, " << bailed << " bailed\n";
+  std::cout << programs << " programs, " << compiled << " compiled; " << compared << " rows compared, " << bailed
+            << " bailed\n";
   EXPECT_GT(compiled, programs * 9 / 10);
   EXPECT_GT(compared, 2 * bailed);
 }
@@ -37,7 +38,8 @@ TEST(Fuzz, CatchesAPlantedMiscompile) {
   constexpr uint64_t programs = 40;
   uint64_t caught = 0;
   for (uint64_t seed = 0; seed < programs; ++seed) {
-    const Differential test{.file_name = "fuzz.as", .source = random_angelscript(seed), .seed = seed, .tamper = subtract_instead};
+    const Differential test{
+        .file_name = "fuzz.as", .source = random_angelscript(seed), .seed = seed, .tamper = subtract_instead};
     caught += run_differential(test).difference.empty() ? 0 : 1;
   }
   EXPECT_GT(caught, programs / 2);

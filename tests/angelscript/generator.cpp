@@ -11,8 +11,9 @@ namespace {
 
 using Text = std::string;
 
-constexpr std::array<std::string_view, 14> number_types{"double", "double", "double", "float", "float", "int",   "int",
-                                                        "uint",   "int64",  "uint64", "int8",  "uint8", "int16", "uint16"};
+constexpr std::array<std::string_view, 14> number_types{"double", "double", "double", "float", "float",
+                                                        "int",    "int",    "uint",   "int64", "uint64",
+                                                        "int8",   "uint8",  "int16",  "uint16"};
 
 bool is_float(std::string_view type) { return type == "double" || type == "float"; }
 bool is_narrow(std::string_view type) { return type.ends_with("8") || type.ends_with("16"); }
@@ -36,7 +37,8 @@ class Generator {
     for (size_t i = below(3); i > 0; --i) text += helper();
 
     const size_t outer = places_.size();
-    for (const char* input : {"p.a", "p.b", "p.c", "p.d", "params.k", "dt"}) places_.push_back({input, "double", false});
+    for (const char* input : {"p.a", "p.b", "p.c", "p.d", "params.k", "dt"})
+      places_.push_back({input, "double", false});
     for (const char* input : {"p.m", "p.n"}) places_.push_back({input, "int64", false});
     for (const char* output : {"p.x", "p.y", "p.z"}) places_.push_back({output, "double", true});
     const size_t locals = places_.size();
@@ -79,7 +81,8 @@ class Generator {
   Text literal(const Text& type) {
     if (type == "bool") return pick({"true", "false"});
     if (is_float(type)) {
-      return join({pick({"0.0", "0.1", "0.75", "1.0", "2.5", "3.0", "1e-3", "17.3", "1e9", "(-0.3"}), type == "float" ? "f" : ""});
+      return join({pick({"0.0", "0.1", "0.75", "1.0", "2.5", "3.0", "1e-3", "17.3", "1e9", "(-0.3"}),
+                   type == "float" ? "f" : ""});
     }
     const Text digits = chance(70) ? std::to_string(below(9))
                                    : pick({"-1", "-7", "31", "127", "255", "1000", "65535", "2147483647", "0x80000000",
@@ -101,7 +104,8 @@ class Generator {
   }
 
   Text as_number(const Place& place) {
-    return place.type == "bool" ? join({"(", element(place, 0), " ? 1 : 0)"}) : join({"double(", element(place, 0), ")"});
+    return place.type == "bool" ? join({"(", element(place, 0), " ? 1 : 0)"})
+                                : join({"double(", element(place, 0), ")"});
   }
 
   Text converted(const Text& value, const Text& from, const Text& to) {
@@ -116,7 +120,8 @@ class Generator {
   Text leaf(const Text& type, int depth) {
     if (places_.empty() || chance(20)) return constant(type);
     Place place = places_[below(places_.size())];
-    for (int tries = 0; tries < 3 && is_float(place.type) != is_float(type); ++tries) place = places_[below(places_.size())];
+    for (int tries = 0; tries < 3 && is_float(place.type) != is_float(type); ++tries)
+      place = places_[below(places_.size())];
     return converted(element(place, depth), place.type, type);
   }
 
@@ -125,7 +130,9 @@ class Generator {
     switch (below(7)) {
       case 0: return join({"!(", expression("bool", depth), ")"});
       case 1:
-      case 2: return join({"(", expression("bool", depth), pick({" && ", " || ", " ^^ ", " == ", " != "}), expression("bool", depth), ")"});
+      case 2:
+        return join({"(", expression("bool", depth), pick({" && ", " || ", " ^^ ", " == ", " != "}),
+                     expression("bool", depth), ")"});
       default:
         return join({"(", expression(type, depth), pick({" < ", " <= ", " > ", " >= ", " == ", " != "}),
                      expression(chance(80) ? type : number_type(), depth), ")"});
@@ -139,17 +146,25 @@ class Generator {
     return join({"(", unfolded(type, depth), chance(85) ? " | 1)" : ")"});
   }
 
-  Text unfolded(const Text& type, int depth) { return join({type, "(", expression(type, depth), " + ", type, "(zero))"}); }
+  Text unfolded(const Text& type, int depth) {
+    return join({type, "(", expression(type, depth), " + ", type, "(zero))"});
+  }
 
   Text float_operation(const Text& type, int depth) {
     switch (below(6)) {
       case 0:
-        return join({pick({"sin", "cos", "tan", "atan", "exp", "log", "sqrt", "tanh", "cbrt", "abs", "floor", "ceil", "round", "trunc", "fraction"}),
+        return join({pick({"sin", "cos", "tan", "atan", "exp", "log", "sqrt", "tanh", "cbrt", "abs", "floor", "ceil",
+                           "round", "trunc", "fraction"}),
                      "(", expression(type, depth), ")"});
-      case 1: return join({pick({"min", "max", "atan2", "pow", "hypot", "fmod"}), "(", expression(type, depth), ", ", expression(type, depth), ")"});
-      case 2: return join({pick({"fx::mix", "fx::clamp", "fx::smoothstep"}), "(", expression(type, depth), ", 0.25, ", leaf(type, 0), ")"});
+      case 1:
+        return join({pick({"min", "max", "atan2", "pow", "hypot", "fmod"}), "(", expression(type, depth), ", ",
+                     expression(type, depth), ")"});
+      case 2:
+        return join({pick({"fx::mix", "fx::clamp", "fx::smoothstep"}), "(", expression(type, depth), ", 0.25, ",
+                     leaf(type, 0), ")"});
       case 3: return chance(50) ? "fx::rand()" : join({"fx::rand(", leaf(type, 0), ", 2)"});
-      case 4: return join({type, "(abs(sin(", expression(type, depth), ")) + 0.5) ** ", pick({"3", "-1", "1.5f", "7.25f"})});
+      case 4:
+        return join({type, "(abs(sin(", expression(type, depth), ")) + 0.5) ** ", pick({"3", "-1", "1.5f", "7.25f"})});
       default: return join({"-(", expression(type, depth), ")"});
     }
   }
@@ -160,7 +175,9 @@ class Generator {
       case 1: return join({"-", unfolded(type.starts_with("u") ? type.substr(1) : type, depth)});
       case 2: return join({"(", unfolded(type, depth), " % 9) ** ", type, "(", leaf("uint", 0), " % 4 + 1)"});
       case 3:
-      case 4: return join({unfolded(type, depth), pick({" << ", " >> ", " >>> "}), chance(60) ? std::to_string(below(32)) : leaf("uint", 0)});
+      case 4:
+        return join({unfolded(type, depth), pick({" << ", " >> ", " >>> "}),
+                     chance(60) ? std::to_string(below(32)) : leaf("uint", 0)});
       default: return join({expression(type, depth), pick({" & ", " | ", " ^ "}), expression(type, depth)});
     }
   }
@@ -183,14 +200,16 @@ class Generator {
     if (depth <= 0 || chance(15)) return leaf(type, depth);
     --depth;
     if (chance(12)) return call(type, depth);
-    if (chance(10)) return join({"(", condition(depth), " ? ", type, "(", expression(type, depth), ") : ", type, "(", expression(type, depth), "))"});
+    if (chance(10))
+      return join({"(", condition(depth), " ? ", type, "(", expression(type, depth), ") : ", type, "(",
+                   expression(type, depth), "))"});
     if (type == "bool") return condition(depth);
 
     // An operand of another type brings in the implicit conversions.
     const Text other = is_float(type) && chance(30) ? number_type() : type;
     const size_t kind = below(10);
-    const Text value = kind < 4   ? join({expression(type, depth), pick({" + ", " - ", " * "}), expression(other, depth)})
-                       : kind < 6 ? join({expression(type, depth), pick({" / ", " % "}), divisor(type, depth)})
+    const Text value = kind < 4 ? join({expression(type, depth), pick({" + ", " - ", " * "}), expression(other, depth)})
+                       : kind < 6       ? join({expression(type, depth), pick({" / ", " % "}), divisor(type, depth)})
                        : is_float(type) ? float_operation(type, depth)
                                         : integer_operation(type, depth);
     return join({type, "(", value, ")"});
@@ -200,7 +219,8 @@ class Generator {
 
   Text list(const Text& type, size_t length, int depth) {
     Text text;
-    for (size_t i = 0; i < length; ++i) text += (i == 0 ? "{" : ", ") + (depth < 0 ? constant(type) : expression(type, depth));
+    for (size_t i = 0; i < length; ++i)
+      text += (i == 0 ? "{" : ", ") + (depth < 0 ? constant(type) : expression(type, depth));
     return text + "}";
   }
 
@@ -208,8 +228,8 @@ class Generator {
     Place place{fresh("v"), any_type()};
     Text text;
     if (has_class_ && chance(30)) {
-      text = join({"Pair ", place.name, " = Pair(", expression(pair_types_[0], 1), ", ", expression(pair_types_[1], 1), ")",
-                   chance(50) ? " + Pair();\n" : ";\n"});
+      text = join({"Pair ", place.name, " = Pair(", expression(pair_types_[0], 1), ", ", expression(pair_types_[1], 1),
+                   ")", chance(50) ? " + Pair();\n" : ";\n"});
       places_.push_back({place.name + ".first", pair_types_[0]});
       place = {place.name + ".second", pair_types_[1]};
     } else if (chance(20)) {
@@ -232,9 +252,9 @@ class Generator {
     const Place target = targets[below(targets.size())];
     const Text name = element(target, 1);
     if (target.type != "bool" && chance(12)) return name + pick({"++;\n", "--;\n"});
-    const Text op = target.type == "bool"                              ? " = "
+    const Text op = target.type == "bool"                             ? " = "
                     : is_float(target.type) || is_narrow(target.type) ? pick({" = ", " += ", " -= ", " *= "})
-                                                                       : pick({" = ", " += ", " *= ", " ^= ", " |= "});
+                                                                      : pick({" = ", " += ", " *= ", " ^= ", " |= "});
     return join({name, op, expression(target.type, 3), ";\n"});
   }
 
@@ -265,7 +285,8 @@ class Generator {
   Text switch_statement(int depth) {
     Text text = join({"switch (int(", expression("int", 1), " % 6)) {\n"});
     for (int label = -2; label < 6; ++label) {
-      if (label == 1 || chance(30)) text += join({"case ", std::to_string(label), ": ", block(depth), chance(70) ? "break;\n" : ""});
+      if (label == 1 || chance(30))
+        text += join({"case ", std::to_string(label), ": ", block(depth), chance(70) ? "break;\n" : ""});
     }
     return join({text, chance(50) ? "default: " + block(depth) : "", "}\n"});
   }
@@ -274,8 +295,11 @@ class Generator {
     const size_t kind = below(depth > 0 ? 20 : 12);
     if (kind < 3) return declaration();
     if (kind < 11) return assignment();
-    if (kind < 12) return join({"if (", condition(1), ") ", loops_ > 0 && chance(80) ? pick({"break;", "continue;"}) : return_, "\n"});
-    if (kind < 16) return join({"if (", condition(1), ") ", block(depth - 1), chance(50) ? "else " + block(depth - 1) : ""});
+    if (kind < 12)
+      return join(
+          {"if (", condition(1), ") ", loops_ > 0 && chance(80) ? pick({"break;", "continue;"}) : return_, "\n"});
+    if (kind < 16)
+      return join({"if (", condition(1), ") ", block(depth - 1), chance(50) ? "else " + block(depth - 1) : ""});
     return kind < 19 ? loop(depth - 1) : switch_statement(0);
   }
 
@@ -298,8 +322,8 @@ class Generator {
   Text pair_class() {
     pair_types_ = {number_type(), number_type()};
     const auto& [first, second] = pair_types_;
-    return join({"class Pair {\n", first, " first; ", second, " second = ", constant(second), ";\nPair() {}\nPair(", first,
-                 " a, ", second, " b) { first = a; second = b; }\n",
+    return join({"class Pair {\n", first, " first; ", second, " second = ", constant(second), ";\nPair() {}\nPair(",
+                 first, " a, ", second, " b) { first = a; second = b; }\n",
                  "Pair opAdd(const Pair &in o) const { return Pair(first + o.first, second * o.second); }\n}\n"});
   }
 
@@ -307,8 +331,9 @@ class Generator {
     const Helper helper{fresh("f"), any_type(), any_type(), any_type(), chance(40) ? any_type() : ""};
     const size_t outer = places_.size();
     const bool by_reference = chance(30);
-    Text text = join({helper.result, " ", helper.name, by_reference ? "(const " : "(", helper.first, by_reference ? " &in a, " : " a, ",
-                      helper.output.empty() ? "" : helper.output + " &out o, ", helper.second, " b = ", constant(helper.second), ") {\n"});
+    Text text = join({helper.result, " ", helper.name, by_reference ? "(const " : "(", helper.first,
+                      by_reference ? " &in a, " : " a, ", helper.output.empty() ? "" : helper.output + " &out o, ",
+                      helper.second, " b = ", constant(helper.second), ") {\n"});
     places_.push_back({"a", helper.first, !by_reference});
     places_.push_back({"b", helper.second});
     if (!helper.output.empty()) {
