@@ -72,7 +72,9 @@ FrontEnd::Vocabulary::Vocabulary()
       items(symbol_named("ITEMS")),
       globals(symbol_named("GLOBALS")),
       builtins(symbol_named("BUILTINS")),
-      number(symbol_named("NUMBER")) {}
+      zero(symbol_named("ZERO")),
+      number(symbol_named("NUMBER")),
+      call_captured(glue("live", "CALL_CAPTURED").cast<uint64_t>()) {}
 
 const FrontEnd::Vocabulary& FrontEnd::Vocabulary::shared() {
   // Never destroyed, like the interpreter. No initialiser of a static may wait for the lock, hence the test.
@@ -85,7 +87,8 @@ FrontEnd::FrontEnd(Script script) : script_(std::move(script)), words_(Vocabular
 
 pm_term FrontEnd::entry(size_t callback) {
   const Lock lock;
-  return term_of(script_.callback(callback).ptr(), false);
+  const pm_term found = term_of(script_.callback(callback).ptr(), false);
+  return found.kind == PM_TERM_OBJECT ? term::function(words_.call_captured, found.as.handle) : found;
 }
 
 pm_term FrontEnd::get(uint64_t handle, const pm_term& key) {
@@ -160,6 +163,7 @@ pm_term FrontEnd::by_symbol(uint64_t handle, int64_t symbol, bool changing) {
   PyObject* object = object_of(handle);
   if (is_entries(handle)) {
     if (symbol == PM_SYMBOL_LENGTH) return term::integer(PyDict_GET_SIZE(object), PM_TERM_STEADY);
+    if (symbol == words_.zero) return term::number(0);
     PyObject* builtins = symbol == words_.builtins ? PyDict_GetItem(object, name_of("__builtins__")) : nullptr;
     if (builtins == nullptr || !PyDict_CheckExact(builtins)) return term::nil();
     return term::object(hold(builtins, entries_view, false));

@@ -44,7 +44,8 @@ class FrontEnd final : public IFrontEnd {
     static const Vocabulary& shared();
 
     py::object symbol_class, term_class, facade_class, members_class, any_item;
-    int64_t none, items, globals, builtins, number;
+    int64_t none, items, globals, builtins, zero, number;
+    uint64_t call_captured;
   };
 
   /// The Inspector's answer about `subject`, which is held so that its address is not reused.

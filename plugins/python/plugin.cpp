@@ -121,11 +121,7 @@ class LoadedScript {
 
   const pm_compile* compile_table() {
     if (!front_end_) {
-      py::set tupled;
-      for (const pm_function& function : std::span(environment_.functions, environment_.function_count)) {
-        if (function.result_count != 1) tupled.add(std::string(function.module) + '.' + function.name);
-      }
-      front_end_.emplace(FrontEnd::Script{script_.attr("inspector")(tupled), script_.attr("importer").attr("assigned"),
+      front_end_.emplace(FrontEnd::Script{script_.attr("inspector")(), script_.attr("importer").attr("assigned"),
                                           global_objects_, [this](size_t index) { return callback(index); }});
     }
     return front_end_->table();

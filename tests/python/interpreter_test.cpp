@@ -118,6 +118,7 @@ print(seen))",
 class Prints : public testing::TestWithParam<Output> {};
 
 TEST_P(Prints, WhatPythonWould) {
+  excuse_numpy_leaks(GetParam().script);
   Playground playground(python_effect(GetParam().script, 1, GetParam().helpers), Tier::interpreted);
   ASSERT_TRUE(playground.step()) << error_text(playground);
   EXPECT_EQ(playground.printed(), GetParam().printed);

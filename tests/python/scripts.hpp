@@ -22,6 +22,10 @@ inline std::string error_text(const Playground& playground) {
   return error ? to_string(*error) : "";
 }
 
+/// NumPy leaks a few kilobytes as it loads. If the script uses it, this imports it first, with LeakSanitizer looking
+/// away for that one step.
+void excuse_numpy_leaks(std::string_view script);
+
 /// Names a test after its case.
 struct CaseName {
   template <class Case>

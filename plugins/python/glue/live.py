@@ -19,8 +19,8 @@ from types import (BuiltinFunctionType, CodeType, FunctionType, MemberDescriptor
 from typing import Any, cast
 
 from . import RESOURCES
-from .functions import lower_function
 from .importer import Importer
+from .lowering import lower_function
 from .sources import GLUE_FOLDER, Source, source_of
 from .stand_ins import CLASS_GETTER, StandIn, attribute_getter, stand_in_for
 from .terms import Facade, Graph, Members, Symbol, Term
@@ -64,6 +64,9 @@ def _library() -> dict[int, object]:
 
 
 _LIBRARY = _library()
+
+# What the host calls in place of a callback that is not a plain function.
+CALL_CAPTURED = RESOURCES["models"]["call_captured"]
 
 
 def _is_plain_key(key: Any) -> bool:
@@ -109,8 +112,7 @@ def _descriptor(kind: Symbol, target: object, **parts: object) -> Facade:
 class Inspector:
     """Each method answers with a value that is simpler to read: a Term, a Symbol, a Facade or a function."""
 
-    def __init__(self, importer: Importer, modules: dict[str, dict[str, object]], tupled: set[str]) -> None:
-        """`tupled` names the host functions that do not have exactly one result."""
+    def __init__(self, importer: Importer, modules: dict[str, dict[str, object]]) -> None:
         self._importer = importer
         self._stand_ins: list[Source] = []
         self._known = dict(_LIBRARY)
@@ -121,8 +123,10 @@ class Inspector:
                 host = Term("HOST_FUNCTION", f"{module}.{name}")
                 if module == "math" and f"host.{name}" in RESOURCES["stand_for"]:
                     self._known[id(function)] = _model(RESOURCES["stand_for"][f"host.{name}"])
-                elif type(function) is BuiltinFunctionType and (module != "math" or name == "random"):
-                    self._known[id(function)] = _descriptor(Symbol.HOST_CALL, host) if host.value in tupled else host
+                elif (module, name) == ("math", "random"):
+                    self._known[id(function)] = host
+                elif module != "math" and type(function) is BuiltinFunctionType:
+                    self._known[id(function)] = _descriptor(Symbol.HOST_CALL, host)
 
     def _sources(self) -> list[Source]:
         return self._importer.sources + self._stand_ins

@@ -57,8 +57,8 @@ class Script:
             if self.namespace.get(name) is not None:
                 self._check(name, parameters)
 
-    def inspector(self, tupled: set[str]) -> Inspector:
-        return Inspector(self.importer, self._modules, tupled)
+    def inspector(self) -> Inspector:
+        return Inspector(self.importer, self._modules)
 
     def close(self) -> None:
         self.importer.close()

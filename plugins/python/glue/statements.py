@@ -232,5 +232,7 @@ class Statements(Expressions):
         guarded = node.body + node.orelse
         if node.finalbody and any(isinstance(each, _EXITS) for statement in guarded for each in ast.walk(statement)):
             self.out.unsupported("leaving a `try` that has a `finally` cannot be compiled; leave after it instead")
-        else:
-            self.block(guarded + node.finalbody)
+            return
+        if node.handlers:
+            self.out.call("expect_handlers", self.globals)
+        self.block(guarded + node.finalbody)

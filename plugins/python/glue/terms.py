@@ -42,7 +42,7 @@ class Symbol(IntEnum):
     UNION = auto()  # of the classes in SOURCE
     METHOD = auto()  # TARGET, SELF
     PARTIAL = auto()  # TARGET, the first arguments in ITEMS, and a dict of named ones in SOURCE
-    HOST_CALL = auto()  # TARGET: a host function that does not have exactly one result
+    HOST_CALL = auto()  # TARGET: a host function
     OTHER = auto()
 
     # Classes of a class's members.
@@ -55,6 +55,7 @@ class Symbol(IntEnum):
     # Keys.
     GLOBALS = auto()  # of a function's captures, whose string keys hold its cells and its defaults
     BUILTINS = auto()  # of globals
+    ZERO = auto()  # of globals: 0.0, which being live is not folded
     ITEMS = auto()
     MEMBERS = auto()
     OWN_MEMBERS = auto()

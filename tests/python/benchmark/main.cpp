@@ -10,7 +10,7 @@ namespace polymote::test {
 namespace {
 
 constexpr size_t particles = 100000;
-constexpr int passes = 7;
+constexpr int passes = 15;
 
 constexpr const char* falling = R"(
 PULL, SPRING, LEDGE, GROUND = 9.8, 0.75, 3.4, 0.4
@@ -31,24 +31,18 @@ def update(p, dt):
             p.y = level + SPRING * (level - p.y)
 )";
 
-// Prints the seconds that Python takes over its own objects, of the fastest kind.
+// Makes a step of an empty emitter run the function over Python's own objects, of the fastest kind.
 constexpr const char* without_a_host = R"(
-import time
-
 class Plain:
     __slots__ = "x", "y", "z", "vx", "vy", "vz"
 
-def step(everyone):
-    before = time.thread_time()
-    for p in everyone:
-        update(p, 1 / 60)
-    return time.thread_time() - before
+everyone = [Plain() for _ in range(COUNT)]
+for p in everyone:
+    init(p, 0)
 
-def setup(e):
-    everyone = [Plain() for _ in range(e.capacity)]
+def tick(e, dt):
     for p in everyone:
-        init(p, 0)
-    print(min(step(everyone) for _ in range(7)))
+        update(p, dt)
 )";
 
 template <class Work>
@@ -64,14 +58,19 @@ double seconds_of(Work work) {
 }
 
 bool time_the_interpreter() {
-  Playground playground(python_effect(std::string(falling) + without_a_host, particles), Tier::interpreted);
-  if (!playground.step()) {
-    std::fputs(error_text(playground).c_str(), stderr);
+  const std::string count = "COUNT = " + std::to_string(particles);
+  Playground with_host(python_effect(falling, particles), Tier::interpreted);
+  Playground without(python_effect(count + falling + without_a_host, 0), Tier::interpreted);
+  if (!with_host.step() || !without.step()) {
+    std::fputs((error_text(with_host) + error_text(without)).c_str(), stderr);
     return false;
   }
   double hosted = 1e9;
-  for (int pass = 0; pass < passes; ++pass) hosted = std::min(hosted, seconds_of([&] { playground.step(); }));
-  const double plain = std::stod(playground.printed());
+  double plain = 1e9;
+  for (int pass = 0; pass < passes; ++pass) {
+    hosted = std::min(hosted, seconds_of([&] { with_host.step(); }));
+    plain = std::min(plain, seconds_of([&] { without.step(); }));
+  }
   std::printf("interpreted step: %.0f ns a particle; with no host: %.0f ns; ratio %.2f\n", hosted / particles * 1e9,
               plain / particles * 1e9, hosted / plain);
   return true;

@@ -14,6 +14,12 @@ def absent() -> None:
     op.FAIL()
 
 
+def expect_handlers(namespace: Value) -> None:
+    """An error that is caught runs code that no graph describes, and so the host must allow for anything."""
+    if op.GET_RAW(namespace, Symbol.ZERO) != 0.0:
+        op.UNSUPPORTED("`except` runs in the interpreter; test for the case with `if`")
+
+
 def builtin(namespace: Value, name: str) -> Value:
     return op.GET(op.GET_RAW(namespace, Symbol.BUILTINS), name, fallback=absent)
 
@@ -75,6 +81,10 @@ def call(target: Value, *arguments: Value) -> Value:
     return call_named(target, NIL, *arguments)
 
 
+def call_captured(*arguments: Value) -> Value:
+    return call_named(op.CAPTURES(), NIL, *arguments)
+
+
 def call_named(target: Value, named: Value, *arguments: Value) -> Value:
     kind = op.GET_RAW(target, Symbol.CLASS)
     if kind is Symbol.METHOD:
@@ -90,8 +100,6 @@ def call_named(target: Value, named: Value, *arguments: Value) -> Value:
         if op.COUNT(results) < 2:
             return op.PICK(results, 0) if op.COUNT(results) == 1 else None
         return sequence_of(Symbol.TUPLE, results)
-    if op.IS(target, "HOST_FUNCTION") and named is NIL:
-        return op.CALL(target, numbers_of(*arguments))
     method = special(target, "__call__")
     if method is NIL:
         op.UNSUPPORTED("this call cannot be compiled; call a function or a class, with the arguments that it takes")

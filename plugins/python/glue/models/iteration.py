@@ -9,6 +9,7 @@ from .calls import absent
 from .classes import base_of, new_object, special
 from .conversions import whole
 from .dicts import dict_keys, start_view
+from .generators import new_generator
 from .intrinsics import NIL, Value, op, stands_for
 from .sequences import append, append_step, is_sequence, sequence_of, size
 
@@ -119,13 +120,6 @@ def new_iterator(has: Value, at: Value, source: Value) -> Value:
     return iterator
 
 
-def new_generator(body: Value, source: Value) -> Value:
-    generator = new_object(Symbol.GENERATOR)
-    op.SET_RAW(generator, Symbol.BODY, body)
-    op.SET_RAW(generator, Symbol.SOURCE, source)
-    return generator
-
-
 def source_has(iterator: Value, index: int) -> Value:
     return has_element(op.GET_RAW(iterator, Symbol.SOURCE), index)
 
@@ -197,7 +191,7 @@ def zip_has(iterator: Value, index: int) -> bool:
         return ready > 0
     for at in make_range(size(sources)):
         source = element(sources, at)
-        if op.GET_RAW(iterator, Symbol.STRICT) and has_element(source, index):
+        if op.GET_RAW(iterator, Symbol.STRICT) and (at < ready or at > ready and has_element(source, index)):
             op.FAIL()
         if at < ready and base_of(source) is Symbol.ITERATOR:
             element(source, index)  # Python has computed it by now, and it may have drawn a random number
@@ -209,29 +203,3 @@ def zip_element(iterator: Value, index: int) -> Value:
     for source in op.GET_RAW(iterator, Symbol.SOURCE):
         append(items, element(source, index))
     return items
-
-
-@stands_for("builtins.map")
-def map_(function: Value, iterable: Value, /, *more: Value) -> Value:
-    iterator = new_iterator(source_has, mapped_element, start(zip_(iterable, *more)))
-    op.SET_RAW(iterator, Symbol.TARGET, function)
-    return iterator
-
-
-def mapped_element(iterator: Value, index: int) -> Value:
-    return op.GET_RAW(iterator, Symbol.TARGET)(spread(source_element(iterator, index)))
-
-
-@stands_for("builtins.filter")
-def filter_(test: Value, iterable: Value, /) -> Value:
-    return new_generator(filter_body, (test, start(iterable)))
-
-
-def filter_body(generator: Value, step: Value, state: Value) -> Value:
-    test, started = op.GET_RAW(generator, Symbol.SOURCE)
-    return fold_started(started, op.CLOSURE(filter_step, (test, step)), state)
-
-
-def filter_step(state: Value, item: Value) -> Value:
-    test, step = op.CAPTURES()
-    return step(state, item) if (item if test is None else test(item)) else op.PACK(state, False)
