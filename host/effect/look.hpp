@@ -56,8 +56,8 @@ struct Prop {
   enum class Shape : uint8_t { box, cylinder };
 
   Shape shape = Shape::box;
-  Point position{};     // the centre of its base
-  Point size{1, 1, 1};  // a cylinder's width and depth are its diameter
+  Point position{};          // the centre of its base
+  Point size{1, 1, 1};       // a cylinder's width and depth are its diameter
   Rgb color{0.3, 0.3, 0.3};  // above 1, it is a lamp, and is not shaded
 };
 

@@ -32,8 +32,9 @@ float share_of_picture(const Viewpoint& viewpoint, const glm::vec3& position, fl
   if (std::abs(centre.x) - reach > view.x || std::abs(centre.y) - reach > view.y) return 0;
 
   const float across = 2 * (view.x + view.y);
-  const float share = std::min(width, across) * std::min(height, across) / (4 * view.x * view.y);
-  return share < 1 ? share : 1;
+  const float by_area = std::min(width, across) * std::min(height, across) / (4 * view.x * view.y);
+  const float by_reach = std::min(reach / view.x, 1.0F) * std::min(reach / view.y, 1.0F);
+  return by_area < by_reach ? by_area : by_reach;
 }
 
 size_t rows_within_overdraw(const Columns& particles, const Viewpoint& viewpoint) {

@@ -180,7 +180,8 @@ TEST_F(Sprites, RunawayOverdrawIsCutShortWithOneWarning) {
   EXPECT_EQ(warnings[0].where.line, 1);
 }
 
-TEST_F(Sprites, ThoseOutOfSightAreNoOverdraw) {
+TEST_F(Sprites, WhatIsOutOfSightIsNoOverdraw) {
+  draw(effect("[[emitter]]\nname = 'fog'\nbursts = [{ at = 0, count = 300 }]\nsize = 0.5\n"), 1, {1, 1000});
   draw(effect("[[emitter]]\nname = 'fog'\nbursts = [{ at = 0, count = 1000 }]\nsize = 9\nposition = [50, 0, 0]\n"));
   EXPECT_TRUE(warnings.empty());
 }
