@@ -152,9 +152,12 @@ function table_pack(...)
   return { n = COUNT(...), ... }
 end
 
+-- Four at a time, because the compiler follows only so many calls.
 function unpack_range(t, first, last)
   if first > last then return end
-  if last - first < 3 then return t[first], unpack_range(t, first + 1, last) end
+  if first == last then return t[first] end
+  if first + 1 == last then return t[first], t[last] end
+  if first + 2 == last then return t[first], t[first + 1], t[last] end
   return t[first], t[first + 1], t[first + 2], t[first + 3], unpack_range(t, first + 4, last)
 end
 

@@ -74,14 +74,15 @@ function store(t, key, value)
   track_top(t, key)
 end
 
--- Follows every write under a key that may be an integer, so that a temporary table knows where it ends.
+-- Follows every write under a key that may be an integer, so that a temporary table knows where it ends. TOP is
+-- written only when it changes, since a loop that writes it would no longer know the length as a constant.
 function track_top(t, key)
   if not IS(key, INTEGER) then return end
   local top = GET_RAW(t, TOP)
-  if top == nil or key < top then return end
-  if GET_RAW(t, key) ~= nil then
-    SET_RAW(t, TOP, key)
-  elseif key == top and top > 0 then
+  if top == nil then return end
+  if key > top then
+    if GET_RAW(t, key) ~= nil then SET_RAW(t, TOP, key) end
+  elseif key == top and top > 0 and GET_RAW(t, top) == nil then
     SET_RAW(t, TOP, top - 1)
   end
 end
