@@ -18,7 +18,9 @@ Conditions::Ref Conditions::node(Node wanted) {
 
 std::optional<Conditions::Ref> Conditions::choose(Ref test, Ref yes, Ref no) {
   constexpr size_t most_steps = 1000;  // which bounds the depth of the recursion too
-  return choose(test, yes, no, work_ + most_steps);
+  // Past any trace's budget, which is checked only between operations. Giving up loses precision and nothing else.
+  constexpr size_t most_work = 800'000;
+  return choose(test, yes, no, std::min(work_ + most_steps, most_work));
 }
 
 std::optional<Conditions::Ref> Conditions::choose(Ref test, Ref yes, Ref no, size_t deadline) {

@@ -200,12 +200,24 @@ Value Objects::get_computed(size_t object, Id index) {
                     most_compared_keys));
     return values_.nil();
   }
-  Value result = dense ? read(object, Key::index(span.low)) : values_.nil();
-  for (const int64_t candidate : std::span(*keys).subspan(dense ? 1 : 0)) {
-    const Value element = read(object, Key::index(candidate));
-    result = values_.merge(equals(at, key(candidate)).id, element, result);
-  }
+  const Value result = choose(object, index, *keys, dense);
   return dense ? in_span(result) : result;
+}
+
+// Many keys are halved, which keeps each element's mask short. A chain of them would cost the cube of their number.
+Value Objects::choose(size_t object, Id index, std::span<const int64_t> keys, bool dense) {
+  if (keys.size() > few_keys) {
+    const size_t half = keys.size() / 2;
+    const Value low = choose(object, index, keys.first(half), dense);
+    const Value high = choose(object, index, keys.subspan(half), dense);
+    return values_.merge(code_.compare(Op::less, index, code_.integer(keys[half])), low, high);
+  }
+  Value result = dense ? read(object, Key::index(keys.front())) : values_.nil();
+  for (const int64_t candidate : keys.subspan(dense ? 1 : 0)) {
+    const Value element = read(object, Key::index(candidate));
+    result = values_.merge(code_.compare(Op::equal, index, code_.integer(candidate)), element, result);
+  }
+  return result;
 }
 
 void Objects::set_computed(size_t object, Id index, Value value) {

@@ -33,6 +33,7 @@ class Objects {
   Value read(size_t object, Key key);
   void write(size_t object, Key key, Value value);
   std::optional<std::vector<int64_t>> indices(size_t object, Interval range);
+  Value choose(size_t object, Id index, std::span<const int64_t> keys, bool dense);
   Value get_computed(size_t object, Id index);
   void set_computed(size_t object, Id index, Value value);
 
