@@ -63,6 +63,11 @@ def update(p, dt):
     p.vy = isnan(u) + isinf(u) + isfinite(u) + isclose(u, 0, abs_tol=0.3) + min(float("inf"), u)
     p.vz = gcd(p.id, 12) + isqrt(p.id) + factorial(p.id % 6)
 )"},
+    {"cosine_where_its_argument_reduction_ties", R"(
+from math import cos
+def update(p, dt):
+    p.r = (cos(-p.heat / 2**51) - 1) * 1e16
+)"},
     {"host_functions", R"(
 def update(p, dt):
     p.r, p.g, p.b = fx.hsv(p.x, 0.5, 1)
