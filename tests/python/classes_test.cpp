@@ -106,7 +106,7 @@ wind = Wind()
 tick, update = wind.tick, wind.update
 )"},
     {"dataclasses", R"(
-from dataclasses import InitVar, dataclass, field
+from dataclasses import InitVar, astuple, dataclass, field, replace
 @dataclass(frozen=True, slots=True, order=True)
 class Point:
     x: float = 0.0
@@ -126,6 +126,7 @@ def update(p, dt):
     body = Body(Point(p.x) + HOME.at, 3)
     body.trail.append(p.y)
     body.drag *= HOME.drag
+    p.g, p.b = astuple(replace(body.at, y=p.z))
     p.r = body.mass + [v * 2 for v in body][0] + body.drag + (body.at == Point(p.x + 1, 3)) + (body.at < HOME.at)
 )"},
     {"named_tuples", R"(

@@ -51,6 +51,7 @@ def update(p, dt):
     p.r = round(p.x * 2.5) + int(p.y * 3) + math.floor(p.z) + math.ceil(p.x) + math.trunc(p.y) + round(p.id / 2)
     p.g = round(p.x, 2) + round(p.y, ndigits=0) + float(p.id) + bool(p.id % 2) + (p.id / 3).is_integer()
     p.b, p.a = math.modf(p.z)
+    p.vy, p.vz = round((p.id - 18) * 0.125, 2), round((p.id - 18) * 0.05, 1)
 )"},
     {"maths", R"(
 from math import *
@@ -362,11 +363,12 @@ def update(p, dt):
     p.b = len(list(zip(map(lambda k: fx.rand(), range(3)), range(1)))) + fx.rand()
 )"},
     {"sorting", R"(
+from operator import itemgetter
 def update(p, dt):
     p.r, p.g, p.b = sorted((p.x, p.y, p.z))
     pairs = [(round(p.x), 1), (round(p.y), 2), (round(p.z), 3)]
     pairs.sort(key=lambda pair: pair[0], reverse=True)
-    p.frame = pairs[0][1] + min(pairs)[1] * 10
+    p.frame = pairs[0][1] + min(pairs)[1] * 10 + max(pairs, key=itemgetter(0))[1] * 100
 )"},
 };
 

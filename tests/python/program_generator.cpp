@@ -26,7 +26,8 @@ const std::map<char, Rule> grammar{
                 "$m($N, $N)", "$m($N, $N, $N)", "$m($L)", "sum($L)", "$L[$k % 2]", "$L[-1]", "TABLE[$I % 4 - 2]",
                 "NAMES.get($I % 5, $N)", "$f($N)", "$f($N)", "$g($N, $N)", "math.$p(abs($N) + 0.5)", "$V.x", "$V.y",
                 "blend($N, $N)", "blend($N, k=$N)", "(lambda w: w $+ $N)($N)", "divmod($N, 3)[$k % 2]",
-                "(fx.clamp($N, 0.1, 9) ** $e)", "fx.mix($N, $N, $N)", "round(math.tanh($N), 2)", "(v := $N)",
+                "(fx.clamp($N, 0.1, 9) ** $e)", "fx.mix($N, $N, $N)", "round(math.tanh($N), 2)", "round($I % 999 * 0.005, 2)",
+                "(v := $N)",
                 "fx.rand()", "random.uniform($N, 2)", "next((w for w in $L if w > $N), $k)"}}},
     {'I', {7, {"i", "j", "$k", "$k", "(p.m & 1023)", "(p.n % 19 - 9)", "(p.m >> 40)",
                "($I $+ $I)", "($I $+ $I)", "($I $& $I)", "(p.$n $& $I)", "(p.$n $+ $k)", "($I // ($I | 1))",
@@ -44,6 +45,10 @@ const std::map<char, Rule> grammar{
     {'S', {9, {"u = $N", "v $+= $N", "i = $I & 0xFFFF", "j = $I % 100", "p.$o = $N", "p.$o += $N", "u, v = $N, $N",
                "box[$I % 3] = $N", "u, *_, v = $L",
                "if $B:\n>$S", "if $B:\n>$S\n>$S\nelse:\n>$S", "if $B:\n>$S\nelif $N:\n>$S\nelse:\n>$S",
+               "def bump(w):\n>nonlocal u\n>u $+= w\n>return u\nv = bump($N) $+ u",
+               "d = {0: $N, 'k': $N}\nif $B:\n>d[1] = $N\nu = d.get($I % 3, d['k'])",
+               "at = Vec(u, v)\nalias = at if $B else $V + UNIT\nalias.x = $N\nu = at.x",
+               "more = [u]\nfor w in $L:\n>if w $< $N:\n>>more.append(w)\nv = more[-1] + more.pop(0) + len(more)",
                "if $B:\n>p.z = $N\n>return", "for j in range(3):\n>$T\n>$T", "for j in range($I % 4):\n>$T\n>$T",
                "for j in range($I % 5, -1, -2):\n>$T\nelse:\n>$S", "for j, v in enumerate($L):\n>$T",
                "count$# = $I % 4\nwhile count$# > 0 and $B:\n>count$# -= 1\n>$T\n>$T",
@@ -82,7 +87,6 @@ def blend(a, k=$c):
  return k $+ a
 def update(p, dt):
 >u, v, i, j, box = p.a, $c, p.n & 7, $k, [p.b, $k, $c]
->$S
 >$S
 >$S
 >p.x += u

@@ -16,13 +16,13 @@ from abc import ABCMeta
 from collections import namedtuple
 from types import (BuiltinFunctionType, CodeType, FunctionType, MemberDescriptorType, MethodType, NoneType,
                    SimpleNamespace, UnionType, WrapperDescriptorType)
-from typing import Any, cast
+from typing import Any
 
 from . import RESOURCES
 from .importer import Importer
 from .lowering import lower_function
 from .sources import GLUE_FOLDER, Source, source_of
-from .stand_ins import CLASS_GETTER, StandIn, attribute_getter, stand_in_for
+from .stand_ins import CLASS_GETTER, StandIn, attribute_getter, plain_fields, stand_in_for
 from .terms import Facade, Graph, Members, Symbol, Term
 
 _HEAP_TYPE, _IMMUTABLE_TYPE = 1 << 9, 1 << 8
@@ -55,9 +55,8 @@ def _library() -> dict[int, object]:
         module, _, name = path.partition(".")
         if module in modules and "." not in name:
             known[id(getattr(modules[module], name))] = _model(number)
-    for value, path in (cast, "typing.cast"), (object.__setattr__, "builtins.object.__setattr__"), (
-            tuple.__new__, "builtins.tuple.__new__"):
-        known[id(value)] = _model(RESOURCES["stand_for"][path])
+    for method, name in (object.__setattr__, "object.__setattr__"), (tuple.__new__, "tuple.__new__"):
+        known[id(method)] = _model(RESOURCES["stand_for"][f"builtins.{name}"])
     if sys.version_info >= (3, 12):
         del known[id(sum)]  # it compensates for rounding there, and the model does not
     return known
@@ -67,6 +66,14 @@ _LIBRARY = _library()
 
 # What the host calls in place of a callback that is not a plain function.
 CALL_CAPTURED = RESOURCES["models"]["call_captured"]
+
+
+def _late_model(function: FunctionType) -> Term | None:
+    """The same for functions that are written in Python, whose modules are not worth importing beforehand."""
+    number = RESOURCES["stand_for"].get(f"{function.__module__}.{function.__name__}")
+    if number and vars(sys.modules[function.__module__]).get(function.__name__) is function:
+        return _model(number)
+    return None
 
 
 def _is_plain_key(key: Any) -> bool:
@@ -99,6 +106,8 @@ def _describe_class(kind: Any) -> Facade | Term:
                      Symbol.HAS_DICT: kind.__dictoffset__ != 0})
     if type(kind) is ABCMeta:
         facade[Symbol.ABSTRACT] = bool(kind.__abstractmethods__)
+    if fields := plain_fields(kind):
+        facade[Symbol.FIELDS] = fields
     if is_enum:
         facade.update(kind._member_map_)
         facade[Symbol.ITEMS] = tuple(kind._member_map_[name] for name in kind._member_names_)
@@ -145,8 +154,8 @@ class Inspector:
 
     def function(self, function: FunctionType) -> int | object:
         """The number of its code, if that is the script's."""
-        code = function.__code__
-        return self._identity(code) or self._known.get(id(function)) or self._borrow(function) or _opaque(
+        found = self._identity(function.__code__) or self._known.get(id(function))
+        return found or _late_model(function) or self._borrow(function) or _opaque(
             f"{function.__module__}.{function.__qualname__} is not in the script or its helpers, so it cannot be "
             "compiled; call it at the top level, or write it in the script")
 

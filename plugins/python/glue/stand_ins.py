@@ -27,6 +27,16 @@ def attribute_getter(name: str) -> StandIn:
     return StandIn(f"def method(self): return self.{name}")
 
 
+def plain_fields(kind: Any) -> tuple[str, ...] | None:
+    """The names of a dataclass's fields, unless its __init__ takes more or fewer."""
+    declared = next((vars(base)["__dataclass_fields__"] for base in kind.__mro__
+                     if "__dataclass_fields__" in vars(base)), None)
+    if declared is None:
+        return None
+    names = tuple(field.name for field in sys.modules["dataclasses"].fields(kind) if field.init)
+    return names if len(names) == len(declared) else None
+
+
 def _dataclass_init(owner: Any, function: FunctionType) -> StandIn | None:
     dataclasses: Any = sys.modules["dataclasses"]
     code = function.__code__

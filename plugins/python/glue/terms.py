@@ -63,6 +63,7 @@ class Symbol(IntEnum):
     BASE = auto()  # OBJECT, TUPLE or INT
     HAS_DICT = auto()
     ABSTRACT = auto()  # only of an ABC, with which others may be registered: whether it has abstract methods
+    FIELDS = auto()  # of a dataclass: their names, if they are just what its __init__ takes
     NUMBER = auto()  # of a member of an IntEnum
     TARGET = auto()
     SELF = auto()

@@ -100,8 +100,23 @@ def round_(number: Value, ndigits: Value = None) -> Value:
     scale = op.TO_FLOAT(10**ndigits)
     scaled = number * scale
     nearest = op.ROUND_EVEN(scaled)
-    op.BAIL_IF(op.ABS_EXACT(scaled - nearest) == 0.5 or not op.ABS_EXACT(scaled) < 2.0e15)
+    op.BAIL_IF(not op.ABS_EXACT(scaled) < 2.0e15)
+    if op.ABS_EXACT(scaled - nearest) == 0.5:
+        error = product_error(number, scale)
+        nearest = op.FLOOR(scaled) if error < 0.0 else op.CEIL(scaled) if error > 0.0 else nearest
     return op.DIV_IEEE(nearest, scale)
+
+
+def high_half(x: float) -> float:
+    spread = x * 134217729.0
+    return spread - (spread - x)
+
+
+def product_error(a: float, b: float) -> float:
+    """Exactly what rounding takes from a * b, by Dekker's method."""
+    a_high, b_high = high_half(a), high_half(b)
+    a_low, b_low = a - a_high, b - b_high
+    return a_high * b_high - a * b + a_high * b_low + a_low * b_high + a_low * b_low
 
 
 @stands_for("builtins.divmod")

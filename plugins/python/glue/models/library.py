@@ -1,8 +1,9 @@
-"""The parts of `bisect`, `itertools` and `operator` that turn up in per-particle code."""
+"""The parts of `bisect`, `dataclasses`, `itertools` and `operator` that turn up in per-particle code."""
 
 from ..terms import Symbol
+from .classes import getattr_
 from .conversions import whole
-from .intrinsics import Value, op, stands_for
+from .intrinsics import NIL, Value, op, stands_for
 from .iteration import collect, element, iter_, new_iterator
 from .sequences import append, is_sequence, sequence_of, size
 
@@ -88,3 +89,40 @@ def operator_mul(a: Value, b: Value, /) -> Value:
 @stands_for("operator.truediv")
 def operator_truediv(a: Value, b: Value, /) -> Value:
     return a / b
+
+
+@stands_for("operator.itemgetter")
+def itemgetter(key: Value, /, *more: Value) -> Value:
+    if op.COUNT(more) > 0:
+        op.UNSUPPORTED("itemgetter compiles only with one key; use a lambda")
+    return op.CLOSURE(captured_item, key)
+
+
+@stands_for("operator.itemgetter.__call__")
+def captured_item(container: Value, /) -> Value:
+    return container[op.CAPTURES()]
+
+
+def fields_of(instance: Value) -> Value:
+    names = op.GET_RAW(op.GET_RAW(instance, Symbol.CLASS), Symbol.FIELDS)
+    if names is NIL:
+        op.UNSUPPORTED("this compiles only for a dataclass whose __init__ takes just its fields; name them yourself")
+    return names
+
+
+@stands_for("dataclasses.replace")
+def replace(instance: Value, /, **changes: Value) -> Value:
+    for name in fields_of(instance):
+        if name not in changes:
+            changes[name] = getattr_(instance, name)
+    return instance.__class__(**changes)
+
+
+@stands_for("dataclasses.astuple")
+def astuple(obj: Value) -> Value:
+    values = sequence_of(Symbol.TUPLE)
+    for name in fields_of(obj):
+        append(values, getattr_(obj, name))
+        if not op.IS(values[-1], "INTEGER", "FLOAT", "BOOLEAN"):
+            op.UNSUPPORTED("astuple compiles only for a dataclass of numbers; name the fields yourself")
+    return values
