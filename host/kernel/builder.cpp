@@ -28,8 +28,26 @@ Id Builder::emit(Instruction instruction) {
   const auto condition = condition_for(instruction);
   if (condition) {
     if (const auto found = masks_.find(*condition); found != masks_.end()) return found->second;
+    if (instruction.op == Op::bit_or) return append(as_difference(instruction, *condition), condition);
   }
   return append(instruction, condition);
+}
+
+// The paths into an `else` are those of the whole `if` less those of its `then`. Said that way, the masks of the
+// single paths are often not needed at all.
+Instruction Builder::as_difference(const Instruction& either, Conditions::Ref condition) {
+  for (const Id part : {either.in[0], either.in[1]}) {
+    const Id whole = (*this)[part].op == Op::bit_and ? (*this)[part].in[0] : no_id;
+    if (whole == no_id ||
+        conditions_.choose(condition, nodes_[whole].condition, Conditions::always) != Conditions::always) {
+      continue;
+    }
+    const auto rest = conditions_.choose(condition, Conditions::never, nodes_[whole].condition);
+    if (const auto found = rest ? masks_.find(*rest) : masks_.end(); found != masks_.end()) {
+      return {Op::bit_and, Type::mask, {whole, inverse(found->second), no_id}};
+    }
+  }
+  return either;
 }
 
 Id Builder::accumulate(Id a, Id b) {

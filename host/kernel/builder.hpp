@@ -90,6 +90,7 @@ class Builder {
   Scope scope_for(const Instruction& instruction) const;
   void describe_integer(Node& node) const;
   std::optional<Conditions::Ref> condition_for(const Instruction& instruction);
+  Instruction as_difference(const Instruction& either, Conditions::Ref condition);
 
   // In simplify.cpp. Each gives no_id if it has nothing better.
   Id simplify(const Instruction& instruction);

@@ -51,8 +51,9 @@ void Specialiser::refresh(Uniforms& uniforms) {
                                                   "the tables, strings or functions that it reads change shape on most "
                                                   "steps; change only the numbers in them"}));
     } else {
-      credit_ -= std::min(credit_, credit_a_trace);
       current_ = specialise();
+      // A refusal may have used the evaluator's whole budget.
+      credit_ -= std::min(credit_, current_->trace().refusal ? most_credit / 2 : credit_a_trace);
       if (known.size() == most_specialisations) known.pop_back();
       known.insert(known.begin(), current_);
       if (!fits(*current_, uniforms)) {

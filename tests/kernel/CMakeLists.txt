@@ -1,0 +1,1 @@
+polymote_add_tests(kernel polymote_particles)

@@ -1,0 +1,81 @@
+// What particles cost in memory, and that a steady compiled step allocates none.
+#include <atomic>
+#include <cstdlib>
+
+#include "particles/lua.hpp"
+
+namespace {
+std::atomic<size_t> allocations;
+}
+
+#ifdef __SANITIZE_ADDRESS__
+// NOLINTNEXTLINE(bugprone-reserved-identifier): the sanitizer calls it for every allocation
+extern "C" __attribute__((visibility("default"))) void __sanitizer_malloc_hook(const volatile void*, size_t) {
+  ++allocations;
+}
+#else
+// Everything that allocates in the end calls one of these: `new`, Lua, and the C library itself.
+// NOLINTBEGIN(bugprone-reserved-identifier,readability-inconsistent-declaration-parameter-name)
+#pragma GCC visibility push(default)
+extern "C" {
+void* __libc_malloc(size_t);
+void* __libc_calloc(size_t, size_t);
+void* __libc_realloc(void*, size_t);
+
+void* malloc(size_t size) noexcept {
+  ++allocations;
+  return __libc_malloc(size);
+}
+void* calloc(size_t count, size_t size) noexcept {
+  ++allocations;
+  return __libc_calloc(count, size);
+}
+void* realloc(void* memory, size_t size) noexcept {
+  ++allocations;
+  return __libc_realloc(memory, size);
+}
+}
+#pragma GCC visibility pop
+// NOLINTEND(bugprone-reserved-identifier,readability-inconsistent-declaration-parameter-name)
+#endif
+
+namespace polymote::test {
+namespace {
+
+class Memory : public testing::TestWithParam<Tier> {};
+INSTANTIATE_TEST_SUITE_P(Tiers, Memory, testing::ValuesIn(compiled_tiers()), tier_name);
+
+constexpr const char* script = R"(
+  local wind = 0.0
+  function tick(e, dt) wind = e.time end
+  function init(p, t) p.vx, p.vy = fx.rand(-1, 1), math.sin(t) end
+  function update(p, dt) p.vx = p.vx + wind * dt end)";
+
+TEST_P(Memory, ASteadyStepWithBirthsAndDeathsAllocatesNothing) {
+  for (const unsigned threads : {1U, 2U}) {
+    const size_t at_start = allocations;
+    Playground play(emitter("capacity = 40000\nrate = 150000\nlifetime = 0.25", script), GetParam(), threads);
+    ASSERT_TRUE(play.step(30));
+    // A second thread may still be starting, and allocates when it does.
+    size_t fewest = SIZE_MAX;
+    for (int attempt = 0; attempt < (threads == 1 ? 1 : 5); ++attempt) {
+      const size_t before = allocations;
+      ASSERT_GT(before, at_start) << "the counter must see loading allocate";
+      for (int step = 0; step < 20; ++step) play.instance().step();
+      fewest = std::min(fewest, allocations - before);
+    }
+    EXPECT_EQ(fewest, 0U) << threads << " threads";
+    EXPECT_GT(play.instance().emitter(0).born, 2 * play.instance().emitter(0).particles.size());
+  }
+}
+
+TEST_P(Memory, AMillionParticlesTakeUnder100BytesEach) {
+  Playground play(burst(1'000'000, script), GetParam());
+  ASSERT_TRUE(play.step());
+  const Columns& particles = play.instance().emitter(0).particles;
+  ASSERT_EQ(particles.size(), 1'000'000U);
+  EXPECT_LT(particles.bytes(), 100 * particles.size());
+}
+
+}  // namespace
+}  // namespace polymote::test
