@@ -5,8 +5,6 @@
 namespace polymote {
 namespace {
 
-enum : uint8_t { particle_record, emitter_record, params_record };
-
 constexpr std::array<const char*, stored_fields.size()> stored_docs{
     "Position, in metres.",
     "Position, in metres; Y is up.",

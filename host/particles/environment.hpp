@@ -11,6 +11,9 @@
 
 namespace polymote {
 
+/// The order of pm_environment::records.
+enum : uint8_t { particle_record, emitter_record, params_record };
+
 /// The callbacks, in the order of pm_environment::callbacks.
 enum class Hook : uint8_t { setup, tick, init, update };
 inline constexpr std::array<const char*, 4> hook_names{"setup", "tick", "init", "update"};

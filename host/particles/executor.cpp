@@ -27,7 +27,11 @@ Executor::Executor(EmitterPlan& plan, HostPasses& host, Columns& particles, Scri
       hook_(hook),
       host_uniforms_(slot::count),
       script_uniforms_(slot::count) {
-  if (script != nullptr && script->defines(static_cast<size_t>(hook))) specialiser_.emplace(plan, host, *script, hook);
+  if (script == nullptr || !script->defines(static_cast<size_t>(hook))) return;
+  specialiser_.emplace(plan, host, *script, hook);
+  for (const Derived field : {Derived::age, Derived::progress}) {
+    reads_ages_ = reads_ages_ || script->may_use(particle_record, particles.float_count() + static_cast<size_t>(field));
+  }
 }
 
 Specialisation* Executor::kernels() { return specialiser_->current(script_uniforms_); }
@@ -162,8 +166,8 @@ void Executor::interpret_batch(Rows rows) {
   std::array<uint8_t, batch_rows> alive;
   std::array<pm_column, field::first_attribute + max_attributes + derived_fields.size()> fields;
   // NOLINTEND(*-member-init)
-  raised_ |=
-      host_.before(phase_).run(particles_, rows, host_uniforms_, {{ages.data(), progresses.data(), arguments.data()}});
+  raised_ |= host_.before(phase_, reads_ages_)
+                 .run(particles_, rows, host_uniforms_, {{ages.data(), progresses.data(), arguments.data()}});
 
   const RandomKey<uint32_t> key{static_cast<uint32_t>(host_uniforms_[slot::random_low]),
                                 static_cast<uint32_t>(host_uniforms_[slot::random_high])};

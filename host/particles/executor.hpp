@@ -39,6 +39,7 @@ class Executor {
   Script* script_;
   Hook hook_;
   std::optional<Specialiser> specialiser_;
+  bool reads_ages_ = false;
   uint64_t replayed_ = 0;
 
   // For the run in hand.

@@ -46,9 +46,10 @@ Pass HostPasses::compile(kernel::Program program) const {
   return {std::move(program), plan_.runtime.kernels, plan_.backend};
 }
 
-const Pass& HostPasses::cached(ByPhase& passes, Phase phase, kernel::Program (*write)(const Stages&, Phase)) const {
+template <class Write>
+const Pass& HostPasses::cached(ByPhase& passes, Phase phase, Write write) const {
   std::optional<Pass>& pass = passes[static_cast<size_t>(phase)];
-  if (!pass) pass = compile(write(stages_, phase));
+  if (!pass) pass = compile(write());
   return *pass;
 }
 
@@ -58,15 +59,15 @@ const Pass& HostPasses::start_values() {
 }
 
 const Pass& HostPasses::alone(Phase phase) {
-  return cached(alone_, phase, [](const Stages& stages, Phase which) { return stages.fused(which, nullptr); });
+  return cached(alone_, phase, [&] { return stages_.fused(phase, nullptr); });
 }
 
-const Pass& HostPasses::before(Phase phase) {
-  return cached(before_, phase, [](const Stages& stages, Phase which) { return stages.before(which); });
+const Pass& HostPasses::before(Phase phase, bool with_ages) {
+  return cached(before_[with_ages ? 1 : 0], phase, [&] { return stages_.before(phase, with_ages); });
 }
 
 const Pass& HostPasses::after(Phase phase) {
-  return cached(after_, phase, [](const Stages& stages, Phase which) { return stages.after(which); });
+  return cached(after_, phase, [&] { return stages_.after(phase); });
 }
 
 const Pass& Specialisation::fused(Phase phase) {

@@ -27,19 +27,20 @@ class HostPasses {
 
   const Pass& start_values();
   const Pass& alone(Phase phase);  // where the script has no callback
-  const Pass& before(Phase phase);
+  const Pass& before(Phase phase, bool with_ages);
   const Pass& after(Phase phase);
 
  private:
   using ByPhase = std::array<std::optional<Pass>, phase_count>;
 
-  const Pass& cached(ByPhase& passes, Phase phase, kernel::Program (*write)(const Stages&, Phase)) const;
+  template <class Write>
+  const Pass& cached(ByPhase& passes, Phase phase, Write write) const;
 
   EmitterPlan& plan_;
   Stages stages_;
   std::optional<Pass> start_values_;
   ByPhase alone_;
-  ByPhase before_;
+  std::array<ByPhase, 2> before_;
   ByPhase after_;
 };
 

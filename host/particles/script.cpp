@@ -1,6 +1,7 @@
 #include "particles/script.hpp"
 
 #include <fmt/format.h>
+#include <polymote/ext/draft/fields.h>
 
 #include "base/files.hpp"
 
@@ -62,6 +63,12 @@ void Script::call(size_t callback, size_t count, const pm_column* const* argumen
   } catch (const PluginFailed&) {
     fail();
   }
+}
+
+bool Script::may_use(size_t record, size_t field) {
+  const auto* const fields = static_cast<const pm_fields*>(script_->extension(PM_EXT_FIELDS));
+  if (fields == nullptr || fields->size < sizeof(pm_fields) || fields->uses == nullptr) return true;
+  return fields->uses(fields->self, record, field);
 }
 
 const std::string& Script::source(const std::filesystem::path& path) {

@@ -27,6 +27,9 @@ class Script : private CallContext {
   void call(size_t callback, size_t count, const pm_column* const* arguments, RandomKey<uint32_t> key,
             const int64_t* ids);
 
+  /// False if the plugin is sure that the script never touches this field.
+  bool may_use(size_t record, size_t field);
+
   /// Changes whenever the interpreter has run, and so may have changed the script's state.
   uint64_t epoch() const { return epoch_; }
 

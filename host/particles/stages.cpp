@@ -199,13 +199,15 @@ Program Stages::fused(Phase phase, const Trace* script) const {
   return lane.finish();
 }
 
-Program Stages::before(Phase phase) const {
+Program Stages::before(Phase phase, bool with_ages) const {
   Lane lane(*this, phase, Type::f64);
   const Expression expired = lane.expired();
   const Expression progress = lane.progress();
   const Expression argument = lane.argument();
-  lane.store_spare(spare::age, lane.age());
-  lane.store_spare(spare::progress, progress);
+  if (with_ages) {
+    lane.store_spare(spare::age, lane.age());
+    lane.store_spare(spare::progress, progress);
+  }
   if (phase != Phase::update) lane.store_spare(spare::argument, argument);
   lane.raise(flag::dead, expired);
   return lane.finish();

@@ -53,8 +53,9 @@ class Stages {
   /// The whole phase in one pass. `script` is null where there is no callback.
   kernel::Program fused(Phase phase, const kernel::Trace* script) const;
 
-  /// Round an interpreted callback. The first fills the spare columns and flags the expired.
-  kernel::Program before(Phase phase) const;
+  /// Round an interpreted callback. The first flags the expired and fills the spare columns, those of `age` and
+  /// `progress` only if asked.
+  kernel::Program before(Phase phase, bool with_ages) const;
   kernel::Program after(Phase phase) const;
 
   /// Changes nothing. Raises flag bit i in each row where the script's `masks[i]` is set. A mask other than the

@@ -1,4 +1,5 @@
 // The plugin whose scripts are shared libraries: it hands the host's batches to an effect's callbacks.
+#include <polymote/ext/draft/fields.h>
 #include <polymote/native_effect.h>
 
 #include <polymote/script_engine.hpp>
@@ -6,6 +7,7 @@
 #include <algorithm>
 #include <memory>
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include "bindings.hpp"
@@ -36,6 +38,10 @@ class NativeScript final : public IScript {
     if (const char* error = callbacks_[batch.callback]->run(instance_.get(), &native)) {
       throw ScriptError(std::string("in ") + callbacks_[batch.callback]->name + ": " + error);
     }
+  }
+
+  const void* extension(const char* id) noexcept override {
+    return std::string_view(id) == PM_EXT_FIELDS ? &fields_extension_ : nullptr;
   }
 
  private:
@@ -86,6 +92,10 @@ class NativeScript final : public IScript {
   std::vector<BoundField> fields_;
   std::vector<void*> arrays_;
   std::vector<pm_column> numbers_;
+  pm_fields fields_extension_{sizeof(pm_fields), this, [](void* self, size_t record, size_t field) {
+                                const std::vector<BoundField>& bound = static_cast<NativeScript*>(self)->fields_;
+                                return std::ranges::find(bound, BoundField{record, field}) != bound.end();
+                              }};
 };
 
 class NativeEngine final : public IScriptEngine {
