@@ -19,6 +19,12 @@ const Forms small_integers{"0", "1", "2", "3", "(p.m & 3)", "(p.n % 5)", "($i & 
 const Forms number_leaves{"p.a", "p.b", "p.c", "p.d", "$f", "$n", "$n", "$n", "$i", "$L", "$L", "p.m", "dt", "LIVE"};
 
 const Forms integers{"($I + $I)",
+                     "($I // $I)",
+                     "($I % $I)",
+                     "math.fmod($I, $I)",
+                     "($I % 4096)",
+                     "($I & 0xFFFFFFFF)",
+                     "#list",
                      "($I - $I)",
                      "($I * $I)",
                      "(- $I)",
@@ -53,6 +59,14 @@ const Forms integers{"($I + $I)",
                      "(math.tointeger(tame($N)) or $I)"};
 
 const Forms numbers{"($N + $N)",
+                    "($N // $N)",
+                    "($N % $N)",
+                    "math.floor($N)",
+                    "math.fmod($N, $N)",
+                    "WIDE[$I % 20 + 1].k",
+                    "BY_NAME[$B and 'near' or 'far']",
+                    "($B and helper or math.max)($N, $N)",
+                    "(MIXED[tame($N) // 1] or $L)",
                     "($N - $N)",
                     "($N * $N)",
                     "($N + $N)",
@@ -111,31 +125,42 @@ const Forms numbers{"($N + $N)",
                     "(function(k) return k * $n end)($N)",
                     "(math.type($N) == 'float' and $N or $N)"};
 
-const Forms conditions{"($N < $N)",   "($N <= $N)", "($N > $L)",  "($L >= $N)",      "($N == $N)",
-                       "($N ~= $L)",  "($I < $N)",  "($I == $I)", "($I > 0)",        "(not $B)",
-                       "($B and $B)", "($B or $B)", "($B == $B)", "math.ult($I, $I)"};
+const Forms conditions{"($N < $N)",  "($V == $V)",  "($V < $V)",  "rawequal(held, UP)", "($N <= $N)",      "($N > $L)",
+                       "($L >= $N)", "($N == $N)",  "($N ~= $L)", "($I < $N)",          "($I == $I)",      "($I > 0)",
+                       "(not $B)",   "($B and $B)", "($B or $B)", "($B == $B)",         "math.ult($I, $I)"};
 const Forms condition_leaves{"(p.a < p.b)", "(p.m > 0)", "($n > 0)", "($i % 2 == 0)", "($n == $n)", "flag", "true"};
 
 const Forms vectors{"vec($N, $N)", "($V + $V)", "($V * $N)", "($B and $V or $V)"};
 const Forms vector_leaves{"vec($n, $L)", "UP", "held"};
 
-const Forms simple_statements{"$n = $N",
-                              "$n = $N",
-                              "$i = $I",
-                              "$f = $N",
-                              "$f = $f + $N",
-                              "$n, $n = pair($N, $N)",
-                              "flag = $B",
-                              "list[$I % 3 + 1] = $N",
-                              "list[2], list[3] = list[3], $N",
-                              "box.k = $N",
-                              "box.maybe = $B and $N or nil",
-                              "held = $V",
-                              "scratch = $N; $n = scratch",
-                              "bump($N)"};
+const Forms simple_statements{
+    "$n = $N",
+    "do local t = { $n, 1 } table.insert(t, $I % 2 + 1, $N) $n = table.remove(t, 1) + t[#t] end",
+    "box = { k = $N, maybe = box.k }",
+    ";($B and box or spare).k = $N",
+    "box, spare = spare, box",
+    "assert($B or p.m ~= 7)",
+    "$n = $N",
+    "$i = $I",
+    "$f = $N",
+    "$f = $f + $N",
+    "$n, $n = pair($N, $N)",
+    "flag = $B",
+    "list[$I % 3 + 1] = $N",
+    "list[2], list[3] = list[3], $N",
+    "box.k = $N",
+    "box.maybe = $B and $N or nil",
+    "held = $V",
+    "scratch = $N; $n = scratch",
+    "bump($N)"};
 
 const Forms compound_statements{
     "if $B then\n$X end",
+    "do local first = $I for k = first, first + $S do\n$i = $i + k end end",
+    "for k = $N, $N, $L do\n$n = k if p.m ~= 3 or k ~= 0 then break end end",
+    "do local left = $S ::again:: $n = $N; left = left - 1 if left > 0 then goto again end end",
+    "do local f = math.abs for k = 1, $S do local was = $n if $B then f = function(x) was = was + k return x - was end "
+    "end end $n = f($N) + f($N) end",
     "if $B then\n$X else\n$X end",
     "if $B then\n$X elseif $B then\n$X else\n$X end",
     "if $B and $B then p.z = $N return end",
@@ -159,6 +184,10 @@ local function vec(x, y) return setmetatable({ x = x, y = y }, Vec) end
 function Vec.__add(a, b) return vec(a.x + b.x, a.y + b.y) end
 function Vec.__mul(a, k) return vec(a.x * k, a.y * k) end
 function Vec:dot(other) return self.x * other.x + self.y * other.y end
+function Vec.__eq(a, b) return a.x == b.x end
+function Vec.__lt(a, b) return a.y < b.y end
+local WIDE, BY_NAME = {}, { near = $L, far = $L }
+for k = 1, 20 do WIDE[k] = { k = k % 3 == 0 and k or k / 4 } end
 local UP = vec($L, $L)
 local function tame(x) return x > -1e6 and x < 1e6 and x or 2.5 end
 local function pair(a, b) if a < b then return b, a end return a - b, b end
@@ -166,9 +195,9 @@ local function helper(a, b) b = b or $L if a > b then return a - $L end return a
 local function sum(...) local all = 0 for _, x in ipairs { ... } do all = all + x end return all end
 function update(p, dt)
 local u, v, w, i, j, flag = p.a, p.b, $L, p.m, 2, p.c > 0
-local list, box, held = { p.c, $L, p.n }, { k = p.d }, UP
+local list, box, spare, held = { p.c, $L, p.n }, { k = p.d }, { k = 1 }, UP
 local function bump(by) w = w + by end
-$X$X p.x, p.y = p.x + $n, $N
+$X$X p.x, p.y = p.x + $n, $B and $N or list[2] + box.k
 if $B then p.z = $I % 1000003 end
 end
 )";
