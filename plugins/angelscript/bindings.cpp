@@ -66,15 +66,6 @@ std::string declaration_of(const pm_function& function) {
   return std::string("void ") + function.name + "(" + parameters + ")";
 }
 
-pm_value argument_of(asIScriptGeneric& call, asUINT index, uint32_t type) {
-  switch (type) {
-    case PM_INT64: return {.integer = static_cast<int64_t>(call.GetArgQWord(index))};
-    case PM_BOOL: return {.integer = call.GetArgByte(index) != 0 ? 1 : 0};
-    case PM_STRING: return {.string = static_cast<const std::string*>(call.GetArgAddress(index))->c_str()};
-    default: return {.number = call.GetArgDouble(index)};
-  }
-}
-
 // AngelScript aligns its variables to four bytes only.
 void write_result(void* address, uint32_t type, pm_value value) {
   if (type == PM_BOOL) {
@@ -113,11 +104,16 @@ void store_field(const pm_column& column, size_t row, uint32_t type, Field field
   }
 }
 
-void Bindings::install(asIScriptEngine& engine, std::span<const GlobalName> taken) {
+void Bindings::install(asIScriptEngine& engine, const std::vector<Source>& sources) {
+  // An add-on takes about as long to register as a small script takes to compile, so unused ones are left out.
+  const bool uses_dictionaries = mentions(sources, {"dictionary", "dictionaryValue"});
+  const bool splits_strings = mentions(sources, {"split", "join"});
   RegisterStdString(&engine);
-  RegisterScriptArray(&engine, true);
-  RegisterStdStringUtils(&engine);
-  RegisterScriptDictionary(&engine);
+  if (uses_dictionaries || splits_strings || mentions(sources, {"array", "["})) RegisterScriptArray(&engine, true);
+  if (splits_strings) RegisterStdStringUtils(&engine);
+  if (uses_dictionaries) RegisterScriptDictionary(&engine);
+
+  const std::vector<GlobalName> taken = global_names(sources);
   install_records(engine);
   install_functions(engine, taken);
   install_library(engine, taken);
@@ -188,12 +184,29 @@ void Bindings::refresh_globals() {
   }
 }
 
+/// A string on AngelScript's stack may be misaligned, so the engine is left to copy it.
+const std::string& Bindings::text_of(asIScriptGeneric& call, asUINT index) {
+  asIScriptEngine& engine = *call.GetEngine();
+  engine.AssignScriptObject(&texts_[index], call.GetArgAddress(index),
+                            engine.GetTypeInfoById(call.GetArgTypeId(index)));
+  return texts_[index];
+}
+
+pm_value Bindings::argument_of(asIScriptGeneric& call, asUINT index, uint32_t type) {
+  switch (type) {
+    case PM_INT64: return {.integer = static_cast<int64_t>(call.GetArgQWord(index))};
+    case PM_BOOL: return {.integer = call.GetArgByte(index) != 0 ? 1 : 0};
+    case PM_STRING: return {.string = text_of(call, index).c_str()};
+    default: return {.number = call.GetArgDouble(index)};
+  }
+}
+
 void Bindings::call_host(asIScriptGeneric* call) {
   const auto [bindings, function] = *static_cast<const HostCall*>(call->GetAuxiliary());
   const auto count = static_cast<asUINT>(function->parameter_count);
   std::array<pm_value, PM_MAX_VALUES> arguments;
   std::array<pm_value, PM_MAX_VALUES> results;
-  for (asUINT i = 0; i < count; ++i) arguments[i] = argument_of(*call, i, function->parameters[i].type);
+  for (asUINT i = 0; i < count; ++i) arguments[i] = bindings->argument_of(*call, i, function->parameters[i].type);
 
   const char* error = bindings->connected_ ? function->call(bindings->context_, arguments.data(), results.data())
                                            : "the effect has ended";
@@ -209,9 +222,9 @@ void Bindings::call_host(asIScriptGeneric* call) {
 }
 
 void Bindings::print(asIScriptGeneric* call) {
-  const auto& bindings = *static_cast<const Bindings*>(call->GetAuxiliary());
+  auto& bindings = *static_cast<Bindings*>(call->GetAuxiliary());
   if (!bindings.connected_) return;
-  std::string line = *static_cast<const std::string*>(call->GetArgAddress(0));
+  std::string line = bindings.text_of(*call, 0);
   // Scripts written for other hosts end their own lines.
   if (!line.ends_with('\n')) line += '\n';
   bindings.context_->print(bindings.context_, line.data(), line.size());

@@ -3,6 +3,7 @@
 
 #include <polymote/plugin_abi.h>
 
+#include <array>
 #include <cstdint>
 #include <deque>
 #include <map>
@@ -36,7 +37,7 @@ class Bindings {
   Bindings& operator=(const Bindings&) = delete;
 
   /// Leaves out the maths functions whose names the script takes for itself. Throws ScriptError.
-  void install(asIScriptEngine& engine, std::span<const GlobalName> taken);
+  void install(asIScriptEngine& engine, const std::vector<Source>& sources);
 
   /// Copies the host's global records to where scripts read them.
   void refresh_globals();
@@ -61,12 +62,15 @@ class Bindings {
   void install_records(asIScriptEngine& engine);
   void install_functions(asIScriptEngine& engine, std::span<const GlobalName> taken);
   void install_library(asIScriptEngine& engine, std::span<const GlobalName> taken);
+  pm_value argument_of(asIScriptGeneric& call, asUINT index, uint32_t type);
+  const std::string& text_of(asIScriptGeneric& call, asUINT index);
   static void call_host(asIScriptGeneric* call);
   static void print(asIScriptGeneric* call);
 
   const pm_environment& environment_;
   pm_context* context_;
   bool connected_ = true;
+  std::array<std::string, PM_MAX_VALUES> texts_;  // the string arguments of the call in progress
   std::vector<int> record_types_;
   std::vector<std::vector<Field>> global_records_;
   std::deque<double> constants_;

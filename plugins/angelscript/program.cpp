@@ -1,6 +1,5 @@
 #include "program.hpp"
 
-#include <algorithm>
 #include <polymote/ext/draft/compile.hpp>
 #include <span>
 #include <string_view>
@@ -53,16 +52,16 @@ Program::~Program() { bindings_.disconnect(); }
 void Program::compile(const std::string& path, pm_context& host) {
   const CompilerMessages messages(*engine_);
   const std::vector<Source> sources = read_sources(*engine_, host, path);
-  bindings_.install(*engine_, global_names(sources));
+  bindings_.install(*engine_, sources);
+  catches_ = mentions(sources, {"try"});
 
   module_ = engine_->GetModule("script", asGM_ALWAYS_CREATE);
   for (const Source& source : sources) {
-    // AngelScript refuses a section with nothing in it.
-    const std::string text = source.tokens.empty() ? ";" : source.text;
-    module_->AddScriptSection(source.path.c_str(), text.data(), text.size());
-    catches_ = catches_ || std::ranges::count(source.tokens, "try", &Token::text) != 0;
-    hash_ = hash_code(text, hash_code(source.path, hash_code(std::to_string(hash_))));
+    module_->AddScriptSection(source.path.c_str(), source.text.c_str(), source.text.size());
+    hash_ = hash_code(source.text, hash_code(source.path, hash_code(std::to_string(hash_))));
   }
+  // AngelScript refuses a module that declares nothing, and every callback is optional.
+  module_->AddScriptSection("", "void polymote_placeholder() {}");
   if (module_->Build() < 0) throw messages.first_error(sources, bindings_.environment());
   messages.report_warnings(host);
   warn_of_draw_order(sources, bindings_.environment(), host);

@@ -141,6 +141,12 @@ std::vector<GlobalName> global_names(const std::vector<Source>& sources) {
   return names;
 }
 
+bool mentions(const std::vector<Source>& sources, std::initializer_list<std::string_view> words) {
+  return std::ranges::any_of(sources, [&](const Source& source) {
+    return std::ranges::find_first_of(source.tokens, words, {}, &Token::text) != source.tokens.end();
+  });
+}
+
 int nesting_change(const Token& token) {
   if (token.kind != asTC_KEYWORD) return 0;
   switch (token.text.front()) {

@@ -36,6 +36,9 @@ struct GlobalName {
 
 std::vector<GlobalName> global_names(const std::vector<Source>& sources);
 
+/// Whether any of these is a token of the script.
+bool mentions(const std::vector<Source>& sources, std::initializer_list<std::string_view> words);
+
 /// 1 for an opening bracket of any shape, -1 for a closing one, and otherwise 0.
 int nesting_change(const Token& token);
 

@@ -150,6 +150,10 @@ const std::vector<Idiom> containers{
         void tick(Emitter& e, double dt) { live["gain"] = double(live["gain"]) + 0.5; })",
      R"(double lift; if (!TUNING.get("lift", lift)) lift = 2; float drag; TUNING.get("drag", drag);
         p.r = double(TUNING["drag"]) * int(TUNING["count"]) * p.x + lift + drag; if (live.exists("gain")) p.g = double(live["gain"]);)"},
+    {"DictionaryOfObjects", R"(class Fuel { double heat = 3; } Fuel coal; const array<string> NAMES = {"low", "high"};
+        const dictionary D = {{"ramp", array<double> = {1, 0.5}}, {"fuel", @coal}, {"on", true}, {"low", 1}, {"high", 2.5}};)",
+     R"(const array<double>@ ramp = cast<const array<double>>(D["ramp"]); Fuel@ fuel, none; D.get("fuel", @fuel); D.get("no", @none);
+        if (bool(D["on"]) && none is null) p.r = ramp[p.id % 2] * fuel.heat; p.g = double(D[NAMES[p.id % 2]]);)"},
     {"TemporaryDictionary", "", R"(dictionary d = {{"x", p.x}, {"n", 2}, {"f", 0.1f}}; d.set("y", p.y); d.set("z", 3);
         p.r = double(d["x"]) * int(d["n"]) + double(d["y"]) + float(d["f"]) + double(d["z"]);)"},
     {"Strings", R"(const string MODE = "swirl"; const array<string> NAMES = {"a", "b"};
@@ -217,6 +221,10 @@ const std::vector<Idiom> classes{
     {"VirtualCalls", forces + "array<Force@> all = {Spring(), Stiff(3), Wind()};",
      R"(for (uint i = 0; i < all.length(); i++) { p.vx += all[i].at(p.x) * dt; Spring@ s = cast<Spring>(all[i]); if (s !is null) p.g += s.k; }
         p.r = all[p.id % 3].at(p.y); Force@ own = Wind(); if (p.x > 0) @own = Stiff(p.y); p.b = own.at(2);)"},
+    {"InputsThatTheCalleeChanges", R"(double level; class C { double v = 1; array<double> a = {2};
+        double f(const double &in x, const double &in y, const double &in z) { v++; a[0]++; level++; return x + 3 * y + 9 * z; }
+        double g() { return f(v, a[0], level); } } double own(const double &in x, Particle& p) { p.x++; return x; })",
+     "level = p.y; C c; p.r = c.g() + c.f(c.v, c.a[0], level); p.g = own(p.x, p);"},
     {"Mixins",
      "mixin class Aged { double born = 0.5; double since(double t) { return t - born; } } class Spark : Aged {}",
      "p.r = Spark().since(p.x);"},
@@ -272,7 +280,8 @@ const std::vector<Refusal> refusals{
     {"Destructor", "int live; class C { ~C() { live++; } }", "\nC c; p.r = live;", 3, "destructor"},
     {"SortWithAComparison", "", "array<double> a = {p.x, 1};\na.sort(function(x, y) { return x < y; }); p.r = a[0];", 3,
      "'sort'"},
-    {"ObjectInADictionary", "dictionary d = {{'on', true}};", "if (bool(d['on'])) p.r = 2;", 2, "dictionary"},
+    {"TextInADictionary", "dictionary d = {{'mode', 'a'}};", "if (string(d['mode']) == 'a') p.r = 2;", 2, "dictionary"},
+    {"LookUpThatAddsAKey", "dictionary d;", "p.r = d.exists('k') ? 1 : 2;\np.g = double(d['k']);", 2, "dictionary"},
 };
 INSTANTIATE_TEST_SUITE_P(AngelScript, Refusals, testing::ValuesIn(refusals), row_name);
 

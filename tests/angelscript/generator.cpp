@@ -117,6 +117,21 @@ class Generator {
     return join({to, "(", value, ")"});
   }
 
+  /// For where a value is converted without a cast. Floats do not go to integers, which would mostly bail.
+  Text convertible_to(const Text& type, int depth) {
+    const Text other = number_type();
+    const bool differs = type != "bool" && (is_float(type) || !is_float(other)) && chance(30);
+    return expression(differs ? other : type, depth);
+  }
+
+  /// A choice between two places, which the compiler makes by address.
+  Text chosen_place(const Text& type, int depth) {
+    const Place first = places_[below(places_.size())];
+    const Place second = *std::ranges::find(places_.rbegin(), places_.rend(), first.type, &Place::type);
+    return converted(join({"(", condition(depth), " ? ", element(first, depth), " : ", element(second, depth), ")"}),
+                     first.type, type);
+  }
+
   Text leaf(const Text& type, int depth) {
     if (places_.empty() || chance(20)) return constant(type);
     Place place = places_[below(places_.size())];
@@ -139,13 +154,14 @@ class Generator {
     }
   }
 
-  /// The compiler refuses a constant zero, and folds some constants in ways that crash it, so this one is never folded.
+  /// Zero now and then, but never a constant zero, which does not compile.
   Text divisor(const Text& type, int depth) {
     if (chance(50)) return join({type, "(", pick({"3", "7", "10", "64"}), ")"});
     if (is_float(type)) return join({type, "(abs(", expression(type, depth), chance(85) ? ") + 0.5)" : "))"});
     return join({"(", unfolded(type, depth), chance(85) ? " | 1)" : ")"});
   }
 
+  /// Keeps the compiler from folding a constant, and so from refusing one that overflows.
   Text unfolded(const Text& type, int depth) {
     return join({type, "(", expression(type, depth), " + ", type, "(zero))"});
   }
@@ -185,7 +201,7 @@ class Generator {
   Text call(const Text& type, int depth) {
     if (helpers_.empty()) return leaf(type, depth);
     const Helper helper = helpers_[below(helpers_.size())];
-    Text text = join({helper.name, "(", expression(helper.first, depth)});
+    Text text = join({helper.name, "(", convertible_to(helper.first, depth)});
     if (!helper.output.empty()) {
       const auto target = std::ranges::find_if(places_, [&](const Place& place) {
         return place.writable && place.length == 0 && place.type == helper.output;
@@ -200,13 +216,15 @@ class Generator {
     if (depth <= 0 || chance(15)) return leaf(type, depth);
     --depth;
     if (chance(12)) return call(type, depth);
+    if (chance(5)) return chosen_place(type, depth);
     if (chance(10))
       return join({"(", condition(depth), " ? ", type, "(", expression(type, depth), ") : ", type, "(",
                    expression(type, depth), "))"});
     if (type == "bool") return condition(depth);
 
     // An operand of another type brings in the implicit conversions.
-    const Text other = is_float(type) && chance(30) ? number_type() : type;
+    const Text drawn = chance(30) ? number_type() : type;
+    const Text other = is_float(drawn) && !is_float(type) ? type : drawn;
     const size_t kind = below(10);
     const Text value = kind < 4 ? join({expression(type, depth), pick({" + ", " - ", " * "}), expression(other, depth)})
                        : kind < 6       ? join({expression(type, depth), pick({" / ", " % "}), divisor(type, depth)})
@@ -220,7 +238,7 @@ class Generator {
   Text list(const Text& type, size_t length, int depth) {
     Text text;
     for (size_t i = 0; i < length; ++i)
-      text += (i == 0 ? "{" : ", ") + (depth < 0 ? constant(type) : expression(type, depth));
+      text += (i == 0 ? "{" : ", ") + (depth < 0 ? constant(type) : convertible_to(type, depth));
     return text + "}";
   }
 
@@ -240,7 +258,7 @@ class Generator {
                    ";\n"});
       if (chance(25)) text += join({place.name, ".insertLast(", expression(place.type, 1), ");\n"});
     } else {
-      text = join({place.type, " ", place.name, " = ", expression(place.type, 2), ";\n"});
+      text = join({place.type, " ", place.name, " = ", convertible_to(place.type, 2), ";\n"});
     }
     places_.push_back(place);
     return text;
@@ -255,7 +273,7 @@ class Generator {
     const Text op = target.type == "bool"                             ? " = "
                     : is_float(target.type) || is_narrow(target.type) ? pick({" = ", " += ", " -= ", " *= "})
                                                                       : pick({" = ", " += ", " *= ", " ^= ", " |= "});
-    return join({name, op, expression(target.type, 3), ";\n"});
+    return join({name, op, convertible_to(target.type, 3), ";\n"});
   }
 
   Text block(int depth) {
@@ -283,7 +301,7 @@ class Generator {
   }
 
   Text switch_statement(int depth) {
-    Text text = join({"switch (int(", expression("int", 1), " % 6)) {\n"});
+    Text text = join({"switch (", pick({"int", "int8", "int16"}), "(", expression("int", 1), " % 6)) {\n"});
     for (int label = -2; label < 6; ++label) {
       if (label == 1 || chance(30))
         text += join({"case ", std::to_string(label), ": ", block(depth), chance(70) ? "break;\n" : ""});
@@ -341,7 +359,7 @@ class Generator {
       places_.push_back({"o", helper.output});
     }
     return_ = join({"return ", expression(helper.result, 1), ";"});
-    text += join({statements(below(3), 1), "return ", expression(helper.result, 2), ";\n}\n"});
+    text += join({statements(below(3), 1), "return ", convertible_to(helper.result, 2), ";\n}\n"});
     places_.resize(outer);
     helpers_.push_back(helper);
     return text;

@@ -145,6 +145,14 @@ TEST(Scripts, MayHaveAByteOrderMarkAndAShebang) {
   EXPECT_THAT(playground.values("x"), ElementsAre(2));
 }
 
+TEST(Scripts, MayDeclareNothing) {
+  for (const char* script : {"", "// to come\n", "namespace later {}"}) {
+    Playground playground(effect_of(script));
+    EXPECT_TRUE(playground.step()) << error_text(playground);
+    EXPECT_THAT(playground.diagnostics(), testing::IsEmpty());
+  }
+}
+
 TEST(Scripts, SetUpAndTickTheEmitter) {
   Playground playground(effect_of("void setup(Emitter& e) { e.capacity = 10; e.rate = 60; }\n"
                                   "void tick(Emitter& e, double dt) { if (e.alive >= 4) e.rate = 0; }"),

@@ -100,10 +100,15 @@ Operand power_of_integers(Writer& w, int type, Operand base, Operand exponent) {
   w.bail_if(w.either(w.op(PM_OP_LESS, {times, w.integer(0)}), w.op(PM_OP_LESS, {w.integer(max_exponent), times})));
   w.bail_if(w.both(w.op(PM_OP_EQUAL, {times, w.integer(0)}), w.op(PM_OP_EQUAL, {factor, w.number(0)})));
 
-  const Operand product = w.op(PM_OP_MOVE, {w.number(1)});
-  w.count(w.integer(0), times, [&](Operand) { w.emit(PM_OP_MUL_WRAP, product, {product, factor}); });
-  w.bail_unless(w.op(PM_OP_LESS, {w.op(PM_OP_ABS_WRAP, {product}), w.number(is_wide(type) ? 0x1p50 : 0x1p30)}));
-  return w.op(PM_OP_TO_INTEGER, {product});
+  // The float cannot wrap round, and the integer stays exact where the host computes in float32.
+  const Operand estimate = w.op(PM_OP_MOVE, {w.number(1)});
+  const Operand product = w.op(PM_OP_MOVE, {w.integer(1)});
+  w.count(w.integer(0), times, [&](Operand) {
+    w.emit(PM_OP_MUL_WRAP, estimate, {estimate, factor});
+    w.emit(PM_OP_MUL_WRAP, product, {product, base});
+  });
+  w.bail_unless(w.op(PM_OP_LESS, {w.op(PM_OP_ABS_WRAP, {estimate}), w.number(is_wide(type) ? 0x1p62 : 0x1p30)}));
+  return product;
 }
 
 /// The C library's powf rounds a result whose relative error is under 2^-32 (1 + |ln result|). Where all of that

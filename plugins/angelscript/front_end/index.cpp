@@ -8,6 +8,8 @@ namespace {
 
 constexpr int id_bits = 28;
 
+int id_of(const asITypeInfo* type) { return type == nullptr ? asTYPEID_VOID : type->GetTypeId(); }
+
 bool is_constructor(const asIScriptFunction& function) {
   return function.GetObjectName() != nullptr && std::string_view(function.GetName()) == function.GetObjectName();
 }
@@ -26,7 +28,7 @@ bool has_destructor(const asITypeInfo& type) {
 Index::Index(const Program& program)
     : program_(program),
       string_type_(engine().GetStringFactoryReturnTypeId()),
-      dictionary_type_(engine().GetTypeInfoByName("dictionary")->GetTypeId()) {
+      dictionary_type_(id_of(engine().GetTypeInfoByName("dictionary"))) {
   asIScriptModule& module = program.module();
   for (asUINT i = 0; i < module.GetObjectTypeCount(); ++i) {
     asITypeInfo* type = module.GetObjectTypeByIndex(i);

@@ -52,6 +52,15 @@ Operand dictionary_number(Writer& w, Operand value, int type) {
   return w.op(type == asTYPEID_DOUBLE ? PM_OP_TO_FLOAT : PM_OP_TO_INTEGER, {value});
 }
 
+/// A dictionary's value as a "?&out" argument, where it is a boolean or an object of just the type that is asked for.
+Operand dictionary_value(Writer& w, Operand value, Operand type) {
+  const Operand held = w.op(PM_OP_SELECT, {w.is(value, PM_TERM_BOOLEAN), w.integer(asTYPEID_BOOL),
+                                           w.op(PM_OP_GET_RAW, {value, w.key(Key::type)})});
+  const Operand wanted = w.op(PM_OP_BIT_AND, {type, w.integer(without_handle(~0))});
+  w.when(w.negation(w.op(PM_OP_SAME, {held, wanted})), [&] { w.unsupported(unusual_entry); });
+  return value;
+}
+
 /// The list holds a 32-bit count, and for each entry a string, a 32-bit type id and the value.
 void make_dictionary_from_list(Writer& w, const asIScriptEngine& engine) {
   constexpr Operand list = 0;
@@ -73,10 +82,22 @@ void make_dictionary_from_list(Writer& w, const asIScriptEngine& engine) {
         w.jump(stored);
       });
     }
-    w.unsupported("only numbers in a dictionary can be compiled; keep other values in an array or a class");
+    w.unsupported(unusual_entry);
     w.place(stored);
   });
   w.give(dictionary);
+}
+
+void write_dictionary_get(Writer& w, Operand found, int type) {
+  constexpr Operand output = 2;
+  const bool is_number = type == asTYPEID_INT64 || type == asTYPEID_DOUBLE;
+  w.when(w.is(found, PM_TERM_NIL), [&] {
+    const Operand wants_boolean = is_number ? w.boolean(false) : w.op(PM_OP_EQUAL, {output, w.integer(asTYPEID_BOOL)});
+    const Operand unset = w.op(PM_OP_SELECT, {wants_boolean, w.boolean(false), is_number ? output : w.nil()});
+    w.give(w.op(PM_OP_PACK, {w.boolean(false), unset}));
+  });
+  w.give(w.op(PM_OP_PACK,
+              {w.boolean(true), is_number ? dictionary_number(w, found, type) : dictionary_value(w, found, output)}));
 }
 
 bool write_dictionary_method(Writer& w, const asIScriptFunction& function) {
@@ -86,15 +107,13 @@ bool write_dictionary_method(Writer& w, const asIScriptFunction& function) {
   if (name == "opIndex") {
     // The entry's value stands for the entry. A missing one would be added, unless the dictionary is constant.
     const Operand found = value();
-    w.bail_if(w.is(found, PM_TERM_NIL));
+    w.when(w.is(found, PM_TERM_NIL),
+           [&] { w.unsupported("it looks up a key that the dictionary lacks; test it with 'exists' first"); });
     w.give(found);
   } else if (name == "exists") {
     w.give(w.negation(w.is(value(), PM_TERM_NIL)));
   } else if (name == "get") {
-    constexpr Operand unchanged = 2;
-    const Operand found = value();
-    w.when(w.is(found, PM_TERM_NIL), [&] { w.give(w.op(PM_OP_PACK, {w.boolean(false), unchanged})); });
-    w.give(w.op(PM_OP_PACK, {w.boolean(true), dictionary_number(w, found, parameter_of(function, 1).type)}));
+    write_dictionary_get(w, value(), parameter_of(function, 1).type);
   } else if (name == "set") {
     w.set(self, key(), 2, parameter_of(function, 1).type);
     w.give(w.nil());
@@ -148,8 +167,9 @@ bool write_string_model(Writer& w, const asIScriptFunction& function, const Inde
 bool write_dictionary_model(Writer& w, const asIScriptFunction& function) {
   const std::string_view name = function.GetName();
   if (owner_of(function) == "dictionary") return write_dictionary_method(w, function);
-  if (owner_of(function) == "dictionaryValue" && name == "opConv") {
-    w.give(dictionary_number(w, self, function.GetReturnTypeId()));
+  if (owner_of(function) == "dictionaryValue" && (name == "opConv" || name == "opCast")) {
+    w.give(function.GetParamCount() == 0 ? dictionary_number(w, self, function.GetReturnTypeId())
+                                         : dictionary_value(w, self, 1));
   } else if (!is_factory(name)) {  // arrays have been dealt with, and nothing else has a factory
     return false;
   } else if (function.GetParamCount() == 0) {

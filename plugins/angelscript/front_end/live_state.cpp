@@ -58,17 +58,6 @@ pm_term text_of(const std::string& text) {
                                               : term::opaque("a string with a NUL in it cannot be compiled; remove it");
 }
 
-pm_term entry(const CScriptDictionary& dictionary, const pm_term& key) {
-  if (key.kind == PM_TERM_SYMBOL) return is_key(key, Key::length) ? term::integer(dictionary.GetSize()) : term::nil();
-  if (key.kind != PM_TERM_STRING) return term::nil();
-  const auto found = dictionary.find(key.as.string);
-  if (found == dictionary.end()) return term::nil();
-  if (found.GetTypeId() != asTYPEID_INT64 && found.GetTypeId() != asTYPEID_DOUBLE) {
-    return term::opaque("only numbers in a dictionary can be compiled; keep other values in an array or a class");
-  }
-  return primitive_at(found.GetAddressOfValue(), found.GetTypeId(), 0);
-}
-
 }  // namespace
 
 pm_term LiveState::function(const asIScriptFunction& function) const {
@@ -121,9 +110,23 @@ pm_term LiveState::member(asIScriptObject& object, const pm_term& key) const {
 
 pm_term LiveState::element(const CScriptArray& array, const pm_term& key) const {
   if (is_key(key, Key::length)) return term::integer(array.GetSize(), PM_TERM_STEADY);
+  if (is_key(key, Key::type)) return term::integer(array.GetArrayTypeId(), PM_TERM_STEADY);
   if (key.kind != PM_TERM_INTEGER || key.as.integer < 0 || key.as.integer >= array.GetSize()) return term::nil();
   return value_at(array.At(static_cast<asUINT>(key.as.integer)), array.GetElementTypeId(),
                   index_.is_steady_element(array.GetArrayObjectType()));
+}
+
+pm_term LiveState::entry(const CScriptDictionary& dictionary, const pm_term& key) const {
+  if (key.kind != PM_TERM_STRING) return is_key(key, Key::length) ? term::integer(dictionary.GetSize()) : term::nil();
+  const auto found = dictionary.find(key.as.string);
+  if (found == dictionary.end()) return term::nil();
+
+  // The add-on has conversions of its own for enums and for handles to constants, and a null is not an absent key.
+  const int type = found.GetTypeId();
+  const bool plain = is_primitive(type) ? type == asTYPEID_INT64 || type == asTYPEID_DOUBLE || type == asTYPEID_BOOL
+                                        : (type & asTYPEID_HANDLETOCONST) == 0;
+  const pm_term value = plain ? value_at(found.GetAddressOfValue(), type, false) : term::nil();
+  return value.kind == PM_TERM_NIL ? term::opaque(unusual_entry) : value;
 }
 
 pm_term LiveState::bound(const asIScriptFunction& delegate, const pm_term& key) const {

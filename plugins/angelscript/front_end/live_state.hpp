@@ -30,6 +30,7 @@ class LiveState {
   pm_term global(const pm_term& key) const;
   pm_term member(asIScriptObject& object, const pm_term& key) const;
   pm_term element(const CScriptArray& array, const pm_term& key) const;
+  pm_term entry(const CScriptDictionary& dictionary, const pm_term& key) const;
   pm_term bound(const asIScriptFunction& delegate, const pm_term& key) const;
   /// `address` is that of a number, of a handle, or of an object itself.
   pm_term value_at(const void* address, int type, bool steady) const;

@@ -130,7 +130,11 @@ void Lowering::pop_arguments(const Signature& signature, std::vector<Operand>& v
   for (const Signature::Argument& argument : signature.arguments) {
     const Item item = machine_.pop();
     if (item.words != argument.words) throw unusual_bytecode();
-    if (argument.passing == Passing::output) {
+    if (argument.passing == Passing::any_output) {
+      if (item.kind != Item::Kind::variable) throw Unsupported{unusual_entry};
+      outputs.push_back(item);
+      values.push_back(Machine::value_of(machine_.pop()));
+    } else if (argument.passing == Passing::output) {
       outputs.push_back(item);
       outputs.back().type = argument.type;
       values.push_back(writer_.zero(argument.type));  // the interpreter passes whatever its temporary held

@@ -15,7 +15,8 @@ Signature::Argument argument_of(Parameter parameter, const asIScriptFunction& fu
   using Passing = Signature::Passing;
   const auto [type, reference] = parameter;
   if (type == any_type) {
-    throw Unsupported{"only numbers in a dictionary can be compiled; keep other values in an array or a class"};
+    if (reference != asTM_OUTREF) throw Unsupported{unusual_entry};
+    return {asTYPEID_VOID, Passing::any_output, AS_PTR_SIZE, false};
   }
   if (is_object(type)) return {type, Passing::value, AS_PTR_SIZE, reference == asTM_INOUTREF};
   switch (reference) {
@@ -58,7 +59,7 @@ Signature::Signature(const asIScriptFunction& function, const Index& index)
 }
 
 int Signature::returned_values() const {
-  return result_values() + static_cast<int>(std::ranges::count(arguments, Passing::output, &Argument::passing));
+  return result_values() + static_cast<int>(std::ranges::count_if(arguments, &Argument::is_output));
 }
 
 }  // namespace polymote::angelscript

@@ -14,15 +14,18 @@ namespace polymote::angelscript {
 
 struct Signature {
   enum class Passing : uint8_t {
-    value,   // a number, a handle, or an object by value or by reference
-    input,   // the address of a number or handle to read
-    output,  // the address of one to write
+    value,       // a number, a handle, or an object by value or by reference
+    input,       // the address of a number or handle to read
+    output,      // the address of one to write
+    any_output,  // the same, and then a type id, which is the value that a graph takes
   };
   struct Argument {
     int type;
     Passing passing;
     int words;  // on the stack
     bool never_null;
+
+    bool is_output() const { return passing == Passing::output || passing == Passing::any_output; }
   };
   enum class Result : uint8_t {
     none,

@@ -25,7 +25,7 @@ using Operand = GraphWriter::Operand;
 /// Hidden keys.
 enum class Key : uint8_t {
   length = PM_SYMBOL_LENGTH,
-  type = PM_SYMBOL_FIRST_FREE,  // of a class instance: its type id
+  type = PM_SYMBOL_FIRST_FREE,  // of a class instance or a live array: its type id
   text,                         // of a string
   method,                       // these two of a delegate's captures
   receiver,
@@ -35,6 +35,9 @@ enum class Key : uint8_t {
 struct Unsupported {
   std::string reason;
 };
+
+inline constexpr const char* unusual_entry =
+    "this kind of value in a dictionary cannot be compiled; keep it in an array or a class";
 
 class Writer : public GraphWriter {
  public:
