@@ -1,5 +1,4 @@
 find_package(GTest REQUIRED)
-find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
 # A test program, <name>_tests, from the sources in this folder. The other arguments are libraries to link.

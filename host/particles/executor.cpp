@@ -147,9 +147,9 @@ kernel::Reason Executor::commonest_cause(Specialisation& kernels, Rows rows) {
   for (const int64_t cause : std::span(causes).first(sample.size())) {
     if (static_cast<size_t>(cause) < counts.size()) ++counts[static_cast<size_t>(cause)];
   }
-  if (counts.empty()) return {{script_->file().string(), 1}, "most particles need the interpreter"};
+  if (counts.empty()) return {{script_->file().string(), 1}, "many particles need the interpreter"};
   const kernel::Reason& site = trace.sites[std::max_element(counts.begin(), counts.end()) - counts.begin()];
-  return {site.where, "most particles need the interpreter here: " + site.why};
+  return {site.where, "many particles need the interpreter here: " + site.why};
 }
 
 void Executor::interpret(Rows rows) {

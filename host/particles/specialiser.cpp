@@ -11,6 +11,7 @@ constexpr size_t credit_a_trace = 120;
 constexpr size_t most_credit = 16 * credit_a_trace;
 
 constexpr size_t most_specialisations = 16;
+constexpr size_t replay_cost = 4;  // in calls that are interpreted as a batch
 constexpr size_t bad_steps_before_rest = 4;
 constexpr size_t steps_of_rest = 240;
 
@@ -107,7 +108,7 @@ bool Specialiser::record(size_t calls, size_t replays) {
     --resting_steps_;
     return false;
   }
-  bad_steps_ = 2 * replays > calls ? bad_steps_ + 1 : 0;
+  bad_steps_ = replay_cost * replays > calls ? bad_steps_ + 1 : 0;
   return bad_steps_ >= bad_steps_before_rest && plan_.tier == Tier::automatic;
 }
 
