@@ -21,6 +21,7 @@ constexpr size_t looping_block_rows = 64;
 /// An instruction, with whatever it has absorbed.
 struct Node : Instruction {
   Fusion fusion = Fusion::none;
+  uint8_t widened = 0;
   bool absorbed = false;
 };
 
@@ -36,9 +37,12 @@ class Fuser {
   }
 
   std::vector<Node> run() && {
-    for (Id id = 0; id < nodes_.size(); ++id) {
-      if (nodes_[id].op == Op::loop || nodes_[id].op == Op::repeat) stretch_start_ = id;
-      fuse(nodes_[id]);
+    for (const auto pass : {&Fuser::fuse, &Fuser::absorb_widenings}) {
+      stretch_start_ = 0;
+      for (Id id = 0; id < nodes_.size(); ++id) {
+        if (nodes_[id].op == Op::loop || nodes_[id].op == Op::repeat) stretch_start_ = id;
+        if (!nodes_[id].absorbed) (this->*pass)(nodes_[id]);
+      }
     }
     return std::move(nodes_);
   }
@@ -72,6 +76,17 @@ class Fuser {
     inner.absorbed = true;
     node.in[0] = inner.in[0];
     node.fusion = fusion;
+  }
+
+  void absorb_widenings(Node& node) {
+    if (node.type != Type::f64 || !can_widen(node.op, node.fusion)) return;
+    for (size_t i = 0; i < node.in.size() && node.in[i] != no_id; ++i) {
+      Node& inner = nodes_[node.in[i]];
+      if (!can_absorb(node.in[i], Op::convert) || nodes_[inner.in[0]].type != Type::f32) continue;
+      inner.absorbed = true;
+      node.in[i] = inner.in[0];
+      node.widened |= 1U << i;
+    }
   }
 
   void absorb_either(Node& node, Op op, Fusion if_left, Fusion if_right) {
@@ -235,11 +250,11 @@ class Assembler {
 
   void compute(Id id) {
     const Node& node = nodes_[id];
-    Step step{.immediate = node.immediate, .op = node.op, .fusion = node.fusion, .type = node.type};
+    Step step{
+        .immediate = node.immediate, .op = node.op, .fusion = node.fusion, .widened = node.widened, .type = node.type};
     if (node.in[0] != no_id) {
       step.from = nodes_[node.in[0]].type;
-      // Handlers may read the operands that they ignore, so these repeat the first.
-      for (size_t i = 0; i < step.in.size(); ++i) step.in[i] = places_[node.in[node.in[i] == no_id ? 0 : i]];
+      for (size_t i = 0; i < step.in.size() && node.in[i] != no_id; ++i) step.in[i] = places_[node.in[i]];
     }
     release(id);  // first, so that the result can take an operand's place
     if (node.op == Op::store) {
@@ -272,7 +287,7 @@ class Assembler {
   }
 
   void copy(Operand to, Operand from, Type type) {
-    program_.steps.push_back({.out = to, .in = {from, from, from}, .op = Op::carry, .type = type, .from = type});
+    program_.steps.push_back({.out = to, .in = {from}, .op = Op::carry, .type = type, .from = type});
   }
 
   Operand copy_of(Operand from, Type type) {
@@ -301,7 +316,7 @@ class Assembler {
   std::vector<bool> stored_;
   std::vector<size_t> loop_starts_;
   Registers registers_;
-  Program program_{.block_rows = max_block_rows};
+  Program program_{.constants = {Splat{}}, .block_rows = max_block_rows};
 };
 
 }  // namespace

@@ -26,9 +26,10 @@ Splat splat(kernel::Bits bits, kernel::Type type);
 /// Indices of Block::bases. The columns in use follow these.
 enum Base : uint16_t { scratch_base, constant_base, first_column_base };
 
+/// By default the first constant, which is zero: handlers may read the operands that they ignore.
 struct Operand {
   uint32_t offset = 0;
-  uint16_t base = scratch_base;
+  uint16_t base = constant_base;
   uint16_t stride = 0;  // bytes from a chunk to the next: none for a Splat
 };
 
@@ -60,6 +61,11 @@ enum class Fusion : uint8_t {
   narrow_store,      // f64 to f32, stored
 };
 
+/// Whether a float64 step can convert its operands as it reads them. These are the steps that fields mostly feed.
+constexpr bool can_widen(kernel::Op op, Fusion fusion) {
+  return fusion == Fusion::product_plus || (fusion == Fusion::none && op >= kernel::Op::add && op <= kernel::Op::mul);
+}
+
 struct Step;
 
 /// Runs a step, and gives the next one.
@@ -74,6 +80,7 @@ struct Step {
   // set, and `repeat` jumps back.
   kernel::Op op = kernel::Op::carry;
   Fusion fusion = Fusion::none;
+  uint8_t widened = 0;                     // a bit for each float64 operand that is read from float32
   kernel::Type type = kernel::Type::none;  // of the result, or of what is stored
   kernel::Type from = kernel::Type::none;  // of the first operand
 };

@@ -42,19 +42,33 @@ class Cursor {
   size_t stride_;
 };
 
+template <class D, class T>
+HWY_INLINE auto read(D d, const T* lanes) {
+  if constexpr (std::is_same_v<T, hn::TFromD<D>>) {
+    return hn::LoadU(d, lanes);
+  } else {
+    return hn::PromoteTo(d, hn::LoadU(hn::Rebind<T, D>(), lanes));
+  }
+}
+
+template <class In, unsigned widened, unsigned operand>
+using Source = Cursor<const std::conditional_t<(widened >> operand & 1) != 0, float, In>>;
+
 /// Sets the result to `Function::of(tag, a, b, c)`. The compiler drops the operands that a function ignores.
-template <class Out, class In, class Function>
+template <class Out, class In, class Function, unsigned widened = 0>
 const Step* map(const Step& step, Block& block) {
   using Wide = std::conditional_t<(sizeof(In) > sizeof(Out)), In, Out>;
   const hn::Rebind<In, Tag<Wide>> in;
   const hn::Rebind<Out, Tag<Wide>> d;
-  Cursor<const In> a(block, step.in[0]), b(block, step.in[1]), c(block, step.in[2]);
+  Source<In, widened, 0> a(block, step.in[0]);
+  Source<In, widened, 1> b(block, step.in[1]);
+  Source<In, widened, 2> c(block, step.in[2]);
   Out* out = block.at<Out>(step.out);
   for (Out* const end = out + block.chunks * chunk_rows; out != end; out += chunk_rows) {
     HWY_UNROLL(4)
     for (size_t i = 0; i < chunk_rows; i += hn::Lanes(d)) {
-      const auto x = hn::LoadU(in, a.lanes() + i);
-      hn::StoreU(Function::of(d, x, hn::LoadU(in, b.lanes() + i), hn::LoadU(in, c.lanes() + i)), d, out + i);
+      const auto result = Function::of(d, read(in, a.lanes() + i), read(in, b.lanes() + i), read(in, c.lanes() + i));
+      hn::StoreU(result, d, out + i);
     }
     a.advance(), b.advance(), c.advance();
   }
@@ -263,8 +277,22 @@ Handler maths_handler(Maths function, bool narrow) {
 Handler maths_handler(Maths /*function*/, bool /*narrow*/) { return nullptr; }
 #endif
 
+template <class Function, unsigned... widened>
+Handler widening(const Step& step, std::integer_sequence<unsigned, widened...> /*all*/) {
+  return std::array<Handler, sizeof...(widened)>{map<double, double, Function, widened>...}[step.widened];
+}
+
+Handler widening_handler(const Step& step) {
+  if (step.fusion == Fusion::product_plus)
+    return widening<ProductPlus>(step, std::make_integer_sequence<unsigned, 8>());
+  const std::make_integer_sequence<unsigned, 4> two_operands;
+  if (step.op == Op::add) return widening<Add>(step, two_operands);
+  return step.op == Op::sub ? widening<Sub>(step, two_operands) : widening<Mul>(step, two_operands);
+}
+
 template <class T>
 Handler float_handler(const Step& step) {
+  if (step.widened != 0) return widening_handler(step);
   switch (step.fusion) {
     case Fusion::product_plus: return same<T, ProductPlus>;
     case Fusion::product_minus: return same<T, ProductMinus>;
