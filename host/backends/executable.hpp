@@ -32,7 +32,7 @@ std::unique_ptr<Executable> compile_vector(const kernel::Kernel& kernel);
 /// Whether this processor has AVX2 and FMA, and this process may map executable memory.
 bool jit_available();
 
-/// The `jit` tier: AVX2 machine code. Needs `jit_available()`.
+/// The `jit` tier: AVX2 machine code. Needs `jit_available()`. Throws Error if the system refuses the memory.
 std::unique_ptr<Executable> compile_jit(const kernel::Kernel& kernel);
 
 }  // namespace polymote::backends

@@ -13,7 +13,7 @@ using kernel::Op;
 using kernel::Type;
 
 /// A block's values should fit in the first-level cache beside the columns that stream through it.
-constexpr size_t scratch_budget = 24 * size_t{1024};
+constexpr size_t scratch_budget = 26 * size_t{1024};
 constexpr size_t min_cached_block_rows = 64;
 /// A loop runs until the slowest lane of its block is done, so kernels with loops take small blocks.
 constexpr size_t looping_block_rows = 64;
@@ -203,7 +203,7 @@ class Assembler {
       if (!nodes_[id].absorbed) translate(id);
     }
     while (program_.block_rows > chunk_rows && registers_.bytes(program_.block_rows) > budget()) {
-      program_.block_rows /= 2;
+      program_.block_rows -= chunk_rows;
     }
     registers_.place(program_);
     for (Step& step : program_.steps) {

@@ -10,7 +10,7 @@ namespace polymote::backends::vector {
 
 /// Steps work a chunk at a time, and a block is a whole number of chunks.
 inline constexpr size_t chunk_rows = row_padding;
-inline constexpr size_t max_block_rows = 256;
+inline constexpr size_t max_block_rows = 384;
 
 /// A mask has a bit a row, so that logic on masks and tests of them cost next to nothing.
 using ChunkMask = uint16_t;

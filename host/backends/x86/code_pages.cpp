@@ -6,18 +6,27 @@
 #include <cstring>
 #include <system_error>
 
+#include "base/diagnostic.hpp"
+
 namespace polymote::backends::x86 {
+namespace {
+
+[[noreturn]] void refuse(int reason) {
+  throw Error({}, "the system refused memory for machine code (" + std::generic_category().message(reason) +
+                      "); use --tier vector");
+}
+
+}  // namespace
 
 CodePages::CodePages(std::span<const uint8_t> code)
     : start_(mmap(nullptr, code.size(), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)),
       size_(code.size()) {
-  if (start_ == MAP_FAILED)
-    throw std::system_error(errno, std::generic_category(), "cannot map memory for machine code");
+  if (start_ == MAP_FAILED) refuse(errno);
   std::memcpy(start_, code.data(), size_);
   if (mprotect(start_, size_, PROT_READ | PROT_EXEC) != 0) {
     const int reason = errno;
     munmap(start_, size_);
-    throw std::system_error(reason, std::generic_category(), "cannot make machine code executable");
+    refuse(reason);
   }
 }
 

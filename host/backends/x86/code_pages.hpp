@@ -9,7 +9,7 @@ namespace polymote::backends::x86 {
 
 class CodePages {
  public:
-  /// Throws std::system_error if the system refuses.
+  /// Throws Error if the system refuses.
   explicit CodePages(std::span<const uint8_t> code);
   CodePages(const CodePages&) = delete;
   CodePages& operator=(const CodePages&) = delete;

@@ -2,10 +2,10 @@
 #include <alloca.h>
 
 #include <algorithm>
-#include <system_error>
 
 #include "backends/x86/code_pages.hpp"
 #include "backends/x86/lower.hpp"
+#include "base/diagnostic.hpp"
 
 namespace polymote::backends {
 namespace x86 {
@@ -88,7 +88,7 @@ bool may_execute() {
     const std::array<uint8_t, 1> return_instruction{0xc3};
     const CodePages probe(return_instruction);
     return true;
-  } catch (const std::system_error&) {
+  } catch (const Error&) {
     return false;
   }
 }

@@ -9,25 +9,57 @@
 #include "backends/executable.hpp"
 
 /// X(mnemonic, shape, latency in cycles), for the instructions that are encoded by their shape alone.
-#define POLYMOTE_X86_REGULAR(X)                                                                                        \
-  X(vaddps, commutative, 3)                                                                                            \
-  X(vaddpd, commutative, 3)                                                                                            \
-  X(vsubps, binary, 3)                                                                                                 \
-  X(vsubpd, binary, 3) X(vmulps, commutative, 3) X(vmulpd, commutative, 3) X(vdivps, binary, 11) X(vdivpd, binary, 13) \
-      X(vminps, binary, 1) X(vminpd, binary, 1) X(vmaxps, binary, 1) X(vmaxpd, binary, 1) X(vsqrtps, unary, 14)        \
-          X(vsqrtpd, unary, 20) X(vroundps, unary_immediate, 3) X(vroundpd, unary_immediate, 3)                        \
-              X(vcmpps, binary_immediate, 2) X(vcmppd, binary_immediate, 2) X(vandps, commutative, 1)                  \
-                  X(vandnps, binary, 1) X(vorps, commutative, 1) X(vxorps, commutative, 1) X(vpand, commutative, 1)    \
-                      X(vpor, commutative, 1) X(vpxor, commutative, 1) X(vpaddd, commutative, 1)                       \
-                          X(vpaddq, commutative, 1) X(vpsubd, binary, 1) X(vpsubq, binary, 1)                          \
-                              X(vpmulld, commutative, 4) X(vpmuludq, commutative, 3) X(vpcmpeqq, commutative, 1)       \
-                                  X(vpcmpgtq, binary, 1) X(vpslld, shift, 1) X(vpsllq, shift, 1) X(vpsrld, shift, 1)   \
-                                      X(vpsrlq, shift, 1) X(vpsrad, shift, 1) X(vpsllvd, binary, 1)                    \
-                                          X(vpsllvq, binary, 1) X(vpsrlvd, binary, 1) X(vpsrlvq, binary, 1)            \
-                                              X(vpsravd, binary, 1) X(vshufps, binary_immediate, 1)                    \
-                                                  X(vblendps, binary_immediate, 1) X(vpermpd, unary_immediate, 6)      \
-                                                      X(vcvtdq2ps, unary, 3) X(vcvtps2pd, widening, 5)                 \
-                                                          X(vcvtdq2pd, widening, 5) X(vpmovsxdq, widening, 4)
+#define POLYMOTE_X86_REGULAR(X)    \
+  X(vaddps, commutative, 3)        \
+  X(vaddpd, commutative, 3)        \
+  X(vsubps, binary, 3)             \
+  X(vsubpd, binary, 3)             \
+  X(vmulps, commutative, 3)        \
+  X(vmulpd, commutative, 3)        \
+  X(vdivps, binary, 11)            \
+  X(vdivpd, binary, 13)            \
+  X(vminps, binary, 1)             \
+  X(vminpd, binary, 1)             \
+  X(vmaxps, binary, 1)             \
+  X(vmaxpd, binary, 1)             \
+  X(vsqrtps, unary, 14)            \
+  X(vsqrtpd, unary, 20)            \
+  X(vroundps, unary_immediate, 3)  \
+  X(vroundpd, unary_immediate, 3)  \
+  X(vcmpps, binary_immediate, 2)   \
+  X(vcmppd, binary_immediate, 2)   \
+  X(vandps, commutative, 1)        \
+  X(vandnps, binary, 1)            \
+  X(vorps, commutative, 1)         \
+  X(vxorps, commutative, 1)        \
+  X(vpand, commutative, 1)         \
+  X(vpor, commutative, 1)          \
+  X(vpxor, commutative, 1)         \
+  X(vpaddd, commutative, 1)        \
+  X(vpaddq, commutative, 1)        \
+  X(vpsubd, binary, 1)             \
+  X(vpsubq, binary, 1)             \
+  X(vpmulld, commutative, 4)       \
+  X(vpmuludq, commutative, 3)      \
+  X(vpcmpeqq, commutative, 1)      \
+  X(vpcmpgtq, binary, 1)           \
+  X(vpslld, shift, 1)              \
+  X(vpsllq, shift, 1)              \
+  X(vpsrld, shift, 1)              \
+  X(vpsrlq, shift, 1)              \
+  X(vpsrad, shift, 1)              \
+  X(vpsllvd, binary, 1)            \
+  X(vpsllvq, binary, 1)            \
+  X(vpsrlvd, binary, 1)            \
+  X(vpsrlvq, binary, 1)            \
+  X(vpsravd, binary, 1)            \
+  X(vshufps, binary_immediate, 1)  \
+  X(vblendps, binary_immediate, 1) \
+  X(vpermpd, unary_immediate, 6)   \
+  X(vcvtdq2ps, unary, 3)           \
+  X(vcvtps2pd, widening, 5)        \
+  X(vcvtdq2pd, widening, 5)        \
+  X(vpmovsxdq, widening, 4)
 
 namespace polymote::backends::x86 {
 

@@ -33,8 +33,9 @@ constexpr ptrdiff_t most_candidates = 32;
 /// A list scheduler that works from the last instruction to the first, so values are made no earlier than is useful.
 class Scheduler {
  public:
-  explicit Scheduler(Routine& routine)
-      : routine_(routine), definitions_(routine.homes.size(), none), live_(routine.homes.size()) {}
+  explicit Scheduler(Routine& routine) : routine_(routine), definitions_(routine.homes.size(), none) {
+    for (const Place home : routine.homes) held_.push_back(home.kind != Place::nowhere);
+  }
 
   void run() {
     std::vector<Instruction>& code = routine_.code;
@@ -115,6 +116,7 @@ class Scheduler {
     auto best = candidates_.end() - 1;
     auto best_rank = rank(*best);
     for (auto other = first; other != candidates_.end() - 1; ++other) {
+      if (nodes_[*other].ready > std::get<0>(best_rank)) continue;
       if (const auto other_rank = rank(*other); other_rank < best_rank) best = other, best_rank = other_rank;
     }
     const Node& node = nodes_[*best];
@@ -122,13 +124,11 @@ class Scheduler {
     return node;
   }
 
-  bool needs_register(Reg reg) const { return reg != no_reg && routine_.homes[reg].kind == Place::nowhere; }
-
   /// How many more values are live before an instruction than after it.
   int pressure_change(const Instruction& instruction) const {
-    int change = instruction.out != no_reg && live_[instruction.out] ? -1 : 0;
-    for (const auto* reg = instruction.in.begin(); reg != instruction.in.end(); ++reg) {
-      if (needs_register(*reg) && !live_[*reg] && std::find(instruction.in.begin(), reg, *reg) == reg) ++change;
+    int change = instruction.out != no_reg && held_[instruction.out] ? -1 : 0;
+    for (const auto* reg = instruction.in.begin(); reg != instruction.in.end() && *reg != no_reg; ++reg) {
+      if (!held_[*reg] && std::find(instruction.in.begin(), reg, *reg) == reg) ++change;
     }
     return change;
   }
@@ -136,13 +136,13 @@ class Scheduler {
   void pass(const Instruction& instruction) {
     pressure_ += pressure_change(instruction);
     for (const Reg reg : instruction.in) {
-      if (needs_register(reg)) live_[reg] = true;
+      if (reg != no_reg) held_[reg] = 1;
     }
   }
 
   Routine& routine_;
   std::vector<uint32_t> definitions_;  // by register: its instruction in the stretch in hand
-  std::vector<bool> live_;
+  std::vector<uint8_t> held_;          // by register: it is live or in memory, so another use adds no pressure
   int pressure_ = 0;
   std::vector<Node> nodes_;
   std::vector<uint32_t> candidates_;  // nodes whose users are all placed, in their first order
