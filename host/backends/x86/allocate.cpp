@@ -9,7 +9,7 @@ namespace {
 using Position = uint32_t;
 constexpr Position never = UINT32_MAX;
 
-/// Carries values from memory to memory at the edges of a loop.
+/// Carries values from memory to memory where control forks or joins.
 constexpr uint32_t transit_register = register_count - 1;
 /// How many of a loop's carried values are in registers at its top. The body needs the others.
 constexpr uint32_t carried_registers = 12;
@@ -77,7 +77,14 @@ class Allocator {
       case Code::enter: carried_count_ = 0; return spill_all();
       case Code::carried: return carried(instruction);
       case Code::begin: loops_.push_back({now_, {}}); break;
-      case Code::leave: evict(transit_register); break;
+      case Code::guard:
+      case Code::leave:
+        evict(transit_register);
+        locked_ = 1U << transit_register;
+        break;
+      case Code::usual_store:  // this must move no value, since the rare path starts from the guard
+        move(routine_.homes[instruction.immediate], where(instruction.in[0]));
+        return consume(instruction);
       case Code::carry:
         carries_.push_back({values_[instruction.immediate].at_top, where(instruction.in[0])});
         return consume(instruction);

@@ -1,6 +1,7 @@
 // Machine code for allocated routines, through Xbyak.
 #include <algorithm>
 #include <deque>
+#include <span>
 
 #include "backends/x86/machine.hpp"
 
@@ -26,20 +27,23 @@ class Encoder : Xbyak::CodeGenerator {
     setDefaultJmpNEAR(true);
   }
 
-  std::vector<uint8_t> run(const Allocation& usual, const Allocation& general, size_t group_rows) {
+  std::vector<uint8_t> run(std::span<const Placed> code, size_t group_rows) {
+    const auto rare = std::find_if(code.begin(), code.end(), [](const Placed& i) { return i.code == Code::rare; });
+    const std::span<const Placed> usual(code.begin(), rare);
+
     // An Entry's arguments live in the registers that calls preserve. One more push aligns the stack for those calls.
     const std::array kept{frame_, constants_, columns_, row_, end_, flags_, rax};
     const std::array arguments{rdi, rsi, rdx, rcx, r8, r9};
     for (const Reg64& reg : kept) push(reg);
     for (size_t i = 0; i < arguments.size(); ++i) mov(kept[i], arguments[i]);
 
-    choose_pointers(usual.code.empty() ? general : usual, general);
+    choose_pointers(usual);
     load_pointers();
 
     Label top, next;
     while (getSize() % 64 != 0) nop(std::min<size_t>(9, 64 - getSize() % 64));
     L(top);
-    routine(usual.code.empty() ? general : usual);
+    routine(usual);
     L(next);
     add(row_, static_cast<uint32_t>(group_rows));
     cmp(row_, end_);
@@ -48,9 +52,9 @@ class Encoder : Xbyak::CodeGenerator {
     std::for_each(kept.rbegin(), kept.rend(), [&](const Reg64& reg) { pop(reg); });
     ret();
 
-    if (!usual.code.empty()) {
-      L(general_);
-      routine(general);
+    if (rare != code.end()) {
+      L(rare_);
+      routine({rare, code.end()});
       jmp(next);
     }
     out_of_line();
@@ -71,11 +75,10 @@ class Encoder : Xbyak::CodeGenerator {
   static Xmm half(Place place) { return Xmm(static_cast<int>(place.offset)); }
 
   /// The columns that are used most get a register for their address, unless calls would overwrite it all the time.
-  void choose_pointers(const Allocation& hottest, const Allocation& general) {
-    if (std::any_of(general.code.begin(), general.code.end(), [](const Placed& i) { return i.code == Code::call; }))
-      return;
+  void choose_pointers(std::span<const Placed> code) {
+    if (std::any_of(code.begin(), code.end(), [](const Placed& i) { return i.code == Code::call; })) return;
     std::map<uint16_t, size_t> uses;
-    for (const Placed& instruction : hottest.code) {
+    for (const Placed& instruction : code) {
       for (const Place place : {instruction.out, instruction.in[0], instruction.in[1], instruction.in[2]}) {
         if (place.kind == Place::column) ++uses[place.column_index];
       }
@@ -109,8 +112,8 @@ class Encoder : Xbyak::CodeGenerator {
     low_half ? write(half(place)) : write(reg(place));
   }
 
-  void routine(const Allocation& allocation) {
-    for (const Placed& instruction : allocation.code) {
+  void routine(std::span<const Placed> code) {
+    for (const Placed& instruction : code) {
       instruction.code < Code::move ? regular(instruction) : special(instruction);
     }
   }
@@ -167,10 +170,9 @@ class Encoder : Xbyak::CodeGenerator {
         vmovmskps(eax, reg(in[0]));
         and_(al, byte[frame_ + offsetof(Frame, range_bits) + first_row(instruction) / 8]);
         return detour_unless_zero(instruction);
-      case Code::guard_none:
-      case Code::guard_all:
-        with(in[1], [&](const auto& range) { vtestps(reg(in[0]), range); });
-        return instruction.code == Code::guard_none ? jnz(general_) : jnc(general_);
+      case Code::guard:
+        with(in[1], [&](const auto& ones) { vtestps(reg(in[0]), ones); });
+        return instruction.immediate == 0 ? jnz(rare_) : jnc(rare_);
       case Code::begin: return L(loops_.emplace_back().top);
       case Code::leave: vtestps(reg(in[0]), reg(in[0])); return jz(loops_.back().exit);
       case Code::repeat:
@@ -272,16 +274,16 @@ class Encoder : Xbyak::CodeGenerator {
 
   const Reg64 frame_ = rbx, constants_ = rbp, columns_ = r12, row_ = r13, end_ = r14, flags_ = r15;
   std::map<uint16_t, Reg64> pointers_;  // by column
-  Label general_;
+  Label rare_;
   std::deque<Loop> loops_;
   std::deque<Detour> detours_;
 };
 
 }  // namespace
 
-std::vector<uint8_t> encode(const Allocation& usual, const Allocation& general, size_t group_rows) {
+std::vector<uint8_t> encode(const Allocation& allocation, size_t group_rows) {
   PlainMemory memory;
-  return Encoder(memory, 1024 + 12 * (usual.code.size() + general.code.size())).run(usual, general, group_rows);
+  return Encoder(memory, 1024 + 12 * allocation.code.size()).run(allocation.code, group_rows);
 }
 
 }  // namespace polymote::backends::x86

@@ -68,19 +68,10 @@ size_t group_rows_for(const kernel::Kernel& kernel) {
 std::unique_ptr<Executable> compile(const kernel::Kernel& kernel) {
   const size_t group_rows = group_rows_for(kernel);
   Pool pool;
-  const auto translate = [&](const Assumptions* assumptions) {
-    Routine routine = lower(kernel, group_rows, pool, assumptions);
-    schedule(routine);
-    return routine;
-  };
-  const std::optional<Assumptions> assumptions = usual_case(kernel);
-  const Routine general_routine = translate(nullptr);
-  const Routine usual_routine = assumptions ? translate(&*assumptions) : Routine{};
-
-  const Allocation general = allocate(general_routine, pool.frame_bytes());
-  const Allocation usual = allocate(usual_routine, pool.frame_bytes());
-  return std::make_unique<MachineCode>(encode(usual, general, group_rows), pool,
-                                       std::max(usual.frame_bytes, general.frame_bytes), group_rows);
+  Routine routine = lower(kernel, group_rows, pool);
+  schedule(routine);
+  const Allocation allocation = allocate(routine, pool.frame_bytes());
+  return std::make_unique<MachineCode>(encode(allocation, group_rows), pool, allocation.frame_bytes, group_rows);
 }
 
 bool may_execute() {

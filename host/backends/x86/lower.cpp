@@ -1,5 +1,7 @@
 #include "backends/x86/lower.hpp"
 
+#include <algorithm>
+
 #include "backends/x86/arithmetic.hpp"
 
 namespace polymote::backends::x86 {
@@ -25,6 +27,13 @@ struct Value {
   std::optional<bool> known;  // a mask is this in every lane
 
   bool has(Form form) const { return forms[form][0] != no_reg; }
+  bool operator==(const Value&) const = default;
+};
+
+/// One register of a mask.
+struct MaskPiece {
+  Reg reg;
+  bool inverted;
 };
 
 Form form_of(Type type) { return size_of(type) == 4 ? packed : wide; }
@@ -44,21 +53,18 @@ std::vector<bool> masks_wanted_wide(const kernel::Kernel& kernel) {
 
 class Lowering {
  public:
-  Lowering(const kernel::Kernel& kernel, size_t group_rows, Pool& pool, const Assumptions* assumptions)
+  Lowering(const kernel::Kernel& kernel, size_t group_rows, Pool& pool)
       : code_(kernel.code),
         rows_(group_rows),
         pool_(pool),
-        assumptions_(assumptions),
         w_(routine_, pool),
         values_(code_.size()),
         wanted_wide_(masks_wanted_wide(kernel)) {}
 
   Routine run() && {
-    for (Id id = 0; id < code_.size(); ++id) {
-      values_[id] = translate(id);
-      if (assumptions_ != nullptr) assume(id);
-    }
-    write_guards();
+    for (Id id = 0; id < code_.size(); ++id) values_[id] = translate(id);
+    read_stored_columns();
+    write_usual_results();
     write_results();
     return std::move(routine_);
   }
@@ -271,18 +277,23 @@ class Lowering {
     }
     const bool both_wide = a.has(wide) && b.has(wide), both_packed = a.has(packed) && b.has(packed);
     const Form form = (both_wide == both_packed ? prefer_wide : both_wide) ? wide : packed;
+    const Pieces &x = pieces(a, form), &y = pieces(b, form);
     Value result;
-    if (op == Op::bit_xor) {
-      result = binary(vxorps, form, a, b);
-      result.inverted = a.inverted != b.inverted;
-    } else if (a.inverted == b.inverted) {
-      result = binary((op == Op::bit_and) != a.inverted ? vandps : vorps, form, a, b);
-      result.inverted = a.inverted;
-    } else {
-      result = (op == Op::bit_and) == a.inverted ? binary(vandnps, form, a, b) : binary(vandnps, form, b, a);
-      result.inverted = op == Op::bit_or;
+    for (size_t i = 0; i < piece_count(form); ++i) {
+      const MaskPiece piece = combine(op, {x[i], a.inverted}, {y[i], b.inverted});
+      result.forms[form][i] = piece.reg;
+      result.inverted = piece.inverted;
     }
     return result;
+  }
+
+  /// One instruction, whichever operands are inverted, by De Morgan's laws.
+  MaskPiece combine(Op op, MaskPiece a, MaskPiece b) {
+    if (op == Op::bit_xor) return {w_.op(vxorps, {a.reg, b.reg}), a.inverted != b.inverted};
+    const bool is_and = op == Op::bit_and;
+    if (a.inverted == b.inverted) return {w_.op(is_and != a.inverted ? vandps : vorps, {a.reg, b.reg}), a.inverted};
+    if (is_and != a.inverted) std::swap(a, b);
+    return {w_.op(vandnps, {a.reg, b.reg}), !is_and};
   }
 
   /// The registers of a value as it really is, not complemented.
@@ -330,33 +341,8 @@ class Lowering {
 
   // ---- Results ----
 
-  /// Later instructions may rely on a mask before its guard has run: the first assumption to fail was itself worked
-  /// out from true ones, so the guards do catch it.
-  void assume(Id id) {
-    const std::optional<bool> known = assumptions_->known[id];
-    if (!known) return;
-    if (assumptions_->checked[id]) {
-      Value wrong = *known ? complement(values_[id]) : values_[id];
-      std::optional<Value>& all = failures_[wrong.has(packed) ? packed : wide];
-      all = all ? logic(Op::bit_or, *all, wrong, !wrong.has(packed)) : wrong;
-    }
-    values_[id] = known_mask(*known);
-  }
-
-  void write_guards() {
-    const Value range = in_range();
-    for (const Form form : {packed, wide}) {
-      std::optional<Value>& failure = failures_[form];
-      if (!failure) continue;
-      const Pieces& lanes = pieces(*failure, form);
-      for (size_t i = 0; i < piece_count(form); ++i) {
-        w_.effect(failure->inverted ? guard_all : guard_none, {lanes[i], range.forms[form][i]});
-      }
-    }
-  }
-
-  void write_results() {
-    // A column stands for its own values only until the first store, so any that is to be stored is read now.
+  /// A column stands for its own values only until the first store, so any that is to be stored is read now.
+  void read_stored_columns() {
     for (const kernel::Instruction& instruction : code_) {
       if (instruction.op != Op::store) continue;
       Value& value = values_[instruction.in[0]];
@@ -365,11 +351,43 @@ class Lowering {
       if (routine_.homes[source[0]].kind == Place::column)
         value = make(form, [&](size_t i) { return w_.op(move, {source[i]}); });
     }
+  }
+
+  /// The masks, each once, that are set in a lane that raises a flag or is not to be stored.
+  std::vector<Value> exceptions() const {
+    std::vector<Value> masks;
+    for (const kernel::Instruction& result : code_) {
+      if (result.op != Op::flag && result.op != Op::store) continue;
+      const Value mask = result.op == Op::flag ? values_[result.in[0]] : complement(values_[result.in[1]]);
+      if (mask.known != false && std::find(masks.begin(), masks.end(), mask) == masks.end()) masks.push_back(mask);
+    }
+    return masks;
+  }
+
+  /// Nearly every group raises no flag and stores all its rows. One test finds that out, and then it needs no blends.
+  void write_usual_results() {
+    std::optional<MaskPiece> any;
+    for (const Value& mask : exceptions()) {
+      const Form form = mask.has(packed) ? packed : wide;
+      for (size_t i = 0; i < piece_count(form); ++i) {
+        const MaskPiece piece{mask.forms[form][i], mask.inverted};
+        any = any ? combine(Op::bit_or, *any, piece) : piece;
+      }
+    }
+    if (!any) return;
+    w_.effect(guard, {any->reg, w_.bits(~Bits{0})}, any->inverted ? 1 : 0);
+    for (const kernel::Instruction& result : code_) {
+      if (result.op == Op::store) write_store(usual_store, result, values_[result.in[0]]);
+    }
+    w_.effect(rare);
+  }
+
+  void write_results() {
     for (const kernel::Instruction& instruction : code_) {
       if (instruction.op == Op::flag) write_flag(instruction);
     }
     for (const kernel::Instruction& instruction : code_) {
-      if (instruction.op == Op::store) write_store(instruction);
+      if (instruction.op == Op::store) write_blended_store(instruction);
     }
   }
 
@@ -380,30 +398,33 @@ class Lowering {
       w_.effect(flag, {lanes[i]}, (instruction.immediate & 0xff) | i * 8 << 8);
   }
 
-  void write_store(const kernel::Instruction& instruction) {
+  void write_blended_store(const kernel::Instruction& instruction) {
+    const Type type = code_[instruction.in[0]].type;
+    Value &mask = values_[instruction.in[1]], &value = values_[instruction.in[0]];
+    Value old = column(instruction.immediate, type);
+    write_store(store, instruction, mask.known == true ? value : choose(form_of(type), mask, value, old));
+  }
+
+  void write_store(Code code, const kernel::Instruction& instruction, const Value& value) {
     const Type type = code_[instruction.in[0]].type;
     const Form form = form_of(type);
-    Value target = column(instruction.immediate, type);
-    Value &mask = values_[instruction.in[1]], &value = values_[instruction.in[0]];
-    const Value merged = mask.known == true ? value : choose(form, mask, value, target);
-    for (size_t i = 0; i < piece_count(form); ++i) w_.effect(store, {merged.forms[form][i]}, target.forms[form][i]);
+    const Value target = column(instruction.immediate, type);
+    for (size_t i = 0; i < piece_count(form); ++i) w_.effect(code, {value.forms[form][i]}, target.forms[form][i]);
   }
 
   const std::vector<kernel::Instruction>& code_;
   size_t rows_;
   Pool& pool_;
-  const Assumptions* assumptions_;
   Routine routine_;
   Writer w_;
   std::vector<Value> values_;
   std::vector<bool> wanted_wide_;
-  std::array<std::optional<Value>, 2> failures_;  // by form: the lanes in which an assumption is wrong
 };
 
 }  // namespace
 
-Routine lower(const kernel::Kernel& kernel, size_t group_rows, Pool& pool, const Assumptions* assumptions) {
-  return Lowering(kernel, group_rows, pool, assumptions).run();
+Routine lower(const kernel::Kernel& kernel, size_t group_rows, Pool& pool) {
+  return Lowering(kernel, group_rows, pool).run();
 }
 
 }  // namespace polymote::backends::x86

@@ -103,17 +103,18 @@ enum class Code : uint8_t {
   call,    // (x, y) immediate: a function of one or two vectors
   patch,   // (value, mask, x, y) immediate: such a function, called out of line for the rare lanes of the mask
 
-  // These have effects, or no result.
-  guard_none,  // (mask, range): hands the rows to the general code if a lane in range is set
-  guard_all,   // the same if one is clear
-  enter,       // before a loop's `carried` values. Nothing is scheduled across this or any code after it in this list
-  carried,     // (first)
-  begin,       // the top of a loop
-  leave,       // (mask): leaves the loop unless a lane is set
-  carry,       // (next) immediate: the carried register
+  // These have effects, or no result, and nothing is scheduled across them.
+  enter,    // before a loop's `carried` values
+  carried,  // (first)
+  begin,    // the top of a loop
+  leave,    // (mask): leaves the loop unless a lane is set
+  carry,    // (next) immediate: the carried register
   repeat,
-  store,  // (value) immediate: a register that stands for the place in a column
-  flag,   // (32-bit mask) immediate: the bits | the mask's first row << 8
+  guard,        // (mask, all ones) immediate: whether the mask is inverted. Goes to `rare` if a lane is set
+  usual_store,  // a `store` between `guard` and `rare`
+  rare,         // the usual path ends here, and the rest is out of line
+  store,        // (value) immediate: a register that stands for the place in a column
+  flag,         // (32-bit mask) immediate: the bits | the mask's first row << 8
 };
 
 enum class Shape : uint8_t { commutative, binary, binary_immediate, unary, unary_immediate, widening, shift, special };
@@ -124,8 +125,7 @@ struct Traits {
 };
 Traits traits_of(Code code);
 
-constexpr bool has_effect(Code code) { return code >= Code::guard_none; }
-constexpr bool is_barrier(Code code) { return code >= Code::enter; }
+constexpr bool has_effect(Code code) { return code >= Code::enter; }
 
 /// Where a value is.
 struct Place {
@@ -149,8 +149,8 @@ struct Instruction {
   uint64_t immediate = 0;
 };
 
-/// The work for one group of rows. Control only ever jumps back, or away for good, so every instruction dominates all
-/// those after it.
+/// The work for one group of rows. Every instruction that has a result dominates all those after it, since a loop's
+/// body runs at least once.
 struct Routine {
   std::vector<Instruction> code;
   std::vector<Place> homes;  // by register. Constants, uniforms and columns have one, and no instruction defines them
@@ -161,7 +161,7 @@ struct Routine {
   }
 };
 
-/// The constants and uniforms of a kernel's routines.
+/// The constants and uniforms of a routine.
 class Pool {
  public:
   struct Uniform {
@@ -224,8 +224,7 @@ Allocation allocate(const Routine& routine, size_t frame_bytes);
 using Entry = void (*)(Frame* frame, const Vector* constants, void* const* columns, size_t row, size_t end,
                        uint8_t* flags);
 
-/// Position-independent code for an Entry. Each group tries `usual`, if that has any code, and `general` if a guard
-/// fails.
-std::vector<uint8_t> encode(const Allocation& usual, const Allocation& general, size_t group_rows);
+/// Position-independent code for an Entry.
+std::vector<uint8_t> encode(const Allocation& allocation, size_t group_rows);
 
 }  // namespace polymote::backends::x86

@@ -41,7 +41,7 @@ class Scheduler {
     std::vector<Instruction>& code = routine_.code;
     for (size_t end = code.size(); end > 0;) {
       size_t start = end;
-      while (start > 0 && end - start < longest_stretch && !is_barrier(code[start - 1].code)) --start;
+      while (start > 0 && end - start < longest_stretch && !has_effect(code[start - 1].code)) --start;
       if (start == end) {
         pass(code[--start]);
       } else {
