@@ -302,9 +302,10 @@ PyObject* FrontEnd::described(Answers& kept, PyObject* value) {
 }
 
 PyObject* FrontEnd::name_of(const char* text) {
-  auto found = names_.find(std::string_view(text));
-  if (found == names_.end()) found = names_.emplace(text, owned(PyUnicode_InternFromString(text))).first;
-  return found->second.ptr();
+  if (const auto found = names_.find(text); found != names_.end()) return found->second.ptr();
+  const py::object name = owned(PyUnicode_InternFromString(text));
+  names_.emplace(name.cast<std::string_view>(), name);
+  return name.ptr();
 }
 
 bool FrontEnd::is_assigned(PyObject* name) const { return PySet_Contains(script_.assigned.ptr(), name) == 1; }

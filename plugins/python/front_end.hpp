@@ -7,7 +7,7 @@
 #include <functional>
 #include <list>
 #include <map>
-#include <string>
+#include <string_view>
 #include <unordered_map>
 #include <utility>
 #include <vector>
@@ -76,7 +76,7 @@ class FrontEnd final : public IFrontEnd {
 
   Script script_;
   const Vocabulary& words_;
-  std::map<std::string, py::object, std::less<>> names_;
+  std::unordered_map<std::string_view, py::object> names_;  // a key points into its value
   Answers answers_;
   std::map<std::pair<PyObject*, PyObject*>, Answer> members_;  // by class and name
 

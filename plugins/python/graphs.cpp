@@ -94,7 +94,7 @@ Graph::Graph(py::object description) : description_(std::move(description)) {
   }
   for (PyObject* constant : items(parts[6])) constants_.push_back(read_constant(constant));
   table_ = {.name = text(parts[0]),
-            .file = text(parts[1]),
+            .file = PyBytes_AsString(parts[1]),
             .flags = parts[2] == Py_True ? uint32_t{PM_GRAPH_MODEL} : 0,
             .parameter_count = integer<uint32_t>(parts[3]),
             .slot_count = integer<uint32_t>(parts[4]),

@@ -75,7 +75,35 @@ void install_glue() {
   glue("script", "Script");
 }
 
+/// Python would make and destroy a thread's state on each call into it, unless it started on that thread.
+class KeptThreadState {
+ public:
+  KeptThreadState() {
+    if (PyGILState_GetThisThreadState() != nullptr) return;
+    PyGILState_Ensure();
+    state_ = PyEval_SaveThread();
+  }
+  KeptThreadState(const KeptThreadState&) = delete;
+  KeptThreadState& operator=(const KeptThreadState&) = delete;
+
+  ~KeptThreadState() {
+    if (state_ == nullptr || Py_IsInitialized() == 0) return;
+    PyEval_RestoreThread(state_);
+    PyGILState_Release(PyGILState_UNLOCKED);
+  }
+
+ private:
+  PyThreadState* state_ = nullptr;
+};
+
+PyGILState_STATE acquire() {
+  thread_local const KeptThreadState kept;
+  return PyGILState_Ensure();
+}
+
 }  // namespace
+
+Lock::Lock() : state_(acquire()) {}
 
 void start_interpreter() {
   static std::mutex starting;

@@ -14,7 +14,7 @@ void start_interpreter();
 /// Holds the global interpreter lock. Any thread may make one, and they nest.
 class Lock {
  public:
-  Lock() : state_(PyGILState_Ensure()) {}
+  Lock();
   Lock(const Lock&) = delete;
   Lock& operator=(const Lock&) = delete;
   ~Lock() { PyGILState_Release(state_); }

@@ -39,7 +39,7 @@ struct Context : pm_context {
   std::string reported;
 };
 
-TEST(Environment, AnyIsBoundAndABatchStopsAtItsFirstError) {
+void loot_chests(const std::filesystem::path& plugin_folder) {
   Context context{{sizeof(pm_context), 0,
                    [](pm_context*, const char*, size_t* length, const char**) {
                      *length = source.size();
@@ -49,8 +49,7 @@ TEST(Environment, AnyIsBoundAndABatchStopsAtItsFirstError) {
                      static_cast<Context*>(self)->reported = std::to_string(diagnostic->line) + diagnostic->message;
                    },
                    [](pm_context*, const char*, size_t) {}}};
-  const std::array<std::filesystem::path, 1> folders{POLYMOTE_PLUGIN_DIR};
-  Plugins plugins(folders);
+  Plugins plugins({&plugin_folder, 1});
   const auto script = plugins.for_language("python")->engine().load("/nowhere/loot.py", treasure, context);
 
   std::array<int64_t, 4> bonuses{1, 3, 0, 1};
@@ -64,6 +63,17 @@ TEST(Environment, AnyIsBoundAndABatchStopsAtItsFirstError) {
   EXPECT_THAT(coins, ElementsAre(13, 28, 30, 40));
   EXPECT_THAT(open, ElementsAre(1, 0, 0, 0));
   EXPECT_EQ(context.reported, "5RuntimeError: the word is empty");
+}
+
+TEST(Environment, AnyIsBoundAndABatchStopsAtItsFirstError) { loot_chests(POLYMOTE_PLUGIN_DIR); }
+
+TEST(Environment, ASecondCopyOfThePluginSharesTheInterpreter) {
+  Playground first(python_effect("def update(p, dt): p.x += 1"), Tier::vector);
+  const Folder elsewhere;
+  std::filesystem::copy(POLYMOTE_PLUGIN_DIR "/python.so", elsewhere.path());
+  loot_chests(elsewhere.path());
+  ASSERT_TRUE(first.step()) << error_text(first);
+  EXPECT_THAT(first.values("x"), ElementsAre(1));
 }
 
 }  // namespace

@@ -169,6 +169,7 @@ const std::vector<Fault> faults{
     {"not_a_function", "x = 1\ntick = 0", 2, "'tick' is a callback's name"},
     {"generator", "\ndef update(p, dt): yield", 2, "would never run"},
     {"missing_helper", "\nimport nowhere", 2, "No module named 'nowhere'"},
+    {"missing_member", "import aid\naid.nothing", 2, "module 'aid' has no attribute 'nothing'"},
     {"syntax_in_a_helper", "import aid", 3, "SyntaxError", "\n\ndef f(:"},
     {"in_a_helper", "import aid\ndef update(p, dt): aid.f()", 2, "IndexError", "def f():\n return [][0]"},
 };
@@ -260,6 +261,14 @@ TEST(Interpreter, HostsOnPassingThreadsShareIt) {
   play(2);
   EXPECT_THAT(results, Each(results[2]));
   EXPECT_EQ(results[2].size(), 20U);
+}
+
+TEST(Interpreter, AThreadKeepsItsStateBetweenSteps) {
+  Playground playground(
+      python_effect("import threading\nown = threading.local()\ndef tick(e, dt):\n"
+                    " own.count = getattr(own, 'count', 0) + 1\n print(own.count)"));
+  std::thread([&] { playground.step(2); }).join();
+  EXPECT_EQ(playground.printed(), "1\n2\n");
 }
 
 TEST(Interpreter, LeavesInterruptsToTheHost) {

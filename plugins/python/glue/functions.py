@@ -1,6 +1,7 @@
 """Lowers whole functions: their parameters, and the bodies of comprehensions."""
 
 import ast
+import os
 from types import CodeType
 from typing import Callable
 
@@ -16,7 +17,7 @@ class Function(Statements):
 
     def finish(self) -> Graph:
         self.leave(self.out.none)
-        return self.out.finish(self.code.co_name, self.source.path, self.source.is_glue)
+        return self.out.finish(self.code.co_name, os.fsencode(self.source.path), self.source.is_glue)
 
     def lower_call(self, node: Definition) -> Graph:
         """What happens when it is called."""

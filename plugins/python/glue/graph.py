@@ -97,7 +97,7 @@ class GraphWriter:
         self.branch(condition, onward, otherwise)
         self.place(onward)
 
-    def finish(self, name: str, file: str, is_model: bool) -> Graph:
+    def finish(self, name: str, file: bytes, is_model: bool) -> Graph:
         for at, targets in self._jumps:
             op, line, result, fallback, operands = self._instructions[at]
             self._instructions[at] = op, line, result, fallback, (*operands, *[label.index for label in targets])

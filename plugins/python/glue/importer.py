@@ -30,10 +30,10 @@ class Importer:
         self.assigned: set[str] = set()
         self.builtins: dict[str, object] = {**vars(builtins), **predefined}
         self.builtins["__import__"] = self._import
+        self.suffix = f"#{next(_serials)}"
         self._path = path
         self._read = read
         self._host_math = host_math
-        self._serial = next(_serials)
         self._modules = {"polymote": module_with("polymote", predefined)}
         self._executed: list[tuple[str, ModuleType]] = []
 
@@ -55,7 +55,7 @@ class Importer:
         if not source.is_glue:
             self.assigned |= source.assigned
         # `dataclasses` and `pickle` look a class's module up by name, so each copy needs a name of its own.
-        name = f"{module.__name__}#{self._serial}"
+        name = module.__name__ + self.suffix
         vars(module).update(__name__=name, __file__=source.path, __builtins__=self.builtins)
         sys.modules[name] = module
         self._executed.append((name, module))

@@ -67,6 +67,7 @@ class Script:
                 callback: str) -> tuple[bytes, bytes, int, bytes]:
         """The message, file, line and stack of an error in a callback, or in loading if that is empty."""
         message, place, stack = explain(error, trace, self._files, self._place_of(callback))
+        message = message.replace(f"{self.importer.suffix}'", "'")  # a module's name, as the user knows it
         return message.encode(errors="replace"), os.fsencode(place.file), place.line, os.fsencode(stack)
 
     def _read(self, path: str) -> str:

@@ -82,7 +82,7 @@ Constant = tuple[str, object]
 # A pm_instruction: the operation's name, the line, the result, the fallback and the operands.
 Instruction = tuple[str, int, int, int, tuple[int, ...]]
 # A pm_graph: name, file, whether it is a model, parameter and slot counts, instructions and constants.
-Graph = tuple[str, str, bool, int, int, list[Instruction], list[Constant]]
+Graph = tuple[str, bytes, bool, int, int, list[Instruction], list[Constant]]
 
 
 class Term(NamedTuple):
