@@ -5,10 +5,11 @@
 
 #include "kernel/maths.hpp"
 
+// Only in the cinz and finz families is a lane's result independent of the other lanes.
 #define POLYMOTE_SLEEF_F64X2(name, accuracy) Sleef_cinz_##name##d2_##accuracy##sse4
 #define POLYMOTE_SLEEF_F64X4(name, accuracy) Sleef_cinz_##name##d4_##accuracy##avx
-#define POLYMOTE_SLEEF_F32X4(name, accuracy) Sleef_##name##f4_##accuracy##sse4
-#define POLYMOTE_SLEEF_F32X8(name, accuracy) Sleef_##name##f8_##accuracy##avx2
+#define POLYMOTE_SLEEF_F32X4(name, accuracy) Sleef_cinz_##name##f4_##accuracy##sse4
+#define POLYMOTE_SLEEF_F32X8(name, accuracy) Sleef_finz_##name##f8_##accuracy##avx2
 
 #define POLYMOTE_SLEEF_ARGUMENTS_1(x, y) (x)
 #define POLYMOTE_SLEEF_ARGUMENTS_2(x, y) (x, y)

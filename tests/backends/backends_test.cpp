@@ -3,6 +3,7 @@
 
 #include <cmath>
 #include <cstdlib>
+#include <thread>
 
 #include "backends/kernels.hpp"
 #include "kernel/maths.hpp"
@@ -27,10 +28,11 @@ class Backend : public testing::TestWithParam<int64_t> {
   void SetUp() override { hwy::SetSupportedTargetsForTest(GetParam()); }
   void TearDown() override { hwy::SetSupportedTargetsForTest(0); }
 
-  static Outcome run(const Sample& sample) {
-    const auto compile = GetParam() == jit ? backends::compile_jit : backends::compile_vector;
-    return run_executable(*compile(sample.kernel), sample);
+  static std::unique_ptr<backends::Executable> compile(const Kernel& kernel) {
+    return GetParam() == jit ? backends::compile_jit(kernel) : backends::compile_vector(kernel);
   }
+
+  static Outcome run(const Sample& sample) { return run_executable(*compile(sample.kernel), sample); }
 
   static testing::AssertionResult is_exact(const Sample& sample) {
     return same_outcome(sample, run_reference(sample), run(sample));
@@ -128,6 +130,49 @@ TEST_P(Backend, Float32MathsIsWithinFourUlp) {
           << float_of(sample.columns[1][row], Type::f32) << " is " << exact << ", not " << near;
     }
   }
+}
+
+TEST_P(Backend, Float32MathsIsExactWherePeopleExpectIt) {
+  for (const auto& [function, x, expected] :
+       {std::tuple{Maths::sin, 0.F, 0.F}, {Maths::cos, 0.F, 1.F}, {Maths::exp, 0.F, 1.F}, {Maths::log, 1.F, 0.F}}) {
+    Sample sample{.rows = 1};
+    sample.store(
+        sample.emit(Op::maths, Type::f32, {sample.load(Type::f32, {bits_of(x)})}, static_cast<uint64_t>(function)));
+    EXPECT_EQ(float_of(run(sample).columns[1][0], Type::f32), expected) << name_of(function);
+  }
+}
+
+// Or results would depend on the order of the rows, and on how threads share them out.
+TEST_P(Backend, Float32MathsDoesNotDependOnNeighbouringRows) {
+  for (const Maths function : {Maths::sin, Maths::cos, Maths::exp, Maths::log}) {
+    const auto beside = [&](float neighbour) {
+      std::vector<Bits> values;
+      for (int i = 1; i <= 500; ++i)
+        values.insert(values.end(), {bits_of(0.37F * static_cast<float>(i)), bits_of(neighbour)});
+      Sample sample{.rows = values.size()};
+      sample.store(
+          sample.emit(Op::maths, Type::f32, {sample.load(Type::f32, values)}, static_cast<uint64_t>(function)));
+      std::vector<Bits> results = run(sample).columns[1];
+      for (size_t row = 1; row < results.size(); row += 2) results[row] = 0;
+      return results;
+    };
+    EXPECT_TRUE(beside(1) == beside(-1e20F)) << name_of(function);
+  }
+}
+
+TEST_P(Backend, ThreadsCanShareAnExecutable) {
+  Sample sample = operand_pairs(Type::f64);
+  const Id rest = sample.emit(Op::rem, Type::f64, {0, 1});
+  const Id sine = sample.emit(Op::maths, Type::f64, {1}, static_cast<uint64_t>(Maths::sin));
+  sample.store(sample.emit(Op::add, Type::f64, {rest, sine}));
+  const Outcome expected = run_reference(sample);
+  const auto executable = compile(sample.kernel);
+  const auto check = [&] {
+    for (int round = 0; round < 20; ++round)
+      EXPECT_TRUE(same_outcome(sample, expected, run_executable(*executable, sample)));
+  };
+  const std::jthread other(check);
+  check();
 }
 
 TEST_P(Backend, RandomKernelsAreExact) {

@@ -97,6 +97,7 @@ std::vector<Bits> special_floats() {
                              15.5,
                              800.0,
                              1e10,
+                             0x1p-51,
                              0x1p23,
                              0x1p31,
                              0x1p52 - 0.5,
