@@ -16,8 +16,7 @@ using testing::HasSubstr;
 
 // ---- Values --------------------------------------------------------------------------------------------------------
 
-struct Value {
-  const char* name;
+struct Value : Row {
   std::string script;
   float x;
 };
@@ -31,34 +30,39 @@ TEST_P(Values, AreRight) {
 }
 
 const std::vector<Value> values{
-    {"FieldsAreDoubleDuringACallback", update_with("p.y = 1 + 1e-12; p.x = p.y > 1 ? 1 : 2;"), 1},
-    {"FieldsAreRoundedAfterIt",
-     "void init(Particle& p, double t) { p.y = 1 + 1e-12; }" + update_with("p.x = p.y > 1 ? 1 : 2;"), 2},
-    {"IdHas64Bits", update_with("p.x = (p.id + 1) << 40;"), 0x1p40F},
-    {"AttributesAndParams", update_with("p.x = p.heat + params.k;"), 1.75F},
-    {"FloatArgument", "void update(Particle& p, float dt) { p.x = double(dt) == 1.0 / 60 ? -1.0f : dt; }", 1.0F / 60},
-    {"RecordByHandle", "void update(Particle@ p, double dt) { p.x = 3; }", 3},
-    {"OverloadBesideACallback", "double update(int n) { return n; }" + update_with("p.x = update(4);"), 4},
-    {"FieldUsedOnlyInALambda",
-     "funcdef void F(Particle@);" + update_with("F@ f = function(q) { q.x = q.heat + 1; }; f(p);"), 2},
-    {"FieldAsOutArgument", update_with("fx::hsv(0, 1, 0.5, p.x, p.y, p.z);"), 0.5F},
-    {"MathsTakesIntegers", update_with("p.x = sqrt(16) + cos(0) + abs(-2);"), 7},
-    {"MathsHasDoublePrecision", update_with("p.x = abs(sin(fx::PI)) < 1e-15 ? 1 : 0;"), 1},
-    {"OwnMaths", update_with("p.x = round(2.5) + trunc(-1.5) + fraction(3.25) + min(1, 2) + max(1, 2);"), 5.25F},
-    {"ScriptReplacesMaths",
-     "double floor(double x) { return 9; } const int max = 2;" + update_with("p.x = floor(0.5) + max;"), 11},
-    {"ScriptOverloadsMaths",
-     "class V { double v = -2; } double abs(const V &in a) { return abs(a.v); }" + update_with("p.x = abs(V());"), 2},
-    {"AddOns", update_with(R"(dictionary d = {{"a", 2}}; p.x = double(d["a"]) + "a,b,c".split(",").length();)"), 5},
-    {"NanIsGreaterThanEverything", update_with("p.x = sqrt(-1) > 1 ? 1 : 0;"), 1},
-    {"RemainderHasTheDividendsSign", update_with("int n = -7; p.x = n % 2;"), -1},
-    {"LiteralInADefaultArgument",
-     "double f(double v = 0.75) { return v; }" + update_with("p.x = f() * 4 == 3 ? 1 : 0;"), 1},
-    {"LiteralBindsTighterThanPower", update_with("p.x = 0.5 ** 2 + 1 / 0.25;"), 4.25F},
-    {"HexadecimalIsNotDecimal", update_with("p.x = 0x1e5 + 0xEf;"), 0x1e5 + 0xef},
-    {"CaughtException", update_with("try { p.x = 1 / p.y; } catch { p.x = 6; }"), 6},
+    {{"FieldsAreDoubleDuringACallback"}, update_with("p.y = 1 + 1e-12; p.x = p.y > 1 ? 1 : 2;"), 1},
+    {{"FieldsAreRoundedAfterIt"},
+     "void init(Particle& p, double t) { p.y = 1 + 1e-12; }" + update_with("p.x = p.y > 1 ? 1 : 2;"),
+     2},
+    {{"IdHas64Bits"}, update_with("p.x = (p.id + 1) << 40;"), 0x1p40F},
+    {{"AttributesAndParams"}, update_with("p.x = p.heat + params.k;"), 1.75F},
+    {{"FloatArgument"}, "void update(Particle& p, float dt) { p.x = double(dt) == 1.0 / 60 ? -1.0f : dt; }", 1.0F / 60},
+    {{"RecordByHandle"}, "void update(Particle@ p, double dt) { p.x = 3; }", 3},
+    {{"OverloadBesideACallback"}, "double update(int n) { return n; }" + update_with("p.x = update(4);"), 4},
+    {{"FieldUsedOnlyInALambda"},
+     "funcdef void F(Particle@);" + update_with("F@ f = function(q) { q.x = q.heat + 1; }; f(p);"),
+     2},
+    {{"FieldAsOutArgument"}, update_with("fx::hsv(0, 1, 0.5, p.x, p.y, p.z);"), 0.5F},
+    {{"MathsTakesIntegers"}, update_with("p.x = sqrt(16) + cos(0) + abs(-2);"), 7},
+    {{"MathsHasDoublePrecision"}, update_with("p.x = abs(sin(fx::PI)) < 1e-15 ? 1 : 0;"), 1},
+    {{"OwnMaths"}, update_with("p.x = round(2.5) + trunc(-1.5) + fraction(3.25) + min(1, 2) + max(1, 2);"), 5.25F},
+    {{"ScriptReplacesMaths"},
+     "double floor(double x) { return 9; } const int max = 2;" + update_with("p.x = floor(0.5) + max;"),
+     11},
+    {{"ScriptOverloadsMaths"},
+     "class V { double v = -2; } double abs(const V &in a) { return abs(a.v); }" + update_with("p.x = abs(V());"),
+     2},
+    {{"AddOns"}, update_with(R"(dictionary d = {{"a", 2}}; p.x = double(d["a"]) + "a,b,c".split(",").length();)"), 5},
+    {{"NanIsGreaterThanEverything"}, update_with("p.x = sqrt(-1) > 1 ? 1 : 0;"), 1},
+    {{"RemainderHasTheDividendsSign"}, update_with("int n = -7; p.x = n % 2;"), -1},
+    {{"LiteralInADefaultArgument"},
+     "double f(double v = 0.75) { return v; }" + update_with("p.x = f() * 4 == 3 ? 1 : 0;"),
+     1},
+    {{"LiteralBindsTighterThanPower"}, update_with("p.x = 0.5 ** 2 + 1 / 0.25;"), 4.25F},
+    {{"HexadecimalIsNotDecimal"}, update_with("p.x = 0x1e5 + 0xEf;"), 0x1e5 + 0xef},
+    {{"CaughtException"}, update_with("try { p.x = 1 / p.y; } catch { p.x = 6; }"), 6},
 };
-INSTANTIATE_TEST_SUITE_P(AngelScript, Values, testing::ValuesIn(values), row_name);
+INSTANTIATE_TEST_SUITE_P(AngelScript, Values, testing::ValuesIn(values), testing::PrintToStringParamName());
 
 // ---- Literals ------------------------------------------------------------------------------------------------------
 
@@ -169,8 +173,7 @@ TEST(Scripts, DestructorsAtTheEndReachNothingOfTheHosts) {
 
 // ---- Errors and warnings -------------------------------------------------------------------------------------------
 
-struct Fault {
-  const char* name;
+struct Fault : Row {
   std::string script;
   const char* where;
   const char* message;
@@ -190,37 +193,49 @@ TEST_P(Faults, AreLocated) {
 }
 
 const std::vector<Fault> faults{
-    {"Syntax", "\n" + update_with("p.x = 0.1 p.y = 2;"), "main.as:2", "Expected ';'; instead found"},
-    {"LiteralAfterAName", update_with("p.x = sin 0.1;"), "main.as:1", "Expected ';'"},
-    {"MisspeltRead", "\n\n" + update_with("p.x = p.szie;"), "main.as:3", "did you mean 'size'?"},
-    {"MisspeltWrite", update_with("p.lifetme = 1;"), "main.as:1", "did you mean 'lifetime'?"},
-    {"MisspeltParam", update_with("p.x = params.kk;"), "main.as:1", "did you mean 'k'?"},
-    {"ReadOnlyField", "\n" + update_with("p.age += 1;"), "main.as:2", "'age' cannot be assigned"},
-    {"ReadOnlyParam", update_with("params.k = 1;"), "main.as:1", "read-only"},
-    {"WrongType", update_with("p.alive = 1;"), "main.as:1", "to 'bool"},
-    {"WrongSignature", "\n\nvoid update(Particle& p)\n{\n  p.x = 1;\n}", "main.as:3",
+    {{"Syntax"}, "\n" + update_with("p.x = 0.1 p.y = 2;"), "main.as:2", "Expected ';'; instead found"},
+    {{"LiteralAfterAName"}, update_with("p.x = sin 0.1;"), "main.as:1", "Expected ';'"},
+    {{"MisspeltRead"}, "\n\n" + update_with("p.x = p.szie;"), "main.as:3", "did you mean 'size'?"},
+    {{"MisspeltWrite"}, update_with("p.lifetme = 1;"), "main.as:1", "did you mean 'lifetime'?"},
+    {{"MisspeltParam"}, update_with("p.x = params.kk;"), "main.as:1", "did you mean 'k'?"},
+    {{"ReadOnlyField"}, "\n" + update_with("p.age += 1;"), "main.as:2", "'age' cannot be assigned"},
+    {{"ReadOnlyParam"}, update_with("params.k = 1;"), "main.as:1", "read-only"},
+    {{"WrongType"}, update_with("p.alive = 1;"), "main.as:1", "to 'bool"},
+    {{"WrongSignature"},
+     "\n\nvoid update(Particle& p)\n{\n  p.x = 1;\n}",
+     "main.as:3",
      "'void update(Particle& p, double dt)'"},
-    {"WrongRecord", "\nvoid tick(Particle& p, double dt) {}", "main.as:2", "'void tick(Emitter& e, double dt)'"},
-    {"TwoCallbacks", update_with("") + "void update(Particle& p, float dt) {}", "main.as:2", "two functions"},
-    {"MissingInclude", "\n#include \"absent.as\"", "main.as:2", "absent.as"},
-    {"IncludeFromOutside", "#include \"../elsewhere.as\"", "main.as:1", "folder"},
-    {"OtherDirective", "\n#define N 3", "main.as:2", "#include"},
-    {"SyntaxInAnInclude", "#include \"broken.as\"", "broken.as:3", "Expected"},
-    {"DeepBrackets", update_with("p.x = " + std::string(100000, '(')), "main.as:1", "brackets nest"},
-    {"FloatDivisionByZero", "#include \"helper.as\"\n" + update_with("p.x = inverse(0);"), "helper.as:3",
+    {{"WrongRecord"}, "\nvoid tick(Particle& p, double dt) {}", "main.as:2", "'void tick(Emitter& e, double dt)'"},
+    {{"TwoCallbacks"}, update_with("") + "void update(Particle& p, float dt) {}", "main.as:2", "two functions"},
+    {{"MissingInclude"}, "\n#include \"absent.as\"", "main.as:2", "absent.as"},
+    {{"IncludeFromOutside"}, "#include \"../elsewhere.as\"", "main.as:1", "folder"},
+    {{"OtherDirective"}, "\n#define N 3", "main.as:2", "#include"},
+    {{"SyntaxInAnInclude"}, "#include \"broken.as\"", "broken.as:3", "Expected"},
+    {{"DeepBrackets"}, update_with("p.x = " + std::string(100000, '(')), "main.as:1", "brackets nest"},
+    {{"FloatDivisionByZero"},
+     "#include \"helper.as\"\n" + update_with("p.x = inverse(0);"),
+     "helper.as:3",
      "Divide by zero"},
-    {"IndexOutOfBounds", "array<int> a;\n" + update_with("p.x = a[1];"), "main.as:2", "out of bounds"},
-    {"TopLevel", "int zero = 0;\nint n = 1 / zero;", "main.as:2", "Divide by zero"},
-    {"ConstructorRunByAnArray", "class C {\n C() { int n = 0; n /= n; } }\n" + update_with("array<C> a(2);"),
-     "main.as:2", "Divide by zero"},
-    {"RunawayRecursion", "\nint f(int n) { return f(n + 1) + 1; }\n" + update_with("f(0);"), "main.as:2",
+    {{"IndexOutOfBounds"}, "array<int> a;\n" + update_with("p.x = a[1];"), "main.as:2", "out of bounds"},
+    {{"TopLevel"}, "int zero = 0;\nint n = 1 / zero;", "main.as:2", "Divide by zero"},
+    {{"ConstructorRunByAnArray"},
+     "class C {\n C() { int n = 0; n /= n; } }\n" + update_with("array<C> a(2);"),
+     "main.as:2",
+     "Divide by zero"},
+    {{"RunawayRecursion"},
+     "\nint f(int n) { return f(n + 1) + 1; }\n" + update_with("f(0);"),
+     "main.as:2",
      "Stack overflow"},
-    {"RunawayRecursionThroughArrays", "\nclass C { C() { array<C> more(1); } }\n" + update_with("C c;"), "main.as:2",
+    {{"RunawayRecursionThroughArrays"},
+     "\nclass C { C() { array<C> more(1); } }\n" + update_with("C c;"),
+     "main.as:2",
      "nested calls"},
-    {"KeptRecord", "Particle@ kept;\nvoid init(Particle& p, double t) { @kept = p; }\n" + update_with("kept.x = 1;"),
-     "main.as:3", "Null pointer"},
+    {{"KeptRecord"},
+     "Particle@ kept;\nvoid init(Particle& p, double t) { @kept = p; }\n" + update_with("kept.x = 1;"),
+     "main.as:3",
+     "Null pointer"},
 };
-INSTANTIATE_TEST_SUITE_P(AngelScript, Faults, testing::ValuesIn(faults), row_name);
+INSTANTIATE_TEST_SUITE_P(AngelScript, Faults, testing::ValuesIn(faults), testing::PrintToStringParamName());
 
 TEST(Errors, CarryTheStack) {
   Playground playground(effect_of("void inner(int n) { n /= n; }\n\n" + update_with("inner(0);")), Tier::interpreted);

@@ -3,6 +3,7 @@
 
 #include <gtest/gtest.h>
 
+#include <ostream>
 #include <string>
 
 #include "support/playground.hpp"
@@ -25,7 +26,11 @@ inline std::string error_text(const Playground& playground) {
   return playground.error() ? to_string(*playground.error()) : "";
 }
 
-/// Names a parameterised test by its row.
-inline const auto row_name = [](const auto& row) { return std::string(row.param.name); };
+/// A row of a table of tests. With testing::PrintToStringParamName it names its test.
+struct Row {
+  const char* name;
+
+  friend std::ostream& operator<<(std::ostream& out, const Row& row) { return out << row.name; }
+};
 
 }  // namespace polymote::test

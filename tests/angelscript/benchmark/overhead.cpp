@@ -57,14 +57,9 @@ void step() {
 
 template <class Work>
 double nanoseconds_a_particle(Work work) {
-  const auto now = [] {
-    timespec time{};
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-    return static_cast<double>(time.tv_sec) * 1e9 + static_cast<double>(time.tv_nsec);
-  };
-  const double start = now();
+  const std::clock_t start = std::clock();  // processor time; only one thread runs
   work();
-  return (now() - start) / particles;
+  return static_cast<double>(std::clock() - start) * 1e9 / CLOCKS_PER_SEC / particles;
 }
 
 }  // namespace
