@@ -64,11 +64,15 @@ class Gauge:
     def full(cls): return cls(cls.LIMIT)
     def __call__(self, k): return self.ease(self.level) * k
     def __getattr__(self, name): return 7
+class Spare:
+    __slots__ = "used", "unused"
+    def __init__(self): self.used = 1
 STANDARD = Gauge(0.5)
 read = STANDARD.__call__
 def update(p, dt):
     gauge = Gauge(p.x)
     gauge.level += 1
+    p.g = hasattr(p.x, "level") + hasattr(Spare(), "used") + 2 * hasattr(Spare(), "unused") + 4 * hasattr(Spare(), "no")
     p.r = gauge(2) + Gauge.half(p.y) + gauge.half(p.z) + Gauge.full().level + read(p.x) + gauge.unknown
 )"},
     {"inheritance", R"(

@@ -14,8 +14,8 @@ import operator
 import sys
 from abc import ABCMeta
 from collections import namedtuple
-from types import (BuiltinFunctionType, CodeType, FunctionType, MemberDescriptorType, MethodType, NoneType,
-                   SimpleNamespace, UnionType, WrapperDescriptorType)
+from types import (BuiltinFunctionType, CodeType, FunctionType, MemberDescriptorType, MethodDescriptorType, MethodType,
+                   NoneType, SimpleNamespace, UnionType, WrapperDescriptorType)
 from typing import Any
 
 from . import RESOURCES
@@ -47,6 +47,10 @@ def _opaque(reason: str) -> Term:
     return Term("OPAQUE", reason)
 
 
+def _descriptor(kind: Symbol, target: object, **parts: object) -> Facade:
+    return Facade({Symbol[key]: part for key, part in dict(parts, CLASS=kind, TARGET=target).items()})
+
+
 def _library() -> dict[int, object]:
     """What stands for the library's functions and classes, by their identity."""
     known: dict[int, object] = {id(value): symbol for value, symbol in _SYMBOLS}
@@ -57,6 +61,8 @@ def _library() -> dict[int, object]:
             known[id(getattr(modules[module], name))] = _model(number)
     for method, name in (object.__setattr__, "object.__setattr__"), (tuple.__new__, "tuple.__new__"):
         known[id(method)] = _model(RESOURCES["stand_for"][f"builtins.{name}"])
+    names = Facade({name: True for kind in (int, float, tuple, list, NoneType) for name in dir(kind)})
+    known[id(hasattr)] = _descriptor(Symbol.PARTIAL, known[id(hasattr)], ITEMS=(names,), SOURCE={})
     if sys.version_info >= (3, 12):
         del known[id(sum)]  # it compensates for rounding there, and the model does not
     return known
@@ -112,10 +118,6 @@ def _describe_class(kind: Any) -> Facade | Term:
         facade.update(kind._member_map_)
         facade[Symbol.ITEMS] = tuple(kind._member_map_[name] for name in kind._member_names_)
     return facade
-
-
-def _descriptor(kind: Symbol, target: object, **parts: object) -> Facade:
-    return Facade({Symbol[key]: part for key, part in dict(parts, CLASS=kind, TARGET=target).items()})
 
 
 class Inspector:
@@ -219,6 +221,8 @@ class Inspector:
             return Facade({Symbol.CLASS: Symbol.SLOT})
         if kind is _TUPLE_FIELD:
             return Facade({Symbol.CLASS: Symbol.TUPLE_FIELD, Symbol.START: found.__reduce__()[1][0]})
+        if kind is MethodDescriptorType:
+            return _opaque(f"{owner.__name__}.{name} is native code, and cannot be compiled; call it at the top level")
         if any("__get__" in vars(base) or "__set__" in vars(base) for base in kind.__mro__):
             return _opaque(f"{owner.__name__}.{name} is a {kind.__name__}, which cannot be compiled; "
                            "use a method or a property")

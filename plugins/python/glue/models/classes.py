@@ -165,6 +165,21 @@ def getattr_(value: Value, name: str, /, default: Value = Symbol.MISSING) -> Val
     return op.GET(value, name, fallback=get_attribute)
 
 
+@stands_for("builtins.hasattr")
+def hasattr_(built_in_names: Value, value: Value, name: str, /) -> Value:
+    """The first argument comes from live.py. Models cannot see the members of built-in classes, so it lists them."""
+    kind = class_of(value)
+    if op.IS(name, "STRING") and op.GET_RAW(built_in_names, name) is NIL:
+        if op.IS(value, "INTEGER", "FLOAT", "BOOLEAN") or value is None or kind is Symbol.TUPLE or kind is Symbol.LIST:
+            return False
+        descriptor = op.GET_RAW(member(kind, name), Symbol.CLASS)
+        if op.IS(kind, "OBJECT") and descriptor is not Symbol.PROPERTY and member(kind, "__getattr__") is NIL:
+            if op.GET_RAW(value, name) is not NIL:
+                return True
+            return member(kind, name) is not NIL and descriptor is not Symbol.SLOT
+    op.UNSUPPORTED("hasattr compiles only for a plain attribute of your own classes; use isinstance")
+
+
 @stands_for("builtins.setattr")
 def setattr_(target: Value, name: str, value: Value, /) -> None:
     if not op.IS(name, "STRING"):
