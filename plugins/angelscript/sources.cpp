@@ -11,8 +11,10 @@
 namespace polymote::angelscript {
 namespace {
 
-// AngelScript's compiler recurses on brackets with no limit of its own, and the reader below on includes.
+// AngelScript's compiler recurses with no limit of its own on brackets, and on chains such as "else if" and "a = b =
+// c". The reader below recurses on includes.
 constexpr int max_nesting = 200;
+constexpr int max_chain = 2000;
 
 std::vector<Token> split(const asIScriptEngine& engine, std::string_view text) {
   std::vector<Token> tokens;
@@ -34,6 +36,34 @@ bool is_quoted(std::string_view text) {
   return text.size() > 2 && (text.front() == '"' || text.front() == '\'') && text.back() == text.front();
 }
 
+void check_depth(const Source& source) {
+  std::vector<int> starts{0};  // for each open bracket, the length of the chain where it opened
+  int chain = 0;
+  for (size_t i = 0; i < source.tokens.size(); ++i) {
+    const Token& token = source.tokens[i];
+    if (nesting_change(token) > 0) {
+      starts.push_back(chain);
+    } else if (nesting_change(token) < 0 && starts.size() > 1) {
+      chain = starts.back();
+      starts.pop_back();
+    } else if (token.kind == asTC_KEYWORD && token.text != ".") {
+      ++chain;
+    }
+    const bool goes_on = i + 1 < source.tokens.size() && source.tokens[i + 1].text == "else";
+    if ((token.text == ";" || token.text == "," || token.text == "}") && !goes_on) chain = starts.back();
+
+    if (std::ssize(starts) > max_nesting + 1) {
+      throw ScriptError("brackets nest more than " + std::to_string(max_nesting) + " deep; use variables for parts",
+                        source.path, token.line);
+    }
+    if (chain > max_chain) {
+      throw ScriptError("a statement has more than " + std::to_string(max_chain) +
+                            " operators and keywords; split it, or use a table",
+                        source.path, token.line);
+    }
+  }
+}
+
 class Reader {
  public:
   Reader(const asIScriptEngine& engine, pm_context& context) : engine_(engine), context_(context) {}
@@ -48,20 +78,15 @@ class Reader {
   void add(const std::string& path, std::string_view text, int depth) {
     Source source{path, {}, {}};
     const std::vector<Token> tokens = split(engine_, text);
-    int nesting = 0;
     for (size_t i = 0; i < tokens.size(); ++i) {
       const Token& token = tokens[i];
       if (token.text == "#") {
         i += follow_directive(std::span(tokens).subspan(i), path, depth);
         continue;
       }
-      nesting += nesting_change(token);
-      if (nesting > max_nesting) {
-        throw ScriptError("brackets nest more than " + std::to_string(max_nesting) + " deep; use variables for parts",
-                          path, token.line);
-      }
       append(source, token);
     }
+    check_depth(source);
     sources_.push_back(std::move(source));
   }
 

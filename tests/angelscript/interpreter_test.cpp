@@ -14,6 +14,12 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 
+std::string repeated(const std::string& text, int times) {
+  std::string all;
+  while (times-- > 0) all += text;
+  return all;
+}
+
 // ---- Values --------------------------------------------------------------------------------------------------------
 
 struct Value : Row {
@@ -60,6 +66,9 @@ const std::vector<Value> values{
      1},
     {{"LiteralBindsTighterThanPower"}, update_with("p.x = 0.5 ** 2 + 1 / 0.25;"), 4.25F},
     {{"HexadecimalIsNotDecimal"}, update_with("p.x = 0x1e5 + 0xEf;"), 0x1e5 + 0xef},
+    {{"ManyStatementsAndElements"},
+     update_with("array<int> a = {" + repeated("-1, ", 3000) + "1};" + repeated("p.x += a[0]; ", 3000)),
+     -3000},
     {{"CaughtException"}, update_with("try { p.x = 1 / p.y; } catch { p.x = 6; }"), 6},
 };
 INSTANTIATE_TEST_SUITE_P(AngelScript, Values, testing::ValuesIn(values), testing::PrintToStringParamName());
@@ -212,6 +221,11 @@ const std::vector<Fault> faults{
     {{"OtherDirective"}, "\n#define N 3", "main.as:2", "#include"},
     {{"SyntaxInAnInclude"}, "#include \"broken.as\"", "broken.as:3", "Expected"},
     {{"DeepBrackets"}, update_with("p.x = " + std::string(100000, '(')), "main.as:1", "brackets nest"},
+    {{"LongElseIfChain"},
+     update_with(repeated("if (p.x > 1) { p.y = 1; } else ", 30000) + "{}"),
+     "main.as:1",
+     "split it"},
+    {{"LongAssignmentChain"}, update_with(repeated("p.x = ", 30000) + "1;"), "main.as:1", "split it"},
     {{"FloatDivisionByZero"},
      "#include \"helper.as\"\n" + update_with("p.x = inverse(0);"),
      "helper.as:3",
