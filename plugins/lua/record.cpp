@@ -106,7 +106,7 @@ Record::Record(lua_State* state, const pm_record& type, bool read_only) : type_(
 
 void Record::set_plain_fields(lua_State* state, std::vector<PlainField> fields) {
   const StackScope scope(state);
-  lua_createtable(state, 0, static_cast<int>(2 * fields.size()));  // half empty, so that few keys collide
+  lua_createtable(state, 0, static_cast<int>(8 * fields.size()));  // mostly empty, so that few keys collide
   for (const PlainField& plain : fields) {
     lua_pushnumber(state, 0);
     lua_setfield(state, -2, type_.fields[plain.field].name);
@@ -130,12 +130,10 @@ int Record::move_to(lua_State* state, size_t row) {
     }
     lua_pop(state, 1);
   }
-  const auto count = static_cast<int>(plain_.size());
-  luaL_checkstack(state, count + LUA_MINSTACK, nullptr);
   for (const PlainField& plain : plain_) {
     lua_pushnumber(state, load_float(type_.fields[plain.field].type, columns_[plain.field], row));
   }
-  return count;
+  return static_cast<int>(plain_.size());
 }
 
 int Record::take_plain_fields(lua_State* state, int first) {

@@ -69,11 +69,13 @@ void RowLoop::fit(lua_State* state, bool overloads) {
   if (lua_rawequal(state, -1, -2) != 0) return;
   lua_pop(state, 1);
 
+  room_ = static_cast<int>(records_.size()) + 3;
   const std::optional<Prototype> function = read_prototype(state);
   for (size_t i = 0; i < records_.size(); ++i) {
     if (!records_[i]) continue;
     std::vector<PlainField> plain;
     if (function) plain = find_plain_fields(*function, callback_, static_cast<int>(i), records_[i]->type());
+    room_ += static_cast<int>(plain.size());
     records_[i]->set_plain_fields(state, std::move(plain));
   }
   push_stripped(state, source());
@@ -116,6 +118,7 @@ int RowLoop::advance(lua_State* state) {
   }
   if (row == batch_->count) return 0;
 
+  if (room_ > LUA_MINSTACK) luaL_checkstack(state, room_, nullptr);
   context_.row = row;
   int given = 0;
   for (size_t i = 0; i < records_.size(); ++i) {

@@ -38,6 +38,7 @@ class RowLoop {
   int advance_ = LUA_NOREF;
   int loop_ = LUA_NOREF;
   int fitted_to_ = LUA_NOREF;  // a function, or false if the loop suits any
+  int room_ = 0;               // stack slots that `advance` may need
   const pm_batch* batch_ = nullptr;
   size_t next_row_ = 0;
 };

@@ -27,7 +27,10 @@ Script::Script(const char* path, const pm_environment& environment, pm_context& 
       sources_(path, context),
       host_functions_(environment, context),
       state_(new_state()) {
-  protect<&Script::start>();
+  push_method<&Script::start>(state_.get(), *this);
+  push_method<&Script::keep_error>(state_.get(), *this);
+  keep_reference(state_.get(), keep_error_);
+  protect();
   for (const pm_callback& callback : std::span(environment.callbacks, environment.callback_count)) {
     check_callback(callback);
   }
@@ -42,22 +45,22 @@ void Script::call(const pm_batch& batch) {
   const auto close = [&](RowLoop* loop) { loop->close(state_.get()); };
   const std::unique_ptr<RowLoop, decltype(close)> during_batch(&loops_[batch.callback], close);
   batch_ = &batch;
-  protect<&Script::run_batch>();
+  push_reference(state_.get(), run_batch_);
+  protect();
 }
 
 const void* Script::extension(const char* id) noexcept {
   return std::string_view(id) == PM_EXT_COMPILE ? front_end_->table() : nullptr;
 }
 
-// Calls the method inside Lua, and turns a Lua error into a ScriptError.
-template <auto Method>
+// Calls the only value on the stack, and turns a Lua error into a ScriptError.
 void Script::protect() {
   lua_State* state = state_.get();
-  const StackScope scope(state);
   error_.reset();
-  push_method<&Script::keep_error>(state, *this);
-  push_method<Method>(state, *this);
-  const int status = lua_pcall(state, 0, 0, -2);
+  push_reference(state, keep_error_);
+  lua_insert(state, 1);
+  const int status = lua_pcall(state, 0, 0, 1);
+  lua_settop(state, 0);
   if (status == LUA_OK) return;
   if (status == LUA_ERRRUN && error_) throw ScriptError(*error_);
   throw ScriptError(status == LUA_ERRMEM ? "not enough memory" : "an error was raised while describing another");
@@ -70,6 +73,8 @@ int Script::keep_error(lua_State* state) {
 }
 
 int Script::start(lua_State* state) {
+  push_method<&Script::run_batch>(state, *this);
+  keep_reference(state, run_batch_);
   open_library(state, context_);
   host_functions_.install(state);
   push_method<&Sources::require>(state, sources_);
@@ -98,7 +103,13 @@ void Script::check_callback(const pm_callback& callback) const {
   lua_State* state = state_.get();
   const StackScope scope(state);
   const int type = push_global(state, callback.name);
-  if (type == LUA_TNIL) return;
+  if (type == LUA_TNIL) {
+    if (const int line = sources_.survey().line_of_local_function(callback.name, callback.parameter_count)) {
+      const std::string message = std::string("'") + callback.name + "' is local, so it is not a callback";
+      report(context_, PM_WARNING, ScriptError(message + "; remove 'local', or rename it", "", line));
+    }
+    return;
+  }
   if (type != LUA_TFUNCTION) {
     throw ScriptError(not_a_function(callback, lua_typename(state, type)), "",
                       sources_.survey().line_of_global(callback.name));

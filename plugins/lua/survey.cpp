@@ -1,16 +1,13 @@
 #include "survey.hpp"
 
 #include <bitset>
+#include <utility>
 
 namespace polymote::lua {
 
 void Survey::add(const Prototype& function) {
   const bool top_level = function.first_line == 0;
-  for (int pc = 0; empty_ && pc < function.size(); ++pc) {
-    const Instruction in = function.code[pc];
-    if (in.op() == Opcode::settabup) global_lines_[function.text(in.b())] = function.lines[pc];
-  }
-  empty_ = false;
+  if (std::exchange(empty_, false)) add_definitions(function);
   for (const Constant& constant : function.constants) {
     const auto* name = std::get_if<std::string>(&constant);
     if (name == nullptr) continue;
@@ -26,6 +23,24 @@ void Survey::add(const Prototype& function) {
 int Survey::line_of_global(std::string_view name) const {
   const auto found = global_lines_.find(name);
   return found == global_lines_.end() ? 0 : found->second;
+}
+
+int Survey::line_of_local_function(const std::string& name, size_t parameter_count) const {
+  const auto found = local_function_lines_.find({name, parameter_count});
+  return found == local_function_lines_.end() ? 0 : found->second;
+}
+
+void Survey::add_definitions(const Prototype& script) {
+  for (int pc = 0; pc < script.size(); ++pc) {
+    const Instruction in = script.code[pc];
+    if (in.op() == Opcode::settabup) global_lines_[script.text(in.b())] = script.lines[pc];
+  }
+  for (const Local& local : script.locals) {
+    const Instruction first_value = script.code[local.begin - 1];  // top-level code starts with a varargprep
+    if (first_value.op() != Opcode::closure || first_value.a() != local.slot) continue;
+    const Prototype& function = script.children[first_value.bx()];
+    local_function_lines_[{local.name, function.parameter_count}] = function.first_line;
+  }
 }
 
 void Survey::add_assignments(const Prototype& function) {

@@ -21,13 +21,17 @@ class Survey {
   bool assigns_elements() const { return assigns_elements_; }
   /// The line of the script's last assignment to this global at its top level, or 0.
   int line_of_global(std::string_view name) const;
+  /// The line of such a function at the script's top level, or 0.
+  int line_of_local_function(const std::string& name, size_t parameter_count) const;
   bool sets_metatables() const { return sets_metatables_; }
 
  private:
+  void add_definitions(const Prototype& script);
   void add_assignments(const Prototype& function);
 
   std::set<std::string, std::less<>> assigned_;
   std::map<std::string, int, std::less<>> global_lines_;
+  std::map<std::pair<std::string, size_t>, int> local_function_lines_;
   bool empty_ = true;
   bool assigns_elements_ = false;
   bool sets_metatables_ = false;

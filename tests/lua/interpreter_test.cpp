@@ -83,6 +83,14 @@ TEST(Interpreter, MistakesAreReportedAtTheirLine) {
   }
 }
 
+TEST(Interpreter, WarnsOfACallbackThatIsLocal) {
+  const auto played = play_lua("local function init() end\nlocal function update(p, dt)\nend", Tier::interpreted);
+  EXPECT_TRUE(played->step());
+  ASSERT_EQ(played->diagnostics().size(), 1U);
+  EXPECT_EQ(played->diagnostics().front().where.line, 2U);
+  EXPECT_THAT(played->diagnostics().front().message, HasSubstr("'update' is local"));
+}
+
 TEST(Interpreter, AnErrorInAHelperHasItsFileAndStack) {
   const std::string folder(70, 'f');  // more than Lua keeps of a name
   const auto played =
@@ -139,6 +147,21 @@ TEST(Interpreter, AFieldSetOnlySometimesKeepsOtherParticlesValues) {
   EXPECT_EQ(played->values("x")[2], 2);
   EXPECT_EQ(played->values("y")[1], 60);
   EXPECT_EQ(played->values("y")[2], 2);
+}
+
+TEST(Interpreter, ACallbackMayUseManyFields) {
+  std::string attributes;
+  std::string body;
+  for (int i = 0; i < 64; ++i) {
+    attributes += "a" + std::to_string(i) + " = 1.0\n";
+    body += "p.a" + std::to_string(i) + " = p.a" + std::to_string(i) + " * 2\n";
+  }
+  Playground played({{"effect.toml", burst_effect("main.lua", 3, "[emitter.attributes]\n" + attributes)},
+                     {"main.lua", "function update(p)\n" + body + "end"}},
+                    Tier::interpreted);
+  ASSERT_TRUE(played.step(2));
+  EXPECT_THAT(played.values("a0"), Each(4.0F));
+  EXPECT_THAT(played.values("a63"), Each(4.0F));
 }
 
 TEST(Interpreter, ACallbackMayBeReplacedAndAParamChanged) {
