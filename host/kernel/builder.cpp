@@ -199,6 +199,7 @@ std::optional<double> Builder::constant_number(Id id) const {
 }
 
 void Builder::truncate(size_t size) {
+  work_ += 8 * (nodes_.size() - size) + size / 32;
   for (size_t id = size; id < nodes_.size(); ++id) {
     shared_.erase(nodes_[id].instruction);
     if (nodes_[id].instruction.type == Type::mask) masks_.erase(nodes_[id].condition);

@@ -69,7 +69,8 @@ class Builder {
   Id assume(Id id, Interval known);
 
   size_t size() const { return nodes_.size(); }
-  size_t work() const { return conditions_.work(); }
+  /// A measure of the time spent so far, also on what has been truncated since.
+  size_t work() const { return conditions_.work() + work_; }
   /// Forgets all but the first `size` instructions, and the loops that the others opened.
   void truncate(size_t size);
 
@@ -106,6 +107,7 @@ class Builder {
   Conditions conditions_;
   std::unordered_map<Conditions::Ref, Id> masks_;
   std::vector<Id> open_loops_;
+  size_t work_ = 0;
 };
 
 }  // namespace polymote::kernel

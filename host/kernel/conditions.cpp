@@ -3,21 +3,45 @@
 #include <algorithm>
 
 namespace polymote::kernel {
+namespace {
+
+size_t hash(uint32_t a, uint32_t b, uint32_t c) {
+  constexpr uint64_t odd = 0x9e3779b97f4a7c15U;
+  return ((a * odd + b) * odd + c) * odd >> 32U;
+}
+
+}  // namespace
 
 Conditions::Ref Conditions::atom(Id mask) {
   masks_.push_back(mask);
   return node({static_cast<uint32_t>(masks_.size() - 1), always, never});
 }
 
+Conditions::Ref& Conditions::bucket_for(Node wanted) {
+  for (size_t at = hash(wanted.atom, wanted.yes, wanted.no);; ++at) {
+    Ref& bucket = unique_[at & (unique_.size() - 1)];
+    if (bucket == never || nodes_[bucket] == wanted) return bucket;
+  }
+}
+
 Conditions::Ref Conditions::node(Node wanted) {
   if (wanted.yes == wanted.no) return wanted.yes;
-  const auto [found, added] = unique_.try_emplace(wanted, static_cast<Ref>(nodes_.size()));
-  if (added) nodes_.push_back(wanted);
-  return found->second;
+  if (2 * nodes_.size() > unique_.size()) {
+    unique_.assign(2 * unique_.size(), never);
+    for (Ref known = always + 1; known < nodes_.size(); ++known) bucket_for(nodes_[known]) = known;
+    answers_.resize(std::min<size_t>(unique_.size(), 1U << 16U));
+  }
+  Ref& bucket = bucket_for(wanted);
+  if (bucket == never) {
+    bucket = static_cast<Ref>(nodes_.size());
+    nodes_.push_back(wanted);
+  }
+  return bucket;
 }
 
 std::optional<Conditions::Ref> Conditions::choose(Ref test, Ref yes, Ref no) {
-  constexpr size_t most_steps = 1000;  // which bounds the depth of the recursion too
+  // This bounds the depth of the recursion too. Logic that has proved costly is followed less far from then on.
+  const size_t most_steps = work_ < 200'000 ? 1000 : 24;
   // Past any trace's budget, which is checked only between operations. Giving up loses precision and nothing else.
   constexpr size_t most_work = 800'000;
   return choose(test, yes, no, std::min(work_ + most_steps, most_work));
@@ -29,7 +53,8 @@ std::optional<Conditions::Ref> Conditions::choose(Ref test, Ref yes, Ref no, siz
   if (test == always || yes == no) return yes;
   if (test == never) return no;
   if (yes == always && no == never) return test;
-  if (const auto found = chosen_.find({test, yes, no}); found != chosen_.end()) return found->second;
+  const auto answer = [&]() -> Answer& { return answers_[hash(test, yes, no) & (answers_.size() - 1)]; };
+  if (const Answer& old = answer(); old.test == test && old.yes == yes && old.no == no) return old.result;
   if (++work_ > deadline) return std::nullopt;
 
   const uint32_t top = std::max({nodes_[test].atom, nodes_[yes].atom, nodes_[no].atom});
@@ -40,7 +65,9 @@ std::optional<Conditions::Ref> Conditions::choose(Ref test, Ref yes, Ref no, siz
   if (!high) return std::nullopt;
   const auto low = choose(given(test, false), given(yes, false), given(no, false), deadline);
   if (!low) return std::nullopt;
-  return chosen_[{test, yes, no}] = node({top, *high, *low});
+  const Ref result = node({top, *high, *low});
+  answer() = {test, yes, no, result};
+  return result;
 }
 
 }  // namespace polymote::kernel

@@ -3,7 +3,6 @@
 
 #include <cstdint>
 #include <optional>
-#include <unordered_map>
 #include <vector>
 
 #include "kernel/ir.hpp"
@@ -38,19 +37,20 @@ class Conditions {
 
     bool operator==(const Node&) const = default;
   };
-  struct Hash {
-    size_t operator()(const Node& node) const {
-      return ((node.atom * 0x9e3779b97f4a7c15U + node.yes) * 0x9e3779b97f4a7c15U + node.no) >> 7U;
-    }
+  struct Answer {
+    Ref test, yes, no;
+    Ref result;
   };
 
   Ref node(Node wanted);
+  Ref& bucket_for(Node wanted);
   std::optional<Ref> choose(Ref test, Ref yes, Ref no, size_t deadline);
 
   std::vector<Node> nodes_{{0, never, never}, {0, always, always}};
   std::vector<Id> masks_{no_id};
-  std::unordered_map<Node, Ref, Hash> unique_;
-  std::unordered_map<Node, Ref, Hash> chosen_;
+  // Flat tables whose sizes are powers of two. Nearly all of a hard script's compile time is spent in them.
+  std::vector<Ref> unique_ = std::vector<Ref>(256, never);  // open addressing
+  std::vector<Answer> answers_ = std::vector<Answer>(256);  // a cache: a new answer replaces an old one
   size_t work_ = 0;
 };
 

@@ -10,7 +10,7 @@ namespace {
 constexpr size_t most_steps = 600'000;
 constexpr size_t most_values = 1'500'000;
 constexpr size_t most_nodes = 80'000;
-constexpr size_t most_logic = 600'000;
+constexpr size_t most_work = 1'500'000;
 
 constexpr size_t most_instructions = 20'000;
 
@@ -31,7 +31,7 @@ Evaluator::Evaluator(const Live::Sources& sources, Trace& trace)
       objects_(sources.request, code_, values_, heap_, path_, live_, numbers_) {}
 
 void Evaluator::spend() {
-  if (++steps_ > most_steps || values_.size() > most_values || code_.size() > most_nodes || code_.work() > most_logic) {
+  if (++steps_ > most_steps || values_.size() > most_values || code_.size() > most_nodes || code_.work() > most_work) {
     path_.refuse(too_large);
   }
 }
