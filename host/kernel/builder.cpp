@@ -63,6 +63,7 @@ Id Builder::append(const Instruction& instruction, std::optional<Conditions::Ref
   Node node{instruction, scope_for(instruction)};
   if (instruction.op == Op::loop) open_loops_.push_back(id);
   if (instruction.type == Type::i64) describe_integer(node);
+  if (is_float(instruction.type)) node.sign = sign_of(instruction);
   if (instruction.type == Type::mask) {
     node.condition = condition ? *condition : conditions_.atom(id);
     masks_.emplace(node.condition, id);
@@ -116,6 +117,27 @@ void Builder::describe_integer(Node& node) const {
         node.interval = result_interval(node.instruction.op, interval(a), interval(b)).value_or(Interval{});
   }
   node.float_born = (node.float_born || node.scope == per_launch) && node.interval.within(exact_integers);
+}
+
+// Enough to see that a squared distance needs no check before a root, nor a softened one before a division.
+// A product and a rounding to float32 can underflow to zero.
+Builder::Sign Builder::sign_of(const Instruction& instruction) const {
+  const auto sign = [&](size_t operand) { return nodes_[instruction.in[operand]].sign; };
+  switch (instruction.op) {
+    case Op::constant: {
+      const double value = float_of(instruction.immediate, instruction.type);
+      return value > 0 ? Sign::positive : value == 0 ? Sign::not_negative : Sign::unknown;
+    }
+    case Op::abs:
+    case Op::sqrt: return std::max(sign(0), Sign::not_negative);
+    case Op::add: return std::min(sign(0), sign(1)) == Sign::unknown ? Sign::unknown : std::max(sign(0), sign(1));
+    case Op::mul:
+      return instruction.in[0] == instruction.in[1] ? Sign::not_negative
+                                                    : std::min({sign(0), sign(1), Sign::not_negative});
+    case Op::convert: return instruction.type == Type::f64 ? sign(0) : std::min(sign(0), Sign::not_negative);
+    case Op::select: return std::min(sign(1), sign(2));
+    default: return Sign::unknown;
+  }
 }
 
 Id Builder::assume(Id id, Interval known) {

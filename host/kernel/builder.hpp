@@ -75,11 +75,15 @@ class Builder {
   void truncate(size_t size);
 
  private:
+  /// What is known of a float in the lanes where it is not NaN.
+  enum class Sign : uint8_t { unknown, not_negative, positive };
+
   struct Node {
     Instruction instruction;
     Scope scope = per_lane;  // for `loop` and `repeat`, the scope that holds the loop
     Interval interval;
     Conditions::Ref condition = Conditions::never;
+    Sign sign = Sign::unknown;
     bool float_born = false;  // an i64 whose f64 form needs no conversion in the lanes
     Id as_float = no_id;
   };
@@ -90,6 +94,7 @@ class Builder {
   Id append(const Instruction& instruction, std::optional<Conditions::Ref> condition = std::nullopt);
   Scope scope_for(const Instruction& instruction) const;
   void describe_integer(Node& node) const;
+  Sign sign_of(const Instruction& instruction) const;
   std::optional<Conditions::Ref> condition_for(const Instruction& instruction);
   Instruction as_difference(const Instruction& either, Conditions::Ref condition);
 

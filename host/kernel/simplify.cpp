@@ -109,7 +109,10 @@ Id Builder::simplify_comparison(const Instruction& instruction) {
   const Op op = instruction.op;
   const Id a = instruction.in[0];
   const Id b = instruction.in[1];
-  if (type(a) != Type::i64) return no_id;
+  if (type(a) != Type::i64) {
+    const Sign needed = op == Op::less ? Sign::not_negative : Sign::positive;
+    return constant_number(b) == 0.0 && nodes_[a].sign >= needed ? no_lanes : no_id;
+  }
   if (a == b) return op == Op::less ? no_lanes : all_lanes;
   const Interval left = interval(a);
   const Interval right = interval(b);

@@ -55,6 +55,18 @@ TEST_F(BuilderTest, KnowsThatBothSidesOfABranchMakeTheWhole) {
   EXPECT_FALSE(code.implies((!outer).id, (0 <= load(0)).id)) << "neither holds for NaN";
 }
 
+TEST_F(BuilderTest, DropsOnlyTheSignChecksThatCannotHold) {
+  const Expression a = load(0);
+  const Expression squared = a * a + abs(load(1));
+  EXPECT_EQ((squared < 0).id, Builder::no_lanes);
+  EXPECT_EQ(equals(squared + 0.5, 0).id, Builder::no_lanes);
+  EXPECT_NE(equals(squared, 0).id, Builder::no_lanes);
+  EXPECT_NE((a * a + a < 0).id, Builder::no_lanes);
+  EXPECT_NE(equals((squared + 1e-200) * 1e-200, 0).id, Builder::no_lanes) << "it can underflow";
+  EXPECT_NE(equals((squared + 1e-200).to(Type::f32), 0).id, Builder::no_lanes) << "it can underflow";
+  EXPECT_NE((0 <= squared).id, Builder::all_lanes) << "it can be NaN";
+}
+
 TEST_F(BuilderTest, KeepsAnIntegerInFloatsWhereItCameFromOne) {
   const Expression whole{&code, code.emit(Op::convert_small, Type::i64, floor(load(0)).id)};
   const std::string text = stored(whole.with(code.to_float((whole + 1).id)));

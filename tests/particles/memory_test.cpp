@@ -46,7 +46,8 @@ class Memory : public testing::TestWithParam<Tier> {};
 INSTANTIATE_TEST_SUITE_P(Tiers, Memory, testing::ValuesIn(compiled_tiers()), tier_name);
 
 constexpr const char* script = R"(
-  local wind = 2.5
+  local wind = 0.0
+  function tick(e, dt) wind = e.time end
   function init(p, t) p.vx, p.vy = fx.rand(-1, 1), math.sin(t) end
   function update(p, dt) p.vx = p.vx + wind * dt end)";
 

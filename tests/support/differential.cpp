@@ -4,7 +4,6 @@
 
 #include <bit>
 #include <cmath>
-#include <cstdlib>
 #include <fstream>
 #include <limits>
 #include <random>
@@ -241,11 +240,6 @@ DifferentialResult run_differential(const Differential& test) {
     result.load_error = to_string(error.diagnostic());
   }
   return result;
-}
-
-size_t fuzz_programs(size_t quick) {
-  const char* const wanted = std::getenv("POLYMOTE_FUZZ_PROGRAMS");  // NOLINT(concurrency-mt-unsafe)
-  return wanted != nullptr ? std::stoul(wanted) : quick;
 }
 
 }  // namespace polymote::test

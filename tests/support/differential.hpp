@@ -36,7 +36,4 @@ struct DifferentialResult {
 
 DifferentialResult run_differential(const Differential& test);
 
-/// For fuzzers: POLYMOTE_FUZZ_PROGRAMS if it is set, or else `quick`.
-size_t fuzz_programs(size_t quick);
-
 }  // namespace polymote::test

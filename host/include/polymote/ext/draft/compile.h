@@ -76,7 +76,8 @@ typedef struct pm_term {
 /* ---- Operations ------------------------------------------------------------------------------------------------ */
 
 /* Operands are given in brackets. An operation that does not apply to its operands' kinds calls the instruction's
- * fallback with the same operands, and yields what that returns (of a pack, the first value). Without a fallback it
+ * fallback with the same operands, and yields what that returns (of a pack, the first value, except for the
+ * calls and PM_OP_KEYS). Without a fallback it
  * is unsupported. "Number" means an integer (64 bits) or a float (64 bits). Where one of two numbers is a float, the
  * other is converted. "Bails" is for rare values, after which the interpreter goes on as the graph describes. */
 enum {
@@ -212,7 +213,8 @@ typedef struct pm_graph {
 
 /* Called like the script's own table, and never during one of its calls. No entry may run the script's code or change
  * its state. The host repeats its look-ups after every call into the script, so they should be quick. Handles, and
- * the strings and arrays that the entries hand out, stay valid until `release`. */
+ * the strings and arrays that the entries hand out, stay valid until `release`, which comes before the next call
+ * into the script. */
 typedef struct pm_compile {
   size_t size;
   void* self;
