@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "key_order.hpp"
+
 namespace polymote::lua {
 namespace {
 
@@ -79,6 +81,7 @@ void open_library(lua_State* state, pm_context& context) {
   }
   wrap_global(state, "load", load_text);
   wrap_global(state, "setmetatable", set_metatable);
+  install_key_order(state);
   lua_pushlightuserdata(state, &context);
   lua_pushcclosure(state, print, 1);
   lua_setglobal(state, "print");

@@ -112,6 +112,25 @@ TEST(Interpreter, HelpersLoadOnceAndMayNotRequireThemselves) {
   EXPECT_THAT(error.message, HasSubstr("requires itself"));
 }
 
+TEST(Interpreter, PairsAndNextHaveOneFixedOrder) {
+  const auto play = play_lua(R"(
+    local t = { "a", "b", [9] = 1, [-1] = 1, [0] = 1, [0.5] = 1, [true] = 1, [false] = 1, z = 1, ab = 1, a = 1 }
+    local function show(...)
+      local keys = {}
+      for key in ... do keys[#keys + 1] = tostring(key) end
+      print(table.concat(keys, " "))
+    end
+    show(pairs(t))
+    show(next, t)
+    local step = pairs(t)
+    print(step(t, "a"), (step({ 7 })))
+    for key in pairs(t) do t[key], t.z = nil, nil; assert(key ~= "z") end
+    print(next(t)))",
+                             Tier::interpreted);
+  const std::string order = "1 2 9 -1 0 0.5 false true a ab z\n";
+  EXPECT_EQ(play->printed(), order + order + "ab\t1\nnil\n");
+}
+
 TEST(Interpreter, InstancesShareNoState) {
   const auto played = play_lua("local c = require 'counter'\nc.n = c.n + 1\nprint(c.n)", Tier::interpreted,
                                {{"counter.lua", "return { n = 0 }"}});

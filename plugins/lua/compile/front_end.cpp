@@ -5,6 +5,7 @@
 
 #include "compile/lowering.hpp"
 #include "compile/models.hpp"
+#include "key_order.hpp"
 
 namespace polymote::lua {
 namespace {
@@ -130,6 +131,11 @@ std::optional<std::span<const pm_term>> FrontEnd::keys(uint64_t handle, size_t l
     if (!usable || list.size() == limit) return std::nullopt;
     list.push_back(key);
   }
+  const auto rank = [](const pm_term& key) {
+    if (key.kind == PM_TERM_STRING) return rank_of_string(key.as.string);
+    return key.kind == PM_TERM_INTEGER ? rank_of_integer(key.as.integer) : rank_of_boolean(key.as.integer != 0);
+  };
+  std::sort(list.begin(), list.end(), [&](const pm_term& a, const pm_term& b) { return rank(a) < rank(b); });
   return list;
 }
 

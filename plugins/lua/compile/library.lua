@@ -101,15 +101,15 @@ function base_ipairs(...)
   return ipairs_step, (...), 0
 end
 
--- A live table's keys come in the interpreter's own order. Of a temporary table's, only the listed ones have an
--- order that does not depend on hashing.
+-- A live table's keys come in the interpreter's order. A temporary table's come as they were written, which is the
+-- same only for a list.
 function check_order(t)
   local keys = KEYS(t)
   local count = COUNT(keys)
   if GET_RAW(t, TOP) == nil or count < 2 then return end
   for i = 1, count do
     if PICK(keys, i - 1) ~= i or i > (GET_RAW(t, LISTED) or 0) then
-      UNSUPPORTED("pairs has no fixed order on a table made in a callback; use ipairs, or name the keys")
+      UNSUPPORTED("pairs would have to sort the keys of a table made in a callback; use ipairs, or name the keys")
     end
   end
 end
