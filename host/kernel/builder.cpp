@@ -53,8 +53,10 @@ Instruction Builder::as_difference(const Instruction& either, Conditions::Ref co
 Id Builder::accumulate(Id a, Id b) {
   if (a <= all_lanes || b <= all_lanes || a == b) return either(a, b);
   const Instruction instruction{Op::bit_or, Type::mask, {a, b, no_id}};
-  const auto found = shared_.find(instruction);
-  return found != shared_.end() ? found->second : append(instruction);
+  if (const auto found = shared_.find(instruction); found != shared_.end()) return found->second;
+  const Id opaque = append(instruction);
+  shared_.erase(instruction);  // or `either` would get it too, and lose what it knows
+  return opaque;
 }
 
 Id Builder::append(const Instruction& instruction, std::optional<Conditions::Ref> condition) {

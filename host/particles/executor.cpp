@@ -52,8 +52,10 @@ bool Executor::run(Phase phase, Rows rows, std::span<const kernel::Bits, slot::c
       break;
     }
     // After a replay that may have changed the script's state, the kernel is checked again before it goes on.
-    const size_t stop = compiled->trace().ordered ? first_bail(*compiled, rest) : rest.end;
+    const size_t stop = specialiser_->ordered() ? first_bail(*compiled, rest) : rest.end;
+    const uint64_t replayed_so_far = replayed_;
     run_compiled(*compiled, {rest.begin, stop});
+    if (replayed_ != replayed_so_far) specialiser_->check_replays(script_uniforms_);
     if (stop == rest.end) break;
     replay(stop);
     rest.begin = stop + 1;

@@ -102,6 +102,24 @@ void Specialiser::stay_interpreted(kernel::Reason reason) {
   reason_ = std::move(reason);
 }
 
+// The evaluator has seen all that a replay can do, except under a test that holds only for numbers that bail, such as
+// whether `math.floor` gave a float. Finding those rows first would slow every kernel that makes an integer.
+void Specialiser::check_replays(const Uniforms& uniforms) {
+  uniforms_now_ = uniforms;
+  if (fits(*current_, uniforms_now_) && uniforms_now_ == uniforms) {
+    epoch_ = script_.epoch();
+    return;
+  }
+  distrusts_replays_ = true;
+  plan_.runtime.options.report(
+      {Severity::warning,
+       {script_.file().string(), 1},
+       fmt::format("{} changed a global for a particle whose integer was out of range; the other particles see the "
+                   "change a step late, this once. Change globals in tick instead",
+                   hook_names[static_cast<size_t>(hook_)]),
+       {}});
+}
+
 bool Specialiser::record(size_t calls, size_t replays) {
   credit_ = std::min(credit_ + 1, most_credit);
   if (resting_steps_ > 0) {

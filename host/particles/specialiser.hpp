@@ -17,6 +17,11 @@ class Specialiser {
   /// to be interpreted. Throws Error instead if a compiled tier was asked for by name.
   Specialisation* current(Uniforms& uniforms);
 
+  /// Whether the current kernel and its replays must take their rows in order.
+  bool ordered() const { return distrusts_replays_ || current_->trace().ordered; }
+  /// After replays out of order: warns if they changed what the kernel reads, and keeps order from then on.
+  void check_replays(const Uniforms& uniforms);
+
   /// Tells how a step's calls went. True if so many have been replayed for so long that interpreting is quicker, and
   /// the caller should `rest`.
   bool record(size_t calls, size_t replays);
@@ -42,6 +47,8 @@ class Specialiser {
   uint64_t epoch_ = 0;  // the script's, when `current_` last fitted
   kernel::Survey::Scratch scratch_;
   std::optional<kernel::Reason> reason_;
+  bool distrusts_replays_ = false;
+  Uniforms uniforms_now_;
 
   size_t credit_;  // for tracing again
   size_t bad_steps_ = 0;

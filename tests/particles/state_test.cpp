@@ -113,6 +113,32 @@ TEST_P(State, ARarePrintIsReplayedAloneWithItsOwnRandomNumbers) {
   EXPECT_EQ(outcome.replayed, 2U * 12);
 }
 
+TEST_P(State, AFlagAndACounterBesideARarePrintLeaveTheRestCompiled) {
+  const Outcome outcome = agree(burst(200, R"(
+    local warned, count, log = false, 0, {}
+    function update(p, dt)
+      if p.id >= 150 and not warned then warned = true; print("first", p.id) end
+      if p.id == 20 then count = count + 1; log[1] = count; print(count, #log) end
+      p.x = count + (warned and 0.5 or 0) + #log
+    end)"));
+  EXPECT_EQ(outcome.replayed, 1U + 12);
+}
+
+TEST_P(State, AChangeThatOnlyANumberOutOfRangeCanMakeIsNoticed) {
+  const auto files = burst(20, R"(
+    local gain = 1
+    function update(p, dt)
+      p.r = gain
+      if math.type(math.floor(1 / (p.id - 5))) == "float" then gain = p.age end
+    end)");
+  Playground interpreted(files, Tier::interpreted);
+  Playground compiled(files, GetParam());
+  ASSERT_TRUE(interpreted.step(2) && compiled.step(2));
+  EXPECT_EQ(first_difference(interpreted, compiled), "");
+  ASSERT_EQ(compiled.diagnostics().size(), 1U);
+  EXPECT_THAT(compiled.diagnostics()[0].message, HasSubstr("a step late"));
+}
+
 TEST_P(State, AnOverlongLoopIsReplayedAlone) {
   const Outcome outcome = agree(burst(40, R"(function update(p, dt)
     local rounds, sum = p.id == 3 and 30000 or p.id, 0.0

@@ -22,6 +22,23 @@ Playground::Files scattered(const char* script, const char* helper = "") {
   return python_effect(std::string(script) + scatter, particles, {{"aid.py", helper}});
 }
 
+TEST(Dicts, KeepTheOrderInWhichEachParticleFilledThem) {
+  const auto files = scattered(R"(
+def update(p, dt):
+    d = {}
+    if p.id % 2:
+        d["a"], d["b"] = 1.0, 2.0
+    else:
+        d["b"], d["a"] = 2.0, 1.0
+    first, second = d.values()
+    p.size = first * 10 + second
+)");
+  Playground play(files);
+  ASSERT_TRUE(play.step());
+  EXPECT_EQ(play.values("size")[0], 21);
+  EXPECT_EQ(play.values("size")[1], 12);
+}
+
 TEST_P(Compiles, ToTheInterpretersBits) {
   const auto files = scattered(GetParam().script, GetParam().helper);
   Playground interpreted(files, Tier::interpreted);

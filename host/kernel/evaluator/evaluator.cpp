@@ -42,6 +42,8 @@ void Evaluator::run() {
   } catch (Refusal& refusal) {
     trace_.refusal = std::move(refusal.reason);
   }
+  // It comes before any other reason, since mending those would not help.
+  if (auto carried = live_.carried_state()) trace_.refusal = std::move(carried);
 }
 
 void Evaluator::evaluate() {

@@ -39,6 +39,8 @@ class Heap {
     std::optional<uint32_t> look_up;
     /// It is one of two copies of an object that a loop passes to its next round, so a write would part them.
     bool frozen = false;
+    /// Some lanes added its keys in another order than that of the cells.
+    bool disordered = false;
     std::vector<Cell> cells;
   };
 

@@ -61,7 +61,6 @@ uint32_t Live::look_up(size_t object, Key key) {
 }
 
 uint32_t Live::read_look_up(size_t object, Key key) {
-  if (written_.contains({object, key})) refuse_carried({object, key});
   read_.emplace(object, key);
   if (key == length_key) measured_.insert(object);
   return look_up(object, key);
@@ -232,30 +231,43 @@ Value Live::gather(size_t object, int64_t first, size_t count, Id index) {
 void Live::note_write(size_t object, Key key) {
   written_.try_emplace({object, key}, path_.position);
   survey_.needs_distinct = true;
-  if (read_.contains({object, key})) refuse_carried({object, key});
 }
 
-void Live::refuse_carried(const Variable& variable) {
-  path_.position = written_.at(variable);
-  path_.refuse(fmt::format(
-      "'{}' carries a value from one particle to the next; keep it in an attribute, or change it in tick instead",
-      survey_.name_of(look_up(variable.first, variable.second))));
+// Lanes that went on to the interpreter do not count: it does their writes, and the kernel is then checked again. So
+// a flag or a counter beside a rare `print` leaves the callback compiled.
+Id Live::writing_lanes(const Variable& variable) {
+  Id lanes = Builder::all_lanes;
+  for_each_case(heap_.get(variable.first, variable.second), [&](Id where, Value item) {
+    if (item->kind == Kind::unwritten) lanes = code_.inverse(where);
+  });
+  return code_.implies(lanes, path_.ended) ? Builder::no_lanes : lanes;
+}
+
+bool Live::is_carried(const Variable& variable) {
+  const auto [object, key] = variable;
+  if (writing_lanes(variable) == Builder::no_lanes) return false;
+  if (read_.contains(variable)) return true;
+  // Adding or removing a key would change the length or the keys that the kernel read.
+  if (!measured_.contains(object)) return false;
+  const uint32_t before = look_up(object, key);
+  return survey_.look_ups[before].found.kind == PM_TERM_NIL || may_be(heap_.get(object, key), Kind::nil);
+}
+
+std::optional<Reason> Live::carried_state() {
+  for (const auto& [variable, position] : written_) {
+    if (!is_carried(variable)) continue;
+    path_.position = position;
+    return path_.reason(fmt::format(
+        "'{}' carries a value from one particle to the next; keep it in an attribute, or change it in tick instead",
+        survey_.name_of(look_up(variable.first, variable.second))));
+  }
+  return std::nullopt;
 }
 
 std::vector<Id> Live::scratch_masks() {
   std::vector<Id> masks;
-  for (const auto& [variable, position] : written_) {
-    const auto [object, key] = variable;
-    const Value value = heap_.get(object, key);
-    // Adding or removing a key would change the length or the keys that the kernel read.
-    if (measured_.contains(object)) {
-      const uint32_t before = look_up(object, key);
-      if (survey_.look_ups[before].found.kind == PM_TERM_NIL || may_be(value, Kind::nil)) refuse_carried(variable);
-    }
-    Id lanes = Builder::all_lanes;
-    for_each_case(value, [&](Id where, Value item) {
-      if (item->kind == Kind::unwritten) lanes = code_.inverse(where);
-    });
+  for (const auto& written : written_) {
+    const Id lanes = writing_lanes(written.first);
     if (lanes != Builder::no_lanes && std::find(masks.begin(), masks.end(), lanes) == masks.end())
       masks.push_back(lanes);
   }

@@ -30,7 +30,7 @@ class Live {
   Value constant(const pm_term& term);
   Value global_field(size_t global, size_t field);
 
-  /// What the object itself holds. Refuses if the kernel also writes there.
+  /// What the object itself holds.
   Value read(size_t object, Key key);
   /// The object's keys, or nothing if the plugin cannot list them.
   std::optional<std::vector<Key>> keys(size_t object);
@@ -38,12 +38,13 @@ class Live {
   Value gather(size_t object, int64_t first, size_t count, Id index);
   Value settle(Value fluid);
 
-  /// Refuses if the kernel also reads what was there.
   void note_write(size_t object, Key key);
   void note_identity_test() { survey_.needs_distinct = true; }
 
-  /// After the last instruction: for each variable written, the lanes that write it.
+  /// After the last instruction: for each scratch variable, the lanes that write it.
   std::vector<Id> scratch_masks();
+  /// Why the callback cannot compile, if a variable carries state from particle to particle.
+  std::optional<Reason> carried_state();
 
   /// Whether `fold_integers` could give another result.
   bool left_integers_unfolded() const { return left_integers_unfolded_; }
@@ -63,7 +64,8 @@ class Live {
   void require(uint32_t look_up, Match match);
   uint32_t feed(uint32_t look_up, Form form);
   Id uniform(uint32_t look_up, Form form);
-  [[noreturn]] void refuse_carried(const Variable& variable);
+  Id writing_lanes(const Variable& variable);
+  bool is_carried(const Variable& variable);
 
   Sources sources_;
   Survey& survey_;

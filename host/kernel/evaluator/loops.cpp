@@ -11,6 +11,7 @@ namespace {
 constexpr size_t usual_unrolled_rounds = 128;
 constexpr size_t usual_unrolled_nodes = 6000;
 constexpr size_t most_unrolled_nodes = 40'000;
+constexpr size_t most_unrolling_steps = 150'000;
 constexpr size_t most_uncounted_rounds = 40;
 
 /// A lane that needs more rounds of a kept loop bails, so every kernel ends.
@@ -199,6 +200,7 @@ class Evaluator::KeptLoop {
 
 std::optional<Evaluator::Waiting> Evaluator::unroll(Frame& frame, uint32_t header, State state, bool insist) {
   const size_t first_node = code_.size();
+  const size_t first_step = steps_;
   Waiting exits;
   for (size_t rounds = 1;; ++rounds) {
     Round round = run_round(frame, header, std::move(state));
@@ -207,6 +209,8 @@ std::optional<Evaluator::Waiting> Evaluator::unroll(Frame& frame, uint32_t heade
     if (!back) return exits;
 
     const size_t nodes = code_.size() - first_node;
+    // Unrolling must leave enough of the budget to keep the loop instead.
+    if (steps_ - first_step > most_unrolling_steps) return std::nullopt;
     const bool affordable = insist ? nodes <= most_unrolled_nodes && (round.counted || rounds <= most_uncounted_rounds)
                                    : round.counted && rounds <= usual_unrolled_rounds && nodes <= usual_unrolled_nodes;
     if (!affordable) return std::nullopt;

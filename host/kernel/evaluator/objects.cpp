@@ -112,8 +112,22 @@ Value Objects::read(size_t object, Key key) {
 
 void Objects::write(size_t object, Key key, Value value) {
   if (!path_.alive()) return;
-  if (heap_[object].look_up) live_.note_write(object, key);
-  path_.write(heap_.place(object, key), value);
+  const Place place = heap_.place(object, key);
+  if (heap_[object].look_up) {
+    live_.note_write(object, key);
+  } else if (key.kind != Kind::symbol && adds_key_out_of_order(place)) {
+    heap_[object].disordered = true;
+  }
+  path_.write(place, value);
+}
+
+bool Objects::adds_key_out_of_order(Place place) {
+  const auto later = std::span(heap_[place.object].cells).subspan(place.cell + 1);
+  const auto is_present = [&](const Heap::Cell& cell) {
+    return cell.key.kind != Kind::symbol && values_.given(path_.mask, cell.value)->kind != Kind::nil;
+  };
+  return may_be(values_.given(path_.mask, heap_.get(place)), Kind::nil) &&
+         std::any_of(later.begin(), later.end(), is_present);
 }
 
 Value Objects::get(Value object, Value key) {
@@ -250,6 +264,10 @@ void Objects::set_computed(size_t object, Id index, Value value) {
 
 Value Objects::keys(Value object) {
   if (object->kind != Kind::object) return nullptr;
+  if (heap_[object->key].disordered) {
+    path_.unsupported("it goes through a table whose keys are not always added in one order; add them in one order");
+    return values_.nil();
+  }
   std::vector<Key> found;
   if (heap_[object->key].look_up) {
     auto listed = live_.keys(object->key);

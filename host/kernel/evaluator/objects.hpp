@@ -32,6 +32,7 @@ class Objects {
   std::optional<Key> constant_key(Value key);
   Value read(size_t object, Key key);
   void write(size_t object, Key key, Value value);
+  bool adds_key_out_of_order(Place place);
   std::optional<std::vector<int64_t>> indices(size_t object, Interval range);
   Value choose(size_t object, Id index, std::span<const int64_t> keys, bool dense);
   Value get_computed(size_t object, Id index);

@@ -68,12 +68,17 @@ bool Shape::Case::widen(Context& context, Value value, size_t depth) {
   }
 
   if (!context.seen.insert(value->key).second && !context.aliased) context.aliased = changed = true;
+  bool in_order = !context.heap[value->key].disordered;
+  size_t previous = 0;
   for (const Heap::Cell& cell : context.heap[value->key].cells) {
-    if (std::find(keys.begin(), keys.end(), cell.key) != keys.end()) continue;
+    const auto place = static_cast<size_t>(std::find(keys.begin(), keys.end(), cell.key) - keys.begin());
+    if (cell.key.kind != Kind::symbol) in_order = std::exchange(previous, place) <= place && in_order;
+    if (place < keys.size()) continue;
     keys.push_back(cell.key);
     items.emplace_back();
     changed = true;
   }
+  if (!in_order && !disordered) disordered = changed = true;
   for (size_t i = 0; i < keys.size(); ++i) {
     changed = items[i].widen(context, context.heap.get(value->key, keys[i]), depth + 1) || changed;
   }
@@ -135,7 +140,7 @@ Value Shape::Case::rebuild(Context& context, std::span<const Id>& leaves) const 
   for (const Shape& item : items) node.items.push_back(item.rebuild(context, leaves));
   if (!fresh) return context.values.make(std::move(node));
 
-  Heap::Object object{.frozen = context.aliased};
+  Heap::Object object{.frozen = context.aliased, .disordered = disordered};
   for (size_t i = 0; i < keys.size(); ++i) object.cells.push_back({keys[i], node.items[i]});
   return context.values.keyed(Kind::object, context.heap.add(std::move(object)));
 }

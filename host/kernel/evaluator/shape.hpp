@@ -46,6 +46,8 @@ class Shape {
     std::vector<Shape> items;
     Interval range{0, 0};  // of an integer
 
+    bool disordered = false;
+
     bool holds(const Context& context, Value value) const;
     bool widen(Context& context, Value value, size_t depth);
     void flatten(Context& context, Value value, Id lanes, std::vector<Id>& leaves) const;
