@@ -4,6 +4,17 @@
 
 #include <cmath>
 
+#ifdef __SSE2__
+// SLEEF's plain C rounds some halves the other way, so its cos(-0x1p-51) is not that of the vector forms.
+#define POLYMOTE_ARGUMENTS_1 (_mm_set1_pd(x))
+#define POLYMOTE_ARGUMENTS_2 (_mm_set1_pd(x), _mm_set1_pd(y))
+#define POLYMOTE_SLEEF(name, accuracy, arguments) _mm_cvtsd_f64(Sleef_cinz_##name##d2_##accuracy##sse2 arguments)
+#else
+#define POLYMOTE_ARGUMENTS_1 (x)
+#define POLYMOTE_ARGUMENTS_2 (x, y)
+#define POLYMOTE_SLEEF(name, accuracy, arguments) Sleef_cinz_##name##d1_##accuracy##purec arguments
+#endif
+
 namespace polymote::kernel {
 
 std::string_view name_of(Maths function) {
@@ -19,18 +30,8 @@ std::string_view name_of(Maths function) {
 
 double compute(Maths function, double x, double y) {
   switch (function) {
-#ifdef __SSE2__
-// SLEEF's plain C rounds some halves the other way, so its cos(-0x1p-51) is not that of the vector forms.
-#define POLYMOTE_ARGUMENTS_1 (_mm_set1_pd(x))
-#define POLYMOTE_ARGUMENTS_2 (_mm_set1_pd(x), _mm_set1_pd(y))
 #define POLYMOTE_CALL(name, arity, accuracy) \
-  case Maths::name: return _mm_cvtsd_f64(Sleef_cinz_##name##d2_##accuracy##sse2 POLYMOTE_ARGUMENTS_##arity);
-#else
-#define POLYMOTE_ARGUMENTS_1 (x)
-#define POLYMOTE_ARGUMENTS_2 (x, y)
-#define POLYMOTE_CALL(name, arity, accuracy) \
-  case Maths::name: return Sleef_cinz_##name##d1_##accuracy##purec POLYMOTE_ARGUMENTS_##arity;
-#endif
+  case Maths::name: return POLYMOTE_SLEEF(name, accuracy, POLYMOTE_ARGUMENTS_##arity);
     POLYMOTE_MATHS(POLYMOTE_CALL)
 #undef POLYMOTE_CALL
     case Maths::c_pow: break;
