@@ -115,8 +115,7 @@ EmitterDescription read_emitter(const Setting& setting) {
   emitter.integrate = table.boolean("integrate", emitter.integrate);
   emitter.gravity = table.vector("gravity", emitter.gravity);
   emitter.look = read_look(table);
-  table.finish({"per_metre", "space", "shape", "speed", "cone", "wind", "drag", "attractors", "colliders", "inherit",
-                "inherit_velocity", "flipbook", "shader", "align", "sort", "sort_group", "trail", "*_over_life"});
+  table.finish();
   return emitter;
 }
 

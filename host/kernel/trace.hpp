@@ -6,6 +6,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "base/diagnostic.hpp"
@@ -27,6 +28,8 @@ struct Intrinsic {
 
   std::vector<Expression> (*emit)(const Call& call) = nullptr;  // null if the function needs the interpreter
   bool draws = false;
+  /// It has no results and no `emit`: the kernel notes each call in Trace::calls, and the host makes it afterwards.
+  bool deferred = false;
 };
 
 /// The immediates of Op::input: a field's index, or one of these plus an index.
@@ -48,6 +51,18 @@ struct Reason {
   std::string why;
 };
 
+/// A call of a deferred host function.
+struct DeferredCall {
+  size_t function = 0;  // an index into the environment's
+  Id lanes = no_id;     // those that make it, unless they bail
+  /// One for each parameter: a string, or a number of the request's `real` type.
+  std::vector<std::variant<std::string, Id>> arguments;
+  std::vector<Id> fields;  // as Trace::fields, at the moment of the call
+  Location where;
+};
+
+inline constexpr size_t max_deferred_calls = 16;
+
 struct Trace {
   /// What the rest assumes of the script's state.
   Survey survey;
@@ -64,6 +79,8 @@ struct Trace {
   /// For each variable that the script uses as scratch, the lanes that write it. The kernel leaves the real variable
   /// alone, so the last of those lanes must run in the interpreter.
   std::vector<Id> scratch;
+  /// In the order that any one lane makes them. None is inside a loop of the kernel.
+  std::vector<DeferredCall> calls;
 };
 
 /// `graphs` and `volatility` are shared by the scripts that load one file into one environment.

@@ -15,9 +15,27 @@ constexpr size_t cache_line = 64;
 /// An odd number of cache lines, so that one row of all the columns does not crowd into one cache set.
 size_t staggered(size_t bytes) { return (((bytes + cache_line - 1) / cache_line) | 1U) * cache_line; }
 
+template <size_t bytes>
+void copy_element(void* to, size_t to_row, const void* from, size_t from_row) {
+  std::memmove(static_cast<std::byte*>(to) + to_row * bytes, static_cast<const std::byte*>(from) + from_row * bytes,
+               bytes);
+}
+
 }  // namespace
 
-Columns::Columns(size_t attribute_count) : arrays_(field::first_attribute + attribute_count + 2) {}
+Columns::Columns(size_t attribute_count)
+    : float_count_(field::first_attribute + attribute_count),
+      arrays_(extra_array(extra::count)),
+      in_use_(extra_array(0)),
+      lasting_in_use_(in_use_.size()) {
+  std::iota(in_use_.begin(), in_use_.end(), 0);
+}
+
+std::span<const float> Columns::earlier(size_t field) const {
+  const auto* const found = std::find(history_fields.begin(), history_fields.end(), field);
+  if (found == history_fields.end() || !has(extra::history)) return floats(field);
+  return floats(extra_array(extra::history + (found - history_fields.begin())));
+}
 
 std::vector<uint32_t> Columns::rows_by_id() const {
   std::vector<uint32_t> rows(size_);
@@ -26,18 +44,28 @@ std::vector<uint32_t> Columns::rows_by_id() const {
   return rows;
 }
 
+void Columns::use(size_t first_extra, size_t count) {
+  for (size_t which = first_extra; which < first_extra + count; ++which) {
+    const auto array = static_cast<uint8_t>(extra_array(which));
+    const auto place = std::lower_bound(in_use_.begin(), in_use_.end(), array);
+    if (place != in_use_.end() && *place == array) continue;
+    in_use_.insert(place, array);
+    if (which < extra::lasting_count) ++lasting_in_use_;
+  }
+}
+
 void Columns::reserve(size_t rows) {
-  if (rows <= room_) return;
+  if (rows <= room_ && memory_) return;
   const size_t padded = rows + backends::row_padding;
   size_t bytes = cache_line + staggered(padded);
-  for (size_t array = 0; array < arrays_.size(); ++array) bytes += staggered(padded * element_size(array));
+  for (const size_t array : in_use_) bytes += staggered(padded * element_size(array));
   std::unique_ptr<void, Free> memory(std::calloc(bytes, 1));
   if (!memory) throw std::bad_alloc();
 
   void* start = memory.get();
   size_t space = bytes;
   auto* next = static_cast<uint8_t*>(std::align(cache_line, 1, start, space));
-  for (size_t array = 0; array < arrays_.size(); ++array) {
+  for (const size_t array : in_use_) {
     if (size_ > 0) std::memcpy(next, arrays_[array], size_ * element_size(array));
     arrays_[array] = next;
     next += staggered(padded * element_size(array));
@@ -50,12 +78,40 @@ void Columns::reserve(size_t rows) {
 
 void Columns::remove(size_t row) {
   const size_t last = --size_;
-  const auto move = [&](auto* column) { column[row] = column[last]; };
-  for (size_t array = 0; array < float_count(); ++array) move(static_cast<float*>(arrays_[array]));
-  move(static_cast<int64_t*>(arrays_[id_array()]));
-  move(static_cast<double*>(arrays_[birth_array()]));
-  move(flags_);
+  assign(row, *this, last);
+  for (const size_t array : {id_array(), birth_array()}) copy_element<8>(arrays_[array], row, arrays_[array], last);
+  for (size_t i = extra_array(0); i < lasting_in_use_; ++i) {
+    copy_element<4>(arrays_[in_use_[i]], row, arrays_[in_use_[i]], last);
+  }
+  flags_[row] = flags_[last];
   flags_[last] = 0;
+}
+
+void Columns::append(const Columns& source, size_t row) {
+  if (size_ == room_) reserve(std::max(2 * room_, cache_line));
+  const size_t added = size_++;
+  assign(added, source, row);
+  for (const size_t array : {id_array(), birth_array()}) {
+    copy_element<8>(arrays_[array], added, source.arrays_[array], row);
+  }
+  for (const size_t array : std::span(in_use_).subspan(extra_array(0))) {
+    if (source.arrays_[array] != nullptr) copy_element<4>(arrays_[array], added, source.arrays_[array], row);
+  }
+}
+
+void Columns::assign(size_t row, const Columns& source, size_t source_row) {
+  const size_t count = float_count_;
+  void* const* const to = arrays_.data();
+  void* const* const from = source.arrays_.data();
+  for (size_t array = 0; array < count; ++array) copy_element<4>(to[array], row, from[array], source_row);
+}
+
+void Columns::remember(size_t first_row) {
+  if (!has(extra::history)) return;
+  for (size_t i = 0; i < history_fields.size(); ++i) {
+    const std::span<const float> now = floats(history_fields[i]).subspan(first_row);
+    std::copy(now.begin(), now.end(), extra(extra::history + i) + first_row);
+  }
 }
 
 }  // namespace polymote

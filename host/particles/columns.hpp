@@ -17,6 +17,27 @@ enum : uint8_t { x, y, z, vx, vy, vz, r, g, b, a, size, aspect, angle, spin, fra
 static_assert(first_attribute == stored_fields.size());
 }  // namespace field
 
+/// The fields whose values from the start of the step can be kept, so that a frame can be drawn between two steps.
+inline constexpr std::array<uint8_t, 9> history_fields{field::x, field::y, field::z,    field::r,    field::g,
+                                                       field::b, field::a, field::size, field::angle};
+
+/// Columns of four bytes a row that scripts do not see, and that take memory only in an emitter that needs them.
+namespace extra {
+enum : uint8_t {
+  history,                                  // one for each of `history_fields`; a newborn has its values at birth
+  trail = history + history_fields.size(),  // a uint32_t for Trails to use; 0 in a newborn
+  lasting_count,                            // those that follow mean something only within one phase of a step
+  from = lasting_count,                     // x, y and z: where a move began, or where a child's parent was
+  from_velocity = from + 3,                 // and the velocity there
+  time_left = from_velocity + 3,            // of the step, after a contact
+  normal,                                   // x, y and z, at a contact
+  obstacle_share = normal + 3,              // with `normal`, a Contact
+  obstacle_bounce,
+  obstacle_friction,
+  count
+};
+}
+
 /// A particle's age at `time`, from its birth time: never accumulated, so it cannot drift.
 inline float age_at(double time, double birth) { return static_cast<float>(time - birth); }
 
@@ -26,11 +47,15 @@ class Columns {
   explicit Columns(size_t attribute_count);
 
   size_t size() const { return size_; }
-  size_t float_count() const { return arrays_.size() - 2; }
+  size_t float_count() const { return float_count_; }
 
   std::span<const float> floats(size_t index) const { return {static_cast<const float*>(arrays_[index]), size_}; }
   std::span<const int64_t> ids() const { return {static_cast<const int64_t*>(arrays_[id_array()]), size_}; }
   std::span<const double> births() const { return {static_cast<const double*>(arrays_[birth_array()]), size_}; }
+
+  bool has(size_t extra) const { return arrays_[extra_array(extra)] != nullptr; }
+  /// A field at the start of the last step, or at birth for those born in it. As it is now, where that is not kept.
+  std::span<const float> earlier(size_t field) const;
 
   /// The rows, by rising id.
   std::vector<uint32_t> rows_by_id() const;
@@ -38,30 +63,49 @@ class Columns {
   /// Bytes that the rows in hand take, used or not.
   size_t bytes() const { return bytes_; }
 
-  // For the simulation. The arrays are the float columns, then the ids, then the birth times.
+  // For the simulation. The arrays are the float columns, the ids, the birth times, and then the extras.
   size_t array_count() const { return arrays_.size(); }
-  size_t id_array() const { return arrays_.size() - 2; }
-  size_t birth_array() const { return arrays_.size() - 1; }
-  size_t element_size(size_t array) const { return array < id_array() ? sizeof(float) : sizeof(double); }
+  size_t id_array() const { return float_count_; }
+  size_t birth_array() const { return float_count_ + 1; }
+  size_t extra_array(size_t extra) const { return float_count_ + 2 + extra; }
+  size_t element_size(size_t array) const { return array == id_array() || array == birth_array() ? 8 : 4; }
   void* at(size_t array, size_t row) { return static_cast<std::byte*>(arrays_[array]) + row * element_size(array); }
+  float* float_array(size_t array) { return static_cast<float*>(arrays_[array]); }
+  float* extra(size_t which) { return float_array(extra_array(which)); }
+  std::span<uint32_t> trail_slots() { return {static_cast<uint32_t*>(arrays_[extra_array(extra::trail)]), size_}; }
 
   /// A byte a row, for kernels to raise flags in. Whoever finds one raised clears it.
   uint8_t* flags() { return flags_; }
 
+  /// Has these extra columns from the next `reserve` on, which must be the first.
+  void use(size_t first_extra, size_t count);
   /// Makes room for this many rows, keeping those in use. Memory is touched only as rows come into use.
   void reserve(size_t rows);
   /// Adds rows, for which there must be room. The caller fills them.
   void grow(size_t rows) { size_ += rows; }
+  /// Forgets all rows. Their flags must be clear.
+  void clear() { size_ = 0; }
   /// Moves the last row, with its flags, into this one's place.
   void remove(size_t row);
+
+  /// Adds a copy of a row of `source`, with the extras that both have, making room if need be.
+  void append(const Columns& source, size_t row);
+  /// Sets a row's float columns from a row of `source`.
+  void assign(size_t row, const Columns& source, size_t source_row);
+
+  /// Copies `history_fields` to their history, from this row on.
+  void remember(size_t first_row);
 
  private:
   struct Free {
     void operator()(void* memory) const { std::free(memory); }
   };
 
+  size_t float_count_;
   std::unique_ptr<void, Free> memory_;
   std::vector<void*> arrays_;
+  std::vector<uint8_t> in_use_;  // arrays, in order
+  size_t lasting_in_use_;        // how many of those must move with their row
   uint8_t* flags_ = nullptr;
   size_t size_ = 0;
   size_t room_ = 0;

@@ -14,16 +14,17 @@ Effect::Effect(Runtime& runtime, EffectDescription description, Tier tier) : des
 
 Effect::~Effect() = default;
 
-Instance::Instance(Effect& effect, uint64_t seed) : effect_(effect) {
+Instance::Instance(Effect& effect, uint64_t seed, const InstanceOptions& options)
+    : effect_(effect), pose_(options.pose), next_pose_(options.pose) {
   for (const Param& param : description().params) params_.push_back(param.value);
-  for (const auto& plan : effect.plans_) emitters_.push_back(std::make_unique<Emitter>(*plan, params_, seed));
+  for (const auto& plan : effect.plans_) emitters_.push_back(std::make_unique<Emitter>(*plan, params_, seed, options));
 }
 
 Instance::~Instance() = default;
 
 bool Instance::step() {
   const Step step(steps_++, description().steps_per_second);
-  for (const auto phase : {&Emitter::tick, &Emitter::advance, &Emitter::give_birth}) {
+  for (const auto phase : {&Emitter::tick, &Emitter::advance, &Emitter::give_birth, &Emitter::end_step}) {
     for (size_t i = 0; i < emitters_.size(); ++i) {
       Emitter& emitter = *emitters_[i];
       try {

@@ -2,13 +2,17 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "effect/description.hpp"
 #include "particles/columns.hpp"
+#include "particles/obstacles.hpp"
+#include "particles/pose.hpp"
 #include "particles/runtime.hpp"
 #include "particles/tier.hpp"
 
@@ -16,6 +20,8 @@ namespace polymote {
 
 class Emitter;
 class EmitterPlan;
+class Post;
+class Trails;
 
 /// What all instances share: the description, each emitter's plugin and environment, and their compiled callbacks.
 class Effect {
@@ -43,13 +49,38 @@ struct EmitterState {
   uint64_t born = 0;          // not counting the dropped
   uint64_t dropped = 0;       // births that found the emitter full
   uint64_t lost = 0;          // particles whose position stopped being finite
+  const Trails* trails = nullptr;
+
+  /// The frame that the particles and their trails are in, at the start and the end of the last step: the world's
+  /// own, unless the emitter's space is local.
+  Pose earlier_frame;
+  Pose frame;
+};
+
+/// What a script sent with `fx.event`.
+struct Event {
+  std::string_view name;  // it lives as long as the instance
+  size_t emitter = 0;
+  Vector position{};  // in the world
+};
+
+using EventCounts = std::map<std::string, uint64_t, std::less<>>;
+
+struct InstanceOptions {
+  Pose pose;
+  /// Keeps `history_fields` from the start of each step, so that frames can be drawn between steps.
+  bool keep_history = false;
+  /// They stop the particles of emitters in world space, and outlive the instance.
+  const Obstacles* obstacles = nullptr;
+  /// False starts it as after `stop`, and without its prewarm.
+  bool playing = true;
 };
 
 /// One playing of an effect, with script state and params of its own. The effect outlives it.
 class Instance {
  public:
-  /// Loads the scripts and runs `setup`. Throws Error.
-  Instance(Effect& effect, uint64_t seed);
+  /// Loads the scripts and runs `setup` and the prewarm. Throws Error; one in the prewarm goes as for `step`.
+  Instance(Effect& effect, uint64_t seed, const InstanceOptions& options = {});
   Instance(const Instance&) = delete;
   Instance& operator=(const Instance&) = delete;
   ~Instance();
@@ -58,11 +89,31 @@ class Instance {
   /// every later step return false.
   bool step();
 
-  uint64_t steps() const { return steps_; }
-  double time() const { return static_cast<double>(steps_) / effect_.description().steps_per_second; }
+  /// Steps and seconds since the first frame, which follows the prewarm.
+  uint64_t steps() const { return steps_ - prewarm_steps_; }
+  double played() const { return static_cast<double>(steps()) / description().steps_per_second; }
+  /// The clock of birth times and of scripts, which starts with the prewarm.
+  double time() const { return static_cast<double>(steps_) / description().steps_per_second; }
 
-  /// Whether no particle and no scheduled birth remains.
+  /// Whether no particle, trail, scheduled birth or request remains.
   bool finished() const;
+
+  /// The effect goes there smoothly during the next step. The pose must be finite.
+  void move_to(const Pose& pose) { next_pose_ = pose; }
+  /// It is there at once, and so leaves no particles on the way and gives them no velocity.
+  void teleport(const Pose& pose) { pose_ = next_pose_ = pose; }
+
+  /// Ends scheduled births from the next step on. Live particles play on, and so do their children.
+  void stop();
+  /// Starts the schedule of births afresh from the next step on, bursts and `duration` included.
+  void play();
+  /// Adds births at the start of the next step, stopped or not. `count` is at most `max_rate`.
+  void burst(size_t emitter, uint64_t count);
+
+  /// Those of the last step, in order.
+  std::span<const Event> events() const;
+  /// How often each has been sent since the first frame.
+  EventCounts event_counts() const;
 
   /// Changes a param, by its index in the description, from the next step on.
   void set_param(size_t index, double value) { params_.at(index) = value; }
@@ -83,6 +134,9 @@ class Instance {
   std::vector<double> params_;
   std::vector<std::unique_ptr<Emitter>> emitters_;
   uint64_t steps_ = 0;
+  uint64_t prewarm_steps_ = 0;
+  Pose pose_;
+  Pose next_pose_;
 };
 
 }  // namespace polymote

@@ -10,7 +10,7 @@
 
 namespace polymote {
 
-Emitter::Emitter(EmitterPlan& plan, std::span<double> params, uint64_t seed)
+Emitter::Emitter(EmitterPlan& plan, std::span<double> params, uint64_t seed, const InstanceOptions& options)
     : plan_(plan),
       key_(emitter_key(seed, plan.description.name)),
       environment_(plan.effect, plan.description, params),
@@ -25,6 +25,11 @@ Emitter::Emitter(EmitterPlan& plan, std::span<double> params, uint64_t seed)
   if (defines(Hook::setup)) call(Hook::setup, Stream::setup, {});
   ticks_ = defines(Hook::tick);
   births_.set_rate(record_.rate, 0);
+  if (Trails::wanted(plan.description)) {
+    trails_.emplace(plan.description);
+    particles_.use(extra::trail, 1);
+  }
+  if (options.keep_history || trails_) particles_.use(extra::history, history_fields.size());
   try {
     particles_.reserve(static_cast<size_t>(record_.capacity));
   } catch (const std::bad_alloc&) {
@@ -78,7 +83,10 @@ void Emitter::tick(const Step& step) {
   births_.set_rate(record_.rate, step.start);
 }
 
-void Emitter::advance(const Step& step) { run(*update_, Phase::update, 0, slots(step, Stream::update)); }
+void Emitter::advance(const Step& step) {
+  particles_.remember(0);
+  run(*update_, Phase::update, 0, slots(step, Stream::update));
+}
 
 void Emitter::give_birth(const Step& step) {
   const size_t first = particles_.size();
@@ -101,6 +109,9 @@ void Emitter::give_birth(const Step& step) {
   const Pass& start_values = plan_.passes(record_.integrate != 0).start_values();
   start_values.run(particles_, {first, particles_.size()}, start_uniforms_, plan_.runtime.threads);
   run(*init_, Phase::init, first, slots(step, Stream::init));
+  particles_.remember(first);
+  if (trails_)
+    std::fill(particles_.trail_slots().begin() + static_cast<ptrdiff_t>(first), particles_.trail_slots().end(), 0);
   run(*update_, Phase::first_update, first, slots(step, Stream::update));
 }
 
@@ -138,7 +149,7 @@ void Emitter::run(Executor& executor, Phase phase, size_t first_row, const Slots
 
 EmitterState Emitter::state() const {
   const std::string_view language = plan_.plugin != nullptr ? plan_.plugin->language() : "";
-  return {plan_.description, particles_, language, next_id_ - dropped_, dropped_, lost_};
+  return {plan_.description, particles_, language, next_id_ - dropped_, dropped_, lost_, trails_ ? &*trails_ : nullptr};
 }
 
 std::vector<CallbackStatus> Emitter::callbacks() {

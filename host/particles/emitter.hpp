@@ -6,13 +6,14 @@
 #include "particles/births.hpp"
 #include "particles/effect.hpp"
 #include "particles/executor.hpp"
+#include "particles/trails.hpp"
 
 namespace polymote {
 
 class Emitter {
  public:
   /// Loads the script and runs `setup`. Throws Error, as the phases do.
-  Emitter(EmitterPlan& plan, std::span<double> params, uint64_t seed);
+  Emitter(EmitterPlan& plan, std::span<double> params, uint64_t seed, const InstanceOptions& options);
 
   void tick(const Step& step);
   void advance(const Step& step);
@@ -20,7 +21,12 @@ class Emitter {
 
   bool failed() const { return failed_; }
   void fail() { failed_ = true; }
-  bool finished(double time) const { return particles_.size() == 0 && !births_.pending(time); }
+  bool finished(double time) const {
+    return particles_.size() == 0 && !births_.pending(time) && (!trails_ || trails_->empty());
+  }
+  void end_step(const Step& step) {
+    if (trails_) trails_->record(particles_, step);
+  }
 
   EmitterState state() const;
   std::vector<CallbackStatus> callbacks();
@@ -45,6 +51,7 @@ class Emitter {
 
   Births births_;
   Columns particles_;
+  std::optional<Trails> trails_;
   Uniforms start_uniforms_;
   std::optional<Executor> init_;  // they wait for `setup`
   std::optional<Executor> update_;

@@ -10,8 +10,21 @@
 
 namespace polymote {
 
+/// Takes what a script sends with `fx.emit` and `fx.event`, once the plugin has stored the row's fields to their
+/// columns. Each gives null, or a message to raise in the script that is valid until the next call.
+class Outbox {
+ public:
+  virtual const char* emit(size_t row, const char* emitter, double count) = 0;
+  virtual const char* event(size_t row, const char* name) = 0;
+
+ protected:
+  ~Outbox() = default;
+};
+
 /// The pm_context that host functions are called with.
 struct CallContext : pm_context {
+  Outbox* outbox = nullptr;  // null outside a callback
+
   /// Starts a batch. `ids` has one for each row, or is null where the rows are not particles.
   void begin(RandomKey<uint32_t> key, const int64_t* ids) {
     batch_key_ = key;

@@ -54,7 +54,8 @@ uint8_t Pass::run(Columns& particles, Rows rows, Uniforms& uniforms, Threads& th
 }
 
 uint8_t Pass::launch(Columns& particles, Rows rows, const Uniforms& uniforms, const Outputs& outputs) const {
-  std::array<void*, most_floats + 2 + spare::count> columns;  // NOLINT(*-member-init): only those in use are read
+  std::array<void*, most_floats + 2 + extra::count + spare::count>
+      columns;  // NOLINT(*-member-init): only those in use are read
   for (const uint8_t column : used_) {
     const size_t arrays = particles.array_count();
     columns[column] = column < arrays ? particles.at(column, rows.begin) : outputs.spares[column - arrays];

@@ -92,7 +92,7 @@ class Stages::Lane {
     }
   }
   void store_spare(size_t column, Expression value, Id lanes = Builder::all_lanes) {
-    code_.emit(Op::store, Type::none, value.id, lanes, written_.size() + 2 + column);
+    code_.emit(Op::store, Type::none, value.id, lanes, written_.size() + 2 + extra::count + column);
   }
   void raise(uint8_t flags, Expression lanes) { code_.emit(Op::flag, Type::none, lanes.id, no_id, flags); }
 

@@ -20,7 +20,7 @@ Film::Film(double bloom)
       blur_({shaders::screen_vert}, {shaders::finite_glsl, shaders::blur_frag}),
       develop_({shaders::screen_vert}, {shaders::finite_glsl, shaders::develop_frag}) {}
 
-void Film::develop(const gl::Target& scene, GLuint framebuffer) {
+void Film::develop(const gl::Target& scene, GLuint framebuffer, Backdrop /*backdrop*/) {
   glBindVertexArray(no_vertices_.name());
   if (bloom_ > 0) {
     if (scene.size() != size_) resize(scene.size());

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "render/gl.hpp"
+#include "render/shot.hpp"
 
 namespace polymote::render {
 
@@ -12,7 +13,7 @@ class Film {
   explicit Film(double bloom);
 
   /// Fills the framebuffer, which has the scene's size.
-  void develop(const gl::Target& scene, GLuint framebuffer);
+  void develop(const gl::Target& scene, GLuint framebuffer, Backdrop backdrop);
 
  private:
   void resize(Size size);

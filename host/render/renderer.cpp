@@ -1,23 +1,13 @@
 #include "render/renderer.hpp"
 
-#include <algorithm>
 #include <optional>
 
 #include "render/film.hpp"
+#include "render/read_back.hpp"
 #include "render/sprites.hpp"
 #include "render/stage.hpp"
 
 namespace polymote::render {
-namespace {
-
-void flip_rows(Image& image) {
-  const ptrdiff_t row = ptrdiff_t{image.size.width} * Image::channels;
-  for (auto top = image.pixels.begin(), bottom = image.pixels.end() - row; top < bottom; top += row, bottom -= row) {
-    std::swap_ranges(top, top + row, bottom);
-  }
-}
-
-}  // namespace
 
 struct Renderer::Passes {
   View view;
@@ -32,29 +22,33 @@ Renderer::Renderer(const EffectDescription& effect, DiagnosticSink warn)
 
 Renderer::~Renderer() = default;
 
-void Renderer::draw(const Instance& instance, const Camera& camera, Size size, unsigned framebuffer) {
+void Renderer::draw(const Shot& shot, Size size, unsigned framebuffer) {
   Passes& passes = *passes_;
   if (!passes.scene || passes.scene->size() != size) passes.scene.emplace(size, GL_RGBA16F, true);
   const gl::Target& scene = *passes.scene;
-  const Viewpoint viewpoint(passes.view, camera, instance.time(), size);
+  const Viewpoint viewpoint(passes.view, shot.camera, shot.time, size);
 
-  passes.stage.draw(scene, viewpoint, measure_glow(instance));
+  if (shot.backdrop == Backdrop::stage) {
+    passes.stage.draw(scene, viewpoint, measure_glow(*shot.instances.front()));
+  } else {
+    scene.bind();
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+  }
   scene.bind();
-  passes.sprites.draw(instance, viewpoint);
-  passes.film.develop(scene, framebuffer);
+  for (const Instance* instance : shot.instances) passes.sprites.draw(*instance, viewpoint);
+  passes.film.develop(scene, framebuffer, shot.backdrop);
   gl::check("drawing a frame");
 }
 
-Image Renderer::capture(const Instance& instance, Size size) {
+Image Renderer::capture(const Shot& shot, Size size) {
   const gl::Target target(size, GL_RGBA8);
-  draw(instance, passes_->view.camera, size, target.framebuffer());
+  draw(shot, size, target.framebuffer());
+  return read_back(target, shot.backdrop);
+}
 
-  Image image{size, std::vector<uint8_t>(size.area() * Image::channels)};
-  glPixelStorei(GL_PACK_ALIGNMENT, 1);
-  glReadPixels(0, 0, size.width, size.height, GL_RGB, GL_UNSIGNED_BYTE, image.pixels.data());
-  gl::check("reading the picture");
-  flip_rows(image);
-  return image;
+Image Renderer::capture(const Instance& instance, Size size) {
+  const std::array instances{&instance};
+  return capture({.instances = instances, .camera = passes_->view.camera, .time = instance.played()}, size);
 }
 
 }  // namespace polymote::render

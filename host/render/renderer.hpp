@@ -3,8 +3,8 @@
 
 #include <memory>
 
-#include "particles/effect.hpp"
 #include "render/image.hpp"
+#include "render/shot.hpp"
 
 namespace polymote::render {
 
@@ -17,10 +17,12 @@ class Renderer {
   Renderer& operator=(const Renderer&) = delete;
   ~Renderer();
 
-  /// Draws an instance of the effect into a framebuffer of this size; 0 is the window's.
-  void draw(const Instance& instance, const Camera& camera, Size size, unsigned framebuffer = 0);
+  /// Draws into a framebuffer of this size; 0 is the window's.
+  void draw(const Shot& shot, Size size, unsigned framebuffer = 0);
 
-  /// The same picture, through the effect's own camera, in memory.
+  /// The same picture, in memory.
+  Image capture(const Shot& shot, Size size);
+  /// One instance as it is now, through the view's own camera.
   Image capture(const Instance& instance, Size size);
 
  private:

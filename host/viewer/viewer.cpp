@@ -62,7 +62,8 @@ bool play(Instance& instance, uint64_t frames, const DiagnosticSink& warn) {
       if (!instance.step()) return false;
     }
     if (const render::Size size = window.size(); size.area() > 0) {
-      renderer.draw(instance, camera, size);
+      const std::array<const Instance*, 1> instances{&instance};
+      renderer.draw({.instances = instances, .camera = camera, .time = instance.played()}, size);
       window.show_frame();
     }
     steer(camera, window.wait(pacer.idle_time(now())));

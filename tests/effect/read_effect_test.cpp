@@ -137,8 +137,6 @@ TEST_F(ReadEffect, RefusesABadEmitterKeyOnItsLine) {
   const std::pair<std::string, std::string> cases[] = {
       {"capcity = 5", "unknown key 'capcity'; did you mean 'capacity'?"},
       {"zzz = 5", "the keys here are name, script, capacity"},
-      {"drag = 1", "does not support 'drag'"},
-      {"heat_over_life = 1", "does not support 'heat_over_life'"},
       {"name = water", "straight quotes"},
       {"name = 'water", "closing quote"},
       {"name = 'water\n", "closing quote"},
