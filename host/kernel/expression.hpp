@@ -41,6 +41,11 @@ POLYMOTE_OPERATOR(<, compare, less)
 POLYMOTE_OPERATOR(<=, compare, less_equal)
 #undef POLYMOTE_OPERATOR
 
+inline Expression operator>(Expression a, Expression b) { return b < a; }
+inline Expression operator>(Expression a, double b) { return b < a; }
+inline Expression operator>=(Expression a, Expression b) { return b <= a; }
+inline Expression operator>=(Expression a, double b) { return b <= a; }
+inline Expression operator-(Expression a) { return a.with(a.code->apply(Op::neg, a.id)); }
 inline Expression operator!(Expression a) { return a.with(a.code->inverse(a.id)); }
 inline Expression equals(Expression a, Expression b) { return a.with(a.code->compare(Op::equal, a.id, b.id)); }
 inline Expression equals(Expression a, double b) { return equals(a, constant_like(a, b)); }
@@ -52,7 +57,15 @@ inline Expression select(Expression test, Expression yes, Expression no) {
 
 using std::abs;
 using std::floor;
+using std::sqrt;
 inline Expression abs(Expression a) { return a.with(a.code->apply(Op::abs, a.id)); }
 inline Expression floor(Expression a) { return a.with(a.code->apply(Op::floor, a.id)); }
+inline Expression sqrt(Expression a) { return a.with(a.code->apply(Op::sqrt, a.id)); }
+
+/// As std::min and std::max: `a` where either is NaN.
+inline Expression min(Expression a, Expression b) { return select(b < a, b, a); }
+inline Expression max(Expression a, Expression b) { return select(a < b, b, a); }
+inline Expression min(Expression a, double b) { return min(a, constant_like(a, b)); }
+inline Expression max(Expression a, double b) { return max(a, constant_like(a, b)); }
 
 }  // namespace polymote::kernel

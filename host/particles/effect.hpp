@@ -115,6 +115,7 @@ class Instance {
   /// How often each has been sent since the first frame.
   EventCounts event_counts() const;
 
+  std::span<const double> params() const { return params_; }
   /// Changes a param, by its index in the description, from the next step on.
   void set_param(size_t index, double value) { params_.at(index) = value; }
 

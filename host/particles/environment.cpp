@@ -31,7 +31,7 @@ constexpr std::array<pm_field, derived_fields.size()> derived{{
     {"id", "The birth index within the emitter, from 0.", PM_INT64, PM_FIELD_READ_ONLY},
 }};
 
-constexpr std::array<pm_field, 8> emitter_fields{{
+constexpr std::array<pm_field, 9> emitter_fields{{
     {"capacity", "Most particles alive. Only setup may set it.", PM_INT64, 0},
     {"rate", "Births a second.", PM_FLOAT64, 0},
     {"integrate", "Whether the host moves and spins particles. Only setup may set it.", PM_BOOL, 0},
@@ -40,6 +40,7 @@ constexpr std::array<pm_field, 8> emitter_fields{{
     {"z", "Position, in metres.", PM_FLOAT64, 0},
     {"time", "The start of this step, in seconds.", PM_FLOAT64, PM_FIELD_READ_ONLY},
     {"alive", "How many particles are alive.", PM_INT64, PM_FIELD_READ_ONLY},
+    {"per_metre", "Births for each metre that the emitter travels.", PM_FLOAT64, 0},
 }};
 
 constexpr pm_parameter e{"e", PM_RECORD, emitter_record};
@@ -48,17 +49,21 @@ constexpr pm_parameter dt{"dt", PM_FLOAT64, 0};
 constexpr std::array tick_parameters{e, dt};
 constexpr std::array init_parameters{p, pm_parameter{"t", PM_FLOAT64, 0}};
 constexpr std::array update_parameters{p, dt};
+constexpr std::array hit_parameters{p, pm_parameter{"nx", PM_FLOAT64, 0}, pm_parameter{"ny", PM_FLOAT64, 0},
+                                    pm_parameter{"nz", PM_FLOAT64, 0}};
 
 constexpr std::array<pm_callback, hook_names.size()> callbacks{{
     {hook_names[0], "Runs once, before the first step.", &e, 1},
     {hook_names[1], "Runs once a step, before the particles move.", tick_parameters.data(), 2},
     {hook_names[2], "Runs at a particle's birth, in the emitter's frame.", init_parameters.data(), 2},
     {hook_names[3], "Runs once a step for each live particle.", update_parameters.data(), 2},
+    {hook_names[4], "Runs when a particle has bounced off a surface with this normal.", hit_parameters.data(), 4},
+    {hook_names[5], "Runs when a particle has expired or been killed.", &p, 1},
 }};
 
 }  // namespace
 
-std::array<pm_column, 8> EmitterRecord::columns() {
+std::array<pm_column, 9> EmitterRecord::columns() {
   return {{{&capacity, 0},
            {&rate, 0},
            {&integrate, 0},
@@ -66,7 +71,8 @@ std::array<pm_column, 8> EmitterRecord::columns() {
            {&position[1], 0},
            {&position[2], 0},
            {&time, 0},
-           {&alive, 0}}};
+           {&alive, 0},
+           {&per_metre, 0}}};
 }
 
 Environment::Environment(const EffectDescription& effect, const EmitterDescription& emitter, std::span<double> params) {

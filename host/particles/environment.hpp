@@ -15,8 +15,8 @@ namespace polymote {
 enum : uint8_t { particle_record, emitter_record, params_record };
 
 /// The callbacks, in the order of pm_environment::callbacks.
-enum class Hook : uint8_t { setup, tick, init, update };
-inline constexpr std::array<const char*, 4> hook_names{"setup", "tick", "init", "update"};
+enum class Hook : uint8_t { setup, tick, init, update, on_hit, on_death };
+inline constexpr std::array<const char*, 6> hook_names{"setup", "tick", "init", "update", "on_hit", "on_death"};
 
 /// A Particle's fields are the float32 columns and then these, in the order of `derived_fields`.
 enum class Derived : uint8_t { alive, age, progress, id };
@@ -32,8 +32,9 @@ struct EmitterRecord {
   Vector position{};
   double time = 0;
   int64_t alive = 0;
+  double per_metre = 0;
 
-  std::array<pm_column, 8> columns();
+  std::array<pm_column, 9> columns();
 };
 
 class Environment {
