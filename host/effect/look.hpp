@@ -5,11 +5,13 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <variant>
 #include <vector>
 
 #include "base/diagnostic.hpp"
+#include "effect/curve.hpp"
 
 namespace polymote {
 
@@ -21,28 +23,55 @@ inline constexpr double max_stage_extent = 1e6;
 using Rgb = std::array<double, 3>;  // linear
 using Point = std::array<double, 3>;
 
-enum class Blend : uint8_t { alpha, additive };
+/// With `premultiplied`, neither an image file's colour nor the particle's is multiplied by its alpha.
+enum class Blend : uint8_t { alpha, additive, premultiplied };
+enum class Align : uint8_t { camera, velocity, flat, beam };
+enum class Sort : uint8_t { none, depth, birth };
 
-enum class BuiltInTexture : uint8_t { dot, spark };
-inline constexpr std::array<std::string_view, 2> built_in_texture_names{"dot", "spark"};
+enum class BuiltInTexture : uint8_t { dot, spark, smoke, flake, petal, ring };
+inline constexpr std::array<std::string_view, 6> built_in_texture_names{"dot",   "spark", "smoke",
+                                                                        "flake", "petal", "ring"};
 
 using TextureSource = std::variant<BuiltInTexture, std::filesystem::path>;
+
+/// A texture that is a grid of frames, in reading order.
+struct Flipbook {
+  uint32_t columns = 1;
+  uint32_t rows = 1;
+  uint32_t frames = 1;
+  double rate = 0;         // frames a second
+  bool over_life = false;  // it plays once in a particle's life
+  bool blend = false;      // each frame fades into the next
+};
 
 /// An emitter's look.
 struct Look {
   TextureSource texture = BuiltInTexture::dot;
   Location texture_where;
+  std::optional<Flipbook> flipbook;
+  std::filesystem::path shader;  // empty if there is none
+
   Blend blend = Blend::alpha;
+  double soft = 0;  // it fades within this many metres of the stage
+  Align align = Align::camera;
+  double stretch = 0;  // seconds of travel that a sprite aligned to its velocity is drawn out over
+  Sort sort = Sort::none;
+  std::string sort_group;  // empty if it is sorted alone
+
+  Curve size_over_life;
+  Curve color_over_life;
+  Curve alpha_over_life;
 };
 
 /// It looks at `target`, and circles it as the effect's time passes.
 struct Camera {
   Point target{0, 1, 0};
   double distance = 8;
-  double yaw = 0;       // about +Y; at 0 the camera is on the target's +Z side
-  double pitch = 0.25;  // above the horizontal
-  double orbit = 0.2;   // added to the yaw each second
-  double fov = 0.7;     // from the bottom of the picture to the top
+  double yaw = 0;             // about +Y; at 0 the camera is on the target's +Z side
+  double pitch = 0.25;        // above the horizontal
+  double orbit = 0.2;         // added to the yaw each second
+  double fov = 0.7;           // from the bottom of the picture to the top
+  bool orthographic = false;  // everything is as large as it would be at the target
 };
 
 /// A level plane without end.

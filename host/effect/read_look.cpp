@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "effect/read_curve.hpp"
 
 namespace polymote {
 namespace {
@@ -14,6 +16,9 @@ constexpr Bounds place{-max_stage_extent, max_stage_extent};
 constexpr Bounds length{min_stage_extent, max_stage_extent};
 constexpr Bounds share{0, 1};
 constexpr Bounds field_of_view{0.01, 3};
+constexpr Bounds reach{0, max_stage_extent};
+constexpr Bounds cells_a_side{1, 256};
+constexpr Bounds frame_rate{-1e4, 1e4};
 
 Rgb read_rgb(const Setting& setting) {
   const auto [red, green, blue, alpha] = setting.color();
@@ -45,6 +50,42 @@ TextureSource read_texture(const Setting& setting) {
   return file;
 }
 
+Flipbook read_flipbook(const Setting& setting) {
+  TableReader table(setting);
+  Flipbook book;
+  book.columns = static_cast<uint32_t>(table.count("columns", book.columns, cells_a_side));
+  book.rows = static_cast<uint32_t>(table.count("rows", book.rows, cells_a_side));
+  const uint32_t cells = book.columns * book.rows;
+  book.frames = static_cast<uint32_t>(table.count("frames", cells, {1, static_cast<double>(cells)}));
+  book.rate = table.number("rate", book.rate, frame_rate);
+  book.over_life = table.boolean("over_life", book.over_life);
+  book.blend = table.boolean("blend", book.blend);
+  table.finish();
+  if (book.over_life && book.rate != 0) {
+    throw Error(setting.where, "a flipbook plays at a 'rate' or 'over_life', not both; remove one");
+  }
+  return book;
+}
+
+void read_alignment(TableReader& emitter, Look& look) {
+  look.align = emitter.word("align", look.align, {"camera", "velocity", "flat", "beam"});
+  if (const Setting* stretch = emitter.find("stretch")) {
+    look.stretch = stretch->number(reach);
+    if (look.align != Align::velocity && look.align != Align::beam) {
+      throw Error(stretch->where, R"('stretch' draws a sprite out along its velocity; add align = "velocity")");
+    }
+  }
+}
+
+void read_order(TableReader& emitter, Look& look) {
+  const Setting* group = emitter.find("sort_group");
+  look.sort = emitter.word("sort", group != nullptr ? Sort::depth : look.sort, {"none", "depth", "birth"});
+  if (group == nullptr) return;
+  look.sort_group = group->string();
+  if (look.sort_group.empty()) group->refuse("at least one character");
+  if (look.sort == Sort::none) throw Error(group->where, R"(a 'sort_group' needs a 'sort' of "depth" or "birth")");
+}
+
 Camera read_camera(const Setting& setting) {
   TableReader table(setting);
   Camera camera;
@@ -54,7 +95,12 @@ Camera read_camera(const Setting& setting) {
   camera.pitch = table.number("pitch", camera.pitch, {-max_pitch, max_pitch});
   camera.orbit = table.number("orbit", camera.orbit);
   camera.fov = table.number("fov", camera.fov, field_of_view);
-  table.finish({"orthographic"});
+  if (const Setting* height = table.find("height")) {
+    if (table.find("fov") != nullptr) throw Error(height->where, "'height' and 'fov' say the same thing; remove one");
+    camera.fov = 2 * std::atan(height->number(length) / (2 * camera.distance));
+  }
+  camera.orthographic = table.boolean("orthographic", camera.orthographic);
+  table.finish();
   return camera;
 }
 
@@ -93,7 +139,18 @@ Look read_look(TableReader& emitter) {
     look.texture = read_texture(*texture);
     look.texture_where = texture->where;
   }
-  look.blend = emitter.word("blend", look.blend, {"alpha", "additive"});
+  if (const Setting* flipbook = emitter.find("flipbook")) look.flipbook = read_flipbook(*flipbook);
+  if (const Setting* shader = emitter.find("shader")) {
+    look.shader = shader->path().lexically_normal();
+    require_file(look.shader, "shader", shader->where);
+  }
+  look.blend = emitter.word("blend", look.blend, {"alpha", "additive", "premultiplied"});
+  look.soft = emitter.number("soft", look.soft, reach);
+  read_alignment(emitter, look);
+  read_order(emitter, look);
+  look.size_over_life = read_number_curve(emitter, "size_over_life", reach);
+  look.color_over_life = read_color_curve(emitter, "color_over_life");
+  look.alpha_over_life = read_number_curve(emitter, "alpha_over_life", share);
   return look;
 }
 
