@@ -155,7 +155,7 @@ EffectDescription read_effect_file(const fs::path& file) {
     effect.view = read_view(view);
     view.finish();
   }
-  table.finish({"object"});
+  table.finish();
   if (effect.emitters.empty()) throw Error({file.string(), 1}, "the effect has no emitter; add an [[emitter]] table");
   return effect;
 }

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <climits>
 
+#include "particles/script.hpp"
+
 namespace polymote {
 namespace {
 
@@ -16,25 +18,6 @@ Backend backend_for(Tier tier, const EffectDescription& effect) {
   if (tier != Tier::jit) return Backend::vector;
   throw Error({effect.file.string()},
               "the jit tier needs AVX2, FMA and executable memory, and this machine lacks one; use --tier vector");
-}
-
-Plugin* plugin_for(Runtime& runtime, const EmitterDescription& emitter) {
-  if (emitter.script.empty()) return nullptr;
-  const std::string name = emitter.script.filename().string();
-  Plugin* const plugin = runtime.plugins.for_script(emitter.script);
-  if (plugin == nullptr) {
-    throw Error(emitter.script_where, fmt::format("no plugin runs '{}'; {}", name, runtime.plugins.describe()));
-  }
-  if (plugin->trusted() && !runtime.options.allow_trusted) {
-    throw Error(emitter.script_where,
-                fmt::format("'{}' is {} code, which can reach files and the network, and --no-trusted refuses that",
-                            name, plugin->language()));
-  }
-  std::error_code ignored;
-  if (!exists(emitter.script, ignored)) {
-    throw Error(emitter.script_where, fmt::format("the script '{}' does not exist", emitter.script.string()));
-  }
-  return plugin;
 }
 
 }  // namespace
@@ -98,7 +81,7 @@ EmitterPlan::EmitterPlan(Runtime& host, const EffectDescription& whole, const Em
       description(emitter),
       tier(asked),
       backend(backend_for(asked, whole)),
-      plugin(plugin_for(host, emitter)) {}
+      plugin(emitter.script.empty() ? nullptr : &plugin_for(host, emitter.script, emitter.script_where)) {}
 
 HostPasses& EmitterPlan::passes(bool integrate) {
   std::optional<HostPasses>& passes = passes_[integrate ? 1 : 0];

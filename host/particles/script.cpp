@@ -23,6 +23,22 @@ const pm_compile* complete(const pm_compile* table) {
 
 }  // namespace
 
+Plugin& plugin_for(Runtime& runtime, const std::filesystem::path& script, const Location& named_at) {
+  const std::string name = script.filename().string();
+  Plugin* const plugin = runtime.plugins.for_script(script);
+  if (plugin == nullptr) {
+    throw Error(named_at, fmt::format("no plugin runs '{}'; {}", name, runtime.plugins.describe()));
+  }
+  if (plugin->trusted() && !runtime.options.allow_trusted) {
+    throw Error(named_at,
+                fmt::format("'{}' is {} code, which can reach files and the network, and --no-trusted refuses that",
+                            name, plugin->language()));
+  }
+  std::error_code ignored;
+  if (!exists(script, ignored)) throw Error(named_at, fmt::format("the script '{}' does not exist", script.string()));
+  return *plugin;
+}
+
 Script::Script(Plugin& plugin, std::filesystem::path file, const pm_environment& environment,
                const RuntimeOptions& options, RandomKey<uint32_t> key)
     : CallContext{}, file_(std::move(file)), environment_(environment), options_(options) {

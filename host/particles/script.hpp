@@ -12,6 +12,9 @@
 
 namespace polymote {
 
+/// The plugin that runs this script. Throws Error if there is none, or the runtime's options refuse it.
+Plugin& plugin_for(Runtime& runtime, const std::filesystem::path& script, const Location& named_at);
+
 class Script : private CallContext {
  public:
   /// Loads the file and runs its top-level code, which draws with `key`. Throws Error.
@@ -20,6 +23,9 @@ class Script : private CallContext {
   Script(const Script&) = delete;
   Script& operator=(const Script&) = delete;
   ~Script();
+
+  /// The script that called a host function.
+  static Script& of(pm_context* context) { return *static_cast<Script*>(context); }
 
   bool defines(size_t callback) { return script_->defines(callback); }
 
@@ -40,8 +46,6 @@ class Script : private CallContext {
   const std::filesystem::path& file() const { return file_; }
 
  private:
-  static Script& of(pm_context* context) { return *static_cast<Script*>(context); }
-
   const std::string& source(const std::filesystem::path& path);
   void receive(const pm_diagnostic& diagnostic);
   [[noreturn]] void fail();

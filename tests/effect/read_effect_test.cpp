@@ -201,7 +201,6 @@ TEST_F(ReadEffect, RefusesABadFileOnTheRightLine) {
       {"\n[[emitters]]", 2, "did you mean 'emitter'?"},
       {"format = 2\nnew_key = 1", 1, "reads format 1, not 2"},
       {"prewarm = 1", 1, "does not support"},
-      {"\n[[object]]", 2, "does not support 'object'"},
       {"steps_per_second = 0", 1, "from 1 to 10000"},
       {"precision = 'double'", 1, "exact or fast"},
       {"[view]\nzzz = 1", 2, "unknown key 'zzz'"},
