@@ -4,6 +4,7 @@
 #include "cli/effect_options.hpp"
 #include "cli/json.hpp"
 #include "cli/summary.hpp"
+#include "render/texture_files.hpp"
 
 namespace polymote::cli {
 namespace {
@@ -36,6 +37,7 @@ class Check final : public Command {
     RuntimeOptions runtime = options_.runtime_options();
     runtime.report = without_notes(runtime.report);
     Playback playback(options_, std::move(runtime));
+    render::check_textures(playback.effect.description());
     playback.advance(steps_);
     std::string report = json_ ? instance_json(playback.instance) : summarise(playback.instance);
     if (dump_ir_) report += kernels_of(playback.instance);

@@ -12,6 +12,7 @@
 
 #include "base/diagnostic.hpp"
 #include "effect/curve.hpp"
+#include "effect/trail_look.hpp"
 
 namespace polymote {
 
@@ -27,12 +28,6 @@ using Point = std::array<double, 3>;
 enum class Blend : uint8_t { alpha, additive, premultiplied };
 enum class Align : uint8_t { camera, velocity, flat, beam };
 enum class Sort : uint8_t { none, depth, birth };
-
-enum class BuiltInTexture : uint8_t { dot, spark, smoke, flake, petal, ring };
-inline constexpr std::array<std::string_view, 6> built_in_texture_names{"dot",   "spark", "smoke",
-                                                                        "flake", "petal", "ring"};
-
-using TextureSource = std::variant<BuiltInTexture, std::filesystem::path>;
 
 /// A texture that is a grid of frames, in reading order.
 struct Flipbook {
@@ -61,6 +56,8 @@ struct Look {
   Curve size_over_life;
   Curve color_over_life;
   Curve alpha_over_life;
+
+  std::optional<TrailLook> trail;
 };
 
 /// It looks at `target`, and circles it as the effect's time passes.

@@ -37,19 +37,6 @@ const Setting& required(TableReader& table, std::string_view key, std::string_vi
   return *setting;
 }
 
-/// A bare word names a built-in texture, so that a new one can never hide a user's file.
-TextureSource read_texture(const Setting& setting) {
-  if (setting.string().find_first_of("./\\") == std::string::npos) {
-    const auto& names = built_in_texture_names;
-    const auto* found = std::find(names.begin(), names.end(), lower_case(setting.text));
-    if (found == names.end()) setting.refuse(list_of(names, "or") + ", or an image file's name with its extension");
-    return static_cast<BuiltInTexture>(found - names.begin());
-  }
-  std::filesystem::path file = setting.path().lexically_normal();
-  require_file(file, "texture", setting.where);
-  return file;
-}
-
 Flipbook read_flipbook(const Setting& setting) {
   TableReader table(setting);
   Flipbook book;
@@ -151,6 +138,7 @@ Look read_look(TableReader& emitter) {
   look.size_over_life = read_number_curve(emitter, "size_over_life", reach);
   look.color_over_life = read_color_curve(emitter, "color_over_life");
   look.alpha_over_life = read_number_curve(emitter, "alpha_over_life", share);
+  look.trail = read_trail(emitter);
   return look;
 }
 

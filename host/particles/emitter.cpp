@@ -26,7 +26,7 @@ Emitter::Emitter(EmitterPlan& plan, std::span<double> params, uint64_t seed, con
   ticks_ = defines(Hook::tick);
   births_.set_rate(record_.rate, 0);
   if (Trails::wanted(plan.description)) {
-    trails_.emplace(plan.description);
+    trails_.emplace(plan.description, static_cast<size_t>(record_.capacity), plan.effect.steps_per_second);
     particles_.use(extra::trail, 1);
   }
   if (options.keep_history || trails_) particles_.use(extra::history, history_fields.size());

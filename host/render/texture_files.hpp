@@ -1,0 +1,21 @@
+// Reads textures from image files. None of this needs OpenGL.
+#pragma once
+
+#include "effect/description.hpp"
+#include "render/texels.hpp"
+
+namespace polymote::render {
+
+inline constexpr int max_texture_side = 4096;
+
+/// The same for all names of one file, whether they go through "..", a link or another working folder.
+TextureSource identity_of(const TextureSource& source);
+
+/// `premultiplied` says that the file's colours are so already.
+/// Throws Error at `named_at` if the file is too large, cut short or damaged.
+Texels read_texels(const std::filesystem::path& file, const Location& named_at, bool premultiplied = false);
+
+/// Reads each image file that the effect names, for the errors that drawing it would give.
+void check_textures(const EffectDescription& effect);
+
+}  // namespace polymote::render
