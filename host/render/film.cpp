@@ -5,7 +5,7 @@
 namespace polymote::render {
 namespace {
 
-/// The halo's widest part comes from a level of about this height, so it looks the same at any resolution.
+/// The halo's widest part comes from a level of about this height, so it is as wide at any resolution.
 constexpr int smallest_level = 8;
 
 /// How much of a level's halo comes from the wider ones.
@@ -13,28 +13,52 @@ constexpr float wider_share = 0.6F;
 
 Size shrunk(Size size, int factor) { return {(size.width + factor - 1) / factor, (size.height + factor - 1) / factor}; }
 
+glm::vec2 texel_of(const gl::Target& target) { return 1.0F / glm::vec2(target.size().width, target.size().height); }
+
 }  // namespace
 
 Film::Film(double bloom)
     : bloom_(static_cast<float>(bloom)),
-      blur_({shaders::screen_vert}, {shaders::finite_glsl, shaders::blur_frag}),
-      develop_({shaders::screen_vert}, {shaders::finite_glsl, shaders::develop_frag}) {}
+      gather_({shaders::screen_vert}, {shaders::finite_glsl, shaders::layers_glsl, shaders::gather_frag}),
+      blur_({shaders::screen_vert}, {shaders::blur_frag}),
+      develop_({shaders::screen_vert},
+               {shaders::finite_glsl, shaders::layers_glsl, shaders::tone_glsl, shaders::develop_frag}) {}
 
-void Film::develop(const gl::Target& scene, GLuint framebuffer, Backdrop /*backdrop*/) {
+void Film::set_aside(const gl::Target& scene) {
+  const auto [width, height] = scene.size();
+  if (!stage_ || stage_->size() != scene.size()) stage_.emplace(scene.size(), GL_RGBA16F);
+  glBindFramebuffer(GL_READ_FRAMEBUFFER, scene.framebuffer());
+  glBindFramebuffer(GL_DRAW_FRAMEBUFFER, stage_->framebuffer());
+  glBlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+  scene.bind();
+  glClear(GL_COLOR_BUFFER_BIT);
+}
+
+void Film::develop(const gl::Target& particles, GLuint framebuffer, Backdrop backdrop) {
   glBindVertexArray(no_vertices_.name());
   if (bloom_ > 0) {
-    if (scene.size() != size_) resize(scene.size());
-    spread_light(scene);
+    if (particles.size() != size_) resize(particles.size());
+    spread_light(particles, backdrop);
   }
 
   glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-  glViewport(0, 0, scene.size().width, scene.size().height);
-  develop_.use();
-  develop_.set("halo", 1);
+  glViewport(0, 0, particles.size().width, particles.size().height);
+  gl::bind_texture(2, (halo_ ? *halo_ : particles).texture());
+  use(develop_, particles, backdrop);
+  develop_.set("halo", 2);
   develop_.set("bloom", bloom_);
-  gl::bind_texture(1, (bloom_ > 0 ? levels_.front() : scene).texture());
-  gl::bind_texture(0, scene.texture());
+  develop_.set("straight", static_cast<int>(backdrop == Backdrop::straight));
   gl::draw_screen();
+}
+
+/// For a program with layers.glsl.
+void Film::use(const gl::Program& program, const gl::Target& particles, Backdrop backdrop) const {
+  const bool staged = backdrop == Backdrop::stage;
+  program.use();
+  program.set("staged", static_cast<int>(staged));
+  program.set("stage_layer", 1);
+  gl::bind_texture(1, (staged ? stage_.value() : particles).texture());
+  gl::bind_texture(0, particles.texture());
 }
 
 void Film::resize(Size size) {
@@ -44,27 +68,34 @@ void Film::resize(Size size) {
   while (levels_.back().size().height >= 2 * smallest_level) {
     levels_.emplace_back(shrunk(levels_.back().size(), 2), GL_RGBA16F);
   }
+  halo_.emplace(shrunk(size, 2), GL_RGBA16F);
   size_ = size;
 }
 
 /// Blurs down through the levels, then mixes each into the one before. No light is gained or lost.
-void Film::spread_light(const gl::Target& scene) const {
+void Film::spread_light(const gl::Target& particles, Backdrop backdrop) const {
+  levels_.front().bind();
+  use(gather_, particles, backdrop);
+  gather_.set("reach", texel_of(particles));
+  gl::draw_screen();
+
   blur_.use();
-  blur(scene, levels_.front(), 1);
-  for (size_t level = 1; level < levels_.size(); ++level) blur(levels_[level - 1], levels_[level], 1);
+  for (size_t level = 1; level < levels_.size(); ++level) blur(levels_[level - 1], levels_[level]);
 
   glEnable(GL_BLEND);
   glBlendColor(0, 0, 0, wider_share);
   glBlendFunc(GL_CONSTANT_ALPHA, GL_ONE_MINUS_CONSTANT_ALPHA);
-  for (size_t level = levels_.size() - 1; level > 0; --level) blur(levels_[level], levels_[level - 1], 0.5F);
+  for (size_t level = levels_.size() - 1; level > 0; --level) blur(levels_[level], levels_[level - 1]);
   glDisable(GL_BLEND);
+
+  // Magnified as it is, the first level would show its texels round a bright spark.
+  blur(levels_.front(), *halo_);
 }
 
-/// `reach` is in the pixels of `from`.
-void Film::blur(const gl::Target& from, const gl::Target& to, float reach) const {
+void Film::blur(const gl::Target& from, const gl::Target& to) const {
   to.bind();
   gl::bind_texture(0, from.texture());
-  blur_.set("reach", reach / glm::vec2(from.size().width, from.size().height));
+  blur_.set("reach", texel_of(from));
   gl::draw_screen();
 }
 

@@ -1,6 +1,7 @@
 // Turns a frame's linear light into sRGB: bloom, then the tone curve.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "render/gl.hpp"
@@ -12,20 +13,28 @@ class Film {
  public:
   explicit Film(double bloom);
 
-  /// Fills the framebuffer, which has the scene's size.
-  void develop(const gl::Target& scene, GLuint framebuffer, Backdrop backdrop);
+  /// Takes the stage's colour out of the scene and leaves its depth, so that the particles drawn next are a layer of
+  /// their own: the same one, whatever the backdrop. The scene is left bound.
+  void set_aside(const gl::Target& scene);
+
+  /// Fills the framebuffer, which has the scene's size. `Backdrop::stage` is the one last set aside.
+  void develop(const gl::Target& particles, GLuint framebuffer, Backdrop backdrop);
 
  private:
+  void use(const gl::Program& program, const gl::Target& particles, Backdrop backdrop) const;
   void resize(Size size);
-  void spread_light(const gl::Target& scene) const;
-  void blur(const gl::Target& from, const gl::Target& to, float reach) const;
+  void spread_light(const gl::Target& particles, Backdrop backdrop) const;
+  void blur(const gl::Target& from, const gl::Target& to) const;
 
   float bloom_;
+  gl::Program gather_;
   gl::Program blur_;
   gl::Program develop_;
   gl::Object no_vertices_{gl::Kind::vertex_array};
+  std::optional<gl::Target> stage_;
   Size size_;
-  std::vector<gl::Target> levels_;  // ever smaller copies of the scene
+  std::vector<gl::Target> levels_;  // ever smaller copies of the frame
+  std::optional<gl::Target> halo_;
 };
 
 }  // namespace polymote::render

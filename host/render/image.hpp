@@ -23,7 +23,14 @@ struct Image {
 
   Size size;
   std::vector<uint8_t> pixels;  // sRGB red, green and blue, from the top row down
+  std::vector<uint8_t> alpha;   // one for each pixel, or empty if the picture is opaque
 };
+
+/// Red, green, blue and alpha, pixel by pixel. The image must have an alpha.
+std::vector<uint8_t> interleaved(const Image& image);
+
+/// Gives the invisible pixels near visible ones their colour, so that filtering straight alpha makes no dark fringe.
+void bleed(Image& image);
 
 /// The same picture always gives the same bytes.
 std::string encode_png(const Image& image);

@@ -3,25 +3,26 @@
 #include <algorithm>
 
 namespace polymote::render {
-namespace {
 
-void flip_rows(Image& image) {
-  const ptrdiff_t row = ptrdiff_t{image.size.width} * Image::channels;
-  for (auto top = image.pixels.begin(), bottom = image.pixels.end() - row; top < bottom; top += row, bottom -= row) {
-    std::swap_ranges(top, top + row, bottom);
-  }
-}
-
-}  // namespace
-
-Image read_back(const gl::Target& developed, Backdrop /*backdrop*/) {
+Image read_back(const gl::Target& developed, Backdrop backdrop) {
   const Size size = developed.size();
-  Image image{size, std::vector<uint8_t>(size.area() * Image::channels)};
+  std::vector<uint8_t> rgba(size.area() * 4);
   developed.bind();
-  glPixelStorei(GL_PACK_ALIGNMENT, 1);
-  glReadPixels(0, 0, size.width, size.height, GL_RGB, GL_UNSIGNED_BYTE, image.pixels.data());
+  glReadPixels(0, 0, size.width, size.height, GL_RGBA, GL_UNSIGNED_BYTE, rgba.data());
   gl::check("reading the picture");
-  flip_rows(image);
+
+  const bool opaque = backdrop == Backdrop::stage;
+  Image image{size, std::vector<uint8_t>(size.area() * Image::channels),
+              std::vector<uint8_t>(opaque ? 0 : size.area())};
+  const auto width = static_cast<size_t>(size.width);
+  for (size_t top = 0; top < size.area(); top += width) {
+    const uint8_t* from = &rgba[(size.area() - width - top) * 4];  // OpenGL's rows go upwards.
+    for (size_t pixel = top; pixel < top + width; ++pixel, from += 4) {
+      std::copy_n(from, Image::channels, &image.pixels[pixel * Image::channels]);
+      if (!opaque) image.alpha[pixel] = from[3];
+    }
+  }
+  if (backdrop == Backdrop::straight) bleed(image);
   return image;
 }
 

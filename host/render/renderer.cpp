@@ -30,6 +30,7 @@ void Renderer::draw(const Shot& shot, Size size, unsigned framebuffer) {
 
   if (shot.backdrop == Backdrop::stage) {
     passes.stage.draw(scene, viewpoint, measure_glow(*shot.instances.front()));
+    passes.film.set_aside(scene);
   } else {
     scene.bind();
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);

@@ -1,13 +1,13 @@
-// The mean of four filtered samples around the pixel.
+// A 3x3 tent of filtered samples. A narrower filter leaves square halos, which jump as a spark crosses the texels.
 uniform sampler2D image;
 uniform vec2 reach;
 
 in vec2 uv;
 out vec4 color;
 
-void main() {
-  vec2 other = vec2(reach.x, -reach.y);
-  vec4 sum = texture(image, uv + reach) + texture(image, uv - reach) + texture(image, uv + other) +
-             texture(image, uv - other);
-  color = vec4(finite(0.25 * sum.rgb), 1.0);
+vec4 row(float y) {
+  return 0.25 * texture(image, vec2(uv.x - reach.x, y)) + 0.5 * texture(image, vec2(uv.x, y)) +
+         0.25 * texture(image, vec2(uv.x + reach.x, y));
 }
+
+void main() { color = 0.25 * row(uv.y - reach.y) + 0.5 * row(uv.y) + 0.25 * row(uv.y + reach.y); }

@@ -1,23 +1,10 @@
-// Linear light to the sRGB of the screen.
-uniform sampler2D scene;
+// The finished picture: the particles over the stage, or alone with an alpha.
 uniform sampler2D halo;
 uniform float bloom;
+uniform bool straight;
 
 in vec2 uv;
 out vec4 color;
-
-// Colours up to the knee are shown as they are. Brighter ones ease towards white, as on film.
-vec3 tone(vec3 light) {
-  const float knee = 0.6;
-  float excess = max(max(light.r, max(light.g, light.b)) - 1.0, 0.0);
-  light += 0.05 * excess;
-  vec3 over = max(light - knee, 0.0) / (1.0 - knee);
-  return min(light, knee) + (1.0 - knee) * over * inversesqrt(1.0 + over * over);
-}
-
-vec3 encode(vec3 linear) {
-  return mix(1.055 * pow(max(linear, 1e-6), vec3(1.0 / 2.4)) - 0.055, 12.92 * linear, lessThan(linear, vec3(0.0031308)));
-}
 
 // An ordered pattern of under half a level: it breaks up bands, and leaves a colour that eight bits hold as it is.
 float dither() {
@@ -25,8 +12,36 @@ float dither() {
   return (float(2 * (odd.x ^ odd.y) + odd.y) - 1.5) / (4.0 * 255.0);
 }
 
+vec4 bloomed(vec4 light) { return bloom > 0.0 ? mix(light, texture(halo, uv), bloom) : light; }
+
+// One alpha cannot give all three channels their look over white. So a stage near white takes on the cut-out's error,
+// and what is seen there is what an export gives.
+vec3 error_over_white(vec4 particles) {
+  vec4 cut = cut_out(particles);
+  return min(cut.rgb + 1.0 - cut.a, 1.0) - show(over(particles, vec3(1.0)).rgb, surface_of(particles) + 1.0 - particles.a);
+}
+
+vec3 on_stage(vec4 particles, vec3 stage) {
+  float surface = surface_of(particles) + (1.0 - particles.a) * peak(stage);
+  vec3 shown = show(bloomed(over(particles, stage)).rgb, surface);
+  float whiteness = smoothstep(0.5, 1.0, trough(stage));
+  if (whiteness > 0.0) shown += whiteness * (1.0 - bloom) * error_over_white(particles);
+  return shown;
+}
+
+// Straight alpha cannot add light, so light gets the least alpha that carries it.
+vec4 straightened(vec4 cut) {
+  float alpha = max(cut.a, peak(cut.rgb));
+  return alpha > 0.5 / 255.0 ? vec4(cut.rgb / alpha, alpha) : vec4(0.0);
+}
+
 void main() {
-  vec3 light = finite(texelFetch(scene, ivec2(gl_FragCoord.xy), 0).rgb);
-  if (bloom > 0.0) light = mix(light, texture(halo, uv).rgb, bloom);
-  color = vec4(encode(tone(light)) + dither(), 1.0);
+  ivec2 pixel = ivec2(gl_FragCoord.xy);
+  vec4 particles = mended(texelFetch(particle_layer, pixel, 0));
+  if (staged) {
+    color = vec4(on_stage(particles, finite(texelFetch(stage_layer, pixel, 0).rgb)) + dither(), 1.0);
+  } else {
+    vec4 cut = cut_out(bloomed(particles));
+    color = straight ? straightened(cut) : cut;
+  }
 }
