@@ -116,6 +116,14 @@ void require_file(const fs::path& path, std::string_view role, const Location& n
   throw Error(named_at, fmt::format("the {} '{}' {}", role, path.string(), why));
 }
 
+void require_writable(const fs::path& path) {
+  std::error_code ignored;
+  const fs::file_status old = fs::status(path, ignored);
+  if (fs::is_directory(old)) fail(path, "write", "it is a folder, not a file");
+  const fs::path needed = fs::exists(old) ? path : path.parent_path() / ".";
+  if (access(needed.c_str(), W_OK) != 0) fail(path, "write", last_error().message());
+}
+
 void write_file(const fs::path& path, std::string_view bytes) {
   std::error_code ignored;
   const fs::file_status old = fs::status(path, ignored);

@@ -15,6 +15,9 @@ std::string read_text(const std::filesystem::path& path);
 /// Throws an Error at `named_at` unless the file exists. `role` is what it is to the user, such as "script".
 void require_file(const std::filesystem::path& path, std::string_view role, const Location& named_at);
 
+/// Throws the Error that `write_file` would, as far as that can be known without writing.
+void require_writable(const std::filesystem::path& path);
+
 /// Replaces the file in one step. If it throws Error, the old file is untouched and nothing is left beside it.
 void write_file(const std::filesystem::path& path, std::string_view bytes);
 

@@ -168,10 +168,11 @@ EffectDescription EffectOptions::describe(Plugins& plugins) const {
   return description;
 }
 
-Playback::Playback(const EffectOptions& options, RuntimeOptions runtime_options)
+Playback::Playback(const EffectOptions& options, RuntimeOptions runtime_options,
+                   const InstanceOptions& instance_options)
     : runtime(std::move(runtime_options)),
       effect(runtime, options.describe(runtime.plugins), options.tier),
-      instance(effect, options.seed) {}
+      instance(effect, options.seed, instance_options) {}
 
 void Playback::advance(uint64_t steps) {
   for (uint64_t step = 0; step < steps; ++step) {

@@ -53,7 +53,7 @@ std::filesystem::path script_in(const Plugin& plugin, const std::filesystem::pat
 /// The effect that the options name, loaded and at its start. The constructor throws Error or UsageError.
 struct Playback {
   explicit Playback(const EffectOptions& options) : Playback(options, options.runtime_options()) {}
-  Playback(const EffectOptions& options, RuntimeOptions runtime_options);
+  Playback(const EffectOptions& options, RuntimeOptions runtime_options, const InstanceOptions& instance_options = {});
 
   /// Throws AlreadyReported if a step fails.
   void advance(uint64_t steps);

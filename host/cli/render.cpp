@@ -1,45 +1,23 @@
-// polymote render: draws one moment of an effect to a PNG file, without a display.
+// polymote render: draws an effect to a picture, numbered pictures, a sprite sheet or a video, without a display.
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 
-#include "base/files.hpp"
-#include "base/text.hpp"
 #include "cli/effect_options.hpp"
+#include "cli/export_options.hpp"
+#include "cli/inputs.hpp"
+#include "cli/progress.hpp"
 #include "render/headless.hpp"
 #include "render/renderer.hpp"
 
 namespace polymote::cli {
 namespace {
 
-constexpr double max_time = 3600;
-
 // Without --time, the picture is taken at whichever of these comes first.
 constexpr double ripe_progress = 0.45;
 constexpr double latest_default_time = 5;
-
-double parse_time(const std::string& text) {
-  const double time = parse_number(text);
-  if (time < 0 || time > max_time) throw UsageError(fmt::format("'{}' is not from 0 to {} seconds", time, max_time));
-  return time;
-}
-
-render::Size parse_size(const std::string& text) {
-  const size_t cross = text.find_first_of("xX");
-  if (cross == std::string::npos)
-    throw UsageError(fmt::format("'{}' is not a size, such as 1280x720", printable(text)));
-  const auto side = [](const std::string& part) {
-    return static_cast<int>(parse_count(part, 1, render::max_image_side));
-  };
-  return {side(text.substr(0, cross)), side(text.substr(cross + 1))};
-}
-
-void check_output(const std::filesystem::path& file) {
-  if (file.has_extension() && lower_case(file.extension().string()) != ".png") {
-    throw UsageError(
-        fmt::format("--output: '{}' is not a .png file, and PNG is the only format", printable(file.string())));
-  }
-}
 
 /// How far through their lives the live particles are, on average. A stream settles at a half when it reaches its full
 /// length, and a burst passes a half in mid-flight.
@@ -56,49 +34,101 @@ double mean_progress(const Instance& instance) {
   return count > 0 ? sum / static_cast<double>(count) : 0;
 }
 
-class Render final : public Command {
- public:
-  Syntax syntax() override {
-    Option output = file_option("-o,--output", "The PNG file to write", output_);
-    output.required = true;
-    const Option time{"--time", "S", "The moment to draw, in seconds (when the effect is well under way)",
-                      [this](const std::string& text) { time_ = parse_time(text); }};
-    const Option size{"--size", "WxH", "The picture's size in pixels (1280x720)",
-                      [this](const std::string& text) { size_ = parse_size(text); }};
-    return {"render",
-            "Draw one moment of an effect to a PNG file, without a display",
-            options_.with({output, time, size}),
-            {"polymote render fountain -o fountain.png",
-             "polymote render sparks.lua -o sparks.png --time 1.5 --size 512x512"}};
+/// A time as a number of steps, the last of which is shown only in part.
+struct Moment {
+  Moment(double time, double steps_per_second) {
+    constexpr double rounding = 1e-6;  // in steps
+    const double exact = time * steps_per_second;
+    steps = static_cast<uint64_t>(std::ceil(exact - rounding));
+    const double short_by = static_cast<double>(steps) - exact;
+    if (short_by > rounding) share = 1 - short_by;
   }
 
-  void run() override {
-    check_output(output_);
-    Playback playback(options_);
-    // Before the simulation, so that a bad texture or a missing driver is reported at once.
-    const render::HeadlessContext context;
-    render::Renderer renderer(playback.effect.description(), playback.runtime.options.report);
+  uint64_t steps = 0;
+  double share = 1;
+};
 
-    advance(playback);
-    write_file(output_, render::encode_png(renderer.capture(playback.instance, size_)));
+/// Plays an effect forwards, and takes pictures of it. This is all that `render` knows of what it plays.
+class Shoot {
+ public:
+  explicit Shoot(const EffectOptions& options)
+      : playback_(options, options.runtime_options(), {.keep_history = true}),
+        renderer_(playback_.effect.description(), playback_.runtime.options.report) {}
+
+  std::vector<std::filesystem::path> inputs() const { return inputs_of(playback_.effect.description()); }
+
+  /// Plays until the effect is well under way, and returns that time.
+  double ripen() {
+    const Instance& instance = playback_.instance;
+    while (instance.time() < latest_default_time && mean_progress(instance) < ripe_progress) playback_.advance(1);
+    return instance.played();
+  }
+
+  /// `time` is no earlier than the last. `on_step` is told what share of it has been played.
+  void play_to(double time, const std::function<void(double)>& on_step) {
+    Instance& instance = playback_.instance;
+    const Moment moment(time, instance.description().steps_per_second);
+    while (instance.steps() < moment.steps) {
+      playback_.advance(1);
+      on_step(static_cast<double>(instance.steps()) / static_cast<double>(moment.steps));
+    }
+    time_ = time;
+    share_ = moment.share;
+    // This fails if a callback that has not run yet cannot run on the tier that was asked for.
+    for (size_t emitter = 0; emitter < instance.emitter_count(); ++emitter) instance.callbacks(emitter);
+  }
+
+  render::Image take(render::Size size, render::Backdrop backdrop) {
+    const std::array<const Instance*, 1> instances{&playback_.instance};
+    const Camera& camera = playback_.effect.description().view.camera;
+    return renderer_.capture(
+        {.instances = instances, .camera = camera, .time = time_, .share = share_, .backdrop = backdrop}, size);
   }
 
  private:
-  void advance(Playback& playback) const {
-    const Instance& instance = playback.instance;
-    if (time_) {
-      playback.advance(std::llround(*time_ * instance.description().steps_per_second));
-    } else {
-      while (instance.time() < latest_default_time && mean_progress(instance) < ripe_progress) playback.advance(1);
-    }
-    // This fails if a callback that has not run yet cannot run on the tier that was asked for.
-    for (size_t emitter = 0; emitter < instance.emitter_count(); ++emitter) playback.instance.callbacks(emitter);
+  Playback playback_;
+  render::HeadlessContext context_;
+  render::Renderer renderer_;
+  double time_ = 0;
+  double share_ = 1;
+};
+
+class Render final : public Command {
+ public:
+  Syntax syntax() override {
+    return {"render",
+            "Draw an effect to PNG files, a sprite sheet or a video, without a display",
+            options_.with(export_.options()),
+            {"polymote render fountain -o fountain.png",
+             "polymote render sparks.lua -o sparks.png --time 1.5 --size 512x512 --alpha straight",
+             "polymote render sparks.lua -o frames/sparks.png --start 2 --seconds 1 --fps 60",
+             "polymote render sparks.lua -o sheet.png --seconds 2 --sheet --size 128x128",
+             "polymote render fountain -o fountain.mp4 --seconds 10"}};
   }
 
+  void run() override {
+    const bake::Reel reel = export_.reel();
+    const std::unique_ptr<bake::Output> output = export_.output(reel);
+    // Before the simulation, so that a bad texture, a missing driver or a missing ffmpeg is reported at once.
+    Shoot shoot(options_);
+    refuse_to_overwrite(shoot.inputs(), output->files(), "--output");
+    output->start();
+
+    Progress progress;
+    const double start = export_.seconds ? reel.time_of(reel.first) : export_.time ? *export_.time : shoot.ripen();
+    shoot.play_to(start, [&](double share) { progress.show("playing to the first frame", share); });
+    for (uint64_t index = 0; index < reel.count; ++index) {
+      if (index > 0) shoot.play_to(reel.time_of(reel.first + index), [](double) {});
+      output->add(shoot.take(reel.size, reel.backdrop));
+      progress.show(fmt::format("frame {} of {}", index + 1, reel.count),
+                    static_cast<double>(index + 1) / static_cast<double>(reel.count));
+    }
+    output->finish();
+  }
+
+ private:
   EffectOptions options_;
-  std::filesystem::path output_;
-  std::optional<double> time_;
-  render::Size size_{1280, 720};
+  ExportOptions export_;
 };
 
 }  // namespace

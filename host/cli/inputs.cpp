@@ -1,0 +1,36 @@
+#include "cli/inputs.hpp"
+
+#include <fmt/core.h>
+
+#include "cli/command.hpp"
+
+namespace polymote::cli {
+
+namespace fs = std::filesystem;
+
+std::vector<fs::path> inputs_of(const EffectDescription& effect) {
+  std::vector<fs::path> files{effect.file};
+  const auto add_texture = [&](const TextureSource& texture) {
+    if (const auto* file = std::get_if<fs::path>(&texture)) files.push_back(*file);
+  };
+  for (const EmitterDescription& emitter : effect.emitters) {
+    if (!emitter.script.empty()) files.push_back(emitter.script);
+    if (!emitter.look.shader.empty()) files.push_back(emitter.look.shader);
+    add_texture(emitter.look.texture);
+  }
+  return files;
+}
+
+void refuse_to_overwrite(std::span<const fs::path> inputs, std::span<const fs::path> outputs, std::string_view option) {
+  std::error_code ignored;
+  for (const fs::path& output : outputs) {
+    if (!fs::exists(output, ignored)) continue;
+    for (const fs::path& input : inputs) {
+      if (!fs::equivalent(input, output, ignored)) continue;
+      throw UsageError(fmt::format("{}: writing '{}' would destroy '{}', which the effect reads; choose another name",
+                                   option, output.string(), input.string()));
+    }
+  }
+}
+
+}  // namespace polymote::cli

@@ -1,0 +1,20 @@
+// The files that an effect is made from, which a command must not write over.
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "effect/description.hpp"
+
+namespace polymote::cli {
+
+/// Its own file, and the scripts, textures and shaders that it names.
+std::vector<std::filesystem::path> inputs_of(const EffectDescription& effect);
+
+/// Throws UsageError if an output is an input, under whatever name or link.
+void refuse_to_overwrite(std::span<const std::filesystem::path> inputs, std::span<const std::filesystem::path> outputs,
+                         std::string_view option);
+
+}  // namespace polymote::cli
