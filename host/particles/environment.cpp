@@ -103,7 +103,8 @@ Environment::Environment(const EffectDescription& effect, const EmitterDescripti
             host_constants().data(),
             host_constants().size(),
             callbacks.data(),
-            callbacks.size()};
+            callbacks.size(),
+            host_function_flags().data()};
 }
 
 }  // namespace polymote

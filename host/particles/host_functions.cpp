@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "kernel/maths.hpp"
+#include "particles/noise.hpp"
 
 namespace polymote {
 namespace {
@@ -38,6 +39,9 @@ constexpr auto hsv = [](auto hue, auto saturation, auto value) {
   };
   return std::array{channel(0), channel(2.0 / 3), channel(1.0 / 3)};
 };
+
+constexpr auto noise_at = [](auto x, auto y, auto z) { return noise(std::array{x, y, z}); };
+constexpr auto curl_at = [](auto x, auto y, auto z) { return curl(std::array{x, y, z}); };
 
 constexpr auto between = [](auto draw, auto low, auto high) { return low + (high - low) * draw; };
 
@@ -103,6 +107,18 @@ struct Binding {
   }
 };
 
+const char* call_emit(pm_context* context, const pm_value* arguments, pm_value* /*results*/) {
+  Outbox* const outbox = static_cast<CallContext*>(context)->outbox;
+  if (outbox == nullptr) return "fx.emit works only in a callback; call it from tick, or from a particle's callback";
+  return outbox->emit(context->row, arguments[0].string, arguments[1].number);
+}
+
+const char* call_event(pm_context* context, const pm_value* arguments, pm_value* /*results*/) {
+  Outbox* const outbox = static_cast<CallContext*>(context)->outbox;
+  if (outbox == nullptr) return "fx.event works only in a callback; call it from tick, or from a particle's callback";
+  return outbox->event(context->row, arguments[0].string);
+}
+
 template <size_t count>
 constexpr std::array<pm_parameter, count> numbers(const std::array<const char*, count>& names) {
   std::array<pm_parameter, count> parameters{};
@@ -120,6 +136,9 @@ constexpr auto lo_hi_x = numbers<3>({"lo", "hi", "x"});
 constexpr auto a_b_t = numbers<3>({"a", "b", "t"});
 constexpr auto h_s_v = numbers<3>({"h", "s", "v"});
 constexpr auto r_g_b = numbers<3>({"r", "g", "b"});
+constexpr auto x_y_z = numbers<3>({"x", "y", "z"});
+constexpr std::array<pm_parameter, 2> emitter_count{{{"emitter", PM_STRING, 0}, {"count", PM_FLOAT64, 0}}};
+constexpr std::array<pm_parameter, 1> event_name{{{"name", PM_STRING, 0}}};
 
 class Table {
  public:
@@ -131,6 +150,10 @@ class Table {
     add("fx", "mix", "a where t is 0, b where t is 1, and linear between and beyond.", mix, a_b_t);
     add("fx", "smoothstep", "0 below lo, 1 above hi, and a smooth rise between.", smoothstep, lo_hi_x);
     add("fx", "hsv", "Red, green and blue from a hue in turns, a saturation and a value.", hsv, h_s_v, r_g_b);
+    add("fx", "noise", "Smooth noise from -1 to 1, with features about one unit wide.", noise_at, x_y_z);
+    add("fx", "curl", "A swirling flow without sources or sinks, whose mean speed is 1.", curl_at, x_y_z, x_y_z);
+    add_deferred("emit", "Requests births in an emitter of this effect, at the caller.", emitter_count, call_emit);
+    add_deferred("event", "Sends the embedding program a message with the caller's position.", event_name, call_event);
 
     const char* const as_in_c = "As in C.";
     add<true>("math", "random", "The same as fx.rand().", same, none);
@@ -143,8 +166,16 @@ class Table {
 
   std::vector<pm_function> functions;
   std::vector<Intrinsic> intrinsics;
+  std::vector<uint32_t> flags;
 
  private:
+  void add_deferred(const char* name, const char* doc, std::span<const pm_parameter> parameters,
+                    decltype(pm_function::call) call) {
+    functions.push_back({"fx", name, doc, parameters.data(), parameters.size(), nullptr, 0, call});
+    intrinsics.push_back({.deferred = true});
+    flags.push_back(PM_FUNCTION_READS_RECORDS);
+  }
+
   template <bool draws = false, class Formula, size_t count>
   void add(const char* module, const char* name, const char* doc, Formula /*formula*/,
            const std::array<pm_parameter, count>& parameters, std::span<const pm_parameter> results = one_result) {
@@ -152,6 +183,7 @@ class Table {
       using Bound = Binding<Formula, draws, index...>;
       functions.push_back({module, name, doc, parameters.data(), count, results.data(), results.size(), &Bound::call});
       intrinsics.push_back({&Bound::emit, draws});
+      flags.push_back(0);
     }
     (std::make_index_sequence<count>());
   }
@@ -173,6 +205,8 @@ Expression draw(const RandomKey<Expression>& key, Expression number, Type real) 
 }
 
 std::span<const pm_function> host_functions() { return table().functions; }
+
+std::span<const uint32_t> host_function_flags() { return table().flags; }
 
 std::span<const Intrinsic> host_intrinsics() { return table().intrinsics; }
 

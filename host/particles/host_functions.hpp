@@ -60,6 +60,7 @@ RandomKey<kernel::Expression> key_with(const RandomKey<kernel::Expression>& key,
 kernel::Expression draw(const RandomKey<kernel::Expression>& key, kernel::Expression number, kernel::Type real);
 
 std::span<const pm_function> host_functions();
+std::span<const uint32_t> host_function_flags();
 std::span<const kernel::Intrinsic> host_intrinsics();
 std::span<const pm_constant> host_constants();
 

@@ -201,16 +201,25 @@ pm_value Bindings::argument_of(asIScriptGeneric& call, asUINT index, uint32_t ty
   }
 }
 
+/// Gives null, or the message of an error.
+const char* Bindings::invoke(asIScriptGeneric& call, const pm_function& function, pm_value* results) {
+  if (!connected_) return "the effect has ended";
+  std::array<pm_value, PM_MAX_VALUES> arguments;
+  for (asUINT i = 0; i < function.parameter_count; ++i) {
+    const uint32_t type = function.parameters[i].type;
+    arguments[i] = argument_of(call, i, type);
+    if (type == PM_STRING && texts_[i].find('\0') != std::string::npos) return "this string has a NUL in it; remove it";
+  }
+  if ((pm_function_flags(&environment_, &function) & PM_FUNCTION_READS_RECORDS) != 0 && store_records_)
+    store_records_();
+  return function.call(context_, arguments.data(), results);
+}
+
 void Bindings::call_host(asIScriptGeneric* call) {
   const auto [bindings, function] = *static_cast<const HostCall*>(call->GetAuxiliary());
   const auto count = static_cast<asUINT>(function->parameter_count);
-  std::array<pm_value, PM_MAX_VALUES> arguments;
   std::array<pm_value, PM_MAX_VALUES> results;
-  for (asUINT i = 0; i < count; ++i) arguments[i] = bindings->argument_of(*call, i, function->parameters[i].type);
-
-  const char* error = bindings->connected_ ? function->call(bindings->context_, arguments.data(), results.data())
-                                           : "the effect has ended";
-  if (error != nullptr) {
+  if (const char* error = bindings->invoke(*call, *function, results.data())) {
     asGetActiveContext()->SetException(error);
   } else if (function->result_count == 1) {
     write_result(call->GetAddressOfReturnLocation(), function->results->type, results[0]);

@@ -6,6 +6,7 @@
 #include <array>
 #include <cstdint>
 #include <deque>
+#include <functional>
 #include <map>
 #include <optional>
 #include <span>
@@ -42,6 +43,9 @@ class Bindings {
   /// Copies the host's global records to where scripts read them.
   void refresh_globals();
 
+  /// `store` brings the columns up to date with what the running callback has assigned. Empty if none is running.
+  void set_record_store(std::function<void()> store) { store_records_ = std::move(store); }
+
   /// From now on host functions raise an error. The destructors of a script's objects run when no callback does.
   void disconnect() { connected_ = false; }
 
@@ -62,6 +66,7 @@ class Bindings {
   void install_records(asIScriptEngine& engine);
   void install_functions(asIScriptEngine& engine, std::span<const GlobalName> taken);
   void install_library(asIScriptEngine& engine, std::span<const GlobalName> taken);
+  const char* invoke(asIScriptGeneric& call, const pm_function& function, pm_value* results);
   pm_value argument_of(asIScriptGeneric& call, asUINT index, uint32_t type);
   const std::string& text_of(asIScriptGeneric& call, asUINT index);
   static void call_host(asIScriptGeneric* call);
@@ -70,6 +75,7 @@ class Bindings {
   const pm_environment& environment_;
   pm_context* context_;
   bool connected_ = true;
+  std::function<void()> store_records_;
   std::array<std::string, PM_MAX_VALUES> texts_;  // the string arguments of the call in progress
   std::vector<int> record_types_;
   std::vector<std::vector<Field>> global_records_;

@@ -1,6 +1,7 @@
 #include "interpreter.hpp"
 
 #include <algorithm>
+#include <memory>
 
 namespace polymote::angelscript {
 
@@ -54,6 +55,9 @@ void Interpreter::call(const pm_batch& batch) {
   if (function == nullptr) return;
   std::vector<Argument>& arguments = arguments_[batch.callback];
   program_.bindings().refresh_globals();
+  program_.bindings().set_record_store([this, &batch] { store(batch, host_.row); });
+  const auto forget = [](Bindings* bindings) { bindings->set_record_store({}); };
+  const std::unique_ptr<Bindings, decltype(forget)> during_batch(&program_.bindings(), forget);
 
   for (size_t row = 0; row < batch.count; ++row) {
     host_.row = row;
@@ -62,13 +66,18 @@ void Interpreter::call(const pm_batch& batch) {
 
     program_.execute();
 
-    for (size_t i = 0; i < arguments.size(); ++i) {
-      for (const auto [index, type] : arguments[i].stored) {
-        store_field(batch.arguments[i][index], row, type, arguments[i].fields[index]);
-      }
-    }
+    store(batch, row);
     for (void** handle : record_handles_) {
       if (!program_.bindings().global_record_at(*handle)) *handle = nullptr;
+    }
+  }
+}
+
+void Interpreter::store(const pm_batch& batch, size_t row) const {
+  const std::vector<Argument>& arguments = arguments_[batch.callback];
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    for (const auto [index, type] : arguments[i].stored) {
+      store_field(batch.arguments[i][index], row, type, arguments[i].fields[index]);
     }
   }
 }

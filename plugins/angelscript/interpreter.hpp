@@ -37,6 +37,7 @@ class Interpreter {
 
   std::vector<Argument> plan_arguments(size_t callback, const std::set<Member>& used) const;
   void pass(asUINT index, Argument& argument, const pm_column* columns, size_t row);
+  void store(const pm_batch& batch, size_t row) const;
 
   Program& program_;
   pm_context& host_;

@@ -6,11 +6,18 @@
 namespace polymote::lua {
 namespace {
 
+const char* text_argument(lua_State* state, int index) {
+  luaL_checktype(state, index, LUA_TSTRING);
+  const std::string_view text = string_at(state, index);
+  luaL_argcheck(state, text.find('\0') == std::string_view::npos, index, "string contains zeros");
+  return text.data();
+}
+
 pm_value argument(lua_State* state, int index, uint32_t type) {
   switch (type) {
     case PM_INT64: return {.integer = luaL_checkinteger(state, index)};
     case PM_BOOL: luaL_checktype(state, index, LUA_TBOOLEAN); return {.integer = lua_toboolean(state, index)};
-    case PM_STRING: return {.string = luaL_checkstring(state, index)};
+    case PM_STRING: return {.string = text_argument(state, index)};
     default: return {.number = luaL_checknumber(state, index)};
   }
 }
@@ -54,11 +61,11 @@ void push_module(lua_State* state, const char* name) {
 
 }  // namespace
 
-HostFunctions::HostFunctions(const pm_environment& environment, pm_context& context)
-    : environment_(environment), context_(context) {
+HostFunctions::HostFunctions(const pm_environment& environment, pm_context& context, StoreRecords store_records)
+    : environment_(environment), context_(context), store_records_(std::move(store_records)) {
   for (const pm_function& function : std::span(environment.functions, environment.function_count)) {
     Function& named = functions_[std::string(function.module) + "." + function.name];
-    named.context = &context;
+    named.owner = this;
     named.overloads.push_back(&function);
   }
 }
@@ -83,7 +90,10 @@ void HostFunctions::install(lua_State* state) {
 int HostFunctions::Function::call(lua_State* state) const {
   const auto count = static_cast<size_t>(lua_gettop(state));
   for (const pm_function* overload : overloads) {
-    if (overload->parameter_count == count) return invoke(state, *overload, *context);
+    if (overload->parameter_count != count) continue;
+    if ((pm_function_flags(&owner->environment_, overload) & PM_FUNCTION_READS_RECORDS) != 0)
+      owner->store_records_(state);
+    return invoke(state, *overload, owner->context_);
   }
   std::string forms;
   for (const pm_function* overload : overloads) forms.append(forms.empty() ? "" : " or ") += signature(*overload);

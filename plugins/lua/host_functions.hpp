@@ -3,6 +3,7 @@
 
 #include <polymote/plugin_abi.h>
 
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
@@ -13,7 +14,12 @@ namespace polymote::lua {
 
 class HostFunctions {
  public:
-  HostFunctions(const pm_environment& environment, pm_context& context);
+  /// Brings the columns up to date with what the running callback has assigned.
+  using StoreRecords = std::function<void(lua_State*)>;
+
+  HostFunctions(const pm_environment& environment, pm_context& context, StoreRecords store_records);
+  HostFunctions(const HostFunctions&) = delete;
+  HostFunctions& operator=(const HostFunctions&) = delete;
 
   /// Call it after the standard library has been opened. This object must outlive the state's last call.
   void install(lua_State* state);
@@ -23,7 +29,7 @@ class HostFunctions {
   struct Function {
     int call(lua_State* state) const;
 
-    pm_context* context = nullptr;
+    const HostFunctions* owner = nullptr;
     std::vector<const pm_function*> overloads;
   };
 
@@ -37,6 +43,7 @@ class HostFunctions {
 
   const pm_environment& environment_;
   pm_context& context_;
+  StoreRecords store_records_;
   std::map<std::string, Function> functions_;  // by "module.name"
   const pm_function* atan_ = nullptr;
   const pm_function* atan2_ = nullptr;

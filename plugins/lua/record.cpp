@@ -149,6 +149,17 @@ int Record::take_plain_fields(lua_State* state, int first) {
   return index - first;
 }
 
+void Record::store_plain_fields(lua_State* state) {
+  const StackScope scope(state);
+  push(state);
+  for (const PlainField& plain : plain_) {
+    if (!plain.assigned) continue;
+    lua_getfield(state, -1, type_.fields[plain.field].name);
+    store_float(type_.fields[plain.field].type, columns_[plain.field], row_, lua_tonumber(state, -1));
+    lua_pop(state, 1);
+  }
+}
+
 void Record::refuse_value(lua_State* state, const pm_field& field, int value) const {
   raise(state, std::string(type_.name) + "'s field '" + field.name + "' takes " + type_name(field.type) + ", not a " +
                    luaL_typename(state, value) + " value");

@@ -39,6 +39,8 @@ class Record {
   int move_to(lua_State* state, size_t row);
   /// Ends a row. Stores the plain fields that are assigned, from this stack index on, and gives their number.
   int take_plain_fields(lua_State* state, int first);
+  /// Stores the plain fields that are assigned, in the middle of a row.
+  void store_plain_fields(lua_State* state);
   /// Ends a batch, after which the script's use of the record is an error. Raises nothing.
   void close(lua_State* state);
 

@@ -33,7 +33,6 @@ void RowLoop::run(lua_State* state, const pm_batch& batch, bool overloads) {
   luaL_checkstack(state, PM_MAX_VALUES + LUA_MINSTACK, nullptr);
   fit(state, overloads);
   batch_ = &batch;
-  next_row_ = 0;
 
   push_reference(state, loop_);
   lua_insert(state, -2);
@@ -50,7 +49,15 @@ void RowLoop::run(lua_State* state, const pm_batch& batch, bool overloads) {
   lua_call(state, 3 + static_cast<int>(records_.size()), 0);
 }
 
+void RowLoop::store(lua_State* state) {
+  if (next_row_ == 0 || next_row_ > batch_->count) return;
+  for (const auto& record : records_) {
+    if (record) record->store_plain_fields(state);
+  }
+}
+
 void RowLoop::close(lua_State* state) {
+  next_row_ = 0;
   for (const auto& record : records_) {
     if (record) record->close(state);
   }

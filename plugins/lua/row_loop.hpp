@@ -24,6 +24,8 @@ class RowLoop {
 
   /// Runs the function at the top of the stack. `overloads` tells whether the script may overload operators.
   void run(lua_State* state, const pm_batch& batch, bool overloads);
+  /// Brings the columns up to date with the row that is running, if one is.
+  void store(lua_State* state);
   /// Call it after `run`, even one that failed.
   void close(lua_State* state);
 
@@ -40,7 +42,7 @@ class RowLoop {
   int fitted_to_ = LUA_NOREF;  // a function, or false if the loop suits any
   int room_ = 0;               // stack slots that `advance` may need
   const pm_batch* batch_ = nullptr;
-  size_t next_row_ = 0;
+  size_t next_row_ = 0;  // 0 between batches
 };
 
 }  // namespace polymote::lua

@@ -25,7 +25,7 @@ Script::Script(const char* path, const pm_environment& environment, pm_context& 
     : environment_(environment),
       context_(context),
       sources_(path, context),
-      host_functions_(environment, context),
+      host_functions_(environment, context, [this](lua_State* thread) { store_records(thread); }),
       state_(new_state()) {
   push_method<&Script::start>(state_.get(), *this);
   push_method<&Script::keep_error>(state_.get(), *this);
@@ -130,6 +130,10 @@ int Script::run_batch(lua_State* state) {
   refresh_globals(state);
   loops_[batch_->callback].run(state, *batch_, sources_.survey().sets_metatables());
   return 0;
+}
+
+void Script::store_records(lua_State* state) {
+  for (RowLoop& loop : loops_) loop.store(state);
 }
 
 // The host may have changed their values since the last call.

@@ -33,6 +33,7 @@ class Script final : public IScript {
   void check_callback(const pm_callback& callback) const;
 
   int run_batch(lua_State* state);
+  void store_records(lua_State* state);
   void refresh_globals(lua_State* state);
 
   const pm_environment& environment_;

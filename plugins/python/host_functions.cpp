@@ -6,8 +6,6 @@
 #include <string>
 #include <string_view>
 
-#include "records.hpp"
-
 namespace polymote::python {
 namespace {
 
@@ -26,6 +24,7 @@ struct Binding {
   std::string doc;
   std::array<const pm_function*, PM_MAX_VALUES + 1> overloads{};  // by the number of parameters
   py::object standard;                                            // the function of Python's `math` that it replaces
+  bool reads_records = false;
   PyMethodDef method{};
 };
 
@@ -80,6 +79,7 @@ PyObject* call_host(PyObject* capsule, PyObject* const* given, Py_ssize_t count)
       return nullptr;
     }
   }
+  if (binding.reads_records) binding.link->store_records();
   Values results;
   if (const char* fault = function->call(context, arguments.data(), results.data())) {
     return PyErr_Format(PyExc_RuntimeError, "%s", fault);
@@ -143,6 +143,7 @@ py::dict bind_modules(const pm_environment& environment, const std::shared_ptr<H
     if (!members.contains(function.name)) members[function.name] = as_builtin(binding_for(function, link));
     Binding& binding = Binding::of(PyCFunction_GetSelf(members[function.name].ptr()));
     binding.overloads.at(function.parameter_count) = &function;
+    binding.reads_records |= (pm_function_flags(&environment, &function) & PM_FUNCTION_READS_RECORDS) != 0;
   }
   for (const pm_constant& constant : std::span(environment.constants, environment.constant_count)) {
     members_of(constant.module)[constant.name] = constant.value;

@@ -4,19 +4,22 @@
 #include <polymote/plugin_abi.h>
 
 #include <memory>
+#include <span>
 
 #include "interpreter.hpp"
+#include "records.hpp"
 
 namespace polymote::python {
 
 /// A script's way to the host. Python objects share it, since they may outlive the script.
 class HostLink {
  public:
-  /// Opens the link to this thread, for one call from the host.
+  /// Opens the link to this thread, for one call from the host, whose callback is passed these records.
   class Call {
    public:
-    Call(HostLink& link, pm_context& context) : link_(link) {
+    Call(HostLink& link, pm_context& context, std::span<RecordView* const> records) : link_(link) {
       link.context_ = &context;
+      link.records_ = records;
       link.thread_ = PyThreadState_Get();
     }
     Call(const Call&) = delete;
@@ -30,8 +33,14 @@ class HostLink {
   /// Null unless the host is calling the script, on this thread. Only then is the environment sure to exist.
   pm_context* context() const { return thread_ == PyThreadState_Get() ? context_ : nullptr; }
 
+  /// Brings the columns up to date with what the running callback has assigned. Call it only if there is a context.
+  void store_records() const {
+    for (RecordView* record : records_) record->store(context_->row);
+  }
+
  private:
   pm_context* context_ = nullptr;
+  std::span<RecordView* const> records_;
   PyThreadState* thread_ = nullptr;
 };
 

@@ -49,8 +49,11 @@ class Argument {
     return scalar_.ptr();
   }
 
-  void store(size_t row) {
-    if (record_) record_->store(row);
+  /// Null if it is not one.
+  RecordView* record() { return record_ ? &*record_ : nullptr; }
+
+  void finish(size_t row) {
+    if (record_) record_->finish(row);
   }
 
  private:
@@ -94,7 +97,7 @@ class LoadedScript {
       }
       signatures[callback_names_.emplace_back(callback.name)] = parameters;
     }
-    run_user_code("", [&] { script_.attr("run")(signatures); });
+    run_user_code("", {}, [&] { script_.attr("run")(signatures); });
     namespace_ = script_.attr("namespace");
   }
 
@@ -110,10 +113,13 @@ class LoadedScript {
     const pm_callback& signature = environment_.callbacks[batch.callback];
     std::vector<Argument> arguments;
     arguments.reserve(signature.parameter_count);
+    std::array<RecordView*, PM_MAX_VALUES> records;
+    size_t record_count = 0;
     for (size_t index = 0; index < signature.parameter_count; ++index) {
-      arguments.emplace_back(signature.parameters[index], batch.arguments[index], layouts_);
+      Argument& argument = arguments.emplace_back(signature.parameters[index], batch.arguments[index], layouts_);
+      if (argument.record() != nullptr) records.at(record_count++) = argument.record();
     }
-    run_user_code(signature.name, [&] {
+    run_user_code(signature.name, std::span(records).first(record_count), [&] {
       for (RecordView& global : globals_) global.load(0);
       for (size_t row = 0; row < batch.count; ++row) call_row(function, arguments, row);
     });
@@ -133,12 +139,12 @@ class LoadedScript {
     std::array<PyObject*, PM_MAX_VALUES> values;
     for (size_t index = 0; index < arguments.size(); ++index) values[index] = arguments[index].load(row);
     owned(PyObject_Vectorcall(function.ptr(), values.data(), arguments.size(), nullptr));
-    for (Argument& argument : arguments) argument.store(row);
+    for (Argument& argument : arguments) argument.finish(row);
   }
 
   template <class Work>
-  void run_user_code(const char* callback_name, Work work) {
-    const HostLink::Call open(*link_, context_);
+  void run_user_code(const char* callback_name, std::span<RecordView* const> records, Work work) {
+    const HostLink::Call open(*link_, context_, records);
     try {
       work();
     } catch (const py::error_already_set& fault) {

@@ -239,6 +239,7 @@ PyObject* RecordView::load(size_t row) {
 }
 
 void RecordView::store(size_t row) {
+  if (!object_) return;
   PyObject** values = RecordObject::of(object_.ptr()).values();
   const std::span assigned(assigned_);
   for (size_t field = 0; field < assigned.size(); ++field) {
@@ -252,6 +253,10 @@ void RecordView::store(size_t row) {
       default: cell<uint8_t>(column, row) = values[field] == Py_True ? 1 : 0;
     }
   }
+}
+
+void RecordView::finish(size_t row) {
+  store(row);
   if (object_.ref_count() > 1) expire();
 }
 

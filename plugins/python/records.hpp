@@ -29,8 +29,11 @@ class RecordView {
   /// Copies a row into the object.
   PyObject* load(size_t row);
 
-  /// Copies the fields that the script assigned back to the row. An object that the script kept stops working.
+  /// Copies the fields that the script has assigned back to the row.
   void store(size_t row);
+
+  /// The same, at the end of the row. An object that the script kept stops working.
+  void finish(size_t row);
 
  private:
   void expire();

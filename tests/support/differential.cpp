@@ -29,8 +29,45 @@ constexpr size_t id_column = 9;
 constexpr double dt = 1.0 / 60;
 constexpr RandomKey<uint32_t> key{0x1234567U, 0x89abcdefU};
 
-/// The record's fields, then the ids for random draws.
-using Table = std::array<std::vector<kernel::Bits>, id_column + 1>;
+constexpr size_t output_count = id_column - first_output;
+
+/// The record's fields, then the ids for random draws, then for each deferred call: whether the row makes it, its
+/// count and the outputs.
+constexpr size_t call_column(size_t call) { return id_column + 1 + call * (2 + output_count); }
+using Table = std::array<std::vector<kernel::Bits>, call_column(kernel::max_deferred_calls)>;
+
+/// A call of `fx.emit` or `fx.event` as text, in which all NaNs are equal.
+std::string describe_call(std::string_view name, kernel::Bits count, const Table& table, size_t outputs, size_t row) {
+  const auto number = [](kernel::Bits bits) {
+    return std::isnan(std::bit_cast<double>(bits)) ? "nan" : fmt::to_string(std::bit_cast<double>(bits));
+  };
+  return fmt::format("({}, {}) at {}, {}, {}", name, number(count), number(table[outputs][row]),
+                     number(table[outputs + 1][row]), number(table[outputs + 2][row]));
+}
+
+/// Where the interpreter's calls go.
+struct Sent {
+  const Table& table;
+  size_t row;
+  std::vector<std::string> calls = {};
+};
+Sent* sent = nullptr;
+
+template <bool has_count>
+const char* send(pm_context* /*context*/, const pm_value* arguments, pm_value* /*results*/) {
+  if (sent == nullptr) return "no callback is running";
+  const kernel::Bits count = has_count ? kernel::bits_of(arguments[1].number) : 0;
+  sent->calls.push_back(describe_call(arguments[0].string, count, sent->table, first_output, sent->row));
+  return nullptr;
+}
+
+std::vector<pm_function> sample_functions() {
+  std::vector functions(host_functions().begin(), host_functions().end());
+  for (size_t i = 0; i < functions.size(); ++i) {
+    if (host_intrinsics()[i].deferred) functions[i].call = functions[i].parameter_count == 2 ? send<true> : send<false>;
+  }
+  return functions;
+}
 
 class SampleEnvironment {
  public:
@@ -54,9 +91,19 @@ class SampleEnvironment {
   pm_global params_{"params", &column_, 1};
   std::array<pm_parameter, 2> parameters_{{{"p", PM_RECORD, 0}, {"dt", PM_FLOAT64, 0}}};
   pm_callback update_{"update", "", parameters_.data(), parameters_.size()};
-  pm_environment table_{
-      sizeof(pm_environment),  records_.data(),         records_.size(),         &params_, 1, host_functions().data(),
-      host_functions().size(), host_constants().data(), host_constants().size(), &update_, 1};
+  std::vector<pm_function> functions_ = sample_functions();
+  pm_environment table_{sizeof(pm_environment),
+                        records_.data(),
+                        records_.size(),
+                        &params_,
+                        1,
+                        functions_.data(),
+                        functions_.size(),
+                        host_constants().data(),
+                        host_constants().size(),
+                        &update_,
+                        1,
+                        host_function_flags().data()};
 };
 
 // Half the rows are tame, so that programs with many ways to bail still have rows to compare.
@@ -123,11 +170,25 @@ kernel::Program program_for(const kernel::Trace& trace) {
     return (which == random_low_input ? lane.low : lane.high).id;
   };
   std::vector<Id> wanted = trace.fields;
+  for (const kernel::DeferredCall& call : trace.calls) {
+    const Id* const count = std::get_if<Id>(&call.arguments.back());
+    wanted.insert(wanted.end(), {call.lanes, count != nullptr ? *count : kernel::no_id});
+    wanted.insert(wanted.end(), call.fields.begin() + first_output, call.fields.end());
+  }
   wanted.push_back(trace.bail);
   const std::vector<Id> results = splice(code, trace.code, wanted, input);
+  const Id made = code.number(1);
   const Id commit = code.inverse(results.back());
   for (size_t field = first_output; field < id_column; ++field) {
     if (results[field] != kernel::no_id) code.emit(Op::store, Type::none, results[field], commit, field);
+  }
+  for (size_t call = 0; call < trace.calls.size(); ++call) {
+    const auto parts = std::span(results).subspan(id_column + call * (2 + output_count), 2 + output_count);
+    for (size_t i = 0; i < parts.size(); ++i) {
+      // What is never stored is 0, as the outputs are at first.
+      if (parts[i] != kernel::no_id)
+        code.emit(Op::store, Type::none, i == 0 ? made : parts[i], parts[0], call_column(call) + i);
+    }
   }
   code.emit(Op::flag, Type::none, results.back(), kernel::no_id, 1);
   return finish(code, trace.survey.uniform_count);
@@ -164,6 +225,19 @@ std::string compare_row(const Table& expected, const Table& got, size_t row) {
     }
   }
   return {};
+}
+
+std::string compare_calls(const std::vector<std::string>& expected, const kernel::Trace& trace, const Table& got,
+                          size_t row) {
+  std::vector<std::string> calls;
+  for (size_t call = 0; call < trace.calls.size(); ++call) {
+    const size_t column = call_column(call);
+    if (got[column][row] == 0) continue;
+    const auto& name = std::get<std::string>(trace.calls[call].arguments[0]);
+    calls.push_back(describe_call(name, got[column + 1][row], got, column + 2, row));
+  }
+  return calls == expected ? ""
+                           : fmt::format("it sends [{}], not [{}]", fmt::join(calls, "; "), fmt::join(expected, "; "));
 }
 
 struct KernelRun {
@@ -204,9 +278,14 @@ void compare(Script& script, const kernel::Trace& trace, const Differential& tes
     const bool bailed = runs[0].bailed[row] != 0;
     ++(bailed ? result.bailed : result.compared);
     // A row that bailed may loop for ever, so it is not replayed here.
+    Sent from_row{expected, row};
+    sent = &from_row;
     const std::string error = bailed ? "" : interpret(script, expected, row);
+    sent = nullptr;
+    result.sent += from_row.calls.size();
     for (const KernelRun& run : runs) {
       std::string fault = error.empty() ? compare_row(expected, run.table, row) : "no bail, but an error at " + error;
+      if (fault.empty() && !bailed) fault = compare_calls(from_row.calls, trace, run.table, row);
       if ((run.bailed[row] != 0) != bailed) fault = "the tiers differ on whether it bails";
       if (!fault.empty()) result.difference = fmt::format("{}, {}: {}", run.tier, describe_row(expected, row), fault);
     }
@@ -234,6 +313,7 @@ DifferentialResult run_differential(const Differential& test) {
     if (trace.refusal) {
       result.refusal = fmt::format("line {}: {}", trace.refusal->where.line, trace.refusal->why);
     } else {
+      result.ordered = trace.ordered;
       compare(script, trace, test, result);
     }
   } catch (const Error& error) {

@@ -14,7 +14,8 @@ namespace polymote::test {
 ///   a, b, c, d   read-only float64 inputs: ordinary numbers, zeros of both signs, NaN, infinities, huge and tiny ones
 ///   m, n         read-only integer inputs: small ones of both signs, zero, and the edges of 32, 53 and 64 bits
 ///   x, y, z      float64 outputs, which start at 0
-/// It has the usual `fx` and maths functions, and `params.k`, which is 0.75.
+/// It has the usual `fx` and maths functions, and `params.k`, which is 0.75. `fx.emit` and `fx.event` take any name and
+/// count, and are compared too: their order, their arguments, and the outputs as each call finds them.
 struct Differential {
   std::string file_name;  // its extension picks the plugin
   std::string source;
@@ -30,8 +31,10 @@ struct DifferentialResult {
   /// The first row that a kernel committed with other bits than the interpreter's (all NaNs being equal), or
   /// committed though the interpreter raised an error. Empty if there is none.
   std::string difference;
-  size_t compared = 0;  // rows that the kernel committed
-  size_t bailed = 0;    // rows that it handed back
+  size_t compared = 0;   // rows that the kernel committed
+  size_t bailed = 0;     // rows that it handed back
+  size_t sent = 0;       // calls of `fx.emit` and `fx.event` in the rows that it committed
+  bool ordered = false;  // as Trace::ordered
 };
 
 DifferentialResult run_differential(const Differential& test);

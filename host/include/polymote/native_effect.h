@@ -46,7 +46,7 @@ typedef struct pm_native_batch {
 } pm_native_batch;
 
 typedef struct pm_native_callback {
-  const char* name; /* "setup", "tick", "init" or "update" */
+  const char* name; /* "setup", "tick", "init", "update", "on_hit" or "on_death" */
   /* Returns NULL, or the message of an error, valid until the next call on this instance. */
   const char* (*run)(void* instance, const pm_native_batch* batch);
 } pm_native_callback;
@@ -75,7 +75,7 @@ static inline size_t pm_particle_field(pm_native_lookup* lookup, const char* nam
 /* A float32 field's values. */
 static inline float* pm_floats(const pm_native_batch* batch, size_t field) { return (float*)batch->fields[field]; }
 
-/* A row's `t` or `dt` is its number 0. */
+/* A row's `t` or `dt` is its number 0. In `on_hit`, the normal is numbers 0 to 2. */
 static inline double pm_number(const pm_native_batch* batch, size_t row, size_t index) {
   return ((const double*)batch->numbers[index].data)[row * batch->numbers[index].stride];
 }
@@ -89,7 +89,7 @@ static inline const char* pm_call(const pm_native_batch* batch, size_t row, cons
 }
 
 /* The same for the functions that take up to three numbers, give one and never fail: all of "math", and "fx" rand,
- * clamp, mix and smoothstep. */
+ * clamp, mix, smoothstep and noise. */
 static inline double pm_call3(const pm_native_batch* batch, size_t row, const pm_function* function, double a, double b,
                               double c) {
   const pm_value arguments[3] = {{a}, {b}, {c}};
@@ -110,6 +110,23 @@ static inline double pm_call1(const pm_native_batch* batch, size_t row, const pm
 
 static inline double pm_call0(const pm_native_batch* batch, size_t row, const pm_function* function) {
   return pm_call3(batch, row, function, 0, 0, 0);
+}
+
+/* Call "fx" emit and event, and return NULL or the message of an error. They read the row's fields from the arrays, so
+ * store what you have changed first. */
+static inline const char* pm_emit(const pm_native_batch* batch, size_t row, const pm_function* emit,
+                                  const char* emitter, double count) {
+  pm_value arguments[2];
+  arguments[0].string = emitter;
+  arguments[1].number = count;
+  return pm_call(batch, row, emit, arguments, NULL);
+}
+
+static inline const char* pm_event(const pm_native_batch* batch, size_t row, const pm_function* event,
+                                   const char* name) {
+  pm_value argument;
+  argument.string = name;
+  return pm_call(batch, row, event, &argument, NULL);
 }
 
 #ifdef __cplusplus

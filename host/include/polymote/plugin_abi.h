@@ -19,7 +19,7 @@ extern "C" {
 #endif
 
 #define PM_ABI_MAJOR 1
-#define PM_ABI_MINOR 0
+#define PM_ABI_MINOR 1
 #define PM_EXPORT __attribute__((visibility("default")))
 
 /* ---- The environment: all that a script can see ---------------------------------------------------------------- */
@@ -84,6 +84,12 @@ typedef struct pm_function {
   const char* (*call)(pm_context* context, const pm_value* arguments, pm_value* results);
 } pm_function;
 
+enum {
+  /* It reads the current row of the records that the running callback was passed. A plugin that keeps assigned fields
+   * elsewhere stores them to their columns before the call. The script goes on with the unrounded values. */
+  PM_FUNCTION_READS_RECORDS = 1
+};
+
 typedef struct pm_constant {
   const char* module;
   const char* name;
@@ -125,7 +131,14 @@ typedef struct pm_environment {
   size_t constant_count;
   const pm_callback* callbacks;
   size_t callback_count;
+  const uint32_t* function_flags; /* since 1.1: PM_FUNCTION_* for each function, or NULL if none has any */
 } pm_environment;
+
+/* The flags of one of the environment's functions, from a host of any minor version. */
+static inline uint32_t pm_function_flags(const pm_environment* environment, const pm_function* function) {
+  if (environment->size <= offsetof(pm_environment, function_flags) || !environment->function_flags) return 0;
+  return environment->function_flags[function - environment->functions];
+}
 
 /* ---- What the host does for a script --------------------------------------------------------------------------- */
 

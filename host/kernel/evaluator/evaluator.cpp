@@ -61,6 +61,7 @@ void Evaluator::evaluate() {
 
   trace_.scratch = live_.scratch_masks();
   trace_.fields = objects_.written_fields();
+  trace_.calls = std::move(path_.calls);
   trace_.bail = path_.bailed();
   trace_.cause = path_.cause();
   for (const Path::Site& site : sites) {
@@ -70,6 +71,13 @@ void Evaluator::evaluate() {
 
   std::vector<Id> results = trace_.fields;
   results.push_back(trace_.bail);
+  for (const DeferredCall& call : trace_.calls) {
+    results.push_back(call.lanes);
+    results.insert(results.end(), call.fields.begin(), call.fields.end());
+    for (const auto& argument : call.arguments) {
+      if (const Id* number = std::get_if<Id>(&argument)) results.push_back(*number);
+    }
+  }
   if (schedule(code_, results).size() > most_instructions) path_.refuse(too_large);
 }
 

@@ -72,12 +72,16 @@ class Evaluator {
   Value apply_to_kinds(uint32_t op, const std::vector<Value>& operands, Value fallback);
   Value fall_back(uint32_t op, const std::vector<Value>& operands, Value fallback);
   Value call(Value function, std::vector<Value> arguments, Value named);
-  Value call_host(const char* name, std::span<const Value> arguments);
   Value on_pack(uint32_t op, const std::vector<Value>& operands);
   Value on_object(uint32_t op, const std::vector<Value>& operands, Value fallback);
   Value test(uint32_t op, const std::vector<Value>& operands);
   Value same(Value a, Value b);
   Value first_of(Value value);
+
+  // In host_calls.cpp.
+  Value call_host(const char* name, std::vector<Value> arguments);
+  Value host_argument(const char* name, uint32_t type, Value argument);
+  Value defer(size_t function, std::vector<Value> arguments);
 
   Live::Sources sources_;
   Trace& trace_;
@@ -93,6 +97,7 @@ class Evaluator {
   size_t depth_ = 0;                         // of `apply`, through which all recursion passes
   uint64_t call_site_ = 0;                   // a hash of the calls in progress
   std::unordered_set<uint64_t> kept_loops_;  // by call site: those not worth trying to unroll again
+  size_t open_kept_loops_ = 0;
   size_t steps_ = 0;
 };
 

@@ -46,7 +46,9 @@ class Evaluator::KeptLoop {
       const size_t first_object = heap_.size();
       const State head = open();
       const size_t first_write = heap_.journal().size();
+      ++evaluator_.open_kept_loops_;
       Waiting waiting = evaluator_.run_round(frame_, header_, head).waiting;
+      --evaluator_.open_kept_loops_;
       std::optional<State> back;
       if (auto found = waiting.extract(header_)) back = std::move(found.mapped());
 

@@ -88,11 +88,12 @@ bool Objects::set_field(Value record, Value name, Value value) {
   return true;
 }
 
-std::vector<Id> Objects::written_fields() const {
+std::vector<Id> Objects::written_fields(Id lanes) const {
   std::vector<Id> fields;
   for (const Heap::Cell& cell : heap_[lane_].cells) {
-    const Instruction& made = code_[cell.value->id];
-    fields.push_back(made.op == Op::input && made.immediate == fields.size() ? no_id : cell.value->id);
+    const Id value = code_.given(lanes, cell.value->id);
+    const Instruction& made = code_[value];
+    fields.push_back(made.op == Op::input && made.immediate == fields.size() ? no_id : value);
   }
   return fields;
 }

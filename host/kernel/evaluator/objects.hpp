@@ -23,8 +23,8 @@ class Objects {
   Value get_field(Value record, Value name);
   bool set_field(Value record, Value name, Value value);
 
-  /// For Trace::fields.
-  std::vector<Id> written_fields() const;
+  /// For Trace::fields, and a user who looks only at these lanes.
+  std::vector<Id> written_fields(Id lanes = Builder::all_lanes) const;
 
  private:
   const pm_record& type_of(Value record) const;

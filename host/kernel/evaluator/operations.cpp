@@ -62,13 +62,6 @@ std::vector<Value> spread(std::span<const Value> values) {
   return all;
 }
 
-std::string_view describe(Value value) {
-  constexpr std::array<std::string_view, 14> names{
-      "nothing",    "a boolean",  "an integer", "a float",  "a string",        "a special value", "an object",
-      "a function", "a function", "a function", "a record", "a foreign value", "several values",  "a number"};
-  return value->kind == Kind::either ? "a value of mixed kind" : names.at(static_cast<size_t>(value->kind));
-}
-
 class Nesting {
  public:
   explicit Nesting(size_t& depth) : depth_(++depth) {}
@@ -166,45 +159,10 @@ Value Evaluator::apply_to_kinds(uint32_t op, const std::vector<Value>& operands,
 Value Evaluator::call(Value function, std::vector<Value> arguments, Value named) {
   if (function->kind == Kind::function) return call_graph(function, arguments, named);
   if (named->kind != Kind::nil) return nullptr;
-  if (function->kind == Kind::host_function) return call_host(function->text(), arguments);
+  if (function->kind == Kind::host_function) return call_host(function->text(), std::move(arguments));
   const auto op = static_cast<uint32_t>(function->key);
   if (function->kind != Kind::operation || !takes(op, arguments.size())) return nullptr;
   return apply(op, std::move(arguments), nullptr);
-}
-
-Value Evaluator::call_host(const char* name, std::span<const Value> arguments) {
-  const TraceRequest& request = sources_.request;
-  const std::span functions(request.environment.functions, request.environment.function_count);
-  const auto found = std::find_if(functions.begin(), functions.end(), [&](const pm_function& function) {
-    const std::string_view full = name;
-    const std::string_view module = function.module;
-    return function.parameter_count == arguments.size() && full.starts_with(module) &&
-           full.substr(module.size()).starts_with('.') && full.substr(module.size() + 1) == function.name;
-  });
-  const Intrinsic* const intrinsic =
-      found == functions.end() ? nullptr : &request.intrinsics[static_cast<size_t>(found - functions.begin())];
-  if (intrinsic == nullptr || intrinsic->emit == nullptr) {
-    path_.unsupported(fmt::format("a kernel cannot call {} with {} arguments", name, arguments.size()));
-    return values_.nil();
-  }
-
-  std::vector<Expression> numbers;
-  for (const Value argument : arguments) {
-    const Value number = path_.fork(argument, [&](Value item) {
-      if (item->is_number()) return values_.real(numbers_.to_real(item));
-      path_.unsupported(item->kind == Kind::opaque
-                            ? item->text()
-                            : fmt::format("it passes {} to {}, which takes numbers", describe(item), name));
-      return item;
-    });
-    if (!path_.alive()) return values_.nil();
-    numbers.push_back({&code_, number->id});
-  }
-  const Expression draw{&code_, intrinsic->draws ? path_.next_draw() : no_id};
-  std::vector<Value> results;
-  for (const Expression result : intrinsic->emit({code_, request.real, numbers, draw}))
-    results.push_back(values_.real(result.id));
-  return results.size() == 1 ? results[0] : values_.pack(std::move(results));
 }
 
 Value Evaluator::on_pack(uint32_t op, const std::vector<Value>& operands) {

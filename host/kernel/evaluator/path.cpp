@@ -53,6 +53,7 @@ void Path::go_back(const Mark& mark) {
   code_.truncate(mark.code);
   heap_.undo(mark.journal);
   sites_.resize(mark.sites);
+  calls.resize(mark.calls);
   wanted_constants = mark.wanted_constants;
   mask = mark.mask;
   ended = mark.ended;

@@ -29,7 +29,7 @@ class Path {
 
   /// All that a trial changes, to go back to.
   struct Mark {
-    size_t code, journal, sites, wanted_constants;
+    size_t code, journal, sites, calls, wanted_constants;
     Id mask, ended;
   };
 
@@ -77,12 +77,15 @@ class Path {
   Place cause_place() const { return {registers_, 1}; }
   const std::vector<Site>& sites() const { return sites_; }
 
-  Mark mark() const { return {code_.size(), heap_.journal().size(), sites_.size(), wanted_constants, mask, ended}; }
+  Mark mark() const {
+    return {code_.size(), heap_.journal().size(), sites_.size(), calls.size(), wanted_constants, mask, ended};
+  }
   void go_back(const Mark& mark);
 
   Id mask = Builder::all_lanes;
   Id ended = Builder::no_lanes;  // lanes on no path any more, which a write need not spare
   Position position;
+  std::vector<DeferredCall> calls;
   /// Counts the times that code came out unsupported or slow for want of a constant, which unrolling might supply.
   size_t wanted_constants = 0;
 

@@ -2,6 +2,13 @@
 
 namespace polymote::kernel {
 
+std::string_view describe(Value value) {
+  constexpr std::array<std::string_view, 14> names{
+      "nothing",    "a boolean",  "an integer", "a float",  "a string",        "a special value", "an object",
+      "a function", "a function", "a function", "a record", "a foreign value", "several values",  "a number"};
+  return value->kind == Kind::either ? "a value of mixed kind" : names.at(static_cast<size_t>(value->kind));
+}
+
 bool alike(Value a, Value b) { return a->kind == b->kind && a->key == b->key && a->items.size() == b->items.size(); }
 
 bool identical(Value a, Value b) {

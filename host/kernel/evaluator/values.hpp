@@ -5,6 +5,7 @@
 #include <deque>
 #include <functional>
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include "kernel/builder.hpp"
@@ -68,6 +69,9 @@ inline bool may_be(Value value, Kind kind) {
 /// Whether two values that are not `either` can be merged into one of their kind.
 bool alike(Value a, Value b);
 bool identical(Value a, Value b);
+
+/// Its kind, for a message: "a boolean".
+std::string_view describe(Value value);
 
 /// Makes values, and owns them.
 class Values {

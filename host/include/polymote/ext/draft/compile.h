@@ -40,7 +40,8 @@ enum {
   /* integer, a PM_OP_* that yields a value, as something to call: how a model spells an operation. It has no
    * fallback. PM_OP_SET, PM_OP_SET_RAW, PM_OP_BAIL_IF, PM_OP_FAIL and PM_OP_UNSUPPORTED are allowed too. */
   PM_TERM_OPERATION,
-  /* string, "module.name" of a pm_function. A call takes numbers, and yields its one result or a pack of them. */
+  /* string, "module.name" of a pm_function. A call takes numbers, and strings for PM_STRING. It yields its one
+   * result, or else a pack of them. */
   PM_TERM_HOST_FUNCTION,
   /* integer, an index into pm_environment.globals. The kind also covers the records that a callback is passed. */
   PM_TERM_RECORD,
