@@ -71,8 +71,8 @@ inline constexpr std::array<Triple<double>, 3> turn{{{5880.0 / 9980, -8020.0 / 9
                                                      {6612.0 / 9980, 4200.0 / 9980, 6184.0 / 9980}}};
 /// Cells to the unit: with this many, noise changes its sign about once a unit.
 inline constexpr double density = 0.8;
-/// Keeps the world's origin off the corners, where noise is zero.
-inline constexpr Triple<double> origin{0.31, 0.57, 0.83};
+/// Keeps the world's origin off the corners, where noise is zero, and in a lively part of the flow.
+inline constexpr Triple<double> origin{0.71, 0.19, 0.43};
 /// What a step along each axis adds to a corner's key.
 inline constexpr Triple<uint32_t> strides{0x9e3779b1U, 0x85ebca77U, 0xc2b2ae3dU};
 

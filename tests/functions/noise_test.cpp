@@ -32,11 +32,11 @@ Point along(size_t axis, double length) {
 double length(const Point& vector) { return std::sqrt(dot(vector, vector)); }
 
 TEST(Noise, KeepsItsValues) {
-  EXPECT_EQ(noise(Point{0, 0, 0}), -0.0100719351F);
-  EXPECT_EQ(noise(Point{1.5, -2.25, 3}), 0.0953498036F);
-  EXPECT_EQ(noise(Point{-1e12, 7, 0.1}), -0.564004362F);
-  EXPECT_THAT(curl(Point{0, 0, 0}), ElementsAre(-0.0171707179F, 0.157239199F, -0.146961644F));
-  EXPECT_THAT(curl(Point{1.5, -2.25, 3}), ElementsAre(0.133981586F, -0.353128493F, 0.961288333F));
+  EXPECT_EQ(noise(Point{0, 0, 0}), -0.203148589F);
+  EXPECT_EQ(noise(Point{1.5, -2.25, 3}), -0.277593583F);
+  EXPECT_EQ(noise(Point{-1e12, 7, 0.1}), -0.298133224F);
+  EXPECT_THAT(curl(Point{0, 0, 0}), ElementsAre(-0.114902429F, 1.19342077F, -0.53164643F));
+  EXPECT_THAT(curl(Point{1.5, -2.25, 3}), ElementsAre(0.151367426F, 0.759213924F, 0.67543751F));
 }
 
 TEST(Noise, FillsItsRangeEvenly) {

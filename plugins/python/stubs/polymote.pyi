@@ -39,6 +39,7 @@ class Emitter:
 
     capacity: int
     rate: float
+    per_metre: float
     integrate: bool
     x: float
     y: float
