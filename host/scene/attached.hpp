@@ -1,0 +1,30 @@
+// An effect that plays on an object.
+#pragma once
+
+#include "particles/effect.hpp"
+#include "scene/body.hpp"
+
+namespace polymote {
+
+class AttachedEffect {
+ public:
+  /// `options` lacks the pose and `playing`. Throws Error.
+  AttachedEffect(const Attachment& attachment, Effect& effect, const Body& body, uint64_t seed,
+                 InstanceOptions options);
+
+  Instance& instance() { return instance_; }
+
+  /// Takes the effect to where the body has gone, during the next step or at once.
+  void follow(const Body& body, bool at_once);
+
+  /// Starts it afresh, unless it is playing and its schedule has no beginning to go back to.
+  void play();
+  void stop();
+
+ private:
+  const Attachment& attachment_;
+  Instance instance_;
+  bool playing_;
+};
+
+}  // namespace polymote

@@ -1,0 +1,45 @@
+// An object's script, and what it can see: `body`, `keys` and `effects`, described as data for its plugin to bind.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+
+#include "particles/script.hpp"
+#include "scene/attached.hpp"
+#include "scene/body.hpp"
+#include "scene/keyboard.hpp"
+
+namespace polymote {
+
+/// The environment of one behaviour. Its functions find their way back here from the script that calls them.
+struct Surroundings : pm_environment {
+  Surroundings(const ObjectDescription& own, Body& own_body,
+               std::span<const std::unique_ptr<AttachedEffect>> own_effects, const Keyboard& keys);
+
+  Body& body;
+  const Keyboard& keyboard;
+  const ObjectDescription& object;
+  std::span<const std::unique_ptr<AttachedEffect>> effects;  // in the order of the description's
+  mutable std::string fault;                                 // the last that a function raised
+};
+
+class Behaviour {
+ public:
+  /// Loads the script and runs its top-level code. Throws Error, as the other members do.
+  Behaviour(Plugin& plugin, const Surroundings& surroundings, const RuntimeOptions& options, uint64_t seed);
+
+  void start();
+  void update(uint64_t step, double dt);
+
+  /// Those that the script defines.
+  std::vector<std::string_view> callbacks();
+
+ private:
+  Surroundings surroundings_;
+  RandomKey<uint32_t> key_;
+  bool updates_ = false;
+  Script script_;
+};
+
+}  // namespace polymote

@@ -1,0 +1,75 @@
+#include "scene/body.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "particles/triple.hpp"
+
+namespace polymote {
+
+Body::Body(const ObjectDescription& description, Solids& solids)
+    : pose_(description.pose),
+      earlier_pose_(pose_),
+      description_(description),
+      solids_(solids),
+      is_controller_(description.controller) {
+  if (description.solid) solid_ = solids.add(box(), description.bounce, description.friction);
+}
+
+void Body::begin_step() {
+  earlier_pose_ = pose_;
+  teleported_ = false;
+}
+
+void Body::translate(const Vector& move) {
+  if (!is_controller_) return place(pose_.position + move);
+  Controller walker = controller();
+  walker.move(move);
+  place(pose_.position + walker.moved());
+}
+
+void Body::turn_to(const Quaternion& rotation) {
+  const Quaternion before = std::exchange(pose_.rotation, rotation);
+  if (!is_controller_ || rotation == before) return place(pose_.position);
+  Controller turner = controller();
+  if (turner.get_clear(description_.step_height)) {
+    place(pose_.position + turner.moved());
+  } else {
+    pose_.rotation = before;
+  }
+}
+
+void Body::teleport(const Vector& position) {
+  teleported_ = true;
+  fall_speed_ = 0;
+  place(position);
+  get_clear();
+}
+
+void Body::get_clear() {
+  if (!is_controller_) return;
+  Controller escaper = controller();
+  escaper.get_clear(endless);
+  place(pose_.position + escaper.moved());
+}
+
+void Body::fall(double gravity, double dt) {
+  if (!is_controller_) return;
+  const double distance = (fall_speed_ + gravity * dt / 2) * dt;
+  Controller faller = controller();
+  fall_speed_ = faller.fall(distance) ? 0 : fall_speed_ + gravity * dt;
+  place(pose_.position + faller.moved());
+}
+
+Box Body::box() const {
+  return is_controller_ ? Box::upright_at(pose_, description_.size) : Box::at(pose_, description_.size);
+}
+
+Controller Body::controller() const { return {box(), description_.step_height, solids_, solid_}; }
+
+void Body::place(const Vector& position) {
+  pose_.position = each_axis([&](size_t axis) { return std::clamp(position[axis], -world_extent, world_extent); });
+  if (solid_) solids_.move(*solid_, box());
+}
+
+}  // namespace polymote

@@ -1,0 +1,104 @@
+// A playing scene: objects, their behaviours and their effects, stepped together.
+#pragma once
+
+#include <deque>
+#include <map>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "particles/effect.hpp"
+#include "scene/attached.hpp"
+#include "scene/body.hpp"
+#include "scene/description.hpp"
+#include "scene/keyboard.hpp"
+
+namespace polymote {
+
+class Behaviour;
+
+struct SceneOptions {
+  Tier tier = Tier::automatic;  // of the effects; behaviours are always interpreted
+  uint64_t seed = 0;
+  bool keep_history = false;    // as in InstanceOptions
+  std::vector<KeyChange> keys;  // to replay, in the order of time
+};
+
+struct Object {
+  Object(const ObjectDescription& own, Solids& solids);
+  ~Object();
+
+  const ObjectDescription& description;
+  Body body;
+  std::vector<std::unique_ptr<AttachedEffect>> effects;
+  std::string_view language;              // empty without a behaviour
+  std::vector<std::string_view> defined;  // the callbacks that its behaviour has
+  bool stopped = false;                   // its behaviour failed
+  std::unique_ptr<Behaviour> behaviour;   // last, since a script's finalisers may use the rest
+};
+
+/// An effect that is playing, and where. Both names are empty for a lone effect.
+struct Playing {
+  Instance& instance;
+  std::string_view object;
+  std::string_view name;
+
+  /// "tank/exhaust/smoke", or in a lone effect "smoke".
+  std::string path_of(size_t emitter) const;
+};
+
+class Scene {
+ public:
+  /// Loads the effects and the behaviours, and runs each `start`. Throws Error, except for errors in behaviours.
+  Scene(Runtime& runtime, SceneDescription description, SceneOptions options = {});
+  Scene(const Scene&) = delete;
+  Scene& operator=(const Scene&) = delete;
+
+  /// Runs one fixed step. It returns false if an effect has failed. An error in a behaviour goes to the runtime's
+  /// `report` and stops that behaviour alone.
+  bool step();
+
+  uint64_t steps() const { return steps_; }
+  double time() const { return static_cast<double>(steps_) / description_.steps_per_second; }
+
+  /// Whether every effect has finished, and no behaviour or controller is left to change anything.
+  bool finished() const;
+  /// Whether an error has stopped any behaviour.
+  bool any_stopped() const { return !faults_.empty(); }
+
+  const SceneDescription& description() const { return description_; }
+  const std::deque<Object>& objects() const { return objects_; }
+  /// By object, then in the order of the file.
+  std::span<const Playing> effects() const { return playing_; }
+  EventCounts event_counts() const;
+  Keyboard& keyboard() { return keyboard_; }
+
+  /// What to add to the camera's target, `share` of the way through the last step. It trails the followed object a
+  /// little, so that stairs do not jolt the picture.
+  Vector focus(double share) const;
+
+ private:
+  void attach_effects(Object& object, const SceneOptions& options);
+  void start_behaviours(uint64_t seed);
+  template <class Work>
+  void guarded(Object& object, const Work& work);
+  void stop(Object& object, Diagnostic fault);
+  void move_focus(double dt);
+
+  Runtime& runtime_;
+  SceneDescription description_;
+  Keyboard keyboard_;
+  Solids solids_;
+  std::deque<Effect> effects_;
+  std::unique_ptr<Instance> lone_effect_;
+  std::deque<Object> objects_;
+  std::vector<Playing> playing_;
+  std::map<std::string, size_t> faults_;  // how many objects each has stopped
+  uint64_t steps_ = 0;
+  Vector earlier_focus_{};
+  Vector focus_{};
+};
+
+}  // namespace polymote
