@@ -4,6 +4,8 @@
 
 #include <array>
 #include <glm/gtc/type_ptr.hpp>
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "base/diagnostic.hpp"
@@ -13,7 +15,8 @@ namespace {
 
 using Log = std::array<char, 2048>;
 
-void attach(GLuint program, GLenum stage, std::initializer_list<const char*> pieces) {
+/// Returns the driver's log if it refuses the shader.
+std::optional<std::string> attach(GLuint program, GLenum stage, std::initializer_list<const char*> pieces) {
   std::vector<const char*> source{"#version 330 core\n"};
   source.insert(source.end(), pieces);
   const GLuint shader = glCreateShader(stage);
@@ -26,7 +29,7 @@ void attach(GLuint program, GLenum stage, std::initializer_list<const char*> pie
   glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
   glGetShaderInfoLog(shader, log.size(), nullptr, log.data());
   glDeleteShader(shader);  // It lasts as long as the program.
-  if (compiled == GL_FALSE) throw Error({}, fmt::format("the OpenGL driver refused a shader: {}", log.data()));
+  return compiled == GL_FALSE ? std::optional<std::string>(log.data()) : std::nullopt;
 }
 
 void attach_storage(const Object& renderbuffer, GLenum attachment, GLenum format, Size size, int samples) {
@@ -59,9 +62,16 @@ Object::~Object() {
   }
 }
 
-Program::Program(std::initializer_list<const char*> vertex, std::initializer_list<const char*> fragment) {
-  attach(object_.name(), GL_VERTEX_SHADER, vertex);
-  attach(object_.name(), GL_FRAGMENT_SHADER, fragment);
+Program::Program(std::initializer_list<const char*> vertex, std::initializer_list<const char*> fragment, std::initializer_list<const char*> guest) {
+  for (const auto& [stage, pieces] : {std::pair(GL_VERTEX_SHADER, vertex), std::pair(GL_FRAGMENT_SHADER, fragment)}) {
+    if (const auto log = attach(object_.name(), stage, pieces)) {
+      throw Error({}, fmt::format("the OpenGL driver refused a shader: {}", *log));
+    }
+  }
+  const bool has_guest = guest.size() > 0;
+  if (has_guest) {
+    if (const auto log = attach(object_.name(), GL_FRAGMENT_SHADER, guest)) throw GuestError(*log);
+  }
   glLinkProgram(object_.name());
 
   GLint linked = GL_FALSE;
@@ -69,6 +79,7 @@ Program::Program(std::initializer_list<const char*> vertex, std::initializer_lis
   if (linked == GL_FALSE) {
     Log log{};
     glGetProgramInfoLog(object_.name(), log.size(), nullptr, log.data());
+    if (has_guest) throw GuestError(log.data());
     throw Error({}, fmt::format("the OpenGL driver refused a program: {}", log.data()));
   }
 }
@@ -83,6 +94,14 @@ void Program::set(const char* name, const glm::vec2& value) const {
 
 void Program::set(const char* name, const glm::vec3& value) const {
   glUniform3fv(find(name), 1, glm::value_ptr(value));
+}
+
+void Program::set(const char* name, std::span<const int> values) const {
+  glUniform1iv(find(name), static_cast<GLsizei>(values.size()), values.data());
+}
+
+void Program::set(const char* name, std::span<const float> values) const {
+  glUniform1fv(find(name), static_cast<GLsizei>(values.size()), values.data());
 }
 
 void Program::set(const char* name, std::span<const glm::vec4> values) const {

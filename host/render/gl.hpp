@@ -9,6 +9,7 @@
 #include <glm/vec4.hpp>
 #include <initializer_list>
 #include <span>
+#include <stdexcept>
 #include <utility>
 
 #include "render/image.hpp"
@@ -32,10 +33,17 @@ class Object {
   GLuint name_ = 0;
 };
 
+/// The driver would not compile or link a user's GLSL. `what()` is its log.
+struct GuestError : std::runtime_error {
+  using runtime_error::runtime_error;
+};
+
 class Program {
  public:
-  /// Each stage is its pieces of GLSL 3.30, joined. Throws Error.
-  Program(std::initializer_list<const char*> vertex, std::initializer_list<const char*> fragment);
+  /// Each stage is its pieces of GLSL 3.30, joined. `guest` is more of the fragment stage, which is compiled on its own.
+  /// Throws GuestError if that is at fault, or else Error.
+  Program(std::initializer_list<const char*> vertex, std::initializer_list<const char*> fragment,
+          std::initializer_list<const char*> guest = {});
 
   void use() const { glUseProgram(object_.name()); }
 
@@ -44,6 +52,8 @@ class Program {
   void set(const char* name, float value) const;
   void set(const char* name, const glm::vec2& value) const;
   void set(const char* name, const glm::vec3& value) const;
+  void set(const char* name, std::span<const int> values) const;
+  void set(const char* name, std::span<const float> values) const;
   void set(const char* name, std::span<const glm::vec4> values) const;
   void set(const char* name, const glm::mat4& value) const;
 

@@ -8,6 +8,9 @@
 namespace polymote::render {
 namespace {
 
+/// Of a larger emitter, evenly spaced rows stand for the rest.
+constexpr size_t max_samples = 3000;
+
 /// Sums over particles. Each weighs as much as the light that it gives.
 struct Moments {
   glm::dvec3 power{0};
@@ -15,17 +18,25 @@ struct Moments {
   glm::dvec3 position{0};
   double square = 0;
 
-  void add(const Columns& particles) {
+  void add(const Layer& layer) {
+    const Columns& particles = layer.emitter.particles;
+    const Look& look = layer.look();
     const auto column = [&](size_t index, size_t row) -> double { return particles.floats(index)[row]; };
-    for (size_t row = 0; row < particles.size(); ++row) {
-      const double width = column(field::size, row);
-      const double area = width * width * std::abs(column(field::aspect, row));
-      const glm::dvec3 color(column(field::r, row), column(field::g, row), column(field::b, row));
-      const glm::dvec3 light = glm::max(color, 0.0) * (std::min(column(field::a, row), 1.0) * area);
+    const size_t stride = particles.size() / max_samples + 1;
+    for (size_t row = 0; row < particles.size(); row += stride) {
+      const double progress = (layer.time - particles.births()[row]) / column(field::lifetime, row);
+      const Curve::Value tint = look.color_over_life.at(progress);
+      const double width = column(field::size, row) * look.size_over_life.at(progress)[0];
+      const double area = static_cast<double>(stride) * width * width * std::abs(column(field::aspect, row));
+      const double alpha = column(field::a, row) * tint[3] * look.alpha_over_life.at(progress)[0];
+      const glm::dvec3 color(column(field::r, row) * tint[0], column(field::g, row) * tint[1],
+                             column(field::b, row) * tint[2]);
+      const glm::dvec3 light = glm::max(color, 0.0) * (std::min(alpha, 1.0) * area);
       const double share = light.x + light.y + light.z;
       if (!(width > 0 && share > 0 && std::isfinite(share + column(field::angle, row)))) continue;
 
-      const glm::dvec3 at(column(field::x, row), column(field::y, row), column(field::z, row));
+      const auto [x, y, z] = layer.frame.to_outer({column(field::x, row), column(field::y, row), column(field::z, row)});
+      const glm::dvec3 at(x, y, z);
       power += light;
       weight += share;
       position += share * at;
@@ -36,14 +47,12 @@ struct Moments {
 
 }  // namespace
 
-Glow measure_glow(const Instance& instance) {
-  const double strength = instance.description().view.glow;
+Glow measure_glow(std::span<const Layer> layers, double strength) {
   if (strength == 0) return {};
 
   Moments sums;
-  for (size_t index = 0; index < instance.emitter_count(); ++index) {
-    const EmitterState emitter = instance.emitter(index);
-    if (emitter.description.look.blend == Blend::additive) sums.add(emitter.particles);
+  for (const Layer& layer : layers) {
+    if (layer.look().blend == Blend::additive) sums.add(layer);
   }
   if (sums.weight == 0) return {};
 

@@ -3,116 +3,207 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
-#include <glm/common.hpp>
-#include <glm/geometric.hpp>
-
-#include "render/shaders.hpp"
+#include <map>
 
 namespace polymote::render {
 namespace {
 
-/// The inputs of sprite.vert, by location.
-constexpr std::array<size_t, 10> drawn_fields{field::x, field::y, field::z,    field::r,      field::g,
-                                              field::b, field::a, field::size, field::aspect, field::angle};
+/// As many as 16-bit indices reach.
+constexpr size_t sprites_a_call = 16384;
+constexpr std::array<uint16_t, 6> corner_indices{0, 1, 3, 0, 3, 2};
+constexpr size_t corners = 4;
+constexpr size_t texels_a_record = sizeof(SpriteRecord) / sizeof(glm::vec4);
 
-/// How many times over an emitter may cover the picture. Thousands of sprites that each fill it would keep a software
-/// rasteriser busy for minutes, and make a GPU's watchdog reset it.
-constexpr int max_overdraw = 256;
-
-/// About how much of the picture a sprite covers, from 0 to 1.
-float share_of_picture(const Viewpoint& viewpoint, const glm::vec3& position, float width, float height) {
-  const glm::vec3 offset = position - viewpoint.eye;
-  const float depth = glm::dot(offset, viewpoint.forward);
-  if (!(depth > 0 && width > 0 && height > 0)) return 0;
-
-  const glm::vec2 view = viewpoint.half_view * depth;
-  const glm::vec2 centre(glm::dot(offset, viewpoint.right), glm::dot(offset, viewpoint.up));
-  const float reach = (width + height) / 2;
-  if (std::abs(centre.x) - reach > view.x || std::abs(centre.y) - reach > view.y) return 0;
-
-  const float across = 2 * (view.x + view.y);
-  const float by_area = std::min(width, across) * std::min(height, across) / (4 * view.x * view.y);
-  const float by_reach = std::min(reach / view.x, 1.0F) * std::min(reach / view.y, 1.0F);
-  return by_area < by_reach ? by_area : by_reach;
+void upload_indices(const gl::Object& buffer) {
+  std::vector<uint16_t> indices;
+  for (size_t sprite = 0; sprite < sprites_a_call; ++sprite) {
+    for (const uint16_t corner : corner_indices) indices.push_back(static_cast<uint16_t>(corners * sprite + corner));
+  }
+  glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, buffer.name());
+  glBufferData(GL_ELEMENT_ARRAY_BUFFER, std::ssize(std::as_bytes(std::span(indices))), indices.data(), GL_STATIC_DRAW);
 }
 
-size_t rows_within_overdraw(const Columns& particles, const Viewpoint& viewpoint) {
-  const auto x = particles.floats(field::x);
-  const auto y = particles.floats(field::y);
-  const auto z = particles.floats(field::z);
-  const auto size = particles.floats(field::size);
-  const auto aspect = particles.floats(field::aspect);
-  double covered = 0;
-  for (size_t row = 0; row < particles.size(); ++row) {
-    covered += share_of_picture(viewpoint, {x[row], y[row], z[row]}, size[row], size[row] * std::abs(aspect[row]));
-    if (covered > max_overdraw) return row;
+/// One long draw is far quicker than an instance a sprite, on a GPU and in software alike.
+void draw_sprites(size_t first, size_t count) {
+  for (size_t done = 0; done < count; done += sprites_a_call) {
+    const size_t indices = corner_indices.size() * std::min(count - done, sprites_a_call);
+    glDrawElementsBaseVertex(GL_TRIANGLES, static_cast<GLsizei>(indices), GL_UNSIGNED_SHORT, nullptr,
+                             static_cast<GLint>(corners * (first + done)));
   }
-  return particles.size();
 }
 
-/// The columns go end to end in the buffer, so the CPU packs nothing.
-void upload(const gl::Object& buffer, const Columns& particles, size_t rows) {
-  const auto column_bytes = static_cast<GLsizeiptr>(rows * sizeof(float));
-  glBindBuffer(GL_ARRAY_BUFFER, buffer.name());
-  glBufferData(GL_ARRAY_BUFFER, column_bytes * std::ssize(drawn_fields), nullptr, GL_STREAM_DRAW);
-  gl::check("making room for the particles");
-  for (GLuint location = 0; location < drawn_fields.size(); ++location) {
-    const GLintptr offset = column_bytes * location;
-    glBufferSubData(GL_ARRAY_BUFFER, offset, column_bytes, particles.floats(drawn_fields.at(location)).data());
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes a buffer's offset as a pointer.
-    glVertexAttribPointer(location, 1, GL_FLOAT, GL_FALSE, 0, reinterpret_cast<const void*>(offset));
-  }
+void make_room(std::vector<uint32_t>& values, size_t count) {
+  if (values.size() < count) values.resize(count);
 }
 
 }  // namespace
 
-Sprites::Sprites(const EffectDescription& effect, DiagnosticSink warn)
-    : warn_(std::move(warn)), program_({shaders::viewpoint_glsl, shaders::sprite_vert}, {shaders::sprite_frag}) {
-  for (const EmitterDescription& emitter : effect.emitters) layers_.push_back({&textures_.of(emitter.look)});
+Sprites::Sprites(std::span<const EffectDescription* const> effects, Textures& textures, DiagnosticSink warn)
+    : warn_(std::move(warn)), max_sprites_(Stream::max_texels() / texels_a_record) {
+  struct Group {
+    size_t index = 0;
+    Brush* brush = nullptr;  // its latest
+  };
+  std::map<std::pair<std::string_view, Sort>, Group> groups;
+  for (const EffectDescription* effect : effects) {
+    for (const EmitterDescription& emitter : effect->emitters) {
+      const Look& look = emitter.look;
+      const auto [entry, fresh] = styles_.try_emplace(&look);
+      if (!fresh || look.align == Align::beam) continue;
 
+      Group alone{no_group};
+      Group& group = look.sort_group.empty()
+                         ? alone
+                         : groups.try_emplace({look.sort_group, look.sort}, Group{groups.size()}).first->second;
+      if (group.brush == nullptr || !group.brush->has_room_for(look)) group.brush = &brushes_.emplace_back();
+      entry->second = {group.brush, group.brush->add(look, effect->params, textures, curves_), group.index};
+    }
+  }
+  members_.resize(groups.size());
+  for (Brush& brush : brushes_) brush.compile(programs_);
+  curves_.upload();
   glBindVertexArray(vertex_array_.name());
-  for (GLuint location = 0; location < drawn_fields.size(); ++location) {
-    glEnableVertexAttribArray(location);
-    glVertexAttribDivisor(location, 1);
+  upload_indices(indices_);
+}
+
+Sprites::Style& Sprites::style_of(const Layer& layer) {
+  const auto found = styles_.find(&layer.look());
+  if (found == styles_.end()) throw Error(layer.emitter.description.where, "the renderer was not given this effect");
+  return found->second;
+}
+
+std::span<const Sprites::Batch> Sprites::prepare(std::span<const Layer> layers, const Viewpoint& viewpoint) {
+  gather(layers);
+  size_t particles = 0;
+  for (const Layer& layer : layers) particles += layer.emitter.particles.size();
+  const size_t room = std::min(particles, max_sprites_) + record_padding;
+  records_ = record_stream_.open<SpriteRecord>(room);
+  rows_in_order_ = order_stream_.open<uint32_t>(room);
+  written_ = 0;
+  runs_.clear();
+  for (Batch& batch : batches_) fill(batch, viewpoint);
+  record_stream_.close();
+  order_stream_.close();
+  return batches_;
+}
+
+void Sprites::gather(std::span<const Layer> layers) {
+  for (auto& members : members_) members.clear();
+  for (const Layer& layer : layers) {
+    if (const size_t group = style_of(layer).group; group != no_group) members_[group].push_back(&layer);
+  }
+  batches_.clear();
+  layers_.clear();
+  layers_.reserve(layers.size());  // The batches point into it.
+  for (const Layer& layer : layers) {
+    const size_t first = layers_.size();
+    if (const size_t group = style_of(layer).group; group == no_group) {
+      layers_.push_back(&layer);
+    } else if (members_[group].front() == &layer) {
+      layers_.insert(layers_.end(), members_[group].begin(), members_[group].end());
+    } else {
+      continue;
+    }
+    batches_.push_back({std::span(layers_).subspan(first), layer.look().sort != Sort::none});
   }
 }
 
-void Sprites::draw(const Instance& instance, const Viewpoint& viewpoint) {
-  program_.use();
-  viewpoint.apply(program_);
-  glBindVertexArray(vertex_array_.name());
-  glEnable(GL_DEPTH_TEST);
-  glDepthMask(GL_FALSE);
-  glEnable(GL_CLIP_DISTANCE0);
-  glEnable(GL_BLEND);
-  glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-
-  for (size_t index = 0; index < instance.emitter_count(); ++index) {
-    draw_emitter(layers_.at(index), instance.emitter(index), viewpoint);
+void Sprites::fill(Batch& batch, const Viewpoint& viewpoint) {
+  batch_start_ = written_;
+  states_.clear();
+  for (const Layer* layer : batch.layers) {
+    Style& style = style_of(*layer);
+    if (style.brush == nullptr || layer->emitter.particles.size() == 0) continue;
+    const size_t offset = written_ - batch_start_;
+    const size_t count = write(*layer, style, viewpoint);
+    const uint32_t state = state_for(*layer, style.brush);
+    if (batch.layers.size() > 1) {
+      make_room(state_indices_, offset + count);
+      std::fill_n(state_indices_.data() + offset, count, state);
+    }
+    written_ += count;
   }
-
-  glDisable(GL_BLEND);
-  glDisable(GL_CLIP_DISTANCE0);
-  glDepthMask(GL_TRUE);
-  glDisable(GL_DEPTH_TEST);
+  const size_t count = written_ - batch_start_;
+  batch.first_run = runs_.size();
+  if (count > 0) {
+    if (batch.sorted) sort(batch, batch_start_, count);
+    add_runs(batch_start_, count);
+  }
+  batch.end_run = runs_.size();
 }
 
-void Sprites::draw_emitter(Layer& layer, const EmitterState& emitter, const Viewpoint& viewpoint) {
-  const size_t rows = rows_within_overdraw(emitter.particles, viewpoint);
-  if (rows < emitter.particles.size() && !std::exchange(layer.warned, true)) {
-    warn_({Severity::warning, emitter.description.where,
-           fmt::format("the sprites of '{}' cover the picture more than {} times over, so only {} of {} are drawn; "
-                       "make them smaller or fewer",
-                       emitter.description.name, max_overdraw, rows, emitter.particles.size())});
+size_t Sprites::write(const Layer& layer, Style& style, const Viewpoint& viewpoint) {
+  const Columns& particles = layer.emitter.particles;
+  const size_t offset = written_ - batch_start_;
+  const size_t rows = std::min(particles.size(), max_sprites_ - written_);
+  make_room(keys_, offset + rows + record_padding);
+  const size_t count = write_records(layer, rows, style.slot, viewpoint, records_ + written_, keys_.data() + offset);
+  if (layer.look().sort == Sort::birth) {
+    make_room(ids_, offset + count);
+    std::transform(particles.ids().data(), particles.ids().data() + count, ids_.data() + offset,
+                   [](int64_t id) { return static_cast<uint32_t>(id); });
   }
-  if (rows == 0) return;
 
-  upload(layer.columns, emitter.particles, rows);
-  gl::bind_texture(0, *layer.texture);
-  program_.set("covering", emitter.description.look.blend == Blend::alpha ? 1.0F : 0.0F);
-  // A sprite is two triangles, and its mirror image two more.
-  glDrawArraysInstanced(GL_TRIANGLES, 0, viewpoint.reflects() ? 12 : 6, static_cast<GLsizei>(rows));
+  if (count < particles.size() && !std::exchange(style.warned, true) && warn_) {
+    const EmitterDescription& emitter = layer.emitter.description;
+    const std::string fault = count < rows ? fmt::format("cover the picture more than {} times over", max_overdraw)
+                                           : fmt::format("pass this OpenGL driver's {} a frame", max_sprites_);
+    warn_({Severity::warning, emitter.where,
+           fmt::format("the sprites of '{}' {}, so only {} of {} are drawn; make them {}", emitter.name, fault, count,
+                       particles.size(), count < rows ? "smaller or fewer" : "fewer")});
+  }
+  return count;
+}
+
+/// Layers share a state unless their brushes differ, or their shaders need different params.
+uint32_t Sprites::state_for(const Layer& layer, Brush* brush) {
+  const std::span<const double> params = layer.look().shader.empty() ? std::span<const double>() : layer.params;
+  const auto suits = [&](const State& state) {
+    return state.brush == brush && (params.empty() || state.params.empty() ||
+                                    std::equal(params.begin(), params.end(), state.params.begin(), state.params.end()));
+  };
+  const auto index = static_cast<size_t>(std::find_if(states_.begin(), states_.end(), suits) - states_.begin());
+  if (index == states_.size()) states_.push_back({brush});
+  if (!params.empty()) states_[index].params = params;
+  return static_cast<uint32_t>(index);
+}
+
+void Sprites::sort(const Batch& batch, size_t first, size_t count) {
+  order_.reset(static_cast<uint32_t>(first), count);
+  // Ids order the births of one emitter. In a group they break ties, which would otherwise flicker as rows move.
+  const bool by_birth = batch.layers.front()->look().sort == Sort::birth;
+  if (by_birth) order_.sort_by(ids_.data());
+  if (!by_birth || batch.layers.size() > 1) order_.sort_by(keys_.data());
+  std::copy(order_.rows().begin(), order_.rows().end(), rows_in_order_ + first);
+}
+
+void Sprites::add_runs(size_t first, size_t count) {
+  if (states_.size() == 1) {
+    runs_.push_back({states_.front(), first, count});
+    return;
+  }
+  uint32_t last = UINT32_MAX;
+  for (size_t place = 0; place < count; ++place) {
+    const uint32_t state = state_indices_[order_.rows()[place] - first];
+    if (std::exchange(last, state) != state) runs_.push_back({states_[state], first + place, 0});
+    ++runs_.back().count;
+  }
+}
+
+void Sprites::draw(const Batch& batch, const Viewpoint& viewpoint, double time, bool mirrored) {
+  if (batch.first_run == batch.end_run) return;
+  glBindVertexArray(vertex_array_.name());
+  record_stream_.bind(unit::records);
+  order_stream_.bind(unit::order);
+  gl::bind_texture(unit::curves, curves_.texture());
+  for (const Run& run : std::span(runs_).subspan(batch.first_run, batch.end_run - batch.first_run)) {
+    const gl::Program& program = run.state.brush->use(run.state.params);
+    viewpoint.apply(program);
+    program.set("pm_sorted", static_cast<int>(batch.sorted));
+    program.set("pm_mirrored", static_cast<int>(mirrored));
+    program.set("pm_time", static_cast<float>(time));
+    draw_sprites(run.first, run.count);
+  }
 }
 
 }  // namespace polymote::render

@@ -44,14 +44,20 @@ Stage::Stage(View view)
   }
 }
 
-/// Only props have hard edges and cast shade, and in software both are dear. So the whole picture gets a plain
-/// backdrop, and then the part around the props is drawn again, in full.
-void Stage::draw(const gl::Target& scene, const Viewpoint& viewpoint, const Glow& glow) {
+/// Only props and blocks have hard edges and cast shade, and in software both are dear. So the whole picture gets a
+/// plain backdrop, and then the part around them is drawn again, in full.
+void Stage::draw(const gl::Target& scene, const Viewpoint& viewpoint, const Glow& glow, std::span<const Block> blocks) {
+  blocks_.load(blocks);
+  if (!blocks_.empty() && !block_) {
+    block_.emplace(stage_program(shaders::block_vert, shaders::block_frag));
+    shadow_.emplace(stage_program(shaders::shadow_vert, shaders::shadow_frag));
+  }
   glBindVertexArray(no_vertices_.name());
   scene.bind();
-  draw_backdrop(viewpoint, glow, 0);
 
-  const gl::Region region = prop_region(viewpoint);
+  const gl::Region region = solid_region(viewpoint);
+  const glm::ivec2 extent = region.high - region.low;
+  if (Size{extent.x, extent.y} != scene.size()) draw_backdrop(viewpoint, glow, 0);
   if (region.empty()) return;
   const bool smooth = scene.size().area() <= max_multisampled_area;
   if (smooth && !(multisampled_ && multisampled_->size() == scene.size())) {
@@ -59,15 +65,18 @@ void Stage::draw(const gl::Target& scene, const Viewpoint& viewpoint, const Glow
   }
   (smooth ? *multisampled_ : scene).bind();
   glEnable(GL_SCISSOR_TEST);
-  glScissor(region.low.x, region.low.y, region.high.x - region.low.x, region.high.y - region.low.y);
+  glScissor(region.low.x, region.low.y, extent.x, extent.y);
   draw_backdrop(viewpoint, glow, view_.props.size());
-  draw_props(viewpoint, glow);
+  draw_solids(viewpoint, glow);
   glDisable(GL_SCISSOR_TEST);
   if (smooth) multisampled_->copy_to(scene, region);
 }
 
-/// The pixels that the props, their shade and their mirror images can reach.
-gl::Region Stage::prop_region(const Viewpoint& viewpoint) const {
+/// The pixels that the props and the blocks, their shade and their mirror images can reach.
+gl::Region Stage::solid_region(const Viewpoint& viewpoint) const {
+  const gl::Region whole{{0, 0}, {viewpoint.size.width, viewpoint.size.height}};
+  if (!blocks_.empty()) return whole;
+
   glm::vec2 low(1);
   glm::vec2 high(-1);
   for (size_t index = 0; index < prop_centres_.size(); ++index) {
@@ -77,7 +86,7 @@ gl::Region Stage::prop_region(const Viewpoint& viewpoint) const {
       const float floor = viewpoint.ground ? static_cast<float>(viewpoint.ground->height) : corner.y;
       for (const float y : {corner.y, viewpoint.reflects() ? 2 * floor - corner.y : floor}) {
         const glm::vec4 clip = viewpoint.to_clip * glm::vec4(corner.x, y, corner.z, 1);
-        if (clip.w <= 0) return {{0, 0}, {viewpoint.size.width, viewpoint.size.height}};
+        if (clip.w <= 0) return whole;
         low = glm::min(low, glm::vec2(clip) / clip.w);
         high = glm::max(high, glm::vec2(clip) / clip.w);
       }
@@ -90,7 +99,7 @@ gl::Region Stage::prop_region(const Viewpoint& viewpoint) const {
 
 void Stage::draw_backdrop(const Viewpoint& viewpoint, const Glow& glow, size_t shading_props) const {
   glClear(GL_DEPTH_BUFFER_BIT);
-  const float horizon = -viewpoint.forward.y / (viewpoint.up.y * viewpoint.half_view.y);
+  const float horizon = viewpoint.orthographic ? 1 : -viewpoint.forward.y / (viewpoint.up.y * viewpoint.half_view.y);
   const float ground_top = viewpoint.ground ? std::clamp(horizon, -1.0F, 1.0F) : -1;
   use(sky_, viewpoint, glow);
   draw_strip(sky_, ground_top, 1);
@@ -99,14 +108,24 @@ void Stage::draw_backdrop(const Viewpoint& viewpoint, const Glow& glow, size_t s
   draw_strip(ground_, -1, ground_top);
 }
 
-void Stage::draw_props(const Viewpoint& viewpoint, const Glow& glow) const {
-  use(prop_, viewpoint, glow);
-  prop_.set("prop_count", static_cast<int>(view_.props.size()));
+void Stage::draw_solids(const Viewpoint& viewpoint, const Glow& glow) const {
+  if (shadow_ && viewpoint.ground) {
+    use(*shadow_, viewpoint, glow);
+    blocks_.draw_shadows();
+  }
   glEnable(GL_DEPTH_TEST);
   glEnable(GL_CULL_FACE);
   glEnable(GL_CLIP_DISTANCE0);
-  if (viewpoint.reflects()) draw_each_prop(true);
-  draw_each_prop(false);
+  for (const bool mirrored : {true, false}) {
+    if (mirrored && !viewpoint.reflects()) continue;
+    glFrontFace(mirrored ? GL_CW : GL_CCW);
+    use(prop_, viewpoint, glow);
+    draw_each_prop(mirrored);
+    if (!block_) continue;
+    use(*block_, viewpoint, glow);
+    block_->set("mirrored", static_cast<int>(mirrored));
+    blocks_.draw();
+  }
   glDisable(GL_CLIP_DISTANCE0);
   glDisable(GL_CULL_FACE);
   glDisable(GL_DEPTH_TEST);
@@ -122,13 +141,14 @@ void Stage::use(const gl::Program& program, const Viewpoint& viewpoint, const Gl
   program.set("glow_centre", glow.centre);
   program.set("glow_radius", glow.radius);
   program.set("glow_power", glow.power);
+  program.set("prop_count", static_cast<int>(view_.props.size()));
   program.set("prop_centres", prop_centres_);
   program.set("prop_halves", prop_halves_);
 }
 
 void Stage::draw_each_prop(bool mirrored) const {
   prop_.set("mirrored", static_cast<int>(mirrored));
-  glFrontFace(mirrored ? GL_CW : GL_CCW);
+  glBindVertexArray(no_vertices_.name());
   for (size_t index = 0; index < view_.props.size(); ++index) {
     const Prop& prop = view_.props[index];
     const int sides = prop.shape == Prop::Shape::box ? box_sides : cylinder_sides;

@@ -1,29 +1,30 @@
-// Draws what surrounds the particles: the background, the ground and the props.
+// Draws what surrounds the particles: the background, the ground, the props and the blocks.
 #pragma once
 
 #include <optional>
 #include <vector>
 
+#include "render/blocks.hpp"
 #include "render/glow.hpp"
 #include "render/viewpoint.hpp"
 
 namespace polymote::render {
 
 /// The ground leaves no depth. Its mirror image is drawn beneath it as real geometry, and everything is clipped at its
-/// plane, so one depth buffer serves both worlds and a sprite shares a draw with its reflection.
+/// plane, so one depth buffer serves both worlds.
 class Stage {
  public:
   explicit Stage(View view);
 
   /// Fills the scene's colour and depth.
-  void draw(const gl::Target& scene, const Viewpoint& viewpoint, const Glow& glow);
+  void draw(const gl::Target& scene, const Viewpoint& viewpoint, const Glow& glow, std::span<const Block> blocks);
 
  private:
   void use(const gl::Program& program, const Viewpoint& viewpoint, const Glow& glow) const;
   void draw_backdrop(const Viewpoint& viewpoint, const Glow& glow, size_t shading_props) const;
-  void draw_props(const Viewpoint& viewpoint, const Glow& glow) const;
+  void draw_solids(const Viewpoint& viewpoint, const Glow& glow) const;
   void draw_each_prop(bool mirrored) const;
-  gl::Region prop_region(const Viewpoint& viewpoint) const;
+  gl::Region solid_region(const Viewpoint& viewpoint) const;
 
   View view_;
   std::vector<glm::vec4> prop_centres_;  // w is 1 for a cylinder
@@ -31,6 +32,9 @@ class Stage {
   gl::Program sky_;
   gl::Program ground_;
   gl::Program prop_;
+  std::optional<gl::Program> block_;  // these two are compiled when the first block appears
+  std::optional<gl::Program> shadow_;
+  Blocks blocks_;
   gl::Object no_vertices_{gl::Kind::vertex_array};
   std::optional<gl::Target> multisampled_;
 };

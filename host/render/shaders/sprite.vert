@@ -1,51 +1,145 @@
-// A particle's sprite from vertices 0 to 5, and its image in the ground from 6 to 11.
-layout(location = 0) in float x;
-layout(location = 1) in float y;
-layout(location = 2) in float z;
-layout(location = 3) in float r;
-layout(location = 4) in float g;
-layout(location = 5) in float b;
-layout(location = 6) in float a;
-layout(location = 7) in float size;
-layout(location = 8) in float aspect;
-layout(location = 9) in float angle;
+// One corner of a sprite, or of its image in the ground, made from a SpriteRecord.
+uniform usamplerBuffer pm_records;
+uniform usamplerBuffer pm_order;
+uniform bool pm_sorted;
+uniform bool pm_mirrored;
+uniform sampler2D pm_curves;
 
-uniform float covering;  // 1 to hide what is behind, 0 to add to it
+// Brush::Tables.
+uniform vec4 pm_blends[PM_LOOKS];
+uniform vec4 pm_shapes[PM_LOOKS];
+uniform vec4 pm_grids[PM_LOOKS];
+uniform vec4 pm_paces[PM_LOOKS];
+uniform vec4 pm_sheets[PM_LOOKS];
 
-out vec2 uv;
-flat out vec4 tint;  // premultiplied
+const float align_velocity = 1.0;
+const float align_flat = 2.0;
 
-const vec2 corners[6] = vec2[](vec2(-1, -1), vec2(1, -1), vec2(1, 1), vec2(-1, -1), vec2(1, 1), vec2(-1, 1));
 const float least_pixels = 3.0;
 const float most_pixels = 1e6;
 const float brightest = 1e4;
 const float smear = 2.0;  // a wet floor draws reflections out towards the eye
 
+vec2 turned(float angle, vec2 offset) { return mat2(cos(angle), sin(angle), -sin(angle), cos(angle)) * offset; }
+
+vec2 unpacked(uint pair) { return vec2(int(pair << 16) >> 16, int(pair) >> 16) / 32767.0; }
+
+float random_of(uint id) {
+  id = (id + 0x9E3779B9u) * 0x85EBCA6Bu;
+  id = (id ^ (id >> 15)) * 0xC2B2AE35u;
+  return float((id ^ (id >> 16)) >> 8) / 16777216.0;
+}
+
+// A row of the Curves texture.
+vec4 curve(float row, float progress) {
+  vec2 texels = vec2(textureSize(pm_curves, 0));
+  return textureLod(pm_curves, (vec2(progress * (texels.x - 1.0), row) + 0.5) / texels, 0.0);
+}
+
+#if PM_FLIPBOOK
+void choose_frames(int look, float frame) {
+  ivec3 grid = ivec3(pm_grids[look].xyz);
+  int first = clamp(int(mod(floor(frame), pm_grids[look].z)), 0, grid.z - 1);
+  ivec2 frames = ivec2(first, first + 1 < grid.z ? first + 1 : 0);
+  pm_cells = vec4(frames % grid.x, frames / grid.x).xzyw;
+  pm_grid = vec3(1.0 / pm_grids[look].xy, grid.z > 1 ? fract(frame) * pm_grids[look].w : 0.0);
+  pm_texels = pm_sheets[look];
+}
+#endif
+
 void main() {
-  bool mirrored = gl_VertexID >= 6;
-  vec2 corner = corners[gl_VertexID % 6];
-  vec3 centre = mirrored ? mirror(vec3(x, y, z)) : vec3(x, y, z);
-  float pixel = dot(centre - eye, forward) * pixel_angle;
+  int record = gl_VertexID >> 2;
+  if (pm_sorted) record = int(texelFetch(pm_order, record).r);
+  vec4 place = uintBitsToFloat(texelFetch(pm_records, 4 * record));
+  vec4 color = uintBitsToFloat(texelFetch(pm_records, 4 * record + 1));
+  vec4 life = uintBitsToFloat(texelFetch(pm_records, 4 * record + 2));
+  uvec4 turn = texelFetch(pm_records, 4 * record + 3);
+  int look = PM_LOOKS > 1 ? int(turn.w & 255u) : 0;
+  vec4 blend = pm_blends[look];
+  vec4 shape = pm_shapes[look];
+  float size = place.w;
+  float aspect = life.x;
+  float age = life.z;
+  float progress = life.w;
+  float angle = uintBitsToFloat(turn.x);
+  bool broken = any(isnan(color)) || any(isnan(vec3(size, aspect, angle))) || isinf(angle);
+
+#if PM_CURVES
+  color *= curve(shape.w, progress);
+  size *= curve(shape.w + 1.0, progress).x;
+#endif
+#if PM_FLIPBOOK
+  float frame = life.y + age * pm_paces[look].x + progress * pm_paces[look].y;
+  broken = broken || (pm_grids[look].z > 1.0 && (isnan(frame) || isinf(frame)));
+  choose_frames(look, frame);
+#endif
+
+  vec3 centre = pm_mirrored ? mirror(place.xyz) : place.xyz;
+  float pixel = pixel_at(centre);
+  // Only a sprite that faces the camera is out of sight whenever its centre is behind it.
+  if (shape.x != 0.0) pixel = max(pixel, 0.01 * target_distance * pixel_angle);
 
   // A sprite that could fall between pixels is drawn wider and fainter, so that it does not twinkle.
   vec2 extent = min(vec2(size, size * abs(aspect)), most_pixels * pixel);
   vec2 drawn = max(extent, least_pixels * pixel);
-  float alpha = clamp(a, 0.0, 1.0) * (extent.x / drawn.x) * (extent.y / drawn.y);
+  vec2 kept = extent / drawn;
 
-  vec2 offset = mat2(cos(angle), sin(angle), -sin(angle), cos(angle)) * (0.5 * corner * drawn);
-  if (mirrored) {
-    offset.y *= -smear;
-    alpha *= reflectance(normalize(centre - eye)) / smear;
+  vec2 corner = vec2((gl_VertexID & 1) * 2 - 1, (gl_VertexID & 2) - 1);
+  vec2 offset = 0.5 * corner * drawn;
+  float fade = pm_mirrored ? reflectance(ray_to(centre)) : 1.0;
+  vec3 position;
+  if (PM_VELOCITY != 0 && shape.x == align_velocity) {
+    vec3 velocity = uintBitsToFloat(turn.xyz);
+    broken = broken || !(length(velocity) < 1e18);
+    if (pm_mirrored) velocity.y = -velocity.y;
+    vec3 ray = ray_to(centre);
+    vec3 across = cross(ray, velocity);
+    float speed = length(across);
+    across = speed > 1e-9 ? across / speed : right;
+    // The tail lies where the particle has been, and so no farther back than its birth.
+    float seconds = min(min(shape.y, max(age, 0.0)), most_pixels * pixel / max(length(velocity), 1e-9));
+    kept.y = (extent.y + speed * seconds) / (drawn.y + speed * seconds);
+    position = centre + offset.x * across + offset.y * cross(across, ray) - velocity * (corner.y < 0.0 ? seconds : 0.0);
+  } else if (PM_FLAT != 0 && shape.x == align_flat) {
+    offset = turned(angle, offset);
+    position = place.xyz + turned(normalize(vec4(unpacked(turn.y), unpacked(turn.z))), vec3(offset.x, 0.0, -offset.y));
+    if (pm_mirrored) {
+      // What lies on the ground hides its own image.
+      fade *= clamp(above_ground(place.xyz) / (0.1 * drawn.x), 0.0, 1.0);
+      position = mirror(position);
+    }
+  } else {
+    offset = turned(angle, offset);
+    if (pm_mirrored) {
+      offset.y *= -smear;
+      fade /= smear;
+    }
+    position = centre + offset.x * right + offset.y * up;
   }
-  vec3 position = centre + offset.x * right + offset.y * up;
+  fade *= kept.x * kept.y;
 
-  uv = 0.5 + 0.5 * vec2(aspect < 0.0 ? -corner.x : corner.x, -corner.y);
-  tint = vec4(clamp(vec3(r, g, b), 0.0, brightest), covering) * alpha;
-  gl_ClipDistance[0] = mirrored ? -above_ground(position) : above_ground(position);
+  color = clamp(color, 0.0, brightest);
+  color.a = min(color.a, 1.0);
+  pm_uv = 0.5 + 0.5 * vec2(aspect < 0.0 ? -corner.x : corner.x, -corner.y);
+  pm_tint = vec4(color.rgb * mix(1.0, color.a, blend.y), color.a * blend.x) * fade;
+  pm_image = int(blend.w);
+  float height = pm_mirrored ? -above_ground(position) : above_ground(position);
+#if PM_SOFT
+  pm_height = height;
+  pm_soft = shape.z;
+#endif
+#if PM_SHADER
+  pm_color = color;
+  pm_life = vec3(age, progress, random_of(turn.w >> 8));
+  pm_weights = vec4(blend.xyz, fade);
+#endif
+  gl_ClipDistance[0] = height;
   gl_Position = to_clip * vec4(position, 1.0);
+  // So that it shows when it lies on a prop, a flat sprite counts as a little nearer than it is.
+  if (PM_FLAT != 0 && shape.x == align_flat) gl_Position.z -= 2e-6 * abs(gl_Position.w);
 
-  bool broken = any(isnan(vec4(r, g, b, a))) || any(isnan(vec3(size, aspect, angle))) || isinf(angle);
-  if (broken || !(size > 0.0 && pixel > 0.0 && alpha > 0.0)) {
+  bool faint = color.a == 0.0 && blend.y > 0.0 && blend.z == 0.0;
+  if (broken || faint || !(extent.x > 0.0 && extent.y > 0.0 && pixel > 0.0)) {
     gl_ClipDistance[0] = -1.0;
     gl_Position = vec4(2.0, 2.0, 2.0, 1.0);
   }

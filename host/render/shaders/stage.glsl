@@ -59,14 +59,42 @@ float paving(vec2 at, vec2 blur) {
   return 1.0 - 0.7 * max(in_joint.x, in_joint.y);
 }
 
-// The ground along a ray from the eye that points down, given what it mirrors there.
-vec3 ground(vec3 ray, vec3 mirror_image) {
-  float range = (ground_height - eye.y) / ray.y;
-  vec3 point = eye + range * ray;
-  vec2 blur = range * pixel_angle * (1.0 + abs(ray.xz / ray.y));
+// How much of the ground shows through the haze, this far away.
+float clearness(float range) {
+  float far = orthographic ? 0.0 : range / haze_distance;
+  return 1.0 / (1.0 + far * far * far);
+}
+
+// The ground along a ray that points down, given what it mirrors there.
+vec3 ground(vec3 origin, vec3 ray, vec3 mirror_image) {
+  float range = (ground_height - origin.y) / ray.y;
+  vec3 point = origin + range * ray;
+  vec2 blur = (orthographic ? target_distance : range) * pixel_angle * (1.0 + abs(ray.xz / ray.y));
   vec3 matt = ground_color * lighting(point, vec3(0, 1, 0));
   vec3 surface = mix(matt, mirror_image, reflectance(ray)) * paving(point.xz, blur);
 
-  float far = range / haze_distance;
-  return mix(sky(ray), surface, 1.0 / (1.0 + far * far * far));
+  return mix(sky(ray), surface, clearness(range));
+}
+
+// A sheen where a surface mirrors the particles' glow.
+vec3 sheen(vec3 point, vec3 normal, vec3 ray) {
+  vec3 to_glow = glow_centre - point;
+  float nearness = inversesqrt(dot(to_glow, to_glow) + glow_radius * glow_radius);
+  float aligned = max(dot(reflect(ray, normal), to_glow), 0.0) * nearness;
+  return glow_power * (nearness * nearness * 0.12 * aligned * aligned * aligned * aligned);
+}
+
+// How far a solid's edges are rounded, so that they catch the light.
+float bevel_of(vec3 half_size) {
+  return 0.25 * min(min(half_size.x, half_size.y), min(half_size.z, 0.01 * haze_distance));
+}
+
+// What is seen of a point of a prop or a block, or of its image in the ground.
+vec3 solid(vec3 point, vec3 normal, vec3 paint, bool mirrored) {
+  vec3 seen = mirrored ? mirror(point) : point;
+  vec3 ray = ray_to(seen);
+  vec3 arriving = mirrored ? vec3(ray.x, -ray.y, ray.z) : ray;
+  bool lamp = any(greaterThan(paint, vec3(1.0)));
+  vec3 lit = lamp ? paint : paint * lighting(point, normal) + sheen(point, normal, arriving);
+  return mirrored ? ground(origin_of(seen), ray, lit) : lit;
 }

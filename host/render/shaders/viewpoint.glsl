@@ -6,13 +6,29 @@ uniform vec3 forward;
 uniform vec2 half_view;
 uniform mat4 to_clip;
 uniform float pixel_angle;  // a pixel's height, a metre in front of the eye
+uniform bool orthographic;
+uniform float target_distance;
 
 uniform bool has_ground;
 uniform float ground_height;
 uniform float ground_reflection;
 
+float depth_of(vec3 point) { return dot(point - eye, forward); }
+
+// The metres that a pixel spans at a point. It is not positive behind a perspective camera.
+float pixel_at(vec3 point) { return (orthographic ? target_distance : depth_of(point)) * pixel_angle; }
+
+// The ray along which a point is seen: its direction, and where it starts.
+vec3 ray_to(vec3 point) { return orthographic ? forward : normalize(point - eye); }
+vec3 origin_of(vec3 point) { return orthographic ? point - depth_of(point) * forward : eye; }
+
 // For gl_ClipDistance, which llvmpipe obeys whether or not it is enabled.
-float above_ground(vec3 point) { return has_ground ? point.y - ground_height : 1.0; }
+float above_ground(vec3 point) { return has_ground ? point.y - ground_height : 1e9; }
+
+vec3 turned(vec4 quaternion, vec3 vector) {
+  vec3 twice = 2.0 * cross(quaternion.xyz, vector);
+  return vector + quaternion.w * twice + cross(quaternion.xyz, twice);
+}
 
 vec3 mirror(vec3 point) { return vec3(point.x, 2.0 * ground_height - point.y, point.z); }
 

@@ -1,0 +1,71 @@
+// A program, with the textures and tables by which it draws the sprites of several looks in one call.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "render/curves.hpp"
+#include "render/textures.hpp"
+#include "render/user_shader.hpp"
+
+namespace polymote::render {
+
+/// The texture units of sprite.vert. Those below are a brush's images.
+namespace unit {
+enum : uint8_t { records = 8, order, curves };
+}
+
+/// By their source, so that brushes which need the same one share it.
+using Programs = std::map<std::string, gl::Program>;
+
+/// Its program has only the features that its looks use, since a software rasteriser runs every branch of a shader.
+class Brush {
+ public:
+  static constexpr size_t max_looks = unit::records;
+
+  /// There can be only one `shader`, since two could use the same names.
+  bool has_room_for(const Look& look) const;
+
+  /// Returns the look's slot. Throws Error.
+  uint32_t add(const Look& look, std::span<const Param> params, Textures& textures, Curves& curves);
+
+  /// Once all the looks are added. Throws Error.
+  void compile(Programs& programs);
+
+  /// Makes it the program in use. `params` are those of the instance whose look has the shader, if one is to be drawn.
+  const gl::Program& use(std::span<const double> params);
+
+ private:
+  /// The uniform arrays of sprite.vert, by slot.
+  struct Tables {
+    std::vector<glm::vec4> blends;  // 1 if it covers, 1 if its alpha is straight, 1 if it has the shader; its image
+    std::vector<glm::vec4> shapes;  // align, stretch, soft, and the first row of its curves
+    std::vector<glm::vec4> grids;   // columns, rows, frames, and 1 if they are blended
+    std::vector<glm::vec4> paces;   // frames a second, and frames a life
+    std::vector<glm::vec4> texels;  // a cell's width and height; the last mipmap level that keeps cells apart, and the
+                                    // last that may be used
+  };
+
+  struct Features {
+    bool curves = false;
+    bool flipbook = false;
+    bool cross_fade = false;
+    bool velocity = false;
+    bool flat = false;
+    bool soft = false;
+  };
+
+  void add_flipbook(const Flipbook& book, const gl::Object& texture);
+  std::string switches() const;
+
+  Tables tables_;
+  Features features_;
+  std::vector<const gl::Object*> images_;
+  std::optional<UserShader> shader_;
+  std::vector<float> param_values_;
+  const gl::Program* program_ = nullptr;
+};
+
+}  // namespace polymote::render

@@ -1,0 +1,32 @@
+// Sorts rows by 32-bit keys, in time proportional to their number.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace polymote::render {
+
+/// It keeps its memory from one use to the next.
+class Order {
+ public:
+  /// Starts again with these rows, in rising order.
+  void reset(uint32_t first, size_t count);
+
+  /// By rising `keys[row - first]`. Rows with equal keys stay in the order that they were in.
+  void sort_by(const uint32_t* keys);
+
+  std::span<const uint32_t> rows() const { return {rows_.data(), count_}; }
+
+ private:
+  template <unsigned digit_bits>
+  void radix_sort(const uint32_t* keys);
+
+  uint32_t first_ = 0;
+  size_t count_ = 0;
+  std::vector<uint32_t> rows_;
+  std::vector<uint64_t> items_;  // a key above a row
+  std::vector<uint64_t> spare_;
+};
+
+}  // namespace polymote::render

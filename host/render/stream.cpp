@@ -1,0 +1,41 @@
+#include "render/stream.hpp"
+
+namespace polymote::render {
+
+size_t Stream::max_texels() {
+  GLint texels = 0;
+  glGetIntegerv(GL_MAX_TEXTURE_BUFFER_SIZE, &texels);
+  return static_cast<size_t>(texels);
+}
+
+void* Stream::open_bytes(size_t bytes) {
+  close();
+  glBindBuffer(GL_TEXTURE_BUFFER, buffer_.name());
+  if (bytes > capacity_) {
+    const size_t wanted = bytes + bytes / 4;
+    capacity_ = 0;
+    glBufferData(GL_TEXTURE_BUFFER, static_cast<GLsizeiptr>(wanted), nullptr, GL_STREAM_DRAW);
+    gl::check("making room for the particles");
+    capacity_ = wanted;
+    bind(0);
+    glTexBuffer(GL_TEXTURE_BUFFER, format_, buffer_.name());
+  }
+  void* const memory = glMapBufferRange(GL_TEXTURE_BUFFER, 0, static_cast<GLsizeiptr>(bytes),
+                                        GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT);
+  gl::check("making room for the particles");
+  open_ = true;
+  return memory;
+}
+
+void Stream::close() {
+  if (!std::exchange(open_, false)) return;
+  glBindBuffer(GL_TEXTURE_BUFFER, buffer_.name());
+  glUnmapBuffer(GL_TEXTURE_BUFFER);
+}
+
+void Stream::bind(unsigned unit) const {
+  glActiveTexture(GL_TEXTURE0 + unit);
+  glBindTexture(GL_TEXTURE_BUFFER, texture_.name());
+}
+
+}  // namespace polymote::render
