@@ -16,7 +16,7 @@ class Run final : public Command {
   }
 
   void run() override {
-    Playback playback(options_);
+    Playback playback(options_, options_.runtime_options(), {.keep_history = true});
     if (!viewer::play(playback.instance, frames_, playback.runtime.options.report)) throw AlreadyReported();
   }
 

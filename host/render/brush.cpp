@@ -80,9 +80,8 @@ void Brush::compile(Programs& programs) {
   const std::string key = shader_ ? defined + shader_->source() : defined;
   const std::initializer_list<const char*> vertex{defined.c_str(), "#define PM_PASSED out\n", shaders::viewpoint_glsl,
                                                   shaders::sprite_glsl, shaders::sprite_vert};
-  const std::initializer_list<const char*> fragment{defined.c_str(),        "#define PM_PASSED in\n",
-                                                    shaders::sprite_glsl,   shaders::soft_glsl,
-                                                    shaders::particle_glsl, shaders::sprite_frag};
+  const std::initializer_list<const char*> fragment{defined.c_str(),    "#define PM_PASSED in\n", shaders::sprite_glsl,
+                                                    shaders::soft_glsl, shaders::particle_glsl,   shaders::sprite_frag};
   if (!shader_) {
     program_ = &programs.try_emplace(key, vertex, fragment).first->second;
     return;

@@ -62,7 +62,8 @@ Object::~Object() {
   }
 }
 
-Program::Program(std::initializer_list<const char*> vertex, std::initializer_list<const char*> fragment, std::initializer_list<const char*> guest) {
+Program::Program(std::initializer_list<const char*> vertex, std::initializer_list<const char*> fragment,
+                 std::initializer_list<const char*> guest) {
   for (const auto& [stage, pieces] : {std::pair(GL_VERTEX_SHADER, vertex), std::pair(GL_FRAGMENT_SHADER, fragment)}) {
     if (const auto log = attach(object_.name(), stage, pieces)) {
       throw Error({}, fmt::format("the OpenGL driver refused a shader: {}", *log));

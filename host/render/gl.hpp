@@ -40,8 +40,8 @@ struct GuestError : std::runtime_error {
 
 class Program {
  public:
-  /// Each stage is its pieces of GLSL 3.30, joined. `guest` is more of the fragment stage, which is compiled on its own.
-  /// Throws GuestError if that is at fault, or else Error.
+  /// Each stage is its pieces of GLSL 3.30, joined. `guest` is more of the fragment stage, which is compiled on its
+  /// own. Throws GuestError if that is at fault, or else Error.
   Program(std::initializer_list<const char*> vertex, std::initializer_list<const char*> fragment,
           std::initializer_list<const char*> guest = {});
 

@@ -35,7 +35,8 @@ struct Moments {
       const double share = light.x + light.y + light.z;
       if (!(width > 0 && share > 0 && std::isfinite(share + column(field::angle, row)))) continue;
 
-      const auto [x, y, z] = layer.frame.to_outer({column(field::x, row), column(field::y, row), column(field::z, row)});
+      const auto [x, y, z] =
+          layer.frame.to_outer({column(field::x, row), column(field::y, row), column(field::z, row)});
       const glm::dvec3 at(x, y, z);
       power += light;
       weight += share;

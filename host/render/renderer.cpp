@@ -1,24 +1,56 @@
 #include "render/renderer.hpp"
 
+#include <algorithm>
 #include <optional>
+#include <vector>
 
+#include "render/blending.hpp"
 #include "render/film.hpp"
 #include "render/read_back.hpp"
 #include "render/sprites.hpp"
 #include "render/stage.hpp"
+#include "render/stage_depth.hpp"
 
 namespace polymote::render {
+namespace {
+
+bool has_soft_edges(const Layer& layer) { return layer.look().soft > 0; }
+
+}  // namespace
 
 struct Renderer::Passes {
+  Passes(const View& shown, std::span<const EffectDescription* const> effects, const DiagnosticSink& warn)
+      : view(shown), stage(shown), sprites(effects, textures, warn), film(shown.bloom) {}
+
+  void draw_particles(const Viewpoint& viewpoint, double time);
+
   View view;
+  Textures textures;
   Stage stage;
   Sprites sprites;
   Film film;
+  StageDepth stage_depth;
   std::optional<gl::Target> scene;  // in linear light
+  std::vector<Layer> layers;        // of the frame in hand
 };
 
-Renderer::Renderer(const EffectDescription& effect, DiagnosticSink warn)
-    : passes_(new Passes{effect.view, Stage(effect.view), Sprites(effect, std::move(warn)), Film(effect.view.bloom)}) {}
+/// All the mirror images come first, since they lie behind everything that is above the ground.
+void Renderer::Passes::draw_particles(const Viewpoint& viewpoint, double time) {
+  const std::span<const Sprites::Batch> batches = sprites.prepare(layers, viewpoint);
+  const Blending blending;
+  for (const bool mirrored : {true, false}) {
+    if (mirrored && !viewpoint.reflects()) continue;
+    for (const Sprites::Batch& batch : batches) {
+      sprites.draw(batch, viewpoint, time, mirrored);
+    }
+  }
+}
+
+Renderer::Renderer(const View& view, std::span<const EffectDescription* const> effects, const DiagnosticSink& warn)
+    : passes_(std::make_unique<Passes>(view, effects, warn)) {}
+
+Renderer::Renderer(const EffectDescription& effect, const DiagnosticSink& warn)
+    : Renderer(effect.view, std::array{&effect}, warn) {}
 
 Renderer::~Renderer() = default;
 
@@ -26,17 +58,25 @@ void Renderer::draw(const Shot& shot, Size size, unsigned framebuffer) {
   Passes& passes = *passes_;
   if (!passes.scene || passes.scene->size() != size) passes.scene.emplace(size, GL_RGBA16F, true);
   const gl::Target& scene = *passes.scene;
-  const Viewpoint viewpoint(passes.view, shot.camera, shot.time, size);
+  Viewpoint viewpoint(passes.view, shot.camera, shot.time, size);
+  passes.layers.clear();
+  for (const Instance* instance : shot.instances) {
+    for (size_t index = 0; index < instance->emitter_count(); ++index) {
+      passes.layers.emplace_back(*instance, index, shot.share);
+    }
+  }
 
   if (shot.backdrop == Backdrop::stage) {
-    passes.stage.draw(scene, viewpoint, measure_glow(*shot.instances.front()));
+    passes.stage.draw(scene, viewpoint, measure_glow(passes.layers, passes.view.glow), shot.blocks);
     passes.film.set_aside(scene);
   } else {
+    if (viewpoint.ground) viewpoint.ground->reflection = 0;
     scene.bind();
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
   }
   scene.bind();
-  for (const Instance* instance : shot.instances) passes.sprites.draw(*instance, viewpoint);
+  if (std::any_of(passes.layers.begin(), passes.layers.end(), has_soft_edges)) passes.stage_depth.copy(scene);
+  passes.draw_particles(viewpoint, shot.time);
   passes.film.develop(scene, framebuffer, shot.backdrop);
   gl::check("drawing a frame");
 }

@@ -1,4 +1,4 @@
-// Draws an effect with OpenGL 3.3 core, in whichever context is current: a window's or a HeadlessContext.
+// Draws effects with OpenGL 3.3 core, in whichever context is current: a window's or a HeadlessContext.
 #pragma once
 
 #include <memory>
@@ -11,8 +11,11 @@ namespace polymote::render {
 /// The context must be current for the whole of its life, with OpenGL's default state.
 class Renderer {
  public:
-  /// Loads the effect's textures. Throws Error, as the other members do.
-  Renderer(const EffectDescription& effect, DiagnosticSink warn);
+  /// Loads the effects' textures and shaders. It draws instances of these very descriptions, which outlive it, and not
+  /// of copies. Throws Error, as the other members do.
+  Renderer(const View& view, std::span<const EffectDescription* const> effects, const DiagnosticSink& warn);
+  /// One effect, in its own view.
+  Renderer(const EffectDescription& effect, const DiagnosticSink& warn);
   Renderer(const Renderer&) = delete;
   Renderer& operator=(const Renderer&) = delete;
   ~Renderer();

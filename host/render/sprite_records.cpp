@@ -207,7 +207,8 @@ size_t write_records(const Layer& layer, size_t rows, uint32_t slot, const Viewp
   double covered = 0;
   for (size_t row = 0; row < rows; row += rows_a_check) {
     const size_t end = std::min(row + rows_a_check, rows);
-    covered += layer.lag > 0 ? writer.write<true>(row, end, records, keys) : writer.write<false>(row, end, records, keys);
+    covered +=
+        layer.lag > 0 ? writer.write<true>(row, end, records, keys) : writer.write<false>(row, end, records, keys);
     if (covered > max_overdraw) return row;
   }
   return rows;

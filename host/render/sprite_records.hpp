@@ -26,8 +26,8 @@ inline constexpr int max_overdraw = 256;
 /// Records are written this many at a time, so each output needs as much room past its end.
 inline constexpr size_t record_padding = 4;
 
-/// Writes the first `rows` particles, or fewer if they pass `max_overdraw`, and returns how many. If the look is sorted,
-/// each also gets a key, which rises from back to front or from old to young.
+/// Writes the first `rows` particles, or fewer if they pass `max_overdraw`, and returns how many. If the look is
+/// sorted, each also gets a key, which rises from back to front or from old to young.
 size_t write_records(const Layer& layer, size_t rows, uint32_t slot, const Viewpoint& viewpoint, SpriteRecord* records,
                      uint32_t* keys);
 

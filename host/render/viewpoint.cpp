@@ -15,7 +15,8 @@ constexpr double orthographic_reach = 100;
 
 }  // namespace
 
-Viewpoint::Viewpoint(const View& view, const Camera& camera, double time, Size picture) : size(picture), orthographic(camera.orthographic), distance(static_cast<float>(camera.distance)) {
+Viewpoint::Viewpoint(const View& view, const Camera& camera, double time, Size picture)
+    : size(picture), orthographic(camera.orthographic), distance(static_cast<float>(camera.distance)) {
   const double yaw = camera.yaw + camera.orbit * time;
   const double level = std::cos(camera.pitch);
   forward = -glm::vec3(level * std::sin(yaw), std::sin(camera.pitch), level * std::cos(yaw));

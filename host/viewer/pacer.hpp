@@ -11,6 +11,8 @@ class Pacer {
  public:
   /// The most real time that a frame simulates, and the most that it spends on simulating.
   static constexpr double longest_frame = 0.1;
+  /// Frames come no more often than this where the display does not pace them.
+  static constexpr double shortest_frame = 1.0 / 240;
 
   Pacer(double steps_per_second, double now) : step_(1 / steps_per_second), frame_start_(now) {}
 
@@ -26,8 +28,11 @@ class Pacer {
     return true;
   }
 
+  /// How far through the last step to show the effect. The picture is a step behind real time, and so moves evenly.
+  double share() const { return std::min(owed_ / step_, 1.0); }
+
   /// How long the next frame can wait.
-  double idle_time(double now) const { return std::min(step_ - owed_, longest_frame / 2) - (now - frame_start_); }
+  double idle_time(double now) const { return shortest_frame - (now - frame_start_); }
 
  private:
   double step_;

@@ -63,7 +63,8 @@ bool play(Instance& instance, uint64_t frames, const DiagnosticSink& warn) {
     }
     if (const render::Size size = window.size(); size.area() > 0) {
       const std::array<const Instance*, 1> instances{&instance};
-      renderer.draw({.instances = instances, .camera = camera, .time = instance.played()}, size);
+      const double time = instance.played() - (1 - pacer.share()) / effect.steps_per_second;
+      renderer.draw({.instances = instances, .camera = camera, .time = time, .share = pacer.share()}, size);
       window.show_frame();
     }
     steer(camera, window.wait(pacer.idle_time(now())));

@@ -12,6 +12,7 @@ namespace polymote::viewer {
 std::string title_of(Instance& instance);
 
 /// Runs until the window is closed, or for at most this many frames. Returns false if a step failed. Throws Error.
+/// The instance should keep its history, or it moves only when it steps.
 bool play(Instance& instance, uint64_t frames, const DiagnosticSink& warn);
 
 }  // namespace polymote::viewer
