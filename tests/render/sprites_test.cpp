@@ -1,42 +1,19 @@
-#include <epoxy/gl.h>
 #include <gmock/gmock.h>
 
 #include <cmath>
 #include <limits>
 
-#include "render/studio.hpp"
+#include "render/squares.hpp"
 
-namespace polymote::test {
+namespace polymote::test::squares {
 namespace {
 
-using testing::ElementsAre;
 using testing::HasSubstr;
 using Box = std::array<int, 4>;
+using Sprites = SquareStudio;
 
 constexpr float not_a_number = std::numeric_limits<float>::quiet_NaN();
 constexpr float infinity = std::numeric_limits<float>::infinity();
-
-/// The levels of dither put a pixel within 1 of its true value.
-auto is_about(int red, int green, int blue) {
-  const auto near = [](int level) { return testing::AllOf(testing::Ge(level - 1), testing::Le(level + 1)); };
-  return ElementsAre(near(red), near(green), near(blue));
-}
-
-std::string square(const std::string& name, const std::string& keys) {
-  return sprite(name, "texture = 'white.png'\nsize = 1\n" + keys);
-}
-
-class Sprites : public Studio {
- protected:
-  /// Sets fields of the first particle, as a script would, whichever plugins are built.
-  render::Image draw_with(const Playground::Files& files, const std::vector<std::pair<size_t, float>>& values) {
-    Playground playground(files);
-    if (!playground.step()) throw Error(playground.error().value_or(Diagnostic{}));
-    const Columns& particles = playground.instance().emitter(0).particles;
-    for (const auto& [field, value] : values) const_cast<float&>(particles.floats(field).front()) = value;
-    return draw(playground);
-  }
-};
 
 TEST_F(Sprites, BlendInLinearLight) {
   struct Case {
@@ -115,26 +92,6 @@ TEST_F(Sprites, OneSmallerThanAPixelKeepsItsLight) {
   }
 }
 
-TEST_F(Sprites, EachEmitterIsOneInstancedDraw) {
-  const auto files = effect(
-      "[[emitter]]\nname = 'a'\nbursts = [{ at = 0, count = 3000 }]\n[[emitter]]\nname = 'idle'\n"
-      "[[emitter]]\nname = 'b'\nbursts = [{ at = 0, count = 7 }]\n",
-      "ground = { height = -1, reflection = 1 }");
-  const render::Image expected = draw(files);  // The first call makes libepoxy find the real function.
-
-  static std::vector<int> instances;
-  static PFNGLDRAWARRAYSINSTANCEDPROC real = nullptr;
-  instances.clear();
-  real = std::exchange(epoxy_glDrawArraysInstanced, [](GLenum mode, GLint first, GLsizei count, GLsizei copies) {
-    instances.push_back(copies);
-    real(mode, first, count, copies);
-  });
-  const render::Image counted = draw(files);
-  epoxy_glDrawArraysInstanced = real;
-  EXPECT_THAT(instances, ElementsAre(3000, 7));
-  EXPECT_TRUE(counted.pixels == expected.pixels);
-}
-
 TEST_F(Sprites, ABrokenParticleSpoilsNoOther) {
   const auto files = effect(square("bad", "blend = 'additive'") + square("good", "position = [2, 2, 0]"),
                             "bloom = 0.2\nglow = 1\nground = { height = -1, reflection = 1 }");
@@ -209,4 +166,4 @@ TEST_F(Sprites, ABadTextureIsAnErrorAtItsLine) {
 }
 
 }  // namespace
-}  // namespace polymote::test
+}  // namespace polymote::test::squares

@@ -41,6 +41,17 @@ TEST(Pacer, KeepsRealTimeAtAnyFrameRate) {
   }
 }
 
+TEST(Pacer, ShowsEvenMotionBetweenSteps) {
+  viewer::Pacer pacer(10, 0);
+  int steps = 0;
+  for (int frame = 1; frame <= 100; ++frame) {
+    const double now = frame / 144.0;
+    for (pacer.begin_frame(now); pacer.take_step(now);) ++steps;
+    EXPECT_NEAR((steps + pacer.share()) / 10, now, 1e-9);
+    EXPECT_LT(pacer.idle_time(now), 1 / 144.0);
+  }
+}
+
 TEST(Pacer, SlowsDownWhenItCannotKeepUp) {
   double now = 0;
   EXPECT_NEAR(steps_in(100, 60, 0, 0.5, now), 100, 1) << "a slow step gets a frame to itself";
@@ -96,7 +107,9 @@ TEST(Window, ShowsWhatTheHeadlessContextDraws) {
   {
     const viewer::Window window("test");
     shown.size = window.size();
-    render::Renderer(effect, {}).draw(playground.instance(), effect.view.camera, shown.size);
+    const std::array<const Instance*, 1> instances{&playground.instance()};
+    const render::Shot shot{.instances = instances, .camera = effect.view.camera, .time = instances[0]->played()};
+    render::Renderer(effect, {}).draw(shot, shown.size);
     shown.pixels.resize(shown.size.area() * render::Image::channels);
     glPixelStorei(GL_PACK_ALIGNMENT, 1);
     glReadPixels(0, 0, shown.size.width, shown.size.height, GL_RGB, GL_UNSIGNED_BYTE, shown.pixels.data());

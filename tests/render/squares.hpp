@@ -1,0 +1,47 @@
+// White squares for the tests of sprites, and ways to set their fields as a script would, whichever plugins are built.
+#pragma once
+
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "render/studio.hpp"
+
+namespace polymote::test::squares {
+
+/// The levels of dither put a pixel within 1 of its true value.
+inline auto is_about(int red, int green, int blue) {
+  const auto near = [](int level) { return testing::AllOf(testing::Ge(level - 1), testing::Le(level + 1)); };
+  return testing::ElementsAre(near(red), near(green), near(blue));
+}
+
+/// An [[emitter]] with one white particle a metre wide.
+inline std::string square(const std::string& name, const std::string& keys) {
+  return sprite(name, "texture = 'white.png'\nsize = 1\n" + keys);
+}
+
+inline void set_field(const Instance& instance, size_t emitter, size_t row, size_t field, float value) {
+  const_cast<float&>(instance.emitter(emitter).particles.floats(field)[row]) = value;
+}
+
+/// In levels, between pictures of one size.
+inline int largest_difference(const render::Image& one, const render::Image& other) {
+  int largest = 0;
+  for (size_t i = 0; i < one.pixels.size(); ++i)
+    largest = std::max(largest, std::abs(one.pixels[i] - other.pixels.at(i)));
+  return largest;
+}
+
+class SquareStudio : public Studio {
+ protected:
+  /// After one step, with these fields of the first particle set.
+  render::Image draw_with(const Playground::Files& files, const std::vector<std::pair<size_t, float>>& values) {
+    Playground playground(files);
+    if (!playground.step()) throw Error(playground.error().value_or(Diagnostic{}));
+    for (const auto& [field, value] : values) set_field(playground.instance(), 0, 0, field, value);
+    return draw(playground);
+  }
+};
+
+}  // namespace polymote::test::squares
