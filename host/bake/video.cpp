@@ -14,7 +14,7 @@ using Words = std::vector<std::string>;
 
 /// One palette for all frames, and an ordered dither: neither makes a still backdrop flicker.
 constexpr const char* to_palette =
-    "split[a][b];[a]palettegen[palette];[b][palette]paletteuse=dither=bayer:bayer_scale=4:diff_mode=rectangle";
+    "split[a][b];[a]palettegen[palette];[b][palette]paletteuse=dither=bayer:bayer_scale=3:diff_mode=rectangle";
 
 constexpr const char* to_yuv = "scale=out_color_matrix=bt709:out_range=tv:flags=area+accurate_rnd+full_chroma_int";
 

@@ -17,6 +17,7 @@ std::vector<fs::path> inputs_of(const EffectDescription& effect) {
     if (!emitter.script.empty()) files.push_back(emitter.script);
     if (!emitter.look.shader.empty()) files.push_back(emitter.look.shader);
     add_texture(emitter.look.texture);
+    if (emitter.look.trail) add_texture(emitter.look.trail->texture);
   }
   return files;
 }

@@ -11,6 +11,9 @@ constexpr int smallest_level = 8;
 /// How much of a level's halo comes from the wider ones.
 constexpr float wider_share = 0.6F;
 
+/// Filtered samples this far to each side weigh four pixels as 1, 3, 3, 1, which keeps a halo centred on its spark.
+constexpr float tent_reach = 0.75F;
+
 Size shrunk(Size size, int factor) { return {(size.width + factor - 1) / factor, (size.height + factor - 1) / factor}; }
 
 glm::vec2 texel_of(const gl::Target& target) { return 1.0F / glm::vec2(target.size().width, target.size().height); }
@@ -63,7 +66,6 @@ void Film::use(const gl::Program& program, const gl::Target& particles, Backdrop
 
 void Film::resize(Size size) {
   levels_.clear();
-  // Starting at a quarter of the size keeps bloom to a small part of a software-rendered frame.
   levels_.emplace_back(shrunk(size, 4), GL_RGBA16F);
   while (levels_.back().size().height >= 2 * smallest_level) {
     levels_.emplace_back(shrunk(levels_.back().size(), 2), GL_RGBA16F);
@@ -74,12 +76,13 @@ void Film::resize(Size size) {
 
 /// Blurs down through the levels, then mixes each into the one before. No light is gained or lost.
 void Film::spread_light(const gl::Target& particles, Backdrop backdrop) const {
-  levels_.front().bind();
+  halo_->bind();
   use(gather_, particles, backdrop);
-  gather_.set("reach", texel_of(particles));
+  gather_.set("reach", tent_reach * texel_of(particles));
   gl::draw_screen();
 
   blur_.use();
+  blur(*halo_, levels_.front());
   for (size_t level = 1; level < levels_.size(); ++level) blur(levels_[level - 1], levels_[level]);
 
   glEnable(GL_BLEND);

@@ -34,7 +34,7 @@ class Film {
   std::optional<gl::Target> stage_;
   Size size_;
   std::vector<gl::Target> levels_;  // ever smaller copies of the frame
-  std::optional<gl::Target> halo_;
+  std::optional<gl::Target> halo_;  // at half the size; the way down passes through it too
 };
 
 }  // namespace polymote::render

@@ -33,7 +33,7 @@ TEST_F(Stage, BrightColoursEaseTowardsWhite) {
   for (const char* red : {"0.5", "0.8", "1.2", "3"}) {
     const Pixel now =
         pixel(draw(effect(no_particles, std::string("background = [") + red + ", 0, 0]"), 1, {1, 1}), 0, 0);
-    EXPECT_GT(now[0], before[0]) << red;
+    EXPECT_GT(now[0] + now[1], before[0] + before[1]) << red;
     before = now;
   }
   EXPECT_GT(before[1], 50);

@@ -12,7 +12,13 @@ float dither() {
   return (float(2 * (odd.x ^ odd.y) + odd.y) - 1.5) / (4.0 * 255.0);
 }
 
-vec4 bloomed(vec4 light) { return bloom > 0.0 ? mix(light, texture(halo, uv), bloom) : light; }
+vec4 bloomed(vec4 light, float share) { return bloom > 0.0 ? mix(light, texture(halo, uv), share) : light; }
+
+// A halo that reached the edge of a cut-out would show the frame as a rectangle. Squared, the fade is even in sRGB.
+float inside_edges() {
+  vec2 inside = smoothstep(0.0, 0.15, min(uv, 1.0 - uv));
+  return inside.x * inside.x * inside.y * inside.y;
+}
 
 // One alpha cannot give all three channels their look over white. So a stage near white takes on the cut-out's error,
 // and what is seen there is what an export gives.
@@ -23,7 +29,7 @@ vec3 error_over_white(vec4 particles) {
 
 vec3 on_stage(vec4 particles, vec3 stage) {
   float surface = surface_of(particles) + (1.0 - particles.a) * peak(stage);
-  vec3 shown = show(bloomed(over(particles, stage)).rgb, surface);
+  vec3 shown = show(bloomed(over(particles, stage), bloom).rgb, surface);
   float whiteness = smoothstep(0.5, 1.0, trough(stage));
   if (whiteness > 0.0) shown += whiteness * (1.0 - bloom) * error_over_white(particles);
   return shown;
@@ -41,7 +47,7 @@ void main() {
   if (staged) {
     color = vec4(on_stage(particles, finite(texelFetch(stage_layer, pixel, 0).rgb)) + dither(), 1.0);
   } else {
-    vec4 cut = cut_out(bloomed(particles));
+    vec4 cut = cut_out(bloomed(particles, bloom * inside_edges()));
     color = straight ? straightened(cut) : cut;
   }
 }

@@ -1,4 +1,4 @@
-// Both layers, at a quarter of their size: the mean of the 4x4 pixels under this one.
+// Both layers, at half their size.
 uniform vec2 reach;
 
 in vec2 uv;
