@@ -176,8 +176,8 @@ class Generator {
         return join({pick({"min", "max", "atan2", "pow", "hypot", "fmod"}), "(", expression(type, depth), ", ",
                      expression(type, depth), ")"});
       case 2:
-        return join({pick({"fx::mix", "fx::clamp", "fx::smoothstep"}), "(", expression(type, depth), ", 0.25, ",
-                     leaf(type, 0), ")"});
+        return join({pick({"fx::mix", "fx::clamp", "fx::smoothstep", "fx::noise"}), "(", expression(type, depth),
+                     ", 0.25, ", leaf(type, 0), ")"});
       case 3: return chance(50) ? "fx::rand()" : join({"fx::rand(", leaf(type, 0), ", 2)"});
       case 4:
         return join({type, "(abs(sin(", expression(type, depth), ")) + 0.5) ** ", pick({"3", "-1", "1.5f", "7.25f"})});
@@ -276,6 +276,11 @@ class Generator {
     return join({name, op, convertible_to(target.type, 3), ";\n"});
   }
 
+  Text message() {
+    return chance(50) ? join({"fx::emit('a', ", convertible_to("double", 1), ");\n"})
+                      : join({"fx::event(", condition(0), " ? 'b' : 'c');\n"});
+  }
+
   Text block(int depth) {
     const size_t outer = places_.size();
     const Text body = statements(1 + below(2), depth);
@@ -312,7 +317,8 @@ class Generator {
   Text statement(int depth) {
     const size_t kind = below(depth > 0 ? 20 : 12);
     if (kind < 3) return declaration();
-    if (kind < 11) return assignment();
+    if (kind < 10) return assignment();
+    if (kind < 11) return chance(50) ? assignment() : message();
     if (kind < 12)
       return join(
           {"if (", condition(1), ") ", loops_ > 0 && chance(80) ? pick({"break;", "continue;"}) : return_, "\n"});

@@ -106,6 +106,8 @@ const Forms numbers{"($N + $N)",
                     "fx.clamp($N, $N, $N)",
                     "fx.mix($N, $N, $N)",
                     "fx.rand($N, $N)",
+                    "fx.noise($N, $N, $N)",
+                    "(select(2, fx.curl($N, $N, $N)))",
                     "fx.smoothstep($N, $N, $N)",
                     "math.random()",
                     "(MIXED[$S] or $N)",
@@ -152,6 +154,8 @@ const Forms simple_statements{
     "box.maybe = $B and $N or nil",
     "held = $V",
     "scratch = $N; $n = scratch",
+    "fx.emit('a', $N)",
+    "fx.event($B and 'b' or 'c')",
     "bump($N)"};
 
 const Forms compound_statements{

@@ -19,6 +19,7 @@ inline void expect_kernels_to_match(const std::string& file_name, Generator gene
   size_t compiled = 0;
   size_t compared = 0;
   size_t bailed = 0;
+  size_t sent = 0;
   for (uint64_t seed = 0; seed < programs; ++seed) {
     const std::string source = generate(seed);
     const DifferentialResult result = run_differential({file_name, source, seed});
@@ -26,11 +27,13 @@ inline void expect_kernels_to_match(const std::string& file_name, Generator gene
     compiled += result.refusal.empty() ? 1 : 0;
     compared += result.compared;
     bailed += result.bailed;
+    sent += result.sent;
   }
   std::cout << compiled << " of " << programs << " programs compiled; " << compared << " rows compared, " << bailed
-            << " handed back\n";
+            << " handed back; " << sent << " requests and events compared\n";
   EXPECT_GT(compiled, programs * 9 / 10);
   EXPECT_GT(compared, bailed * 9);
+  EXPECT_GT(sent, programs);
 }
 
 /// How many of 40 programs show a difference when their kernels have `wrong` in place of `right`.
