@@ -56,9 +56,13 @@ Flipbook read_flipbook(const Setting& setting) {
 
 void read_alignment(TableReader& emitter, Look& look) {
   look.align = emitter.word("align", look.align, {"camera", "velocity", "flat", "beam"});
+  if (const Setting* flipbook = emitter.find("flipbook"); flipbook != nullptr && look.align == Align::beam) {
+    throw Error(flipbook->where,
+                "a beam has one texture from end to end; remove the 'flipbook', or animate a 'shader'");
+  }
   if (const Setting* stretch = emitter.find("stretch")) {
     look.stretch = stretch->number(reach);
-    if (look.align != Align::velocity && look.align != Align::beam) {
+    if (look.align != Align::velocity) {
       throw Error(stretch->where, R"('stretch' draws a sprite out along its velocity; add align = "velocity")");
     }
   }

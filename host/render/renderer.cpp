@@ -7,6 +7,7 @@
 #include "render/blending.hpp"
 #include "render/film.hpp"
 #include "render/read_back.hpp"
+#include "render/ribbons.hpp"
 #include "render/sprites.hpp"
 #include "render/stage.hpp"
 #include "render/stage_depth.hpp"
@@ -20,7 +21,11 @@ bool has_soft_edges(const Layer& layer) { return layer.look().soft > 0; }
 
 struct Renderer::Passes {
   Passes(const View& shown, std::span<const EffectDescription* const> effects, const DiagnosticSink& warn)
-      : view(shown), stage(shown), sprites(effects, textures, warn), film(shown.bloom) {}
+      : view(shown),
+        stage(shown),
+        sprites(effects, textures, warn),
+        ribbons(effects, textures, warn),
+        film(shown.bloom) {}
 
   void draw_particles(const Viewpoint& viewpoint, double time);
 
@@ -28,6 +33,7 @@ struct Renderer::Passes {
   Textures textures;
   Stage stage;
   Sprites sprites;
+  Ribbons ribbons;
   Film film;
   StageDepth stage_depth;
   std::optional<gl::Target> scene;  // in linear light
@@ -41,6 +47,7 @@ void Renderer::Passes::draw_particles(const Viewpoint& viewpoint, double time) {
   for (const bool mirrored : {true, false}) {
     if (mirrored && !viewpoint.reflects()) continue;
     for (const Sprites::Batch& batch : batches) {
+      for (const Layer* layer : batch.layers) ribbons.draw(*layer, viewpoint, time, mirrored);
       sprites.draw(batch, viewpoint, time, mirrored);
     }
   }

@@ -1,0 +1,48 @@
+// Draws trails and beams.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "render/layer.hpp"
+#include "render/ribbon_mesh.hpp"
+#include "render/stream.hpp"
+#include "render/textures.hpp"
+#include "render/user_shader.hpp"
+
+namespace polymote::render {
+
+class Ribbons {
+ public:
+  /// Loads what these effects' trails and beams need. Throws Error.
+  Ribbons(std::span<const EffectDescription* const> effects, Textures& textures, DiagnosticSink warn);
+
+  /// The layer's trails and then its beam, if it has them, under a Blending. `time` is for a user's shader.
+  void draw(const Layer& layer, const Viewpoint& viewpoint, double time, bool mirrored);
+
+ private:
+  struct Style {
+    const gl::Object* texture = nullptr;  // none for the dot, which the shader works out
+    std::optional<UserShader> shader;
+    const gl::Program* program = nullptr;
+    bool warned = false;
+  };
+
+  const gl::Program& compile(const Look& look, const Style& style);
+  void begin(const Style& style, const Layer& layer, const Viewpoint& viewpoint, double time, bool mirrored);
+  void add(std::span<const Knot> path);
+  void end(Style& style, const Layer& layer);
+  void flush();
+
+  DiagnosticSink warn_;
+  std::map<std::string, gl::Program> programs_;  // by their source
+  std::map<const Look*, Style> trails_;
+  std::map<const Look*, Style> beams_;
+  RibbonMesh mesh_;
+  Stream joints_{GL_RGBA32F};
+  gl::Object vertex_array_{gl::Kind::vertex_array};
+};
+
+}  // namespace polymote::render

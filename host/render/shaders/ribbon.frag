@@ -1,0 +1,69 @@
+// A segment of a trail or a beam, shaped by each pixel's distance from it, so that it is round at any joint and from
+// any side. Names here begin with pm_, since a user's shader may be linked with them.
+uniform sampler2D pm_image;
+uniform vec2 pm_blend;  // 1 if it covers, and 1 if its alpha is straight
+uniform float pm_soft;
+uniform float pm_time;
+
+out vec4 pm_result;
+
+// The dot is a ribbon's cross-section. Any other texture is stretched from end to end.
+vec4 pm_texel(vec2 uv) {
+#if PM_DOT
+  float across = 2.0 * uv.y - 1.0;
+  float inside = max(1.0 - across * across, 0.0);
+  return vec4(inside * inside * inside);
+#else
+  return texture(pm_image, uv);
+#endif
+}
+
+#if PM_SHADER
+vec4 image(vec2 uv) {
+  vec4 texel = pm_texel(uv);
+  return pm_blend.y > 0.0 ? vec4(texel.rgb / max(texel.a, 1e-9), texel.a) : texel;
+}
+#endif
+
+// How far the segment after a joint has taken over from the one before.
+float pm_taken_over(vec2 offset, vec2 hand_over, float at_round_end) {
+  return hand_over == vec2(0.0) ? at_round_end : smoothstep(-1.0, 1.0, dot(offset, hand_over));
+}
+
+void main() {
+  vec2 from = gl_FragCoord.xy - pm_ends.xy;
+  vec2 run = pm_ends.zw - pm_ends.xy;
+  float on_picture = clamp(dot(from, run) / dot(run, run), 0.0, 1.0);
+  float in_space = on_picture * pm_sizes.w / mix(pm_sizes.z, pm_sizes.w, on_picture);
+
+  float gap = length(from - on_picture * run);
+  float radius = mix(pm_sizes.x, pm_sizes.y, on_picture);
+  float drawn = max(radius, pm_least_radius);
+  float across = (run.x * from.y > run.y * from.x ? -gap : gap) / drawn;
+  vec2 uv = vec2(mix(pm_spans.x, pm_spans.y, in_space), 0.5 + 0.5 * across);
+
+  vec4 color = mix(pm_old_color, pm_new_color, in_space);
+#if PM_SHADER
+  vec2 life = mix(pm_lives.xy, pm_lives.zw, in_space);
+  color = shade(Particle(clamp(uv, 0.0, 1.0), color, life.x, life.y, 0.5, pm_time));
+  color = any(isnan(color)) ? vec4(0.0) : clamp(color, vec4(0.0), vec4(1e4, 1e4, 1e4, 1.0));
+  color.rgb *= mix(1.0, color.a, pm_blend.y);
+#else
+  color.rgb *= mix(1.0, color.a, pm_blend.y);
+  color *= pm_texel(uv);
+#endif
+  color.a *= pm_blend.x;
+  color *= mix(pm_spans.z, pm_spans.w, in_space) * radius / drawn * clamp(drawn - gap + 0.5, 0.0, 1.0);
+#if PM_SOFT
+  color *= pm_softness(pm_height, pm_soft);
+#endif
+
+  // Shares of light add up, while shares of cover must multiply up.
+  float share = max(pm_taken_over(from, pm_hand_overs.xy, 1.0) -
+                        pm_taken_over(gl_FragCoord.xy - pm_ends.zw, pm_hand_overs.zw, 0.0), 0.0);
+#if PM_COVERS
+  float cover = clamp(color.a, 0.01, 0.999);
+  share = (1.0 - pow(1.0 - cover, share)) / cover;
+#endif
+  pm_result = color * share;
+}
