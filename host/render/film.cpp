@@ -1,5 +1,9 @@
 #include "render/film.hpp"
 
+#include <fmt/core.h>
+
+#include <algorithm>
+
 #include "render/shaders.hpp"
 
 namespace polymote::render {
@@ -20,12 +24,10 @@ glm::vec2 texel_of(const gl::Target& target) { return 1.0F / glm::vec2(target.si
 
 }  // namespace
 
-Film::Film(double bloom)
-    : bloom_(static_cast<float>(bloom)),
-      gather_({shaders::screen_vert}, {shaders::finite_glsl, shaders::layers_glsl, shaders::gather_frag}),
-      blur_({shaders::screen_vert}, {shaders::blur_frag}),
-      develop_({shaders::screen_vert},
-               {shaders::finite_glsl, shaders::layers_glsl, shaders::tone_glsl, shaders::develop_frag}) {}
+Film::Film(const View& view)
+    : bloom_(static_cast<float>(view.bloom)),
+      pale_(*std::min_element(view.background.begin(), view.background.end()) > 0.5),
+      blur_({shaders::screen_vert}, {shaders::blur_frag}) {}
 
 void Film::set_aside(const gl::Target& scene) {
   const auto [width, height] = scene.size();
@@ -47,18 +49,31 @@ void Film::develop(const gl::Target& particles, GLuint framebuffer, Backdrop bac
   glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
   glViewport(0, 0, particles.size().width, particles.size().height);
   gl::bind_texture(2, (halo_ ? *halo_ : particles).texture());
-  use(develop_, particles, backdrop);
-  develop_.set("halo", 2);
-  develop_.set("bloom", bloom_);
-  develop_.set("straight", static_cast<int>(backdrop == Backdrop::straight));
+  const gl::Program& program = programs_for(backdrop).develop;
+  use(program, particles, backdrop);
+  program.set("halo", 2);
+  program.set("bloom", bloom_);
   gl::draw_screen();
+}
+
+const Film::Programs& Film::programs_for(Backdrop backdrop) {
+  if (!programs_.contains(backdrop)) {
+    const std::string choices =
+        fmt::format("const bool staged = {}, straight = {}, blooms = {}, pale = {};\n", backdrop == Backdrop::stage,
+                    backdrop == Backdrop::straight, bloom_ > 0, pale_);
+    const auto program = [&](const char* main) {
+      return gl::Program({shaders::screen_vert},
+                         {choices.c_str(), shaders::finite_glsl, shaders::layers_glsl, shaders::tone_glsl, main});
+    };
+    programs_.emplace(backdrop, Programs{program(shaders::gather_frag), program(shaders::develop_frag)});
+  }
+  return programs_.at(backdrop);
 }
 
 /// For a program with layers.glsl.
 void Film::use(const gl::Program& program, const gl::Target& particles, Backdrop backdrop) const {
   const bool staged = backdrop == Backdrop::stage;
   program.use();
-  program.set("staged", static_cast<int>(staged));
   program.set("stage_layer", 1);
   gl::bind_texture(1, (staged ? stage_.value() : particles).texture());
   gl::bind_texture(0, particles.texture());
@@ -75,10 +90,11 @@ void Film::resize(Size size) {
 }
 
 /// Blurs down through the levels, then mixes each into the one before. No light is gained or lost.
-void Film::spread_light(const gl::Target& particles, Backdrop backdrop) const {
+void Film::spread_light(const gl::Target& particles, Backdrop backdrop) {
   halo_->bind();
-  use(gather_, particles, backdrop);
-  gather_.set("reach", tent_reach * texel_of(particles));
+  const gl::Program& gather = programs_for(backdrop).gather;
+  use(gather, particles, backdrop);
+  gather.set("reach", tent_reach * texel_of(particles));
   gl::draw_screen();
 
   blur_.use();

@@ -1,6 +1,7 @@
 // Turns a frame's linear light into sRGB: bloom, then the tone curve.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -11,7 +12,7 @@ namespace polymote::render {
 
 class Film {
  public:
-  explicit Film(double bloom);
+  explicit Film(const View& view);
 
   /// Takes the stage's colour out of the scene and leaves its depth, so that the particles drawn next are a layer of
   /// their own: the same one, whatever the backdrop. The scene is left bound.
@@ -21,15 +22,22 @@ class Film {
   void develop(const gl::Target& particles, GLuint framebuffer, Backdrop backdrop);
 
  private:
+  /// A software rasteriser runs both sides of a branch, so each backdrop has programs with its choices compiled in.
+  struct Programs {
+    gl::Program gather;
+    gl::Program develop;
+  };
+
+  const Programs& programs_for(Backdrop backdrop);
   void use(const gl::Program& program, const gl::Target& particles, Backdrop backdrop) const;
   void resize(Size size);
-  void spread_light(const gl::Target& particles, Backdrop backdrop) const;
+  void spread_light(const gl::Target& particles, Backdrop backdrop);
   void blur(const gl::Target& from, const gl::Target& to) const;
 
   float bloom_;
-  gl::Program gather_;
+  bool pale_;  // the background is near white
   gl::Program blur_;
-  gl::Program develop_;
+  std::map<Backdrop, Programs> programs_;
   gl::Object no_vertices_{gl::Kind::vertex_array};
   std::optional<gl::Target> stage_;
   Size size_;

@@ -25,7 +25,7 @@ struct Renderer::Passes {
         stage(shown),
         sprites(effects, textures, warn),
         ribbons(effects, textures, warn),
-        film(shown.bloom) {}
+        film(shown) {}
 
   void draw_particles(const Viewpoint& viewpoint, double time);
 

@@ -1,7 +1,6 @@
 // The finished picture: the particles over the stage, or alone with an alpha.
 uniform sampler2D halo;
 uniform float bloom;
-uniform bool straight;
 
 in vec2 uv;
 out vec4 color;
@@ -12,7 +11,7 @@ float dither() {
   return (float(2 * (odd.x ^ odd.y) + odd.y) - 1.5) / (4.0 * 255.0);
 }
 
-vec4 bloomed(vec4 light, float share) { return bloom > 0.0 ? mix(light, texture(halo, uv), share) : light; }
+vec4 bloomed(vec4 light, float share) { return blooms ? mix(light, texture(halo, uv), share) : light; }
 
 // A halo that reached the edge of a cut-out would show the frame as a rectangle. Squared, the fade is even in sRGB.
 float inside_edges() {
@@ -30,8 +29,7 @@ vec3 error_over_white(vec4 particles) {
 vec3 on_stage(vec4 particles, vec3 stage) {
   float surface = surface_of(particles) + (1.0 - particles.a) * peak(stage);
   vec3 shown = show(bloomed(over(particles, stage), bloom).rgb, surface);
-  float whiteness = smoothstep(0.5, 1.0, trough(stage));
-  if (whiteness > 0.0) shown += whiteness * (1.0 - bloom) * error_over_white(particles);
+  if (pale) shown += smoothstep(0.5, 1.0, trough(stage)) * (1.0 - bloom) * error_over_white(particles);
   return shown;
 }
 

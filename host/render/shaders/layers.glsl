@@ -1,7 +1,6 @@
-// A frame's two layers, in linear light.
+// A frame's two layers, in linear light. Film defines `staged` and the other constants before this.
 uniform sampler2D particle_layer;  // premultiplied
 uniform sampler2D stage_layer;
-uniform bool staged;
 
 vec4 mended(vec4 particles) { return vec4(finite(particles.rgb), particles.a > 0.0 ? min(particles.a, 1.0) : 0.0); }
 
