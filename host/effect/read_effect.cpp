@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "effect/names.hpp"
 #include "effect/read_look.hpp"
+#include "effect/read_physics.hpp"
 #include "effect/table_reader.hpp"
 
 namespace polymote {
@@ -18,6 +19,8 @@ namespace fs = std::filesystem;
 constexpr size_t max_emitters = 256;
 constexpr size_t max_bursts = 1024;
 constexpr size_t max_params = 256;
+constexpr double max_prewarm_steps = 100'000;
+constexpr double widest_cone = 3.2;  // pi, however it is rounded
 constexpr double bare_script_rate = 100;
 constexpr Bounds seconds{0, endless};
 constexpr Bounds any_float64{std::numeric_limits<double>::lowest(), std::numeric_limits<double>::max()};
@@ -88,14 +91,20 @@ void read_name_and_script(TableReader& table, EmitterDescription& emitter) {
 void read_emission(TableReader& table, EmitterDescription& emitter) {
   emitter.capacity = table.count("capacity", emitter.capacity, {1, max_capacity});
   emitter.rate = table.number("rate", emitter.rate, {0, max_rate});
+  emitter.per_metre = table.number("per_metre", emitter.per_metre, {0, max_rate});
   for (const Setting& burst : table.list("bursts", max_bursts)) emitter.bursts.push_back(read_burst(burst));
   emitter.duration = table.number("duration", emitter.duration, seconds);
 }
 
 void read_start_values(TableReader& table, EmitterDescription& emitter) {
   emitter.position = table.vector("position", emitter.position);
+  emitter.space = table.word("space", emitter.space, {"world", "local"});
+  if (const Setting* shape = table.find("shape")) emitter.shape = read_shape(*shape);
   emitter.velocity = table.vector("velocity", emitter.velocity);
   emitter.velocity_spread = table.vector("velocity_spread", emitter.velocity_spread, not_negative);
+  emitter.speed = table.range("speed", emitter.speed);
+  emitter.cone = table.number("cone", emitter.cone, not_negative);
+  if (emitter.cone > widest_cone) table.find("cone")->refuse("in radians, from 0 to pi (3.1416)");
   emitter.lifetime = table.range("lifetime", emitter.lifetime, seconds);
   emitter.size = table.range("size", emitter.size, not_negative);
   emitter.angle = table.range("angle", emitter.angle);
@@ -106,14 +115,36 @@ void read_start_values(TableReader& table, EmitterDescription& emitter) {
   }
 }
 
+void read_inheritance(TableReader& table, EmitterDescription& emitter) {
+  std::vector<std::string_view> fields(stored_fields.begin() + 3, stored_fields.end());
+  for (const Attribute& attribute : emitter.attributes) fields.push_back(attribute.name);
+  for (const Setting& field : table.list("inherit", fields.size())) {
+    const std::string& name = field.string();
+    if (std::find(fields.begin(), fields.end(), name) != fields.end()) {
+      emitter.inherit.push_back(name);
+    } else if (name == "color") {
+      emitter.inherit.insert(emitter.inherit.end(), {"r", "g", "b", "a"});
+    } else if (name == "x" || name == "y" || name == "z") {
+      throw Error(field.where, fmt::format("a child starts at its parent already; remove '{}' from 'inherit'", name));
+    } else {
+      fields.emplace_back("color");
+      const std::string advice = did_you_mean(name, fields);
+      throw Error(field.where, fmt::format("this emitter has no field '{}' to inherit{}", printable(name),
+                                           advice.empty() ? "; it has " + list_of(fields) : advice));
+    }
+  }
+  emitter.inherit_velocity = table.number("inherit_velocity", emitter.inherit_velocity);
+}
+
 EmitterDescription read_emitter(const Setting& setting) {
   TableReader table(setting);
   EmitterDescription emitter{.where = setting.where};
   read_name_and_script(table, emitter);
   read_emission(table, emitter);
   read_start_values(table, emitter);
+  read_inheritance(table, emitter);
   emitter.integrate = table.boolean("integrate", emitter.integrate);
-  emitter.gravity = table.vector("gravity", emitter.gravity);
+  read_forces_and_colliders(table, emitter);
   emitter.look = read_look(table);
   table.finish();
   return emitter;
@@ -141,12 +172,10 @@ EffectDescription read_effect_file(const fs::path& file) {
   if (const Setting* format = table.find("format"); format != nullptr && format->number() != 1) {
     throw Error(format->where, fmt::format("this version of Polymote reads format 1, not {}", format->value));
   }
-  if (const Setting* prewarm = table.find("prewarm"); prewarm != nullptr && prewarm->number(not_negative) != 0) {
-    throw Error(prewarm->where, "this version of Polymote does not support a 'prewarm' above 0; remove it");
-  }
 
   EffectDescription effect{.file = file};
   effect.steps_per_second = table.number("steps_per_second", effect.steps_per_second, {1, 10'000});
+  effect.prewarm = table.number("prewarm", effect.prewarm, {0, max_prewarm_steps / effect.steps_per_second});
   effect.precision = table.word("precision", effect.precision, {"exact", "fast"});
   for (const Setting& param : table.table("params", max_params)) effect.params.push_back(read_param(param));
   if (const Setting* emitters = table.find("emitter")) effect.emitters = read_emitters(*emitters);

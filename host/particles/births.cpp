@@ -1,6 +1,7 @@
 #include "particles/births.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace polymote {
 namespace {
@@ -15,36 +16,64 @@ double snapped(double time, const Step& step) { return just_before(time) <= step
 
 }  // namespace
 
-Births::Births(const EmitterDescription& emitter) : emitter_(emitter), firings_(emitter.bursts.size()) {
-  due_.reserve(emitter.bursts.size());
-}
-
-void Births::set_rate(double rate, double time) {
+void Flow::set_rate(double rate, double time) {
   if (rate == rate_) return;
-  built_up_ = std::min(built_up_ + (time - rate_since_) * rate_, static_cast<double>(rate_births_));
-  rate_since_ = time;
+  built_up_ = std::min(built_up_ + (time - since_) * rate_, static_cast<double>(births_));
+  since_ = time;
   rate_ = rate;
 }
 
-double Births::rate_time(uint64_t birth) const {
-  return rate_ > 0 ? rate_since_ + (static_cast<double>(birth) - built_up_) / rate_ : endless;
+void Flow::restart(double time) {
+  since_ = time;
+  built_up_ = 0;
+  births_ = 0;
 }
 
-uint64_t Births::rate_births_before(double time) const {
-  if (!(rate_time(rate_births_) < time)) return 0;
+double Flow::time_of(uint64_t ahead) const {
+  return rate_ > 0 ? since_ + (static_cast<double>(births_ + ahead) - built_up_) / rate_ : endless;
+}
+
+uint64_t Flow::count_before(double time) const {
+  if (!(time_of(0) < time)) return 0;
   // The estimate is at most one out.
-  auto next = std::max(rate_births_, static_cast<uint64_t>(built_up_ + (time - rate_since_) * rate_));
-  while (next > rate_births_ && rate_time(next - 1) >= time) --next;
-  while (rate_time(next) < time) ++next;
-  return next - rate_births_;
+  uint64_t count = std::max(births_, static_cast<uint64_t>(built_up_ + (time - since_) * rate_)) - births_;
+  while (count > 0 && time_of(count - 1) >= time) --count;
+  while (time_of(count) < time) ++count;
+  return count;
+}
+
+Births::Births(const EmitterDescription& emitter)
+    : emitter_(emitter),
+      end_(emitter.duration),
+      counts_distance_(emitter.per_metre > 0),
+      firings_(emitter.bursts.size()) {
+  due_.reserve(emitter.bursts.size());
+}
+
+void Births::set_travel(double per_metre, double metres, const Step& step) {
+  counts_distance_ = per_metre > 0;
+  const double rate = per_metre * metres / (step.end - step.start);
+  by_distance_.set_rate(rate > 0 ? std::min(rate, max_rate) : 0, step.start);
+}
+
+void Births::restart(double time) {
+  // Flows that are running keep their pace, so playing on every step adds no births to them.
+  if (time >= just_before(end_)) {
+    by_rate_.restart(time);
+    by_distance_.restart(time);
+  }
+  start_ = time;
+  end_ = time + emitter_.duration;
+  std::fill(firings_.begin(), firings_.end(), 0);
 }
 
 double Births::burst_time(size_t burst) const {
   const Burst& given = emitter_.bursts[burst];
   if (given.count == 0) return endless;
-  if (firings_[burst] == 0) return given.at <= emitter_.duration ? given.at : endless;
-  const double time = given.at + static_cast<double>(firings_[burst]) * given.every;
-  return time < just_before(emitter_.duration) ? time : endless;
+  const double first = start_ + given.at;
+  if (firings_[burst] == 0) return first <= end_ ? first : endless;
+  const double time = first + static_cast<double>(firings_[burst]) * given.every;
+  return time < just_before(end_) ? time : endless;
 }
 
 void Births::find_due_bursts(const Step& step) {
@@ -58,29 +87,43 @@ void Births::find_due_bursts(const Step& step) {
             [](const Due& a, const Due& b) { return a.time < b.time || (a.time == b.time && a.burst < b.burst); });
 }
 
+uint64_t Births::take_flows(const Step& step, double until, std::span<double> times) {
+  const double edge = just_before(std::min(until, end_));
+  const uint64_t rate_count = by_rate_.count_before(edge);
+  const uint64_t distance_count = by_distance_.count_before(edge);
+  uint64_t from_rate = 0;
+  uint64_t from_distance = 0;
+  for (double& time : times.first(std::min<uint64_t>(times.size(), rate_count + distance_count))) {
+    const double rate_time = from_rate < rate_count ? by_rate_.time_of(from_rate) : endless;
+    const double distance_time = from_distance < distance_count ? by_distance_.time_of(from_distance) : endless;
+    ++(rate_time <= distance_time ? from_rate : from_distance);
+    time = snapped(std::min(rate_time, distance_time), step);
+  }
+  by_rate_.pass(rate_count);
+  by_distance_.pass(distance_count);
+  return rate_count + distance_count;
+}
+
 uint64_t Births::take(const Step& step, std::span<double> times) {
   uint64_t total = 0;
-  const auto add = [&](uint64_t count, auto time_of) {
-    for (uint64_t i = 0; i < count && total + i < times.size(); ++i) times[total + i] = time_of(i);
+  const auto room = [&] { return times.subspan(std::min<uint64_t>(total, times.size())); };
+  const auto burst = [&](uint64_t count, double time) {
+    std::fill_n(room().begin(), std::min<uint64_t>(count, room().size()), time);
     total += count;
   };
-  const auto add_rate_until = [&](double time) {
-    const uint64_t count = rate_births_before(just_before(std::min(time, emitter_.duration)));
-    add(count, [&](uint64_t i) { return snapped(rate_time(rate_births_ + i), step); });
-    rate_births_ += count;
-  };
 
+  burst(std::exchange(added_, 0), step.start);
   find_due_bursts(step);
   for (const Due& due : due_) {
-    add_rate_until(due.time);
-    add(emitter_.bursts[due.burst].count, [&](uint64_t) { return due.time; });
+    total += take_flows(step, due.time, room());
+    burst(emitter_.bursts[due.burst].count, due.time);
   }
-  add_rate_until(step.end);
-  return total;
+  return total + take_flows(step, step.end, room());
 }
 
 bool Births::pending(double time) const {
-  if (std::max(time, rate_time(rate_births_)) < just_before(emitter_.duration)) return true;
+  const double next = counts_distance_ ? time : std::max(time, by_rate_.time_of(0));
+  if (added_ > 0 || next < just_before(end_)) return true;
   for (size_t burst = 0; burst < firings_.size(); ++burst) {
     if (burst_time(burst) < endless) return true;
   }

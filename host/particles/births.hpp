@@ -24,12 +24,38 @@ struct Step {
   double dt = 0;
 };
 
+/// Births at a rate that may change from step to step.
+class Flow {
+ public:
+  /// Births a second from `time` on. The share of the next birth that has built up is kept.
+  void set_rate(double rate, double time);
+  /// Its next birth is at `time`.
+  void restart(double time);
+
+  /// The time of the next birth, or of one this many after it.
+  double time_of(uint64_t ahead) const;
+  uint64_t count_before(double time) const;
+  void pass(uint64_t births) { births_ += births; }
+
+ private:
+  double rate_ = 0;
+  double since_ = 0;
+  double built_up_ = 0;  // the integral of the rate until `since_`
+  uint64_t births_ = 0;
+};
+
 class Births {
  public:
   explicit Births(const EmitterDescription& emitter);
 
-  /// Births a second from `time` on. The share of the next birth that has built up is kept.
-  void set_rate(double rate, double time);
+  void set_rate(double rate, double time) { by_rate_.set_rate(rate, time); }
+  /// The emitter travels evenly through the step.
+  void set_travel(double per_metre, double metres, const Step& step);
+
+  /// See Instance. `time` is the start of the next step.
+  void stop() { end_ = -endless; }
+  void restart(double time);
+  void add_burst(uint64_t count) { added_ += count; }
 
   /// Gives how many births fall in the step, and writes the times of as many as fit, earliest first.
   uint64_t take(const Step& step, std::span<double> times);
@@ -43,16 +69,17 @@ class Births {
     size_t burst;
   };
 
-  double rate_time(uint64_t birth) const;
-  uint64_t rate_births_before(double time) const;
   double burst_time(size_t burst) const;
   void find_due_bursts(const Step& step);
+  uint64_t take_flows(const Step& step, double until, std::span<double> times);
 
   const EmitterDescription& emitter_;
-  double rate_ = 0;
-  double rate_since_ = 0;
-  double built_up_ = 0;  // the integral of the rate until `rate_since_`
-  uint64_t rate_births_ = 0;
+  double start_ = 0;  // of the schedule
+  double end_;
+  Flow by_rate_;
+  Flow by_distance_;
+  bool counts_distance_;
+  uint64_t added_ = 0;
   std::vector<uint64_t> firings_;  // of each burst
   std::vector<Due> due_;
 };

@@ -38,10 +38,15 @@ std::span<const float> Columns::earlier(size_t field) const {
 }
 
 std::vector<uint32_t> Columns::rows_by_id() const {
-  std::vector<uint32_t> rows(size_);
+  std::vector<uint32_t> rows;
+  sort_rows_by_id(rows);
+  return rows;
+}
+
+void Columns::sort_rows_by_id(std::vector<uint32_t>& rows) const {
+  rows.resize(size_);
   std::iota(rows.begin(), rows.end(), 0);
   std::sort(rows.begin(), rows.end(), [id = ids()](uint32_t a, uint32_t b) { return id[a] < id[b]; });
-  return rows;
 }
 
 void Columns::use(size_t first_extra, size_t count) {
@@ -55,7 +60,9 @@ void Columns::use(size_t first_extra, size_t count) {
 }
 
 void Columns::reserve(size_t rows) {
-  if (rows <= room_ && memory_) return;
+  const auto is_missing = [&](size_t array) { return arrays_[array] == nullptr; };
+  if (rows <= room_ && std::none_of(in_use_.begin(), in_use_.end(), is_missing)) return;
+  rows = std::max(rows, room_);
   const size_t padded = rows + backends::row_padding;
   size_t bytes = cache_line + staggered(padded);
   for (const size_t array : in_use_) bytes += staggered(padded * element_size(array));
@@ -66,7 +73,7 @@ void Columns::reserve(size_t rows) {
   size_t space = bytes;
   auto* next = static_cast<uint8_t*>(std::align(cache_line, 1, start, space));
   for (const size_t array : in_use_) {
-    if (size_ > 0) std::memcpy(next, arrays_[array], size_ * element_size(array));
+    if (size_ > 0 && !is_missing(array)) std::memcpy(next, arrays_[array], size_ * element_size(array));
     arrays_[array] = next;
     next += staggered(padded * element_size(array));
   }
@@ -87,16 +94,19 @@ void Columns::remove(size_t row) {
   flags_[last] = 0;
 }
 
-void Columns::append(const Columns& source, size_t row) {
-  if (size_ == room_) reserve(std::max(2 * room_, cache_line));
-  const size_t added = size_++;
-  assign(added, source, row);
+void Columns::copy(size_t row, const Columns& source, size_t source_row) {
+  assign(row, source, source_row);
   for (const size_t array : {id_array(), birth_array()}) {
-    copy_element<8>(arrays_[array], added, source.arrays_[array], row);
+    copy_element<8>(arrays_[array], row, source.arrays_[array], source_row);
   }
   for (const size_t array : std::span(in_use_).subspan(extra_array(0))) {
-    if (source.arrays_[array] != nullptr) copy_element<4>(arrays_[array], added, source.arrays_[array], row);
+    if (source.arrays_[array] != nullptr) copy_element<4>(arrays_[array], row, source.arrays_[array], source_row);
   }
+}
+
+void Columns::append(const Columns& source, size_t row) {
+  if (size_ == room_) reserve(std::max(2 * room_, cache_line));
+  copy(size_++, source, row);
 }
 
 void Columns::assign(size_t row, const Columns& source, size_t source_row) {

@@ -17,6 +17,8 @@ enum : uint8_t { x, y, z, vx, vy, vz, r, g, b, a, size, aspect, angle, spin, fra
 static_assert(first_attribute == stored_fields.size());
 }  // namespace field
 
+inline constexpr size_t most_floats = field::first_attribute + max_attributes;
+
 /// The fields whose values from the start of the step can be kept, so that a frame can be drawn between two steps.
 inline constexpr std::array<uint8_t, 9> history_fields{field::x, field::y, field::z,    field::r,    field::g,
                                                        field::b, field::a, field::size, field::angle};
@@ -59,6 +61,7 @@ class Columns {
 
   /// The rows, by rising id.
   std::vector<uint32_t> rows_by_id() const;
+  void sort_rows_by_id(std::vector<uint32_t>& rows) const;
 
   /// Bytes that the rows in hand take, used or not.
   size_t bytes() const { return bytes_; }
@@ -77,18 +80,20 @@ class Columns {
   /// A byte a row, for kernels to raise flags in. Whoever finds one raised clears it.
   uint8_t* flags() { return flags_; }
 
-  /// Has these extra columns from the next `reserve` on, which must be the first.
+  /// Has these extra columns from the next `reserve` on.
   void use(size_t first_extra, size_t count);
   /// Makes room for this many rows, keeping those in use. Memory is touched only as rows come into use.
   void reserve(size_t rows);
   /// Adds rows, for which there must be room. The caller fills them.
   void grow(size_t rows) { size_ += rows; }
-  /// Forgets all rows. Their flags must be clear.
-  void clear() { size_ = 0; }
+  /// Forgets all but the first rows. The others' flags must be clear.
+  void truncate(size_t rows) { size_ = rows; }
   /// Moves the last row, with its flags, into this one's place.
   void remove(size_t row);
 
-  /// Adds a copy of a row of `source`, with the extras that both have, making room if need be.
+  /// Sets a row from one of `source`, with the extras that both have.
+  void copy(size_t row, const Columns& source, size_t source_row);
+  /// The same into a new row, making room if need be.
   void append(const Columns& source, size_t row);
   /// Sets a row's float columns from a row of `source`.
   void assign(size_t row, const Columns& source, size_t source_row);

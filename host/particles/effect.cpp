@@ -1,8 +1,10 @@
 #include "particles/effect.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "particles/emitter.hpp"
+#include "particles/event_log.hpp"
 
 namespace polymote {
 
@@ -15,28 +17,77 @@ Effect::Effect(Runtime& runtime, EffectDescription description, Tier tier) : des
 Effect::~Effect() = default;
 
 Instance::Instance(Effect& effect, uint64_t seed, const InstanceOptions& options)
-    : effect_(effect), pose_(options.pose), next_pose_(options.pose) {
+    : effect_(effect), events_(std::make_unique<EventLog>()), pose_(options.pose), next_pose_(options.pose) {
   for (const Param& param : description().params) params_.push_back(param.value);
-  for (const auto& plan : effect.plans_) emitters_.push_back(std::make_unique<Emitter>(*plan, params_, seed, options));
+  for (const auto& plan : effect.plans_) {
+    emitters_.push_back(std::make_unique<Emitter>(*plan, params_, *events_, seed, options));
+  }
+  if (!options.playing) {
+    stop();
+    return;
+  }
+  const auto prewarm = static_cast<uint64_t>(std::llround(description().prewarm * description().steps_per_second));
+  while (steps_ < prewarm && step()) continue;
+  prewarm_steps_ = steps_;
+  events_->forget();
 }
 
 Instance::~Instance() = default;
 
+template <class Work>
+void Instance::for_each_emitter(Work work) {
+  for (size_t i = 0; i < emitters_.size(); ++i) {
+    Emitter& emitter = *emitters_[i];
+    try {
+      if (!emitter.failed()) work(emitter);
+    } catch (const Error& error) {
+      emitter.fail();
+      effect_.plans_[i]->runtime.options.report(error.diagnostic());
+    }
+  }
+}
+
 bool Instance::step() {
   const Step step(steps_++, description().steps_per_second);
-  for (const auto phase : {&Emitter::tick, &Emitter::advance, &Emitter::give_birth, &Emitter::end_step}) {
-    for (size_t i = 0; i < emitters_.size(); ++i) {
-      Emitter& emitter = *emitters_[i];
-      try {
-        if (!emitter.failed()) (emitter.*phase)(step);
-      } catch (const Error& error) {
-        emitter.fail();
-        effect_.plans_[i]->runtime.options.report(error.diagnostic());
+  events_->begin_step();
+  for_each_emitter([&](Emitter& emitter) { emitter.tick(step, pose_, next_pose_); });
+  pose_ = next_pose_;
+  for_each_emitter([](Emitter& emitter) { emitter.advance(); });
+  for_each_emitter([](Emitter& emitter) { emitter.give_birth(); });
+  for_each_emitter([](Emitter& emitter) { emitter.mourn(); });
+  serve_requests();
+  for_each_emitter([](Emitter& emitter) { emitter.end_step(); });
+  return std::none_of(emitters_.begin(), emitters_.end(), [](const auto& emitter) { return emitter->failed(); });
+}
+
+void Instance::serve_requests() {
+  for (size_t sender = 0; sender < emitters_.size(); ++sender) {
+    if (emitters_[sender]->failed()) continue;
+    Requests& requests = emitters_[sender]->requests();
+    for (const Request& request : requests.take()) {
+      if (request.is_event) {
+        events_->add(request.target, sender, {request.position[0], request.position[1], request.position[2]});
+      } else if (Emitter& target = *emitters_[request.target]; !target.failed()) {
+        target.expect(requests.brood(request));
       }
     }
   }
-  return std::none_of(emitters_.begin(), emitters_.end(), [](const auto& emitter) { return emitter->failed(); });
+  for_each_emitter([](Emitter& emitter) { emitter.bear_children(); });
 }
+
+void Instance::stop() {
+  for (const auto& emitter : emitters_) emitter->births().stop();
+}
+
+void Instance::play() {
+  for (const auto& emitter : emitters_) emitter->births().restart(time());
+}
+
+void Instance::burst(size_t emitter, uint64_t count) { emitters_.at(emitter)->births().add_burst(count); }
+
+std::span<const Event> Instance::events() const { return events_->of_step(); }
+
+EventCounts Instance::event_counts() const { return events_->counts(); }
 
 bool Instance::finished() const {
   return std::all_of(emitters_.begin(), emitters_.end(),

@@ -20,7 +20,7 @@ namespace polymote {
 
 class Emitter;
 class EmitterPlan;
-class Post;
+class EventLog;
 class Trails;
 
 /// What all instances share: the description, each emitter's plugin and environment, and their compiled callbacks.
@@ -127,12 +127,17 @@ class Instance {
   /// fails on a tier that was asked for by name.
   std::vector<CallbackStatus> callbacks(size_t emitter);
 
-  /// The emitter's compiled `init` and `update`, as text.
+  /// The emitter's compiled callbacks, as text.
   std::string dump_ir(size_t emitter);
 
  private:
+  template <class Work>
+  void for_each_emitter(Work work);
+  void serve_requests();
+
   Effect& effect_;
   std::vector<double> params_;
+  std::unique_ptr<EventLog> events_;
   std::vector<std::unique_ptr<Emitter>> emitters_;
   uint64_t steps_ = 0;
   uint64_t prewarm_steps_ = 0;

@@ -5,151 +5,227 @@
 #include <cmath>
 #include <numeric>
 
-#include "kernel/scalar.hpp"
 #include "particles/flags.hpp"
 
 namespace polymote {
+namespace {
 
-Emitter::Emitter(EmitterPlan& plan, std::span<double> params, uint64_t seed, const InstanceOptions& options)
+/// Calls `adopt(row, brood)` for the children that have found room, which are the first ones.
+template <class Adopt>
+void for_each_child(std::span<const Brood> broods, Rows rows, Adopt adopt) {
+  size_t row = rows.begin;
+  for (const Brood& brood : broods) {
+    for (const size_t end = std::min(row + brood.request->count, rows.end); row < end; ++row) adopt(row, brood);
+  }
+}
+
+bool has_finite_position(const Columns& particles, size_t row) {
+  return std::isfinite(particles.floats(field::x)[row]) && std::isfinite(particles.floats(field::y)[row]) &&
+         std::isfinite(particles.floats(field::z)[row]);
+}
+
+}  // namespace
+
+Emitter::Emitter(EmitterPlan& plan, std::span<double> params, EventLog& events, uint64_t seed,
+                 const InstanceOptions& options)
     : plan_(plan),
-      key_(emitter_key(seed, plan.description.name)),
+      record_(plan.description),
+      journey_(plan.description, emitter_key(seed, plan.description.name), record_.position, options.pose),
+      requests_(plan.routes, journey_, events, record_.capacity),
       environment_(plan.effect, plan.description, params),
-      record_{static_cast<int64_t>(plan.description.capacity), plan.description.rate, plan.description.integrate,
-              plan.description.position},
       births_(plan.description),
       particles_(plan.description.attributes.size()) {
   if (plan.plugin != nullptr) {
     script_.emplace(*plan.plugin, plan.description.script, environment_.table(), plan.runtime.options,
-                    stream_key(key_, 0, Stream::top_level));
+                    journey_.key(Stream::top_level));
+    script_->send_to(requests_);
   }
-  if (defines(Hook::setup)) call(Hook::setup, Stream::setup, {});
+  if (defines(Hook::setup)) call(Hook::setup, Stream::setup);
   ticks_ = defines(Hook::tick);
+  journey_.begin({}, options.pose, options.pose);
   births_.set_rate(record_.rate, 0);
   if (Trails::wanted(plan.description)) {
     trails_.emplace(plan.description, static_cast<size_t>(record_.capacity), plan.effect.steps_per_second);
     particles_.use(extra::trail, 1);
   }
   if (options.keep_history || trails_) particles_.use(extra::history, history_fields.size());
+  make_executors(journey_.local() ? nullptr : options.obstacles);
+  reserve();
+}
+
+void Emitter::make_executors(const Obstacles* obstacles) {
+  host_ = &plan_.passes({record_.integrate != 0, defines(Hook::on_hit), obstacles != nullptr});
+  const Workshop workshop{plan_, *host_, script_ ? &*script_ : nullptr, requests_};
+  init_.emplace(workshop, particles_, Hook::init);
+  update_.emplace(workshop, particles_, Hook::update);
+  if (host_->stages().collides()) particles_.use(extra::from, extra::normal - extra::from);
+  if (host_->stages().defers_contacts()) collisions_ = std::make_unique<Collisions>(workshop, particles_, obstacles);
+  if (defines(Hook::on_death)) graveyard_ = std::make_unique<Graveyard>(workshop);
+}
+
+void Emitter::reserve() {
   try {
     particles_.reserve(static_cast<size_t>(record_.capacity));
   } catch (const std::bad_alloc&) {
-    throw Error(plan.description.where,
+    throw Error(plan_.description.where,
                 fmt::format("there is not enough memory for {} particles; lower the capacity", record_.capacity));
   }
-
-  HostPasses& host = plan.passes(record_.integrate != 0);
-  Script* const script = script_ ? &*script_ : nullptr;
-  init_.emplace(plan, host, particles_, script, Hook::init);
-  update_.emplace(plan, host, particles_, script, Hook::update);
 }
 
-void Emitter::call(Hook hook, Stream stream, const Step& step) {
-  record_.time = step.start;
+void Emitter::call(Hook hook, Stream stream) {
+  record_.time = journey_.step().start;
   record_.alive = static_cast<int64_t>(particles_.size());
   const EmitterRecord before = record_;
   const auto fields = record_.columns();
-  double dt = step.dt;
+  double dt = journey_.step().dt;
   const pm_column dt_column{&dt, 0};
   const std::array<const pm_column*, 2> arguments{fields.data(), &dt_column};
-  script_->call(static_cast<size_t>(hook), 1, arguments.data(), stream_key(key_, step.index, stream), nullptr);
-  check_record(hook, before);
+  requests_.come_from_emitter();
+  script_->call(static_cast<size_t>(hook), 1, arguments.data(), journey_.key(stream), nullptr);
+  record_.check(plan_.description, hook, before);
 }
 
-void Emitter::check_record(Hook hook, const EmitterRecord& before) {
-  const auto refuse = [&](std::string_view name, auto value, std::string_view rule) {
-    throw Error(plan_.description.script_where,
-                fmt::format("{} in '{}' set e.{} to {}; {}", hook_names[static_cast<size_t>(hook)],
-                            plan_.description.script.filename().string(), name, value, rule));
-  };
-  if (hook != Hook::setup) {
-    if (record_.capacity != before.capacity) refuse("capacity", record_.capacity, "only setup may set it");
-    if (record_.integrate != before.integrate) refuse("integrate", record_.integrate != 0, "only setup may set it");
+void Emitter::tick(const Step& step, const Pose& from, const Pose& to) {
+  journey_.begin(step, from, to);
+  if (ticks_) {
+    call(Hook::tick, Stream::tick);
+    births_.set_rate(record_.rate, step.start);
   }
-  if (record_.capacity < 0 || record_.capacity > static_cast<int64_t>(max_capacity)) {
-    refuse("capacity", record_.capacity, fmt::format("it must be from 0 to {}", max_capacity));
-  }
-  if (!(record_.rate <= max_rate)) refuse("rate", record_.rate, fmt::format("it must be at most {}", max_rate));
-  record_.rate = std::max(record_.rate, 0.0);  // so that a rate can follow a sine
-  for (size_t axis = 0; axis < 3; ++axis) {
-    const double value = record_.position[axis];
-    if (!std::isfinite(value)) refuse(stored_fields[axis], value, "it must be finite");
-  }
+  journey_.settle();
+  const Vector travel = record_.per_metre > 0 ? journey_.travel() : Vector{};
+  births_.set_travel(record_.per_metre, std::sqrt(dot(travel, travel)), step);
 }
 
-void Emitter::tick(const Step& step) {
-  last_position_ = record_.position;
-  if (!ticks_) return;
-  call(Hook::tick, Stream::tick, step);
-  births_.set_rate(record_.rate, step.start);
-}
-
-void Emitter::advance(const Step& step) {
+void Emitter::advance() {
   particles_.remember(0);
-  run(*update_, Phase::update, 0, slots(step, Stream::update));
+  move(Phase::update, 0);
 }
 
-void Emitter::give_birth(const Step& step) {
-  const size_t first = particles_.size();
-  const std::span times(static_cast<double*>(particles_.at(particles_.birth_array(), first)),
-                        static_cast<size_t>(record_.capacity) - first);
-  const uint64_t due = births_.take(step, times);
-  if (due == 0) return;
-  if (due > id_limit - next_id_) {
-    throw Error(plan_.description.where, fmt::format("this emitter has used all its {} ids; lower its rate", id_limit));
+void Emitter::give_birth() {
+  auto* const times = static_cast<double*>(particles_.at(particles_.birth_array(), particles_.size()));
+  const Rows rows = admit(births_.take(journey_.step(), {times, room()}));
+  if (rows.empty()) return;
+  set_start_values(rows);
+  initialise(rows, journey_.slots(Stream::init), journey_.needs_placing() ? &host_->place_in_world() : nullptr);
+  move(Phase::first_update, rows.begin);
+}
+
+void Emitter::mourn() {
+  if (graveyard_ && !graveyard_->empty()) graveyard_->mourn(journey_.slots(Stream::on_death));
+}
+
+void Emitter::bear_children() {
+  if (broods_.empty()) return;
+  particles_.use(extra::from, extra::time_left - extra::from);
+  reserve();
+  uint64_t count = 0;
+  for (const Brood& brood : broods_) count += brood.request->count;
+  const Rows rows = admit(count);
+  std::fill_n(static_cast<double*>(particles_.at(particles_.birth_array(), rows.begin)), rows.size(),
+              journey_.step().end);
+  set_start_values(rows);
+  for_each_child(broods_, rows, [&](size_t row, const Brood& brood) {
+    for (size_t axis = 0; axis < 3; ++axis) {
+      particles_.extra(extra::from + axis)[row] = brood.request->position[axis];
+      particles_.extra(extra::from_velocity + axis)[row] = brood.request->velocity[axis];
+    }
+    for (size_t i = 0; i < brood.heirlooms.size(); ++i) {
+      particles_.float_array(brood.heirlooms[i].to)[row] = brood.inherited[i];
+    }
+  });
+  broods_.clear();
+  initialise(rows, journey_.slots_for_children(Stream::init), &host_->place_at_parent());
+}
+
+void Emitter::end_step() {
+  if (trails_) trails_->record(particles_, journey_.step());
+}
+
+/// Gives ids to these births, and rows to as many as there is room for.
+Rows Emitter::admit(uint64_t births) {
+  if (births > id_limit - next_id_) {
+    throw Error(plan_.description.where,
+                fmt::format("this emitter has used all its {} ids; ask for fewer births", id_limit));
   }
-  const size_t count = std::min<uint64_t>(due, times.size());
-  auto* const ids = static_cast<int64_t*>(particles_.at(particles_.id_array(), first));
-  std::iota(ids, ids + count, static_cast<int64_t>(next_id_));
-  next_id_ += due;
-  dropped_ += due - count;
-  particles_.grow(count);
-
-  const Slots start_slots = slots(step, Stream::start_values);
-  start_uniforms_.assign(start_slots.begin(), start_slots.end());
-  const Pass& start_values = plan_.passes(record_.integrate != 0).start_values();
-  start_values.run(particles_, {first, particles_.size()}, start_uniforms_, plan_.runtime.threads);
-  run(*init_, Phase::init, first, slots(step, Stream::init));
-  particles_.remember(first);
-  if (trails_)
-    std::fill(particles_.trail_slots().begin() + static_cast<ptrdiff_t>(first), particles_.trail_slots().end(), 0);
-  run(*update_, Phase::first_update, first, slots(step, Stream::update));
+  const Rows rows{particles_.size(), particles_.size() + std::min<uint64_t>(births, room())};
+  auto* const ids = static_cast<int64_t*>(particles_.at(particles_.id_array(), rows.begin));
+  std::iota(ids, ids + rows.size(), static_cast<int64_t>(next_id_));
+  next_id_ += births;
+  dropped_ += births - rows.size();
+  particles_.grow(rows.size());
+  if (trails_) std::fill_n(particles_.trail_slots().data() + rows.begin, rows.size(), 0);
+  return rows;
 }
 
-Emitter::Slots Emitter::slots(const Step& step, Stream stream) const {
-  Slots slots{};
-  slots[slot::start] = kernel::bits_of(step.start);
-  slots[slot::end] = kernel::bits_of(step.end);
-  slots[slot::dt] = kernel::bits_of(step.dt);
-  for (size_t axis = 0; axis < 3; ++axis) {
-    slots[slot::origin + axis] = kernel::bits_of(last_position_[axis]);
-    slots[slot::travel + axis] = kernel::bits_of(record_.position[axis] - last_position_[axis]);
+void Emitter::set_start_values(Rows rows) {
+  const Slots slots = journey_.slots(Stream::start_values);
+  uniforms_.assign(slots.begin(), slots.end());
+  host_->start_values().run(particles_, rows, uniforms_, plan_.runtime.threads);
+}
+
+void Emitter::initialise(Rows rows, const Slots& slots, const Pass* placing) {
+  uint8_t raised = init_->run(Phase::init, rows, slots);
+  if (placing != nullptr) {
+    journey_.fill_placing(uniforms_);
+    raised |= placing->run(particles_, rows, uniforms_, plan_.runtime.threads);
   }
-  const RandomKey<uint32_t> key = stream_key(key_, step.index, stream);
-  slots[slot::random_low] = key.low;
-  slots[slot::random_high] = key.high;
-  return slots;
+  if (raised != 0) remove_flagged(rows.begin);
+  particles_.remember(rows.begin);
 }
 
-void Emitter::run(Executor& executor, Phase phase, size_t first_row, const Slots& slots) {
-  if (!executor.run(phase, {first_row, particles_.size()}, slots)) return;
+void Emitter::move(Phase phase, size_t first_row) {
+  const Rows rows{first_row, particles_.size()};
+  if (rows.empty()) return;
+  uint8_t raised = update_->run(phase, rows, journey_.slots(Stream::update));
+  if (collisions_) raised = collisions_->resolve(rows, raised, journey_);
+  if (raised != 0) remove_flagged(first_row);
+}
+
+void Emitter::remove_flagged(size_t first_row) {
   const uint8_t* const flags = particles_.flags();
   for (size_t row = first_row; (row = find_flag(flags, row, particles_.size())) < particles_.size();) {
-    if ((flags[row] & flag::dead) == 0 && lost_++ == 0) {
-      plan_.runtime.options.report(
-          {Severity::warning,
-           plan_.description.where,
-           fmt::format("the position of particle {} of '{}' stopped being finite, so it was removed, as any others "
-                       "will be; look for a division by zero or a runaway force",
-                       particles_.ids()[row], plan_.description.name),
-           {}});
+    if ((flags[row] & flag::dead) == 0 || (graveyard_ && !has_finite_position(particles_, row))) {
+      count_as_lost(row);
+    } else if (graveyard_) {
+      graveyard_->add(particles_, row);
     }
     particles_.remove(row);
   }
 }
 
+void Emitter::count_as_lost(size_t row) {
+  if (lost_++ > 0) return;
+  plan_.runtime.options.report(
+      {Severity::warning,
+       plan_.description.where,
+       fmt::format("the position of particle {} of '{}' stopped being finite, so it was removed, as any others "
+                   "will be; look for a division by zero or a runaway force",
+                   particles_.ids()[row], plan_.description.name),
+       {}});
+}
+
+bool Emitter::finished(double time) const {
+  return particles_.size() == 0 && !births_.pending(time) && requests_.empty() &&
+         (!graveyard_ || graveyard_->empty()) && (!trails_ || trails_->empty());
+}
+
 EmitterState Emitter::state() const {
-  const std::string_view language = plan_.plugin != nullptr ? plan_.plugin->language() : "";
-  return {plan_.description, particles_, language, next_id_ - dropped_, dropped_, lost_, trails_ ? &*trails_ : nullptr};
+  return {.description = plan_.description,
+          .particles = particles_,
+          .language = plan_.plugin != nullptr ? plan_.plugin->language() : "",
+          .born = next_id_ - dropped_,
+          .dropped = dropped_,
+          .lost = lost_,
+          .trails = trails_ ? &*trails_ : nullptr,
+          .earlier_frame = journey_.space_at(0),
+          .frame = journey_.space_at(1)};
+}
+
+std::vector<Executor*> Emitter::executors() {
+  std::vector<Executor*> all{&*init_, &*update_};
+  if (collisions_) all.push_back(&collisions_->on_hit());
+  if (graveyard_) all.push_back(&graveyard_->on_death());
+  return all;
 }
 
 std::vector<CallbackStatus> Emitter::callbacks() {
@@ -159,10 +235,16 @@ std::vector<CallbackStatus> Emitter::callbacks() {
     statuses.push_back(
         {hook_names[static_cast<size_t>(hook)], plan_.plugin->native() ? Tier::native : Tier::interpreted});
   }
-  for (Executor* const executor : {&*init_, &*update_}) {
+  for (Executor* const executor : executors()) {
     if (auto status = executor->status()) statuses.push_back(std::move(*status));
   }
   return statuses;
+}
+
+std::string Emitter::dump_ir() {
+  std::string text;
+  for (Executor* const executor : executors()) text += executor->dump_ir();
+  return text;
 }
 
 }  // namespace polymote

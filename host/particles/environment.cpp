@@ -63,18 +63,6 @@ constexpr std::array<pm_callback, hook_names.size()> callbacks{{
 
 }  // namespace
 
-std::array<pm_column, 9> EmitterRecord::columns() {
-  return {{{&capacity, 0},
-           {&rate, 0},
-           {&integrate, 0},
-           {position.data(), 0},
-           {&position[1], 0},
-           {&position[2], 0},
-           {&time, 0},
-           {&alive, 0},
-           {&per_metre, 0}}};
-}
-
 Environment::Environment(const EffectDescription& effect, const EmitterDescription& emitter, std::span<double> params) {
   for (size_t i = 0; i < stored_fields.size(); ++i) {
     particle_fields_.push_back({stored_fields.at(i).data(), stored_docs.at(i), PM_FLOAT32, 0});

@@ -24,19 +24,6 @@ enum class Derived : uint8_t { alive, age, progress, id };
 /// An id stays below this: at the highest rate, that takes thirteen days. Kernels rely on it to skip overflow checks.
 inline constexpr uint64_t id_limit = uint64_t{1} << 50U;
 
-/// The `e` of `setup` and `tick`.
-struct EmitterRecord {
-  int64_t capacity = 0;
-  double rate = 0;
-  uint8_t integrate = 1;
-  Vector position{};
-  double time = 0;
-  int64_t alive = 0;
-  double per_metre = 0;
-
-  std::array<pm_column, 9> columns();
-};
-
 class Environment {
  public:
   /// It points into the descriptions and `params`, which has a value for each of the effect's.

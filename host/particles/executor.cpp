@@ -11,35 +11,35 @@
 namespace polymote {
 namespace {
 
-/// Most rows that go to a plugin, or through a probe, at once. Their spare columns stay in the first-level cache.
-constexpr size_t batch_rows = 1024;
 constexpr size_t first_probe_rows = 32;
 
 using ProbeFlags = std::array<uint8_t, batch_rows>;
 
 }  // namespace
 
-Executor::Executor(EmitterPlan& plan, HostPasses& host, Columns& particles, Script* script, Hook hook)
-    : runtime_(plan.runtime),
-      host_(host),
+Executor::Executor(const Workshop& workshop, Columns& particles, Hook hook)
+    : runtime_(workshop.plan.runtime),
+      host_(workshop.host),
       particles_(particles),
-      script_(script),
+      script_(workshop.script),
+      requests_(workshop.requests),
       hook_(hook),
       host_uniforms_(slot::count),
       script_uniforms_(slot::count) {
-  if (script == nullptr || !script->defines(static_cast<size_t>(hook))) return;
-  specialiser_.emplace(plan, host, *script, hook);
+  if (script_ == nullptr || !script_->defines(static_cast<size_t>(hook))) return;
+  specialiser_.emplace(workshop.plan, host_, *script_, hook);
   for (const Derived field : {Derived::age, Derived::progress}) {
-    reads_ages_ = reads_ages_ || script->may_use(particle_record, particles.float_count() + static_cast<size_t>(field));
+    reads_ages_ =
+        reads_ages_ || script_->may_use(particle_record, particles.float_count() + static_cast<size_t>(field));
   }
 }
 
 Specialisation* Executor::kernels() { return specialiser_->current(script_uniforms_); }
 
-bool Executor::run(Phase phase, Rows rows, std::span<const kernel::Bits, slot::count> slots) {
-  if (rows.empty()) return false;
+uint8_t Executor::run(Phase phase, Rows rows, const Slots& slots) {
+  if (rows.empty()) return 0;
   std::copy(slots.begin(), slots.end(), host_uniforms_.begin());
-  if (!specialiser_) return host_.alone(phase).run(particles_, rows, host_uniforms_, runtime_.threads) != 0;
+  if (!specialiser_) return host_.alone(phase).run(particles_, rows, host_uniforms_, runtime_.threads);
 
   std::copy(slots.begin(), slots.end(), script_uniforms_.begin());
   phase_ = phase;
@@ -65,7 +65,7 @@ bool Executor::run(Phase phase, Rows rows, std::span<const kernel::Bits, slot::c
   if (phase != Phase::first_update && specialiser_->record(rows.size(), replayed_ - replayed_before)) {
     if (Specialisation* const compiled = kernels()) specialiser_->rest(commonest_cause(*compiled, rows));
   }
-  return raised_ != 0;
+  return raised_ & (flag::dead | flag::lost | flag::touched);
 }
 
 size_t Executor::first_bail(Specialisation& kernels, Rows rows) {
@@ -108,20 +108,21 @@ void Executor::find_last_writers(Specialisation& kernels, Rows rows) {
 }
 
 void Executor::run_compiled(Specialisation& kernels, Rows rows) {
-  const Pass& pass = kernels.fused(phase_);
   if (!kernels.trace().scratch.empty()) {
     find_last_writers(kernels, rows);
     for (const size_t row : last_writers_) {
-      run_and_replay(pass, {rows.begin, row});
+      run_and_replay(kernels, {rows.begin, row});
       interpret({row, row + 1});
       rows.begin = row + 1;
     }
   }
-  run_and_replay(pass, rows);
+  run_and_replay(kernels, rows);
 }
 
-void Executor::run_and_replay(const Pass& pass, Rows rows) {
-  const uint8_t raised = pass.run(particles_, rows, script_uniforms_, runtime_.threads);
+void Executor::run_and_replay(Specialisation& kernels, Rows rows) {
+  const Pass& pass = kernels.fused(phase_);
+  const uint8_t raised = kernels.calls().sites.empty() ? pass.run(particles_, rows, script_uniforms_, runtime_.threads)
+                                                       : run_and_call(pass, kernels.calls(), rows);
   raised_ |= raised;
   if ((raised & flag::bailed) == 0) return;
   uint8_t* const flags = particles_.flags();
@@ -129,6 +130,23 @@ void Executor::run_and_replay(const Pass& pass, Rows rows) {
     flags[row] = 0;
     replay(row);
   }
+}
+
+uint8_t Executor::run_and_call(const Pass& pass, CallSites& calls, Rows rows) {
+  uint8_t* const flags = particles_.flags();
+  uint8_t raised = 0;
+  for (size_t begin = rows.begin; begin < rows.end; begin += batch_rows) {
+    const size_t end = std::min(begin + batch_rows, rows.end);
+    const uint8_t in_batch = pass.run(particles_, {begin, end}, script_uniforms_, {.notes = calls.columns()});
+    raised |= in_batch;
+    if ((in_batch & flag::called) == 0) continue;
+    requests_.come_from(particles_, begin, phase_);
+    for (size_t row = begin; (row = find_flag(flags, row, end, flag::called)) < end; ++row) {
+      flags[row] &= static_cast<uint8_t>(~flag::called);
+      requests_.make_noted(calls, row - begin);
+    }
+  }
+  return raised;
 }
 
 void Executor::replay(size_t row) {
@@ -164,12 +182,14 @@ void Executor::interpret_batch(Rows rows) {
   // NOLINTBEGIN(*-member-init): a replay of one row must not pay for clearing them
   std::array<float, batch_rows> ages;
   std::array<double, batch_rows> progresses;
-  std::array<double, batch_rows> arguments;
+  std::array<std::array<double, batch_rows>, 3> arguments;
   std::array<uint8_t, batch_rows> alive;
-  std::array<pm_column, field::first_attribute + max_attributes + derived_fields.size()> fields;
+  std::array<pm_column, most_floats + derived_fields.size()> fields;
   // NOLINTEND(*-member-init)
-  raised_ |= host_.before(phase_, reads_ages_)
-                 .run(particles_, rows, host_uniforms_, {{ages.data(), progresses.data(), arguments.data()}});
+  raised_ |=
+      host_.before(phase_, reads_ages_)
+          .run(particles_, rows, host_uniforms_,
+               {{ages.data(), progresses.data(), arguments[0].data(), arguments[1].data(), arguments[2].data()}});
 
   const RandomKey<uint32_t> key{static_cast<uint32_t>(host_uniforms_[slot::random_low]),
                                 static_cast<uint32_t>(host_uniforms_[slot::random_high])};
@@ -189,16 +209,32 @@ void Executor::interpret_batch(Rows rows) {
     fields[floats + static_cast<size_t>(Derived::age)] = {&ages[offset], 1};
     fields[floats + static_cast<size_t>(Derived::progress)] = {&progresses[offset], 1};
     fields[floats + static_cast<size_t>(Derived::id)] = {ids, 1};
-    const pm_column argument = phase_ == Phase::update ? pm_column{&dt, 0} : pm_column{&arguments[offset], 1};
-    const std::array<const pm_column*, 2> parameters{fields.data(), &argument};
+    std::array<pm_column, 3> numbers{pm_column{&dt, 0}};
+    for (size_t i = 0; i < arguments_by_row(phase_); ++i) numbers[i] = {&arguments[i][offset], 1};
+    const std::array<const pm_column*, 4> parameters{fields.data(), numbers.data(), &numbers[1], &numbers[2]};
 
-    std::fill_n(alive.begin(), run.size(), 1);
+    std::fill_n(alive.begin(), run.size(), phase_ == Phase::death ? 0 : 1);
+    requests_.come_from(particles_, run.begin, phase_);
     script_->call(static_cast<size_t>(hook_), run.size(), parameters.data(), key, static_cast<const int64_t*>(ids));
-    raised_ |= host_.after(phase_).run(particles_, run, host_uniforms_, Pass::Outputs{});
-    if (std::memchr(alive.data(), 0, run.size()) == nullptr) continue;
-    raised_ |= flag::dead;
-    for (size_t i = 0; i < run.size(); ++i) flags[run.begin + i] |= alive[i] == 0 ? flag::dead : 0;
+    if (phase_ != Phase::death) finish_interpreted(run, std::span(alive).first(run.size()));
   }
+}
+
+void Executor::finish_interpreted(Rows rows, std::span<const uint8_t> alive) {
+  const Pass& after = host_.after(phase_);
+  // The killed stay where they are; but a newborn must first be put there.
+  size_t begin = rows.begin;
+  for (const uint8_t* next = alive.data();
+       (next = static_cast<const uint8_t*>(std::memchr(next, 0, std::to_address(alive.end()) - next))) != nullptr;
+       ++next) {
+    const size_t row = rows.begin + (next - alive.data());
+    particles_.flags()[row] |= flag::dead;
+    raised_ |= flag::dead;
+    if (!moves(phase_)) continue;
+    raised_ |= after.run(particles_, {begin, row}, host_uniforms_, Pass::Outputs{});
+    begin = row + 1;
+  }
+  raised_ |= after.run(particles_, {begin, rows.end}, host_uniforms_, Pass::Outputs{});
 }
 
 std::optional<CallbackStatus> Executor::status() {
@@ -215,7 +251,8 @@ std::string Executor::dump_ir() {
   std::vector<std::string> uniforms = compiled->trace().survey.uniform_names(script_->environment());
   const std::vector<std::string> host_names = Stages::slot_names();
   std::copy(host_names.begin(), host_names.end(), uniforms.begin());
-  const Pass& pass = compiled->fused(hook_ == Hook::init ? Phase::init : Phase::update);
+  constexpr std::array phases{Phase::init, Phase::update, Phase::hit, Phase::death};
+  const Pass& pass = compiled->fused(phases.at(static_cast<size_t>(hook_) - static_cast<size_t>(Hook::init)));
   return fmt::format("{}:\n{}", hook_names[static_cast<size_t>(hook_)],
                      to_string(pass.program(), host_.stages().column_names(), uniforms));
 }

@@ -1,4 +1,4 @@
-// Runs `init` or `update`, and the host's stages round it, over rows: compiled where it can, and with the same
+// Runs a particle's callback, and the host's stages round it, over rows: compiled where it can, and with the same
 // results as if the interpreter had taken every row in order.
 #pragma once
 
@@ -6,17 +6,26 @@
 #include <string>
 #include <vector>
 
+#include "particles/requests.hpp"
 #include "particles/specialiser.hpp"
 
 namespace polymote {
 
+/// What all of an emitter's executors work with.
+struct Workshop {
+  EmitterPlan& plan;
+  HostPasses& host;
+  Script* script;  // null if there is none
+  Requests& requests;
+};
+
 class Executor {
  public:
-  /// `script` may be null, or lack the callback.
-  Executor(EmitterPlan& plan, HostPasses& host, Columns& particles, Script* script, Hook hook);
+  /// The script may lack the callback.
+  Executor(const Workshop& workshop, Columns& particles, Hook hook);
 
-  /// `slots` has the host's uniforms. Gives whether any row is left flagged as dead or lost. Throws Error.
-  bool run(Phase phase, Rows rows, std::span<const kernel::Bits, slot::count> slots);
+  /// Gives the flags that rows may be left with: dead, lost and touched. Throws Error.
+  uint8_t run(Phase phase, Rows rows, const Slots& slots);
 
   /// Nothing if the script lacks the callback.
   std::optional<CallbackStatus> status();
@@ -27,16 +36,19 @@ class Executor {
   size_t first_bail(Specialisation& kernels, Rows rows);
   void find_last_writers(Specialisation& kernels, Rows rows);
   void run_compiled(Specialisation& kernels, Rows rows);
-  void run_and_replay(const Pass& pass, Rows rows);
+  void run_and_replay(Specialisation& kernels, Rows rows);
+  uint8_t run_and_call(const Pass& pass, CallSites& calls, Rows rows);
   void replay(size_t row);
   kernel::Reason commonest_cause(Specialisation& kernels, Rows rows);
   void interpret(Rows rows);
   void interpret_batch(Rows rows);
+  void finish_interpreted(Rows rows, std::span<const uint8_t> alive);
 
   Runtime& runtime_;
   HostPasses& host_;
   Columns& particles_;
   Script* script_;
+  Requests& requests_;
   Hook hook_;
   std::optional<Specialiser> specialiser_;
   bool reads_ages_ = false;

@@ -9,7 +9,8 @@ namespace {
 
 using backends::row_padding;
 
-constexpr size_t most_floats = field::first_attribute + max_attributes;
+constexpr size_t most_arrays = most_floats + 2 + extra::count;
+constexpr size_t most_columns = most_arrays + spare::count + kernel::max_deferred_calls * (1 + most_floats);
 
 /// Fewer rows than this are done sooner than another thread wakes.
 constexpr size_t least_rows_a_job = 8192;
@@ -21,10 +22,11 @@ static_assert(job_alignment % row_padding == 0);
 }  // namespace
 
 Pass::Pass(kernel::Program program, backends::KernelCache& cache, backends::Backend backend)
-    : program_(std::move(program)), executable_(cache.get(program_.kernel, backend)) {
+    : program_(std::move(program)) {
+  if (!program_.kernel.code.empty()) executable_ = cache.get(program_.kernel, backend);
   for (const kernel::Instruction& instruction : program_.kernel.code) {
     if (instruction.op != kernel::Op::load && instruction.op != kernel::Op::store) continue;
-    const auto column = static_cast<uint8_t>(instruction.immediate);
+    const auto column = static_cast<uint16_t>(instruction.immediate);
     if (std::find(used_.begin(), used_.end(), column) == used_.end()) used_.push_back(column);
     if (instruction.op == kernel::Op::store) stored_.push_back(column);
   }
@@ -54,20 +56,25 @@ uint8_t Pass::run(Columns& particles, Rows rows, Uniforms& uniforms, Threads& th
 }
 
 uint8_t Pass::launch(Columns& particles, Rows rows, const Uniforms& uniforms, const Outputs& outputs) const {
-  std::array<void*, most_floats + 2 + extra::count + spare::count>
-      columns;  // NOLINT(*-member-init): only those in use are read
-  for (const uint8_t column : used_) {
-    const size_t arrays = particles.array_count();
-    columns[column] = column < arrays ? particles.at(column, rows.begin) : outputs.spares[column - arrays];
+  if (!executable_) return 0;
+  const size_t arrays = particles.array_count();
+  std::array<void*, most_columns> columns;  // NOLINT(*-member-init): only those in use are read
+  for (const uint16_t column : used_) {
+    if (column < arrays) {
+      columns[column] = particles.at(column, rows.begin);
+    } else {
+      const size_t index = column - arrays;
+      columns[column] = index < spare::count ? outputs.spares[index] : outputs.notes[index - spare::count];
+    }
   }
 
   // A back end may overrun the last row, so live rows that follow it are put back afterwards.
   const size_t overrun = std::min(-rows.size() % row_padding, particles.size() - rows.end);
-  std::array<std::array<float, row_padding>, most_floats> kept;  // NOLINT(*-member-init)
+  std::array<std::array<float, row_padding>, most_arrays> kept;  // NOLINT(*-member-init)
   const auto for_overrun = [&](auto copy) {
     if (overrun == 0) return;
-    for (const uint8_t column : stored_) {
-      if (column < particles.float_count()) copy(kept[column].data(), particles.at(column, rows.end));
+    for (const uint16_t column : stored_) {
+      if (column < arrays) copy(kept[column].data(), particles.at(column, rows.end));
     }
   };
 

@@ -13,6 +13,9 @@
 
 namespace polymote {
 
+/// Most rows that go through a pass with spare columns at once. Those then stay in the first-level cache.
+inline constexpr size_t batch_rows = 1024;
+
 struct Rows {
   size_t begin = 0;
   size_t end = 0;
@@ -29,7 +32,8 @@ class Pass {
   /// Where a launch puts what does not belong in the particles' columns.
   struct Outputs {
     std::array<void*, spare::count> spares{};
-    uint8_t* flags = nullptr;  // the particles' own if null
+    uint8_t* flags = nullptr;      // the particles' own if null
+    std::span<void* const> notes;  // the columns of CallSites
   };
 
   Pass(kernel::Program program, backends::KernelCache& cache, backends::Backend backend);
@@ -46,9 +50,9 @@ class Pass {
   uint8_t launch(Columns& particles, Rows rows, const Uniforms& uniforms, const Outputs& outputs) const;
 
   kernel::Program program_;
-  std::shared_ptr<const backends::Executable> executable_;
-  std::vector<uint8_t> used_;  // columns
-  std::vector<uint8_t> stored_;
+  std::shared_ptr<const backends::Executable> executable_;  // null if the kernel does nothing
+  std::vector<uint16_t> used_;                              // columns
+  std::vector<uint16_t> stored_;
 };
 
 }  // namespace polymote

@@ -22,40 +22,51 @@ Backend backend_for(Tier tier, const EffectDescription& effect) {
 
 }  // namespace
 
-HostPasses::HostPasses(EmitterPlan& plan, bool integrate)
-    : plan_(plan), stages_(plan.description, integrate, plan.effect.precision) {}
+HostPasses::HostPasses(EmitterPlan& plan, Variant variant)
+    : plan_(plan), stages_(plan.description, variant, plan.effect.precision) {}
 
 Pass HostPasses::compile(kernel::Program program) const {
   return {std::move(program), plan_.runtime.kernels, plan_.backend};
 }
 
 template <class Write>
-const Pass& HostPasses::cached(ByPhase& passes, Phase phase, Write write) const {
-  std::optional<Pass>& pass = passes[static_cast<size_t>(phase)];
+const Pass& HostPasses::cached(std::optional<Pass>& pass, Write write) const {
   if (!pass) pass = compile(write());
   return *pass;
 }
 
 const Pass& HostPasses::start_values() {
-  if (!start_values_) start_values_ = compile(stages_.start_values());
-  return *start_values_;
+  return cached(start_values_, [&] { return stages_.start_values(); });
+}
+
+const Pass& HostPasses::place_in_world() {
+  return cached(place_in_world_, [&] { return stages_.place_in_world(); });
+}
+
+const Pass& HostPasses::place_at_parent() {
+  return cached(place_at_parent_, [&] { return stages_.place_at_parent(); });
+}
+
+const Pass& HostPasses::contact(bool first) {
+  return cached(contact_[first ? 1 : 0], [&] { return stages_.contact(first); });
 }
 
 const Pass& HostPasses::alone(Phase phase) {
-  return cached(alone_, phase, [&] { return stages_.fused(phase, nullptr); });
+  return cached(alone_[static_cast<size_t>(phase)], [&] { return stages_.fused(phase, nullptr); });
 }
 
 const Pass& HostPasses::before(Phase phase, bool with_ages) {
-  return cached(before_[with_ages ? 1 : 0], phase, [&] { return stages_.before(phase, with_ages); });
+  return cached(before_[with_ages ? 1 : 0][static_cast<size_t>(phase)],
+                [&] { return stages_.before(phase, with_ages); });
 }
 
 const Pass& HostPasses::after(Phase phase) {
-  return cached(after_, phase, [&] { return stages_.after(phase); });
+  return cached(after_[static_cast<size_t>(phase)], [&] { return stages_.after(phase); });
 }
 
 const Pass& Specialisation::fused(Phase phase) {
   std::optional<Pass>& pass = passes_[static_cast<size_t>(phase)].fused;
-  if (!pass) pass = host_.compile(host_.stages().fused(phase, &trace_));
+  if (!pass) pass = host_.compile(host_.stages().fused(phase, &trace_, &calls_));
   return *pass;
 }
 
@@ -81,12 +92,14 @@ EmitterPlan::EmitterPlan(Runtime& host, const EffectDescription& whole, const Em
       description(emitter),
       tier(asked),
       backend(backend_for(asked, whole)),
-      plugin(emitter.script.empty() ? nullptr : &plugin_for(host, emitter.script, emitter.script_where)) {}
+      plugin(emitter.script.empty() ? nullptr : &plugin_for(host, emitter.script, emitter.script_where)),
+      routes(whole, emitter) {}
 
-HostPasses& EmitterPlan::passes(bool integrate) {
-  std::optional<HostPasses>& passes = passes_[integrate ? 1 : 0];
-  if (!passes) passes.emplace(*this, integrate);
-  return *passes;
+HostPasses& EmitterPlan::passes(Variant variant) {
+  for (HostPasses& passes : passes_) {
+    if (passes.stages().variant() == variant) return passes;
+  }
+  return passes_.emplace_back(*this, variant);
 }
 
 void EmitterPlan::note(Location where, std::string message) {

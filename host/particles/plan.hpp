@@ -2,11 +2,13 @@
 #pragma once
 
 #include <array>
+#include <list>
 #include <memory>
 #include <optional>
 #include <set>
 #include <vector>
 
+#include "particles/call_sites.hpp"
 #include "particles/environment.hpp"
 #include "particles/pass.hpp"
 #include "particles/runtime.hpp"
@@ -17,15 +19,18 @@ namespace polymote {
 
 class EmitterPlan;
 
-/// The host's stages for one setting of `integrate`, which `setup` may choose instance by instance.
+/// The host's stages for one variant.
 class HostPasses {
  public:
-  HostPasses(EmitterPlan& plan, bool integrate);
+  HostPasses(EmitterPlan& plan, Variant variant);
 
   const Stages& stages() const { return stages_; }
   Pass compile(kernel::Program program) const;
 
   const Pass& start_values();
+  const Pass& place_in_world();
+  const Pass& place_at_parent();
+  const Pass& contact(bool first);
   const Pass& alone(Phase phase);  // where the script has no callback
   const Pass& before(Phase phase, bool with_ages);
   const Pass& after(Phase phase);
@@ -34,11 +39,14 @@ class HostPasses {
   using ByPhase = std::array<std::optional<Pass>, phase_count>;
 
   template <class Write>
-  const Pass& cached(ByPhase& passes, Phase phase, Write write) const;
+  const Pass& cached(std::optional<Pass>& pass, Write write) const;
 
   EmitterPlan& plan_;
   Stages stages_;
   std::optional<Pass> start_values_;
+  std::optional<Pass> place_in_world_;
+  std::optional<Pass> place_at_parent_;
+  std::array<std::optional<Pass>, 2> contact_;
   ByPhase alone_;
   std::array<ByPhase, 2> before_;
   ByPhase after_;
@@ -47,10 +55,12 @@ class HostPasses {
 /// A callback compiled for one shape of the script's state, or the finding that it cannot be.
 class Specialisation {
  public:
-  Specialisation(HostPasses& host, kernel::Trace trace) : host_(host), trace_(std::move(trace)) {}
+  Specialisation(HostPasses& host, kernel::Trace trace, const Routes& routes)
+      : host_(host), trace_(std::move(trace)), calls_(trace_, routes, host.stages().real()) {}
 
   const HostPasses& host() const { return host_; }
   const kernel::Trace& trace() const { return trace_; }
+  CallSites& calls() { return calls_; }
 
   const Pass& fused(Phase phase);
   /// Raises a flag in the rows that will bail.
@@ -67,6 +77,7 @@ class Specialisation {
 
   HostPasses& host_;
   kernel::Trace trace_;
+  CallSites calls_;
   std::array<Passes, phase_count> passes_;
 };
 
@@ -75,7 +86,7 @@ class EmitterPlan {
   /// Throws Error.
   EmitterPlan(Runtime& host, const EffectDescription& whole, const EmitterDescription& emitter, Tier asked);
 
-  HostPasses& passes(bool integrate);
+  HostPasses& passes(Variant variant);
 
   /// Reports a note, unless an instance has given the same one already.
   void note(Location where, std::string message);
@@ -87,12 +98,14 @@ class EmitterPlan {
   const backends::Backend backend;
   Plugin* const plugin;  // null without a script
 
+  const Routes routes;
+
   kernel::Graphs graphs;
   kernel::Volatility volatility;
   std::array<std::vector<std::shared_ptr<Specialisation>>, hook_names.size()> specialisations;  // newest first
 
  private:
-  std::array<std::optional<HostPasses>, 2> passes_;
+  std::list<HostPasses> passes_;
   std::set<std::string> notes_;
 };
 

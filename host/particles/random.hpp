@@ -8,7 +8,16 @@
 namespace polymote {
 
 /// Draws for different purposes never overlap. The numbers are part of users' results.
-enum class Stream : uint8_t { top_level = 0, start_values = 1, setup = 2, tick = 3, init = 4, update = 5 };
+enum class Stream : uint8_t {
+  top_level = 0,
+  start_values = 1,
+  setup = 2,
+  tick = 3,
+  init = 4,
+  update = 5,
+  on_death = 6,
+  on_hit = 8,  // to 11: one for each contact of a step
+};
 
 /// A bijection of 32 bits in which each input bit flips about half the output bits.
 template <class Word>

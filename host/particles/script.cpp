@@ -66,6 +66,7 @@ Script::Script(Plugin& plugin, std::filesystem::path file, const pm_environment&
 }
 
 Script::~Script() {
+  outbox = nullptr;
   begin({}, nullptr);  // a finaliser may draw, and the last batch's ids may be gone
   script_.reset();
 }

@@ -27,6 +27,9 @@ class Script : private CallContext {
   /// The script that called a host function.
   static Script& of(pm_context* context) { return *static_cast<Script*>(context); }
 
+  /// Where its callbacks send to. It must outlive the script's last call.
+  void send_to(Outbox& box) { outbox = &box; }
+
   bool defines(size_t callback) { return script_->defines(callback); }
 
   /// Runs a callback in the interpreter. `ids` is as for CallContext::begin. Throws Error.

@@ -23,6 +23,7 @@ Specialiser::Specialiser(EmitterPlan& plan, HostPasses& host, Script& script, Ho
       script_(script),
       hook_(hook),
       compiles_(plan.tier != Tier::interpreted && !plan.plugin->native()),
+      must_compile_(plan.tier != Tier::automatic && (hook == Hook::init || hook == Hook::update)),
       credit_(most_credit) {}
 
 Specialisation* Specialiser::current(Uniforms& uniforms) {
@@ -47,7 +48,7 @@ void Specialiser::refresh(Uniforms& uniforms) {
                                     [&](const auto& other) { return other != current_ && fits(*other, uniforms); });
     if (found != known.end()) {
       current_ = *found;
-    } else if (credit_ < credit_a_trace && plan_.tier == Tier::automatic) {
+    } else if (credit_ < credit_a_trace && !must_compile_) {
       return rest(reason_.value_or(kernel::Reason{{script_.file().string(), 1},
                                                   "the tables, strings or functions that it reads change shape on most "
                                                   "steps; change only the numbers in them"}));
@@ -84,7 +85,7 @@ std::shared_ptr<Specialisation> Specialiser::specialise() {
   try {
     kernel::Trace trace = kernel::trace(request, *script_.compile_extension(), plan_.graphs, plan_.volatility);
     if (trace.refusal && trace.refusal->where.file.empty()) trace.refusal->where = {script_.file().string(), 1};
-    return std::make_shared<Specialisation>(host_, std::move(trace));
+    return std::make_shared<Specialisation>(host_, std::move(trace), plan_.routes);
   } catch (const kernel::MalformedGraph& fault) {
     throw Error({script_.file().string(), 1},
                 fmt::format("the {} plugin described this script wrongly ({}); --tier interpreted avoids the fault",
@@ -95,7 +96,7 @@ std::shared_ptr<Specialisation> Specialiser::specialise() {
 void Specialiser::stay_interpreted(kernel::Reason reason) {
   if (reason_ && reason_->why == reason.why) return;
   const char* const name = hook_names[static_cast<size_t>(hook_)];
-  if (plan_.tier != Tier::automatic) {
+  if (must_compile_) {
     throw Error(reason.where, fmt::format("{} cannot run on the {} tier: {}", name, name_of(plan_.tier), reason.why));
   }
   plan_.note(reason.where, fmt::format("{} stays interpreted: {}", name, reason.why));
@@ -127,7 +128,7 @@ bool Specialiser::record(size_t calls, size_t replays) {
     return false;
   }
   bad_steps_ = replay_cost * replays > calls ? bad_steps_ + 1 : 0;
-  return bad_steps_ >= bad_steps_before_rest && plan_.tier == Tier::automatic;
+  return bad_steps_ >= bad_steps_before_rest && !must_compile_;
 }
 
 void Specialiser::rest(kernel::Reason reason) {

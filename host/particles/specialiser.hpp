@@ -14,7 +14,7 @@ class Specialiser {
   Specialiser(EmitterPlan& plan, HostPasses& host, Script& script, Hook hook);
 
   /// The kernels for the script as it is now, with the script's slots of `uniforms` filled; or null if the callback is
-  /// to be interpreted. Throws Error instead if a compiled tier was asked for by name.
+  /// to be interpreted. `init` and `update` throw Error instead if a compiled tier was asked for by name.
   Specialisation* current(Uniforms& uniforms);
 
   /// Whether the current kernel and its replays must take their rows in order.
@@ -42,6 +42,7 @@ class Specialiser {
   Script& script_;
   Hook hook_;
   bool compiles_;
+  bool must_compile_;  // its tier was asked for by name
 
   std::shared_ptr<Specialisation> current_;
   uint64_t epoch_ = 0;  // the script's, when `current_` last fitted

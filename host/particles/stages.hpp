@@ -1,5 +1,5 @@
-// The host's own work on particles, as IR: start values, ageing, placing and moving. It is written once, and serves
-// both fused with a compiled script and as passes of its own round an interpreted one.
+// The host's own work on particles, as whole kernels. Each part is written once, in `stages/`, and serves both fused
+// with a compiled script and in passes of its own round an interpreted one.
 #pragma once
 
 #include <span>
@@ -12,13 +12,31 @@
 
 namespace polymote {
 
+struct CallSites;
+
 /// What is being done to a run of rows. A newborn's first update covers only what is left of the step.
-enum class Phase : uint8_t { init, first_update, update };
-inline constexpr size_t phase_count = 3;
+enum class Phase : uint8_t { init, first_update, update, hit, death };
+inline constexpr size_t phase_count = 5;
+
+constexpr bool moves(Phase phase) { return phase == Phase::first_update || phase == Phase::update; }
+
+/// How many of the callback's numbers differ from row to row.
+constexpr size_t arguments_by_row(Phase phase) {
+  return phase == Phase::hit ? 3 : phase == Phase::init || phase == Phase::first_update ? 1 : 0;
+}
+
+inline constexpr size_t max_contacts = 4;  // for one particle in one step
 
 /// What a kernel tells the host about a row.
 namespace flag {
-enum : uint8_t { dead = 1, lost = 2, bailed = 4 };
+enum : uint8_t {
+  dead = 1,
+  lost = 2,
+  bailed = 4,
+  called = 8,    // `fx.emit` or `fx.event`
+  touched = 16,  // a surface, and Collisions must see to it
+  hit = 32,      // hard enough for `on_hit`
+};
 }
 
 /// The uniform slots that the host fills. A script's come after them.
@@ -27,36 +45,62 @@ enum : uint8_t {
   start,
   end,
   dt,
-  origin,               // x, y and z: where the emitter was at the start of the step
+  origin,               // x, y and z: where the emitter was in its effect at the start of the step
   travel = origin + 3,  // and how far it moves during it
   random_low = travel + 3,
   random_high,
-  count
+  frame,  // a Pose at the end of the step: the effect's, or the emitter's own if its space is local
+  count = frame + 7
 };
 }
 
-/// Columns that a kernel can name after the emitter's own arrays. They hold one batch, on the stack.
-namespace spare {
-enum : uint8_t { age, progress, argument, cause, count };
+/// Further slots, for the passes that place newborns.
+namespace placing {
+enum : uint8_t { earlier_frame = slot::count, frame = earlier_frame + 7, velocity = frame + 7, count = velocity + 3 };
 }
+
+/// Columns that a kernel can name after the emitter's own arrays. They hold one batch. Those of CallSites follow.
+namespace spare {
+enum : uint8_t { age, progress, argument, cause = argument + 3, count };
+}
+
+/// What an emitter's kernels depend on beyond its description. Instances may differ in it.
+struct Variant {
+  bool integrate = true;
+  bool on_hit = false;
+  bool obstacles = false;
+
+  bool operator==(const Variant&) const = default;
+};
 
 class Stages {
  public:
-  Stages(const EmitterDescription& emitter, bool integrate, Precision precision);
+  Stages(const EmitterDescription& emitter, Variant variant, Precision precision);
 
+  Variant variant() const { return variant_; }
   /// What compiled scripts compute their floats in.
   kernel::Type real() const { return real_; }
+  /// Whether the particles can meet a surface, and so need the extras `from` and `from_velocity`.
+  bool collides() const { return variant_.obstacles || !emitter_.colliders.empty(); }
+  /// Whether kernels leave some contacts to Collisions, and so need `time_left` too.
+  bool defers_contacts() const { return collides() && (variant_.obstacles || variant_.on_hit); }
 
   /// Fills the fields of newborns, whose ids and birth times are set.
   kernel::Program start_values() const;
+  /// After `init`, for an emitter's own births that need more than its position added, and for children.
+  kernel::Program place_in_world() const;
+  kernel::Program place_at_parent() const;
 
   /// The whole phase in one pass. `script` is null where there is no callback.
-  kernel::Program fused(Phase phase, const kernel::Trace* script) const;
+  kernel::Program fused(Phase phase, const kernel::Trace* script, const CallSites* calls = nullptr) const;
 
   /// Round an interpreted callback. The first flags the expired and fills the spare columns, those of `age` and
   /// `progress` only if asked.
   kernel::Program before(Phase phase, bool with_ages) const;
   kernel::Program after(Phase phase) const;
+
+  /// Takes rows to their first contact of the step, or on from one contact to the next.
+  kernel::Program contact(bool first) const;
 
   /// Changes nothing. Raises flag bit i in each row where the script's `masks[i]` is set. A mask other than the
   /// script's `bail` counts only in rows that do not bail.
@@ -69,10 +113,8 @@ class Stages {
   static std::vector<std::string> slot_names();
 
  private:
-  class Lane;
-
   const EmitterDescription& emitter_;
-  bool integrate_;
+  Variant variant_;
   kernel::Type real_;
 };
 

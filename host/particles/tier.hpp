@@ -33,7 +33,7 @@ struct Reason {
 struct CallbackStatus {
   std::string_view name;
   Tier tier = Tier::interpreted;
-  std::optional<Reason> reason;  // for an `init` or `update` that could not be compiled
+  std::optional<Reason> reason;  // for a particle's callback that could not be compiled
   uint64_t replayed = 0;         // calls that compiled code handed back to the interpreter
 };
 

@@ -90,7 +90,7 @@ class GraphTest : public testing::Test {
 TEST_F(GraphTest, AHandWrittenGraphBecomesAKernelWithALoop) {
   const Trace traced = run(sample());
   ASSERT_FALSE(traced.refusal);
-  const Stages stages(emitter, false, Precision::exact);
+  const Stages stages(emitter, {.integrate = false}, Precision::exact);
   const std::string text = to_string(stages.fused(Phase::update, &traced), stages.column_names());
   EXPECT_THAT(text, HasSubstr("repeat"));
   EXPECT_THAT(text, HasSubstr("store y"));
@@ -195,7 +195,7 @@ void write_nonsense(GraphWriter& writer, std::mt19937& random) {
 }
 
 TEST_F(GraphTest, NonsenseIsCompiledOrRefused) {
-  const Stages stages(emitter, true, Precision::exact);
+  const Stages stages(emitter, {}, Precision::exact);
   size_t compiled = 0;
   size_t refused = 0;
   for (uint32_t seed = 0; seed < 600; ++seed) {

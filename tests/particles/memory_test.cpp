@@ -69,6 +69,26 @@ TEST_P(Memory, ASteadyStepWithBirthsAndDeathsAllocatesNothing) {
   }
 }
 
+TEST_P(Memory, ASteadyStepWithHitsChildrenAndEventsAllocatesNothing) {
+  Playground play(emitter(R"(rate = 6000
+                             velocity = [0, -6, 0]
+                             lifetime = 0.5
+                             colliders = [{ type = "plane", position = [0, -1, 0] }]
+                             [[emitter]]
+                             name = "spray"
+                             lifetime = 0.1
+                             inherit = ["color"])",
+                          R"(function on_hit(p) fx.emit("spray", 2) end
+                             function on_death(p) fx.event("a name too long to fit inside a string object") end)"),
+                  GetParam());
+  ASSERT_TRUE(play.step(60));
+  const size_t before = allocations;
+  for (int step = 0; step < 20; ++step) play.instance().step();
+  EXPECT_EQ(allocations - before, 0U);
+  EXPECT_GT(play.instance().emitter(1).born, 10'000U);
+  EXPECT_FALSE(play.instance().events().empty());
+}
+
 TEST_P(Memory, AMillionParticlesTakeUnder100BytesEach) {
   Playground play(burst(1'000'000, script), GetParam());
   ASSERT_TRUE(play.step());

@@ -87,6 +87,12 @@ Instance& Playground::instance() const {
   return *instance_;
 }
 
+Instance& Playground::restart(const InstanceOptions& options) {
+  instance_.reset();
+  instance_ = std::make_unique<Instance>(*effect_, 0, options);
+  return *instance_;
+}
+
 bool Playground::step(size_t steps) {
   for (size_t i = 0; i < steps && instance_; ++i) {
     if (!instance_->step()) return false;

@@ -42,6 +42,9 @@ class Playground {
   /// Writes the files to a folder, and plays "effect.toml". An error while loading is kept like any other.
   explicit Playground(const Files& files, Tier tier = Tier::automatic, unsigned threads = 1, uint64_t seed = 0);
 
+  /// Plays the effect anew, with seed 0. Throws Error.
+  Instance& restart(const InstanceOptions& options);
+
   /// False once anything has failed.
   bool step(size_t steps = 1);
 

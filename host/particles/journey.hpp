@@ -1,0 +1,58 @@
+// An emitter's way through the step in hand, and the uniforms that tell its kernels about it.
+#pragma once
+
+#include <array>
+
+#include "particles/births.hpp"
+#include "particles/pass.hpp"
+#include "particles/pose.hpp"
+#include "particles/random.hpp"
+#include "particles/triple.hpp"
+
+namespace polymote {
+
+using Slots = std::array<kernel::Bits, slot::count>;
+
+class Journey {
+ public:
+  /// `position` is the emitter's in its effect, where scripts can change it.
+  Journey(const EmitterDescription& emitter, RandomKey<uint32_t> key, const Vector& position, const Pose& effect);
+
+  /// Before `tick`, with the effect's poses at the two ends of the step; and after it.
+  void begin(const Step& step, const Pose& from, const Pose& to);
+  void settle();
+
+  const Step& step() const { return step_; }
+  RandomKey<uint32_t> key(Stream stream) const { return stream_key(key_, step_.index, stream); }
+
+  /// The emitter's frame in the world, this far through the step.
+  Pose frame_at(double share) const;
+  /// The frame that its particles are in.
+  Pose space_at(double share) const { return local() ? frame_at(share) : Pose{}; }
+  Vector travel() const { return frame_at(1).position - frame_at(0).position; }
+  Vector velocity() const { return step_.dt > 0 ? travel() * (1 / step_.dt) : Vector{}; }
+  bool local() const { return emitter_.space == Space::local; }
+
+  /// Whether its own births need Stages::place_in_world, since adding its position is not enough.
+  bool needs_placing() const { return needs_placing_; }
+
+  /// With these, `init` is followed by adding the emitter's position unless that is left to a placing pass.
+  Slots slots(Stream stream) const;
+  /// With these, it never is.
+  Slots slots_for_children(Stream stream) const;
+  void fill_placing(Uniforms& uniforms) const;
+
+ private:
+  const EmitterDescription& emitter_;
+  RandomKey<uint32_t> key_;
+  const Vector& position_;
+
+  Step step_;
+  Vector earlier_position_;
+  Pose from_;
+  Pose to_;
+  bool needs_placing_ = false;
+  Slots slots_{};
+};
+
+}  // namespace polymote

@@ -1,0 +1,83 @@
+// What one emitter's script has asked for with `fx.emit` and `fx.event`, kept until the end of the step.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "particles/call_sites.hpp"
+#include "particles/event_log.hpp"
+#include "particles/host_functions.hpp"
+#include "particles/journey.hpp"
+
+namespace polymote {
+
+struct Request {
+  static constexpr int64_t from_emitter = -1;
+
+  int64_t caller = from_emitter;  // or a particle's id
+  uint32_t number = 0;            // in the order of the calls
+  uint32_t count = 0;
+  uint32_t first_inherited = 0;
+  uint16_t target = 0;  // an emitter, or an event's name in the EventLog
+  bool is_event = false;
+  Triple<float> position{};  // in the world
+  Triple<float> velocity{};
+};
+
+/// A request for children, as their emitter needs it.
+struct Brood {
+  const Request* request = nullptr;
+  std::span<const Heirloom> heirlooms;
+  const float* inherited = nullptr;  // one for each
+};
+
+class Requests final : public Outbox {
+ public:
+  /// The emitter's `capacity` bounds how many it may make in a step.
+  Requests(const Routes& routes, const Journey& journey, EventLog& events, const int64_t& capacity);
+  virtual ~Requests() = default;
+
+  /// Says who makes the next calls: the emitter itself, or the particles of a batch that starts at this row.
+  void come_from_emitter() { particles_ = nullptr; }
+  void come_from(const Columns& particles, size_t first_row, Phase phase);
+
+  const char* emit(size_t row, const char* emitter, double count) override;
+  const char* event(size_t row, const char* name) override;
+  /// Makes the calls that a kernel has noted for a row. Throws Error.
+  void make_noted(const CallSites& calls, size_t row);
+
+  bool empty() const { return pending_.requests.empty(); }
+  /// All so far, by caller and then in the order of the calls. They and their broods last until the next `take`.
+  std::span<const Request> take();
+  Brood brood(const Request& request) const;
+
+ private:
+  using Fields = std::array<float, most_floats>;
+
+  struct Batch {
+    std::vector<Request> requests;
+    std::vector<float> inherited;
+  };
+
+  Fields fields_of(size_t row) const;
+  const char* add_event(size_t row, std::string_view name, Fields& fields);
+  const char* add(size_t row, Request request, Fields& fields);
+  void move_to_world(size_t row, Vector& position, Vector& velocity) const;
+  const char* refuse(std::string message);
+
+  const Routes& routes_;
+  const Journey& journey_;
+  EventLog& events_;
+  const int64_t& capacity_;
+
+  const Columns* particles_ = nullptr;
+  size_t first_row_ = 0;
+  Phase phase_ = Phase::init;
+
+  Batch pending_;
+  Batch taken_;
+  std::string refusal_;
+};
+
+}  // namespace polymote

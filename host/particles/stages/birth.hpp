@@ -1,0 +1,18 @@
+// A newborn's start values, and its way from the emitter's frame to the particles' space.
+#pragma once
+
+#include "particles/stages/lane.hpp"
+
+namespace polymote::stages {
+
+/// Sets every field from the effect file.
+void set_start_values(Lane& lane);
+
+/// Adds the emitter's position at the time of birth: all that an effect needs while it stands at the origin.
+void offset_by_emitter(Lane& lane);
+
+/// The whole transform and the inherited velocity. They read the `placing` slots.
+void place_in_world(Lane& lane);
+void place_at_parent(Lane& lane);
+
+}  // namespace polymote::stages

@@ -1,0 +1,225 @@
+// Forces and collisions, on every tier.
+#include <fmt/format.h>
+
+#include "particles/lua.hpp"
+
+namespace polymote::test {
+namespace {
+
+using testing::Each;
+using testing::ElementsAre;
+using testing::FloatNear;
+using testing::Ge;
+using testing::SizeIs;
+
+class Physics : public testing::TestWithParam<Tier> {
+ protected:
+  /// One particle that lives for ever.
+  static Playground one(const std::string& settings, const std::string& script = "function update() end") {
+    return Playground(
+        emitter("bursts = [{ count = 1 }]\nlifetime = inf\nattributes = { hits = 0 }\n" + settings, script),
+        GetParam());
+  }
+
+  static Vector first_velocity(const std::string& settings) {
+    Playground play = one(settings);
+    EXPECT_TRUE(play.step());
+    return vectors(play, field::vx).at(0);
+  }
+};
+INSTANTIATE_TEST_SUITE_P(Tiers, Physics, testing::ValuesIn(all_tiers()), tier_name);
+
+const std::string count_hits = "function update() end function on_hit(p) p.hits = p.hits + 1 end";
+
+TEST_P(Physics, DragFollowsGravityAndNeverOvershootsTheWind) {
+  EXPECT_THAT(first_velocity("velocity = [4, 0, 0]\ngravity = [0, -60, 0]\nwind = [0, 0, 8]\ndrag = 15"),
+              is_near({3, -0.75, 2}));
+  EXPECT_THAT(first_velocity("velocity = [4, 0, 0]\nwind = [0, 0, 8]\ndrag = 1e6"), is_near({0, 0, 8}));
+}
+
+TEST_P(Physics, AttractorsPullAndTurnAndFallOff) {
+  const auto with = [](const std::string& keys) {
+    return first_velocity("attractors = [{ strength = 60, " + keys + " }]");
+  };
+  EXPECT_THAT(with("type = 'point', position = [3, 4, 0]"), is_near({0.6, 0.8, 0}));
+  EXPECT_THAT(with("type = 'point', position = [0, 4, 0], radius = 2, falloff = 2"), is_near({0, 0.25, 0}));
+  EXPECT_THAT(with("type = 'point', position = [0, 1, 0], radius = 2, falloff = 1"), is_near({0, 1, 0}));
+  EXPECT_THAT(with("type = 'point'"), is_near({0, 0, 0}));
+  EXPECT_THAT(with("type = 'vortex', position = [0, 7, -2], falloff = 1"), is_near({0.5, 0, 0}));
+}
+
+TEST_P(Physics, TurbulenceIsTheCurlThatScriptsSee) {
+  Playground play = one("position = [1, 2, 3]\nattractors = [{ type = 'turbulence', strength = 60, scale = 4 }]",
+                        "function update(p) p.r, p.g, p.b = fx.curl(p.x / 4, p.y / 4, p.z / 4) end");
+  ASSERT_TRUE(play.step());
+  EXPECT_THAT(vectors(play, field::vx).at(0), is_near(vectors(play, field::r).at(0)));
+  EXPECT_NE(play.values("vx").at(0), 0);
+}
+
+TEST_P(Physics, ABounceScalesTheVelocityAndMovesOnForTheTimeLeft) {
+  const std::string settings =
+      "position = [0, 0.25, 0]\nvelocity = [60, -60, 0]\ncolliders = [{ type = 'plane', bounce = 0.5, friction = 0.25 "
+      "}]";
+  Playground play = one(settings, "function on_hit(p, nx, ny, nz) print(p.x, p.y, p.vx, p.vy, nx, ny, nz) end");
+  Playground silent = one(settings);
+  ASSERT_TRUE(play.step() && silent.step());
+  EXPECT_EQ(play.printed(), "0.25\t0.0\t45.0\t30.0\t0.0\t1.0\t0.0\n");
+  EXPECT_THAT(vectors(play, field::x), ElementsAre(is_near({0.25 + 0.75 * 0.75, 0.375, 0})));
+  EXPECT_EQ(first_difference(play, silent), "");
+}
+
+TEST_P(Physics, NothingTunnelsAndTheEarliestContactWins) {
+  for (const char* wall : {"type = 'box', position = [5.001, 0, 0], size = [0.002, 9, 9]",
+                           "type = 'sphere', position = [5.01, 0, 0], radius = 0.01",
+                           "type = 'plane', position = [5, 0, 0], normal = [-3, 0, 0]"}) {
+    Playground play =
+        one(fmt::format("velocity = [6000, 0, 0]\ncolliders = [{{ type = 'box', position = [9, 0, 0] }}, "
+                        "{{ {}, bounce = 0.01 }}]",
+                        wall));
+    ASSERT_TRUE(play.step());
+    EXPECT_THAT(vectors(play, field::x), ElementsAre(is_near({5 - 0.95, 0, 0}, 1e-4))) << wall;
+  }
+}
+
+TEST_P(Physics, ANearMissAndAStartInsidePassFreely) {
+  Playground play = one(R"(velocity = [600, 0, 0]
+    colliders = [{ type = "sphere", position = [5, 1.01, 0] }, { type = "box", position = [5, 0, 0.51] },
+                 { type = "sphere" }, { type = "box" }, { type = "plane", position = [-1, 0, 0], normal = [-1, 0, 0] }])");
+  ASSERT_TRUE(play.step());
+  EXPECT_THAT(vectors(play, field::x), ElementsAre(is_near({10, 0, 0})));
+}
+
+TEST_P(Physics, ADroppedParticleComesToRestAndThenHitsNothing) {
+  for (const char* floor :
+       {"type = 'plane'", "type = 'box', position = [0, -0.5, 0]", "type = 'sphere', position = [0, -1, 0]"}) {
+    Playground play =
+        one(fmt::format("position = [0, 1, 0]\ngravity = [0, -9.8, 0]\ncolliders = [{{ {}, bounce = 0.8 }}]", floor),
+            count_hits);
+    ASSERT_TRUE(play.step(400));
+    const float hits = play.values("hits").at(0);
+    EXPECT_GT(hits, 5) << floor;
+    ASSERT_TRUE(play.step(60));
+    EXPECT_THAT(play.values("hits"), ElementsAre(hits)) << floor;
+    EXPECT_THAT(vectors(play, field::x), ElementsAre(is_near({0, 0, 0}, 1e-7))) << floor;
+    EXPECT_THAT(play.values("vy"), ElementsAre(0)) << floor;
+  }
+}
+
+TEST_P(Physics, APerfectBounceGainsNoHeight) {
+  Playground play = one("position = [0, 1, 0]\ngravity = [0, -9.8, 0]\ncolliders = [{ type = 'plane', bounce = 1 }]");
+  float highest = 0;
+  for (int step = 0; step < 1200; ++step) {
+    ASSERT_TRUE(play.step());
+    if (step > 1100) highest = std::max(highest, play.values("y").at(0));
+  }
+  EXPECT_THAT(highest, FloatNear(0.98, 0.03));
+}
+
+TEST_P(Physics, ASlidingParticleDoesNotCatchOnTheNextBox) {
+  Playground play = one(R"(position = [0, 0.6, 0]
+    velocity = [1, 0, 0]
+    gravity = [0, -9.8, 0]
+    colliders = [{ type = "box", position = [0, 0.1, 0] }, { type = "box", position = [1, 0.1, 0] }])",
+                        count_hits);
+  ASSERT_TRUE(play.step(60));
+  EXPECT_THAT(vectors(play, field::x), ElementsAre(is_near({1, 0.6, 0}, 1e-4)));
+  EXPECT_THAT(play.values("hits"), ElementsAre(0));
+}
+
+TEST_P(Physics, AParticleStopsAtItsFourthContact) {
+  Playground play = one(R"(velocity = [6000, 0, 0]
+    colliders = [{ type = "plane", position = [1, 0, 0], normal = [-1, 0, 0], bounce = 1 },
+                 { type = "plane", position = [-1, 0, 0], normal = [1, 0, 0], bounce = 1 }])",
+                        count_hits);
+  ASSERT_TRUE(play.step());
+  EXPECT_THAT(play.values("hits"), ElementsAre(4));
+  EXPECT_THAT(play.values("x"), ElementsAre(-1));
+}
+
+TEST_P(Physics, AMoveThatUpdateMakesIsSweptToo) {
+  Playground play = one("integrate = false\nposition = [0, 1, 0]\ncolliders = [{ type = 'plane' }]",
+                        "function update(p) p.y = p.y - 0.75 end");
+  ASSERT_TRUE(play.step(3));
+  EXPECT_THAT(play.values("y"), ElementsAre(0));
+}
+
+TEST_P(Physics, OnHitCanKillAtTheContactPoint) {
+  Playground play = one("position = [0, 0.5, 0]\nvelocity = [60, -60, 0]\ncolliders = [{ type = 'plane' }]",
+                        "function on_hit(p) p.alive = false end function on_death(p) print(p.x, p.y) end");
+  ASSERT_TRUE(play.step(2));
+  EXPECT_EQ(play.printed(), "0.5\t0.0\n");
+}
+
+TEST_P(Physics, CollidersGoWithTheEffect) {
+  Playground play =
+      one("velocity = [0, 0, 600]\ncolliders = [{ type = 'box', position = [0, 0, 3], size = [1, 1, 2], bounce = 0 }]");
+  play.restart({.pose = {{10, 0, 0}, quarter_turn}});
+  ASSERT_TRUE(play.step());
+  EXPECT_THAT(vectors(play, field::x), ElementsAre(is_near({12, 0, 0})));
+}
+
+class Floor : public Obstacles {
+ public:
+  void sweep(std::span<const Move> moves, std::span<Contact> contacts) const override {
+    for (size_t i = 0; i < moves.size(); ++i) {
+      const double from = moves[i].from[1];
+      const double to = moves[i].to[1];
+      if (from > -1e-4 && to < 0 && to < from) contacts[i] = {std::max(from, 0.0) / (from - to), {0, 1, 0}, 0.5, 0};
+    }
+  }
+};
+
+TEST_P(Physics, AnObstacleActsAsAColliderWould) {
+  const std::string settings =
+      "rate = 300\nposition = [0, 1, 0]\nspeed = 5\ncone = 3\ngravity = [0, -9.8, 0]\nattributes = { hits = 0 }\n"
+      "colliders = [{ type = 'plane', position = [1, 0, 0], normal = [-1, 0, 0] }";
+  const Floor floor;
+  Playground outside(emitter(settings + "]", count_hits), GetParam());
+  outside.restart({.obstacles = &floor});
+  Playground inside(emitter(settings + ", { type = 'plane' }]", count_hits), GetParam());
+  ASSERT_TRUE(outside.step(60) && inside.step(60));
+  EXPECT_EQ(outside.values("hits"), inside.values("hits"));
+  EXPECT_THAT(outside.values("y"), testing::Pointwise(FloatNear(1e-4), inside.values("y")));
+}
+
+const std::string pit = R"(
+  rate = 600
+  lifetime = 3
+  position = [0, 2, 0]
+  speed = [0, 30]
+  cone = 3.1416
+  gravity = [0, -9.8, 0]
+  drag = 0.2
+  attractors = [{ type = "turbulence", strength = 3 }, { type = "vortex" }]
+  colliders = [{ type = "plane", normal = [1, 1, 0], friction = 0.1 }, { type = "plane", normal = [-1, 2, 1], bounce = 0.9 },
+               { type = "plane", normal = [0, 1, -3], position = [0, 0, 2], bounce = 0 },
+               { type = "sphere", position = [1, 3, 0], radius = 0.7 }, { type = "box", position = [-1, 3, 0] }])";
+
+TEST_P(Physics, NoneLeaksFromAPitWithSharpCorners) {
+  Playground play(emitter(pit, "function update() end"), GetParam());
+  ASSERT_TRUE(play.step(170));
+  std::vector<double> heights;
+  for (const Vector& p : vectors(play, field::x)) {
+    const Vector in_box = p - Vector{-1, 3, 0};
+    const Vector in_ball = p - Vector{1, 3, 0};
+    heights.insert(heights.end(),
+                   {p[0] + p[1], 2 * p[1] + p[2] - p[0], p[1] - 3 * (p[2] - 2), dot(in_ball, in_ball) - 0.49,
+                    std::max({std::abs(in_box[0]), std::abs(in_box[1]), std::abs(in_box[2])}) - 0.5});
+  }
+  EXPECT_THAT(play.ids(), SizeIs(1700));
+  EXPECT_THAT(heights, Each(Ge(-1e-3)));
+}
+
+TEST_P(Physics, AnEmptyOnHitAndReplaysChangeNoBit) {
+  const std::string update =
+      "function update(p) if p.id % 29 == 0 then print() end p.alive = p.id % 50 ~= p.age * 60 // 1 end ";
+  Playground reference(emitter(pit, update), Tier::interpreted);
+  Playground plain(emitter(pit, update), GetParam());
+  Playground with_hit(emitter(pit, update + "function on_hit() end"), GetParam());
+  ASSERT_TRUE(reference.step(90) && plain.step(90) && with_hit.step(90));
+  EXPECT_EQ(first_difference(plain, reference), "");
+  EXPECT_EQ(first_difference(with_hit, reference), "");
+}
+
+}  // namespace
+}  // namespace polymote::test
