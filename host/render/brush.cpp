@@ -59,7 +59,7 @@ void Brush::add_flipbook(const Flipbook& book, const gl::Object& texture) {
   const glm::vec2 cell = glm::vec2(size) / glm::vec2(book.columns, book.rows);
   const int whole = std::min(last_whole_level(size.x, book.columns), last_whole_level(size.y, book.rows));
   // Past that level a margin is lost at each edge, so a cell must keep enough texels to spare it.
-  constexpr float fewest_texels = 8;
+  constexpr float fewest_texels = 10;
   const auto roomy = static_cast<int>(std::log2(std::min(cell.x, cell.y) / fewest_texels));
   tables_.texels.emplace_back(cell, whole, std::max({whole, roomy, 0}));
 }

@@ -9,7 +9,8 @@ namespace polymote::render {
 namespace {
 
 /// Of a larger emitter, evenly spaced rows stand for the rest.
-constexpr size_t max_samples = 3000;
+constexpr size_t max_whole = 3000;
+constexpr size_t samples = 1000;
 
 /// Sums over particles. Each weighs as much as the light that it gives.
 struct Moments {
@@ -22,7 +23,8 @@ struct Moments {
     const Columns& particles = layer.emitter.particles;
     const Look& look = layer.look();
     const auto column = [&](size_t index, size_t row) -> double { return particles.floats(index)[row]; };
-    const size_t stride = particles.size() / max_samples + 1;
+    const size_t stride = particles.size() <= max_whole ? 1 : particles.size() / samples;
+    const bool moved = layer.frame != Pose{};
     for (size_t row = 0; row < particles.size(); row += stride) {
       const double progress = (layer.time - particles.births()[row]) / column(field::lifetime, row);
       const Curve::Value tint = look.color_over_life.at(progress);
@@ -35,8 +37,8 @@ struct Moments {
       const double share = light.x + light.y + light.z;
       if (!(width > 0 && share > 0 && std::isfinite(share + column(field::angle, row)))) continue;
 
-      const auto [x, y, z] =
-          layer.frame.to_outer({column(field::x, row), column(field::y, row), column(field::z, row)});
+      const Vector inner{column(field::x, row), column(field::y, row), column(field::z, row)};
+      const auto [x, y, z] = moved ? layer.frame.to_outer(inner) : inner;
       const glm::dvec3 at(x, y, z);
       power += light;
       weight += share;

@@ -1,7 +1,9 @@
 #include "render/order.hpp"
 
+#include <algorithm>
 #include <array>
 #include <numeric>
+#include <type_traits>
 #include <utility>
 
 namespace polymote::render {
@@ -31,26 +33,45 @@ void Order::radix_sort(const uint32_t* keys) {
   const size_t count = count_;
   const uint32_t first = first_;
   uint32_t* const rows = rows_.data();
-  uint64_t* from = items_.data();
-  uint64_t* to = spare_.data();
 
   std::array<std::array<uint32_t, mask + 1>, digits> places{};
   for (size_t i = 0; i < count; ++i) {
-    const uint32_t key = keys[rows[i] - first];
-    from[i] = uint64_t{key} << key_bits | rows[i];
+    const uint32_t key = keys[i];
 #pragma GCC unroll 4
     for (unsigned digit = 0; digit < digits; ++digit) ++places[digit][key >> (digit * digit_bits) & mask];
   }
+  // A digit that all the keys share needs no pass.
+  std::array<unsigned, digits> needed{};
+  size_t passes = 0;
   for (unsigned digit = 0; digit < digits; ++digit) {
-    const unsigned shift = key_bits + digit * digit_bits;
+    if (places[digit][keys[0] >> (digit * digit_bits) & mask] != count) needed[passes++] = digit;
+  }
+  if (passes == 0) return;
+
+  const auto scatter = [&](unsigned digit, auto item_at, auto* to) {
     auto& place = places[digit];
-    if (place[from[0] >> shift & mask] == count) continue;
     uint32_t before = 0;
     for (uint32_t& each : place) each = std::exchange(before, before + each);
-    for (size_t i = 0; i < count; ++i) to[place[from[i] >> shift & mask]++] = from[i];
-    std::swap(from, to);
+    const unsigned shift = key_bits + digit * digit_bits;
+    for (size_t i = 0; i < count; ++i) {
+      const uint64_t item = item_at(i);
+      to[place[item >> shift & mask]++] = static_cast<std::remove_pointer_t<decltype(to)>>(item);
+    }
+  };
+  uint64_t* items = items_.data();
+  uint64_t* spare = spare_.data();
+  const auto stored = [&](size_t i) { return items[i]; };
+  scatter(
+      needed[0], [&](size_t i) { return uint64_t{keys[rows[i] - first]} << key_bits | rows[i]; }, items);
+  for (size_t pass = 1; pass + 1 < passes; ++pass) {
+    scatter(needed[pass], stored, spare);
+    std::swap(items, spare);
   }
-  for (size_t i = 0; i < count; ++i) rows[i] = static_cast<uint32_t>(from[i]);
+  if (passes > 1) {
+    scatter(needed[passes - 1], stored, rows);
+  } else {
+    std::transform(items, items + count, rows, [](uint64_t item) { return static_cast<uint32_t>(item); });
+  }
 }
 
 }  // namespace polymote::render

@@ -12,11 +12,13 @@
 namespace polymote::render {
 namespace {
 
-// Four particles at a time, in the compiler's portable vectors. Wider ones gain nothing, since memory sets the pace.
+// Four particles at a time, in the compiler's portable vectors.
 using Floats = float __attribute__((vector_size(16)));
 using Words = uint32_t __attribute__((vector_size(16)));
-using Doubles = double __attribute__((vector_size(32)));
+using TwoDoubles = double __attribute__((vector_size(16)));
+using TwoFloats = float __attribute__((vector_size(8)));
 constexpr size_t lanes = 4;
+constexpr size_t block_rows = 64;  // between checks of the overdraw
 static_assert(lanes <= backends::row_padding && lanes <= record_padding);
 static_assert(sizeof(SpriteRecord) == 4 * sizeof(Floats));
 
@@ -60,83 +62,145 @@ void store_part(SpriteRecord* records, size_t part, Floats a, Floats b, Floats c
   store(3, high(high(a, c), high(b, d)));
 }
 
-Triple<float> narrowed(const Vector& vector) {
-  return each_axis([&](size_t axis) { return static_cast<float>(vector[axis]); });
+template <class Vector3>
+Triple<Floats> all_of(const Vector3& vector) {
+  return {all(static_cast<float>(vector[0])), all(static_cast<float>(vector[1])), all(static_cast<float>(vector[2]))};
 }
-
-Triple<float> triple(const glm::vec3& vector) { return {vector.x, vector.y, vector.z}; }
 
 uint32_t packed_fractions(double low, double high) {
   const auto fraction = [](double value) { return static_cast<uint32_t>(std::lround(value * INT16_MAX)) & 0xFFFFU; };
   return fraction(low) | fraction(high) << 16;
 }
 
+/// Tells about how much of the picture sprites cover.
+class Coverage {
+ public:
+  Coverage(const Viewpoint& viewpoint, Align align)
+      : eye_(all_of(viewpoint.eye)),
+        right_(all_of(viewpoint.right)),
+        up_(all_of(viewpoint.up)),
+        forward_(all_of(viewpoint.forward)),
+        half_width_(all(viewpoint.half_view.x)),
+        half_height_(all(viewpoint.half_view.y)),
+        distance_(all(viewpoint.distance)),
+        orthographic_(viewpoint.orthographic),
+        faces_camera_(align == Align::camera) {}
+
+  Floats depth_of(const Triple<Floats>& position) const { return dot(position - eye_, forward_); }
+
+  /// From 0 to 1. Unless it is `careful`, it counts what lies beside the picture too, and so may be too high.
+  template <bool careful>
+  Floats share(const Triple<Floats>& position, Floats depth, Floats width, Floats height) const {
+    const Floats reach = (width + height) * 0.5F;
+    if (orthographic_) depth = distance_;
+    // One that does not face the camera can reach into the picture from behind it.
+    if (!faces_camera_) depth = depth + reach > 0 ? most(depth, all(1e-9F)) : depth;
+    const Floats view_x = depth * half_width_;
+    const Floats view_y = depth * half_height_;
+    auto seen = (depth > 0) & (width > 0) & (height > 0);
+    Floats quarter_area = 0.25F * width * height;
+    if constexpr (careful) {
+      const Triple<Floats> offset = position - eye_;
+      seen &= (magnitude(dot(offset, right_)) - reach <= view_x) & (magnitude(dot(offset, up_)) - reach <= view_y);
+      const Floats across = 2 * (view_x + view_y);
+      quarter_area =
+          least(0.25F * least(width, across) * least(height, across), least(reach, view_x) * least(reach, view_y));
+    }
+    return seen ? least(quarter_area / (view_x * view_y), all(1)) : Floats{};
+  }
+
+ private:
+  Triple<Floats> eye_;
+  Triple<Floats> right_;
+  Triple<Floats> up_;
+  Triple<Floats> forward_;
+  Floats half_width_;
+  Floats half_height_;
+  Floats distance_;
+  bool orthographic_;
+  bool faces_camera_;
+};
+
 class Writer {
  public:
   Writer(const Layer& layer, uint32_t slot, const Viewpoint& viewpoint)
-      : layer_(layer),
-        viewpoint_(viewpoint),
+      : coverage_(viewpoint, layer.look().align),
+        lag_(all(static_cast<float>(layer.lag))),
+        step_(all(static_cast<float>(layer.step))),
+        growth_(all(static_cast<float>(layer.look().size_over_life.peak()))),
+        stretch_(all(static_cast<float>(layer.look().stretch))),
+        origin_(all_of(layer.frame.position)),
+        slot_(Words{} + slot),
         ids_(layer.emitter.particles.ids().data()),
         births_(layer.emitter.particles.births().data()),
-        slot_(slot),
-        align_(layer.look().align),
+        time_(layer.time),
         sort_(layer.look().sort),
+        along_velocity_(layer.look().align == Align::velocity),
         shaded_(!layer.look().shader.empty()),
-        moved_(layer.frame != Pose{}),
-        growth_(static_cast<float>(layer.look().size_over_life.peak())),
-        stretch_(static_cast<float>(layer.look().stretch)),
-        origin_(narrowed(layer.frame.position)) {
+        moved_(layer.frame != Pose{}) {
     for (size_t index = 0; index < now_.size(); ++index) {
       now_[index] = layer.emitter.particles.floats(index).data();
       earlier_[index] = layer.emitter.particles.earlier(index).data();
     }
-    const Quaternion& rotation = layer.frame.rotation;
-    axes_ = {narrowed(rotated(rotation, {1, 0, 0})), narrowed(rotated(rotation, {0, 1, 0})),
-             narrowed(rotated(rotation, {0, 0, 1}))};
-    rotation_ = {packed_fractions(rotation[0], rotation[1]), packed_fractions(rotation[2], rotation[3])};
+    const Quaternion& turn = layer.frame.rotation;
+    axes_ = {all_of(rotated(turn, {1, 0, 0})), all_of(rotated(turn, {0, 1, 0})), all_of(rotated(turn, {0, 0, 1}))};
+    rotation_ = {floats(Words{} + packed_fractions(turn[0], turn[1])),
+                 floats(Words{} + packed_fractions(turn[2], turn[3]))};
   }
 
-  /// Writes the rows from `first` to `end`, and returns about how many times over they cover the picture.
-  template <bool between_steps>
-  [[gnu::flatten]] float write(size_t first, size_t end, SpriteRecord* __restrict records,
-                               uint32_t* __restrict keys) const {
-    const auto lag = static_cast<float>(layer_.lag);
-    const auto step = static_cast<float>(layer_.step);
+  /// Returns how many rows it wrote before they passed `max_overdraw`.
+  template <bool careful>
+  size_t write(size_t rows, SpriteRecord* records, uint32_t* keys) const {
+    double covered = 0;
+    for (size_t first = 0; first < rows; first += block_rows) {
+      const size_t end = std::min(first + block_rows, rows);
+      covered += lag_[0] > 0 ? write_block<careful, true>(first, end, records, keys)
+                             : write_block<careful, false>(first, end, records, keys);
+      if (covered > max_overdraw) return first;
+    }
+    return rows;
+  }
+
+ private:
+  /// Returns about how many times over the rows cover the picture.
+  template <bool careful, bool between_steps>
+  [[gnu::flatten]] float write_block(size_t first, size_t end, SpriteRecord* __restrict records,
+                                     uint32_t* __restrict keys) const {
     Floats covered{};
     for (size_t row = first; row < end; row += lanes) {
       const auto now = [&](size_t index) { return load(now_[index] + row); };
       const Floats age = ages(row);
       // How far back towards its history a particle is shown. A newborn's history is from its birth.
-      const Floats back = between_steps ? lag / least(age + lag, all(step)) : Floats{};
+      const Floats back = between_steps ? lag_ / least(age + lag_, step_) : Floats{};
       const auto change = [&](size_t index) { return now(index) - load(earlier_[index] + row); };
       const auto shown = [&](size_t index) { return between_steps ? now(index) - back * change(index) : now(index); };
-
-      Triple<Floats> position{shown(field::x), shown(field::y), shown(field::z)};
-      if (moved_) position = outward(position) + origin_;
-      const Floats size = between_steps ? (age >= 0 ? shown(field::size) : Floats{}) : now(field::size);
-      store_part(records + row, 0, position[0], position[1], position[2], size);
-      store_part(records + row, 1, shown(field::r), shown(field::g), shown(field::b), shown(field::a));
 
       constexpr float last_moment = 1 - 0x1p-20F;
       const Floats progress = least(most(age / now(field::lifetime), Floats{}), all(last_moment));
       store_part(records + row, 2, now(field::aspect), now(field::frame), age, progress);
+      store_part(records + row, 1, shown(field::r), shown(field::g), shown(field::b), shown(field::a));
 
-      const Floats width = size * growth_;
-      Floats height = width * magnitude(now(field::aspect));
-      Triple<Floats> turn{now(field::angle), floats(Words{} + rotation_[0]), floats(Words{} + rotation_[1])};
-      if (align_ == Align::velocity) {
+      Triple<Floats> turn{now(field::angle), rotation_[0], rotation_[1]};
+      Floats tail{};  // at least the length that its stretch adds
+      if (along_velocity_) {
         turn = {now(field::vx), now(field::vy), now(field::vz)};
         if (moved_) turn = outward(turn);
-        height += stretch_ * (magnitude(turn[0]) + magnitude(turn[1]) + magnitude(turn[2]));
+        tail = stretch_ * (magnitude(turn[0]) + magnitude(turn[1]) + magnitude(turn[2]));
       } else if (between_steps) {
         turn[0] -= back * shortest(change(field::angle));
       }
       store_part(records + row, 3, turn[0], turn[1], turn[2], floats(tags(row)));
 
-      const Triple<Floats> offset = position - triple(viewpoint_.eye);
-      const Floats depth = dot(offset, triple(viewpoint_.forward));
-      const Floats share = share_of_picture(offset, depth, width, height);
-      covered += Floats{0, 1, 2, 3} < static_cast<float>(static_cast<int>(end - row)) ? share : Floats{};
+      Triple<Floats> position{shown(field::x), shown(field::y), shown(field::z)};
+      if (moved_) position = outward(position) + origin_;
+      const Floats size = between_steps ? (age >= 0 ? shown(field::size) : Floats{}) : now(field::size);
+      store_part(records + row, 0, position[0], position[1], position[2], size);
+
+      const Floats depth = coverage_.depth_of(position);
+      const Floats width = size * growth_;
+      Floats share = coverage_.share<careful>(position, depth, width, width * magnitude(now(field::aspect)) + tail);
+      if (end - row < lanes) share = Floats{0, 1, 2, 3} < static_cast<float>(end - row) ? share : Floats{};
+      covered += share;
       if (sort_ != Sort::none) {
         const Words key = falling_keys(sort_ == Sort::depth ? depth : age);
         std::memcpy(keys + row, &key, sizeof key);
@@ -145,15 +209,17 @@ class Writer {
     return covered[0] + covered[1] + covered[2] + covered[3];
   }
 
- private:
   Floats ages(size_t row) const {
-    Doubles births;
-    std::memcpy(&births, births_ + row, sizeof births);
-    return __builtin_convertvector(layer_.time - births, Floats);
+    const auto two = [&](size_t from) {
+      TwoDoubles births;
+      std::memcpy(&births, births_ + from, sizeof births);
+      return __builtin_convertvector(time_ - births, TwoFloats);
+    };
+    return __builtin_shufflevector(two(row), two(row + 2), 0, 1, 2, 3);
   }
 
   Words tags(size_t row) const {
-    if (!shaded_) return Words{} + slot_;
+    if (!shaded_) return slot_;
     const auto low_half = [&](size_t lane) { return static_cast<uint32_t>(ids_[row + lane]); };
     return Words{low_half(0), low_half(1), low_half(2), low_half(3)} << 8 | slot_;
   }
@@ -162,56 +228,33 @@ class Writer {
     return axes_[0] * vector[0] + axes_[1] * vector[1] + axes_[2] * vector[2];
   }
 
-  /// About how much of the picture each sprite covers, from 0 to 1.
-  Floats share_of_picture(const Triple<Floats>& offset, Floats depth, Floats width, Floats height) const {
-    const Floats reach = (width + height) * 0.5F;
-    if (viewpoint_.orthographic) depth = all(viewpoint_.distance);
-    // One that does not face the camera can reach into the picture from behind it.
-    if (align_ != Align::camera) depth = depth + reach > 0 ? most(depth, all(viewpoint_.depth_scale * 1e-6F)) : depth;
-
-    const Floats view_x = depth * viewpoint_.half_view.x;
-    const Floats view_y = depth * viewpoint_.half_view.y;
-    const auto seen = (depth > 0) & (width > 0) & (height > 0) &
-                      (magnitude(dot(offset, triple(viewpoint_.right))) - reach <= view_x) &
-                      (magnitude(dot(offset, triple(viewpoint_.up))) - reach <= view_y);
-    const Floats across = 2 * (view_x + view_y);
-    const Floats by_area = 0.25F * least(width, across) * least(height, across);
-    const Floats by_reach = least(reach, view_x) * least(reach, view_y);
-    return seen ? least(least(by_area, by_reach) / (view_x * view_y), all(1)) : Floats{};
-  }
-
-  const Layer& layer_;
-  const Viewpoint& viewpoint_;
+  Coverage coverage_;
+  Floats lag_;
+  Floats step_;
+  Floats growth_;
+  Floats stretch_;
+  Triple<Floats> origin_;
+  Triple<Triple<Floats>> axes_{};
+  std::array<Floats, 2> rotation_{};
+  Words slot_;
   std::array<const float*, field::first_attribute> now_{};
   std::array<const float*, field::first_attribute> earlier_{};
   const int64_t* ids_;
   const double* births_;
-  uint32_t slot_;
-  Align align_;
+  double time_;
   Sort sort_;
+  bool along_velocity_;
   bool shaded_;
   bool moved_;  // its frame is not the world's
-  float growth_;
-  float stretch_;
-  Triple<float> origin_;
-  Triple<Triple<float>> axes_{};
-  std::array<uint32_t, 2> rotation_{};
 };
 
 }  // namespace
 
 size_t write_records(const Layer& layer, size_t rows, uint32_t slot, const Viewpoint& viewpoint, SpriteRecord* records,
                      uint32_t* keys) {
-  constexpr size_t rows_a_check = 64;
   const Writer writer(layer, slot, viewpoint);
-  double covered = 0;
-  for (size_t row = 0; row < rows; row += rows_a_check) {
-    const size_t end = std::min(row + rows_a_check, rows);
-    covered +=
-        layer.lag > 0 ? writer.write<true>(row, end, records, keys) : writer.write<false>(row, end, records, keys);
-    if (covered > max_overdraw) return row;
-  }
-  return rows;
+  // The quick estimate is never too low, so the careful one is needed only near the limit.
+  return writer.write<false>(rows, records, keys) == rows ? rows : writer.write<true>(rows, records, keys);
 }
 
 }  // namespace polymote::render

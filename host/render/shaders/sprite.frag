@@ -18,7 +18,7 @@ vec4 pm_texel(vec2 uv) {
   vec2 across = dFdx(uv) * pm_texels.xy;
   vec2 down = dFdy(uv) * pm_texels.xy;
   float level = clamp(0.5 * log2(max(max(dot(across, across), dot(down, down)), 1.0)), 0.0, pm_texels.w);
-  float margin = exp2(ceil(level)) * (ceil(level) > pm_texels.z ? 1.5 : 0.5);
+  float margin = exp2(ceil(level)) * (ceil(level) > pm_texels.z ? 2.0 : 0.5);
   vec2 inset = min(margin / pm_texels.xy, 0.5) * float(pm_grid.xy != vec2(1.0));
   uv = clamp(uv, inset, 1.0 - inset);
   vec4 texel = pm_fetch((pm_cells.xy + uv) * pm_grid.xy, level);

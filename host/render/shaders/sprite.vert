@@ -88,6 +88,7 @@ void main() {
   vec2 offset = 0.5 * corner * drawn;
   float fade = pm_mirrored ? reflectance(ray_to(centre)) : 1.0;
   vec3 position;
+  float nearer = 0.0;
   if (PM_VELOCITY != 0 && shape.x == align_velocity) {
     vec3 velocity = uintBitsToFloat(turn.xyz);
     broken = broken || !(length(velocity) < 1e18);
@@ -102,7 +103,11 @@ void main() {
     position = centre + offset.x * across + offset.y * cross(across, ray) - velocity * (corner.y < 0.0 ? seconds : 0.0);
   } else if (PM_FLAT != 0 && shape.x == align_flat) {
     offset = turned(angle, offset);
-    position = place.xyz + turned(normalize(vec4(unpacked(turn.y), unpacked(turn.z))), vec3(offset.x, 0.0, -offset.y));
+    vec4 rotation = normalize(vec4(unpacked(turn.y), unpacked(turn.z)));
+    position = place.xyz + turned(rotation, vec3(offset.x, 0.0, -offset.y));
+    // So that it shows when it lies on a solid, it comes a pixel's depth towards the eye.
+    float facing = abs(dot(ray_to(position), turned(rotation, vec3(0, 1, 0))));
+    nearer = max(pixel_at(position), 0.0) / max(facing, 0.05);
     if (pm_mirrored) {
       // What lies on the ground hides its own image.
       fade *= clamp(above_ground(place.xyz) / (0.1 * drawn.x), 0.0, 1.0);
@@ -134,9 +139,8 @@ void main() {
   pm_weights = vec4(blend.xyz, fade);
 #endif
   gl_ClipDistance[0] = height;
+  if (PM_FLAT != 0 && nearer > 0.0) position -= nearer * ray_to(position);
   gl_Position = to_clip * vec4(position, 1.0);
-  // So that it shows when it lies on a prop, a flat sprite counts as a little nearer than it is.
-  if (PM_FLAT != 0 && shape.x == align_flat) gl_Position.z -= 2e-6 * abs(gl_Position.w);
 
   bool faint = color.a == 0.0 && blend.y > 0.0 && blend.z == 0.0;
   if (broken || faint || !(extent.x > 0.0 && extent.y > 0.0 && pixel > 0.0)) {

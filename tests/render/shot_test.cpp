@@ -1,0 +1,134 @@
+#include <gmock/gmock.h>
+
+#include <numbers>
+
+#include "render/squares.hpp"
+
+namespace polymote::test::squares {
+namespace {
+
+using Box = std::array<int, 4>;
+
+constexpr double root_half = std::numbers::sqrt2 / 2;
+constexpr Quaternion quarter_turn_about_x{root_half, 0, 0, root_half};
+constexpr Quaternion quarter_turn_about_z{0, 0, root_half, root_half};
+
+class Shots : public SquareStudio {
+ protected:
+  static render::Image shoot(const std::vector<const Instance*>& instances, double share = 1,
+                             const std::vector<render::Block>& blocks = {}) {
+    std::vector<const EffectDescription*> effects;
+    effects.reserve(instances.size());
+    for (const Instance* instance : instances) effects.push_back(&instance->description());
+    const View& view = effects.front()->view;
+    return render::Renderer(view, effects, {})
+        .capture({.instances = instances, .blocks = blocks, .camera = view.camera, .share = share}, picture_size);
+  }
+
+  static std::string slowly(const std::string& emitters) { return "steps_per_second = 1\n" + emitters; }
+};
+
+TEST_F(Shots, AFrameLiesBetweenTwoSteps) {
+  Playground playground(effect(slowly(square("a", "position = [-2, 0, 0]\nvelocity = [2, 0, 0]"))));
+  Instance instance(playground.effect(), 0, {.keep_history = true});
+  ASSERT_TRUE(instance.step() && instance.step());
+  EXPECT_EQ(lit_box(shoot({&instance}, 0))[0], 40);
+  EXPECT_EQ(lit_box(shoot({&instance}, 0.25))[0], 50);
+  EXPECT_EQ(lit_box(shoot({&instance}, 1))[0], 80);
+}
+
+TEST_F(Shots, ColourAndSizeAreBetweenStepsAndAnAngleGoesTheShortWay) {
+  Playground playground(effect(slowly(square("a", "color = [0, 0, 0]"))));
+  Instance instance(playground.effect(), 0, {.keep_history = true});
+  ASSERT_TRUE(instance.step());
+  set_field(instance, 0, 0, field::r, 1);
+  set_field(instance, 0, 0, field::size, 5);
+  set_field(instance, 0, 0, field::aspect, 0.5);
+  set_field(instance, 0, 0, field::angle, 2 * std::numbers::pi_v<float>);
+  const render::Image image = shoot({&instance}, 0.25);
+  EXPECT_EQ(lit_box(image), (Box{30, 40, 40, 20}));
+  EXPECT_THAT(pixel(image, 50, 50), is_about(137, 0, 0));
+}
+
+TEST_F(Shots, ANewbornAppearsAtItsBirthAndNoSooner) {
+  Playground playground(
+      effect(slowly("[[emitter]]\nname = 'a'\ntexture = 'white.png'\nsize = 1\nvelocity = [4, 0, 0]\n"
+                    "bursts = [{ at = 0.5, count = 1 }]\n")));
+  Instance instance(playground.effect(), 0, {.keep_history = true});
+  ASSERT_TRUE(instance.step());
+  EXPECT_EQ(lit_box(shoot({&instance}, 0.49)), Box{});
+  EXPECT_EQ(lit_box(shoot({&instance}, 0.5))[0], 40);
+  EXPECT_EQ(lit_box(shoot({&instance}, 0.75))[0], 60);
+}
+
+TEST_F(Shots, ParticlesDrawWhenTheirEmitterIsOffScreen) {
+  for (const char* keys :
+       {"position = [-500, 0, 0]\nvelocity = [500, 0, 0]", "position = [0, 0, 64]\nvelocity = [0, 0, -64]"}) {
+    EXPECT_EQ(lit_box(draw(effect(slowly(square("a", keys))))), (Box{40, 40, 20, 20})) << keys;
+  }
+}
+
+TEST_F(Shots, LocalParticlesMoveAndTurnWithTheirEffect) {
+  Playground playground(effect(slowly(square("a", "space = 'local'\nposition = [1, 0, 0]"))));
+  Instance instance(playground.effect(), 0, {.keep_history = true});
+  ASSERT_TRUE(instance.step());
+  instance.move_to({{-2, 0, 0}});
+  ASSERT_TRUE(instance.step());
+  EXPECT_EQ(lit_box(shoot({&instance}, 0.5)), (Box{40, 40, 20, 20}));
+  EXPECT_EQ(lit_box(shoot({&instance})), (Box{20, 40, 20, 20}));
+  instance.move_to({{0, 0, 0}, quarter_turn_about_z});
+  ASSERT_TRUE(instance.step());
+  EXPECT_EQ(lit_box(shoot({&instance})), (Box{40, 20, 20, 20}));
+}
+
+TEST_F(Shots, AlignedLocalSpritesTurnWithTheirEffect) {
+  const auto turned = [](const std::string& keys, const Quaternion& rotation) {
+    Playground playground(effect(slowly(square("a", "space = 'local'\n" + keys))));
+    Instance instance(playground.effect(), 0, {.pose = {.rotation = rotation}});
+    EXPECT_TRUE(instance.step());
+    return lit_box(shoot({&instance}));
+  };
+  EXPECT_EQ(turned("align = 'flat'", quarter_turn_about_x), (Box{40, 40, 20, 20}));
+  EXPECT_EQ(turned("align = 'velocity'\nstretch = 1\nvelocity = [1, 0, 0]", quarter_turn_about_z),
+            (Box{40, 20, 20, 40}));
+}
+
+TEST_F(Shots, AGroupSpansEffectsAndEachInstanceHasItsParams) {
+  auto files = effect("[params]\nred = 0.5\n" + square("a", "sort_group = 'g'\nshader = 'a.frag'"));
+  files["a.frag"] = "vec4 shade(Particle p) { return vec4(params.red, 0, 0, 1); }";
+  Playground red(files);
+  Playground green(effect(square("a", "sort_group = 'g'\ncolor = [0, 0.5, 0]\nposition = [0.5, 0, -1]")));
+  Instance dim(red.effect(), 0);
+  ASSERT_TRUE(red.step() && green.step() && dim.step());
+  dim.set_param(0, 0.25);
+  set_field(dim, 0, 0, field::x, 1.2F);
+  set_field(dim, 0, 0, field::z, -2);
+
+  const render::Image image = shoot({&red.instance(), &green.instance(), &dim});
+  EXPECT_THAT(pixel(image, 56, 50), is_about(188, 0, 0));
+  EXPECT_THAT(pixel(image, 65, 50), is_about(0, 188, 0));
+  EXPECT_THAT(pixel(image, 74, 50), is_about(137, 0, 0));
+  EXPECT_THROW(render::Renderer(red.effect().description(), {}).capture(green.instance(), picture_size), Error);
+}
+
+TEST_F(Shots, BlocksAreLitTurnAndHideSprites) {
+  Playground playground(effect(square("a", "position = [0, 0, -3]\ncolor = [0, 0.5, 0]"),
+                               "camera = { target = [0, 0, 0], pitch = 0, orthographic = true, height = 5 }\n"));
+  ASSERT_TRUE(playground.step());
+  const render::Block lying{{{1, 0, 0}, quarter_turn_about_z}, {1.5, 3, 1}, {0.5, 0, 0}};
+  const render::Image image = shoot({&playground.instance()}, 1, {lying});
+  EXPECT_EQ(lit_box(image), (Box{10, 35, 60, 30}));
+  EXPECT_EQ(total_light(image), 0);
+  EXPECT_THAT(pixel(image, 50, 50), is_about(145, 0, 0));
+}
+
+TEST_F(Shots, ABlockShadesTheGroundAwayFromTheLight) {
+  Playground playground(
+      effect("[[emitter]]\nname = 'idle'\n",
+             "camera = { target = [0, 0, 0], pitch = 1.57, orthographic = true, height = 5 }\nground = {}"));
+  const render::Image image = shoot({&playground.instance()}, 1, {{.size = {1, 2, 1}}});
+  EXPECT_LT(pixel(image, 66, 35)[0], pixel(image, 33, 64)[0] - 15);
+}
+
+}  // namespace
+}  // namespace polymote::test::squares
