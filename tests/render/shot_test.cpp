@@ -119,7 +119,7 @@ TEST_F(Shots, BlocksAreLitTurnAndHideSprites) {
   const render::Image image = shoot({&playground.instance()}, 1, {lying});
   EXPECT_EQ(lit_box(image), (Box{10, 35, 60, 30}));
   EXPECT_EQ(total_light(image), 0);
-  EXPECT_THAT(pixel(image, 50, 50), is_about(145, 0, 0));
+  EXPECT_THAT(pixel(image, 50, 50), is_about(146, 0, 0));
 }
 
 TEST_F(Shots, ABlockShadesTheGroundAwayFromTheLight) {

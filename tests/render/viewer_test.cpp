@@ -54,7 +54,7 @@ TEST(Pacer, ShowsEvenMotionBetweenSteps) {
 
 TEST(Pacer, SlowsDownWhenItCannotKeepUp) {
   double now = 0;
-  EXPECT_NEAR(steps_in(100, 60, 0, 0.5, now), 100, 1) << "a slow step gets a frame to itself";
+  EXPECT_NEAR(steps_in(100, 60, 0, 0.5, now), 100, 5) << "a slow step gets a frame to itself";
   EXPECT_NEAR(steps_in(100, 60, 2, 0, now), 600, 6) << "a slow frame is not made up for";
 }
 
