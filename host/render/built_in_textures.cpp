@@ -151,8 +151,8 @@ Paint petal(vec2 at) {
   const float fan = x / (half_width(std::min(along, 0.56F)) + 0.02F);
   const float veins = noise({14 * fan, 1.5F * along}, 4) * 0.045F * (1.1F - along);
   const float rib = 0.12F * std::exp(-square(x / 0.035F)) * (1 - along);
-  const float cup = 0.09F * std::sin(1.8F * fan) - 0.08F * smoothstep(0.07F, 0.0F, inside);
-  const float shade = glm::mix(0.5F, 0.92F, smoothstep(-0.1F, 0.7F, along)) + cup + veins - rib;
+  const float cup = 0.09F * std::sin(1.8F * fan);
+  const float shade = glm::mix(0.58F, 0.92F, smoothstep(-0.1F, 0.7F, along)) + cup + veins - rib;
   return {shade, smoothstep(0.0F, 2.5F * texel, inside)};
 }
 

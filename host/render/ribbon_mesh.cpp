@@ -17,6 +17,7 @@ constexpr float guard_band = 8;
 constexpr float most_radius = 1e5;
 /// A shorter segment has no direction to speak of.
 constexpr float least_length = 0.5;
+constexpr float least_fade = 0.05;
 /// As in ribbon.glsl.
 constexpr float least_radius = 1.5;
 /// Past this cosine of half the turn, a path doubles back, and its two legs lie one upon the other.
@@ -131,37 +132,54 @@ void RibbonMesh::end_ribbon() {
   merged_.reset();
   const std::span<Joint> ribbon = std::span(joints_).last(std::exchange(open_, 0));
 
+  measure_turns(ribbon);
   bool shows = false;
-  glm::vec2 in(0);
   for (size_t index = 0; index < ribbon.size(); ++index) {
-    const bool last = index + 1 == ribbon.size();
-    const glm::vec2 out = last ? glm::vec2(0) : glm::normalize(ribbon[index + 1].pixel - ribbon[index].pixel);
-    shape_joint(ribbon[index], in, out);
+    shape_joint(ribbon[index], turns_[index]);
     if (index > 0 && admit(ribbon[index - 1], ribbon[index])) {
       ribbon[index - 1].joined = 1;
       shows = true;
     }
-    in = out;
   }
   if (!shows) joints_.resize(joints_.size() - ribbon.size());
 }
 
 // Two segments cross-fade about the line that halves the angle between them, so each pixel gets one ribbon's worth of
 // light. The fade widens with the turn: a straight joint costs no overdraw, and a sharp one shows no crease.
-void RibbonMesh::shape_joint(Joint& joint, glm::vec2 in, glm::vec2 out) const {
+void RibbonMesh::measure_turns(std::span<const Joint> ribbon) {
+  turns_.assign(ribbon.size(), {});
+  for (size_t index = 1; index < ribbon.size(); ++index) {
+    const glm::vec2 run = ribbon[index].pixel - ribbon[index - 1].pixel;
+    turns_[index].length_in = glm::length(run);
+    turns_[index].in = turns_[index - 1].out = run / turns_[index].length_in;
+  }
+  // A sharp turn's fade reaches over the joints near it, and theirs would show as edges unless they were as soft.
+  constexpr float decay = 0.25;
+  for (size_t index = 1; index + 1 < ribbon.size(); ++index) {
+    Turn& turn = turns_[index];
+    const float own = 0.35F * std::max(ribbon[index].radius, least_radius) * glm::distance(turn.in, turn.out);
+    turn.fade = std::max(own, turns_[index - 1].fade - decay * turn.length_in);
+  }
+  for (size_t index = ribbon.size(); index > 1; --index) {
+    const Turn& later = turns_[index - 1];
+    turns_[index - 2].fade = std::max(turns_[index - 2].fade, later.fade - decay * later.length_in);
+  }
+}
+
+void RibbonMesh::shape_joint(Joint& joint, const Turn& turn) const {
   const float radius = std::max(joint.radius, least_radius);
   joint.overhang = radius;
-  if (in == glm::vec2(0) || out == glm::vec2(0)) {
+  if (turn.in == glm::vec2(0) || turn.out == glm::vec2(0)) {
     if (round_ends_) return;
-    joint.hand_over = 2.0F * (in + out);
+    joint.hand_over = 2.0F * (turn.in + turn.out);
     joint.overhang = 0;
     return;
   }
-  const float cosine = glm::length(in + out) / 2;  // of half the turn
+  const float cosine = glm::length(turn.in + turn.out) / 2;  // of half the turn
   if (cosine < hairpin) return;
-  const float sine = glm::length(in - out) / 2;
-  const float fade = 0.05F + 0.7F * radius * sine;
-  joint.hand_over = (in + out) / (2 * cosine * fade);
+  const float sine = glm::distance(turn.in, turn.out) / 2;
+  const float fade = least_fade + turn.fade;
+  joint.hand_over = (turn.in + turn.out) / (2 * cosine * fade);
   joint.overhang = std::min(radius, (fade + radius * sine) / cosine);
 }
 

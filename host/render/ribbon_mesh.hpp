@@ -48,11 +48,20 @@ class RibbonMesh {
   bool overdrawn() const;
 
  private:
+  /// The directions of a joint's segments. An end has only one, and the other is zero.
+  struct Turn {
+    glm::vec2 in{};
+    glm::vec2 out{};
+    float length_in = 0;
+    float fade = 0;  // half the width of the hand-over
+  };
+
   bool in_view(const glm::vec4& clip) const;
   void add_clipped(const Knot& from, const Knot& to);
   void extend(const Knot& knot, const glm::vec4& clip);
   void end_ribbon();
-  void shape_joint(Joint& joint, glm::vec2 in, glm::vec2 out) const;
+  void measure_turns(std::span<const Joint> ribbon);
+  void shape_joint(Joint& joint, const Turn& turn) const;
   bool admit(const Joint& from, const Joint& to);
 
   glm::mat4 to_clip_{};
@@ -64,6 +73,7 @@ class RibbonMesh {
   std::vector<Joint> joints_;
   size_t open_ = 0;              // how many of the last joints are in the ribbon being added
   std::optional<Joint> merged_;  // its last knot, if that was too near the one before to be a joint
+  std::vector<Turn> turns_;
   double covered_ = 0;
 };
 

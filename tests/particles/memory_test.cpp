@@ -89,6 +89,14 @@ TEST_P(Memory, ASteadyStepWithHitsChildrenAndEventsAllocatesNothing) {
   EXPECT_FALSE(play.instance().events().empty());
 }
 
+TEST_P(Memory, TrailsAllocateNothingOnceLoaded) {
+  Playground play(emitter("rate = 6000\nlifetime = [0.02, 0.2]\ntrail = { length = 0.5 }", script), GetParam());
+  ASSERT_TRUE(play.step(15));
+  const size_t before = allocations;
+  for (int step = 0; step < 60; ++step) play.instance().step();
+  EXPECT_EQ(allocations - before, 0U);
+}
+
 TEST_P(Memory, AMillionParticlesTakeUnder100BytesEach) {
   Playground play(burst(1'000'000, script), GetParam());
   ASSERT_TRUE(play.step());

@@ -86,6 +86,24 @@ TEST_F(Commands, AFailedRenderKeepsTheOldPicture) {
   EXPECT_EQ(bytes_of(output), "old");
 }
 
+TEST_F(Commands, CheckFindsABadTextureWithoutOpenGL) {
+  const auto check = [&] {
+    return run_polymote({"check", "effect.toml"},
+                        {.folder = folder.path(), .environment = {{"__EGL_VENDOR_LIBRARY_FILENAMES", "none"}}});
+  };
+  write_effect("trail = { texture = 'band.png' }");
+  const std::string png = png_of(1, {{1, 2, 3, 4}});
+  folder.write("band.png", png);
+  EXPECT_EQ(check().status, 0);
+
+  folder.write("band.png", png.substr(0, 50));
+  const Outcome outcome = check();
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.err, HasSubstr("effect.toml:7: error: cannot read the texture"));
+  folder.write("white.png", "");
+  EXPECT_THAT(check().err, HasSubstr("effect.toml:3: error: cannot read the texture"));
+}
+
 TEST_F(Commands, RenderSaysWhenItCannotWrite) {
   const Outcome outcome = render({"-o", "absent/out.png", "--size", "8x8"});
   EXPECT_EQ(outcome.status, 1);
