@@ -91,8 +91,7 @@ class TrailTracer {
     gather(slice, head, span);
     if (path_.size() < 2) return {};
 
-    // A segment's colour is linear, so a fade or a curve needs enough of them.
-    const float longest = span / static_cast<float>(std::max<size_t>(6, 3 * look_.color.points.size()));
+    const float longest = span / segments_for_colour();
     add_knot(path_.back(), span, particle);
     for (size_t kept = path_.size() - 1; kept > 0;) {
       size_t next = kept - 1;
@@ -132,6 +131,16 @@ class TrailTracer {
       }
       return sample.age < span;
     });
+  }
+
+  /// A segment's colour is linear, so a fade or a curve needs several, unless the trail is short on the picture.
+  float segments_for_colour() const {
+    constexpr float pixels_a_segment = 10;
+    const auto enough = static_cast<float>(std::max<size_t>(6, 3 * look_.color.points.size()));
+    const glm::vec3 middle = path_[path_.size() / 2].position;
+    const float metres = glm::distance(path_.front().position, middle) + glm::distance(middle, path_.back().position);
+    const float pixels = tolerance * metres / std::max(glm::dot(slack_, glm::vec4(middle, 1)), 1e-12F);
+    return std::clamp(pixels / pixels_a_segment, enough / 3, enough);
   }
 
   /// Whether a segment would do for the samples from `older` to `newer`, given that it did up to the one before.

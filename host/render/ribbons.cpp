@@ -15,7 +15,6 @@ static_assert(sizeof(Joint) == 5 * sizeof(glm::vec4), "as in ribbon.vert");
 
 /// Within the 65,536 texels that every driver lets a shader read.
 constexpr size_t joints_a_call = 8192;
-constexpr size_t vertices_a_segment = 6;
 constexpr int image_unit = 0;
 constexpr int joints_unit = 1;
 
@@ -86,7 +85,6 @@ void Ribbons::begin(const Style& style, const Layer& layer, const Viewpoint& vie
     program.set("pm_params", values);
   }
   if (style.texture != nullptr) gl::bind_texture(image_unit, *style.texture);
-  glBindVertexArray(vertex_array_.name());
   mesh_.start(viewpoint, mirrored, style.texture == nullptr);
 }
 
@@ -112,7 +110,7 @@ void Ribbons::flush() {
     std::copy_n(mesh_.joints().data() + first, count, joints_.open<Joint>(count));
     joints_.close();
     joints_.bind(joints_unit);
-    glDrawArrays(GL_TRIANGLES, 0, static_cast<GLsizei>(vertices_a_segment * (count - 1)));
+    quads_.draw(0, count - 1);
   }
   mesh_.clear();
 }

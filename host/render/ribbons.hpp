@@ -7,6 +7,7 @@
 #include <string>
 
 #include "render/layer.hpp"
+#include "render/quads.hpp"
 #include "render/ribbon_mesh.hpp"
 #include "render/stream.hpp"
 #include "render/textures.hpp"
@@ -42,7 +43,7 @@ class Ribbons {
   std::map<const Look*, Style> beams_;
   RibbonMesh mesh_;
   Stream joints_{GL_RGBA32F};
-  gl::Object vertex_array_{gl::Kind::vertex_array};
+  Quads quads_;
 };
 
 }  // namespace polymote::render

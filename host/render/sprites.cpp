@@ -8,29 +8,7 @@
 namespace polymote::render {
 namespace {
 
-/// As many as 16-bit indices reach.
-constexpr size_t sprites_a_call = 16384;
-constexpr std::array<uint16_t, 6> corner_indices{0, 1, 3, 0, 3, 2};
-constexpr size_t corners = 4;
 constexpr size_t texels_a_record = sizeof(SpriteRecord) / sizeof(glm::vec4);
-
-void upload_indices(const gl::Object& buffer) {
-  std::vector<uint16_t> indices;
-  for (size_t sprite = 0; sprite < sprites_a_call; ++sprite) {
-    for (const uint16_t corner : corner_indices) indices.push_back(static_cast<uint16_t>(corners * sprite + corner));
-  }
-  glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, buffer.name());
-  glBufferData(GL_ELEMENT_ARRAY_BUFFER, std::ssize(std::as_bytes(std::span(indices))), indices.data(), GL_STATIC_DRAW);
-}
-
-/// One long draw is far quicker than an instance a sprite, on a GPU and in software alike.
-void draw_sprites(size_t first, size_t count) {
-  for (size_t done = 0; done < count; done += sprites_a_call) {
-    const size_t indices = corner_indices.size() * std::min(count - done, sprites_a_call);
-    glDrawElementsBaseVertex(GL_TRIANGLES, static_cast<GLsizei>(indices), GL_UNSIGNED_SHORT, nullptr,
-                             static_cast<GLint>(corners * (first + done)));
-  }
-}
 
 void make_room(std::vector<uint32_t>& values, size_t count) {
   if (values.size() < count) values.resize(count);
@@ -62,8 +40,6 @@ Sprites::Sprites(std::span<const EffectDescription* const> effects, Textures& te
   members_.resize(groups.size());
   for (Brush& brush : brushes_) brush.compile(programs_);
   curves_.upload();
-  glBindVertexArray(vertex_array_.name());
-  upload_indices(indices_);
 }
 
 Sprites::Style& Sprites::style_of(const Layer& layer) {
@@ -192,7 +168,6 @@ void Sprites::add_runs(size_t first, size_t count) {
 
 void Sprites::draw(const Batch& batch, const Viewpoint& viewpoint, double time, bool mirrored) {
   if (batch.first_run == batch.end_run) return;
-  glBindVertexArray(vertex_array_.name());
   record_stream_.bind(unit::records);
   order_stream_.bind(unit::order);
   gl::bind_texture(unit::curves, curves_.texture());
@@ -202,7 +177,7 @@ void Sprites::draw(const Batch& batch, const Viewpoint& viewpoint, double time, 
     program.set("pm_sorted", static_cast<int>(batch.sorted));
     program.set("pm_mirrored", static_cast<int>(mirrored));
     program.set("pm_time", static_cast<float>(time));
-    draw_sprites(run.first, run.count);
+    quads_.draw(run.first, run.count);
   }
 }
 

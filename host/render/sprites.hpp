@@ -8,6 +8,7 @@
 
 #include "render/brush.hpp"
 #include "render/order.hpp"
+#include "render/quads.hpp"
 #include "render/sprite_records.hpp"
 #include "render/stream.hpp"
 
@@ -72,8 +73,7 @@ class Sprites {
   std::deque<Brush> brushes_;
   std::unordered_map<const Look*, Style> styles_;
   size_t max_sprites_;
-  gl::Object vertex_array_{gl::Kind::vertex_array};
-  gl::Object indices_{gl::Kind::buffer};
+  Quads quads_;
   Stream record_stream_{GL_RGBA32UI};
   Stream order_stream_{GL_R32UI};
 

@@ -5,7 +5,6 @@ uniform bool pm_mirrored;
 const float brightest = 1e4;
 const vec4 most_color = vec4(brightest, brightest, brightest, 1.0);
 const float margin = 0.6;  // pixels
-const int corners[6] = int[](0, 1, 3, 0, 3, 2);
 
 struct Joint {
   vec4 place;  // the position, and the width
@@ -24,8 +23,8 @@ Joint joint_at(int index) {
 }
 
 void main() {
-  int segment = gl_VertexID / 6;
-  int corner = corners[gl_VertexID - 6 * segment];
+  int segment = gl_VertexID >> 2;
+  int corner = gl_VertexID & 3;
   Joint from = joint_at(segment);
   Joint to = joint_at(segment + 1);
 
