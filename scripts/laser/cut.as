@@ -1,0 +1,13 @@
+// The emitter follows the laser's spot: `per_metre` lays the molten line, and `tick` asks for the rest.
+
+#include "aim.as"
+
+void setup(Emitter& e) { aim::target(0, e.x, e.y, e.z); }
+
+void tick(Emitter& e, double dt) {
+  aim::target(e.time + dt, e.x, e.y, e.z);
+  double sputter = 1 + 2 * fx::noise(e.time * 9, 0.5, 0.5);
+  fx::emit("sparks", max(sputter, 0.2) * 450 * params.power * dt + fx::rand());  // rounded fairly
+  fx::emit("flare", 1);
+  if (fx::rand() < 25 * dt) fx::emit("fumes", 1);
+}

@@ -1,0 +1,28 @@
+"""Wisps spiral into the portal. Some that reach its middle light a comet."""
+
+import math
+
+from polymote import Particle, fx, params
+
+
+def init(p: Particle, t: float) -> None:
+    if p.id % 6 == 0:  # a broad, faint veil
+        p.size, p.shine = 0.5, 0.03
+    else:
+        p.size, p.shine = fx.rand(0.008, 0.025), fx.rand(0.6, 3)
+
+
+def update(p: Particle, dt: float) -> None:
+    """Turn faster towards the middle, as water does round a drain, and change colour on the way."""
+    reach = math.hypot(p.x, p.y) / params.radius  # 1 at the rim
+    inside = fx.smoothstep(1.15, 0.9, reach)
+    swirl = 0.45 * params.whirl * inside / (reach + 0.25)
+    pull = 0.45 / (reach + 0.1)
+    p.x, p.y = p.x - (pull * p.x + swirl * p.y) * dt, p.y - (pull * p.y - swirl * p.x) * dt
+    p.z -= 1.5 * p.z * dt
+    p.r, p.g, p.b = fx.hsv(params.hue + 0.2 * (reach - 0.4), min(0.75 + reach, 0.98), p.shine)
+    p.a = inside * fx.smoothstep(0.05, 0.4, reach)
+    if reach < 0.06:
+        p.alive = False
+        if fx.rand() < 0.1:  # few enough that the circle of births cannot run away
+            fx.emit("comets", 1)
