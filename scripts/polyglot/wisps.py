@@ -14,8 +14,8 @@ def init(p: Particle, t: float) -> None:
 
 def update(p: Particle, dt: float) -> None:
     """Turn faster towards the middle, as water does round a drain, and change colour on the way."""
-    reach = math.hypot(p.x, p.y) / params.radius  # 1 at the rim
-    inside = fx.smoothstep(1.15, 0.9, reach)
+    reach = math.sqrt(p.x * p.x + p.y * p.y) / params.radius  # 1 at the rim
+    inside = 1 - fx.smoothstep(0.9, 1.15, reach)
     swirl = 0.45 * params.whirl * inside / (reach + 0.25)
     pull = 0.45 / (reach + 0.1)
     p.x, p.y = p.x - (pull * p.x + swirl * p.y) * dt, p.y - (pull * p.y - swirl * p.x) * dt
