@@ -41,8 +41,8 @@ int invoke(lua_State* state, const pm_function& function, pm_context& context) {
   return static_cast<int>(function.result_count);
 }
 
-// Lua's own maths functions ignore spare arguments.
-int call_maths(lua_State* state) {
+// It ignores spare arguments, as Lua's own maths functions do.
+int call_bound(lua_State* state) {
   auto& context = *static_cast<pm_context*>(lua_touserdata(state, lua_upvalueindex(2)));
   return invoke(state, bound<const pm_function>(state), context);
 }
@@ -51,6 +51,25 @@ std::string signature(const pm_function& function) {
   std::string text = std::string(function.module) + "." + function.name + "(";
   for (size_t i = 0; i < function.parameter_count; ++i) text.append(i > 0 ? ", " : "") += function.parameters[i].name;
   return text + ")";
+}
+
+[[noreturn]] void refuse_count(lua_State* state, std::span<const pm_function* const> overloads) {
+  std::string forms;
+  for (const pm_function* overload : overloads) forms.append(forms.empty() ? "" : " or ") += signature(*overload);
+  raise(state, "wrong number of arguments (" + std::to_string(lua_gettop(state)) + "); call " + forms);
+}
+
+// For a function with one form that needs no records. It touches nothing of the plugin's but its own closure.
+int call_simple(lua_State* state) {
+  const pm_function* function = &bound<const pm_function>(state);
+  if (static_cast<size_t>(lua_gettop(state)) != function->parameter_count) refuse_count(state, {&function, 1});
+  return call_bound(state);
+}
+
+void push_bound(lua_State* state, lua_CFunction call, const pm_function* function, pm_context& context) {
+  lua_pushlightuserdata(state, const_cast<pm_function*>(function));
+  lua_pushlightuserdata(state, &context);
+  lua_pushcclosure(state, call, 2);
 }
 
 // Pushes the module's table, which is a global and is known to `require`.
@@ -74,7 +93,12 @@ void HostFunctions::install(lua_State* state) {
   for (auto& [name, function] : functions_) {
     if (name.starts_with("math.")) continue;
     push_module(state, function.overloads.front()->module);
-    push_method<&Function::call>(state, function);
+    const pm_function* first = function.overloads.front();
+    if (function.overloads.size() == 1 && (pm_function_flags(&environment_, first) & PM_FUNCTION_READS_RECORDS) == 0) {
+      push_bound(state, call_simple, first, context_);
+    } else {
+      push_method<&Function::call>(state, function);
+    }
     lua_setfield(state, -2, function.overloads.front()->name);
     lua_pop(state, 1);
   }
@@ -95,9 +119,7 @@ int HostFunctions::Function::call(lua_State* state) const {
       owner->store_records_(state);
     return invoke(state, *overload, owner->context_);
   }
-  std::string forms;
-  for (const pm_function* overload : overloads) forms.append(forms.empty() ? "" : " or ") += signature(*overload);
-  raise(state, "wrong number of arguments (" + std::to_string(count) + "); call " + forms);
+  refuse_count(state, overloads);
 }
 
 // Lua's sqrt and fmod stay, since they are exact everywhere.
@@ -106,9 +128,7 @@ void HostFunctions::install_maths(lua_State* state) {
   push_module(state, LUA_MATHLIBNAME);
   for (const char* name : {"sin", "cos", "tan", "asin", "acos", "sinh", "cosh", "tanh", "exp", "log10", "pow"}) {
     if (maths(name) == nullptr) continue;
-    lua_pushlightuserdata(state, const_cast<pm_function*>(maths(name)));
-    lua_pushlightuserdata(state, &context_);
-    lua_pushcclosure(state, call_maths, 2);
+    push_bound(state, call_bound, maths(name), context_);
     lua_setfield(state, -2, name);
   }
   atan_ = maths("atan");

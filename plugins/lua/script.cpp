@@ -1,5 +1,6 @@
 #include "script.hpp"
 
+#include <algorithm>
 #include <span>
 #include <utility>
 
@@ -19,6 +20,34 @@ std::string not_a_function(const pm_callback& callback, const char* type) {
          "; rename it, or write " + declaration(callback);
 }
 
+bool takes_records(const pm_callback& callback) {
+  return std::ranges::any_of(std::span(callback.parameters, callback.parameter_count),
+                             [](const pm_parameter& parameter) { return parameter.type == PM_RECORD; });
+}
+
+// Calls the function at the top of the stack for each row. A RowLoop would gain nothing without records, and where a
+// thousand scripts take turns at one row each, the memory that a call touches is most of its cost.
+void call_directly(lua_State* state, const pm_callback& callback, const pm_batch& batch, pm_context& context) {
+  for (size_t row = 0; row < batch.count; ++row) {
+    context.row = row;
+    lua_pushvalue(state, -1);
+    for (size_t i = 0; i < callback.parameter_count; ++i) {
+      push_cell(state, callback.parameters[i].type, *batch.arguments[i], row);
+    }
+    lua_call(state, static_cast<int>(callback.parameter_count), 0);
+  }
+}
+
+// A method as a Lua function without upvalues, which takes no memory. Lua's own errors are exceptions too, and pass.
+template <int (Script::*Method)(lua_State*)>
+int entry(lua_State* state) {
+  try {
+    return ((*static_cast<Script**>(lua_getextraspace(state)))->*Method)(state);
+  } catch (const std::exception& fault) {
+    return luaL_error(state, "%s", fault.what());
+  }
+}
+
 }  // namespace
 
 Script::Script(const char* path, const pm_environment& environment, pm_context& context)
@@ -27,10 +56,8 @@ Script::Script(const char* path, const pm_environment& environment, pm_context& 
       sources_(path, context),
       host_functions_(environment, context, [this](lua_State* thread) { store_records(thread); }),
       state_(new_state()) {
-  push_method<&Script::start>(state_.get(), *this);
-  push_method<&Script::keep_error>(state_.get(), *this);
-  keep_reference(state_.get(), keep_error_);
-  protect();
+  *static_cast<Script**>(lua_getextraspace(state_.get())) = this;
+  protect(entry<&Script::start>);
   for (const pm_callback& callback : std::span(environment.callbacks, environment.callback_count)) {
     check_callback(callback);
   }
@@ -42,23 +69,23 @@ bool Script::defines(size_t callback) {
 }
 
 void Script::call(const pm_batch& batch) {
+  batch_ = &batch;
+  if (!takes_records(environment_.callbacks[batch.callback])) return protect(entry<&Script::run_batch>);
   const auto close = [&](RowLoop* loop) { loop->close(state_.get()); };
   const std::unique_ptr<RowLoop, decltype(close)> during_batch(&loops_[batch.callback], close);
-  batch_ = &batch;
-  push_reference(state_.get(), run_batch_);
-  protect();
+  protect(entry<&Script::run_batch>);
 }
 
 const void* Script::extension(const char* id) noexcept {
   return std::string_view(id) == PM_EXT_COMPILE ? front_end_->table() : nullptr;
 }
 
-// Calls the only value on the stack, and turns a Lua error into a ScriptError.
-void Script::protect() {
+// Turns a Lua error into a ScriptError.
+void Script::protect(lua_CFunction work) {
   lua_State* state = state_.get();
   error_.reset();
-  push_reference(state, keep_error_);
-  lua_insert(state, 1);
+  lua_pushcfunction(state, entry<&Script::keep_error>);
+  lua_pushcfunction(state, work);
   const int status = lua_pcall(state, 0, 0, 1);
   lua_settop(state, 0);
   if (status == LUA_OK) return;
@@ -73,8 +100,6 @@ int Script::keep_error(lua_State* state) {
 }
 
 int Script::start(lua_State* state) {
-  push_method<&Script::run_batch>(state, *this);
-  keep_reference(state, run_batch_);
   open_library(state, context_);
   host_functions_.install(state);
   push_method<&Sources::require>(state, sources_);
@@ -128,7 +153,11 @@ int Script::run_batch(lua_State* state) {
   if (type == LUA_TNIL) return 0;
   if (type != LUA_TFUNCTION) raise(state, not_a_function(callback, lua_typename(state, type)));
   refresh_globals(state);
-  loops_[batch_->callback].run(state, *batch_, sources_.survey().sets_metatables());
+  if (takes_records(callback)) {
+    loops_[batch_->callback].run(state, *batch_, sources_.survey().sets_metatables());
+  } else {
+    call_directly(state, callback, *batch_, context_);
+  }
   return 0;
 }
 

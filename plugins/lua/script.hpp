@@ -25,7 +25,7 @@ class Script final : public IScript {
   const void* extension(const char* id) noexcept override;
 
  private:
-  void protect();
+  void protect(lua_CFunction work);
   int keep_error(lua_State* state);
 
   int start(lua_State* state);
@@ -42,9 +42,7 @@ class Script final : public IScript {
   HostFunctions host_functions_;
   std::unique_ptr<FrontEnd> front_end_;
   std::deque<Record> globals_;
-  std::deque<RowLoop> loops_;   // by callback
-  int keep_error_ = LUA_NOREF;  // methods as Lua functions, made once so that a call allocates nothing
-  int run_batch_ = LUA_NOREF;
+  std::deque<RowLoop> loops_;  // by callback
   const pm_batch* batch_ = nullptr;
   std::optional<ScriptError> error_;
   State state_;  // it points at the members above, so it goes first
