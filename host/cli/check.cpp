@@ -9,12 +9,13 @@
 namespace polymote::cli {
 namespace {
 
-std::string kernels_of(Instance& instance) {
+std::string kernels_of(const Scene& scene) {
   std::string text;
-  for (size_t i = 0; i < instance.emitter_count(); ++i) {
-    const std::string ir = instance.dump_ir(i);
-    text +=
-        fmt::format("\nKernels of {}:{}{}", instance.emitter(i).description.name, ir.empty() ? " none\n" : "\n", ir);
+  for (const Playing& playing : scene.effects()) {
+    for (size_t i = 0; i < playing.instance.emitter_count(); ++i) {
+      const std::string ir = playing.instance.dump_ir(i);
+      text += fmt::format("\nKernels of {}:{}{}", playing.path_of(i), ir.empty() ? " none\n" : "\n", ir);
+    }
   }
   return text;
 }
@@ -37,11 +38,12 @@ class Check final : public Command {
     RuntimeOptions runtime = options_.runtime_options();
     runtime.report = without_notes(runtime.report);
     Playback playback(options_, std::move(runtime));
-    render::check_textures(playback.effect.description());
+    for (const EffectDescription& effect : playback.scene.description().effects) render::check_textures(effect);
     playback.advance(steps_);
-    std::string report = json_ ? instance_json(playback.instance) : summarise(playback.instance);
-    if (dump_ir_) report += kernels_of(playback.instance);
+    std::string report = json_ ? scene_json(playback.scene) : summarise(playback.scene);
+    if (dump_ir_) report += kernels_of(playback.scene);
     write_output(report);
+    playback.conclude();
   }
 
  private:

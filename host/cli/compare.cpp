@@ -1,4 +1,4 @@
-// polymote compare: plays an effect in every language and on every tier in lock step, and finds the first difference.
+// polymote compare: plays an effect or scene in every language and on every tier, and finds the first difference.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -13,32 +13,43 @@
 namespace polymote::cli {
 namespace {
 
-/// The effect with one choice of scripts.
+/// The effect or scene with one choice of scripts.
 struct Version {
   std::string name;
-  EffectDescription description;
+  SceneDescription description;
   bool native = false;
 };
 
 /// A version on one tier, with one number of threads.
 struct Run {
-  Run(Runtime& runtime, const Version& version, Tier tier, uint64_t seed)
-      : name(fmt::format("{}, {}, {}", version.name, name_of(version.native ? Tier::native : tier),
+  Run(Runtime& runtime, const Version& version, SceneOptions options)
+      : name(fmt::format("{}, {}, {}", version.name, name_of(version.native ? Tier::native : options.tier),
                          counted(runtime.threads.count(), "thread"))),
-        effect(runtime, version.description, tier),
-        instance(effect, seed) {}
+        scene(runtime, version.description, std::move(options)) {}
+
+  bool step() { return scene.step() && !scene.any_stopped(); }
 
   std::string name;
-  Effect effect;
-  Instance instance;
+  Scene scene;
 };
 
-std::vector<std::filesystem::path> scripts_of(const EffectDescription& effect) {
+std::vector<std::filesystem::path> scripts_of(SceneDescription scene) {
   std::vector<std::filesystem::path> scripts;
-  for (const EmitterDescription& emitter : effect.emitters) {
-    if (!emitter.script.empty()) scripts.push_back(emitter.script);
+  for (const ScriptUse& script : script_uses(scene)) {
+    if (!script.file.empty()) scripts.push_back(script.file);
   }
   return scripts;
+}
+
+std::vector<CallbackStatus> callbacks_of(const Scene& scene) {
+  std::vector<CallbackStatus> all;
+  for (const Playing& playing : scene.effects()) {
+    for (size_t i = 0; i < playing.instance.emitter_count(); ++i) {
+      const std::vector<CallbackStatus> own = playing.instance.callbacks(i);
+      all.insert(all.end(), own.begin(), own.end());
+    }
+  }
+  return all;
 }
 
 bool is_missing(const std::filesystem::path& script) {
@@ -47,7 +58,7 @@ bool is_missing(const std::filesystem::path& script) {
 }
 
 /// Named by its languages, such as "lua+python".
-Version make_version(EffectDescription description, Plugins& plugins) {
+Version make_version(SceneDescription description, Plugins& plugins) {
   Version version{.description = std::move(description)};
   std::vector<const Plugin*> used;
   for (const std::filesystem::path& script : scripts_of(version.description)) {
@@ -68,23 +79,30 @@ class Compare final : public Command {
             "Run an effect in every language and on every tier, and name the first difference",
             options_.for_every_tier_with({count_option("--steps", "How many steps to run (120)", steps_, 1)}),
             {"polymote compare fountain --steps 600", "polymote compare sparks.toml --lang lua    # Lua's tiers alone",
+             "polymote compare tank --keys drive.keys --steps 600",
              "polymote compare sparks.toml --threads 8    # in place of 1 and 2 threads"}};
   }
 
   void run() override {
     options_.precision = Precision::exact;
+    playing_ = options_.scene_options();
     start_runtimes();
     for (const Version& version : find_versions()) {
       for (const Tier tier : find_tiers(version)) {
-        for (Runtime& runtime : runtimes_) runs_.emplace_back(runtime, version, tier, options_.seed);
+        for (Runtime& runtime : runtimes_) runs_.emplace_back(runtime, version, on(tier));
       }
     }
-    uint64_t compared = 0;
-    for (uint64_t step = 0; step < steps_; ++step) compared += step_and_compare(step);
-    conclude(compared);
+    for (uint64_t step = 0; step < steps_; ++step) step_and_compare(step);
+    conclude();
   }
 
  private:
+  SceneOptions on(Tier tier) const {
+    SceneOptions options = playing_;
+    options.tier = tier;
+    return options;
+  }
+
   /// Every run would repeat the same warnings and output, so each message is shown once, and `print` not at all.
   void start_runtimes() {
     RuntimeOptions runtime = options_.runtime_options();
@@ -108,10 +126,10 @@ class Compare final : public Command {
     show_({Severity::note, std::move(where), std::move(message)});
   }
 
-  void note_missing_plugins(const EffectDescription& effect, Plugins& plugins) const {
+  void note_missing_plugins(const SceneDescription& scene, Plugins& plugins) const {
     for (const auto& [file, reason] : plugins.rejected()) note({file.string()}, "this plugin is left out: " + reason);
     for (const auto& [language, extension] : bundled_languages) {
-      for (std::filesystem::path script : scripts_of(effect)) {
+      for (std::filesystem::path script : scripts_of(scene)) {
         if (plugins.for_language(language) != nullptr || is_missing(script.replace_extension(extension))) continue;
         note({}, fmt::format("{} is left out: its plugin did not load", language));
       }
@@ -126,11 +144,11 @@ class Compare final : public Command {
 
     note_missing_plugins(versions.front().description, plugins);
     for (const Plugin& plugin : plugins.loaded()) {
-      EffectDescription effect = versions.front().description;
-      for (EmitterDescription& emitter : effect.emitters) {
-        if (!emitter.script.empty()) emitter.script = script_in(plugin, emitter.script);
+      SceneDescription scene = versions.front().description;
+      for (const ScriptUse& script : script_uses(scene)) {
+        if (!script.file.empty()) script.file = script_in(plugin, script.file);
       }
-      const auto scripts = scripts_of(effect);
+      const auto scripts = scripts_of(scene);
       if (scripts == scripts_of(versions.front().description)) continue;
       if (std::all_of(scripts.begin(), scripts.end(), is_missing)) continue;
 
@@ -139,7 +157,7 @@ class Compare final : public Command {
       } else if (plugin.trusted() && options_.no_trusted) {
         note({}, fmt::format("{} is left out by --no-trusted", plugin.language()));
       } else {
-        versions.push_back(make_version(std::move(effect), plugins));
+        versions.push_back(make_version(std::move(scene), plugins));
       }
     }
     return versions;
@@ -148,21 +166,20 @@ class Compare final : public Command {
   /// A step on `auto` shows what compiles. If only part does, `auto` itself is the way to compare that part.
   std::vector<Tier> find_tiers(const Version& version) {
     if (version.native) return {Tier::automatic};
-    Run trial(runtimes_.front(), version, Tier::automatic, options_.seed);
-    if (!trial.instance.step()) throw AlreadyReported();
+    Run trial(runtimes_.front(), version, on(Tier::automatic));
+    if (!trial.step()) throw AlreadyReported();
 
     bool any_refused = false;
     bool any_compiled = false;
-    for (size_t i = 0; i < trial.instance.emitter_count(); ++i) {
-      for (const CallbackStatus& callback : trial.instance.callbacks(i)) {
-        any_compiled |= callback.tier == Tier::vector || callback.tier == Tier::jit;
-        if (!callback.reason) continue;
-        any_refused = true;
-        note(callback.reason->where, fmt::format("vector and jit are left out for {}, as {} stays interpreted: {}",
-                                                 version.name, callback.name, callback.reason->why));
-      }
+    for (const CallbackStatus& callback : callbacks_of(trial.scene)) {
+      any_compiled |= callback.tier == Tier::vector || callback.tier == Tier::jit;
+      if (!callback.reason) continue;
+      any_refused = true;
+      note(callback.reason->where, fmt::format("vector and jit are left out for {}, as {} stays interpreted: {}",
+                                               version.name, callback.name, callback.reason->why));
     }
     std::vector<Tier> tiers{Tier::interpreted};
+    if (version.description.effects.empty()) return tiers;  // behaviours have no other
     if (any_refused && any_compiled) tiers.push_back(Tier::automatic);
     for (const Tier tier : {Tier::vector, Tier::jit}) {
       if (!any_refused && runs_here(version, tier)) tiers.push_back(tier);
@@ -172,7 +189,7 @@ class Compare final : public Command {
 
   bool runs_here(const Version& version, Tier tier) {
     try {
-      const Effect effect(runtimes_.front(), version.description, tier);
+      const Effect effect(runtimes_.front(), version.description.effects.front(), tier);
       return true;
     } catch (const Error& error) {
       note({}, fmt::format("{} is left out: {}", name_of(tier), error.what()));
@@ -180,38 +197,54 @@ class Compare final : public Command {
     }
   }
 
-  /// Returns how many particles were compared.
-  uint64_t step_and_compare(uint64_t step) {
+  void step_and_compare(uint64_t step) {
     const Run& first = runs_.front();
-    const Location file{first.instance.description().file.string()};
+    const Location file{first.scene.description().file.string()};
     for (Run& run : runs_) {
-      if (!run.instance.step()) throw Error(file, fmt::format("step {} failed in the run '{}'", step, run.name));
-      if (const auto difference = first_difference(first.instance, run.instance)) {
+      if (!run.step()) throw Error(file, fmt::format("step {} failed in the run '{}'", step, run.name));
+      if (const auto difference = first_difference(first.scene, run.scene)) {
+        const std::string_view shows =
+            difference->in_particle ? "--csv -' shows that step's particles" : "--json' shows that step";
         throw Error({Severity::error, file, fmt::format("the runs differ at step {}, {}", step, difference->place),
-                     fmt::format("{}: {}\n{}: {}\n'polymote simulate --steps {} --csv -' shows that step's particles.",
-                                 first.name, difference->one, run.name, difference->other, step + 1)});
+                     fmt::format("{}: {}\n{}: {}\n'polymote simulate --steps {} {}.", first.name, difference->one,
+                                 run.name, difference->other, step + 1, shows)});
       }
     }
-    uint64_t particles = 0;
-    for (size_t i = 0; i < first.instance.emitter_count(); ++i) particles += first.instance.emitter(i).particles.size();
-    return particles;
+    count_compared(first.scene);
   }
 
-  void conclude(uint64_t compared) const {
-    if (runs_.size() == 1 || compared == 0) {
+  void count_compared(const Scene& scene) {
+    for (const Object& object : scene.objects()) object_updates_ += object.behaviour ? 1 : 0;
+    for (const Playing& playing : scene.effects()) {
+      events_ += playing.instance.events().size();
+      for (size_t i = 0; i < playing.instance.emitter_count(); ++i) {
+        particle_updates_ += playing.instance.emitter(i).particles.size();
+      }
+    }
+  }
+
+  void conclude() const {
+    if (runs_.size() == 1 || particle_updates_ + object_updates_ + events_ == 0) {
       const std::string why = runs_.size() == 1 ? fmt::format("the only run is '{}'", runs_.front().name)
                                                 : fmt::format("no particle lived in {}", counted(steps_, "step"));
-      show_({Severity::warning, {runs_.front().instance.description().file.string()}, "nothing was compared: " + why});
+      show_({Severity::warning, {runs_.front().scene.description().file.string()}, "nothing was compared: " + why});
       return;
     }
-    std::string text = fmt::format("{} runs are identical over {} ({} each):\n", runs_.size(), counted(steps_, "step"),
-                                   counted(compared, "particle update"));
+    std::string compared = counted(particle_updates_, "particle update");
+    if (object_updates_ > 0) compared += ", " + counted(object_updates_, "object update");
+    if (events_ > 0) compared += ", " + counted(events_, "event");
+    std::string text =
+        fmt::format("{} runs are identical over {} ({} each):\n", runs_.size(), counted(steps_, "step"), compared);
     for (const Run& run : runs_) text += fmt::format("  {}\n", run.name);
     write_output(text);
   }
 
   EffectOptions options_;
   uint64_t steps_ = 120;
+  SceneOptions playing_;
+  uint64_t particle_updates_ = 0;
+  uint64_t object_updates_ = 0;
+  uint64_t events_ = 0;
   DiagnosticSink show_;
   std::deque<Runtime> runtimes_;  // one for each number of threads
   std::deque<Run> runs_;

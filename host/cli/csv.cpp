@@ -33,11 +33,13 @@ void append_cell(std::string& csv, Number value) {
   csv.append(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr);
 }
 
-std::vector<std::string_view> all_attributes(const EffectDescription& effect) {
+std::vector<std::string_view> all_attributes(const SceneDescription& scene) {
   std::vector<std::string_view> names;
-  for (const EmitterDescription& emitter : effect.emitters) {
-    for (const Attribute& attribute : emitter.attributes) {
-      if (std::find(names.begin(), names.end(), attribute.name) == names.end()) names.emplace_back(attribute.name);
+  for (const EffectDescription& effect : scene.effects) {
+    for (const EmitterDescription& emitter : effect.emitters) {
+      for (const Attribute& attribute : emitter.attributes) {
+        if (std::find(names.begin(), names.end(), attribute.name) == names.end()) names.emplace_back(attribute.name);
+      }
     }
   }
   return names;
@@ -50,10 +52,10 @@ std::optional<size_t> column_of(const EmitterDescription& emitter, std::string_v
   return std::nullopt;
 }
 
-void append_rows(std::string& csv, const EmitterState& emitter, std::span<const std::string_view> attributes,
-                 double time) {
+void append_rows(std::string& csv, const Playing& playing, size_t index, std::span<const std::string_view> attributes) {
+  const EmitterState emitter = playing.instance.emitter(index);
   const Columns& particles = emitter.particles;
-  const std::string name = text_cell(emitter.description.name);
+  const std::string name = text_cell(playing.path_of(index));
   std::vector<std::optional<size_t>> attribute_columns;
   for (const std::string_view attribute : attributes) {
     attribute_columns.push_back(column_of(emitter.description, attribute));
@@ -63,7 +65,7 @@ void append_rows(std::string& csv, const EmitterState& emitter, std::span<const 
     csv += name;
     append_cell(csv, particles.ids()[row]);
     for (size_t column = 0; column < field::lifetime; ++column) append_cell(csv, particles.floats(column)[row]);
-    append_cell(csv, age_at(time, particles.births()[row]));
+    append_cell(csv, age_at(playing.instance.time(), particles.births()[row]));
     append_cell(csv, particles.floats(field::lifetime)[row]);
     for (const std::optional<size_t>& column : attribute_columns) {
       if (column) {
@@ -78,15 +80,16 @@ void append_rows(std::string& csv, const EmitterState& emitter, std::span<const 
 
 }  // namespace
 
-std::string particles_csv(const Instance& instance) {
-  const std::vector<std::string_view> attributes = all_attributes(instance.description());
+std::string particles_csv(const Scene& scene) {
+  const std::vector<std::string_view> attributes = all_attributes(scene.description());
   std::string csv = "emitter,id";
   for (size_t column = 0; column < field::lifetime; ++column) csv.append(",").append(stored_fields[column]);
   csv += ",age,lifetime";
   for (const std::string_view attribute : attributes) csv.append(",").append(attribute);
   csv += '\n';
-  for (size_t i = 0; i < instance.emitter_count(); ++i)
-    append_rows(csv, instance.emitter(i), attributes, instance.time());
+  for (const Playing& playing : scene.effects()) {
+    for (size_t i = 0; i < playing.instance.emitter_count(); ++i) append_rows(csv, playing, i, attributes);
+  }
   return csv;
 }
 

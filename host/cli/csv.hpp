@@ -3,11 +3,11 @@
 
 #include <string>
 
-#include "particles/effect.hpp"
+#include "scene/scene.hpp"
 
 namespace polymote::cli {
 
 /// By emitter, then id. There is a column for each attribute of any emitter, empty for the emitters that lack it.
-std::string particles_csv(const Instance& instance);
+std::string particles_csv(const Scene& scene);
 
 }  // namespace polymote::cli

@@ -1,11 +1,13 @@
 #include "cli/difference.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 #include <cmath>
 #include <cstring>
 #include <tuple>
+
+#include "base/text.hpp"
 
 namespace polymote::cli {
 namespace {
@@ -34,7 +36,7 @@ std::string_view field_name(const EmitterDescription& emitter, size_t column) {
 
 template <class Value>
 Difference in_field(int64_t id, std::string_view name, const Value& one, const Value& other) {
-  return {fmt::format("particle {}, field {}", id, name), fmt::format("{}", one), fmt::format("{}", other)};
+  return {fmt::format("particle {}, field {}", id, name), fmt::format("{}", one), fmt::format("{}", other), true};
 }
 
 std::optional<Difference> among_particles(const EmitterDescription& emitter, const Columns& one, const Columns& other,
@@ -69,18 +71,60 @@ std::optional<Difference> among_counts(const EmitterState& one, const EmitterSta
   return std::nullopt;
 }
 
-}  // namespace
+/// Equal numbers have the same text, and so have all NaNs.
+template <size_t count>
+std::string text_of(std::array<double, count> numbers) {
+  for (double& number : numbers) number = std::isnan(number) ? std::abs(number) : number;
+  return fmt::format("{}", fmt::join(numbers, ", "));
+}
 
-std::optional<Difference> first_difference(const Instance& one, const Instance& other) {
-  for (size_t i = 0; i < one.emitter_count(); ++i) {
-    const EmitterState state = one.emitter(i);
-    const EmitterState other_state = other.emitter(i);
-    auto difference = among_particles(state.description, state.particles, other_state.particles, one.time());
+std::optional<Difference> among_objects(const Object& one, const Object& other) {
+  const Pose& pose = one.body.pose();
+  const Pose& other_pose = other.body.pose();
+  const auto in = [&](std::string_view what, const auto& value, const auto& other_value) {
+    return Difference{fmt::format("object '{}', {}", one.description.name, what), text_of(value), text_of(other_value)};
+  };
+  if (!same_bytes<double>(pose.position, other_pose.position))
+    return in("position", pose.position, other_pose.position);
+  if (!same_bytes<double>(pose.rotation, other_pose.rotation))
+    return in("rotation", pose.rotation, other_pose.rotation);
+  return std::nullopt;
+}
+
+std::string event_text(const Playing& playing, size_t index) {
+  const std::span<const Event> events = playing.instance.events();
+  if (index >= events.size()) return "none";
+  const Event& event = events[index];
+  return fmt::format("'{}' from '{}' at {}", printable(event.name, SIZE_MAX), playing.path_of(event.emitter),
+                     text_of(event.position));
+}
+
+std::optional<Difference> among_effects(const Playing& one, const Playing& other) {
+  for (size_t i = 0; i < one.instance.emitter_count(); ++i) {
+    const EmitterState state = one.instance.emitter(i);
+    const EmitterState other_state = other.instance.emitter(i);
+    auto difference = among_particles(state.description, state.particles, other_state.particles, one.instance.time());
     if (!difference) difference = among_counts(state, other_state);
     if (difference) {
-      difference->place = fmt::format("emitter '{}', {}", state.description.name, difference->place);
+      difference->place = fmt::format("emitter '{}', {}", one.path_of(i), difference->place);
       return difference;
     }
+  }
+  for (size_t i = 0; i < std::max(one.instance.events().size(), other.instance.events().size()); ++i) {
+    Difference difference{fmt::format("event {}", i), event_text(one, i), event_text(other, i)};
+    if (difference.one != difference.other) return difference;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<Difference> first_difference(const Scene& one, const Scene& other) {
+  for (size_t i = 0; i < one.objects().size(); ++i) {
+    if (auto difference = among_objects(one.objects()[i], other.objects()[i])) return difference;
+  }
+  for (size_t i = 0; i < one.effects().size(); ++i) {
+    if (auto difference = among_effects(one.effects()[i], other.effects()[i])) return difference;
   }
   return std::nullopt;
 }

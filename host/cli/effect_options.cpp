@@ -7,7 +7,9 @@
 
 #include "base/text.hpp"
 #include "cli/installation.hpp"
-#include "effect/read_effect.hpp"
+#include "scene/key_file.hpp"
+#include "scene/names.hpp"
+#include "scene/read_scene.hpp"
 
 namespace polymote::cli {
 namespace {
@@ -16,23 +18,11 @@ namespace fs = std::filesystem;
 
 constexpr uint64_t max_threads = 1024;
 
-/// "; did you mean 'x'?", or failing that "; the choices are x and y".
-std::string advice(std::string_view word, std::span<const std::string_view> choices) {
-  if (choices.empty()) return "; there are none";
-  const std::string guess = did_you_mean(word, choices);
-  return guess.empty() ? "; choose " + list_of(choices, "or") : guess;
+void add_once(std::vector<std::string_view>& names, std::string_view name) {
+  if (std::find(names.begin(), names.end(), name) == names.end()) names.push_back(name);
 }
 
-/// The item with this `name`. Throws UsageError.
-template <class Named>
-Named& find_named(std::vector<Named>& items, const std::string& name, std::string_view option, std::string_view role) {
-  std::vector<std::string_view> names;
-  for (Named& item : items) {
-    if (item.name == name) return item;
-    names.emplace_back(item.name);
-  }
-  throw UsageError(fmt::format("{}: the effect has no {} '{}'{}", option, role, printable(name), advice(name, names)));
-}
+std::string_view kind_of(const SceneDescription& scene) { return scene.lone_effect ? "effect" : "scene"; }
 
 Tier parse_tier(const std::string& text) {
   std::vector<std::string_view> names;
@@ -74,29 +64,47 @@ const Plugin& plugin_for(const std::string& language, Plugins& plugins) {
   throw UsageError("--lang: " + message);
 }
 
-void choose_languages(EffectDescription& effect, std::vector<LanguageChoice> choices, Plugins& plugins) {
-  // A choice for one emitter wins over a choice for all, in whichever order they were given.
-  std::stable_partition(choices.begin(), choices.end(), [](const auto& choice) { return choice.emitter.empty(); });
-  for (const auto& [name, language] : choices) {
+void require_script_of(const std::string& owner, SceneDescription& scene) {
+  std::vector<std::string_view> owners;
+  for (const ScriptUse& script : script_uses(scene)) {
+    if (script.owner == owner && !script.file.empty()) return;
+    add_once(owners, script.owner);
+  }
+  const std::string_view role = scene.lone_effect ? "emitter" : "object or emitter";
+  if (std::find(owners.begin(), owners.end(), owner) != owners.end()) {
+    throw UsageError(fmt::format("--lang: the {} '{}' has no script", role, owner));
+  }
+  throw UsageError(fmt::format("--lang: the {} has {}", kind_of(scene), none_among(owners, owner, role)));
+}
+
+void choose_languages(SceneDescription& scene, std::vector<LanguageChoice> choices, Plugins& plugins) {
+  // A choice for one script wins over a choice for all, in whichever order they were given.
+  std::stable_partition(choices.begin(), choices.end(), [](const auto& choice) { return choice.owner.empty(); });
+  for (const auto& [owner, language] : choices) {
     const Plugin& plugin = plugin_for(language, plugins);
-    if (!name.empty() && find_named(effect.emitters, name, "--lang", "emitter").script.empty()) {
-      throw UsageError(fmt::format("--lang: the emitter '{}' has no script", name));
-    }
-    for (EmitterDescription& emitter : effect.emitters) {
-      if (emitter.script.empty() || (!name.empty() && emitter.name != name)) continue;
-      emitter.script = script_in(plugin, emitter.script);
+    if (!owner.empty()) require_script_of(owner, scene);
+    for (const ScriptUse& script : script_uses(scene)) {
+      if (!script.file.empty() && (owner.empty() || script.owner == owner))
+        script.file = script_in(plugin, script.file);
     }
   }
 }
 
-void set_params(EffectDescription& effect, std::span<const ParamChoice> choices) {
-  for (const auto& [name, value] : choices) {
-    Param& param = find_named(effect.params, name, "--set", "param");
-    if (value < param.min || value > param.max) {
-      throw UsageError(fmt::format("--set: '{}' must be from {} to {}, not {}", name, param.min, param.max, value));
+/// In every effect that has it.
+void set_param(SceneDescription& scene, const std::string& name, double value) {
+  std::vector<std::string_view> names;
+  for (EffectDescription& effect : scene.effects) {
+    for (Param& param : effect.params) {
+      add_once(names, param.name);
+      if (param.name != name) continue;
+      if (value < param.min || value > param.max) {
+        throw UsageError(fmt::format("--set: '{}' must be from {} to {}, not {}", name, param.min, param.max, value));
+      }
+      param.value = value;
     }
-    param.value = value;
   }
+  if (std::find(names.begin(), names.end(), name) != names.end()) return;
+  throw UsageError(fmt::format("--set: the {} has {}", kind_of(scene), none_among(names, name, "param")));
 }
 
 }  // namespace
@@ -130,7 +138,7 @@ std::vector<Option> EffectOptions::with(std::vector<Option> own) {
 std::vector<Option> EffectOptions::for_every_tier_with(std::vector<Option> own) {
   own.push_back({.names = "EFFECT",
                  .value = "EFFECT",
-                 .help = "An effect file, a script, or a bundled effect's name",
+                 .help = "An effect file, a script, a scene, or a bundled effect's name",
                  .accept = [this](const std::string& text) { effect = text; },
                  .required = true});
   own.push_back({.names = "--lang",
@@ -143,6 +151,7 @@ std::vector<Option> EffectOptions::for_every_tier_with(std::vector<Option> own) 
                  .help = "Give a param another value",
                  .accept = [this](const std::string& text) { params.push_back(parse_param(text)); },
                  .repeats = true});
+  own.push_back(file_option("--keys", "Replay these key changes to a scene", keys));
   own.push_back(count_option("--seed", "The seed of the random numbers (0)", seed));
   own.push_back(count_option("--threads", "The most threads to use", threads, 1, max_threads));
   own.push_back(plugin_path_option(plugin_paths));
@@ -159,25 +168,30 @@ RuntimeOptions EffectOptions::runtime_options() const {
           .print = show};
 }
 
-EffectDescription EffectOptions::describe(Plugins& plugins) const {
-  EffectDescription description = read_description(find_effect(effect));
-  choose_languages(description, languages, plugins);
-  set_params(description, params);
-  description.precision = precision.value_or(description.precision);
-  require_scripts(description);
-  return description;
+SceneDescription EffectOptions::describe(Plugins& plugins) const {
+  SceneDescription scene = read_scene(find_effect(effect));
+  choose_languages(scene, languages, plugins);
+  for (const auto& [name, value] : params) set_param(scene, name, value);
+  for (EffectDescription& each : scene.effects) each.precision = precision.value_or(each.precision);
+  return scene;
 }
 
-Playback::Playback(const EffectOptions& options, RuntimeOptions runtime_options,
-                   const InstanceOptions& instance_options)
+SceneOptions EffectOptions::scene_options(bool keep_history) const {
+  return {tier, seed, keep_history, keys.empty() ? std::vector<KeyChange>() : read_key_file(keys)};
+}
+
+Playback::Playback(const EffectOptions& options, RuntimeOptions runtime_options, bool keep_history)
     : runtime(std::move(runtime_options)),
-      effect(runtime, options.describe(runtime.plugins), options.tier),
-      instance(effect, options.seed, instance_options) {}
+      scene(runtime, options.describe(runtime.plugins), options.scene_options(keep_history)) {}
 
 void Playback::advance(uint64_t steps) {
   for (uint64_t step = 0; step < steps; ++step) {
-    if (!instance.step()) throw AlreadyReported();
+    if (!scene.step()) throw AlreadyReported();
   }
+}
+
+void Playback::conclude() const {
+  if (scene.any_stopped()) throw AlreadyReported();
 }
 
 }  // namespace polymote::cli

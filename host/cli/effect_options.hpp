@@ -8,12 +8,12 @@
 #include <vector>
 
 #include "cli/command.hpp"
-#include "particles/effect.hpp"
+#include "scene/scene.hpp"
 
 namespace polymote::cli {
 
 struct LanguageChoice {
-  std::string emitter;  // empty for every emitter
+  std::string owner;  // an emitter or an object; empty for all
   std::string language;
 };
 
@@ -31,10 +31,14 @@ struct EffectOptions {
   /// Diagnostics and the scripts' output go to standard error.
   RuntimeOptions runtime_options() const;
 
-  /// Finds and reads the effect, and applies --lang, --set and --precision. Throws Error or UsageError.
-  EffectDescription describe(Plugins& plugins) const;
+  /// Finds and reads the effect or scene, and applies --lang, --set and --precision. Throws Error or UsageError.
+  SceneDescription describe(Plugins& plugins) const;
+
+  /// Reads the file of --keys. Throws Error.
+  SceneOptions scene_options(bool keep_history = false) const;
 
   std::string effect;
+  std::filesystem::path keys;
   std::vector<LanguageChoice> languages;
   std::vector<ParamChoice> params;
   Tier tier = Tier::automatic;
@@ -50,17 +54,20 @@ Option plugin_path_option(std::vector<std::filesystem::path>& target);
 /// The script's twin in the plugin's language.
 std::filesystem::path script_in(const Plugin& plugin, const std::filesystem::path& script);
 
-/// The effect that the options name, loaded and at its start. The constructor throws Error or UsageError.
+/// The effect or scene that the options name, loaded and at its start. The constructor throws Error or UsageError.
 struct Playback {
-  explicit Playback(const EffectOptions& options) : Playback(options, options.runtime_options()) {}
-  Playback(const EffectOptions& options, RuntimeOptions runtime_options, const InstanceOptions& instance_options = {});
+  explicit Playback(const EffectOptions& options, bool keep_history = false)
+      : Playback(options, options.runtime_options(), keep_history) {}
+  Playback(const EffectOptions& options, RuntimeOptions runtime_options, bool keep_history = false);
 
-  /// Throws AlreadyReported if a step fails.
+  /// Throws AlreadyReported if an effect fails.
   void advance(uint64_t steps);
 
+  /// Throws AlreadyReported if a behaviour has failed. The other objects went on, so write the results first.
+  void conclude() const;
+
   Runtime runtime;
-  Effect effect;
-  Instance instance;
+  Scene scene;
 };
 
 }  // namespace polymote::cli

@@ -8,8 +8,10 @@ namespace polymote::cli {
 
 namespace fs = std::filesystem;
 
-std::vector<fs::path> inputs_of(const EffectDescription& effect) {
-  std::vector<fs::path> files{effect.file};
+namespace {
+
+void add_inputs(const EffectDescription& effect, std::vector<fs::path>& files) {
+  files.push_back(effect.file);
   const auto add_texture = [&](const TextureSource& texture) {
     if (const auto* file = std::get_if<fs::path>(&texture)) files.push_back(*file);
   };
@@ -19,6 +21,17 @@ std::vector<fs::path> inputs_of(const EffectDescription& effect) {
     add_texture(emitter.look.texture);
     if (emitter.look.trail) add_texture(emitter.look.trail->texture);
   }
+}
+
+}  // namespace
+
+std::vector<fs::path> inputs_of(const SceneDescription& scene, const fs::path& keys) {
+  std::vector<fs::path> files{scene.file};
+  for (const ObjectDescription& object : scene.objects) {
+    if (!object.behaviour.empty()) files.push_back(object.behaviour);
+  }
+  for (const EffectDescription& effect : scene.effects) add_inputs(effect, files);
+  if (!keys.empty()) files.push_back(keys);
   return files;
 }
 

@@ -1,4 +1,4 @@
-// The files that an effect is made from, which a command must not write over.
+// The files that an effect or a scene is made from, which a command must not write over.
 #pragma once
 
 #include <filesystem>
@@ -6,12 +6,12 @@
 #include <string_view>
 #include <vector>
 
-#include "effect/description.hpp"
+#include "scene/description.hpp"
 
 namespace polymote::cli {
 
-/// Its own file, and the scripts, textures and shaders that it names.
-std::vector<std::filesystem::path> inputs_of(const EffectDescription& effect);
+/// Its own file, and the effects, scripts, textures and shaders that it names; then `keys`, which may be empty.
+std::vector<std::filesystem::path> inputs_of(const SceneDescription& scene, const std::filesystem::path& keys);
 
 /// Throws UsageError if an output is an input, under whatever name or link.
 void refuse_to_overwrite(std::span<const std::filesystem::path> inputs, std::span<const std::filesystem::path> outputs,

@@ -4,12 +4,12 @@
 #include <string>
 
 #include "loader/plugins.hpp"
-#include "particles/effect.hpp"
+#include "scene/scene.hpp"
 
 namespace polymote::cli {
 
 /// Throws Error if a callback cannot run on the tier that was asked for.
-std::string instance_json(Instance& instance);
+std::string scene_json(const Scene& scene);
 
 std::string plugins_json(Plugins& plugins);
 

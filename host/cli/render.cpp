@@ -2,7 +2,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 #include "cli/effect_options.hpp"
@@ -10,7 +9,7 @@
 #include "cli/inputs.hpp"
 #include "cli/progress.hpp"
 #include "render/headless.hpp"
-#include "render/renderer.hpp"
+#include "render/scene_renderer.hpp"
 
 namespace polymote::cli {
 namespace {
@@ -21,15 +20,17 @@ constexpr double latest_default_time = 5;
 
 /// How far through their lives the live particles are, on average. A stream settles at a half when it reaches its full
 /// length, and a burst passes a half in mid-flight.
-double mean_progress(const Instance& instance) {
+double mean_progress(const Scene& scene) {
   double sum = 0;
   size_t count = 0;
-  for (size_t emitter = 0; emitter < instance.emitter_count(); ++emitter) {
-    const Columns& particles = instance.emitter(emitter).particles;
-    for (size_t row = 0; row < particles.size(); ++row) {
-      sum += age_at(instance.time(), particles.births()[row]) / particles.floats(field::lifetime)[row];
+  for (const Playing& playing : scene.effects()) {
+    for (size_t emitter = 0; emitter < playing.instance.emitter_count(); ++emitter) {
+      const Columns& particles = playing.instance.emitter(emitter).particles;
+      for (size_t row = 0; row < particles.size(); ++row) {
+        sum += age_at(playing.instance.time(), particles.births()[row]) / particles.floats(field::lifetime)[row];
+      }
+      count += particles.size();
     }
-    count += particles.size();
   }
   return count > 0 ? sum / static_cast<double>(count) : 0;
 }
@@ -48,47 +49,47 @@ struct Moment {
   double share = 1;
 };
 
-/// Plays an effect forwards, and takes pictures of it. This is all that `render` knows of what it plays.
+/// Plays an effect or a scene forwards, and takes pictures of it. This is all that `render` knows of what it plays.
 class Shoot {
  public:
   explicit Shoot(const EffectOptions& options)
-      : playback_(options, options.runtime_options(), {.keep_history = true}),
-        renderer_(playback_.effect.description(), playback_.runtime.options.report) {}
+      : playback_(options, true), renderer_(playback_.scene, playback_.runtime.options.report) {}
 
-  std::vector<std::filesystem::path> inputs() const { return inputs_of(playback_.effect.description()); }
+  const Playback& playback() const { return playback_; }
 
   /// Plays until the effect is well under way, and returns that time.
   double ripen() {
-    const Instance& instance = playback_.instance;
-    while (instance.time() < latest_default_time && mean_progress(instance) < ripe_progress) playback_.advance(1);
-    return instance.played();
+    const Scene& scene = playback_.scene;
+    while (scene.time() < latest_default_time && mean_progress(scene) < ripe_progress) playback_.advance(1);
+    return scene.time();
   }
 
   /// `time` is no earlier than the last. `on_step` is told what share of it has been played.
   void play_to(double time, const std::function<void(double)>& on_step) {
-    Instance& instance = playback_.instance;
-    const Moment moment(time, instance.description().steps_per_second);
-    while (instance.steps() < moment.steps) {
+    const Scene& scene = playback_.scene;
+    const Moment moment(time, scene.description().steps_per_second);
+    while (scene.steps() < moment.steps) {
       playback_.advance(1);
-      on_step(static_cast<double>(instance.steps()) / static_cast<double>(moment.steps));
+      on_step(static_cast<double>(scene.steps()) / static_cast<double>(moment.steps));
     }
     time_ = time;
     share_ = moment.share;
     // This fails if a callback that has not run yet cannot run on the tier that was asked for.
-    for (size_t emitter = 0; emitter < instance.emitter_count(); ++emitter) instance.callbacks(emitter);
+    for (const Playing& playing : scene.effects()) {
+      for (size_t emitter = 0; emitter < playing.instance.emitter_count(); ++emitter)
+        playing.instance.callbacks(emitter);
+    }
   }
 
   render::Image take(render::Size size, render::Backdrop backdrop) {
-    const std::array<const Instance*, 1> instances{&playback_.instance};
-    const Camera& camera = playback_.effect.description().view.camera;
-    return renderer_.capture(
-        {.instances = instances, .camera = camera, .time = time_, .share = share_, .backdrop = backdrop}, size);
+    const Camera& camera = playback_.scene.description().view.camera;
+    return renderer_.capture({.camera = camera, .time = time_, .share = share_, .backdrop = backdrop}, size);
   }
 
  private:
   Playback playback_;
   render::HeadlessContext context_;
-  render::Renderer renderer_;
+  render::SceneRenderer renderer_;
   double time_ = 0;
   double share_ = 1;
 };
@@ -111,7 +112,7 @@ class Render final : public Command {
     const std::unique_ptr<bake::Output> output = export_.output(reel);
     // Before the simulation, so that a bad texture, a missing driver or a missing ffmpeg is reported at once.
     Shoot shoot(options_);
-    refuse_to_overwrite(shoot.inputs(), output->files(), "--output");
+    refuse_to_overwrite(inputs_of(shoot.playback().scene.description(), options_.keys), output->files(), "--output");
     output->start();
 
     Progress progress;
@@ -124,6 +125,7 @@ class Render final : public Command {
                     static_cast<double>(index + 1) / static_cast<double>(reel.count));
     }
     output->finish();
+    shoot.playback().conclude();
   }
 
  private:

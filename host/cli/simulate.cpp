@@ -2,20 +2,12 @@
 #include "base/files.hpp"
 #include "cli/csv.hpp"
 #include "cli/effect_options.hpp"
+#include "cli/inputs.hpp"
 #include "cli/json.hpp"
 #include "cli/summary.hpp"
 
 namespace polymote::cli {
 namespace {
-
-void refuse_to_overwrite(const EffectDescription& effect, const std::filesystem::path& output) {
-  std::error_code ignored;
-  for (const EmitterDescription& emitter : effect.emitters) {
-    if (equivalent(output, effect.file, ignored) || equivalent(output, emitter.script, ignored)) {
-      throw UsageError("--csv: '" + output.string() + "' is one of the effect's own files; choose another name");
-    }
-  }
-}
 
 class Simulate final : public Command {
  public:
@@ -26,7 +18,8 @@ class Simulate final : public Command {
                            flag_option("--json", "Write the summary as JSON", json_),
                            file_option("--csv", "Write the live particles; - is standard output", csv_)}),
             {"polymote simulate fountain --steps 600", "polymote simulate sparks.lua --steps 60 --csv sparks.csv",
-             "polymote simulate fountain --steps 60 --lang python --tier interpreted --json"}};
+             "polymote simulate fountain --steps 60 --lang python --tier interpreted --json",
+             "polymote simulate tank --steps 600 --keys drive.keys"}};
   }
 
   void run() override {
@@ -34,12 +27,14 @@ class Simulate final : public Command {
     if (csv_to_output && json_) throw UsageError("--json and '--csv -' both want standard output; give --csv a file");
 
     Playback playback(options_);
-    if (!csv_to_output) refuse_to_overwrite(playback.effect.description(), csv_);
+    if (!csv_to_output)
+      refuse_to_overwrite(inputs_of(playback.scene.description(), options_.keys), {&csv_, 1}, "--csv");
     playback.advance(steps_);
     // Made even when it is not shown: it fails if a callback that never ran cannot run on the tier that was asked for.
-    const std::string summary = json_ ? instance_json(playback.instance) : summarise(playback.instance);
-    if (!csv_.empty() && !csv_to_output) write_file(csv_, particles_csv(playback.instance));
-    write_output(csv_to_output ? particles_csv(playback.instance) : summary);
+    const std::string summary = json_ ? scene_json(playback.scene) : summarise(playback.scene);
+    if (!csv_.empty() && !csv_to_output) write_file(csv_, particles_csv(playback.scene));
+    write_output(csv_to_output ? particles_csv(playback.scene) : summary);
+    playback.conclude();
   }
 
  private:

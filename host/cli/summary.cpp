@@ -2,11 +2,15 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
+#include "base/text.hpp"
+
 namespace polymote::cli {
 namespace {
 
-std::string summarise(const EmitterState& emitter) {
-  return fmt::format("{} ({}): {} alive, {} born, {} dropped{}\n", emitter.description.name,
+std::string summarise(const std::string& name, const EmitterState& emitter) {
+  return fmt::format("{} ({}): {} alive, {} born, {} dropped{}\n", name,
                      emitter.language.empty() ? "no script" : emitter.language, emitter.particles.size(), emitter.born,
                      emitter.dropped, emitter.lost == 0 ? "" : fmt::format(", {} lost", emitter.lost));
 }
@@ -18,6 +22,28 @@ std::string summarise(const CallbackStatus& callback) {
   return line + '\n';
 }
 
+std::string summarise(const Playing& playing, size_t index) {
+  const EmitterState emitter = playing.instance.emitter(index);
+  std::string text = summarise(playing.path_of(index), emitter);
+  const std::vector<CallbackStatus> callbacks = playing.instance.callbacks(index);
+  for (const CallbackStatus& callback : callbacks) text += summarise(callback);
+  if (callbacks.empty() && !emitter.language.empty())
+    text += "  its script defines none of setup, tick, init and update\n";
+  return text;
+}
+
+std::string summarise(const Object& object) {
+  // To the millimetre. Adding 0 turns -0 into 0.
+  const auto metres = [&](size_t axis) { return std::round(object.body.pose().position[axis] * 1000) / 1000 + 0.0; };
+  std::string text = fmt::format("{} ({}): at {}, {}, {}{}\n", object.description.name,
+                                 object.language.empty() ? "no script" : object.language, metres(0), metres(1),
+                                 metres(2), object.stopped ? ", stopped by an error" : "");
+  if (object.behaviour && !object.stopped && object.defined.empty()) {
+    text += "  its script defines neither start nor update\n";
+  }
+  return text;
+}
+
 }  // namespace
 
 std::string to_string(const Reason& reason) { return fmt::format("{}: {}", to_string(reason.where), reason.why); }
@@ -26,16 +52,17 @@ std::string counted(uint64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
-std::string summarise(Instance& instance) {
-  std::string text = fmt::format("After {} ({:.6g} s){}\n", counted(instance.steps(), "step"), instance.time(),
-                                 instance.finished() ? ", finished" : "");
-  for (size_t i = 0; i < instance.emitter_count(); ++i) {
-    text += summarise(instance.emitter(i));
-    const std::vector<CallbackStatus> callbacks = instance.callbacks(i);
-    for (const CallbackStatus& callback : callbacks) text += summarise(callback);
-    if (callbacks.empty() && !instance.emitter(i).language.empty()) {
-      text += "  its script defines none of setup, tick, init and update\n";
-    }
+std::string summarise(const Scene& scene) {
+  std::string text = fmt::format("After {} ({:.6g} s){}\n", counted(scene.steps(), "step"), scene.time(),
+                                 scene.finished() ? ", finished" : "");
+  for (const Object& object : scene.objects()) {
+    if (!object.language.empty() || object.description.controller) text += summarise(object);
+  }
+  for (const Playing& playing : scene.effects()) {
+    for (size_t i = 0; i < playing.instance.emitter_count(); ++i) text += summarise(playing, i);
+  }
+  for (const auto& [name, count] : scene.event_counts()) {
+    text += fmt::format("The event '{}' was sent {}\n", printable(name), counted(count, "time"));
   }
   return text;
 }

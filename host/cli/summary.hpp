@@ -1,11 +1,11 @@
-// The state of an instance, for people to read.
+// The state of an effect or a scene, for people to read.
 #pragma once
 
 #include <cstdint>
 #include <string>
 #include <string_view>
 
-#include "particles/effect.hpp"
+#include "scene/scene.hpp"
 
 namespace polymote::cli {
 
@@ -15,8 +15,9 @@ std::string to_string(const Reason& reason);
 /// "1 step", "2 steps".
 std::string counted(uint64_t count, std::string_view noun);
 
-/// The time, then each emitter's counts and its callbacks' tiers. Throws Error as Instance::callbacks does.
-std::string summarise(Instance& instance);
+/// The time, the objects that can move, each emitter's counts and its callbacks' tiers, and the events. Throws Error as
+/// Instance::callbacks does.
+std::string summarise(const Scene& scene);
 
 /// A sink that leaves out the notes on interpreted callbacks, for a command that gives the reasons itself.
 DiagnosticSink without_notes(DiagnosticSink sink);

@@ -1,7 +1,7 @@
 find_package(glm REQUIRED)
 pkg_check_modules(epoxy REQUIRED IMPORTED_TARGET GLOBAL epoxy)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET GLOBAL stb)
-polymote_add_layer(render PUBLIC polymote_particles PRIVATE glm::glm PkgConfig::epoxy PkgConfig::stb)
+polymote_add_layer(render PUBLIC polymote_scene PRIVATE glm::glm PkgConfig::epoxy PkgConfig::stb)
 
 # Each file of shaders/ becomes a string in shaders.hpp: sprite.vert is shaders::sprite_vert.
 file(GLOB shaders CONFIGURE_DEPENDS shaders/*)

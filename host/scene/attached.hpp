@@ -17,14 +17,9 @@ class AttachedEffect {
   /// Takes the effect to where the body has gone, during the next step or at once.
   void follow(const Body& body, bool at_once);
 
-  /// Starts it afresh, unless it is playing and its schedule has no beginning to go back to.
-  void play();
-  void stop();
-
  private:
   const Attachment& attachment_;
   Instance instance_;
-  bool playing_;
 };
 
 }  // namespace polymote

@@ -42,9 +42,9 @@ struct Call {
     throw Refusal(unknown_key(arguments[0].string));
   }
 
-  AttachedEffect& effect() const {
+  Instance& effect() const {
     const char* const name = arguments[0].string;
-    if (const auto index = index_named(self.object.effects, name)) return *self.effects[*index];
+    if (const auto index = index_named(self.object.effects, name)) return self.effects[*index]->instance();
     throw Refusal("this object has " + none_named(self.object.effects, name, "effect"));
   }
 
@@ -97,7 +97,7 @@ void play(const Call& call) { call.effect().play(); }
 void stop(const Call& call) { call.effect().stop(); }
 
 void burst(const Call& call) {
-  Instance& instance = call.effect().instance();
+  Instance& instance = call.effect();
   const size_t emitter = call.member(instance.description().emitters, "emitter");
   const double count = call.arguments[2].number;
   if (std::isnan(count) || count < 0 || count > max_rate) {
@@ -107,7 +107,7 @@ void burst(const Call& call) {
 }
 
 void set(const Call& call) {
-  Instance& instance = call.effect().instance();
+  Instance& instance = call.effect();
   const size_t index = call.member(instance.description().params, "param");
   const Param& param = instance.description().params[index];
   const double value = call.arguments[2].number;

@@ -1,7 +1,6 @@
 #include "scene/body.hpp"
 
 #include <algorithm>
-#include <utility>
 
 #include "particles/triple.hpp"
 
@@ -29,14 +28,14 @@ void Body::translate(const Vector& move) {
 }
 
 void Body::turn_to(const Quaternion& rotation) {
-  const Quaternion before = std::exchange(pose_.rotation, rotation);
-  if (!is_controller_ || rotation == before) return place(pose_.position);
-  Controller turner = controller();
-  if (turner.get_clear(description_.step_height)) {
-    place(pose_.position + turner.moved());
-  } else {
-    pose_.rotation = before;
+  Vector position = pose_.position;
+  if (is_controller_ && rotation != pose_.rotation) {
+    Controller turner = controller();
+    if (!turner.make_room(Box::upright_at({position, rotation}, description_.size), description_.step_height)) return;
+    position = position + turner.moved();
   }
+  pose_.rotation = rotation;
+  place(position);
 }
 
 void Body::teleport(const Vector& position) {
@@ -49,7 +48,7 @@ void Body::teleport(const Vector& position) {
 void Body::get_clear() {
   if (!is_controller_) return;
   Controller escaper = controller();
-  escaper.get_clear(endless);
+  escaper.make_room(box(), endless);
   place(pose_.position + escaper.moved());
 }
 

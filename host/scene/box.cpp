@@ -119,33 +119,39 @@ std::optional<Contact> first_contact(const Box& box, const Vector& move, const B
 }
 
 std::optional<Contact> first_contact(const Move& move, const Box& obstacle) {
-  const Vector offset = move.from - obstacle.centre;
-  const Vector travel = move.to - move.from;
+  const auto inner = [&](const Vector& outer) {
+    return each_axis([&](size_t axis) { return dot(outer, obstacle.axes[axis]); });
+  };
+  const Vector start = inner(move.from - obstacle.centre);
+  const Vector travel = inner(move.to - move.from);
   const double tolerance =
       contact_tolerance(std::max({std::abs(move.from[0]), std::abs(move.from[1]), std::abs(move.from[2])}));
-  // The face that it crosses last is the one that it hits, if that is before it leaves by another.
+
+  // It hits the face that it crosses last, unless it has left by another before that.
   double entry = -endless;
   double exit = endless;
-  Vector normal{};
+  size_t face = 0;
   for (size_t axis = 0; axis < 3; ++axis) {
-    const double start = dot(offset, obstacle.axes[axis]);
-    const double along = dot(travel, obstacle.axes[axis]);
     const double half = obstacle.half[axis];
-    if (along == 0) {
-      // One that slides on a floor passes over the joints, and one that flies at the joint of two walls is stopped.
-      const bool on_top = start * obstacle.axes[axis][1] > 0;
-      if (std::abs(start) > (on_top ? std::max(half - tolerance, 0.0) : half)) return std::nullopt;
-      continue;
+    const double speed = std::abs(travel[axis]);
+    if (speed == 0 && std::abs(start[axis]) > half) return std::nullopt;
+    if (speed == 0) continue;
+    const double gap = (travel[axis] < 0 ? start[axis] : -start[axis]) - half;
+    exit = std::min(exit, (gap + 2 * half) / speed);
+    if (gap >= -std::min(tolerance, half) && gap / speed > entry) {
+      entry = gap / speed;
+      face = axis;
     }
-    const double side = along < 0 ? 1 : -1;
-    const double gap = side * start - half;
-    exit = std::min(exit, (gap + 2 * half) / std::abs(along));
-    if (gap < -std::min(tolerance, half) || gap / std::abs(along) <= entry) continue;
-    entry = gap / std::abs(along);
-    normal = obstacle.axes[axis] * side;
   }
-  if (entry == -endless || entry > 1 || std::max(entry, 0.0) >= exit) return std::nullopt;
-  return Contact{.share = std::max(entry, 0.0), .normal = normal};
+  const double share = std::max(entry, 0.0);
+  if (entry == -endless || share > 1 || share >= exit) return std::nullopt;
+
+  // The very top of a side counts as the top, so that a particle slides over the joints of a floor.
+  if (face != 1 && start[1] + travel[1] * share >= std::max(obstacle.half[1] - tolerance, 0.0)) {
+    if (travel[1] >= 0) return std::nullopt;
+    face = 1;
+  }
+  return Contact{.share = share, .normal = obstacle.axes[face] * (travel[face] < 0 ? 1.0 : -1.0)};
 }
 
 std::optional<Vector> way_out(const Box& box, const Box& obstacle, double max_rise) {

@@ -56,15 +56,18 @@ bool Controller::fall(double distance) {
   return true;
 }
 
-bool Controller::get_clear(double max_rise) {
+bool Controller::make_room(Box wanted, double max_rise) {
+  start_ = start_.joined(wanted.extent());
+  seen_.reset();
   for (int i = 0; i < most_contacts; ++i) {
     bool clear = true;
     look_along({});
     for (const Box* solid : std::vector(nearby_)) {  // a copy, since a move may renew the list
-      const std::optional<Vector> way = way_out(box_, *solid, max_rise);
+      const std::optional<Vector> way = way_out(wanted, *solid, max_rise);
       if (!way) continue;
       clear = false;
       advance(*way);
+      wanted.centre = box_.centre;
     }
     if (clear) return true;
   }

@@ -23,8 +23,9 @@ class Controller {
   /// Goes down, and slides off what is too steep to stand on. True if it ends at rest on something.
   bool fall(double distance);
 
-  /// Leaves the solids that it overlaps, without rising by more than `max_rise` for any. False if there is no room.
-  bool get_clear(double max_rise);
+  /// Goes to where `wanted`, which has the same centre, overlaps no solid, and rises by `max_rise` at most for any one.
+  /// False if there is no such place near by.
+  bool make_room(Box wanted, double max_rise);
 
  private:
   void look_along(const Vector& move);

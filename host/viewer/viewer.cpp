@@ -8,7 +8,7 @@
 #include <numbers>
 #include <vector>
 
-#include "render/renderer.hpp"
+#include "render/scene_renderer.hpp"
 #include "viewer/pacer.hpp"
 #include "viewer/window.hpp"
 
@@ -34,40 +34,44 @@ void add_once(std::vector<std::string_view>& words, std::string_view word) {
 
 }  // namespace
 
-std::string title_of(Instance& instance) {
+std::string title_of(const Scene& scene) {
   std::vector<std::string_view> words;
-  for (size_t emitter = 0; emitter < instance.emitter_count(); ++emitter) {
-    add_once(words, instance.emitter(emitter).language);
-    for (const CallbackStatus& callback : instance.callbacks(emitter)) {
-      if (callback.name == "init" || callback.name == "update") add_once(words, name_of(callback.tier));
+  for (const Object& object : scene.objects()) add_once(words, object.language);
+  for (const Playing& playing : scene.effects()) {
+    for (size_t emitter = 0; emitter < playing.instance.emitter_count(); ++emitter) {
+      add_once(words, playing.instance.emitter(emitter).language);
+      for (const CallbackStatus& callback : playing.instance.callbacks(emitter)) {
+        if (callback.name == "init" || callback.name == "update") add_once(words, name_of(callback.tier));
+      }
     }
   }
-  const std::string name = instance.description().file.stem().string();
+  const std::string name = scene.description().file.stem().string();
   return words.empty() ? name + " - Polymote" : fmt::format("{} - {} - Polymote", name, fmt::join(words, ", "));
 }
 
-bool play(Instance& instance, uint64_t frames, const DiagnosticSink& warn) {
+bool play(Scene& scene, uint64_t frames, const DiagnosticSink& warn) {
   // Only now is it known how the callbacks run, since `tick` may set up what they need.
-  if (!instance.step()) return false;
+  if (!scene.step()) return false;
 
-  const EffectDescription& effect = instance.description();
-  Window window(title_of(instance));
-  render::Renderer renderer(effect, warn);
-  Camera camera = effect.view.camera;
-  Pacer pacer(effect.steps_per_second, now());
+  const SceneDescription& description = scene.description();
+  Window window(title_of(scene));
+  render::SceneRenderer renderer(scene, warn);
+  Camera camera = description.view.camera;
+  Pacer pacer(description.steps_per_second, now());
 
   for (uint64_t frame = 0; frame < frames && !window.closing(); ++frame) {
     pacer.begin_frame(now());
     while (pacer.take_step(now())) {
-      if (!instance.step()) return false;
+      if (!scene.step()) return false;
     }
     if (const render::Size size = window.size(); size.area() > 0) {
-      const std::array<const Instance*, 1> instances{&instance};
-      const double time = instance.played() - (1 - pacer.share()) / effect.steps_per_second;
-      renderer.draw({.instances = instances, .camera = camera, .time = time, .share = pacer.share()}, size);
+      const double time = scene.time() - (1 - pacer.share()) / description.steps_per_second;
+      renderer.draw({.camera = camera, .time = time, .share = pacer.share()}, size);
       window.show_frame();
     }
-    steer(camera, window.wait(pacer.idle_time(now())));
+    const Input input = window.wait(pacer.idle_time(now()));
+    steer(camera, input);
+    for (const KeyChange& change : input.keys) scene.keyboard().change(change.key, change.down);
   }
   return true;
 }

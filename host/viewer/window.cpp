@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/diagnostic.hpp"
+#include "viewer/key_codes.hpp"
 
 namespace polymote::viewer {
 namespace {
@@ -50,12 +51,23 @@ void Window::listen() {
   glfwGetCursorPos(window_, &cursor_x_, &cursor_y_);
   glfwSetKeyCallback(window_, [](GLFWwindow* window, int key, int /*scancode*/, int action, int /*mods*/) {
     if (key == GLFW_KEY_ESCAPE && action == GLFW_PRESS) glfwSetWindowShouldClose(window, GLFW_TRUE);
+    if (action != GLFW_REPEAT) owner(window).change_key(key, action == GLFW_PRESS);
   });
   glfwSetMouseButtonCallback(window_, [](GLFWwindow* window, int button, int action, int /*mods*/) {
     if (button == GLFW_MOUSE_BUTTON_LEFT) owner(window).dragging_ = action == GLFW_PRESS;
   });
   glfwSetCursorPosCallback(window_, [](GLFWwindow* window, double x, double y) { owner(window).move_cursor(x, y); });
   glfwSetScrollCallback(window_, [](GLFWwindow* window, double /*x*/, double y) { owner(window).input_.wheel += y; });
+}
+
+void Window::change_key(int code, bool down) {
+  const std::optional<Key> key = key_of(code);
+  if (!key) return;
+  down_.erase(code);
+  // There are two shift keys, and "shift" is down while either is.
+  const bool twin_is_down = std::any_of(down_.begin(), down_.end(), [&](int other) { return key_of(other) == key; });
+  if (!twin_is_down) input_.keys.push_back({0, *key, down});
+  if (down) down_.insert(code);
 }
 
 void Window::move_cursor(double x, double y) {

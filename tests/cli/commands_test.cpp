@@ -97,7 +97,7 @@ TEST_F(Cli, WrongUsageEndsWithTwo) {
       {"simulate e.toml --plugin-path absent", "not a folder"},
       {"simulate e.toml --json --csv -", "standard output"},
       {"simulate e.toml --csv --json", "a file's name must come before '--json'"},
-      {"simulate e.toml --csv ./s.lua", "one of the effect's own files"},
+      {"simulate e.toml --csv ./s.lua", "which the effect reads"},
       {"check e.toml --json --dump-ir", "standard output"},
       {"compare e.toml --steps 0", "from 1 to"},
   };

@@ -4,6 +4,8 @@
 #include <gmock/gmock.h>
 
 #include "render/studio.hpp"
+#include "scene/read_scene.hpp"
+#include "viewer/key_codes.hpp"
 #include "viewer/pacer.hpp"
 #include "viewer/window.hpp"
 
@@ -94,6 +96,33 @@ TEST(Window, ReportsDragsTheWheelAndEscape) {
   EXPECT_TRUE(window.closing());
 }
 
+TEST(Window, ReportsKeysInOrderAndTwinsAsOne) {
+  viewer::Window window("test");
+  Time time = 1000;
+  for (const auto& [type, symbol] : std::initializer_list<std::pair<int, KeySym>>{{KeyPress, XK_Shift_L},
+                                                                                  {KeyPress, XK_Shift_R},
+                                                                                  {KeyRelease, XK_Shift_L},
+                                                                                  {KeyPress, XK_Up},
+                                                                                  {KeyRelease, XK_Up},
+                                                                                  {KeyPress, XK_Caps_Lock},
+                                                                                  {KeyRelease, XK_Shift_R}}) {
+    const unsigned code = XKeysymToKeycode(glfwGetX11Display(), symbol);
+    send({.xkey = {.type = type, .display = glfwGetX11Display(), .time = time += 50, .keycode = code}});
+  }
+  const Key shift = key_named("shift").value();
+  const Key up = key_named("up").value();
+  EXPECT_EQ(window.wait(0).keys,
+            (std::vector<KeyChange>{{0, shift, true}, {0, up, true}, {0, up, false}, {0, shift, false}}));
+}
+
+TEST(Window, HasACodeForEveryKeyThatScriptsCanName) {
+  std::set<Key> keys;
+  for (int code = GLFW_KEY_UNKNOWN; code <= GLFW_KEY_LAST; ++code) {
+    if (const auto key = viewer::key_of(code)) keys.insert(*key);
+  }
+  EXPECT_EQ(keys.size(), key_names().size());
+}
+
 Playground::Files small_scene() {
   return {{"effect.toml", sprite("a", "size = 2\nposition = [1, 2, 0]\ncolor = [3, 1, 0]") +
                               "[view]\nbloom = 0.2\nground = { reflection = 0.5 }\nprops = [{ type = 'box' }]"}};
@@ -129,11 +158,14 @@ TEST(Window, ShowsWhatTheHeadlessContextDraws) {
 }
 
 TEST(Viewer, PlaysForTheFramesAskedFor) {
-  Playground playground(small_scene());
-  EXPECT_EQ(viewer::title_of(playground.instance()), "effect - Polymote");
-  EXPECT_TRUE(viewer::play(playground.instance(), 3, {}));
-  EXPECT_GE(playground.instance().steps(), 1);
-  EXPECT_LE(playground.instance().time(), 3 * viewer::Pacer::longest_frame);
+  const Folder folder;
+  Runtime runtime({});
+  Scene scene(runtime, read_scene(folder.write("effect.toml", small_scene().at("effect.toml"))),
+              {.keep_history = true});
+  EXPECT_EQ(viewer::title_of(scene), "effect - Polymote");
+  EXPECT_TRUE(viewer::play(scene, 3, {}));
+  EXPECT_GE(scene.steps(), 1);
+  EXPECT_LE(scene.time(), 3 * viewer::Pacer::longest_frame);
 }
 
 }  // namespace
