@@ -1,7 +1,9 @@
 std = "lua54"
 max_line_length = 120
 -- The host defines these for scripts, and calls the callbacks that scripts define.
-read_globals = { "fx", "params" }
-globals = { "setup", "tick", "init", "update", "on_hit", "on_death" }
+read_globals = { "fx", "params", "body", "keys", "effects" }
+globals = { "start", "setup", "tick", "init", "update", "on_hit", "on_death" }
 -- A callback is given all its arguments, needed or not.
 unused_args = false
+-- Scripts of other engines and their adapters talk through globals, which is the convention that they show.
+files["examples/classic"] = { ignore = { "111", "112", "113" } }

@@ -1,0 +1,2 @@
+require("particle_adapter")
+require("samples.geyser")

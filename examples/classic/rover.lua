@@ -1,0 +1,2 @@
+require("behaviour_adapter")
+require("samples.rover")

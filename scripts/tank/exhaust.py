@@ -1,0 +1,12 @@
+"""A pale wisp while the engine idles, and thick dark smoke at full throttle."""
+
+from polymote import Emitter, Particle, fx, params
+
+
+def tick(e: Emitter, dt: float) -> None:
+    e.rate = fx.mix(14, 150, params.throttle)
+
+
+def init(p: Particle, t: float) -> None:
+    p.r = p.g = p.b = fx.mix(0.55, 0.05, params.throttle) * fx.rand(0.7, 1.3)
+    p.size *= 1 + params.throttle

@@ -1,0 +1,13 @@
+-- The shell bursts on whatever it hits.
+
+local STAND_OFF = 0.4 -- metres, so that the burst is not half inside the wall
+
+function on_hit(p, nx, ny, nz)
+  p.x, p.y, p.z = p.x + STAND_OFF * nx, p.y + STAND_OFF * ny, p.z + STAND_OFF * nz
+  p.vx, p.vy, p.vz = nx, ny, nz -- the burst inherits this, and so spreads away from the wall
+  fx.emit("smoke", 22)
+  fx.emit("fire", 18)
+  fx.emit("sparks", 70)
+  fx.event("hit")
+  p.alive = false
+end
