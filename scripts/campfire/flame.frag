@@ -14,7 +14,7 @@ vec4 shade(Particle p) {
 
   float across = 2.0 * p.uv.x - 1.0 + (coarse - 0.5) * 1.1 * up;
   float width = 2.1 * sqrt(up) * (1.0 - up) + 0.01;
-  float body = (1.0 - pow(abs(across) / width, 2.0)) * smoothstep(0.0, 0.3, up) * smoothstep(1.0, 0.6, up);
+  float body = (1.0 - pow(abs(across) / width, 2.0)) * smoothstep(0.0, 0.3, up) * smoothstep(0.0, 0.4, p.uv.y);
   float heat = max(body * (1.0 - 0.55 * p.progress) - 0.4 * fine * (0.4 + up + p.progress), 0.0);
 
   vec3 light = vec3(0.3, 0.1, 0.02) + heat * heat * vec3(1.2, 1.7, 0.9);
