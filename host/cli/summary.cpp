@@ -16,7 +16,7 @@ std::string summarise(const std::string& name, const EmitterState& emitter) {
 }
 
 std::string summarise(const CallbackStatus& callback) {
-  std::string line = fmt::format("  {:<8}{}", callback.name, name_of(callback.tier));
+  std::string line = fmt::format("  {:<10}{}", callback.name, name_of(callback.tier));
   if (callback.replayed > 0) line += fmt::format(", {} replayed", counted(callback.replayed, "call"));
   if (callback.reason) line += ": " + to_string(*callback.reason);
   return line + '\n';
