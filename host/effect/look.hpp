@@ -76,6 +76,7 @@ struct Ground {
   double height = 0;
   Rgb color{0.1, 0.1, 0.1};
   double reflection = 0;
+  bool paved = true;
 };
 
 struct Prop {

@@ -101,6 +101,7 @@ Ground read_ground(const Setting& setting) {
   ground.height = table.number("height", ground.height, place);
   ground.color = read_rgb(table, "color", ground.color);
   ground.reflection = table.number("reflection", ground.reflection, share);
+  ground.paved = table.boolean("paved", ground.paved);
   table.finish();
   return ground;
 }

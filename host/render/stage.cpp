@@ -137,6 +137,7 @@ void Stage::use(const gl::Program& program, const Viewpoint& viewpoint, const Gl
   program.set("background", to_vec3(view_.background));
   program.set("horizon", to_vec3(view_.horizon.value_or(view_.background)));
   program.set("ground_color", to_vec3(view_.ground.value_or(Ground{}).color));
+  program.set("ground_paved", static_cast<int>(view_.ground.value_or(Ground{}).paved));
   program.set("haze_distance", static_cast<float>(3 * view_.camera.distance));
   program.set("glow_centre", glow.centre);
   program.set("glow_radius", glow.radius);

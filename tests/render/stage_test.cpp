@@ -97,6 +97,22 @@ TEST_F(Stage, TheGroundHidesWhatIsUnderItFromAboveOnly) {
   EXPECT_EQ(lit_with("1"), (Box{40, 60, 20, 20}));
 }
 
+TEST_F(Stage, OnlyPavedGroundHasJoints) {
+  const auto contrast = [&](const std::string& ground) {
+    const render::Image image =
+        draw(effect(no_particles, "camera = { target = [0, 0, 0], pitch = 1.5, orbit = 0 }\nground = " + ground));
+    int darkest = 255;
+    int lightest = 0;
+    for (int x = 25; x < 75; ++x) {
+      darkest = std::min<int>(darkest, pixel(image, x, 56)[0]);
+      lightest = std::max<int>(lightest, pixel(image, x, 56)[0]);
+    }
+    return lightest - darkest;
+  };
+  EXPECT_GT(contrast("{}"), 4);
+  EXPECT_LE(contrast("{ paved = false }"), 1);
+}
+
 TEST_F(Stage, TheGroundMirrorsSpritesAndProps) {
   const auto scene = [&](const std::string& reflection) {
     return draw(effect(green_square("[-1, 0, 0]"),

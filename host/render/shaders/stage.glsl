@@ -2,6 +2,7 @@
 uniform vec3 background;
 uniform vec3 horizon;
 uniform vec3 ground_color;
+uniform bool ground_paved;
 uniform float haze_distance;
 
 uniform vec3 glow_centre;
@@ -71,7 +72,7 @@ vec3 ground(vec3 origin, vec3 ray, vec3 mirror_image) {
   vec3 point = origin + range * ray;
   vec2 blur = (orthographic ? target_distance : range) * pixel_angle * (1.0 + abs(ray.xz / ray.y));
   vec3 matt = ground_color * lighting(point, vec3(0, 1, 0));
-  vec3 surface = mix(matt, mirror_image, reflectance(ray)) * paving(point.xz, blur);
+  vec3 surface = mix(matt, mirror_image, reflectance(ray)) * (ground_paved ? paving(point.xz, blur) : 1.0);
 
   return mix(sky(ray), surface, clearness(range));
 }
