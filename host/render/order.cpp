@@ -7,14 +7,19 @@
 #include <utility>
 
 namespace polymote::render {
+namespace {
+
+constexpr size_t cache_line = 64;
+
+}  // namespace
 
 void Order::reset(uint32_t first, size_t count) {
   first_ = first;
   count_ = count;
-  if (rows_.size() < count) {
-    rows_.resize(count);
-    items_.resize(count);
-    spare_.resize(count);
+  if (const size_t room = count + cache_line / sizeof(uint32_t); rows_.size() < room) {
+    rows_.resize(room);
+    items_.resize(room);
+    spare_.resize(room);
   }
   std::iota(rows_.data(), rows_.data() + count, first);
 }
@@ -22,7 +27,7 @@ void Order::reset(uint32_t first, size_t count) {
 void Order::sort_by(const uint32_t* keys) {
   // Wide digits save a pass, but have more counters to clear and add up than a small emitter has rows.
   constexpr size_t many = 4096;
-  if (count_ > 1) count_ < many ? radix_sort<8>(keys) : radix_sort<11>(keys);
+  if (count_ > 1) count_ < many ? radix_sort<8>(keys) : radix_sort<wide_digit_bits>(keys);
 }
 
 template <unsigned digit_bits>
@@ -55,7 +60,9 @@ void Order::radix_sort(const uint32_t* keys) {
     const unsigned shift = key_bits + digit * digit_bits;
     for (size_t i = 0; i < count; ++i) {
       const uint64_t item = item_at(i);
-      to[place[item >> shift & mask]++] = static_cast<std::remove_pointer_t<decltype(to)>>(item);
+      auto* const at = to + place[item >> shift & mask]++;
+      __builtin_prefetch(at + cache_line / sizeof *at, 1);  // There are too many places for the CPU to foresee.
+      *at = static_cast<std::remove_pointer_t<decltype(to)>>(item);
     }
   };
   uint64_t* items = items_.data();

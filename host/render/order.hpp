@@ -10,6 +10,9 @@ namespace polymote::render {
 /// It keeps its memory from one use to the next.
 class Order {
  public:
+  /// Keys of up to this many bits take a single pass.
+  static constexpr unsigned wide_digit_bits = 11;
+
   /// Starts again with these rows, in rising order.
   void reset(uint32_t first, size_t count);
 

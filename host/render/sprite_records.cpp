@@ -5,6 +5,9 @@
 #include <cmath>
 #include <cstring>
 #include <numbers>
+#ifdef __SSE__
+#include <xmmintrin.h>
+#endif
 
 #include "backends/executable.hpp"
 #include "particles/triple.hpp"
@@ -30,6 +33,15 @@ Floats load(const void* from) {
   return values;
 }
 
+// The CPU never reads a record again, so where it can, it writes them past its caches.
+#ifdef __SSE__
+void stream(float* to, Floats values) { _mm_stream_ps(to, values); }
+void finish_streaming() { _mm_sfence(); }
+#else
+void stream(float* to, Floats values) { std::memcpy(to, &values, sizeof values); }
+void finish_streaming() {}
+#endif
+
 Floats all(float value) { return Floats{value, value, value, value}; }
 Words bits(Floats values) { return std::bit_cast<Words>(values); }
 Floats floats(Words words) { return std::bit_cast<Floats>(words); }
@@ -54,7 +66,7 @@ void store_part(SpriteRecord* records, size_t part, Floats a, Floats b, Floats c
   const auto low = [](Floats x, Floats y) -> Floats { return __builtin_shufflevector(x, y, 0, 4, 1, 5); };
   const auto high = [](Floats x, Floats y) -> Floats { return __builtin_shufflevector(x, y, 2, 6, 3, 7); };
   const auto store = [&](size_t lane, Floats values) {
-    std::memcpy(reinterpret_cast<std::byte*>(records + lane) + part * sizeof values, &values, sizeof values);
+    stream(reinterpret_cast<float*>(records + lane) + part * lanes, values);
   };
   store(0, low(low(a, c), low(b, d)));
   store(1, high(low(a, c), low(b, d)));
@@ -254,7 +266,9 @@ size_t write_records(const Layer& layer, size_t rows, uint32_t slot, const Viewp
                      uint32_t* keys) {
   const Writer writer(layer, slot, viewpoint);
   // The quick estimate is never too low, so the careful one is needed only near the limit.
-  return writer.write<false>(rows, records, keys) == rows ? rows : writer.write<true>(rows, records, keys);
+  if (writer.write<false>(rows, records, keys) < rows) rows = writer.write<true>(rows, records, keys);
+  finish_streaming();
+  return rows;
 }
 
 }  // namespace polymote::render

@@ -10,7 +10,7 @@
 namespace polymote::render {
 
 /// A particle at the moment shown, in the world's frame.
-struct SpriteRecord {
+struct alignas(16) SpriteRecord {
   std::array<float, 4> place;  // x, y, z and size, which is 0 before its birth
   std::array<float, 4> color;
   std::array<float, 4> life;  // aspect, frame, age and progress

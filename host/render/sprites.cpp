@@ -97,6 +97,15 @@ void Sprites::fill(Batch& batch, const Viewpoint& viewpoint) {
       make_room(state_indices_, offset + count);
       std::fill_n(state_indices_.data() + offset, count, state);
     }
+    if (layer->look().sort == Sort::birth) {
+      // Ids order the births of one emitter. In a group they only break ties, which would otherwise flicker as rows
+      // move, and their lowest digit does for that.
+      const uint32_t mask = batch.layers.size() > 1 ? (1U << Order::wide_digit_bits) - 1 : UINT32_MAX;
+      const int64_t* const ids = layer->emitter.particles.ids().data();
+      make_room(ids_, offset + count);
+      std::transform(ids, ids + count, ids_.data() + offset,
+                     [=](int64_t id) { return static_cast<uint32_t>(id) & mask; });
+    }
     written_ += count;
   }
   const size_t count = written_ - batch_start_;
@@ -114,11 +123,6 @@ size_t Sprites::write(const Layer& layer, Style& style, const Viewpoint& viewpoi
   const size_t rows = std::min(particles.size(), max_sprites_ - written_);
   make_room(keys_, offset + rows + record_padding);
   const size_t count = write_records(layer, rows, style.slot, viewpoint, records_ + written_, keys_.data() + offset);
-  if (layer.look().sort == Sort::birth) {
-    make_room(ids_, offset + count);
-    std::transform(particles.ids().data(), particles.ids().data() + count, ids_.data() + offset,
-                   [](int64_t id) { return static_cast<uint32_t>(id); });
-  }
 
   if (count < particles.size() && !std::exchange(style.warned, true) && warn_) {
     const EmitterDescription& emitter = layer.emitter.description;
@@ -146,7 +150,6 @@ uint32_t Sprites::state_for(const Layer& layer, Brush* brush) {
 
 void Sprites::sort(const Batch& batch, size_t first, size_t count) {
   order_.reset(static_cast<uint32_t>(first), count);
-  // Ids order the births of one emitter. In a group they break ties, which would otherwise flicker as rows move.
   const bool by_birth = batch.layers.front()->look().sort == Sort::birth;
   if (by_birth) order_.sort_by(ids_.data());
   if (!by_birth || batch.layers.size() > 1) order_.sort_by(keys_.data());
