@@ -40,8 +40,9 @@ void Blocks::draw() const {
 void Blocks::draw_shadows() const {
   glBindVertexArray(vertex_array_.name());
   glEnable(GL_BLEND);
-  glBlendFunc(GL_ZERO, GL_SRC_COLOR);
+  glBlendEquation(GL_MIN);
   glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, static_cast<GLsizei>(instances_.size()));
+  glBlendEquation(GL_FUNC_ADD);
   glDisable(GL_BLEND);
 }
 

@@ -18,7 +18,7 @@ class Blocks {
 
   // These use the program in use.
   void draw() const;
-  /// Multiplies what is in the picture.
+  /// The darkest wins, so shadows that overlap are no deeper than one.
   void draw_shadows() const;
 
  private:

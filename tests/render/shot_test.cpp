@@ -128,6 +128,8 @@ TEST_F(Shots, ABlockShadesTheGroundAwayFromTheLight) {
              "camera = { target = [0, 0, 0], pitch = 1.57, orthographic = true, height = 5 }\nground = {}"));
   const render::Image image = shoot({&playground.instance()}, 1, {{.size = {1, 2, 1}}});
   EXPECT_LT(pixel(image, 66, 35)[0], pixel(image, 33, 64)[0] - 15);
+  EXPECT_EQ(largest_difference(shoot({&playground.instance()}, 1, {{.size = {1, 2, 1}}, {.size = {1, 2, 1}}}), image),
+            0);
 }
 
 }  // namespace

@@ -49,6 +49,15 @@ TEST_F(Stage, BloomSpreadsLightAndAddsNone) {
   EXPECT_NEAR(total_light(soft) / total_light(plain), 1, 0.03);
 }
 
+TEST_F(Stage, AFarPropFadesWithTheGroundUnlessItIsALamp) {
+  const auto far_wall = [&](const std::string& color) {
+    const std::string wall = "{ type = 'box', position = [0, -5, -90], size = [20, 20, 1], color = " + color + " }";
+    return pixel(draw(effect(no_particles, "ground = { height = -5 }\nprops = [" + wall + "]")), 50, 45)[0];
+  };
+  EXPECT_LT(far_wall("[1, 0, 0]"), 50);
+  EXPECT_GT(far_wall("[2, 0, 0]"), 240);
+}
+
 TEST_F(Stage, PropsStandOnTheirPosition) {
   // Their widest parts are at z = 0, where a metre is 20 pixels.
   const auto box = effect(no_particles, "props = [{ type = 'box', position = [1, -1, -0.5], size = [1, 2, 1] }]");

@@ -1,4 +1,4 @@
-// The share of the ground's light that a block leaves: it hides the key light, and some of the sky close by.
+// The ground in a block's shade: it hides the key light, and some of the sky close by.
 in vec3 point;
 in vec3 local;
 flat in vec3 local_key;
@@ -19,6 +19,7 @@ void main() {
   float hidden = smoothstep(0.0, 1.0, (leave - enter) / (0.12 * enter + 2.0 * pixel_at(point)));
 
   float near = 1.0 - min(distance_to_block(local) / block_half.w, 1.0);
-  float left = (1.0 - 0.45 * hidden) * (1.0 - 0.45 * near * near);
-  color = vec4(vec3(mix(1.0, left, clearness(distance(point, eye)))), 1.0);
+  float left = (1.0 - 0.5 * hidden) * (1.0 - 0.45 * near * near);
+  vec3 ray = ray_to(point);
+  color = vec4(ground(origin_of(point), ray, sky(ray)) * mix(1.0, left, clearness(distance(point, eye))), 1.0);
 }

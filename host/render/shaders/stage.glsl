@@ -97,5 +97,10 @@ vec3 solid(vec3 point, vec3 normal, vec3 paint, bool mirrored) {
   vec3 arriving = mirrored ? vec3(ray.x, -ray.y, ray.z) : ray;
   bool lamp = any(greaterThan(paint, vec3(1.0)));
   vec3 lit = lamp ? paint : paint * lighting(point, normal) + sheen(point, normal, arriving);
-  return mirrored ? ground(origin_of(seen), ray, lit) : lit;
+  if (mirrored) return ground(origin_of(seen), ray, lit);
+  if (lamp || !has_ground) return lit;
+
+  // A far solid fades with the ground that it stands on. One about the target stays crisp.
+  float range = distance(point, eye);
+  return mix(lit, sky(ray), (1.0 - clearness(range)) * smoothstep(0.45, 0.9, range / haze_distance));
 }
