@@ -13,7 +13,7 @@ namespace polymote {
 namespace {
 
 constexpr int object_count = 1000;
-constexpr int steps = 600;
+constexpr int steps = 300;
 
 struct Workload {
   const char* file;
@@ -47,8 +47,13 @@ def update(dt):
 )"},
 }};
 
-/// The median step, in microseconds of processor time.
-double time_step(Runtime& runtime, const std::filesystem::path& file) {
+/// Microseconds of processor time. A thousand scripts overflow a core's own caches, so other programs move the median.
+struct StepTime {
+  double best;
+  double median;
+};
+
+StepTime time_step(Runtime& runtime, const std::filesystem::path& file) {
   Scene scene(runtime, read_scene(file));
   std::vector<double> times;
   for (int step = 0; step < steps; ++step) {
@@ -61,7 +66,7 @@ double time_step(Runtime& runtime, const std::filesystem::path& file) {
     if (!object.language.empty() && (object.stopped || !moved)) throw Error({}, "an object did not keep moving");
   }
   std::sort(times.begin(), times.end());
-  return times[times.size() / 2];
+  return {times.front(), times[times.size() / 2]};
 }
 
 std::string crowd(const Workload& workload, bool controllers) {
@@ -78,16 +83,17 @@ void run() {
                      std::fputs(to_string(diagnostic).c_str(), stderr);
                    }});
   const test::Folder folder;
-  const double empty = time_step(runtime, folder.write("scene.toml", "object = []"));
-  fmt::print("Microseconds an object a step, with {} objects\n{:<12}{:>8}{:>12}\n", object_count, "", "plain",
-             "controller");
+  const StepTime empty = time_step(runtime, folder.write("scene.toml", "object = []"));
+  fmt::print("Microseconds an object a step, with {} objects: the best step (and the median)\n", object_count);
+  fmt::print("{:<12}{:>14}{:>14}\n", "", "plain", "controller");
   for (const Workload& workload : workloads) {
     const Plugin* plugin = runtime.plugins.for_script(folder.write(workload.file, workload.source));
     if (plugin == nullptr) continue;
     const auto cost = [&](bool controllers) {
-      return (time_step(runtime, folder.write("scene.toml", crowd(workload, controllers))) - empty) / object_count;
+      const StepTime full = time_step(runtime, folder.write("scene.toml", crowd(workload, controllers)));
+      return fmt::format("{:.2f} ({:.2f})", (full.best - empty.best) / object_count, (full.median - empty.median) / object_count);
     };
-    fmt::print("{:<12}{:>8.2f}{:>12.2f}\n", plugin->language(), cost(false), cost(true));
+    fmt::print("{:<12}{:>14}{:>14}\n", plugin->language(), cost(false), cost(true));
   }
 }
 
