@@ -1,0 +1,30 @@
+-- Snowflakes that ride the eddies, tumble, catch the lamplight, and lie where they land.
+
+local LAMP_X, LAMP_Y = 1.5, 3.2 -- as snow.toml draws it
+
+function tick(e, dt)
+  e.rate = 300 * params.snowfall
+end
+
+function init(p, t)
+  p.tumble = fx.rand(1, 4)
+end
+
+function update(p, dt)
+  if p.tumble > 0 then
+    local ex, ey, ez = fx.curl(p.x * 0.4, p.y * 0.4, p.z * 0.4 + p.age * 0.2)
+    local push = params.gusts * dt
+    p.vx, p.vy, p.vz = p.vx + ex * push, p.vy + ey * push, p.vz + ez * push
+    p.aspect = 0.65 + 0.35 * math.cos(p.tumble * p.age)
+  end
+
+  -- Blue moonlight, and a warm light that fades with the square of the distance.
+  local dx, dy = p.x - LAMP_X, p.y - LAMP_Y
+  local light = 6 * params.lamp / (0.5 + dx * dx + dy * dy + p.z * p.z)
+  p.r, p.g, p.b = 0.6 + light, 0.7 + 0.6 * light, 1 + 0.1 * light
+end
+
+function on_hit(p, nx, ny, nz)
+  p.tumble, p.spin, p.angle = 0, 0, 0
+  p.aspect = 0.35 -- it lies flat
+end
