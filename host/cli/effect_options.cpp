@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <utility>
 
+#include "base/files.hpp"
 #include "base/text.hpp"
 #include "cli/installation.hpp"
 #include "scene/key_file.hpp"
@@ -77,16 +79,30 @@ void require_script_of(const std::string& owner, SceneDescription& scene) {
   throw UsageError(fmt::format("--lang: the {} has {}", kind_of(scene), none_among(owners, owner, role)));
 }
 
+void swap_script(const ScriptUse& script, const Plugin& plugin) {
+  const fs::path written = std::exchange(script.file, script_in(plugin, script.file));
+  if (script.file == written) return;
+  try {
+    require_file(script.file, "script", script.where);
+  } catch (const Error& error) {
+    Diagnostic missing = error.diagnostic();
+    missing.stack =
+        fmt::format("--lang {} asks for it in place of '{}'.", plugin.language(), written.filename().string());
+    throw Error(missing);
+  }
+}
+
 void choose_languages(SceneDescription& scene, std::vector<LanguageChoice> choices, Plugins& plugins) {
+  for (const auto& [owner, language] : choices) {
+    plugin_for(language, plugins);
+    if (!owner.empty()) require_script_of(owner, scene);
+  }
   // A choice for one script wins over a choice for all, in whichever order they were given.
   std::stable_partition(choices.begin(), choices.end(), [](const auto& choice) { return choice.owner.empty(); });
-  for (const auto& [owner, language] : choices) {
-    const Plugin& plugin = plugin_for(language, plugins);
-    if (!owner.empty()) require_script_of(owner, scene);
-    for (const ScriptUse& script : script_uses(scene)) {
-      if (!script.file.empty() && (owner.empty() || script.owner == owner))
-        script.file = script_in(plugin, script.file);
-    }
+  for (const ScriptUse& script : script_uses(scene)) {
+    const auto applies = [&](const auto& choice) { return choice.owner.empty() || choice.owner == script.owner; };
+    const auto choice = std::find_if(choices.rbegin(), choices.rend(), applies);
+    if (!script.file.empty() && choice != choices.rend()) swap_script(script, plugin_for(choice->language, plugins));
   }
 }
 

@@ -59,17 +59,17 @@ bool Controller::fall(double distance) {
 bool Controller::make_room(Box wanted, double max_rise) {
   start_ = start_.joined(wanted.extent());
   seen_.reset();
+  look_along({});
+  // The solids take turns, so that one whose way out is blocked does not use up all the tries.
+  size_t turn = 0;
   for (int i = 0; i < most_contacts; ++i) {
-    bool clear = true;
-    look_along({});
-    for (const Box* solid : std::vector(nearby_)) {  // a copy, since a move may renew the list
-      const std::optional<Vector> way = way_out(wanted, *solid, max_rise);
-      if (!way) continue;
-      clear = false;
-      advance(*way);
-      wanted.centre = box_.centre;
+    std::optional<Vector> way;
+    for (size_t seen = 0; seen < nearby_.size() && !way; ++seen) {
+      way = way_out(wanted, *nearby_[turn++ % nearby_.size()], max_rise);
     }
-    if (clear) return true;
+    if (!way) return true;
+    advance(*way);
+    wanted.centre = box_.centre;
   }
   return false;
 }
@@ -89,6 +89,7 @@ std::optional<Contact> Controller::probe(const Vector& move) {
   for (const Box* solid : nearby_) {
     const std::optional<Contact> contact = first_contact(box_, move, *solid);
     if (contact && (!first || contact->share < first->share)) first = contact;
+    if (first && first->share == 0) break;
   }
   return first;
 }

@@ -78,6 +78,9 @@ TEST_F(Scenes, WrongOptionsAreRefusedBeforeAnyWork) {
   for (const auto& [line, status, message] : std::initializer_list<std::tuple<std::string, int, std::string>>{
            {"simulate scene.toml --keys x.keys", 1, "the key file 'x.keys' does not exist; did you mean 'w.keys'?"},
            {"simulate scene.toml --lang crat=lua", 2, "no object or emitter 'crat'; did you mean 'cart'?"},
+#ifdef POLYMOTE_WITH_PYTHON
+           {"simulate scene.toml --lang python", 1, "--lang python asks for it in place of 'cart.lua'"},
+#endif
            {"simulate scene.toml --set j=1", 2, "the scene has no param 'j'"},
            {"simulate scene.toml --keys w.keys --csv w.keys", 2, "would destroy"},
            {"run scene.toml --record-keys cart.lua", 2, "would destroy"},

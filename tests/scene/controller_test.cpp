@@ -117,6 +117,12 @@ TEST(Controller, FallsFromALedge) {
   EXPECT_NEAR(yard.position()[1], 1 - 4.9 * 0.01, 1e-9);
 }
 
+TEST(Controller, JumpsByMovingUpSteadily) {
+  Yard yard(walker("body.translate(0, 4.9 * dt, dt)", floor_table));
+  ASSERT_TRUE(yard.step(30));
+  EXPECT_THAT(yard.position(), IsAt({0, 1.225, 0.5}));
+}
+
 TEST(Controller, WalksUpGentleSlopesOnly) {
   const auto slope = [](double angle) {
     return floor_table + solid({0, -0.01, 2}, {9, 0.01, 40}, fmt::format("rotation = [{}, 0, 0]", -angle));
