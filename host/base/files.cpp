@@ -30,25 +30,6 @@ std::error_code last_error() { return {errno, std::generic_category()}; }
   throw Error({path.string()}, fmt::format("cannot {} '{}': {}", verb, path.string(), why));
 }
 
-std::string read_bytes(const fs::path& path) {
-  // Opening a pipe would block, and a device may never end, so the kind of file is checked first.
-  std::error_code error;
-  const fs::file_status status = fs::status(path, error);
-  if (error) fail(path, "read", error.message());
-  if (fs::is_directory(status)) fail(path, "read", "it is a folder, not a file");
-  if (!fs::is_regular_file(status)) fail(path, "read", "it is not an ordinary file");
-  const uintmax_t size = fs::file_size(path, error);
-  if (error) fail(path, "read", error.message());
-  if (size > max_text_mib << 20) fail(path, "read", fmt::format("it is over the limit of {} MiB", max_text_mib));
-
-  const File file(std::fopen(path.c_str(), "rbe"));
-  if (!file) fail(path, "read", last_error().message());
-  std::string bytes(size, '\0');
-  bytes.resize(std::fread(bytes.data(), 1, bytes.size(), file.get()));
-  if (std::ferror(file.get()) != 0) fail(path, "read", last_error().message());
-  return bytes;
-}
-
 std::string with_unix_line_ends(std::string_view text) {
   std::string result;
   result.reserve(text.size());
@@ -97,6 +78,25 @@ std::error_code replace(const fs::path& path, const fs::file_status& old, std::s
 }
 
 }  // namespace
+
+std::string read_bytes(const fs::path& path) {
+  // Opening a pipe would block, and a device may never end, so the kind of file is checked first.
+  std::error_code error;
+  const fs::file_status status = fs::status(path, error);
+  if (error) fail(path, "read", error.message());
+  if (fs::is_directory(status)) fail(path, "read", "it is a folder, not a file");
+  if (!fs::is_regular_file(status)) fail(path, "read", "it is not an ordinary file");
+  const uintmax_t size = fs::file_size(path, error);
+  if (error) fail(path, "read", error.message());
+  if (size > max_text_mib << 20) fail(path, "read", fmt::format("it is over the limit of {} MiB", max_text_mib));
+
+  const File file(std::fopen(path.c_str(), "rbe"));
+  if (!file) fail(path, "read", last_error().message());
+  std::string bytes(size, '\0');
+  bytes.resize(std::fread(bytes.data(), 1, bytes.size(), file.get()));
+  if (std::ferror(file.get()) != 0) fail(path, "read", last_error().message());
+  return bytes;
+}
 
 std::string read_text(const fs::path& path) {
   std::string text = with_unix_line_ends(decode_text(read_bytes(path)));

@@ -9,6 +9,9 @@
 
 namespace polymote {
 
+/// An ordinary file of up to 16 MiB. Throws Error.
+std::string read_bytes(const std::filesystem::path& path);
+
 /// A script or effect file as UTF-8 with "\n" line ends, no BOM, and a shebang line blanked. Throws Error.
 std::string read_text(const std::filesystem::path& path);
 

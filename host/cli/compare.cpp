@@ -9,6 +9,7 @@
 #include "cli/effect_options.hpp"
 #include "cli/installation.hpp"
 #include "cli/summary.hpp"
+#include "particles/script.hpp"
 
 namespace polymote::cli {
 namespace {

@@ -9,6 +9,7 @@
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "cli/installation.hpp"
+#include "particles/script.hpp"
 #include "scene/key_file.hpp"
 #include "scene/names.hpp"
 #include "scene/read_scene.hpp"
@@ -136,11 +137,6 @@ Option plugin_path_option(std::vector<fs::path>& target) {
                 target.emplace_back(text);
               },
           .repeats = true};
-}
-
-fs::path script_in(const Plugin& plugin, const fs::path& script) {
-  if (lower_case(script.extension().string()) == plugin.file_extension()) return script;
-  return fs::path(script).replace_extension(plugin.file_extension());
 }
 
 std::vector<Option> EffectOptions::with(std::vector<Option> own) {

@@ -51,9 +51,6 @@ struct EffectOptions {
 
 Option plugin_path_option(std::vector<std::filesystem::path>& target);
 
-/// The script's twin in the plugin's language.
-std::filesystem::path script_in(const Plugin& plugin, const std::filesystem::path& script);
-
 /// The effect or scene that the options name, loaded and at its start. The constructor throws Error or UsageError.
 struct Playback {
   explicit Playback(const EffectOptions& options, bool keep_history = false)

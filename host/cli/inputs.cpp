@@ -8,29 +8,8 @@ namespace polymote::cli {
 
 namespace fs = std::filesystem;
 
-namespace {
-
-void add_inputs(const EffectDescription& effect, std::vector<fs::path>& files) {
-  files.push_back(effect.file);
-  const auto add_texture = [&](const TextureSource& texture) {
-    if (const auto* file = std::get_if<fs::path>(&texture)) files.push_back(*file);
-  };
-  for (const EmitterDescription& emitter : effect.emitters) {
-    if (!emitter.script.empty()) files.push_back(emitter.script);
-    if (!emitter.look.shader.empty()) files.push_back(emitter.look.shader);
-    add_texture(emitter.look.texture);
-    if (emitter.look.trail) add_texture(emitter.look.trail->texture);
-  }
-}
-
-}  // namespace
-
 std::vector<fs::path> inputs_of(const SceneDescription& scene, const fs::path& keys) {
-  std::vector<fs::path> files{scene.file};
-  for (const ObjectDescription& object : scene.objects) {
-    if (!object.behaviour.empty()) files.push_back(object.behaviour);
-  }
-  for (const EffectDescription& effect : scene.effects) add_inputs(effect, files);
+  std::vector<fs::path> files = named_files(scene);
   if (!keys.empty()) files.push_back(keys);
   return files;
 }

@@ -10,7 +10,7 @@
 
 namespace polymote::cli {
 
-/// Its own file, and the effects, scripts, textures and shaders that it names; then `keys`, which may be empty.
+/// Its `named_files`, and then `keys`, which may be empty.
 std::vector<std::filesystem::path> inputs_of(const SceneDescription& scene, const std::filesystem::path& keys);
 
 /// Throws UsageError if an output is an input, under whatever name or link.

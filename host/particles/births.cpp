@@ -42,12 +42,30 @@ uint64_t Flow::count_before(double time) const {
   return count;
 }
 
-Births::Births(const EmitterDescription& emitter)
+Births::Births(const EmitterDescription& emitter, double start)
     : emitter_(emitter),
-      end_(emitter.duration),
+      start_(start),
+      end_(start + emitter.duration),
       counts_distance_(emitter.per_metre > 0),
       firings_(emitter.bursts.size()) {
   due_.reserve(emitter.bursts.size());
+}
+
+void Births::carry_on_from(const Births& earlier, double time) {
+  start_ = earlier.start_;
+  end_ = start_ + emitter_.duration;
+  added_ = earlier.added_;
+  by_rate_ = earlier.by_rate_;
+  by_distance_ = earlier.by_distance_;
+  if (time >= just_before(earlier.end_)) {
+    by_rate_.restart(time);
+    by_distance_.restart(time);
+  }
+  for (size_t burst = 0; burst < firings_.size(); ++burst) {
+    const Burst& given = emitter_.bursts[burst];
+    firings_[burst] = static_cast<uint64_t>(std::max((time - start_ - given.at) / given.every - 1, 0.0));
+    while (burst_time(burst) < just_before(time)) ++firings_[burst];
+  }
 }
 
 void Births::set_travel(double per_metre, double metres, const Step& step) {

@@ -46,7 +46,11 @@ class Flow {
 
 class Births {
  public:
-  explicit Births(const EmitterDescription& emitter);
+  /// Its schedule starts at this time.
+  explicit Births(const EmitterDescription& emitter, double start = 0);
+
+  /// Takes over the schedule's clock. Of its own bursts, those that were due before `time` are over.
+  void carry_on_from(const Births& earlier, double time);
 
   void set_rate(double rate, double time) { by_rate_.set_rate(rate, time); }
   /// The emitter travels evenly through the step.
@@ -74,7 +78,7 @@ class Births {
   uint64_t take_flows(const Step& step, double until, std::span<double> times);
 
   const EmitterDescription& emitter_;
-  double start_ = 0;  // of the schedule
+  double start_;  // of the schedule
   double end_;
   Flow by_rate_;
   Flow by_distance_;

@@ -59,6 +59,10 @@ class Columns {
   /// A field at the start of the last step, or at birth for those born in it. As it is now, where that is not kept.
   std::span<const float> earlier(size_t field) const;
 
+  std::span<const uint32_t> trail_slots() const {
+    return {static_cast<const uint32_t*>(arrays_[extra_array(extra::trail)]), size_};
+  }
+
   /// The rows, by rising id.
   std::vector<uint32_t> rows_by_id() const;
   void sort_rows_by_id(std::vector<uint32_t>& rows) const;

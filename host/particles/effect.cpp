@@ -8,20 +8,27 @@
 
 namespace polymote {
 
-Effect::Effect(Runtime& runtime, EffectDescription description, Tier tier) : description_(std::move(description)) {
+Effect::Effect(Runtime& runtime, EffectDescription description, Tier tier)
+    : Effect(runtime, std::move(description), [tier](const auto&, const auto&) { return tier; }) {}
+
+Effect::Effect(Runtime& runtime, EffectDescription description, const TierOf& tier_of)
+    : description_(std::move(description)) {
   for (const EmitterDescription& emitter : description_.emitters) {
-    plans_.push_back(std::make_unique<EmitterPlan>(runtime, description_, emitter, tier));
+    plans_.push_back(std::make_unique<EmitterPlan>(runtime, description_, emitter, tier_of(description_, emitter)));
   }
 }
 
 Effect::~Effect() = default;
 
 Instance::Instance(Effect& effect, uint64_t seed, const InstanceOptions& options)
-    : effect_(effect), events_(std::make_unique<EventLog>()), pose_(options.pose), next_pose_(options.pose) {
+    : effect_(effect),
+      events_(std::make_unique<EventLog>()),
+      seed_(seed),
+      pose_(options.pose),
+      next_pose_(options.pose) {
   for (const Param& param : description().params) params_.push_back(param.value);
-  for (const auto& plan : effect.plans_) {
-    emitters_.push_back(std::make_unique<Emitter>(*plan, params_, *events_, seed, options));
-  }
+  const Emitter::Household household{params_, *events_, seed, options, 0};
+  for (const auto& plan : effect.plans_) emitters_.push_back(std::make_unique<Emitter>(*plan, household));
   if (!options.playing) {
     stop();
     return;
@@ -57,7 +64,15 @@ bool Instance::step() {
   for_each_emitter([](Emitter& emitter) { emitter.mourn(); });
   serve_requests();
   for_each_emitter([](Emitter& emitter) { emitter.end_step(); });
-  return std::none_of(emitters_.begin(), emitters_.end(), [](const auto& emitter) { return emitter->failed(); });
+
+  bool sound = true;
+  for (const auto& emitter : emitters_) {
+    if (!emitter->failed()) continue;
+    sound = false;
+    // Or they would all come at once when it is mended.
+    emitter->births().take(step, {});
+  }
+  return sound;
 }
 
 void Instance::serve_requests() {
@@ -76,10 +91,12 @@ void Instance::serve_requests() {
 }
 
 void Instance::stop() {
+  stopped_ = true;
   for (const auto& emitter : emitters_) emitter->births().stop();
 }
 
 void Instance::play() {
+  stopped_ = false;
   for (const auto& emitter : emitters_) emitter->births().restart(time());
 }
 
@@ -97,6 +114,10 @@ bool Instance::finished() const {
 EmitterState Instance::emitter(size_t index) const { return emitters_.at(index)->state(); }
 
 std::vector<CallbackStatus> Instance::callbacks(size_t emitter) { return emitters_.at(emitter)->callbacks(); }
+
+void Instance::list_files(FileSet& files) const {
+  for (const auto& emitter : emitters_) emitter->list_files(files);
+}
 
 std::string Instance::dump_ir(size_t emitter) { return emitters_.at(emitter)->dump_ir(); }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <memory>
 #include <span>
@@ -11,9 +12,11 @@
 
 #include "effect/description.hpp"
 #include "particles/columns.hpp"
+#include "particles/environment.hpp"
 #include "particles/obstacles.hpp"
 #include "particles/pose.hpp"
 #include "particles/runtime.hpp"
+#include "particles/succession.hpp"
 #include "particles/tier.hpp"
 
 namespace polymote {
@@ -23,11 +26,14 @@ class EmitterPlan;
 class EventLog;
 class Trails;
 
+using TierOf = std::function<Tier(const EffectDescription&, const EmitterDescription&)>;
+
 /// What all instances share: the description, each emitter's plugin and environment, and their compiled callbacks.
 class Effect {
  public:
   /// Throws Error if a script has no plugin, or the tier cannot run here.
   Effect(Runtime& runtime, EffectDescription description, Tier tier);
+  Effect(Runtime& runtime, EffectDescription description, const TierOf& tier_of);
   Effect(const Effect&) = delete;
   Effect& operator=(const Effect&) = delete;
   ~Effect();
@@ -55,6 +61,10 @@ struct EmitterState {
   /// own, unless the emitter's space is local.
   Pose earlier_frame;
   Pose frame;
+
+  bool failed = false;
+  /// Spent so far in each callback and the host's stages that go with it; see InstanceOptions::timed.
+  std::array<double, hook_names.size()> seconds{};
 };
 
 /// What a script sent with `fx.event`.
@@ -74,6 +84,8 @@ struct InstanceOptions {
   const Obstacles* obstacles = nullptr;
   /// False starts it as after `stop`, and without its prewarm.
   bool playing = true;
+  /// Keeps EmitterState::seconds.
+  bool timed = false;
 };
 
 /// One playing of an effect, with script state and params of its own. The effect outlives it.
@@ -81,6 +93,9 @@ class Instance {
  public:
   /// Loads the scripts and runs `setup` and the prewarm. Throws Error; one in the prewarm goes as for `step`.
   Instance(Effect& effect, uint64_t seed, const InstanceOptions& options = {});
+  /// Carries on with the other's clock, pose, seed and, emitter by emitter of the same name, its particles. A script
+  /// that has changed is loaded anew, and of what its `setup` sets only that takes effect which differs from before.
+  Instance(Effect& effect, const Succession<Instance>& succession, const InstanceOptions& options);
   Instance(const Instance&) = delete;
   Instance& operator=(const Instance&) = delete;
   ~Instance();
@@ -127,6 +142,9 @@ class Instance {
   /// fails on a tier that was asked for by name.
   std::vector<CallbackStatus> callbacks(size_t emitter);
 
+  /// Adds its scripts, and the helpers that they have read.
+  void list_files(FileSet& files) const;
+
   /// The emitter's compiled callbacks, as text.
   std::string dump_ir(size_t emitter);
 
@@ -139,6 +157,8 @@ class Instance {
   std::vector<double> params_;
   std::unique_ptr<EventLog> events_;
   std::vector<std::unique_ptr<Emitter>> emitters_;
+  uint64_t seed_;
+  bool stopped_ = false;
   uint64_t steps_ = 0;
   uint64_t prewarm_steps_ = 0;
   Pose pose_;

@@ -26,24 +26,31 @@ bool has_finite_position(const Columns& particles, size_t row) {
 
 }  // namespace
 
-Emitter::Emitter(EmitterPlan& plan, std::span<double> params, EventLog& events, uint64_t seed,
-                 const InstanceOptions& options)
+Emitter::Emitter(EmitterPlan& plan, const Household& household, const Succession<Emitter>* succession)
     : plan_(plan),
+      params_(household.params),
       record_(plan.description),
-      journey_(plan.description, emitter_key(seed, plan.description.name), record_.position, options.pose),
-      requests_(plan.routes, journey_, events, record_.capacity),
-      environment_(plan.effect, plan.description, params),
-      births_(plan.description),
-      particles_(plan.description.attributes.size()) {
-  if (plan.plugin != nullptr) {
-    script_.emplace(*plan.plugin, plan.description.script, environment_.table(), plan.runtime.options,
-                    journey_.key(Stream::top_level));
-    script_->send_to(requests_);
+      set_up_(record_),
+      journey_(plan.description, emitter_key(household.seed, plan.description.name), record_.position,
+               household.options.pose),
+      requests_(plan.routes, journey_, household.events, record_.capacity),
+      births_(plan.description, household.time),
+      particles_(plan.description.attributes.size()),
+      timed_(household.options.timed) {
+  const InstanceOptions& options = household.options;
+  if (succession != nullptr && succession->from.can_lend_script(plan, params_, succession->changed)) {
+    borrow_script(succession->from);
+  } else if (plan.plugin != nullptr) {
+    load_script();
   }
-  if (defines(Hook::setup)) call(Hook::setup, Stream::setup);
+  set_up_ = record_;
+  if (succession != nullptr) {
+    record_ = succession->from.record_;
+    record_.take_changes(succession->from.set_up_, set_up_);
+  }
   ticks_ = defines(Hook::tick);
   journey_.begin({}, options.pose, options.pose);
-  births_.set_rate(record_.rate, 0);
+  births_.set_rate(record_.rate, household.time);
   if (Trails::wanted(plan.description)) {
     trails_.emplace(plan.description, static_cast<size_t>(record_.capacity), plan.effect.steps_per_second);
     particles_.use(extra::trail, 1);
@@ -51,11 +58,18 @@ Emitter::Emitter(EmitterPlan& plan, std::span<double> params, EventLog& events, 
   if (options.keep_history || trails_) particles_.use(extra::history, history_fields.size());
   make_executors(journey_.local() ? nullptr : options.obstacles);
   reserve();
+  if (succession != nullptr) carry_on_from(succession->from, household.time);
+}
+
+void Emitter::load_script() {
+  script_ = std::make_shared<EmitterScript>(plan_, params_, journey_.key(Stream::top_level));
+  script_->script.send_to(requests_);
+  if (defines(Hook::setup)) call(Hook::setup, Stream::setup);
 }
 
 void Emitter::make_executors(const Obstacles* obstacles) {
   host_ = &plan_.passes({record_.integrate != 0, defines(Hook::on_hit), obstacles != nullptr});
-  const Workshop workshop{plan_, *host_, script_ ? &*script_ : nullptr, requests_};
+  const Workshop workshop{plan_, *host_, script_ ? &script_->script : nullptr, requests_};
   init_.emplace(workshop, particles_, Hook::init);
   update_.emplace(workshop, particles_, Hook::update);
   if (host_->stages().collides()) particles_.use(extra::from, extra::normal - extra::from);
@@ -73,6 +87,7 @@ void Emitter::reserve() {
 }
 
 void Emitter::call(Hook hook, Stream stream) {
+  const Stopwatch watch = time(hook);
   record_.time = journey_.step().start;
   record_.alive = static_cast<int64_t>(particles_.size());
   const EmitterRecord before = record_;
@@ -81,12 +96,21 @@ void Emitter::call(Hook hook, Stream stream) {
   const pm_column dt_column{&dt, 0};
   const std::array<const pm_column*, 2> arguments{fields.data(), &dt_column};
   requests_.come_from_emitter();
-  script_->call(static_cast<size_t>(hook), 1, arguments.data(), journey_.key(stream), nullptr);
-  record_.check(plan_.description, hook, before);
+  try {
+    script_->script.call(static_cast<size_t>(hook), 1, arguments.data(), journey_.key(stream), nullptr);
+    record_.check(plan_.description, hook, before);
+  } catch (const Error&) {
+    record_ = before;  // a successor will carry on from it
+    throw;
+  }
 }
 
 void Emitter::tick(const Step& step, const Pose& from, const Pose& to) {
   journey_.begin(step, from, to);
+  if (script_) {
+    script_->environment.set_params(params_);
+    script_->script.send_to(requests_);
+  }
   if (ticks_) {
     call(Hook::tick, Stream::tick);
     births_.set_rate(record_.rate, step.start);
@@ -111,7 +135,9 @@ void Emitter::give_birth() {
 }
 
 void Emitter::mourn() {
-  if (graveyard_ && !graveyard_->empty()) graveyard_->mourn(journey_.slots(Stream::on_death));
+  if (!graveyard_ || graveyard_->empty()) return;
+  const Stopwatch watch = time(Hook::on_death);
+  graveyard_->mourn(journey_.slots(Stream::on_death));
 }
 
 void Emitter::bear_children() {
@@ -158,12 +184,15 @@ Rows Emitter::admit(uint64_t births) {
 }
 
 void Emitter::set_start_values(Rows rows) {
+  const Stopwatch watch = time(Hook::init);
+  first_unfinished_ = rows.begin;
   const Slots slots = journey_.slots(Stream::start_values);
   uniforms_.assign(slots.begin(), slots.end());
   host_->start_values().run(particles_, rows, uniforms_, plan_.runtime.threads);
 }
 
 void Emitter::initialise(Rows rows, const Slots& slots, const Pass* placing) {
+  const Stopwatch watch = time(Hook::init);
   uint8_t raised = init_->run(Phase::init, rows, slots);
   if (placing != nullptr) {
     journey_.fill_placing(uniforms_);
@@ -171,13 +200,18 @@ void Emitter::initialise(Rows rows, const Slots& slots, const Pass* placing) {
   }
   if (raised != 0) remove_flagged(rows.begin);
   particles_.remember(rows.begin);
+  first_unfinished_ = SIZE_MAX;
 }
 
 void Emitter::move(Phase phase, size_t first_row) {
   const Rows rows{first_row, particles_.size()};
   if (rows.empty()) return;
+  Stopwatch watch = time(Hook::update);
   uint8_t raised = update_->run(phase, rows, journey_.slots(Stream::update));
-  if (collisions_) raised = collisions_->resolve(rows, raised, journey_);
+  if (collisions_) {
+    if (host_->stages().variant().on_hit) watch = time(Hook::on_hit);
+    raised = collisions_->resolve(rows, raised, journey_);
+  }
   if (raised != 0) remove_flagged(first_row);
 }
 
@@ -218,7 +252,9 @@ EmitterState Emitter::state() const {
           .lost = lost_,
           .trails = trails_ ? &*trails_ : nullptr,
           .earlier_frame = journey_.space_at(0),
-          .frame = journey_.space_at(1)};
+          .frame = journey_.space_at(1),
+          .failed = failed_,
+          .seconds = seconds_};
 }
 
 std::vector<Executor*> Emitter::executors() {
@@ -239,6 +275,10 @@ std::vector<CallbackStatus> Emitter::callbacks() {
     if (auto status = executor->status()) statuses.push_back(std::move(*status));
   }
   return statuses;
+}
+
+void Emitter::list_files(FileSet& files) const {
+  if (script_) script_->script.list_files(files);
 }
 
 std::string Emitter::dump_ir() {

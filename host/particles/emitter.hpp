@@ -4,10 +4,12 @@
 #include <memory>
 #include <optional>
 
+#include "base/stopwatch.hpp"
 #include "particles/births.hpp"
 #include "particles/collisions.hpp"
 #include "particles/effect.hpp"
 #include "particles/emitter_record.hpp"
+#include "particles/emitter_script.hpp"
 #include "particles/graveyard.hpp"
 #include "particles/trails.hpp"
 
@@ -15,8 +17,17 @@ namespace polymote {
 
 class Emitter {
  public:
-  /// Loads the script and runs `setup`. Throws Error, as the phases do.
-  Emitter(EmitterPlan& plan, std::span<double> params, EventLog& events, uint64_t seed, const InstanceOptions& options);
+  /// What the emitters of an instance share. The params and the events outlive them.
+  struct Household {
+    std::span<const double> params;
+    EventLog& events;
+    uint64_t seed;
+    const InstanceOptions& options;
+    double time;
+  };
+
+  /// Loads the script and runs `setup`, unless it can have its predecessor's. Throws Error, as the phases do.
+  Emitter(EmitterPlan& plan, const Household& household, const Succession<Emitter>* succession = nullptr);
 
   // The phases of a step, in order. The poses are the effect's, at the step's two ends.
   void tick(const Step& step, const Pose& from, const Pose& to);
@@ -37,15 +48,23 @@ class Emitter {
   EmitterState state() const;
   std::vector<CallbackStatus> callbacks();
   std::string dump_ir();
+  void list_files(FileSet& files) const;
 
  private:
-  bool defines(Hook hook) { return script_ && script_->defines(static_cast<size_t>(hook)); }
+  bool defines(Hook hook) { return script_ && script_->script.defines(static_cast<size_t>(hook)); }
+  void load_script();
   void call(Hook hook, Stream stream);
   void reserve();
   void make_executors(const Obstacles* obstacles);
   std::vector<Executor*> executors();
 
-  size_t room() const { return static_cast<size_t>(record_.capacity) - particles_.size(); }
+  // In succession.cpp.
+  bool can_lend_script(const EmitterPlan& plan, std::span<const double> params, const FileSet& changed) const;
+  void borrow_script(const Emitter& earlier);
+  void carry_on_from(const Emitter& earlier, double time);
+
+  Stopwatch time(Hook hook) { return Stopwatch(timed_ ? &seconds_[static_cast<size_t>(hook)] : nullptr); }
+  size_t room() const { return std::max(static_cast<size_t>(record_.capacity), particles_.size()) - particles_.size(); }
   Rows admit(uint64_t births);
   void set_start_values(Rows rows);
   void initialise(Rows rows, const Slots& slots, const Pass* placing);
@@ -54,11 +73,12 @@ class Emitter {
   void count_as_lost(size_t row);
 
   EmitterPlan& plan_;
+  std::span<const double> params_;
   EmitterRecord record_;
+  EmitterRecord set_up_;  // as `setup` left it
   Journey journey_;
   Requests requests_;
-  Environment environment_;
-  std::optional<Script> script_;
+  std::shared_ptr<EmitterScript> script_;
   bool ticks_ = false;
 
   Births births_;
@@ -78,6 +98,9 @@ class Emitter {
   uint64_t dropped_ = 0;
   uint64_t lost_ = 0;
   bool failed_ = false;
+  size_t first_unfinished_ = SIZE_MAX;  // of the rows, while newborns are being initialised
+  bool timed_;
+  std::array<double, hook_names.size()> seconds_{};
 };
 
 }  // namespace polymote

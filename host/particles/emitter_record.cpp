@@ -25,6 +25,17 @@ std::array<pm_column, 9> EmitterRecord::columns() {
            {&per_metre, 0}}};
 }
 
+void EmitterRecord::take_changes(const EmitterRecord& before, const EmitterRecord& after) {
+  const auto take = [&](auto setting) {
+    if (after.*setting != before.*setting) this->*setting = after.*setting;
+  };
+  take(&EmitterRecord::capacity);
+  take(&EmitterRecord::rate);
+  take(&EmitterRecord::per_metre);
+  take(&EmitterRecord::integrate);
+  take(&EmitterRecord::position);
+}
+
 void EmitterRecord::check(const EmitterDescription& emitter, Hook hook, const EmitterRecord& before) {
   const auto refuse = [&](std::string_view name, auto value, std::string_view rule) {
     throw Error(emitter.script_where,

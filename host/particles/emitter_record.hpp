@@ -14,6 +14,9 @@ struct EmitterRecord {
   /// After a callback. Throws Error if it has set something that it may not.
   void check(const EmitterDescription& emitter, Hook hook, const EmitterRecord& before);
 
+  /// Takes each setting of `after` that differs from `before`.
+  void take_changes(const EmitterRecord& before, const EmitterRecord& after);
+
   int64_t capacity;
   double rate;
   uint8_t integrate;

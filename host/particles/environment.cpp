@@ -63,18 +63,21 @@ constexpr std::array<pm_callback, hook_names.size()> callbacks{{
 
 }  // namespace
 
-Environment::Environment(const EffectDescription& effect, const EmitterDescription& emitter, std::span<double> params) {
+Environment::Environment(const EffectDescription& effect, const EmitterDescription& emitter,
+                         std::span<const double> params)
+    : attributes_(emitter.attributes), param_descriptions_(effect.params), param_values_(params.begin(), params.end()) {
   for (size_t i = 0; i < stored_fields.size(); ++i) {
     particle_fields_.push_back({stored_fields.at(i).data(), stored_docs.at(i), PM_FLOAT32, 0});
   }
-  for (const Attribute& attribute : emitter.attributes) {
+  for (const Attribute& attribute : attributes_) {
     particle_fields_.push_back({attribute.name.c_str(), "An attribute from the effect file.", PM_FLOAT32, 0});
   }
   particle_fields_.insert(particle_fields_.end(), derived.begin(), derived.end());
 
   for (size_t i = 0; i < effect.params.size(); ++i) {
-    param_fields_.push_back({effect.params[i].name.c_str(), "From the effect file.", PM_FLOAT64, PM_FIELD_READ_ONLY});
-    param_columns_.push_back({&params[i], 0});
+    param_fields_.push_back(
+        {param_descriptions_[i].name.c_str(), "From the effect file.", PM_FLOAT64, PM_FIELD_READ_ONLY});
+    param_columns_.push_back({&param_values_[i], 0});
   }
 
   records_[particle_record] = {"Particle", "One particle.", particle_fields_.data(), particle_fields_.size()};

@@ -3,6 +3,7 @@
 
 #include <polymote/plugin_abi.h>
 
+#include <algorithm>
 #include <array>
 #include <span>
 #include <vector>
@@ -26,14 +27,18 @@ inline constexpr uint64_t id_limit = uint64_t{1} << 50U;
 
 class Environment {
  public:
-  /// It points into the descriptions and `params`, which has a value for each of the effect's.
-  Environment(const EffectDescription& effect, const EmitterDescription& emitter, std::span<double> params);
+  /// `params` has a value for each of the effect's.
+  Environment(const EffectDescription& effect, const EmitterDescription& emitter, std::span<const double> params);
   Environment(const Environment&) = delete;
   Environment& operator=(const Environment&) = delete;
 
   const pm_environment& table() const { return table_; }
+  void set_params(std::span<const double> params) { std::copy(params.begin(), params.end(), param_values_.begin()); }
 
  private:
+  std::vector<Attribute> attributes_;
+  std::vector<Param> param_descriptions_;
+  std::vector<double> param_values_;
   std::vector<pm_field> particle_fields_;
   std::vector<pm_field> param_fields_;
   std::vector<pm_column> param_columns_;

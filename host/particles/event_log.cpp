@@ -15,6 +15,12 @@ void EventLog::add(size_t name, size_t emitter, const Vector& position) {
   of_step_.push_back({tallies_[name].name, emitter, position});
 }
 
+void EventLog::carry_on_from(const EventLog& earlier) {
+  numbers_ = earlier.numbers_;
+  tallies_ = earlier.tallies_;
+  for (const auto& [name, number] : numbers_) tallies_[number].name = name;
+}
+
 void EventLog::forget() {
   of_step_.clear();
   for (Tally& tally : tallies_) tally.count = 0;

@@ -21,6 +21,8 @@ class EventLog {
 
   void begin_step() { of_step_.clear(); }
   void add(size_t name, size_t emitter, const Vector& position);
+  /// Takes over the names, with their numbers and counts. It must have none of its own.
+  void carry_on_from(const EventLog& earlier);
   /// As if none had been sent.
   void forget();
 

@@ -12,6 +12,7 @@ class Graveyard {
   explicit Graveyard(const Workshop& workshop);
 
   void add(const Columns& particles, size_t row) { fallen_.append(particles, row); }
+  Columns& fallen() { return fallen_; }
   bool empty() const { return fallen_.size() == 0; }
 
   /// Runs `on_death` for each, by rising id, and forgets them. Throws Error.

@@ -15,6 +15,8 @@ namespace polymote {
 struct Heirloom {
   uint8_t from = 0;
   uint8_t to = 0;
+
+  bool operator==(const Heirloom&) const = default;
 };
 
 class Routes {
@@ -27,6 +29,8 @@ class Routes {
 
   /// An attribute that the sender lacks is not among them.
   std::span<const Heirloom> heirlooms(size_t target) const { return heirlooms_[target]; }
+
+  bool operator==(const Routes&) const = default;
 
  private:
   std::vector<std::string_view> names_;

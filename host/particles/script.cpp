@@ -3,7 +3,10 @@
 #include <fmt/format.h>
 #include <polymote/ext/draft/fields.h>
 
+#include <algorithm>
+
 #include "base/files.hpp"
+#include "base/text.hpp"
 
 namespace polymote {
 namespace {
@@ -37,6 +40,11 @@ Plugin& plugin_for(Runtime& runtime, const std::filesystem::path& script, const 
   std::error_code ignored;
   if (!exists(script, ignored)) throw Error(named_at, fmt::format("the script '{}' does not exist", script.string()));
   return *plugin;
+}
+
+std::filesystem::path script_in(const Plugin& plugin, const std::filesystem::path& script) {
+  if (lower_case(script.extension().string()) == plugin.file_extension()) return script;
+  return std::filesystem::path(script).replace_extension(plugin.file_extension());
 }
 
 Script::Script(Plugin& plugin, std::filesystem::path file, const pm_environment& environment,
@@ -86,6 +94,18 @@ bool Script::may_use(size_t record, size_t field) {
   const auto* const fields = static_cast<const pm_fields*>(script_->extension(PM_EXT_FIELDS));
   if (fields == nullptr || fields->size < sizeof(pm_fields) || fields->uses == nullptr) return true;
   return fields->uses(fields->self, record, field);
+}
+
+void Script::list_files(FileSet& files) const {
+  files.insert(normal_path(file_));
+  for (const auto& [path, text] : sources_) files.insert(normal_path(path));
+}
+
+bool Script::has_read(const FileSet& files) const {
+  if (files.empty()) return false;
+  FileSet own;
+  list_files(own);
+  return std::any_of(own.begin(), own.end(), [&](const auto& file) { return files.contains(file); });
 }
 
 const std::string& Script::source(const std::filesystem::path& path) {

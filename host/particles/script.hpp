@@ -9,11 +9,15 @@
 
 #include "particles/host_functions.hpp"
 #include "particles/runtime.hpp"
+#include "particles/succession.hpp"
 
 namespace polymote {
 
 /// The plugin that runs this script. Throws Error if there is none, or the runtime's options refuse it.
 Plugin& plugin_for(Runtime& runtime, const std::filesystem::path& script, const Location& named_at);
+
+/// The script's twin in the plugin's language.
+std::filesystem::path script_in(const Plugin& plugin, const std::filesystem::path& script);
 
 class Script : private CallContext {
  public:
@@ -47,6 +51,9 @@ class Script : private CallContext {
 
   const pm_environment& environment() const { return environment_; }
   const std::filesystem::path& file() const { return file_; }
+  /// Adds it and the helpers that it has read so far.
+  void list_files(FileSet& files) const;
+  bool has_read(const FileSet& files) const;
 
  private:
   const std::string& source(const std::filesystem::path& path);

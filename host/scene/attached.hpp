@@ -11,6 +11,9 @@ class AttachedEffect {
   /// `options` lacks the pose and `playing`. Throws Error.
   AttachedEffect(const Attachment& attachment, Effect& effect, const Body& body, uint64_t seed,
                  InstanceOptions options);
+  AttachedEffect(const Attachment& attachment, Effect& effect, const Succession<Instance>& succession,
+                 const InstanceOptions& options)
+      : attachment_(attachment), instance_(effect, succession, options) {}
 
   Instance& instance() { return instance_; }
 

@@ -116,6 +116,11 @@ void set(const Call& call) {
 }
 
 template <void (*work)(const Call&)>
+void order(const Call& call) {
+  if (!call.self.resuming) work(call);
+}
+
+template <void (*work)(const Call&)>
 pm_function function(const char* module, const char* name, const char* doc, std::span<const pm_parameter> parameters,
                      std::span<const pm_parameter> results = {}) {
   const auto call = [](pm_context* context, const pm_value* arguments, pm_value* values) -> const char* {
@@ -141,20 +146,21 @@ constexpr std::array set_parameters{text("name"), text("param"), number("value")
 
 std::vector<pm_function> all_functions() {
   std::vector<pm_function> functions{
-      function<translate>("body", "translate", "Moves along the world's axes.", xyz),
-      function<translate_local>("body", "translate_local", "Moves along its own axes; +Z is forward.", xyz),
-      function<rotate>("body", "rotate", "Turns about the world's axes, by radians applied Y, X, Z.", xyz),
-      function<rotate_local>("body", "rotate_local", "Turns about its own axes, by radians applied Y, X, Z.", xyz),
-      function<set_euler>("body", "set_euler", "Sets the rotation, as radians applied Y, X, Z.", xyz),
+      function<order<translate>>("body", "translate", "Moves along the world's axes.", xyz),
+      function<order<translate_local>>("body", "translate_local", "Moves along its own axes; +Z is forward.", xyz),
+      function<order<rotate>>("body", "rotate", "Turns about the world's axes, by radians applied Y, X, Z.", xyz),
+      function<order<rotate_local>>("body", "rotate_local", "Turns about its own axes, by radians applied Y, X, Z.",
+                                    xyz),
+      function<order<set_euler>>("body", "set_euler", "Sets the rotation, as radians applied Y, X, Z.", xyz),
       function<position>("body", "position", "The centre of the box's base.", {}, xyz),
-      function<teleport>("body", "teleport", "Goes there at once, and leaves no particles on the way.", xyz),
+      function<order<teleport>>("body", "teleport", "Goes there at once, and leaves no particles on the way.", xyz),
       function<ask<&Keyboard::held>>("keys", "held", "Whether the key is down in this step.", named, truth),
       function<ask<&Keyboard::pressed>>("keys", "pressed", "Whether it went down since the last step.", named, truth),
       function<ask<&Keyboard::released>>("keys", "released", "Whether it came up since the last step.", named, truth),
-      function<play>("effects", "play", "Starts an attached effect.", named),
-      function<stop>("effects", "stop", "Ends its births. Live particles play on.", named),
-      function<burst>("effects", "burst", "Adds births to one of its emitters.", burst_parameters),
-      function<set>("effects", "set", "Changes one of its params, within the param's range.", set_parameters),
+      function<order<play>>("effects", "play", "Starts an attached effect.", named),
+      function<order<stop>>("effects", "stop", "Ends its births. Live particles play on.", named),
+      function<order<burst>>("effects", "burst", "Adds births to one of its emitters.", burst_parameters),
+      function<order<set>>("effects", "set", "Changes one of its params, within the param's range.", set_parameters),
   };
   for (const pm_function& shared : host_functions()) {
     const std::string_view name = shared.name;
@@ -201,6 +207,12 @@ void Behaviour::start() {
   if (script_.defines(start_callback))
     script_.call(start_callback, 1, nullptr, stream_key(key_, 0, Stream::setup), nullptr);
   updates_ = script_.defines(update_callback);
+}
+
+// The script points at its surroundings, so the new ones must take the very same place.
+void Behaviour::move_to(const Surroundings& surroundings) {
+  std::destroy_at(&surroundings_);
+  std::construct_at(&surroundings_, surroundings);
 }
 
 std::vector<std::string_view> Behaviour::callbacks() {

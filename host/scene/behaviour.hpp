@@ -22,6 +22,8 @@ struct Surroundings : pm_environment {
   const ObjectDescription& object;
   std::span<const std::unique_ptr<AttachedEffect>> effects;  // in the order of the description's
   mutable std::string fault;                                 // the last that a function raised
+  /// While a script starts again in the middle of a run, its orders to the body and the effects are ignored.
+  bool resuming = false;
 };
 
 class Behaviour {
@@ -32,6 +34,10 @@ class Behaviour {
   void start();
   void update(uint64_t step, double dt);
 
+  /// For a successor of its object.
+  void move_to(const Surroundings& surroundings);
+
+  const Script& script() const { return script_; }
   /// Those that the script defines.
   std::vector<std::string_view> callbacks();
 

@@ -15,6 +15,14 @@ Body::Body(const ObjectDescription& description, Solids& solids)
   if (description.solid) solid_ = solids.add(box(), description.bounce, description.friction);
 }
 
+void Body::carry_on_from(const Body& earlier) {
+  if (description_.pose != earlier.description_.pose) return;
+  pose_ = earlier.pose_;
+  earlier_pose_ = earlier.earlier_pose();
+  fall_speed_ = earlier.fall_speed_;
+  place(pose_.position);
+}
+
 void Body::begin_step() {
   earlier_pose_ = pose_;
   teleported_ = false;

@@ -14,6 +14,9 @@ class Body {
  public:
   Body(const ObjectDescription& description, Solids& solids);
 
+  /// Goes to where the other has got to, unless its description starts it elsewhere.
+  void carry_on_from(const Body& earlier);
+
   const Pose& pose() const { return pose_; }
   /// At the start of the last step, or the same as `pose` after a teleport.
   const Pose& earlier_pose() const { return teleported_ ? pose_ : earlier_pose_; }

@@ -61,6 +61,9 @@ struct SceneDescription {
   std::optional<size_t> follow;  // the object from which the camera's target is measured
 };
 
+/// Its own file, and the effects, scripts, textures and shaders that it names.
+std::vector<std::filesystem::path> named_files(const SceneDescription& scene);
+
 /// A script that the scene names, and the object or emitter that it belongs to.
 struct ScriptUse {
   const std::string& owner;

@@ -28,37 +28,6 @@ std::string Playing::path_of(size_t emitter) const {
   return object.empty() ? own : fmt::format("{}/{}/{}", object, name, own);
 }
 
-Scene::Scene(Runtime& runtime, SceneDescription description, SceneOptions options)
-    : runtime_(runtime), description_(std::move(description)), keyboard_(std::move(options.keys)) {
-  for (const ScriptUse& script : script_uses(description_)) {
-    if (!script.file.empty()) require_file(script.file, "script", script.where);
-  }
-  for (const EffectDescription& effect : description_.effects) effects_.emplace_back(runtime, effect, options.tier);
-  if (description_.lone_effect) {
-    lone_effect_ = std::make_unique<Instance>(effects_.front(), options.seed,
-                                              InstanceOptions{.keep_history = options.keep_history});
-    playing_.push_back({*lone_effect_});
-  }
-  for (const ObjectDescription& object : description_.objects) objects_.emplace_back(object, solids_);
-  for (Object& object : objects_) object.body.get_clear();
-  for (Object& object : objects_) attach_effects(object, options);
-  start_behaviours(options.seed);
-  for (Object& object : objects_) {
-    object.body.begin_step();
-    for (const auto& effect : object.effects) effect->follow(object.body, true);
-  }
-  if (description_.follow) earlier_focus_ = focus_ = objects_[*description_.follow].body.pose().position;
-}
-
-void Scene::attach_effects(Object& object, const SceneOptions& options) {
-  const InstanceOptions shared{.keep_history = options.keep_history, .obstacles = solids_.empty() ? nullptr : &solids_};
-  for (const Attachment& attachment : object.description.effects) {
-    object.effects.push_back(std::make_unique<AttachedEffect>(attachment, effects_[attachment.effect], object.body,
-                                                              seed_of_effect(options.seed, playing_.size()), shared));
-    playing_.push_back({object.effects.back()->instance(), object.description.name, attachment.name});
-  }
-}
-
 template <class Work>
 void Scene::guarded(Object& object, const Work& work) {
   try {
@@ -68,19 +37,66 @@ void Scene::guarded(Object& object, const Work& work) {
   }
 }
 
-void Scene::start_behaviours(uint64_t seed) {
+Scene::Scene(Runtime& runtime, SceneDescription description, SceneOptions options)
+    : runtime_(runtime), description_(std::move(description)), keyboard_(std::move(options.keys)) {
+  load_effects(options);
+  play_lone_effect(options);
+  for (const ObjectDescription& object : description_.objects) objects_.emplace_back(object, solids_);
+  for (Object& object : objects_) object.body.get_clear();
+  for (Object& object : objects_) {
+    for (const Attachment& attachment : object.description.effects) attach(object, attachment, options);
+  }
   for (Object& object : objects_) {
     const ObjectDescription& own = object.description;
     if (own.behaviour.empty()) continue;
-    Plugin& plugin = plugin_for(runtime_, own.behaviour, own.behaviour_where);
-    object.language = plugin.language();
-    guarded(object, [&] {
-      object.behaviour = std::make_unique<Behaviour>(plugin, Surroundings(own, object.body, object.effects, keyboard_),
-                                                     runtime_.options, seed);
-      object.behaviour->start();
-      object.defined = object.behaviour->callbacks();
-    });
+    plugin_for(runtime_, own.behaviour, own.behaviour_where);  // the lack of one is the scene's fault
+    guarded(object, [&] { start_behaviour(object, options.seed, false); });
   }
+  for (Object& object : objects_) {
+    object.body.begin_step();
+    for (const auto& effect : object.effects) effect->follow(object.body, true);
+  }
+  if (description_.follow) earlier_focus_ = focus_ = followed_position();
+}
+
+void Scene::load_effects(const SceneOptions& options) {
+  for (const ScriptUse& script : script_uses(description_)) {
+    if (!script.file.empty()) require_file(script.file, "script", script.where);
+  }
+  for (const EffectDescription& effect : description_.effects) {
+    options.tier_of ? effects_.emplace_back(runtime_, effect, options.tier_of)
+                    : effects_.emplace_back(runtime_, effect, options.tier);
+  }
+}
+
+InstanceOptions Scene::instance_options(const SceneOptions& options) const {
+  return {
+      .keep_history = options.keep_history, .obstacles = solids_.empty() ? nullptr : &solids_, .timed = options.timed};
+}
+
+void Scene::play_lone_effect(const SceneOptions& options) {
+  if (!description_.lone_effect) return;
+  if (!lone_effect_)
+    lone_effect_ = std::make_unique<Instance>(effects_.front(), options.seed, instance_options(options));
+  playing_.push_back({*lone_effect_});
+}
+
+void Scene::attach(Object& object, const Attachment& attachment, const SceneOptions& options) {
+  object.effects.push_back(std::make_unique<AttachedEffect>(attachment, effects_[attachment.effect], object.body,
+                                                            seed_of_effect(options.seed, playing_.size()),
+                                                            instance_options(options)));
+  playing_.push_back({object.effects.back()->instance(), object.description.name, attachment.name});
+}
+
+void Scene::start_behaviour(Object& object, uint64_t seed, bool resuming) {
+  const ObjectDescription& own = object.description;
+  Plugin& plugin = plugin_for(runtime_, own.behaviour, own.behaviour_where);
+  object.language = plugin.language();
+  Surroundings surroundings(own, object.body, object.effects, keyboard_);
+  surroundings.resuming = resuming;
+  object.behaviour = std::make_shared<Behaviour>(plugin, surroundings, runtime_.options, seed);
+  object.behaviour->start();
+  object.defined = object.behaviour->callbacks();
 }
 
 /// Many objects may share a script and so its faults, and each fault is shown in full only once.

@@ -24,6 +24,8 @@ struct SceneOptions {
   uint64_t seed = 0;
   bool keep_history = false;    // as in InstanceOptions
   std::vector<KeyChange> keys;  // to replay, in the order of time
+  bool timed = false;           // as in InstanceOptions
+  TierOf tier_of;               // in place of `tier`, if it is set
 };
 
 struct Object {
@@ -36,7 +38,7 @@ struct Object {
   std::string_view language;              // empty without a behaviour
   std::vector<std::string_view> defined;  // the callbacks that its behaviour has
   bool stopped = false;                   // its behaviour failed
-  std::unique_ptr<Behaviour> behaviour;   // last, since a script's finalisers may use the rest
+  std::shared_ptr<Behaviour> behaviour;   // last, since a script's finalisers may use the rest
 };
 
 /// An effect that is playing, and where. Both names are empty for a lone effect.
@@ -53,8 +55,14 @@ class Scene {
  public:
   /// Loads the effects and the behaviours, and runs each `start`. Throws Error, except for errors in behaviours.
   Scene(Runtime& runtime, SceneDescription description, SceneOptions options = {});
+  /// Carries on from another: its objects and effects are matched by name. Throws Error, for a behaviour too. Call
+  /// `claim_behaviours` before the first step, and from then on only destroy the other.
+  Scene(Runtime& runtime, SceneDescription description, const SceneOptions& options,
+        const Succession<Scene>& succession);
   Scene(const Scene&) = delete;
   Scene& operator=(const Scene&) = delete;
+
+  void claim_behaviours();
 
   /// Runs one fixed step. It returns false if an effect has failed. An error in a behaviour goes to the runtime's
   /// `report` and stops that behaviour alone.
@@ -73,6 +81,8 @@ class Scene {
   /// By object, then in the order of the file.
   std::span<const Playing> effects() const { return playing_; }
   EventCounts event_counts() const;
+  /// Adds the scripts and helpers that have been read.
+  void list_files(FileSet& files) const;
   Keyboard& keyboard() { return keyboard_; }
 
   /// What to add to the camera's target, `share` of the way through the last step. It trails the followed object a
@@ -80,8 +90,14 @@ class Scene {
   Vector focus(double share) const;
 
  private:
-  void attach_effects(Object& object, const SceneOptions& options);
-  void start_behaviours(uint64_t seed);
+  void load_effects(const SceneOptions& options);
+  InstanceOptions instance_options(const SceneOptions& options) const;
+  void play_lone_effect(const SceneOptions& options);
+  void attach(Object& object, const Attachment& attachment, const SceneOptions& options);
+  void start_behaviour(Object& object, uint64_t seed, bool resuming);
+  void reattach_effects(Object& object, const Object* before, const FileSet& changed, const SceneOptions& options);
+  void renew_behaviour(Object& object, const Object* before, const FileSet& changed, uint64_t seed);
+  const Vector& followed_position() const { return objects_[description_.follow.value()].body.pose().position; }
   template <class Work>
   void guarded(Object& object, const Work& work);
   void stop(Object& object, Diagnostic fault);

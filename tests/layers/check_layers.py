@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 # A folder of host/ may include itself and those before it.
-LAYERS = ["include", "base", "loader", "kernel", "backends", "effect", "particles", "scene",
-          "render", "bake", "viewer", "cli"]
+LAYERS = [
+    "include", "base", "loader", "kernel", "backends", "effect", "particles", "scene", "live", "render", "bake",
+    "viewer", "cli",
+]
 FIRST_TO_DRAW = LAYERS.index("render")
 CLIENTS = ["plugins", "scripts", "examples"]
 

@@ -1,0 +1,32 @@
+// How something that is loaded anew carries on from what was playing before.
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+#include <filesystem>
+#include <set>
+
+namespace polymote {
+
+/// Absolute and lexically normal.
+using FileSet = std::set<std::filesystem::path>;
+
+inline std::filesystem::path normal_path(const std::filesystem::path& file) {
+  return absolute(file).lexically_normal();
+}
+
+/// The predecessor is left as it is, so it can play on if its successor fails to load. They share the scripts that have
+/// not changed, and so only one of them may be stepped from then on.
+template <class Playing>
+struct Succession {
+  const Playing& from;
+  const FileSet& changed;  // since it was loaded
+};
+
+/// The first step of the new length that starts no earlier, so that no particle is younger than 0.
+inline uint64_t rescaled_steps(uint64_t steps, double old_rate, double new_rate) {
+  return old_rate == new_rate ? steps
+                              : static_cast<uint64_t>(std::ceil(static_cast<double>(steps) * new_rate / old_rate));
+}
+
+}  // namespace polymote
