@@ -1,2 +1,3 @@
 find_package(TBB REQUIRED)
-polymote_add_layer(base PUBLIC fmt::fmt PRIVATE TBB::tbb)
+find_package(Threads REQUIRED)
+polymote_add_layer(base PUBLIC fmt::fmt PRIVATE TBB::tbb Threads::Threads)

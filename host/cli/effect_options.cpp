@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <cstdlib>
 #include <utility>
 
 #include "base/files.hpp"
@@ -40,6 +41,18 @@ Precision parse_precision(const std::string& text) {
   if (lower_case(text) == "exact") return Precision::exact;
   if (lower_case(text) == "fast") return Precision::fast;
   throw UsageError(fmt::format("'{}' is neither exact nor fast", printable(text)));
+}
+
+double parse_time_limit(const std::string& text) {
+  const double seconds = parse_number(text);
+  if (seconds <= 0) throw UsageError(fmt::format("'{}' is not more than 0 seconds", printable(text)));
+  return seconds;
+}
+
+/// The main thread is still inside the script, so nothing may be unwound or destroyed.
+[[noreturn]] void give_up(const Diagnostic& diagnostic) {
+  std::fputs(to_string(diagnostic).c_str(), stderr);
+  std::_Exit(EXIT_FAILURE);
 }
 
 LanguageChoice parse_language(const std::string& text) {
@@ -167,6 +180,8 @@ std::vector<Option> EffectOptions::for_every_tier_with(std::vector<Option> own) 
   own.push_back(count_option("--seed", "The seed of the random numbers (0)", seed));
   own.push_back(count_option("--threads", "The most threads to use", threads, 1, max_threads));
   own.push_back(plugin_path_option(plugin_paths));
+  own.push_back({"--time-limit", "S", "Seconds that one call of a script may take (2)",
+                 [this](const std::string& text) { time_limit = parse_time_limit(text); }});
   own.push_back(flag_option("--no-trusted", "Refuse Python and native code", no_trusted));
   return own;
 }
@@ -177,7 +192,9 @@ RuntimeOptions EffectOptions::runtime_options() const {
           .threads = static_cast<unsigned>(threads),
           .allow_trusted = !no_trusted,
           .report = [show](const Diagnostic& diagnostic) { show(to_string(diagnostic)); },
-          .print = show};
+          .print = show,
+          .time_limit = time_limit,
+          .stuck = give_up};
 }
 
 SceneDescription EffectOptions::describe(Plugins& plugins) const {

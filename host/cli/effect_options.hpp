@@ -47,6 +47,7 @@ struct EffectOptions {
   uint64_t threads = 0;  // 0 if not given
   std::vector<std::filesystem::path> plugin_paths;
   bool no_trusted = false;
+  double time_limit = RuntimeOptions().time_limit;
 };
 
 Option plugin_path_option(std::vector<std::filesystem::path>& target);

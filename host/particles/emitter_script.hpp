@@ -11,7 +11,7 @@ struct EmitterScript {
   /// Runs the top-level code. Throws Error.
   EmitterScript(const EmitterPlan& plan, std::span<const double> params, RandomKey<uint32_t> key)
       : environment(plan.effect, plan.description, params),
-        script(*plan.plugin, plan.description.script, environment.table(), plan.runtime.options, key) {}
+        script(*plan.plugin, plan.description.script, environment.table(), plan.runtime, key) {}
 
   Environment environment;
   Script script;

@@ -12,6 +12,7 @@ namespace polymote {
 namespace {
 
 constexpr size_t first_probe_rows = 32;
+constexpr size_t first_stretch_rows = 256;
 
 using ProbeFlags = std::array<uint8_t, batch_rows>;
 
@@ -107,7 +108,19 @@ void Executor::find_last_writers(Specialisation& kernels, Rows rows) {
   last_writers_.erase(std::unique(last_writers_.begin(), last_writers_.end()), last_writers_.end());
 }
 
+// An endless loop costs each row thousands of rounds before it bails, and the time limit can stop it only in a replay.
+// So a kernel that loops takes its rows in stretches, and a short one first.
 void Executor::run_compiled(Specialisation& kernels, Rows rows) {
+  if (!kernels.loops()) return run_stretch(kernels, rows);
+  const size_t longest = runtime_.threads.count() * least_rows_a_job;
+  for (size_t width = first_stretch_rows; !rows.empty(); width = longest) {
+    const Rows stretch{rows.begin, std::min(rows.begin + width, rows.end)};
+    run_stretch(kernels, stretch);
+    rows.begin = stretch.end;
+  }
+}
+
+void Executor::run_stretch(Specialisation& kernels, Rows rows) {
   if (!kernels.trace().scratch.empty()) {
     find_last_writers(kernels, rows);
     for (const size_t row : last_writers_) {

@@ -36,6 +36,7 @@ class Executor {
   size_t first_bail(Specialisation& kernels, Rows rows);
   void find_last_writers(Specialisation& kernels, Rows rows);
   void run_compiled(Specialisation& kernels, Rows rows);
+  void run_stretch(Specialisation& kernels, Rows rows);
   void run_and_replay(Specialisation& kernels, Rows rows);
   uint8_t run_and_call(const Pass& pass, CallSites& calls, Rows rows);
   void replay(size_t row);

@@ -29,7 +29,7 @@ struct CallContext : pm_context {
   void begin(RandomKey<uint32_t> key, const int64_t* ids) {
     batch_key_ = key;
     ids_ = ids;
-    row = 0;
+    __atomic_store_n(&row, 0, __ATOMIC_RELAXED);  // the watchdog reads it
     drawing_row_ = SIZE_MAX;
   }
 

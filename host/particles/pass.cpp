@@ -12,9 +12,6 @@ using backends::row_padding;
 constexpr size_t most_arrays = most_floats + 2 + extra::count;
 constexpr size_t most_columns = most_arrays + spare::count + kernel::max_deferred_calls * (1 + most_floats);
 
-/// Fewer rows than this are done sooner than another thread wakes.
-constexpr size_t least_rows_a_job = 8192;
-
 /// Jobs meet on a cache line's edge in every column, the flags included.
 constexpr size_t job_alignment = 64;
 static_assert(job_alignment % row_padding == 0);

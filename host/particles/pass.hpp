@@ -16,6 +16,9 @@ namespace polymote {
 /// Most rows that go through a pass with spare columns at once. Those then stay in the first-level cache.
 inline constexpr size_t batch_rows = 1024;
 
+/// Fewer rows than this are done sooner than another thread wakes.
+inline constexpr size_t least_rows_a_job = 8192;
+
 struct Rows {
   size_t begin = 0;
   size_t end = 0;

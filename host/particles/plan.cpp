@@ -64,6 +64,11 @@ const Pass& HostPasses::after(Phase phase) {
   return cached(after_[static_cast<size_t>(phase)], [&] { return stages_.after(phase); });
 }
 
+Specialisation::Specialisation(HostPasses& host, kernel::Trace trace, const Routes& routes)
+    : host_(host), trace_(std::move(trace)), calls_(trace_, routes, host.stages().real()) {
+  for (kernel::Id id = 0; id < trace_.code.size() && !loops_; ++id) loops_ = trace_.code[id].op == kernel::Op::loop;
+}
+
 const Pass& Specialisation::fused(Phase phase) {
   std::optional<Pass>& pass = passes_[static_cast<size_t>(phase)].fused;
   if (!pass) pass = host_.compile(host_.stages().fused(phase, &trace_, &calls_));

@@ -55,12 +55,13 @@ class HostPasses {
 /// A callback compiled for one shape of the script's state, or the finding that it cannot be.
 class Specialisation {
  public:
-  Specialisation(HostPasses& host, kernel::Trace trace, const Routes& routes)
-      : host_(host), trace_(std::move(trace)), calls_(trace_, routes, host.stages().real()) {}
+  Specialisation(HostPasses& host, kernel::Trace trace, const Routes& routes);
 
   const HostPasses& host() const { return host_; }
   const kernel::Trace& trace() const { return trace_; }
   CallSites& calls() { return calls_; }
+  /// Whether the script has a loop that was not unrolled.
+  bool loops() const { return loops_; }
 
   const Pass& fused(Phase phase);
   /// Raises a flag in the rows that will bail.
@@ -78,6 +79,7 @@ class Specialisation {
   HostPasses& host_;
   kernel::Trace trace_;
   CallSites calls_;
+  bool loops_ = false;
   std::array<Passes, phase_count> passes_;
 };
 

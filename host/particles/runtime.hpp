@@ -1,4 +1,4 @@
-// What all the effects of one host share: plugins, threads, compiled kernels and where messages go.
+// What all the effects of one host share: plugins, threads, the watchdog, compiled kernels and where messages go.
 #pragma once
 
 #include <cstdint>
@@ -10,6 +10,7 @@
 #include "backends/kernel_cache.hpp"
 #include "base/diagnostic.hpp"
 #include "base/threads.hpp"
+#include "base/watchdog.hpp"
 #include "loader/plugins.hpp"
 
 namespace polymote {
@@ -20,16 +21,23 @@ struct RuntimeOptions {
   bool allow_trusted = true;  // false refuses plugins whose scripts can reach the system
   DiagnosticSink report = [](const Diagnostic&) {};
   std::function<void(std::string_view)> print = [](std::string_view) {};
+  double time_limit = 2;  // seconds that a script may spend on one particle, or on any other one call
+  /// A script is past a limit and cannot be stopped, so its call may never return. This runs on another thread.
+  DiagnosticSink stuck = [](const Diagnostic&) {};
 };
 
 /// It outlives its effects. One thread at a time may use it and them.
 struct Runtime {
   explicit Runtime(RuntimeOptions settings)
-      : options(std::move(settings)), plugins(options.plugin_folders), threads(options.threads) {}
+      : options(std::move(settings)),
+        plugins(options.plugin_folders),
+        threads(options.threads),
+        watchdog({.seconds = options.time_limit}, options.stuck) {}
 
   RuntimeOptions options;
   Plugins plugins;
   Threads threads;
+  Watchdog watchdog;
   backends::KernelCache kernels;
 };
 

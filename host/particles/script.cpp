@@ -4,12 +4,15 @@
 #include <polymote/ext/draft/fields.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/files.hpp"
 #include "base/text.hpp"
 
 namespace polymote {
 namespace {
+
+constexpr double longest_pause = 60;  // seconds; pm_context::set_interrupt promises it
 
 /// By name alone: a link that someone has put in the folder is theirs to follow.
 bool is_inside(const std::filesystem::path& path, const std::filesystem::path& folder) {
@@ -47,9 +50,50 @@ std::filesystem::path script_in(const Plugin& plugin, const std::filesystem::pat
   return std::filesystem::path(script).replace_extension(plugin.file_extension());
 }
 
-Script::Script(Plugin& plugin, std::filesystem::path file, const pm_environment& environment,
-               const RuntimeOptions& options, RandomKey<uint32_t> key)
-    : CallContext{}, file_(std::move(file)), environment_(environment), options_(options) {
+Script::Script(Plugin& plugin, std::filesystem::path file, const pm_environment& environment, Runtime& runtime,
+               RandomKey<uint32_t> key)
+    : CallContext{},
+      file_(std::move(file)),
+      environment_(environment),
+      options_(runtime.options),
+      watched_(runtime.watchdog, file_.string(), row) {
+  offer_services();
+  IScriptEngine& engine = plugin.engine();  // starting a runtime is not on the script's clock
+  begin(key, nullptr);
+  try {
+    const Watchdog::Call watch(watched_);
+    script_ = engine.load(file_.c_str(), environment, *this);
+  } catch (const PluginFailed&) {
+    throw Error(take_error());
+  }
+  if (watched_.overran()) {
+    Diagnostic error = take_error();
+    unload();
+    throw Error(std::move(error));
+  }
+  watched_.end_wait();
+  compile_ = complete(static_cast<const pm_compile*>(script_->extension(PM_EXT_COMPILE)));
+}
+
+Script::~Script() {
+  const bool told = watched_.overran();
+  error_.reset();
+  unload();
+  if (told || (!error_ && !watched_.overran())) return;
+  // Its work is done and sound, so this fails nothing.
+  Diagnostic late = take_error();
+  late.severity = Severity::warning;
+  options_.report(late);
+}
+
+void Script::unload() {
+  outbox = nullptr;
+  begin({}, nullptr);  // a finaliser may draw, and the last batch's ids may be gone
+  const Watchdog::Call watch(watched_);
+  script_.reset();
+}
+
+void Script::offer_services() {
   size = sizeof(pm_context);
   read_source = [](pm_context* context, const char* path, size_t* length, const char** error) -> const char* {
     try {
@@ -62,21 +106,21 @@ Script::Script(Plugin& plugin, std::filesystem::path file, const pm_environment&
     }
   };
   report = [](pm_context* context, const pm_diagnostic* diagnostic) { of(context).receive(*diagnostic); };
-  print = [](pm_context* context, const char* text, size_t length) { of(context).options_.print({text, length}); };
-
-  begin(key, nullptr);
-  try {
-    script_ = plugin.engine().load(file_.c_str(), environment, *this);
-  } catch (const PluginFailed&) {
-    fail();
-  }
-  compile_ = complete(static_cast<const pm_compile*>(script_->extension(PM_EXT_COMPILE)));
-}
-
-Script::~Script() {
-  outbox = nullptr;
-  begin({}, nullptr);  // a finaliser may draw, and the last batch's ids may be gone
-  script_.reset();
+  print = [](pm_context* context, const char* text, size_t length) {
+    Script& script = of(context);
+    script.watched_.begin_wait(INFINITY);  // a pager may be holding the output up
+    script.options_.print({text, length});
+    script.watched_.end_wait();
+  };
+  set_interrupt = [](pm_context* context, void (*interrupt)(void*), void* self) {
+    Watchdog::Subject& watched = of(context).watched_;
+    watched.set_interrupt(interrupt, self);
+    if (interrupt == nullptr) {
+      watched.begin_wait(longest_pause);
+    } else {
+      watched.end_wait();
+    }
+  };
 }
 
 void Script::call(size_t callback, size_t count, const pm_column* const* arguments, RandomKey<uint32_t> key,
@@ -84,10 +128,12 @@ void Script::call(size_t callback, size_t count, const pm_column* const* argumen
   ++epoch_;
   begin(key, ids);
   try {
-    script_->call({sizeof(pm_batch), callback, count, arguments});
+    const Watchdog::Call watch(watched_);
+    if (!watched_.overran()) script_->call({sizeof(pm_batch), callback, count, arguments});
   } catch (const PluginFailed&) {
-    fail();
+    throw Error(take_error());
   }
+  if (watched_.overran()) throw Error(take_error());
 }
 
 bool Script::may_use(size_t record, size_t field) {
@@ -129,9 +175,12 @@ void Script::receive(const pm_diagnostic& diagnostic) {
   error_ = std::move(received);
 }
 
-void Script::fail() {
-  if (!error_) throw Error({file_.string()}, "the script failed, and its plugin did not say why");
-  throw Error(*std::exchange(error_, std::nullopt));
+Diagnostic Script::take_error() {
+  Diagnostic error =
+      std::exchange(error_, std::nullopt)
+          .value_or(Diagnostic{Severity::error, {file_.string()}, "the script failed, and its plugin did not say why"});
+  if (watched_.overran()) error.message = watched_.complaint();
+  return error;
 }
 
 }  // namespace polymote

@@ -22,7 +22,7 @@ std::filesystem::path script_in(const Plugin& plugin, const std::filesystem::pat
 class Script : private CallContext {
  public:
   /// Loads the file and runs its top-level code, which draws with `key`. Throws Error.
-  Script(Plugin& plugin, std::filesystem::path file, const pm_environment& environment, const RuntimeOptions& options,
+  Script(Plugin& plugin, std::filesystem::path file, const pm_environment& environment, Runtime& runtime,
          RandomKey<uint32_t> key);
   Script(const Script&) = delete;
   Script& operator=(const Script&) = delete;
@@ -36,7 +36,8 @@ class Script : private CallContext {
 
   bool defines(size_t callback) { return script_->defines(callback); }
 
-  /// Runs a callback in the interpreter. `ids` is as for CallContext::begin. Throws Error.
+  /// Runs a callback in the interpreter. `ids` is as for CallContext::begin. Throws Error, and does so ever
+  /// after once the watchdog has stopped the script.
   void call(size_t callback, size_t count, const pm_column* const* arguments, RandomKey<uint32_t> key,
             const int64_t* ids);
 
@@ -56,9 +57,11 @@ class Script : private CallContext {
   bool has_read(const FileSet& files) const;
 
  private:
+  void offer_services();
+  void unload();
   const std::string& source(const std::filesystem::path& path);
   void receive(const pm_diagnostic& diagnostic);
-  [[noreturn]] void fail();
+  Diagnostic take_error();
 
   std::filesystem::path file_;
   const pm_environment& environment_;
@@ -69,6 +72,7 @@ class Script : private CallContext {
   uint64_t epoch_ = 1;
   const pm_compile* compile_ = nullptr;
   std::unique_ptr<IScript> script_;
+  Watchdog::Subject watched_;
 };
 
 }  // namespace polymote

@@ -198,10 +198,10 @@ Surroundings::Surroundings(const ObjectDescription& own, Body& own_body,
                            std::span<const std::unique_ptr<AttachedEffect>> own_effects, const Keyboard& keys)
     : pm_environment(shared_environment()), body(own_body), keyboard(keys), object(own), effects(own_effects) {}
 
-Behaviour::Behaviour(Plugin& plugin, const Surroundings& surroundings, const RuntimeOptions& options, uint64_t seed)
+Behaviour::Behaviour(Plugin& plugin, const Surroundings& surroundings, Runtime& runtime, uint64_t seed)
     : surroundings_(surroundings),
       key_(object_key(seed, surroundings.object.name)),
-      script_(plugin, surroundings.object.behaviour, surroundings_, options, stream_key(key_, 0, Stream::top_level)) {}
+      script_(plugin, surroundings.object.behaviour, surroundings_, runtime, stream_key(key_, 0, Stream::top_level)) {}
 
 void Behaviour::start() {
   if (script_.defines(start_callback))

@@ -29,7 +29,7 @@ struct Surroundings : pm_environment {
 class Behaviour {
  public:
   /// Loads the script and runs its top-level code. Throws Error, as the other members do.
-  Behaviour(Plugin& plugin, const Surroundings& surroundings, const RuntimeOptions& options, uint64_t seed);
+  Behaviour(Plugin& plugin, const Surroundings& surroundings, Runtime& runtime, uint64_t seed);
 
   void start();
   void update(uint64_t step, double dt);

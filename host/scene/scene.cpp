@@ -94,7 +94,7 @@ void Scene::start_behaviour(Object& object, uint64_t seed, bool resuming) {
   object.language = plugin.language();
   Surroundings surroundings(own, object.body, object.effects, keyboard_);
   surroundings.resuming = resuming;
-  object.behaviour = std::make_shared<Behaviour>(plugin, surroundings, runtime_.options, seed);
+  object.behaviour = std::make_shared<Behaviour>(plugin, surroundings, runtime_, seed);
   object.behaviour->start();
   object.defined = object.behaviour->callbacks();
 }

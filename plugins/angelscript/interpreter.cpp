@@ -60,7 +60,7 @@ void Interpreter::call(const pm_batch& batch) {
   const std::unique_ptr<Bindings, decltype(forget)> during_batch(&program_.bindings(), forget);
 
   for (size_t row = 0; row < batch.count; ++row) {
-    host_.row = row;
+    set_row(host_, row);
     program_.context().Prepare(function);
     for (asUINT i = 0; i < arguments.size(); ++i) pass(i, arguments[i], batch.arguments[i], row);
 

@@ -1,5 +1,7 @@
 #include "row_loop.hpp"
 
+#include <polymote/script_engine.hpp>
+
 #include "bytecode.hpp"
 #include "plain_fields.hpp"
 
@@ -126,7 +128,7 @@ int RowLoop::advance(lua_State* state) {
   if (row == batch_->count) return 0;
 
   if (room_ > LUA_MINSTACK) luaL_checkstack(state, room_, nullptr);
-  context_.row = row;
+  set_row(context_, row);
   int given = 0;
   for (size_t i = 0; i < records_.size(); ++i) {
     if (records_[i]) {

@@ -34,7 +34,7 @@ class NativeScript final : public IScript {
     if (!defines(batch.callback)) return;
     gather_arguments(batch);
     const pm_native_batch native{sizeof(pm_native_batch), batch.count, arrays_.data(), numbers_.data(), &context_};
-    context_.row = 0;
+    set_row(context_, 0);
     if (const char* error = callbacks_[batch.callback]->run(instance_.get(), &native)) {
       throw ScriptError(std::string("in ") + callbacks_[batch.callback]->name + ": " + error);
     }

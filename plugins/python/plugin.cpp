@@ -135,7 +135,7 @@ class LoadedScript {
 
  private:
   void call_row(py::handle function, std::span<Argument> arguments, size_t row) {
-    context_.row = row;
+    set_row(context_, row);
     std::array<PyObject*, PM_MAX_VALUES> values;
     for (size_t index = 0; index < arguments.size(); ++index) values[index] = arguments[index].load(row);
     owned(PyObject_Vectorcall(function.ptr(), values.data(), arguments.size(), nullptr));

@@ -10,7 +10,7 @@ namespace polymote::test {
 
 Desk::Desk(const Playground::Files& files) {
   for (const auto& [name, text] : files) folder_.write(name, text);
-  RuntimeOptions options{.plugin_folders = {POLYMOTE_PLUGIN_DIR}, .threads = 1};
+  RuntimeOptions options{.plugin_folders = {POLYMOTE_PLUGIN_DIR}, .threads = 1, .time_limit = 120};
   options.print = [this](std::string_view text) {
     printed += text;
     on_print();

@@ -66,7 +66,8 @@ Playground::Playground(const Files& files, Tier tier, unsigned threads, uint64_t
     : runtime_({.plugin_folders = {POLYMOTE_PLUGIN_DIR},
                 .threads = threads,
                 .report = [this](const Diagnostic& diagnostic) { keep(diagnostic); },
-                .print = [this](std::string_view text) { printed_ += text; }}) {
+                .print = [this](std::string_view text) { printed_ += text; },
+                .time_limit = 120}) {
   for (const auto& [name, text] : files) folder_.write(name, text);
   try {
     effect_ = std::make_unique<Effect>(runtime_, read_effect(folder_.path() / "effect.toml"), tier);

@@ -84,7 +84,7 @@ static inline double pm_number(const pm_native_batch* batch, size_t row, size_t 
  * particle and the count of its draws, so make all of one row's draws before the next row's. */
 static inline const char* pm_call(const pm_native_batch* batch, size_t row, const pm_function* function,
                                   const pm_value* arguments, pm_value* results) {
-  batch->context->row = row;
+  __atomic_store_n(&batch->context->row, row, __ATOMIC_RELAXED); /* the host's watchdog reads it */
   return function->call(batch->context, arguments, results);
 }
 

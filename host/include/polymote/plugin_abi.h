@@ -19,7 +19,7 @@ extern "C" {
 #endif
 
 #define PM_ABI_MAJOR 1
-#define PM_ABI_MINOR 1
+#define PM_ABI_MINOR 2
 #define PM_EXPORT __attribute__((visibility("default")))
 
 /* ---- The environment: all that a script can see ---------------------------------------------------------------- */
@@ -157,7 +157,8 @@ typedef struct pm_diagnostic {
  * The host copies whatever it keeps of the arguments. */
 struct pm_context {
   size_t size;
-  /* The plugin sets this to the batch's row before it runs the callback for that row. Host functions read it. */
+  /* The plugin sets this to the batch's row before it runs the callback for that row. Host functions read it.
+   * So does the host's watchdog, from another thread: the time limit starts afresh with each row. */
   size_t row;
   /* Reads and decodes the script, or a helper in or below its folder: UTF-8, "\n" line ends, no BOM, a shebang line
    * blanked, and a NUL after *length bytes. The text lives as long as the script. On failure it returns NULL, and
@@ -166,6 +167,16 @@ struct pm_context {
   void (*report)(pm_context* context, const pm_diagnostic* diagnostic);
   /* Output of the script's `print`, with its own line ends. */
   void (*print)(pm_context* context, const char* text, size_t length);
+  /* Since 1.2. Says how to stop this script; without it, nothing can. Call it in `load`, before the script's code runs.
+   *
+   * When a load, call or destroy overruns, the host calls `interrupt` from another thread, every few milliseconds until
+   * that returns, and perhaps once just after. `interrupt` must not wait for the script or use this context. The plugin
+   * should fail soon, with an error at the line that was running; the host supplies the message, and runs no more
+   * callbacks of that script.
+   *
+   * NULL withdraws it, and returns once it is not running: do that before `self` is freed. It also stops the clock, for
+   * a minute at most, which suits slow work that is not the script's, such as compiling. */
+  void (*set_interrupt)(pm_context* context, void (*interrupt)(void* self), void* self);
 };
 
 /* ---- What a plugin does for the host --------------------------------------------------------------------------- */

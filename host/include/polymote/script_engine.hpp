@@ -4,6 +4,7 @@
 
 #include <polymote/plugin_abi.h>
 
+#include <cstddef>
 #include <cstdio>
 #include <exception>
 #include <memory>
@@ -39,7 +40,7 @@ class IScript {
   /// Whether the script has the environment's callback of this index.
   virtual bool defines(size_t callback) = 0;
 
-  /// Runs a callback for each row, setting `pm_context::row` first. Throws ScriptError at the first that fails.
+  /// Runs a callback for each row, calling `set_row` first. Throws ScriptError at the first that fails.
   virtual void call(const pm_batch& batch) = 0;
 
   /// The table of an optional ability, such as PM_EXT_COMPILE, or null.
@@ -73,6 +74,16 @@ inline void report(pm_context& context, uint32_t severity, const ScriptError& fa
                                  fault.line(),          fault.file().empty() ? nullptr : fault.file().c_str(),
                                  fault.what(),          fault.stack().c_str()};
   context.report(&context, &diagnostic);
+}
+
+/// Says which row of the batch runs next. The store is atomic because the host's watchdog reads it.
+inline void set_row(pm_context& context, size_t row) noexcept { __atomic_store_n(&context.row, row, __ATOMIC_RELAXED); }
+
+/// `pm_context::set_interrupt`, if the host has it.
+inline void set_interrupt(pm_context& context, void (*interrupt)(void* self), void* self) noexcept {
+  if (context.size > offsetof(pm_context, set_interrupt) && context.set_interrupt != nullptr) {
+    context.set_interrupt(&context, interrupt, self);
+  }
 }
 
 /// A row of a column, as its type stores it: `cell<float>` for PM_FLOAT32, `cell<uint8_t>` for PM_BOOL.

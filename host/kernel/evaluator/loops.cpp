@@ -14,8 +14,10 @@ constexpr size_t most_unrolled_nodes = 40'000;
 constexpr size_t most_unrolling_steps = 150'000;
 constexpr size_t most_uncounted_rounds = 40;
 
-/// A lane that needs more rounds of a kept loop bails, so every kernel ends.
+/// A lane that needs more rounds of a kept loop bails, so every kernel ends. A loop with others inside counts
+/// their rounds too, or a nest of them would take hours to get there.
 constexpr int64_t most_rounds = 10'000;
+constexpr int64_t most_nested_rounds = 100'000;
 constexpr size_t most_trials = 24;
 
 }  // namespace
@@ -55,7 +57,7 @@ class Evaluator::KeptLoop {
       path_.position = frame_.graph.is_model ? position : header_position();
       if (widen(head, back, first_write)) continue;
       Waiting exits = leave(std::move(waiting), first_object);
-      close(back);
+      close(back, mark.inner_rounds);
       path_.ended = mark.ended;
       return exits;
     }
@@ -86,7 +88,8 @@ class Evaluator::KeptLoop {
   State open() {
     std::vector<Id> firsts = flatten(&entry_, entry_.mask);
     const Id in_range = code_.leaf(Op::in_range, Type::mask, 0);
-    firsts.push_back(code_.without(code_.both(entry_.mask, in_range), path_.bailed()));
+    entered_ = code_.without(code_.both(entry_.mask, in_range), path_.bailed());
+    firsts.push_back(entered_);
     firsts.push_back(code_.integer(0));
 
     code_.emit(Op::loop, Type::none);
@@ -169,16 +172,23 @@ class Evaluator::KeptLoop {
     return exits;
   }
 
-  void close(const std::optional<State>& back) {
+  void close(const std::optional<State>& back, size_t first_inner) {
     const Id going_on = back ? back->mask : Builder::no_lanes;
-    const Id rounds = code_.apply(Op::add, carried_.back(), code_.integer(1));
-    path_.bail_lanes(code_.both(going_on, code_.compare(Op::less, code_.integer(most_rounds), rounds)),
-                     fmt::format("a loop runs more than {} rounds", most_rounds));
+    const bool nests = path_.inner_rounds.size() > first_inner;
+    Id rounds = code_.apply(Op::add, carried_.back(), code_.integer(1));
+    for (const Id inner : std::span(path_.inner_rounds).subspan(first_inner))
+      rounds = code_.apply(Op::add, rounds, inner);
+    path_.inner_rounds.resize(first_inner);
+    const int64_t most = nests ? most_nested_rounds : most_rounds;
+    path_.bail_lanes(code_.both(going_on, code_.compare(Op::less, code_.integer(most), rounds)),
+                     fmt::format("{} more than {} rounds", nests ? "nested loops run" : "a loop runs", most));
+    const Id last_rounds = evaluator_.open_kept_loops_ > 0 ? latch(rounds) : no_id;
     std::vector<Id> nexts = flatten(back ? &*back : nullptr, active_);
     const Id again = code_.without(going_on, path_.bailed());
     nexts.insert(nexts.end(), {again, rounds});
     for (size_t i = 0; i < nexts.size(); ++i) code_.emit(Op::carry, Type::none, carried_[i], nexts[i]);
     code_.emit(Op::repeat, Type::none, again);
+    if (last_rounds != no_id) path_.inner_rounds.push_back(code_.select(entered_, last_rounds, code_.integer(0)));
     for (const auto& [place, value] : after_) heap_.put(place, value);
   }
 
@@ -197,6 +207,7 @@ class Evaluator::KeptLoop {
   std::map<Place, Value> before_;
   std::vector<std::pair<Place, Value>> after_;
   std::vector<Id> carried_;  // the shapes' leaves, then the lanes still in the loop, then the rounds so far
+  Id entered_ = no_id;
   Id active_ = no_id;
 };
 

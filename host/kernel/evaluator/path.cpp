@@ -54,6 +54,7 @@ void Path::go_back(const Mark& mark) {
   heap_.undo(mark.journal);
   sites_.resize(mark.sites);
   calls.resize(mark.calls);
+  inner_rounds.resize(mark.inner_rounds);
   wanted_constants = mark.wanted_constants;
   mask = mark.mask;
   ended = mark.ended;

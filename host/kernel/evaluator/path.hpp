@@ -29,7 +29,7 @@ class Path {
 
   /// All that a trial changes, to go back to.
   struct Mark {
-    size_t code, journal, sites, calls, wanted_constants;
+    size_t code, journal, sites, calls, inner_rounds, wanted_constants;
     Id mask, ended;
   };
 
@@ -78,7 +78,8 @@ class Path {
   const std::vector<Site>& sites() const { return sites_; }
 
   Mark mark() const {
-    return {code_.size(), heap_.journal().size(), sites_.size(), calls.size(), wanted_constants, mask, ended};
+    return {code_.size(),        heap_.journal().size(), sites_.size(), calls.size(),
+            inner_rounds.size(), wanted_constants,       mask,          ended};
   }
   void go_back(const Mark& mark);
 
@@ -86,6 +87,8 @@ class Path {
   Id ended = Builder::no_lanes;  // lanes on no path any more, which a write need not spare
   Position position;
   std::vector<DeferredCall> calls;
+  /// The rounds that each lane took in the kept loops which have closed inside an open one.
+  std::vector<Id> inner_rounds;
   /// Counts the times that code came out unsupported or slow for want of a constant, which unrolling might supply.
   size_t wanted_constants = 0;
 

@@ -1,0 +1,213 @@
+#include "base/watchdog.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <chrono>
+#include <condition_variable>
+#include <csignal>
+#include <mutex>
+#include <optional>
+#include <thread>
+#include <utility>
+
+namespace polymote {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using Seconds = std::chrono::duration<double>;
+
+constexpr double shortest_round = 0.005;
+constexpr double longest_round = 0.05;
+constexpr double rounds_a_limit = 8;
+
+/// 0 if the system does not say.
+size_t resident_mib() {
+  const int file = open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
+  if (file < 0) return 0;
+  std::array<char, 128> text{};
+  const ssize_t length = read(file, text.data(), text.size());
+  close(file);
+  const char* const begin = text.data();
+  const char* const end = begin + std::max<ssize_t>(length, 0);
+  size_t pages = 0;
+  if (const char* space = std::find(begin, end, ' '); space != end) std::from_chars(space + 1, end, pages);
+  return pages * static_cast<size_t>(sysconf(_SC_PAGESIZE)) >> 20U;
+}
+
+/// A thread starts with its maker's mask, and the program's signals are not for this one.
+template <class Work>
+std::thread thread_without_signals(Work work) {
+  sigset_t all;
+  sigset_t before;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &before);
+  const auto restore = [](const sigset_t* mask) { pthread_sigmask(SIG_SETMASK, mask, nullptr); };
+  const std::unique_ptr<sigset_t, decltype(restore)> while_starting(&before, restore);
+  return std::thread(std::move(work));
+}
+
+}  // namespace
+
+class Watchdog::Patrol {
+ public:
+  Patrol(Watchdog& watchdog, Limits limits, DiagnosticSink stuck)
+      : watchdog_(watchdog), limits_(limits), stuck_(std::move(stuck)) {}
+
+  ~Patrol() {
+    change([&] { ending_ = true; });
+    if (thread_.joinable()) thread_.join();
+  }
+
+  void start() {
+    if (!thread_.joinable()) thread_ = thread_without_signals([this] { run(); });
+  }
+
+  void set_limits(Limits limits) {
+    change([&] { limits_ = limits; });
+  }
+
+  /// While it is held, the patrol is not looking at any subject.
+  std::unique_lock<std::mutex> lock() { return std::unique_lock(mutex_); }
+
+ private:
+  /// What is known of the call in progress.
+  struct Sighting {
+    const Subject* subject = nullptr;
+    uint64_t call = 0;
+    size_t progress = 0;
+    uint64_t wait = 0;
+    double stalled = 0;
+    double waited = 0;
+    std::optional<size_t> first_mib;
+    std::optional<double> overdue;  // since the first interrupt
+    bool given_up = false;
+  };
+
+  template <class Change>
+  void change(Change apply) {
+    const auto held = lock();
+    apply();
+    wake_.notify_one();
+  }
+
+  void run() {
+    auto held = lock();
+    for (Clock::time_point last = Clock::now(); !ending_;) {
+      const double round =
+          seen_.overdue ? shortest_round : std::clamp(limits_.seconds / rounds_a_limit, shortest_round, longest_round);
+      wake_.wait_for(held, Seconds(round));
+      const Clock::time_point now = Clock::now();
+      // After a long gap the whole process was suspended or starved, and the script had no more time than we had.
+      const double elapsed = std::min(Seconds(now - last).count(), 2 * (seen_.overdue ? longest_round : round));
+      last = now;
+      if (const std::optional<Diagnostic> stuck = look(elapsed)) {
+        held.unlock();
+        stuck_(*stuck);
+        held.lock();
+      }
+    }
+  }
+
+  std::optional<Diagnostic> look(double elapsed) {
+    Subject* const subject = watchdog_.running_.load(std::memory_order_acquire);
+    const uint64_t call = watchdog_.calls_.load(std::memory_order_relaxed);
+    if (subject == nullptr || subject != seen_.subject || call != seen_.call) {
+      seen_ = {subject, call};
+      return std::nullopt;
+    }
+    if (!excused(*subject, elapsed)) {
+      if (seen_.overdue) {
+        *seen_.overdue += elapsed;
+      } else {
+        judge(*subject, elapsed);
+      }
+    }
+    if (!seen_.overdue) return std::nullopt;
+
+    if (subject->interrupt_ != nullptr) subject->interrupt_(subject->self_);
+    if (*seen_.overdue < limits_.grace || std::exchange(seen_.given_up, true)) return std::nullopt;
+    return Diagnostic{Severity::error,
+                      {subject->file_},
+                      subject->complaint_,
+                      "It is in native code or in one long library call, where nothing can stop it."};
+  }
+
+  /// Only a wait that fills the round counts, so a loop round short ones is caught like any other.
+  bool excused(const Subject& subject, double elapsed) {
+    const uint64_t wait = subject.wait_.load(std::memory_order_acquire);
+    if (std::exchange(seen_.wait, wait) != wait || wait == 0) {
+      seen_.waited = 0;
+      return false;
+    }
+    seen_.waited += elapsed;
+    return seen_.waited < subject.longest_wait_.load(std::memory_order_relaxed);
+  }
+
+  void judge(Subject& subject, double elapsed) {
+    const size_t progress = std::atomic_ref(subject.progress_).load(std::memory_order_relaxed);
+    seen_.stalled = std::exchange(seen_.progress, progress) == progress ? seen_.stalled + elapsed : 0;
+    const size_t mib = resident_mib();
+    if (!seen_.first_mib) seen_.first_mib = mib;
+
+    if (mib > *seen_.first_mib + limits_.growth_mib) {
+      subject.complaint_ = fmt::format(
+          "the script took more than {} MiB of memory in one call; look for something that grows without end",
+          limits_.growth_mib);
+    } else if (seen_.stalled > limits_.seconds) {
+      subject.complaint_ =
+          fmt::format("the script ran past the time limit of {} s; look for an endless loop, or raise --time-limit",
+                      limits_.seconds);
+    } else {
+      return;
+    }
+    subject.overran_ = true;
+    seen_.overdue = 0;
+  }
+
+  Watchdog& watchdog_;
+  Limits limits_;
+  DiagnosticSink stuck_;
+  Sighting seen_;
+  bool ending_ = false;
+  std::mutex mutex_;
+  std::condition_variable wake_;
+  std::thread thread_;
+};
+
+Watchdog::Watchdog(Limits limits, DiagnosticSink stuck)
+    : patrol_(std::make_unique<Patrol>(*this, limits, std::move(stuck))) {}
+
+Watchdog::~Watchdog() = default;
+
+void Watchdog::set_limits(Limits limits) { patrol_->set_limits(limits); }
+
+Watchdog::Subject::Subject(Watchdog& watchdog, std::string file, size_t& progress)
+    : watchdog_(watchdog), progress_(progress), file_(std::move(file)) {
+  watchdog.patrol_->start();
+}
+
+// The patrol may have picked this subject up just before its last call ended.
+Watchdog::Subject::~Subject() { set_interrupt(nullptr, nullptr); }
+
+void Watchdog::Subject::set_interrupt(Interrupt interrupt, void* self) {
+  const auto held = watchdog_.patrol_->lock();
+  interrupt_ = interrupt;
+  self_ = self;
+}
+
+void Watchdog::Subject::begin_wait(double most_seconds) {
+  longest_wait_.store(most_seconds, std::memory_order_relaxed);
+  wait_.store(++waits_, std::memory_order_release);
+}
+
+std::string Watchdog::Subject::complaint() const {
+  const auto held = watchdog_.patrol_->lock();
+  return complaint_;
+}
+
+}  // namespace polymote
