@@ -5,6 +5,8 @@
 #include <oneapi/tbb/task_arena.h>
 
 #include <algorithm>
+#include <thread>
+#include <vector>
 
 namespace polymote {
 
@@ -24,11 +26,17 @@ Threads::Threads(unsigned count) {
 Threads::~Threads() = default;
 
 void Threads::spread(size_t jobs, const void* work, void (*call)(const void*, size_t)) {
+#ifdef __SANITIZE_THREAD__
+  // ThreadSanitizer cannot see how the system's TBB hands work over, and would take every job for a race.
+  std::vector<std::jthread> workers;
+  for (size_t job = 0; job < jobs; ++job) workers.emplace_back(call, work, job);
+#else
   // A static split gives a thread the same rows step after step, so they stay in its cache.
   arena_->arena.execute([&] {
     tbb::parallel_for(
         size_t{0}, jobs, [&](size_t job) { call(work, job); }, tbb::static_partitioner());
   });
+#endif
 }
 
 }  // namespace polymote

@@ -119,16 +119,19 @@ void ExceptionWatch::note(asIScriptContext* context, void* self) {
   const std::string message = context->GetExceptionString();
   // A constructor that an array ran, for instance, has already raised the exception that says more.
   if (last && message == "An exception occurred in a nested call") return;
+  last = error_in(*context, message);
+}
 
+ScriptError error_in(asIScriptContext& context, const std::string& message) {
   std::string file;
   std::string stack;
   uint32_t line = 0;
   size_t shown = 0;
-  for (asUINT level = 0; level < context->GetCallstackSize() && shown < max_stack_lines; ++level) {
-    const asIScriptFunction* function = context->GetFunction(level);
+  for (asUINT level = 0; level < context.GetCallstackSize() && shown < max_stack_lines; ++level) {
+    const asIScriptFunction* function = context.GetFunction(level);
     if (function == nullptr || function->GetFuncType() != asFUNC_SCRIPT) continue;
     const char* section = nullptr;
-    const int row = context->GetLineNumber(level, nullptr, &section);
+    const int row = context.GetLineNumber(level, nullptr, &section);
     if (row <= 0 || section == nullptr) continue;  // code that the compiler made up
     if (shown++ == 0) {
       file = section;
@@ -139,7 +142,7 @@ void ExceptionWatch::note(asIScriptContext* context, void* self) {
     stack += name.empty() ? "the top level" : name.starts_with('$') ? "an anonymous function" : name;
     stack += '\n';
   }
-  last.emplace(message, file, line, stack);
+  return ScriptError(message, file, line, stack);
 }
 
 ScriptError ExceptionWatch::take() {

@@ -54,6 +54,9 @@ class ExceptionWatch {
   std::optional<ScriptError> last_;
 };
 
+/// An error at the line that the context is running, with its stack.
+ScriptError error_in(asIScriptContext& context, const std::string& message);
+
 /// An error at the line where a script's function is declared.
 ScriptError error_at(const asIScriptFunction& function, const std::string& message);
 

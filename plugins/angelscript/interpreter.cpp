@@ -59,6 +59,7 @@ void Interpreter::call(const pm_batch& batch) {
   const auto forget = [](Bindings* bindings) { bindings->set_record_store({}); };
   const std::unique_ptr<Bindings, decltype(forget)> during_batch(&program_.bindings(), forget);
 
+  const Guard::Charge charge(program_.guard());
   for (size_t row = 0; row < batch.count; ++row) {
     set_row(host_, row);
     program_.context().Prepare(function);
@@ -71,6 +72,7 @@ void Interpreter::call(const pm_batch& batch) {
       if (!program_.bindings().global_record_at(*handle)) *handle = nullptr;
     }
   }
+  program_.guard().check();
 }
 
 void Interpreter::store(const pm_batch& batch, size_t row) const {

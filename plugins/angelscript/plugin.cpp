@@ -45,7 +45,10 @@ class Engine final : public IScriptEngine {
  public:
   Engine() {
     // Once for the process, since the engines of several hosts may start and stop on several threads.
-    static const int status = asPrepareMultithread();
+    static const int status = [] {
+      Guard::install_allocator();
+      return asPrepareMultithread();
+    }();
     if (status < 0) throw std::runtime_error("AngelScript could not prepare for threads");
   }
 

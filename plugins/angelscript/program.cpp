@@ -15,6 +15,12 @@ constexpr asPWORD max_call_depth = 10000;
 // Calls that pass through C++, as when an array runs a constructor, use the thread's own stack.
 constexpr asPWORD max_nested_calls = 100;
 
+Owned<asIScriptEngine> new_engine() {
+  Owned<asIScriptEngine> engine(asCreateScriptEngine());
+  if (!engine) throw ScriptError("the AngelScript library is not version " ANGELSCRIPT_VERSION_STRING);
+  return engine;
+}
+
 std::string declaration_of(const pm_callback& callback, const pm_environment& environment) {
   std::string parameters;
   for (const pm_parameter& parameter : std::span(callback.parameters, callback.parameter_count)) {
@@ -29,8 +35,7 @@ std::string declaration_of(const pm_callback& callback, const pm_environment& en
 }  // namespace
 
 Program::Program(const std::string& path, const pm_environment& environment, pm_context& host)
-    : bindings_(environment, host), engine_(asCreateScriptEngine()) {
-  if (!engine_) throw ScriptError("the AngelScript library is not version " ANGELSCRIPT_VERSION_STRING);
+    : bindings_(environment, host), engine_(new_engine()), guard_(*engine_, host) {
   engine_->SetEngineProperty(asEP_BUILD_WITHOUT_LINE_CUES, 1);
   engine_->SetEngineProperty(asEP_INIT_GLOBAL_VARS_AFTER_BUILD, 0);
   engine_->SetEngineProperty(asEP_MAX_CALL_STACK_SIZE, max_call_depth);
@@ -42,9 +47,17 @@ Program::Program(const std::string& path, const pm_environment& environment, pm_
     callbacks_.push_back(find_callback(callback));
   }
 
-  context_.reset(engine_->CreateContext());
+  context_ = &guard_.take_context();
   exceptions_.watch(*context_);
-  if (module_->ResetGlobalVars(context_.get()) < 0) throw exceptions_.take();
+  guard_.start_watch();
+  const Guard::Charge charge(guard_);
+  if (module_->ResetGlobalVars(context_) < 0) fail();
+  guard_.check();
+}
+
+void Program::fail() {
+  guard_.check();
+  throw exceptions_.take();
 }
 
 Program::~Program() { bindings_.disconnect(); }

@@ -9,6 +9,7 @@
 
 #include "bindings.hpp"
 #include "errors.hpp"
+#include "guard.hpp"
 #include "runtime.hpp"
 
 namespace polymote::angelscript {
@@ -24,6 +25,7 @@ class Program {
   asIScriptEngine& engine() const { return *engine_; }
   asIScriptModule& module() const { return *module_; }
   asIScriptContext& context() const { return *context_; }
+  Guard& guard() { return guard_; }
   Bindings& bindings() { return bindings_; }
   const Bindings& bindings() const { return bindings_; }
 
@@ -38,10 +40,11 @@ class Program {
 
   /// Runs what the context has been prepared for. Throws ScriptError.
   void execute() {
-    if (context_->Execute() != asEXECUTION_FINISHED) throw exceptions_.take();
+    if (context_->Execute() != asEXECUTION_FINISHED) fail();
   }
 
  private:
+  [[noreturn]] void fail();
   void compile(const std::string& path, pm_context& host);
   void list_functions();
   asIScriptFunction* find_callback(const pm_callback& callback) const;
@@ -51,7 +54,8 @@ class Program {
   Bindings bindings_;
   ExceptionWatch exceptions_;
   Owned<asIScriptEngine> engine_;
-  Owned<asIScriptContext> context_;
+  Guard guard_;
+  asIScriptContext* context_ = nullptr;
   asIScriptModule* module_ = nullptr;
   std::vector<asIScriptFunction*> callbacks_;
   std::vector<asIScriptFunction*> functions_;

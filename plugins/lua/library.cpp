@@ -4,6 +4,7 @@
 #include <array>
 
 #include "key_order.hpp"
+#include "stoppable.hpp"
 
 namespace polymote::lua {
 namespace {
@@ -82,6 +83,7 @@ void open_library(lua_State* state, pm_context& context) {
   wrap_global(state, "load", load_text);
   wrap_global(state, "setmetatable", set_metatable);
   install_key_order(state);
+  make_library_stoppable(state);
   lua_pushlightuserdata(state, &context);
   lua_pushcclosure(state, print, 1);
   lua_setglobal(state, "print");

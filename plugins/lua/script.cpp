@@ -29,7 +29,7 @@ bool takes_records(const pm_callback& callback) {
 // thousand scripts take turns at one row each, the memory that a call touches is most of its cost.
 void call_directly(lua_State* state, const pm_callback& callback, const pm_batch& batch, pm_context& context) {
   for (size_t row = 0; row < batch.count; ++row) {
-    context.row = row;
+    set_row(context, row);
     lua_pushvalue(state, -1);
     for (size_t i = 0; i < callback.parameter_count; ++i) {
       push_cell(state, callback.parameters[i].type, *batch.arguments[i], row);
@@ -55,7 +55,9 @@ Script::Script(const char* path, const pm_environment& environment, pm_context& 
       context_(context),
       sources_(path, context),
       host_functions_(environment, context, [this](lua_State* thread) { store_records(thread); }),
-      state_(new_state()) {
+      guard_(sources_),
+      state_(guard_.new_state()),
+      watch_(guard_, context) {
   *static_cast<Script**>(lua_getextraspace(state_.get())) = this;
   protect(entry<&Script::start>);
   for (const pm_callback& callback : std::span(environment.callbacks, environment.callback_count)) {
@@ -89,8 +91,9 @@ void Script::protect(lua_CFunction work) {
   const int status = lua_pcall(state, 0, 0, 1);
   lua_settop(state, 0);
   if (status == LUA_OK) return;
+  if (status == LUA_ERRMEM || guard_.stopped()) throw guard_.error();
   if (status == LUA_ERRRUN && error_) throw ScriptError(*error_);
-  throw ScriptError(status == LUA_ERRMEM ? "not enough memory" : "an error was raised while describing another");
+  throw ScriptError("an error was raised while describing another");
 }
 
 int Script::keep_error(lua_State* state) {

@@ -8,6 +8,7 @@
 #include <optional>
 
 #include "compile/front_end.hpp"
+#include "guard.hpp"
 #include "host_functions.hpp"
 #include "record.hpp"
 #include "row_loop.hpp"
@@ -45,7 +46,9 @@ class Script final : public IScript {
   std::deque<RowLoop> loops_;  // by callback
   const pm_batch* batch_ = nullptr;
   std::optional<ScriptError> error_;
-  State state_;  // it points at the members above, so it goes first
+  Guard guard_;
+  State state_;  // it points at the members above, so it goes before them
+  Guard::Watch watch_;
 };
 
 }  // namespace polymote::lua

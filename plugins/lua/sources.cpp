@@ -117,18 +117,41 @@ ScriptError Sources::describe_error(lua_State* state) const {
   // An error that was caught and raised again has several places. The last is where it began.
   while (auto earlier = take_place(message)) place = std::move(earlier);
 
+  if (!place) place = running_place(state);
+  const Place where = place.value_or(Place{});
+  return ScriptError(std::string(message), where.file, where.line, stack_of(state));
+}
+
+ScriptError Sources::describe_running(lua_State* state, const std::string& message) const {
+  const Place where = running_place(state).value_or(Place{});
+  return ScriptError(message, where.file, where.line, stack_of(state));
+}
+
+ScriptError Sources::locate(lua_State* state, const std::string& message) const {
+  const Place where = running_place(state).value_or(Place{});
+  return ScriptError(message, where.file, where.line);
+}
+
+std::optional<Sources::Place> Sources::running_place(lua_State* state) const {
+  lua_Debug frame{};
+  for (int level = 0; level <= most_frames && lua_getstack(state, level, &frame) != 0; ++level) {
+    lua_getinfo(state, "Sl", &frame);
+    if (const auto path = path_of(frame.source)) return Place{*path, static_cast<uint32_t>(frame.currentline)};
+  }
+  return std::nullopt;
+}
+
+std::string Sources::stack_of(lua_State* state) const {
   std::string stack;
   lua_Debug frame{};
-  for (int level = 1; level <= most_frames && lua_getstack(state, level, &frame) != 0; ++level) {
+  for (int level = 0; level <= most_frames && lua_getstack(state, level, &frame) != 0; ++level) {
     lua_getinfo(state, "Sln", &frame);
     const auto path = path_of(frame.source);
     if (!path) continue;
-    if (!place) place = Place{*path, static_cast<uint32_t>(frame.currentline)};
     if (!stack.empty()) stack += '\n';
     stack += *path + ":" + std::to_string(frame.currentline) + ": in " + function_name(state, frame);
   }
-  const Place where = place.value_or(Place{});
-  return ScriptError(std::string(message), where.file, where.line, stack);
+  return stack;
 }
 
 }  // namespace polymote::lua

@@ -33,6 +33,11 @@ class Sources {
   /// Describes the error value at the top of the stack, while the calls that raised it are still there.
   ScriptError describe_error(lua_State* state) const;
 
+  /// An error at the line that is running, with the stack.
+  ScriptError describe_running(lua_State* state, const std::string& message) const;
+  /// The same without the stack. It only reads the state, so an allocator may call it.
+  ScriptError locate(lua_State* state, const std::string& message) const;
+
  private:
   struct Place {
     std::string file;
@@ -41,6 +46,8 @@ class Sources {
 
   void push_chunk(lua_State* state, const std::string& name, const std::string& path, std::string_view text);
   void push_helper(lua_State* state, const std::string& module);
+  std::optional<Place> running_place(lua_State* state) const;
+  std::string stack_of(lua_State* state) const;
   std::optional<Place> take_place(std::string_view& message) const;
 
   std::string script_;

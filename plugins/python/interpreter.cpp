@@ -9,6 +9,9 @@
 #include <string>
 #include <string_view>
 
+#include "guard.hpp"
+#include "heap.hpp"
+
 namespace polymote::python {
 
 /// Written by embed.py: the bootstrap's code, the other modules' code and the resources, marshalled.
@@ -42,6 +45,7 @@ void initialise() {
   // LeakSanitizer cannot see pointers in Python's own arenas, and would report whatever only they point to.
   if (dlsym(RTLD_DEFAULT, "__lsan_do_leak_check") != nullptr) early.allocator = PYMEM_ALLOCATOR_MALLOC;
   check(Py_PreInitialize(&early));
+  cap_heap(early.allocator == PYMEM_ALLOCATOR_MALLOC);
 
   PyConfig config;
   PyConfig_InitIsolatedConfig(&config);
@@ -114,6 +118,7 @@ void start_interpreter() {
   if (Py_IsInitialized() == 0) {
     initialise();
     leave_interrupts_to_the_host();
+    Guard::reach_into_long_calls();
     // Standard output may be carrying the host's CSV or JSON.
     PySys_SetObject("stdout", PySys_GetObject("stderr"));
     PyEval_SaveThread();

@@ -10,6 +10,8 @@
 #include <vector>
 
 #include "front_end.hpp"
+#include "guard.hpp"
+#include "heap.hpp"
 #include "host_functions.hpp"
 #include "interpreter.hpp"
 #include "records.hpp"
@@ -17,12 +19,13 @@
 namespace polymote::python {
 namespace {
 
-py::cpp_function source_reader(const std::shared_ptr<HostLink>& link) {
-  return {[link](const std::string& path) {
+py::cpp_function source_reader(const std::shared_ptr<HostLink>& link, const std::shared_ptr<Guard>& guard) {
+  return {[link, guard](const std::string& path) {
     pm_context* context = link->context();
     size_t length = 0;
     const char* error = "a helper can be imported only from its script's top-level code and callbacks";
     const char* text = context != nullptr ? context->read_source(context, path.c_str(), &length, &error) : nullptr;
+    if (text != nullptr) guard->add_file(path);
     return py::make_tuple(text != nullptr, text != nullptr ? py::bytes(text, length) : py::bytes(error));
   }};
 }
@@ -32,6 +35,12 @@ py::cpp_function printer(const std::shared_ptr<HostLink>& link) {
     pm_context* context = link->context();
     if (context != nullptr) context->print(context, text.c_str(), text.size());
     return context != nullptr;
+  }};
+}
+
+py::cpp_function clock_switch(const std::shared_ptr<HostLink>& link, const std::shared_ptr<Guard>& guard) {
+  return {[link, guard](bool on) {
+    if (link->context() != nullptr) guard->watch(on);
   }};
 }
 
@@ -67,7 +76,7 @@ class Argument {
 class LoadedScript {
  public:
   LoadedScript(const char* path, const pm_environment& environment, pm_context& context)
-      : environment_(environment), context_(context) {
+      : environment_(environment), context_(context), guard_(std::make_shared<Guard>(context)) {
     const py::dict names;
     for (const pm_record& record : std::span(environment.records, environment.record_count)) {
       layouts_.push_back(&RecordView::layout_of(record));
@@ -77,15 +86,27 @@ class LoadedScript {
       global_objects_.push_back(globals_.emplace_back(*layouts_[global.record], global.columns, false).load(0));
       names[global.name] = py::handle(global_objects_.back());
     }
-    script_ = glue("script", "Script")(py::bytes(path), source_reader(link_), printer(link_), names,
-                                       bind_modules(environment, link_));
+    script_ = glue("script", "Script")(py::bytes(path), source_reader(link_, guard_), printer(link_),
+                                       clock_switch(link_, guard_), names, bind_modules(environment, link_));
   }
   LoadedScript(const LoadedScript&) = delete;
   LoadedScript& operator=(const LoadedScript&) = delete;
 
   ~LoadedScript() {
-    Py_XDECREF(PyObject_CallMethod(script_.ptr(), "close", nullptr));
-    PyErr_Clear();
+    const bool told = guard_->has_stopped();
+    std::optional<ScriptError> first_stop;
+    guard_->watch(true);
+    // Each try frees at least one module.
+    for (bool closed = false; !closed;) {
+      try {
+        guard_->run([&] { close(); });
+        closed = true;
+      } catch (const ScriptError& stop) {
+        if (!first_stop) first_stop = stop;
+      }
+    }
+    guard_->watch(false);
+    if (first_stop && !told) report(context_, PM_ERROR, *first_stop);
   }
 
   void run_top_level() {
@@ -97,6 +118,7 @@ class LoadedScript {
       }
       signatures[callback_names_.emplace_back(callback.name)] = parameters;
     }
+    guard_->watch(true);
     run_user_code("", {}, [&] { script_.attr("run")(signatures); });
     namespace_ = script_.attr("namespace");
   }
@@ -145,19 +167,37 @@ class LoadedScript {
   template <class Work>
   void run_user_code(const char* callback_name, std::span<RecordView* const> records, Work work) {
     const HostLink::Call open(*link_, context_, records);
-    try {
-      work();
-    } catch (const py::error_already_set& fault) {
-      const py::tuple told =
-          script_.attr("explain")(fault.value(), fault.trace() ? fault.trace() : py::none(), callback_name);
-      throw ScriptError(told[0].cast<std::string>(), told[1].cast<std::string>(), told[2].cast<uint32_t>(),
-                        told[3].cast<std::string>());
+    guard_->run([&] {
+      try {
+        work();
+      } catch (const py::error_already_set& fault) {
+        throw explain(fault, callback_name);
+      }
+    });
+  }
+
+  ScriptError explain(const py::error_already_set& fault, const char* callback_name) {
+    const HeapReserve reserve;
+    const py::tuple told =
+        script_.attr("explain")(fault.value(), fault.trace() ? fault.trace() : py::none(), callback_name);
+    std::string message = told[0].cast<std::string>();
+    if (message == "MemoryError") {
+      message += ": Python scripts may hold " + std::to_string(heap_cap_mib) +
+                 " MiB between them; look for a list or a string that grows without end";
+      close();  // or the others would fail too
     }
+    return ScriptError(message, told[1].cast<std::string>(), told[2].cast<uint32_t>(), told[3].cast<std::string>());
+  }
+
+  void close() {
+    Py_XDECREF(PyObject_CallMethod(script_.ptr(), "close", nullptr));
+    PyErr_Clear();
   }
 
   const pm_environment& environment_;
   pm_context& context_;
   std::shared_ptr<HostLink> link_ = std::make_shared<HostLink>();
+  std::shared_ptr<Guard> guard_;
   std::vector<const RecordLayout*> layouts_;
   std::vector<RecordView> globals_;
   std::vector<PyObject*> global_objects_;
@@ -171,6 +211,7 @@ class LoadedScript {
 class PythonScript final : public IScript {
  public:
   PythonScript(const char* path, const pm_environment& environment, pm_context& context) {
+    set_interrupt(context, nullptr, nullptr);  // another host's script may have the lock
     const Lock lock;
     auto script = std::make_unique<LoadedScript>(path, environment, context);
     script->run_top_level();

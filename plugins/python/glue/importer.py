@@ -1,6 +1,7 @@
 """One script's modules: its own copies of the helpers in its folder, of `math` and of `random`."""
 
 import builtins
+import gc
 import itertools
 import math
 import os
@@ -24,8 +25,9 @@ def module_with(name: str, members: Mapping[str, object]) -> ModuleType:
 
 
 class Importer:
-    def __init__(self, path: str, read: Callable[[str], str], predefined: dict[str, object],
-                 host_math: dict[str, object]) -> None:
+    def __init__(self, path: str, read: Callable[[str], str], clock: Callable[[bool], None],
+                 predefined: dict[str, object], host_math: dict[str, object]) -> None:
+        """`clock` stops and starts the host's time limit."""
         self.sources: list[Source] = []
         self.assigned: set[str] = set()
         self.builtins: dict[str, object] = {**vars(builtins), **predefined}
@@ -33,6 +35,8 @@ class Importer:
         self.suffix = f"#{next(_serials)}"
         self._path = path
         self._read = read
+        self._clock = clock
+        self._has_finalisers = False
         self._host_math = host_math
         self._modules = {"polymote": module_with("polymote", predefined)}
         self._executed: list[tuple[str, ModuleType]] = []
@@ -44,16 +48,20 @@ class Importer:
 
     def close(self) -> None:
         """Frees the script's state now, where the cycle collector would take its time."""
-        for name, module in reversed(self._executed):
+        while self._executed:
+            name, module = self._executed.pop()
             sys.modules.pop(name, None)
             vars(module).clear()
-        self._executed.clear()
         self._modules.clear()
+        if self._has_finalisers:
+            self._has_finalisers = False
+            gc.collect()  # or they would run later, on another script's clock
 
     def _execute(self, module: ModuleType, source: Source) -> None:
         self.sources.append(source)
         if not source.is_glue:
             self.assigned |= source.assigned
+            self._has_finalisers |= "__del__" in source.text
         # `dataclasses` and `pickle` look a class's module up by name, so each copy needs a name of its own.
         name = module.__name__ + self.suffix
         vars(module).update(__name__=name, __file__=source.path, __builtins__=self.builtins)
@@ -72,7 +80,7 @@ class Importer:
         first, *rest = name.split(".")
         top = module = self._own(first)
         if top is None or module is None:
-            return builtins.__import__(name, None, None, fromlist or ())
+            return self._shared(name, fromlist or ())
         for part in rest:
             module = self._submodule(module, first, part)
             first += f".{part}"
@@ -82,6 +90,17 @@ class Importer:
             if not hasattr(module, member):
                 self._submodule(module, name, member)
         return module if fromlist else top
+
+    def _shared(self, name: str, fromlist: Sequence[str]) -> ModuleType:
+        """A large package takes seconds to import, and would stay broken for every script if it were interrupted."""
+        module = sys.modules.get(name)
+        if module is not None and getattr(module, "__dict__", {}).keys() >= set(fromlist):
+            return builtins.__import__(name, None, None, fromlist)
+        self._clock(False)
+        try:
+            return builtins.__import__(name, None, None, fromlist)
+        finally:
+            self._clock(True)
 
     def _own(self, name: str) -> ModuleType | None:
         """The top-level module of this name, unless it is one that all scripts share."""

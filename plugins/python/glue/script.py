@@ -39,7 +39,8 @@ def _printer(write: Callable[[bytes], bool]) -> Callable[..., None]:
 
 class Script:
     def __init__(self, path: bytes, read: Callable[[bytes], tuple[bool, bytes]], write: Callable[[bytes], bool],
-                 names: dict[str, object], modules: dict[str, dict[str, object]]) -> None:
+                 clock: Callable[[bool], None], names: dict[str, object],
+                 modules: dict[str, dict[str, object]]) -> None:
         """`read` gives success, and the text or why there is none. `write` fails outside the host's calls."""
         self.namespace: dict[str, Any] = {}
         self._path = os.fsdecode(path)
@@ -47,7 +48,7 @@ class Script:
         self._files = {self._path}
         self._modules = modules
         names |= {name: module_with(name, members) for name, members in modules.items() if name != "math"}
-        self.importer = Importer(self._path, self._read, names, modules.get("math", {}))
+        self.importer = Importer(self._path, self._read, clock, names, modules.get("math", {}))
         self.importer.builtins["print"] = _printer(write)
 
     def run(self, callbacks: dict[str, list[str]]) -> None:

@@ -1,0 +1,119 @@
+#include "guard.hpp"
+
+#include <cstdlib>
+
+namespace polymote::lua {
+namespace {
+
+constexpr size_t mib = size_t{1} << 20U;
+constexpr size_t memory_cap = 256 * mib;
+/// More than this after a collection is too much, or the script would do little but collect.
+constexpr size_t most_kept = memory_cap - memory_cap / 8;
+/// No stack is this large.
+constexpr size_t large_block = 32 * mib;
+
+std::string out_of_memory() {
+  return "the script needs more than " + std::to_string(memory_cap / mib) +
+         " MiB of memory; look for a table or a string that grows without end";
+}
+
+void* reallocate(void* block, size_t size) {
+  // NOLINTBEGIN(*-no-malloc): Lua wants realloc's behaviour
+  if (size != 0) return block == nullptr ? std::malloc(size) : std::realloc(block, size);
+  std::free(block);
+  // NOLINTEND(*-no-malloc)
+  return nullptr;
+}
+
+}  // namespace
+
+Guard::Watch::Watch(Guard& guard, pm_context& context) : context_(context) {
+  set_interrupt(
+      context, [](void* self) { static_cast<Guard*>(self)->interrupt(); }, &guard);
+}
+
+Guard& Guard::of(lua_State* state) {
+  void* self = nullptr;
+  lua_getallocf(state, &self);
+  return *static_cast<Guard*>(self);
+}
+
+State Guard::new_state() {
+  State state(lua_newstate(allocate, this), &lua_close);
+  if (!state) throw std::bad_alloc();
+  running_ = state.get();
+  return state;
+}
+
+ScriptError Guard::error() const {
+  if (stopped_at_) return *stopped_at_;
+  return refused_at_.value_or(ScriptError(out_of_memory()));
+}
+
+void* Guard::allocate(void* self, void* block, size_t old_size, size_t size) {
+  Guard& guard = *static_cast<Guard*>(self);
+  const size_t others = guard.used_ - (block == nullptr ? 0 : old_size);
+  if (others + size > memory_cap && others + size > guard.used_ && !guard.grant_past_cap(size)) return nullptr;
+  void* const moved = guard.stopped() ? guard.reallocate_after_stop(block, size) : reallocate(block, size);
+  if (moved != nullptr || size == 0) guard.used_ = others + size;
+  return moved;
+}
+
+// A failed allocation runs no message handler, so it has no line. A small one is therefore granted, and the hook
+// judges the script before its next instruction.
+bool Guard::grant_past_cap(size_t size) {
+  lua_State* const state = running_;
+  if (size < large_block) {
+    arm(state);
+    return used_ < 2 * memory_cap;
+  }
+  // The stack can be read, as it is not what is being moved.
+  refused_at_ = sources_.locate(state, out_of_memory());
+  return false;
+}
+
+[[gnu::cold]] void* Guard::reallocate_after_stop(void* block, size_t size) {
+  const std::scoped_lock lock(arming_);
+  return reallocate(block, size);
+}
+
+void Guard::arm(lua_State* state) { lua_sethook(state, hook, LUA_MASKCOUNT, 1); }
+
+// Lua allows setting a hook from a signal handler, but from another thread it could walk into frames that the collector
+// is freeing. So the first interrupt only makes the allocator take turns with the later ones.
+void Guard::interrupt() {
+  if (!stopped_.exchange(true)) return;
+  const std::scoped_lock lock(arming_);
+  arm(running_);
+}
+
+void Guard::hook(lua_State* state, lua_Debug* /*event*/) {
+  Guard& guard = of(state);
+  if (!guard.stopped()) guard.collect(state);
+  guard.check(state);
+}
+
+void Guard::collect(lua_State* state) {
+  lua_sethook(state, nullptr, 0, 0);
+  if (used_ <= most_kept) return;
+  lua_gc(state, LUA_GCCOLLECT);
+  if (used_ <= most_kept) return;
+  stopped_at_ = sources_.describe_running(state, out_of_memory());
+  stopped_ = true;
+}
+
+void Guard::halt(lua_State* state) {
+  if (!stopped_at_ || stopped_at_->line() == 0) {
+    stopped_at_ = sources_.describe_running(state, stopped_at_ ? stopped_at_->what() : "the script was interrupted");
+  }
+  // The hook stays, so whatever catches this fails at its next instruction.
+  {
+    const std::scoped_lock lock(arming_);
+    arm(state);
+  }
+  // Lua takes this text for a memory error, and so skips xpcall's handler, which would run with hooks turned off.
+  lua_pushliteral(state, "not enough memory");
+  lua_error(state);
+}
+
+}  // namespace polymote::lua

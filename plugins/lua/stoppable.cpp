@@ -1,0 +1,139 @@
+#include "stoppable.hpp"
+
+#include <algorithm>
+
+#include "guard.hpp"
+#include "patterns.hpp"
+
+namespace polymote::lua {
+namespace {
+
+/// As many values as the memory cap holds.
+constexpr lua_Unsigned most_moved = 1U << 24U;
+
+// Each replacement has the original as its first upvalue, and calls it in its own frame, so that the original's errors
+// name the script's line.
+int original(lua_State* state) { return lua_tocfunction(state, lua_upvalueindex(1))(state); }
+
+/// For `coroutine.resume` and `coroutine.close`. Each coroutine has a hook of its own.
+int enter_coroutine(lua_State* state) {
+  lua_State* const coroutine = lua_tothread(state, 1);
+  if (coroutine == nullptr) return original(state);
+  Guard& guard = Guard::of(state);
+  const Guard::Switch inside(guard, coroutine);
+  const int results = original(state);
+  guard.check(state);
+  return results;
+}
+
+// Lua's own would go on to close a stopped coroutine's variables, with hooks still turned off.
+int resume_wrapped(lua_State* state) {
+  lua_State* const coroutine = lua_tothread(state, lua_upvalueindex(2));
+  lua_pushvalue(state, lua_upvalueindex(2));
+  lua_insert(state, 1);
+  const int results = enter_coroutine(state);
+  if (lua_toboolean(state, -results) != 0) return results - 1;
+
+  int status = lua_status(coroutine);
+  if (status != LUA_OK && status != LUA_YIELD) {
+    const Guard::Switch inside(Guard::of(state), coroutine);
+    status = lua_resetthread(coroutine);
+    lua_xmove(coroutine, state, 1);
+    Guard::of(state).check(state);
+  }
+  if (status != LUA_ERRMEM && lua_type(state, -1) == LUA_TSTRING) {
+    luaL_where(state, 1);
+    lua_insert(state, -2);
+    lua_concat(state, 2);
+  }
+  return lua_error(state);
+}
+
+/// Its upvalue is the original `coroutine.resume`.
+int wrap(lua_State* state) {
+  luaL_checktype(state, 1, LUA_TFUNCTION);
+  lua_pushvalue(state, lua_upvalueindex(1));
+  lua_State* const coroutine = lua_newthread(state);
+  lua_pushvalue(state, 1);
+  lua_xmove(state, coroutine, 1);
+  lua_pushcclosure(state, resume_wrapped, 2);
+  return 1;
+}
+
+// The memory cap bounds every other repetition.
+int repeat(lua_State* state) {
+  size_t length = 0;
+  size_t separator = 0;
+  luaL_checklstring(state, 1, &length);
+  luaL_checkinteger(state, 2);
+  luaL_optlstring(state, 3, "", &separator);
+  if (length + separator > 0) return original(state);
+  lua_pushliteral(state, "");
+  return 1;
+}
+
+int move(lua_State* state) {
+  const lua_Integer first = luaL_checkinteger(state, 2);
+  const lua_Integer last = luaL_checkinteger(state, 3);
+  if (last > first && static_cast<lua_Unsigned>(last) - static_cast<lua_Unsigned>(first) >= most_moved) {
+    raise(state, "table.move takes at most " + std::to_string(most_moved) + " elements; check its range");
+  }
+  return original(state);
+}
+
+std::string_view text_argument(lua_State* state, int index) {
+  luaL_checkstring(state, index);
+  return string_at(state, index);
+}
+
+/// Where a search starts, given the index of its optional position.
+size_t start_of(lua_State* state, int index, size_t length) {
+  const lua_Integer position = luaL_optinteger(state, index, 1);
+  if (position == 0) return 0;
+  return static_cast<size_t>(position > 0 ? position - 1
+                                          : std::max<lua_Integer>(position + static_cast<lua_Integer>(length), 0));
+}
+
+enum class Searcher : uint8_t { find, match, gmatch, gsub };
+
+template <Searcher searcher>
+int search(lua_State* state) {
+  Search wanted{text_argument(state, 1), text_argument(state, 2)};
+  if (searcher == Searcher::gsub) {
+    wanted.most_matches = luaL_optinteger(state, 4, LUA_MAXINTEGER);
+  } else {
+    wanted.start = start_of(state, 3, wanted.text.size());
+    wanted.most_matches = searcher == Searcher::gmatch ? LUA_MAXINTEGER : 1;
+  }
+  wanted.plain = searcher == Searcher::find && lua_toboolean(state, 4) != 0;
+  wanted.may_anchor = searcher != Searcher::gmatch;
+  if (may_take_long(wanted)) rehearse(wanted, [state] { Guard::of(state).check(state); });
+  return original(state);
+}
+
+/// In the table at the top of the stack.
+void replace(lua_State* state, const char* name, lua_CFunction replacement, const char* upvalue = nullptr) {
+  lua_getfield(state, -1, upvalue == nullptr ? name : upvalue);
+  lua_pushcclosure(state, replacement, 1);
+  lua_setfield(state, -2, name);
+}
+
+}  // namespace
+
+void make_library_stoppable(lua_State* state) {
+  const StackScope scope(state);
+  lua_getglobal(state, LUA_COLIBNAME);
+  replace(state, "wrap", wrap, "resume");
+  replace(state, "resume", enter_coroutine);
+  replace(state, "close", enter_coroutine);
+  lua_getglobal(state, LUA_TABLIBNAME);
+  replace(state, "move", move);
+  lua_getglobal(state, LUA_STRLIBNAME);
+  replace(state, "rep", repeat);
+  replace(state, "find", search<Searcher::find>);
+  replace(state, "match", search<Searcher::match>);
+  replace(state, "gmatch", search<Searcher::gmatch>);
+  replace(state, "gsub", search<Searcher::gsub>);
+}
+
+}  // namespace polymote::lua

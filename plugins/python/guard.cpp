@@ -1,0 +1,166 @@
+#include "guard.hpp"
+
+#include <csignal>
+#include <mutex>
+#include <system_error>
+#include <thread>
+#include <vector>
+
+#include "heap.hpp"
+
+namespace polymote::python {
+namespace {
+
+constexpr int most_frames = 20;
+
+/// It is never sent. Python is only told that it came.
+constexpr int pretended_signal = SIGURG;
+
+constexpr const char* interrupted = "the script was interrupted";
+
+/// The guards whose interrupts are waiting for the interpreter's lock.
+struct Wanted {
+  std::mutex mutex;
+  std::vector<std::shared_ptr<Guard>> guards;
+};
+
+Wanted& wanted() {
+  static auto* const list = new Wanted;  // never destroyed, since a thread may still be waiting at exit
+  return *list;
+}
+
+class NoCollection {
+ public:
+  NoCollection() = default;
+  NoCollection(const NoCollection&) = delete;
+  NoCollection& operator=(const NoCollection&) = delete;
+  ~NoCollection() {
+    if (was_on_) PyGC_Enable();
+  }
+
+ private:
+  bool was_on_ = PyGC_Disable() != 0;
+};
+
+// A script can catch an exception, but then its handler's first line raises another.
+int raise_at_every_line(PyObject* /*self*/, PyFrameObject* /*frame*/, int event, PyObject* /*argument*/) {
+  if (event != PyTrace_LINE && event != PyTrace_CALL) return 0;
+  PyErr_SetString(PyExc_KeyboardInterrupt, interrupted);
+  return -1;
+}
+
+/// The jump that closes a loop may have no line of its own.
+int line_of(PyFrameObject* frame, PyCodeObject* code) {
+  for (int offset = PyFrame_GetLasti(frame); offset >= 0; offset -= 2) {
+    if (const int line = PyCode_Addr2Line(code, offset); line > 0) return line;
+  }
+  return code->co_firstlineno;
+}
+
+std::string bytes_of(PyObject* text) {
+  const auto bytes = py::reinterpret_steal<py::object>(PyUnicode_EncodeFSDefault(text));
+  if (bytes) return PyBytes_AS_STRING(bytes.ptr());
+  PyErr_Clear();
+  return "";
+}
+
+template <class Object>
+py::object adopt(Object* object) {
+  return py::reinterpret_steal<py::object>(reinterpret_cast<PyObject*>(object));
+}
+
+}  // namespace
+
+void Guard::reach_into_long_calls() {
+  static PyMethodDef handler{"stop_script", on_signal, METH_VARARGS, nullptr};
+  struct sigaction before {};
+  sigaction(pretended_signal, nullptr, &before);
+  if (const py::object module = adopt(PyImport_ImportModule("_signal"))) {
+    Py_XDECREF(PyObject_CallMethod(module.ptr(), "signal", "iN", pretended_signal, PyCFunction_New(&handler, nullptr)));
+  }
+  PyErr_Clear();
+  sigaction(pretended_signal, &before, nullptr);
+}
+
+PyObject* Guard::on_signal(PyObject* /*module*/, PyObject* /*arguments*/) {
+  const std::scoped_lock lock(wanted().mutex);
+  for (const auto& guard : wanted().guards) {
+    if (guard->thread_ != PyThreadState_Get()) continue;
+    guard->stop();
+    PyErr_SetString(PyExc_KeyboardInterrupt, interrupted);
+    return nullptr;
+  }
+  Py_RETURN_NONE;
+}
+
+void Guard::watch(bool on) {
+  void (*const interrupt)(void*) = [](void* self) { static_cast<Guard*>(self)->interrupt(); };
+  set_interrupt(context_, on ? interrupt : nullptr, this);
+}
+
+// On the host's watchdog, which must not wait for the lock: a long call into C keeps that.
+void Guard::interrupt() {
+  if (interrupting_.exchange(true)) return;
+  const std::shared_ptr<Guard> self = shared_from_this();
+  const auto forget = [self] {
+    const std::scoped_lock lock(wanted().mutex);
+    std::erase(wanted().guards, self);
+    self->interrupting_ = false;
+  };
+  {
+    const std::scoped_lock lock(wanted().mutex);
+    wanted().guards.push_back(self);
+  }
+  PyErr_SetInterruptEx(pretended_signal);
+  try {
+    std::thread([self, forget] {
+      const HeapReserve reserve;
+      const PyGILState_STATE lock = PyGILState_Ensure();
+      if (self->thread_ != nullptr) self->stop();
+      forget();
+      PyGILState_Release(lock);
+    }).detach();
+  } catch (const std::system_error&) {
+    forget();  // the host will ask again
+  }
+}
+
+void Guard::stop() {
+  has_stopped_ = true;
+  if (!stopped_at_ || stopped_at_->line() == 0) stopped_at_ = describe_running();
+  _PyEval_SetTrace(thread_, raise_at_every_line, nullptr);
+  // A loop that jumps to itself starts no line.
+  PyThreadState_SetAsyncExc(thread_->thread_id, PyExc_KeyboardInterrupt);
+}
+
+// No Python code may run here, not even a finaliser: it could hand the lock back to the script.
+ScriptError Guard::describe_running() const {
+  const NoCollection no_collection;
+  std::string file;
+  std::string stack;
+  int line = 0;
+  int shown = 0;
+  for (py::object link = adopt(PyThreadState_GetFrame(thread_)); link && shown < most_frames;) {
+    auto* const frame = reinterpret_cast<PyFrameObject*>(link.ptr());
+    const py::object held = adopt(PyFrame_GetCode(frame));
+    auto* const code = reinterpret_cast<PyCodeObject*>(held.ptr());
+    if (const std::string path = bytes_of(code->co_filename); files_.contains(path)) {
+      const int at = line_of(frame, code);
+      if (shown++ == 0) {
+        file = path;
+        line = at;
+      }
+      stack += (stack.empty() ? "" : "\n") + path + ":" + std::to_string(at) + ": in " + bytes_of(code->co_name);
+    }
+    link = adopt(PyFrame_GetBack(frame));
+  }
+  return ScriptError(interrupted, file, static_cast<uint32_t>(line), stack);
+}
+
+void Guard::finish_stop() {
+  PyThreadState_SetAsyncExc(PyThreadState_Get()->thread_id, nullptr);
+  PyEval_SetTrace(nullptr, nullptr);
+  throw ScriptError(*std::exchange(stopped_at_, std::nullopt));
+}
+
+}  // namespace polymote::python
