@@ -94,8 +94,8 @@ PyObject* Guard::on_signal(PyObject* /*module*/, PyObject* /*arguments*/) {
 }
 
 void Guard::watch(bool on) {
-  void (*const interrupt)(void*) = [](void* self) { static_cast<Guard*>(self)->interrupt(); };
-  set_interrupt(context_, on ? interrupt : nullptr, this);
+  void (*const call)(void*) = [](void* self) { static_cast<Guard*>(self)->interrupt(); };
+  set_interrupt(context_, on ? call : nullptr, this);
 }
 
 // On the host's watchdog, which must not wait for the lock: a long call into C keeps that.

@@ -181,7 +181,8 @@ class LoadedScript {
     const py::tuple told =
         script_.attr("explain")(fault.value(), fault.trace() ? fault.trace() : py::none(), callback_name);
     std::string message = told[0].cast<std::string>();
-    if (message == "MemoryError") {
+    // The parser raises one too, with no line, at an expression that is too deep.
+    if (message == "MemoryError" && told[2].cast<uint32_t>() != 0) {
       message += ": Python scripts may hold " + std::to_string(heap_cap_mib) +
                  " MiB between them; look for a list or a string that grows without end";
       close();  // or the others would fail too

@@ -295,7 +295,7 @@ void compare(Script& script, const kernel::Trace& trace, const Differential& tes
 }  // namespace
 
 DifferentialResult run_differential(const Differential& test) {
-  static Runtime runtime({.plugin_folders = {POLYMOTE_PLUGIN_DIR}, .threads = 1});
+  static Runtime runtime({.plugin_folders = {POLYMOTE_PLUGIN_DIR}, .threads = 1, .time_limit = 120});
   static const Folder folder;
   const SampleEnvironment environment;
   const std::filesystem::path file = folder.path() / test.file_name;
@@ -305,7 +305,7 @@ DifferentialResult run_differential(const Differential& test) {
   try {
     Plugin* const plugin = runtime.plugins.for_script(file);
     if (plugin == nullptr) throw Error({}, "no plugin runs " + test.file_name);
-    Script script(*plugin, file, environment.table(), runtime.options, key);
+    Script script(*plugin, file, environment.table(), runtime, key);
     if (script.compile_extension() == nullptr) throw Error({}, "the plugin has no compiler");
     kernel::Graphs graphs;
     const kernel::Trace trace =
