@@ -48,12 +48,34 @@ Guard::Guard(asIScriptEngine& engine, pm_context& host) : engine_(engine), host_
 // The engine forgets the context callbacks before it shuts down, so the script's objects must go first.
 Guard::~Guard() {
   const bool told = stopped_;
+  if (told) {
+    set_interrupt(host_, nullptr, nullptr);  // its code can run no more
+    unlink_objects();
+  }
   for (size_t i = 0; i < contexts_.size(); ++i) contexts_[i]->Unprepare();  // NOLINT(*-loop-convert): it may grow
   while (engine_.GetModuleCount() > 0) engine_.GetModuleByIndex(0)->Discard();
   engine_.GarbageCollect();
   set_interrupt(host_, nullptr, nullptr);
   engine_.SetContextCallbacks(nullptr, nullptr);
   if (stopped_ && !told) report(host_, PM_ERROR, error());
+}
+
+// The collector takes a pass over all objects for each link of a chain, and a runaway chain has millions.
+void Guard::unlink_objects() {
+  asIScriptContext& context = take_context();
+  void* object = nullptr;
+  asITypeInfo* type = nullptr;
+  for (asUINT i = 0; engine_.GetObjectInGC(i, nullptr, &object, &type) >= 0; ++i) {
+    for (asUINT index = 0; index < type->GetBehaviourCount(); ++index) {
+      asEBehaviours behaviour{};
+      asIScriptFunction* const function = type->GetBehaviourByIndex(index, &behaviour);
+      if (behaviour != asBEHAVE_RELEASEREFS || context.Prepare(function) < 0) continue;
+      context.SetObject(object);
+      context.SetArgAddress(0, &engine_);
+      context.Execute();
+      context.Unprepare();
+    }
+  }
 }
 
 void Guard::start_watch() {
@@ -122,7 +144,7 @@ void* Guard::allocate_array(size_t size) {
   // The constructor that takes a value for the elements is the one caller that does not look for a refusal.
   asIScriptContext* const context = asGetActiveContext();
   const asIScriptFunction* caller = context == nullptr ? nullptr : context->GetSystemFunction();
-  if (caller != nullptr && caller->GetObjectType() == nullptr && caller->GetParamCount() == 3) throw std::bad_alloc();
+  if (caller != nullptr && caller->GetParamCount() == 3) throw std::bad_alloc();
   return nullptr;
 }
 

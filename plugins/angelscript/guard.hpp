@@ -56,6 +56,7 @@ class Guard {
   static void release(void* block);
   static void on_line(asIScriptContext* context, void* self);
 
+  void unlink_objects();
   void run_out_of_memory();
   void stop();
   void arm(asIScriptContext& context);

@@ -196,7 +196,8 @@ TEST(Compiled, EndlessLoopIsNamedAfterOneStretchOfRows) {
       Kennel kennel;
       const Kennel::Played played = kennel.play(runaway.file(), runaway.source, 5000, tier);
       EXPECT_EQ(kennel.take_faults(), runaway.place() + ": error: " + complaint);
-      const auto xs = played.instance->emitter(0).particles.floats(field::x);
+      // A failed emitter has no particles, but its columns keep what was written.
+      const std::span xs(played.instance->emitter(0).particles.floats(field::x).data(), 5000);
       EXPECT_EQ(std::count(xs.begin(), xs.end(), 1.0F), 255);
     }
   }
