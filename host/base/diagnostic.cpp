@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "base/code_text.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
 
@@ -20,26 +21,28 @@ std::string_view name_of(Severity severity) {
   return "note";
 }
 
-/// Takes the first line off `text`.
-std::string_view take_line(std::string_view& text) {
-  const std::string_view line = text.substr(0, text.find('\n'));
-  text.remove_prefix(std::min(line.size() + 1, text.size()));
-  return line;
-}
-
-/// The numbered source line, or nothing if it cannot be read: a diagnostic must not fail in its turn.
-std::string quote_source(const Location& where) {
-  constexpr size_t longest = 200;
+/// Empty if it cannot be read: a diagnostic must not fail in its turn.
+std::string source_line(const Location& where) {
   if (where.file.empty() || where.line == 0) return {};
   try {
-    const std::string text = read_text(where.file);
+    const std::string text = read_text(as_saved(where.file));
     std::string_view rest = text;
     for (uint32_t line = 1; line < where.line && !rest.empty(); ++line) take_line(rest);
-    const std::string_view line = take_line(rest);
-    return line.empty() ? std::string() : fmt::format("{:5} | {}\n", where.line, printable(line, longest));
+    return std::string(take_line(rest));
   } catch (const Error&) {
     return {};
   }
+}
+
+/// The numbered source line. No language's own error names a decimal comma as the cause, so that is done here.
+std::string quote_source(const Diagnostic& diagnostic) {
+  constexpr size_t longest = 200;
+  const std::string line = source_line(diagnostic.where);
+  if (line.empty()) return {};
+  std::string quoted = fmt::format("{:5} | {}\n", diagnostic.where.line, printable(line, longest));
+  const std::vector<DecimalComma> commas = decimal_commas(line);
+  if (commas.empty() || diagnostic.severity != Severity::error) return quoted;
+  return fmt::format("{}      = {}\n", quoted, commas.front().advice());
 }
 
 /// Insertions, deletions, changes, and swaps of neighbours, which are the commonest slip of all.
@@ -71,7 +74,7 @@ std::string to_string(const Diagnostic& diagnostic) {
   const std::string place = diagnostic.where.file.empty() ? "polymote" : to_string(diagnostic.where);
   std::string text = fmt::format("{}: {}: {}\n", place, name_of(diagnostic.severity), diagnostic.message);
   // A note is one line, so that a run with several stays readable.
-  if (diagnostic.severity != Severity::note) text += quote_source(diagnostic.where);
+  if (diagnostic.severity != Severity::note) text += quote_source(diagnostic);
   for (std::string_view frames = diagnostic.stack; !frames.empty();) text += fmt::format("  {}\n", take_line(frames));
   return text;
 }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cerrno>
 #include <cstdio>
@@ -103,6 +104,24 @@ std::string read_text(const fs::path& path) {
   if (text.find('\0') != std::string::npos) fail(path, "read", "it is not text; save it as UTF-8");
   if (text.starts_with("#!")) text.erase(0, text.find('\n'));
   return text;
+}
+
+fs::path as_saved(const fs::path& path) {
+  std::error_code error;
+  if (fs::exists(path, error)) return path;
+  std::string written = path.string();
+  std::replace(written.begin(), written.end(), '\\', '/');
+  fs::path wanted = written;
+  if (fs::exists(wanted, error)) return wanted;
+  const std::string extension = lower_case(wanted.extension().string());
+  fs::directory_iterator entry(wanted.has_parent_path() ? wanted.parent_path() : ".", error);
+  for (; !error && entry != fs::directory_iterator(); entry.increment(error)) {
+    const fs::path& found = entry->path();
+    if (found.stem() == wanted.stem() && lower_case(found.extension().string()) == extension) {
+      return wanted.replace_filename(found.filename());
+    }
+  }
+  return path;
 }
 
 void require_file(const fs::path& path, std::string_view role, const Location& named_at) {

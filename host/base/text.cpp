@@ -1,6 +1,9 @@
 #include "base/text.hpp"
 
+#include <algorithm>
 #include <cstdint>
+
+#include "base/double_byte.hpp"
 
 namespace polymote {
 namespace {
@@ -105,11 +108,35 @@ std::string list_of(std::span<const std::string_view> words, std::string_view co
   return list;
 }
 
+std::string_view take_line(std::string_view& text) {
+  const std::string_view line = text.substr(0, text.find('\n'));
+  text.remove_prefix(std::min(line.size() + 1, text.size()));
+  return line;
+}
+
+bool is_name_character(char byte) {
+  return (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z') || (byte >= '0' && byte <= '9') || byte == '_';
+}
+
+bool has_word(std::string_view text, std::string_view word) {
+  for (size_t at = text.find(word); at != std::string_view::npos; at = text.find(word, at + 1)) {
+    const size_t end = at + word.size();
+    if ((at == 0 || !is_name_character(text[at - 1])) && (end == text.size() || !is_name_character(text[end]))) {
+      return true;
+    }
+  }
+  return false;
+}
+
 std::string decode_text(std::string_view bytes) {
-  if (bytes.starts_with("\xFF\xFE")) return from_utf16(bytes.substr(2), false);
-  if (bytes.starts_with("\xFE\xFF")) return from_utf16(bytes.substr(2), true);
-  while (bytes.starts_with("\xEF\xBB\xBF")) bytes.remove_prefix(3);
-  return from_bytes(bytes);
+  constexpr std::string_view bom = "\xEF\xBB\xBF";
+  const bool big_endian = bytes.starts_with("\xFE\xFF");
+  const bool is_utf16 = big_endian || bytes.starts_with("\xFF\xFE");
+  std::string text = is_utf16 ? from_utf16(bytes, big_endian) : from_bytes(bytes);
+  if (!is_utf16 && text != bytes) text = from_bytes(without_false_marks(bytes));
+  std::string_view rest = text;
+  while (rest.starts_with(bom)) rest.remove_prefix(bom.size());
+  return std::string(rest);
 }
 
 }  // namespace polymote

@@ -17,8 +17,17 @@ std::string printable(std::string_view text, size_t limit = 80);
 /// "a, b and c", with `conjunction` as the last joint.
 std::string list_of(std::span<const std::string_view> words, std::string_view conjunction = "and");
 
+/// Takes the first line off `text`, and gives it without its line end.
+std::string_view take_line(std::string_view& text);
+
+/// An ASCII letter, a digit or '_'.
+bool is_name_character(char byte);
+
+/// Whether `word` is in the text, other than as part of a longer name.
+bool has_word(std::string_view text, std::string_view word);
+
 /// The bytes of a text file as UTF-8, without a BOM. UTF-16 is known by its BOM, and a byte that is not part of a UTF-8
-/// sequence is read as Windows-1252.
+/// sequence is read as Windows-1252. That keeps code whole round comments in any legacy code page.
 std::string decode_text(std::string_view bytes);
 
 }  // namespace polymote

@@ -6,6 +6,8 @@
 #include <charconv>
 #include <cmath>
 
+#include "base/code_text.hpp"
+#include "base/files.hpp"
 #include "base/text.hpp"
 
 namespace polymote {
@@ -51,7 +53,8 @@ std::span<const Setting> items_up_to(const Setting& setting, size_t limit) {
 }  // namespace
 
 void Setting::refuse(std::string_view wanted) const {
-  throw Error(where, fmt::format("'{}' must be {}, not {}", printable(key), wanted, describe(*this)));
+  throw Error(where, fmt::format("'{}' must be {}, not {}{}", printable(key), wanted, describe(*this),
+                                 decimal_comma_advice(text)));
 }
 
 double Setting::number(Bounds bounds) const {
@@ -121,7 +124,7 @@ std::filesystem::path Setting::path() const {
   std::string written = string();
   if (written.empty()) refuse("a file's name");
   std::replace(written.begin(), written.end(), '\\', '/');
-  return std::filesystem::path(where.file).parent_path() / written;
+  return as_saved(std::filesystem::path(where.file).parent_path() / written);
 }
 
 std::span<const Setting> Setting::list(size_t limit) const {

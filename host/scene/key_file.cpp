@@ -6,6 +6,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "base/code_text.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
 
@@ -32,7 +33,9 @@ std::optional<KeyChange> read_change(std::string_view line, const Location& wher
   double seconds = 0;
   const auto [end, fault] = std::from_chars(time.data(), time.data() + time.size(), seconds);
   if (fault != std::errc() || end != time.data() + time.size() || !std::isfinite(seconds) || seconds < 0) {
-    throw Error(where, fmt::format("'{}' is not a time; write seconds from 0, as in 0.5", printable(time)));
+    const std::string cause = decimal_comma_advice(time);
+    throw Error(where, fmt::format("'{}' is not a time{}", printable(time),
+                                   cause.empty() ? "; write seconds from 0, as in 0.5" : cause));
   }
   const std::optional<Key> key = key_named(lower_case(name));
   if (!key) throw Error(where, unknown_key(name));

@@ -82,6 +82,7 @@ class Reader {
       const Token& token = tokens[i];
       if (token.text == "#") {
         i += follow_directive(std::span(tokens).subspan(i), path, depth);
+        source.text.append(std::ranges::count(tokens[i].text, '\n'), '\n');  // a quoted name may span lines
         continue;
       }
       append(source, token);
@@ -121,7 +122,8 @@ class Reader {
       throw ScriptError("includes nest more than " + std::to_string(max_nesting) + " deep", path, line);
     }
 
-    const auto name = argument.substr(1, argument.size() - 2);
+    std::string name(argument.substr(1, argument.size() - 2));
+    std::ranges::replace(name, '\\', '/');
     const auto included = (std::filesystem::path(path).parent_path() / name).lexically_normal();
     if (seen_.insert(included).second) add(included, read_included(included, path, line), depth + 1);
     return at;
