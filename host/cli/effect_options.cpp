@@ -206,7 +206,7 @@ SceneDescription EffectOptions::describe(Plugins& plugins) const {
 }
 
 SceneOptions EffectOptions::scene_options(bool keep_history) const {
-  return {tier, seed, keep_history, keys.empty() ? std::vector<KeyChange>() : read_key_file(keys)};
+  return {tier, seed, keep_history, keys.empty() ? std::vector<KeyChange>() : read_key_file(as_saved(keys))};
 }
 
 Playback::Playback(const EffectOptions& options, RuntimeOptions runtime_options, bool keep_history)

@@ -45,7 +45,7 @@ std::vector<std::string> bundled_effects() {
 }
 
 fs::path find_effect(const std::string& argument) {
-  fs::path file = argument;
+  fs::path file = as_saved(argument);
   const std::vector<std::string> names = bundled_effects();
   std::error_code ignored;
   if (!fs::is_regular_file(file, ignored) && std::binary_search(names.begin(), names.end(), argument)) {

@@ -5,6 +5,7 @@
 
 #include "particles/emitter.hpp"
 #include "particles/event_log.hpp"
+#include "particles/slips.hpp"
 
 namespace polymote {
 
@@ -13,6 +14,7 @@ Effect::Effect(Runtime& runtime, EffectDescription description, Tier tier)
 
 Effect::Effect(Runtime& runtime, EffectDescription description, const TierOf& tier_of)
     : description_(std::move(description)) {
+  warn_of_slips(description_, runtime.options.report);
   for (const EmitterDescription& emitter : description_.emitters) {
     plans_.push_back(std::make_unique<EmitterPlan>(runtime, description_, emitter, tier_of(description_, emitter)));
   }

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "particles/flags.hpp"
+#include "particles/slips.hpp"
 
 namespace polymote {
 namespace {
@@ -43,6 +44,7 @@ Emitter::Emitter(EmitterPlan& plan, const Household& household, const Succession
   } else if (plan.plugin != nullptr) {
     load_script();
   }
+  if (script_) warn_of_slips(plan, script_->script, options.obstacles != nullptr && !journey_.local());
   set_up_ = record_;
   if (succession != nullptr) {
     record_ = succession->from.record_;

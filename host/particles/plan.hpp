@@ -106,6 +106,10 @@ class EmitterPlan {
   kernel::Volatility volatility;
   std::array<std::vector<std::shared_ptr<Specialisation>>, hook_names.size()> specialisations;  // newest first
 
+  // Warnings are for the first instance to give.
+  bool script_reviewed = false;
+  bool moves_reviewed = false;
+
  private:
   std::list<HostPasses> passes_;
   std::set<std::string> notes_;

@@ -47,7 +47,7 @@ Plugin& plugin_for(Runtime& runtime, const std::filesystem::path& script, const 
 
 std::filesystem::path script_in(const Plugin& plugin, const std::filesystem::path& script) {
   if (lower_case(script.extension().string()) == plugin.file_extension()) return script;
-  return std::filesystem::path(script).replace_extension(plugin.file_extension());
+  return as_saved(std::filesystem::path(script).replace_extension(plugin.file_extension()));
 }
 
 Script::Script(Plugin& plugin, std::filesystem::path file, const pm_environment& environment, Runtime& runtime,
@@ -155,12 +155,13 @@ bool Script::has_read(const FileSet& files) const {
 }
 
 const std::string& Script::source(const std::filesystem::path& path) {
-  if (const auto found = sources_.find(path); found != sources_.end()) return found->second;
-  if (!is_inside(path, absolute(file_).parent_path())) {
+  const std::filesystem::path saved = as_saved(path);
+  if (const auto found = sources_.find(saved); found != sources_.end()) return found->second;
+  if (!is_inside(saved, absolute(file_).parent_path())) {
     throw std::runtime_error(
         fmt::format("'{}' is outside the script's folder; keep helpers in or below it", path.string()));
   }
-  return sources_.emplace(path, read_text(path)).first->second;
+  return sources_.emplace(saved, read_text(saved)).first->second;
 }
 
 void Script::receive(const pm_diagnostic& diagnostic) {

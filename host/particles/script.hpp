@@ -50,6 +50,12 @@ class Script : private CallContext {
   /// Null if the plugin cannot compile.
   const pm_compile* compile_extension() const { return compile_; }
 
+  /// The table of one of the plugin's extensions, or null.
+  const void* extension(const char* id) { return script_->extension(id); }
+
+  /// The text of the script and of the helpers that it has loaded.
+  const std::map<std::filesystem::path, std::string>& sources() const { return sources_; }
+
   const pm_environment& environment() const { return environment_; }
   const std::filesystem::path& file() const { return file_; }
   /// Adds it and the helpers that it has read so far.

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "particles/double_move.hpp"
+
 namespace polymote {
 namespace {
 
@@ -27,6 +29,7 @@ Specialiser::Specialiser(EmitterPlan& plan, HostPasses& host, Script& script, Ho
       credit_(most_credit) {}
 
 Specialisation* Specialiser::current(Uniforms& uniforms) {
+  if (!compiles_ && integrates_update()) warn_of_double_move(plan_, script_, nullptr);
   if (!compiles_ || resting_steps_ > 0) return nullptr;
   if (epoch_ != script_.epoch()) refresh(uniforms);
   if (reason_) return nullptr;
@@ -85,6 +88,7 @@ std::shared_ptr<Specialisation> Specialiser::specialise() {
   try {
     kernel::Trace trace = kernel::trace(request, *script_.compile_extension(), plan_.graphs, plan_.volatility);
     if (trace.refusal && trace.refusal->where.file.empty()) trace.refusal->where = {script_.file().string(), 1};
+    if (integrates_update()) warn_of_double_move(plan_, script_, &trace);
     return std::make_shared<Specialisation>(host_, std::move(trace), plan_.routes);
   } catch (const kernel::MalformedGraph& fault) {
     throw Error({script_.file().string(), 1},

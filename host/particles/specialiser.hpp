@@ -32,6 +32,7 @@ class Specialiser {
   const std::optional<kernel::Reason>& reason() const { return reason_; }
 
  private:
+  bool integrates_update() const { return hook_ == Hook::update && host_.stages().variant().integrate; }
   void refresh(Uniforms& uniforms);
   bool fits(const Specialisation& candidate, Uniforms& uniforms);
   std::shared_ptr<Specialisation> specialise();

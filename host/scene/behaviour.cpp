@@ -177,7 +177,12 @@ constexpr std::array<pm_callback, 2> all_callbacks{{
     {"update", "Runs once a step, before the effects.", &step_length, 1},
 }};
 
-const pm_environment& shared_environment() {
+/// The last part is no byte, so no emitter's name gives the same key.
+RandomKey<uint32_t> object_key(uint64_t seed, std::string_view name) { return key_with(emitter_key(seed, name), 256); }
+
+}  // namespace
+
+const pm_environment& behaviour_environment() {
   static const std::vector<pm_function> functions = all_functions();
   static const pm_environment environment{.size = sizeof(pm_environment),
                                           .functions = functions.data(),
@@ -189,14 +194,9 @@ const pm_environment& shared_environment() {
   return environment;
 }
 
-/// The last part is no byte, so no emitter's name gives the same key.
-RandomKey<uint32_t> object_key(uint64_t seed, std::string_view name) { return key_with(emitter_key(seed, name), 256); }
-
-}  // namespace
-
 Surroundings::Surroundings(const ObjectDescription& own, Body& own_body,
                            std::span<const std::unique_ptr<AttachedEffect>> own_effects, const Keyboard& keys)
-    : pm_environment(shared_environment()), body(own_body), keyboard(keys), object(own), effects(own_effects) {}
+    : pm_environment(behaviour_environment()), body(own_body), keyboard(keys), object(own), effects(own_effects) {}
 
 Behaviour::Behaviour(Plugin& plugin, const Surroundings& surroundings, Runtime& runtime, uint64_t seed)
     : surroundings_(surroundings),

@@ -12,6 +12,9 @@
 
 namespace polymote {
 
+/// What every behaviour can see. Its functions work only as part of Surroundings.
+const pm_environment& behaviour_environment();
+
 /// The environment of one behaviour. Its functions find their way back here from the script that calls them.
 struct Surroundings : pm_environment {
   Surroundings(const ObjectDescription& own, Body& own_body,
@@ -30,6 +33,8 @@ class Behaviour {
  public:
   /// Loads the script and runs its top-level code. Throws Error, as the other members do.
   Behaviour(Plugin& plugin, const Surroundings& surroundings, Runtime& runtime, uint64_t seed);
+
+  Script& script() { return script_; }
 
   void start();
   void update(uint64_t step, double dt);

@@ -6,6 +6,7 @@
 
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "particles/slips.hpp"
 #include "particles/triple.hpp"
 #include "scene/behaviour.hpp"
 
@@ -95,6 +96,7 @@ void Scene::start_behaviour(Object& object, uint64_t seed, bool resuming) {
   Surroundings surroundings(own, object.body, object.effects, keyboard_);
   surroundings.resuming = resuming;
   object.behaviour = std::make_shared<Behaviour>(plugin, surroundings, runtime_, seed);
+  if (reviewed_.insert(own.behaviour).second) warn_of_slips(object.behaviour->script(), runtime_.options.report);
   object.behaviour->start();
   object.defined = object.behaviour->callbacks();
 }

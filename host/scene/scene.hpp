@@ -112,6 +112,7 @@ class Scene {
   std::deque<Object> objects_;
   std::vector<Playing> playing_;
   std::map<std::string, size_t> faults_;  // how many objects each has stopped
+  FileSet reviewed_;                      // behaviours whose slips have been warned of
   uint64_t steps_ = 0;
   Vector earlier_focus_{};
   Vector focus_{};

@@ -5,6 +5,7 @@
 
 #include "front_end/front_end.hpp"
 #include "interpreter.hpp"
+#include "outline.hpp"
 #include "program.hpp"
 
 namespace polymote::angelscript {
@@ -32,6 +33,7 @@ class Script final : public IScript {
   }
 
   const void* extension(const char* id) noexcept override {
+    if (std::string_view(id) == PM_EXT_OUTLINE) return outline_.table();
     return std::string_view(id) == PM_EXT_COMPILE ? front_end_.table() : nullptr;
   }
 
@@ -39,6 +41,7 @@ class Script final : public IScript {
   Program program_;
   Interpreter interpreter_;
   FrontEnd front_end_;
+  Outline outline_{[this] { return outline_of(program_.module()); }};
 };
 
 class Engine final : public IScriptEngine {

@@ -79,6 +79,7 @@ void Script::call(const pm_batch& batch) {
 }
 
 const void* Script::extension(const char* id) noexcept {
+  if (std::string_view(id) == PM_EXT_OUTLINE) return outline_.table();
   return std::string_view(id) == PM_EXT_COMPILE ? front_end_->table() : nullptr;
 }
 

@@ -10,6 +10,7 @@
 #include "compile/front_end.hpp"
 #include "guard.hpp"
 #include "host_functions.hpp"
+#include "outline.hpp"
 #include "record.hpp"
 #include "row_loop.hpp"
 #include "sources.hpp"
@@ -44,6 +45,7 @@ class Script final : public IScript {
   std::unique_ptr<FrontEnd> front_end_;
   std::deque<Record> globals_;
   std::deque<RowLoop> loops_;  // by callback
+  Outline outline_{[this] { return outline_of(state_.get(), sources_); }};
   const pm_batch* batch_ = nullptr;
   std::optional<ScriptError> error_;
   Guard guard_;

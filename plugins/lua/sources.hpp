@@ -27,6 +27,8 @@ class Sources {
   /// The file that a chunk came from; nothing for a chunk that the script made with `load`.
   std::optional<std::string> path_of(std::string_view chunk_name) const;
 
+  const std::string& script() const { return script_; }
+
   /// Of the files loaded so far.
   const Survey& survey() const { return survey_; }
 

@@ -23,6 +23,8 @@ class Survey {
   int line_of_global(std::string_view name) const;
   /// The line of such a function at the script's top level, or 0.
   int line_of_local_function(const std::string& name, size_t parameter_count) const;
+  /// The lines of the local functions at the script's top level, by name and number of parameters.
+  const auto& local_functions() const { return local_function_lines_; }
   bool sets_metatables() const { return sets_metatables_; }
 
  private:

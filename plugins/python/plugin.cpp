@@ -1,5 +1,6 @@
 // The Python plugin: loads scripts, and runs their callbacks in the interpreter.
 
+#include <polymote/ext/draft/outline.hpp>
 #include <polymote/script_engine.hpp>
 
 #include <array>
@@ -7,6 +8,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "front_end.hpp"
@@ -147,6 +149,15 @@ class LoadedScript {
     });
   }
 
+  std::vector<OutlineEntry> outline() const {
+    std::vector<OutlineEntry> entries;
+    for (const py::handle entry : script_.attr("outline")()) {
+      const auto [name, file, line] = entry.cast<std::tuple<std::string, std::string, uint32_t>>();
+      entries.push_back({name, file, line});
+    }
+    return entries;
+  }
+
   const pm_compile* compile_table() {
     if (!front_end_) {
       front_end_.emplace(FrontEnd::Script{script_.attr("inspector")(), script_.attr("importer").attr("assigned"),
@@ -237,6 +248,7 @@ class PythonScript final : public IScript {
   }
 
   const void* extension(const char* id) noexcept override {
+    if (std::string_view(id) == PM_EXT_OUTLINE) return outline_.table();
     if (std::string_view(id) != PM_EXT_COMPILE) return nullptr;
     const Lock lock;
     try {
@@ -248,6 +260,10 @@ class PythonScript final : public IScript {
 
  private:
   std::unique_ptr<LoadedScript> script_;
+  Outline outline_{[this] {
+    const Lock lock;
+    return script_->outline();
+  }};
 };
 
 class PythonEngine final : public IScriptEngine {

@@ -24,6 +24,10 @@ def module_with(name: str, members: Mapping[str, object]) -> ModuleType:
     return module
 
 
+def _source_file(stem: str) -> str | None:
+    return next(filter(os.path.isfile, (stem + extension for extension in (".py", ".PY", ".Py"))), None)
+
+
 class Importer:
     def __init__(self, path: str, read: Callable[[str], str], clock: Callable[[bool], None],
                  predefined: dict[str, object], host_math: dict[str, object]) -> None:
@@ -132,9 +136,9 @@ class Importer:
     def _helper(self, name: str) -> ModuleType | None:
         stem = os.path.join(os.path.dirname(self._path), *name.split("."))
         module = ModuleType(name)
-        if os.path.isfile(file := os.path.join(stem, "__init__.py")):
+        if file := _source_file(os.path.join(stem, "__init__")):
             vars(module).update(__package__=name, __path__=[])
-        elif os.path.isfile(file := f"{stem}.py") and file != self._path:
+        elif (file := _source_file(stem)) and file != self._path:
             module.__package__ = name.rpartition(".")[0]
         elif os.path.isdir(stem) and ("." in name or find_spec(name) is None):
             # As in Python, a plain folder is a package only if no module has its name.

@@ -58,6 +58,12 @@ class Script:
             if self.namespace.get(name) is not None:
                 self._check(name, parameters)
 
+    def outline(self) -> list[tuple[str, bytes, int]]:
+        """The name, file and line of each global function that is the script's own or a helper's."""
+        return [(name, os.fsencode(value.__code__.co_filename), value.__code__.co_firstlineno)
+                for name, value in self.namespace.items()
+                if type(value) is FunctionType and value.__code__.co_filename in self._files]
+
     def inspector(self) -> Inspector:
         return Inspector(self.importer, self._modules)
 
