@@ -54,6 +54,7 @@ std::unique_ptr<Command> check_command();
 std::unique_ptr<Command> compare_command();
 std::unique_ptr<Command> plugins_command();
 std::unique_ptr<Command> list_command();
+std::unique_ptr<Command> new_command();
 
 /// Options that check their value and store it in `target`.
 Option flag_option(std::string names, std::string help, bool& target);

@@ -1,58 +1,112 @@
-"""The names that Polymote predefines for scripts, for editors and type checkers."""
+# The names that Polymote predefines, for editors. 'polymote new' generates this file.
+#
+# An emitter's script may define:
+#   def setup(e: Emitter) -> None
+#       Runs once, before the first step.
+#   def tick(e: Emitter, dt: float) -> None
+#       Runs once a step, before the particles move.
+#   def init(p: Particle, t: float) -> None
+#       Runs at a particle's birth, in the emitter's frame.
+#   def update(p: Particle, dt: float) -> None
+#       Runs once a step for each live particle.
+#   def on_hit(p: Particle, nx: float, ny: float, nz: float) -> None
+#       Runs when a particle has bounced off a surface with this normal.
+#   def on_death(p: Particle) -> None
+#       Runs when a particle has expired or been killed.
+#
+# A behaviour may define:
+#   def start() -> None
+#       Runs once, before the first step.
+#   def update(dt: float) -> None
+#       Runs once a step, before the effects.
 
 from typing import overload
 
 
 class Particle:
-    """One particle. It is valid only during the callback that it was passed to."""
-
+    """One particle."""
     x: float
+    """Position, in metres."""
     y: float
+    """Position, in metres; Y is up."""
     z: float
+    """Position, in metres."""
     vx: float
+    """Velocity, in metres a second."""
     vy: float
+    """Velocity, in metres a second."""
     vz: float
+    """Velocity, in metres a second."""
     r: float
+    """Linear red; may exceed 1."""
     g: float
+    """Linear green; may exceed 1."""
     b: float
+    """Linear blue; may exceed 1."""
     a: float
+    """Straight alpha."""
     size: float
+    """Full width, in metres."""
     aspect: float
+    """Height over width; mirrors when negative."""
     angle: float
+    """Rotation, in radians."""
     spin: float
+    """Radians a second."""
     frame: float
+    """Flipbook frame."""
     lifetime: float
+    """The age at which it dies, in seconds."""
     alive: bool
+    """Set it to false to kill the particle."""
+
     @property
-    def age(self) -> float: ...
+    def age(self) -> float:
+        """Seconds since birth, at the end of this step."""
+
     @property
-    def progress(self) -> float: ...
+    def progress(self) -> float:
+        """age / lifetime when the callback began."""
+
     @property
-    def id(self) -> int: ...
-    # The emitter's attributes, from the effect file.
+    def id(self) -> int:
+        """The birth index within the emitter, from 0."""
+
+    # Those that the effect file names.
     def __getattr__(self, name: str) -> float: ...
     def __setattr__(self, name: str, value: float) -> None: ...
 
 
 class Emitter:
-    """The script's emitter. Only `setup` may set `capacity` and `integrate`."""
-
+    """The script's emitter."""
     capacity: int
+    """Most particles alive. Only setup may set it."""
     rate: float
-    per_metre: float
+    """Births a second."""
     integrate: bool
+    """Whether the host moves and spins particles. Only setup may set it."""
     x: float
+    """Position, in metres."""
     y: float
+    """Position, in metres; Y is up."""
     z: float
+    """Position, in metres."""
+
     @property
-    def time(self) -> float: ...
+    def time(self) -> float:
+        """The start of this step, in seconds."""
+
     @property
-    def alive(self) -> int: ...
+    def alive(self) -> int:
+        """How many particles are alive."""
+    per_metre: float
+    """Births for each metre that the emitter travels."""
 
 
 class Params:
-    """The effect file's parameters."""
+    """The effect's parameters."""
 
+    # Those that the effect file names.
     def __getattr__(self, name: str) -> float: ...
 
 
@@ -61,70 +115,114 @@ params: Params
 
 class fx:
     """The host's functions."""
-
     PI: float
+
     @overload
     @staticmethod
-    def rand() -> float: ...
+    def rand() -> float:
+        """A random number from 0 up to, but not including, 1."""
+
     @overload
     @staticmethod
-    def rand(lo: float, hi: float, /) -> float: ...
+    def rand(lo: float, hi: float, /) -> float:
+        """A random number from lo up to hi."""
+
     @staticmethod
-    def clamp(x: float, lo: float, hi: float, /) -> float: ...
+    def clamp(x: float, lo: float, hi: float, /) -> float:
+        """x, kept between lo and hi."""
+
     @staticmethod
-    def mix(a: float, b: float, t: float, /) -> float: ...
+    def mix(a: float, b: float, t: float, /) -> float:
+        """a where t is 0, b where t is 1, and linear between and beyond."""
+
     @staticmethod
-    def smoothstep(lo: float, hi: float, x: float, /) -> float: ...
+    def smoothstep(lo: float, hi: float, x: float, /) -> float:
+        """0 below lo, 1 above hi, and a smooth rise between."""
+
     @staticmethod
-    def hsv(h: float, s: float, v: float, /) -> tuple[float, float, float]: ...
+    def hsv(h: float, s: float, v: float, /) -> tuple[float, float, float]:
+        """Red, green and blue from a hue in turns, a saturation and a value."""
+
     @staticmethod
-    def noise(x: float, y: float, z: float, /) -> float: ...
+    def noise(x: float, y: float, z: float, /) -> float:
+        """Smooth noise from -1 to 1, with features about one unit wide."""
+
     @staticmethod
-    def curl(x: float, y: float, z: float, /) -> tuple[float, float, float]: ...
+    def curl(x: float, y: float, z: float, /) -> tuple[float, float, float]:
+        """A swirling flow without sources or sinks, whose mean speed is 1."""
+
     @staticmethod
-    def emit(emitter: str, count: float, /) -> None: ...
+    def emit(emitter: str, count: float, /) -> None:
+        """Requests births in an emitter of this effect, at the caller."""
+
     @staticmethod
-    def event(name: str, /) -> None: ...
+    def event(name: str, /) -> None:
+        """Sends the embedding program a message with the caller's position."""
 
 
 class body:
-    """A behaviour's object. Angles are radians about each axis, applied Y, X, Z."""
+    """For behaviours only."""
 
     @staticmethod
-    def translate(x: float, y: float, z: float, /) -> None: ...
+    def translate(x: float, y: float, z: float, /) -> None:
+        """Moves along the world's axes."""
+
     @staticmethod
-    def translate_local(x: float, y: float, z: float, /) -> None: ...
+    def translate_local(x: float, y: float, z: float, /) -> None:
+        """Moves along its own axes; +Z is forward."""
+
     @staticmethod
-    def rotate(x: float, y: float, z: float, /) -> None: ...
+    def rotate(x: float, y: float, z: float, /) -> None:
+        """Turns about the world's axes, by radians applied Y, X, Z."""
+
     @staticmethod
-    def rotate_local(x: float, y: float, z: float, /) -> None: ...
+    def rotate_local(x: float, y: float, z: float, /) -> None:
+        """Turns about its own axes, by radians applied Y, X, Z."""
+
     @staticmethod
-    def set_euler(x: float, y: float, z: float, /) -> None: ...
+    def set_euler(x: float, y: float, z: float, /) -> None:
+        """Sets the rotation, as radians applied Y, X, Z."""
+
     @staticmethod
-    def position() -> tuple[float, float, float]: ...
+    def position() -> tuple[float, float, float]:
+        """The centre of the box's base."""
+
     @staticmethod
-    def teleport(x: float, y: float, z: float, /) -> None: ...
+    def teleport(x: float, y: float, z: float, /) -> None:
+        """Goes there at once, and leaves no particles on the way."""
 
 
 class keys:
-    """The keyboard, for behaviours."""
+    """For behaviours only."""
 
     @staticmethod
-    def held(name: str, /) -> bool: ...
+    def held(name: str, /) -> bool:
+        """Whether the key is down in this step."""
+
     @staticmethod
-    def pressed(name: str, /) -> bool: ...
+    def pressed(name: str, /) -> bool:
+        """Whether it went down since the last step."""
+
     @staticmethod
-    def released(name: str, /) -> bool: ...
+    def released(name: str, /) -> bool:
+        """Whether it came up since the last step."""
 
 
 class effects:
-    """The effects that are attached to a behaviour's object."""
+    """For behaviours only."""
 
     @staticmethod
-    def play(name: str, /) -> None: ...
+    def play(name: str, /) -> None:
+        """Starts an attached effect."""
+
     @staticmethod
-    def stop(name: str, /) -> None: ...
+    def stop(name: str, /) -> None:
+        """Ends its births. Live particles play on."""
+
     @staticmethod
-    def burst(name: str, emitter: str, count: float, /) -> None: ...
+    def burst(name: str, emitter: str, count: float, /) -> None:
+        """Adds births to one of its emitters."""
+
     @staticmethod
-    def set(name: str, param: str, value: float, /) -> None: ...
+    def set(name: str, param: str, value: float, /) -> None:
+        """Changes one of its params, within the param's range."""

@@ -1,0 +1,79 @@
+// Follows docs/tutorial.md: saves each snippet, types each command, and looks for the output that it shows.
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <nlohmann/json.hpp>
+
+#include "authoring/desk.hpp"
+#include "base/files.hpp"
+#include "base/text.hpp"
+
+namespace polymote {
+namespace {
+
+using testing::HasSubstr;
+
+class Tutorial : public testing::Test {
+ protected:
+  /// The snippet's first line is a comment: "NAME" for a whole file, or "add to NAME".
+  void save(std::string_view snippet) {
+    const std::string_view heading = take_line(snippet);
+    const std::string file = folder + "/" + std::string(heading.substr(heading.rfind(' ') + 1));
+    ASSERT_NE(heading.find('.'), std::string_view::npos) << "this snippet names no file: " << heading;
+    const bool adds = heading.find("add to ") != std::string_view::npos;
+    desk.write(file, (adds ? read_text(desk.path() / file) : "") + std::string(heading) + "\n" + std::string(snippet));
+  }
+
+  void type(std::string command) {
+    if (command.starts_with("cd ")) {
+      folder += "/" + command.substr(3);
+      return;
+    }
+    if (const std::string_view run = "polymote run"; command.starts_with(run)) {
+      command.replace(0, run.size(), std::getenv("DISPLAY") != nullptr ? "polymote run --frames 1" : "polymote check");
+    }
+    const test::Outcome outcome = desk.type("cd " + folder + "\n" + command);
+    ASSERT_EQ(outcome.status, 0) << command << '\n' << outcome.err;
+    unexpected += outcome.err;
+    said = outcome.out + outcome.err;
+  }
+
+  void follow(std::string_view language, std::string_view block) {
+    if (language == "text") {
+      EXPECT_THAT(said, HasSubstr(block));
+      if (unexpected == block) unexpected.clear();
+    } else if (language == "sh") {
+      while (!block.empty()) type(std::string(take_line(block)));
+    } else {
+      save(block);
+    }
+  }
+
+  test::Desk desk;
+  std::string folder = ".";
+  std::string said;        // by the last command
+  std::string unexpected;  // diagnostics that the page does not show
+};
+
+TEST_F(Tutorial, LeadsToAFirework) {
+  const std::string page = read_text(POLYMOTE_SOURCE_DIR "/docs/tutorial.md");
+  for (std::string_view rest = page; !rest.empty() && !HasFatalFailure();) {
+    const std::string_view line = take_line(rest);
+    if (!line.starts_with("```")) continue;
+    const std::string_view block = rest.substr(0, rest.find("```"));
+    rest.remove_prefix(block.size());
+    take_line(rest);
+    follow(line.substr(3), block);
+  }
+  EXPECT_EQ(unexpected, "");
+
+  type("polymote simulate firework.toml --steps 120 --set stars=77 --lang python --json");
+  const auto emitters = nlohmann::json::parse(said)["emitters"];
+  ASSERT_EQ(emitters.size(), 2);
+  EXPECT_EQ(emitters[1]["born"], 77);
+  EXPECT_EQ(emitters[1]["language"], "python");
+  EXPECT_TRUE(exists(desk.path() / folder / "firework.png"));
+}
+
+}  // namespace
+}  // namespace polymote
