@@ -182,7 +182,7 @@ TEST(Healthy, BatchMayTakeLongerThanTheLimit) {
 
 // ---- Compiled code ----
 
-TEST(Compiled, EndlessLoopIsNamedAfterOneStretchOfRows) {
+TEST(Compiled, EndlessLoopIsNamed) {
   const std::vector<Runaway> scripts{
       {"lua", 3,
        "function update(p)\n local n = 0\n while p.id == 0 do n = n + 1 if n == 50000 then print('now') end end\n p.x "
@@ -194,12 +194,23 @@ TEST(Compiled, EndlessLoopIsNamedAfterOneStretchOfRows) {
   for (const Tier tier : compiled_tiers()) {
     for (const Runaway& runaway : scripts) {
       Kennel kennel;
-      const Kennel::Played played = kennel.play(runaway.file(), runaway.source, 5000, tier);
+      kennel.play(runaway.file(), runaway.source, 5000, tier);
       EXPECT_EQ(kennel.take_faults(), runaway.place() + ": error: " + complaint);
-      // A failed emitter has no particles, but its columns keep what was written.
-      const std::span xs(played.instance->emitter(0).particles.floats(field::x).data(), 5000);
-      EXPECT_EQ(std::count(xs.begin(), xs.end(), 1.0F), 255);
     }
+  }
+}
+
+TEST(Compiled, EndlessLoopIsReplayedAfterOneStretchOfRows) {
+  for (const Tier tier : compiled_tiers()) {
+    Kennel kennel;
+    const Kennel::Played played =
+        kennel.load("main.lua", "function update(p) while p.id == 0 do end p.x = 1 end", 5000, tier);
+    kennel.runtime.watchdog.set_limits(tight);
+    EXPECT_FALSE(played.instance->step());
+    EXPECT_THAT(kennel.take_faults(), testing::EndsWith(complaint));
+    // A failed emitter has no particles, but its columns keep what was written.
+    const std::span xs(played.instance->emitter(0).particles.floats(field::x).data(), 5000);
+    EXPECT_EQ(std::count(xs.begin(), xs.end(), 1.0F), 255);
   }
 }
 
