@@ -77,18 +77,17 @@ std::string Brush::switches() const {
 
 void Brush::compile(Programs& programs) {
   const std::string defined = switches();
-  const std::string key = shader_ ? defined + shader_->source() : defined;
   const std::initializer_list<const char*> vertex{defined.c_str(), "#define PM_PASSED out\n", shaders::viewpoint_glsl,
                                                   shaders::sprite_glsl, shaders::sprite_vert};
   const std::initializer_list<const char*> fragment{defined.c_str(),    "#define PM_PASSED in\n", shaders::sprite_glsl,
                                                     shaders::soft_glsl, shaders::particle_glsl,   shaders::sprite_frag};
   if (!shader_) {
-    program_ = &programs.try_emplace(key, vertex, fragment).first->second;
+    program_ = programs.of(vertex, fragment);
     return;
   }
   try {
     const std::initializer_list<const char*> guest{shaders::particle_glsl, shader_->source().c_str()};
-    program_ = &programs.try_emplace(key, vertex, fragment, guest).first->second;
+    program_ = programs.of(vertex, fragment, guest);
   } catch (const gl::GuestError& error) {
     throw shader_->error_from(error.what());
   }

@@ -1,12 +1,12 @@
 // A program, with the textures and tables by which it draws the sprites of several looks in one call.
 #pragma once
 
-#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "render/curves.hpp"
+#include "render/programs.hpp"
 #include "render/textures.hpp"
 #include "render/user_shader.hpp"
 
@@ -16,9 +16,6 @@ namespace polymote::render {
 namespace unit {
 enum : uint8_t { records = 8, order, curves };
 }
-
-/// By their source, so that brushes which need the same one share it.
-using Programs = std::map<std::string, gl::Program>;
 
 /// Its program has only the features that its looks use, since a software rasteriser runs every branch of a shader.
 class Brush {
@@ -65,7 +62,7 @@ class Brush {
   std::vector<const gl::Object*> images_;
   std::optional<UserShader> shader_;
   std::vector<float> param_values_;
-  const gl::Program* program_ = nullptr;
+  SharedProgram program_;
 };
 
 }  // namespace polymote::render

@@ -24,10 +24,11 @@ glm::vec2 texel_of(const gl::Target& target) { return 1.0F / glm::vec2(target.si
 
 }  // namespace
 
-Film::Film(const View& view)
+Film::Film(const View& view, Programs& programs)
     : bloom_(static_cast<float>(view.bloom)),
       pale_(*std::min_element(view.background.begin(), view.background.end()) > 0.5),
-      blur_({shaders::screen_vert}, {shaders::blur_frag}) {}
+      programs_(programs),
+      blur_(programs.of({shaders::screen_vert}, {shaders::blur_frag})) {}
 
 void Film::set_aside(const gl::Target& scene) {
   const auto [width, height] = scene.size();
@@ -49,25 +50,25 @@ void Film::develop(const gl::Target& particles, GLuint framebuffer, Backdrop bac
   glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
   glViewport(0, 0, particles.size().width, particles.size().height);
   gl::bind_texture(2, (halo_ ? *halo_ : particles).texture());
-  const gl::Program& program = programs_for(backdrop).develop;
+  const gl::Program& program = *variant_for(backdrop).develop;
   use(program, particles, backdrop);
   program.set("halo", 2);
   program.set("bloom", bloom_);
   gl::draw_screen();
 }
 
-const Film::Programs& Film::programs_for(Backdrop backdrop) {
-  if (!programs_.contains(backdrop)) {
+const Film::Variant& Film::variant_for(Backdrop backdrop) {
+  if (!variants_.contains(backdrop)) {
     const std::string choices =
         fmt::format("const bool staged = {}, straight = {}, blooms = {}, pale = {};\n", backdrop == Backdrop::stage,
                     backdrop == Backdrop::straight, bloom_ > 0, pale_);
     const auto program = [&](const char* main) {
-      return gl::Program({shaders::screen_vert},
-                         {choices.c_str(), shaders::finite_glsl, shaders::layers_glsl, shaders::tone_glsl, main});
+      return programs_.of({shaders::screen_vert},
+                          {choices.c_str(), shaders::finite_glsl, shaders::layers_glsl, shaders::tone_glsl, main});
     };
-    programs_.emplace(backdrop, Programs{program(shaders::gather_frag), program(shaders::develop_frag)});
+    variants_.emplace(backdrop, Variant{program(shaders::gather_frag), program(shaders::develop_frag)});
   }
-  return programs_.at(backdrop);
+  return variants_.at(backdrop);
 }
 
 /// For a program with layers.glsl.
@@ -92,12 +93,12 @@ void Film::resize(Size size) {
 /// Blurs down through the levels, then mixes each into the one before. No light is gained or lost.
 void Film::spread_light(const gl::Target& particles, Backdrop backdrop) {
   halo_->bind();
-  const gl::Program& gather = programs_for(backdrop).gather;
+  const gl::Program& gather = *variant_for(backdrop).gather;
   use(gather, particles, backdrop);
   gather.set("reach", tent_reach * texel_of(particles));
   gl::draw_screen();
 
-  blur_.use();
+  blur_->use();
   blur(*halo_, levels_.front());
   for (size_t level = 1; level < levels_.size(); ++level) blur(levels_[level - 1], levels_[level]);
 
@@ -114,7 +115,7 @@ void Film::spread_light(const gl::Target& particles, Backdrop backdrop) {
 void Film::blur(const gl::Target& from, const gl::Target& to) const {
   to.bind();
   gl::bind_texture(0, from.texture());
-  blur_.set("reach", texel_of(from));
+  blur_->set("reach", texel_of(from));
   gl::draw_screen();
 }
 

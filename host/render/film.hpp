@@ -5,14 +5,14 @@
 #include <optional>
 #include <vector>
 
-#include "render/gl.hpp"
+#include "render/programs.hpp"
 #include "render/shot.hpp"
 
 namespace polymote::render {
 
 class Film {
  public:
-  explicit Film(const View& view);
+  Film(const View& view, Programs& programs);
 
   /// Takes the stage's colour out of the scene and leaves its depth, so that the particles drawn next are a layer of
   /// their own: the same one, whatever the backdrop. The scene is left bound.
@@ -23,12 +23,12 @@ class Film {
 
  private:
   /// A software rasteriser runs both sides of a branch, so each backdrop has programs with its choices compiled in.
-  struct Programs {
-    gl::Program gather;
-    gl::Program develop;
+  struct Variant {
+    SharedProgram gather;
+    SharedProgram develop;
   };
 
-  const Programs& programs_for(Backdrop backdrop);
+  const Variant& variant_for(Backdrop backdrop);
   void use(const gl::Program& program, const gl::Target& particles, Backdrop backdrop) const;
   void resize(Size size);
   void spread_light(const gl::Target& particles, Backdrop backdrop);
@@ -36,8 +36,9 @@ class Film {
 
   float bloom_;
   bool pale_;  // the background is near white
-  gl::Program blur_;
-  std::map<Backdrop, Programs> programs_;
+  Programs& programs_;
+  SharedProgram blur_;
+  std::map<Backdrop, Variant> variants_;
   gl::Object no_vertices_{gl::Kind::vertex_array};
   std::optional<gl::Target> stage_;
   Size size_;

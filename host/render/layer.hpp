@@ -2,10 +2,22 @@
 #pragma once
 
 #include <span>
+#include <unordered_map>
 
 #include "particles/effect.hpp"
 
 namespace polymote::render {
+
+/// For each look, the copy that takes its place.
+using LookCopies = std::unordered_map<const Look*, const Look*>;
+
+/// `by_look` is a map from `const Look*`.
+template <class Map>
+void move_to_copies(Map& by_look, const LookCopies& copies) {
+  Map moved;
+  for (auto& [look, value] : by_look) moved.emplace(copies.at(look), std::move(value));
+  by_look = std::move(moved);
+}
 
 struct Layer {
   /// `share` is as in Shot.

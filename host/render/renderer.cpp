@@ -17,19 +17,31 @@ namespace {
 
 bool has_soft_edges(const Layer& layer) { return layer.look().soft > 0; }
 
+std::vector<const Look*> looks_of(std::span<const EffectDescription* const> effects) {
+  std::vector<const Look*> looks;
+  for (const EffectDescription* effect : effects) {
+    for (const EmitterDescription& emitter : effect->emitters) looks.push_back(&emitter.look);
+  }
+  return looks;
+}
+
 }  // namespace
 
 struct Renderer::Passes {
-  Passes(const View& shown, std::span<const EffectDescription* const> effects, const DiagnosticSink& warn)
+  Passes(const View& shown, std::span<const EffectDescription* const> effects, Textures cache, Programs& programs,
+         const DiagnosticSink& warn)
       : view(shown),
-        stage(shown),
-        sprites(effects, textures, warn),
-        ribbons(effects, textures, warn),
-        film(shown) {}
+        looks(looks_of(effects)),
+        textures(std::move(cache)),
+        stage(shown, programs),
+        sprites(effects, textures, programs, warn),
+        ribbons(effects, textures, programs, warn),
+        film(shown, programs) {}
 
   void draw_particles(const Viewpoint& viewpoint, double time);
 
   View view;
+  std::vector<const Look*> looks;
   Textures textures;
   Stage stage;
   Sprites sprites;
@@ -54,12 +66,28 @@ void Renderer::Passes::draw_particles(const Viewpoint& viewpoint, double time) {
 }
 
 Renderer::Renderer(const View& view, std::span<const EffectDescription* const> effects, const DiagnosticSink& warn)
-    : passes_(std::make_unique<Passes>(view, effects, warn)) {}
+    : warn_(warn),
+      programs_(std::make_unique<Programs>()),
+      passes_(std::make_unique<Passes>(view, effects, Textures(), *programs_, warn)) {}
 
 Renderer::Renderer(const EffectDescription& effect, const DiagnosticSink& warn)
     : Renderer(effect.view, std::array{&effect}, warn) {}
 
 Renderer::~Renderer() = default;
+
+void Renderer::reload(const View& view, std::span<const EffectDescription* const> effects) {
+  passes_ = std::make_unique<Passes>(view, effects, passes_->textures.successor(), *programs_, warn_);
+}
+
+void Renderer::follow(std::span<const EffectDescription* const> copies) {
+  std::vector<const Look*> looks = looks_of(copies);
+  if (looks.size() != passes_->looks.size()) throw Error({}, "the renderer was given copies of other effects");
+  LookCopies moves;
+  for (size_t index = 0; index < looks.size(); ++index) moves[passes_->looks[index]] = looks[index];
+  passes_->sprites.follow(moves);
+  passes_->ribbons.follow(moves);
+  passes_->looks = std::move(looks);
+}
 
 void Renderer::draw(const Shot& shot, Size size, unsigned framebuffer) {
   Passes& passes = *passes_;

@@ -8,6 +8,8 @@
 
 namespace polymote::render {
 
+class Programs;
+
 /// The context must be current for the whole of its life, with OpenGL's default state.
 class Renderer {
  public:
@@ -20,6 +22,12 @@ class Renderer {
   Renderer& operator=(const Renderer&) = delete;
   ~Renderer();
 
+  /// Draws these from now on, with textures and shaders as their files now are. Only what has changed is decoded or
+  /// compiled again. If it throws, the renderer is as it was.
+  void reload(const View& view, std::span<const EffectDescription* const> effects);
+  /// Draws these from now on, which have the very looks of its effects, in the same order. It reads no file.
+  void follow(std::span<const EffectDescription* const> copies);
+
   /// Draws into a framebuffer of this size; 0 is the window's.
   void draw(const Shot& shot, Size size, unsigned framebuffer = 0);
 
@@ -31,6 +39,8 @@ class Renderer {
  private:
   struct Passes;
 
+  DiagnosticSink warn_;
+  std::unique_ptr<Programs> programs_;
   std::unique_ptr<Passes> passes_;
 };
 

@@ -20,14 +20,15 @@ constexpr int joints_unit = 1;
 
 }  // namespace
 
-Ribbons::Ribbons(std::span<const EffectDescription* const> effects, Textures& textures, DiagnosticSink warn)
+Ribbons::Ribbons(std::span<const EffectDescription* const> effects, Textures& textures, Programs& programs,
+                 DiagnosticSink warn)
     : warn_(std::move(warn)) {
   for (const EffectDescription* effect : effects) {
     for (const EmitterDescription& emitter : effect->emitters) {
       const Look& look = emitter.look;
       const auto prepare = [&](Style& style, const TextureSource& texture, const Location& named_at) {
         if (texture != TextureSource(BuiltInTexture::dot)) style.texture = &textures.of(texture, named_at, look.blend);
-        style.program = &compile(look, style);
+        style.program = compile(look, style, programs);
       };
       if (look.trail) prepare(trails_[&look], look.trail->texture, look.trail->texture_where);
       if (look.align != Align::beam) continue;
@@ -37,7 +38,7 @@ Ribbons::Ribbons(std::span<const EffectDescription* const> effects, Textures& te
   }
 }
 
-const gl::Program& Ribbons::compile(const Look& look, const Style& style) {
+SharedProgram Ribbons::compile(const Look& look, const Style& style, Programs& programs) {
   const std::string defined =
       fmt::format("#define PM_DOT {:d}\n#define PM_COVERS {:d}\n#define PM_SOFT {:d}\n#define PM_SHADER {:d}\n",
                   style.texture == nullptr, look.blend != Blend::additive, look.soft > 0, style.shader.has_value());
@@ -45,10 +46,10 @@ const gl::Program& Ribbons::compile(const Look& look, const Style& style) {
                                                   shaders::ribbon_glsl, shaders::ribbon_vert};
   const std::initializer_list<const char*> fragment{defined.c_str(),    "#define PM_PASSED in\n", shaders::ribbon_glsl,
                                                     shaders::soft_glsl, shaders::particle_glsl,   shaders::ribbon_frag};
-  if (!style.shader) return programs_.try_emplace(defined, vertex, fragment).first->second;
+  if (!style.shader) return programs.of(vertex, fragment);
   try {
     const std::initializer_list<const char*> guest{shaders::particle_glsl, style.shader->source().c_str()};
-    return programs_.try_emplace(defined + style.shader->source(), vertex, fragment, guest).first->second;
+    return programs.of(vertex, fragment, guest);
   } catch (const gl::GuestError& error) {
     throw style.shader->error_from(error.what());
   }

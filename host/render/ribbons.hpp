@@ -4,9 +4,9 @@
 #include <map>
 #include <optional>
 #include <span>
-#include <string>
 
 #include "render/layer.hpp"
+#include "render/programs.hpp"
 #include "render/quads.hpp"
 #include "render/ribbon_mesh.hpp"
 #include "render/stream.hpp"
@@ -18,7 +18,13 @@ namespace polymote::render {
 class Ribbons {
  public:
   /// Loads what these effects' trails and beams need. Throws Error.
-  Ribbons(std::span<const EffectDescription* const> effects, Textures& textures, DiagnosticSink warn);
+  Ribbons(std::span<const EffectDescription* const> effects, Textures& textures, Programs& programs,
+          DiagnosticSink warn);
+
+  void follow(const LookCopies& copies) {
+    move_to_copies(trails_, copies);
+    move_to_copies(beams_, copies);
+  }
 
   /// The layer's trails and then its beam, if it has them, under a Blending. `time` is for a user's shader.
   void draw(const Layer& layer, const Viewpoint& viewpoint, double time, bool mirrored);
@@ -27,18 +33,17 @@ class Ribbons {
   struct Style {
     const gl::Object* texture = nullptr;  // none for the dot, which the shader works out
     std::optional<UserShader> shader;
-    const gl::Program* program = nullptr;
+    SharedProgram program;
     bool warned = false;
   };
 
-  const gl::Program& compile(const Look& look, const Style& style);
+  static SharedProgram compile(const Look& look, const Style& style, Programs& programs);
   void begin(const Style& style, const Layer& layer, const Viewpoint& viewpoint, double time, bool mirrored);
   void add(std::span<const Knot> path);
   void end(Style& style, const Layer& layer);
   void flush();
 
   DiagnosticSink warn_;
-  std::map<std::string, gl::Program> programs_;  // by their source
   std::map<const Look*, Style> trails_;
   std::map<const Look*, Style> beams_;
   RibbonMesh mesh_;

@@ -20,20 +20,29 @@ std::vector<const EffectDescription*> effects_of(const Scene& scene) {
 }  // namespace
 
 SceneRenderer::SceneRenderer(const Scene& scene, const DiagnosticSink& warn)
-    : scene_(scene), renderer_(scene.description().view, effects_of(scene), warn) {
-  for (const Playing& playing : scene.effects()) instances_.push_back(&playing.instance);
+    : scene_(&scene), renderer_(scene.description().view, effects_of(scene), warn) {}
+
+void SceneRenderer::follow(const Scene& scene, bool files_changed) {
+  if (files_changed) {
+    renderer_.reload(scene.description().view, effects_of(scene));
+  } else {
+    renderer_.follow(effects_of(scene));
+  }
+  scene_ = &scene;
 }
 
 Shot SceneRenderer::filled(Shot shot) {
+  instances_.clear();
+  for (const Playing& playing : scene_->effects()) instances_.push_back(&playing.instance);
   blocks_.clear();
-  for (const Object& object : scene_.objects()) {
+  for (const Object& object : scene_->objects()) {
     const Pose pose = between(object.body.earlier_pose(), object.body.pose(), shot.share);
     for (const Part& part : object.description.parts)
       blocks_.push_back({combined(pose, part.pose), part.size, part.color});
   }
   shot.instances = instances_;
   shot.blocks = blocks_;
-  shot.camera.target = shot.camera.target + scene_.focus(shot.share);
+  shot.camera.target = shot.camera.target + scene_->focus(shot.share);
   return shot;
 }
 

@@ -13,13 +13,17 @@ class SceneRenderer {
  public:
   SceneRenderer(const Scene& scene, const DiagnosticSink& warn);
 
+  /// Draws this scene from now on. Unless `files_changed`, its effects must have the looks of the last one's. If it
+  /// throws Error, it still draws the last.
+  void follow(const Scene& scene, bool files_changed);
+
   void draw(const Shot& shot, Size size) { renderer_.draw(filled(shot), size); }
   Image capture(const Shot& shot, Size size) { return renderer_.capture(filled(shot), size); }
 
  private:
   Shot filled(Shot shot);
 
-  const Scene& scene_;
+  const Scene* scene_;
   Renderer renderer_;
   std::vector<const Instance*> instances_;
   std::vector<Block> blocks_;

@@ -16,7 +16,8 @@ void make_room(std::vector<uint32_t>& values, size_t count) {
 
 }  // namespace
 
-Sprites::Sprites(std::span<const EffectDescription* const> effects, Textures& textures, DiagnosticSink warn)
+Sprites::Sprites(std::span<const EffectDescription* const> effects, Textures& textures, Programs& programs,
+                 DiagnosticSink warn)
     : warn_(std::move(warn)), max_sprites_(Stream::max_texels() / texels_a_record) {
   struct Group {
     size_t index = 0;
@@ -38,7 +39,7 @@ Sprites::Sprites(std::span<const EffectDescription* const> effects, Textures& te
     }
   }
   members_.resize(groups.size());
-  for (Brush& brush : brushes_) brush.compile(programs_);
+  for (Brush& brush : brushes_) brush.compile(programs);
   curves_.upload();
 }
 

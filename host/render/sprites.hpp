@@ -26,7 +26,10 @@ class Sprites {
   };
 
   /// Loads the effects' textures and compiles their shaders. Throws Error.
-  Sprites(std::span<const EffectDescription* const> effects, Textures& textures, DiagnosticSink warn);
+  Sprites(std::span<const EffectDescription* const> effects, Textures& textures, Programs& programs,
+          DiagnosticSink warn);
+
+  void follow(const LookCopies& copies) { move_to_copies(styles_, copies); }
 
   /// Does the CPU's part of a frame. The batches are in the order of their first layers, and last until the next call.
   /// Throws Error if a layer is not of one of the effects.
@@ -69,7 +72,6 @@ class Sprites {
 
   DiagnosticSink warn_;
   Curves curves_;
-  Programs programs_;
   std::deque<Brush> brushes_;
   std::unordered_map<const Look*, Style> styles_;
   size_t max_sprites_;

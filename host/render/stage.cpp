@@ -20,9 +20,9 @@ const std::array<glm::vec3, 8> cube_corners{
 
 static_assert(max_props == 32, "stage.glsl has arrays of this length");
 
-gl::Program stage_program(const char* vertex, const char* fragment) {
-  return {{shaders::viewpoint_glsl, shaders::stage_glsl, vertex},
-          {shaders::viewpoint_glsl, shaders::stage_glsl, fragment}};
+SharedProgram stage_program(Programs& programs, const char* vertex, const char* fragment) {
+  return programs.of({shaders::viewpoint_glsl, shaders::stage_glsl, vertex},
+                     {shaders::viewpoint_glsl, shaders::stage_glsl, fragment});
 }
 
 void draw_strip(const gl::Program& program, float bottom, float top) {
@@ -32,11 +32,12 @@ void draw_strip(const gl::Program& program, float bottom, float top) {
 
 }  // namespace
 
-Stage::Stage(View view)
+Stage::Stage(View view, Programs& programs)
     : view_(std::move(view)),
-      sky_(stage_program(shaders::backdrop_vert, shaders::sky_frag)),
-      ground_(stage_program(shaders::backdrop_vert, shaders::ground_frag)),
-      prop_(stage_program(shaders::prop_vert, shaders::prop_frag)) {
+      programs_(programs),
+      sky_(stage_program(programs_, shaders::backdrop_vert, shaders::sky_frag)),
+      ground_(stage_program(programs_, shaders::backdrop_vert, shaders::ground_frag)),
+      prop_(stage_program(programs_, shaders::prop_vert, shaders::prop_frag)) {
   for (const Prop& prop : view_.props) {
     const glm::vec3 half = to_vec3(prop.size) / 2.0F;
     prop_centres_.emplace_back(to_vec3(prop.position) + glm::vec3(0, half.y, 0), prop.shape == Prop::Shape::cylinder);
@@ -49,8 +50,8 @@ Stage::Stage(View view)
 void Stage::draw(const gl::Target& scene, const Viewpoint& viewpoint, const Glow& glow, std::span<const Block> blocks) {
   blocks_.load(blocks);
   if (!blocks_.empty() && !block_) {
-    block_.emplace(stage_program(shaders::block_vert, shaders::block_frag));
-    shadow_.emplace(stage_program(shaders::shadow_vert, shaders::shadow_frag));
+    block_ = stage_program(programs_, shaders::block_vert, shaders::block_frag);
+    shadow_ = stage_program(programs_, shaders::shadow_vert, shaders::shadow_frag);
   }
   glBindVertexArray(no_vertices_.name());
   scene.bind();
@@ -101,11 +102,11 @@ void Stage::draw_backdrop(const Viewpoint& viewpoint, const Glow& glow, size_t s
   glClear(GL_DEPTH_BUFFER_BIT);
   const float horizon = viewpoint.orthographic ? 1 : -viewpoint.forward.y / (viewpoint.up.y * viewpoint.half_view.y);
   const float ground_top = viewpoint.ground ? std::clamp(horizon, -1.0F, 1.0F) : -1;
-  use(sky_, viewpoint, glow);
-  draw_strip(sky_, ground_top, 1);
-  use(ground_, viewpoint, glow);
-  ground_.set("prop_count", static_cast<int>(shading_props));
-  draw_strip(ground_, -1, ground_top);
+  use(*sky_, viewpoint, glow);
+  draw_strip(*sky_, ground_top, 1);
+  use(*ground_, viewpoint, glow);
+  ground_->set("prop_count", static_cast<int>(shading_props));
+  draw_strip(*ground_, -1, ground_top);
 }
 
 void Stage::draw_solids(const Viewpoint& viewpoint, const Glow& glow) const {
@@ -119,7 +120,7 @@ void Stage::draw_solids(const Viewpoint& viewpoint, const Glow& glow) const {
   for (const bool mirrored : {true, false}) {
     if (mirrored && !viewpoint.reflects()) continue;
     glFrontFace(mirrored ? GL_CW : GL_CCW);
-    use(prop_, viewpoint, glow);
+    use(*prop_, viewpoint, glow);
     draw_each_prop(mirrored);
     if (!block_) continue;
     use(*block_, viewpoint, glow);
@@ -148,14 +149,14 @@ void Stage::use(const gl::Program& program, const Viewpoint& viewpoint, const Gl
 }
 
 void Stage::draw_each_prop(bool mirrored) const {
-  prop_.set("mirrored", static_cast<int>(mirrored));
+  prop_->set("mirrored", static_cast<int>(mirrored));
   glBindVertexArray(no_vertices_.name());
   for (size_t index = 0; index < view_.props.size(); ++index) {
     const Prop& prop = view_.props[index];
     const int sides = prop.shape == Prop::Shape::box ? box_sides : cylinder_sides;
-    prop_.set("prop", static_cast<int>(index));
-    prop_.set("prop_color", to_vec3(prop.color));
-    prop_.set("sides", sides);
+    prop_->set("prop", static_cast<int>(index));
+    prop_->set("prop_color", to_vec3(prop.color));
+    prop_->set("sides", sides);
     glDrawArrays(GL_TRIANGLES, 0, sides * vertices_per_side);
   }
 }

@@ -6,6 +6,7 @@
 
 #include "render/blocks.hpp"
 #include "render/glow.hpp"
+#include "render/programs.hpp"
 #include "render/viewpoint.hpp"
 
 namespace polymote::render {
@@ -14,7 +15,7 @@ namespace polymote::render {
 /// plane, so one depth buffer serves both worlds.
 class Stage {
  public:
-  explicit Stage(View view);
+  Stage(View view, Programs& programs);
 
   /// Fills the scene's colour and depth.
   void draw(const gl::Target& scene, const Viewpoint& viewpoint, const Glow& glow, std::span<const Block> blocks);
@@ -29,11 +30,12 @@ class Stage {
   View view_;
   std::vector<glm::vec4> prop_centres_;  // w is 1 for a cylinder
   std::vector<glm::vec4> prop_halves_;   // w is how far its shade reaches
-  gl::Program sky_;
-  gl::Program ground_;
-  gl::Program prop_;
-  std::optional<gl::Program> block_;  // these two are compiled when the first block appears
-  std::optional<gl::Program> shadow_;
+  Programs& programs_;
+  SharedProgram sky_;
+  SharedProgram ground_;
+  SharedProgram prop_;
+  SharedProgram block_;  // these two are compiled when the first block appears
+  SharedProgram shadow_;
   Blocks blocks_;
   gl::Object no_vertices_{gl::Kind::vertex_array};
   std::optional<gl::Target> multisampled_;

@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "base/files.hpp"
 #include "render/built_in_textures.hpp"
 #include "render/texture_files.hpp"
 
@@ -30,17 +31,38 @@ gl::Object upload(BuiltInTexture which) {
   return texture;
 }
 
+/// Times and sizes would miss a save of the same size in the same second.
+std::optional<size_t> fingerprint_of(const std::filesystem::path& file) {
+  try {
+    return std::hash<std::string>()(read_bytes(file));
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
 }  // namespace
+
+Textures Textures::successor() const {
+  Textures next;
+  next.inherited_ = loaded_;
+  return next;
+}
 
 const gl::Object& Textures::of(const TextureSource& source, const Location& named_at, Blend blend) {
   const auto* file = std::get_if<std::filesystem::path>(&source);
   const bool premultiplied = file != nullptr && blend == Blend::premultiplied;
   std::pair identity(identity_of(source), premultiplied);
-  if (const auto found = loaded_.find(identity); found != loaded_.end()) return found->second;
+  if (const auto found = loaded_.find(identity); found != loaded_.end()) return *found->second.texture;
 
-  gl::Object texture =
-      file != nullptr ? upload(read_texels(*file, named_at, premultiplied)) : upload(std::get<BuiltInTexture>(source));
-  return loaded_.emplace(std::move(identity), std::move(texture)).first->second;
+  Loaded loaded{.fingerprint = file != nullptr ? fingerprint_of(*file) : 0};
+  const auto earlier = inherited_.extract(identity);
+  if (earlier && loaded.fingerprint && earlier.mapped().fingerprint == loaded.fingerprint) {
+    loaded.texture = earlier.mapped().texture;
+  } else {
+    loaded.texture = std::make_shared<gl::Object>(file != nullptr ? upload(read_texels(*file, named_at, premultiplied))
+                                                                  : upload(std::get<BuiltInTexture>(source)));
+  }
+  return *loaded_.emplace(std::move(identity), std::move(loaded)).first->second.texture;
 }
 
 }  // namespace polymote::render
