@@ -4,6 +4,7 @@
 #include "base/files.hpp"
 #include "cli/effect_options.hpp"
 #include "cli/inputs.hpp"
+#include "cli/installation.hpp"
 #include "cli/summary.hpp"
 #include "scene/key_file.hpp"
 #include "viewer/viewer.hpp"
@@ -15,7 +16,7 @@ class Run final : public Command {
  public:
   Syntax syntax() override {
     return {"run",
-            "Play an effect in a window: drag to orbit, turn the wheel to zoom, press Escape to close",
+            "Play an effect in a window, and reload its files as they are saved",
             options_.with(
                 {count_option("--frames", "Close the window after this many frames", frames_, 1),
                  file_option("--record-keys", "Save the keys when the window closes, for --keys to replay", record_)}),
@@ -24,23 +25,42 @@ class Run final : public Command {
   }
 
   void run() override {
-    Playback playback(options_, true);
-    Scene& scene = playback.scene;
-    if (!record_.empty()) {
-      refuse_to_overwrite(inputs_of(scene.description(), options_.keys), {&record_, 1}, "--record-keys");
-      require_writable(record_);
-    }
-    const bool sound = viewer::play(scene, frames_, playback.runtime.options.report);
+    if (!record_.empty()) require_writable(record_);
+    viewer::Viewer viewer({.runtime = options_.runtime_options(),
+                           .scene = options_.scene_options(),
+                           .loader = loader_of(options_),
+                           .loader_for = [this](const std::string& effect) { return loader_of(options_for(effect)); },
+                           .bundled = bundled_effects()});
+    bool open = true;
+    for (uint64_t frame = 0; open && frame < frames_; ++frame) open = viewer.frame();
+
     // After a failure too, since the keys are the way to repeat it.
     if (!record_.empty()) {
+      Scene& scene = viewer.session().scene();
       write_file(record_, fmt::format("# {}, with seed {}\n{}", counted(scene.steps(), "step"), options_.seed,
                                       key_file_text(scene.keyboard().history())));
     }
-    if (!sound) throw AlreadyReported();
-    playback.conclude();
+    if (frames_ != UINT64_MAX && !viewer.session().errors().empty()) throw AlreadyReported();
   }
 
  private:
+  /// --lang and --set name parts of the first effect.
+  EffectOptions options_for(const std::string& effect) const {
+    EffectOptions options = options_;
+    options.effect = effect;
+    options.languages.clear();
+    options.params.clear();
+    return options;
+  }
+
+  live::Session::Loader loader_of(const EffectOptions& options) const {
+    return [this, options](Plugins& plugins) {
+      SceneDescription scene = options.describe(plugins);
+      if (!record_.empty()) refuse_to_overwrite(inputs_of(scene, options.keys), {&record_, 1}, "--record-keys");
+      return scene;
+    };
+  }
+
   EffectOptions options_;
   std::filesystem::path record_;
   uint64_t frames_ = UINT64_MAX;

@@ -2,6 +2,8 @@
 
 #include <GLFW/glfw3.h>
 
+#include <algorithm>
+
 namespace polymote::viewer {
 namespace {
 
@@ -39,5 +41,12 @@ std::string name_of(int code) {
 }  // namespace
 
 std::optional<Key> key_of(int code) { return key_named(name_of(code)); }
+
+std::optional<Key> GameKeys::change(int code, bool down) {
+  const std::optional<Key> key = key_of(code);
+  const bool changed = down ? down_.insert(code).second : down_.erase(code) > 0;
+  const auto is_twin = [&](int other) { return other != code && key_of(other) == key; };
+  return changed && std::none_of(down_.begin(), down_.end(), is_twin) ? key : std::nullopt;
+}
 
 }  // namespace polymote::viewer

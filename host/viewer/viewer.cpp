@@ -1,31 +1,29 @@
 #include "viewer/viewer.hpp"
 
+#include <GLFW/glfw3.h>
 #include <fmt/format.h>
+#include <imgui.h>
 
 #include <algorithm>
-#include <chrono>
-#include <cmath>
-#include <numbers>
-#include <vector>
+#include <utility>
 
-#include "render/scene_renderer.hpp"
-#include "viewer/pacer.hpp"
-#include "viewer/window.hpp"
+#include "base/text.hpp"
+#include "viewer/screenshot.hpp"
+#include "viewer/transport_bar.hpp"
+#include "viewer/unsaved_dialog.hpp"
 
 namespace polymote::viewer {
 namespace {
 
-constexpr double turn_per_window_height = std::numbers::pi;
-constexpr double zoom_per_notch = 0.9;
+/// Once it has been paused and left alone this long, it looks for saves often and draws seldom.
+constexpr double doze_after = 1;
+constexpr double dozing_wait = 0.02;
+constexpr double dozing_frame = 0.5;
 
-double now() { return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count(); }
-
-/// The scene follows the pointer.
-void steer(Camera& camera, const Input& input) {
-  camera.yaw -= turn_per_window_height * input.drag_x;
-  camera.pitch = std::clamp(camera.pitch + turn_per_window_height * input.drag_y, -max_pitch, max_pitch);
-  camera.distance =
-      std::clamp(camera.distance * std::pow(zoom_per_notch, input.wheel), min_stage_extent, max_stage_extent);
+SceneOptions for_viewing(SceneOptions options) {
+  options.keep_history = true;
+  options.timed = true;
+  return options;
 }
 
 void add_once(std::vector<std::string_view>& words, std::string_view word) {
@@ -34,46 +32,197 @@ void add_once(std::vector<std::string_view>& words, std::string_view word) {
 
 }  // namespace
 
-std::string title_of(const Scene& scene) {
+Viewer::Viewer(ViewerOptions options)
+    : options_(std::move(options)),
+      session_(showing_warnings(options_.runtime), options_.loader, for_viewing(options_.scene)),
+      window_("Polymote"),
+      gui_(window_),
+      renderer_(session_.scene(), session_.runtime().options.report),
+      transport_(session_),
+      camera_(session_.scene().description().view.camera),
+      drawn_at_(seconds_now()),
+      stirred_at_(drawn_at_) {
+  session_.before_replacing = [this](Scene& scene, bool files_changed) { renderer_.follow(scene, files_changed); };
+  meter_.follow(session_.scene());
+  // However few frames are asked for, the scripts have run.
+  meter_.start();
+  session_.step();
+  meter_.stop();
+}
+
+RuntimeOptions Viewer::showing_warnings(RuntimeOptions options) {
+  options.report = [this, report = options.report](const Diagnostic& diagnostic) {
+    if (diagnostic.severity == Severity::warning) messages_.warn(diagnostic);
+    if (diagnostic.severity == Severity::error) stirred_at_ = seconds_now();
+    report(diagnostic);
+  };
+  return options;
+}
+
+std::string Viewer::title() {
+  const Scene& scene = session_.scene();
   std::vector<std::string_view> words;
   for (const Object& object : scene.objects()) add_once(words, object.language);
-  for (const Playing& playing : scene.effects()) {
-    for (size_t emitter = 0; emitter < playing.instance.emitter_count(); ++emitter) {
-      add_once(words, playing.instance.emitter(emitter).language);
-      for (const CallbackStatus& callback : playing.instance.callbacks(emitter)) {
+  for (const EffectDescription& effect : scene.description().effects) {
+    for (const EmitterDescription& emitter : effect.emitters) {
+      const Reading& reading = meter_.of({effect.file, emitter.name});
+      add_once(words, reading.language);
+      for (const CallbackStatus& callback : reading.callbacks) {
         if (callback.name == "init" || callback.name == "update") add_once(words, name_of(callback.tier));
       }
     }
   }
-  const std::string name = scene.description().file.stem().string();
+  if (!session_.errors().empty()) words.emplace_back("error");
+  const std::string name = decode_text(scene.description().file.stem().string()) + (session_.has_unsaved() ? "*" : "");
   return words.empty() ? name + " - Polymote" : fmt::format("{} - {} - Polymote", name, fmt::join(words, ", "));
 }
 
-bool play(Scene& scene, uint64_t frames, const DiagnosticSink& warn) {
-  // Only now is it known how the callbacks run, since `tick` may set up what they need.
-  if (!scene.step()) return false;
+bool Viewer::frame() {
+  const bool dozed = is_dozing();
+  gui_.add(window_.wait(gui_.has_input() ? 0 : dozed ? dozing_wait : transport_.idle_time()));
+  if (gui_.has_input() || !transport_.is_still()) stirred_at_ = seconds_now();
+  if (dozed) refresh();
+  if (is_dozing() && seconds_now() - drawn_at_ < dozing_frame) return true;
 
-  const SceneDescription& description = scene.description();
-  Window window(title_of(scene));
-  render::SceneRenderer renderer(scene, warn);
-  Camera camera = description.view.camera;
-  Pacer pacer(description.steps_per_second, now());
+  const double passed = seconds_now() - drawn_at_;
+  drawn_at_ += passed;
+  if (!dozed) frame_seconds_ += (passed - frame_seconds_) * std::min(2 * passed, 1.0);
 
-  for (uint64_t frame = 0; frame < frames && !window.closing(); ++frame) {
-    pacer.begin_frame(now());
-    while (pacer.take_step(now())) {
-      if (!scene.step()) return false;
-    }
-    if (const render::Size size = window.size(); size.area() > 0) {
-      const double time = scene.time() - (1 - pacer.share()) / description.steps_per_second;
-      renderer.draw({.camera = camera, .time = time, .share = pacer.share()}, size);
-      window.show_frame();
-    }
-    const Input input = window.wait(pacer.idle_time(now()));
-    steer(camera, input);
-    for (const KeyChange& change : input.keys) scene.keyboard().change(change.key, change.down);
-  }
+  Requests requests;
+  for (const Input& input : gui_.begin_frame(passed)) take_input(input, requests);
+  const render::Size picture = show_interface(requests);
+  steer_camera(picture);
+  serve(requests);
+  if (closed_) return false;
+  refresh();
+  advance();
+  messages_.show(session_.errors(), picture);
+  window_.set_title(title());
+  draw(picture, requests.screenshot);
   return true;
+}
+
+bool Viewer::is_dozing() const { return transport_.is_still() && seconds_now() - stirred_at_ > doze_after; }
+
+void Viewer::take_input(const Input& input, Requests& requests) {
+  if (input.kind == Input::Kind::close) requests.close = true;
+  if (input.kind == Input::Kind::drop) requests.open = input.file;
+  if (input.kind != Input::Kind::key) return;
+  if (const std::optional<Key> key = game_keys_.change(input.code, input.down)) {
+    session_.scene().keyboard().change(*key, input.down);
+  }
+  if (input.down && (!input.repeat || input.code == GLFW_KEY_F7)) take_shortcut(input, requests);
+}
+
+/// A scene's behaviours may use any key, and games seldom use the function keys.
+void Viewer::take_shortcut(const Input& key, Requests& requests) {
+  using Screenshot = Requests::Screenshot;
+  const bool keys_are_free = session_.scene().description().lone_effect;
+  switch (key.code) {
+    case GLFW_KEY_ESCAPE: requests.close = true; break;
+    case GLFW_KEY_F1: panel_shown_ = !panel_shown_; break;
+    case GLFW_KEY_F2: requests.save = true; break;
+    case GLFW_KEY_F3: camera_.go_home(); break;
+    case GLFW_KEY_F5: transport_.restart(); break;
+    case GLFW_KEY_F6: transport_.paused = !transport_.paused; break;
+    case GLFW_KEY_F7: transport_.step(); break;
+    case GLFW_KEY_F12:
+      requests.screenshot = (key.modifiers & GLFW_MOD_SHIFT) != 0 ? Screenshot::window : Screenshot::picture;
+      break;
+    case GLFW_KEY_SPACE: transport_.paused ^= keys_are_free; break;
+    case GLFW_KEY_S: requests.save |= keys_are_free && (key.modifiers & GLFW_MOD_CONTROL) != 0; break;
+    default: break;
+  }
+}
+
+/// Returns the size of what it leaves for the picture.
+render::Size Viewer::show_interface(Requests& requests) {
+  const render::Size window = window_.size();
+  const int panel_width = panel_shown_ ? Panel::width_in(window) : 0;
+  const render::Size picture{window.width - panel_width, window.height};
+  if (panel_width > 0) {
+    show_transport_bar(transport_, picture);
+    Panel{session_, meter_, transport_, camera_, options_.bundled, 1 / frame_seconds_}.show(window, requests);
+  }
+  return picture;
+}
+
+void Viewer::steer_camera(render::Size picture) {
+  const ImGuiIO& io = ImGui::GetIO();
+  if (io.WantCaptureMouse || picture.height == 0) return;
+  const double x = static_cast<double>(io.MouseDelta.x) / picture.height;
+  const double y = static_cast<double>(io.MouseDelta.y) / picture.height;
+  const bool left = ImGui::IsMouseDown(ImGuiMouseButton_Left);
+  if (ImGui::IsMouseDown(ImGuiMouseButton_Right) || ImGui::IsMouseDown(ImGuiMouseButton_Middle) ||
+      (left && io.KeyShift)) {
+    camera_.pan(x, y);
+  } else if (left) {
+    camera_.turn(x, y);
+  }
+  camera_.zoom(io.MouseWheel);
+}
+
+void Viewer::serve(const Requests& requests) {
+  if (requests.save) save();
+  const bool asked = requests.close || !requests.open.empty();
+  const bool first = asked && !leaving_;
+  if (asked) leaving_ = requests;
+  if (!leaving_) return;
+
+  const Answer answer = first && !session_.has_unsaved() ? Answer::discard : ask_about_unsaved(first);
+  if (answer == Answer::none_yet) return;
+  if (answer == Answer::discard || (answer == Answer::save && save())) {
+    closed_ = leaving_->close;
+    if (!closed_) session_.open(options_.loader_for(leaving_->open));
+  }
+  leaving_.reset();
+}
+
+bool Viewer::save() {
+  if (!session_.has_unsaved()) return true;
+  const bool saved = session_.save();
+  if (saved) messages_.tell("Saved");
+  return saved;
+}
+
+void Viewer::refresh() {
+  const std::filesystem::path file = session_.scene().description().file;
+  if (!session_.refresh()) return;
+  stirred_at_ = seconds_now();
+  const SceneDescription& description = session_.scene().description();
+  if (description.file != file) {
+    transport_.forget();
+    camera_ = CameraControl(description.view.camera);
+    meter_ = {};
+  }
+  camera_.set_home(description.view.camera);
+  meter_.follow(session_.scene());
+}
+
+void Viewer::advance() {
+  meter_.start();
+  const double played = transport_.advance();
+  meter_.stop();
+  camera_.circle(played);
+}
+
+void Viewer::draw(render::Size picture, Requests::Screenshot screenshot) {
+  if (picture.area() == 0) return ImGui::EndFrame();
+  const render::Shot shot{.camera = camera_.camera(), .time = transport_.time(), .share = transport_.share()};
+  if (screenshot == Requests::Screenshot::picture) keep_screenshot(renderer_.capture(shot, picture));
+  renderer_.draw(shot, picture);
+  Gui::draw();
+  if (screenshot == Requests::Screenshot::window) keep_screenshot(window_.capture());
+  window_.show_frame();
+}
+
+void Viewer::keep_screenshot(const render::Image& image) {
+  try {
+    const auto file = save_screenshot(image, options_.screenshot_folder / session_.scene().description().file.stem());
+    messages_.tell("Saved " + file.string());
+  } catch (const Error& error) {
+    session_.runtime().options.report({Severity::warning, {}, error.what(), {}});
+  }
 }
 
 }  // namespace polymote::viewer

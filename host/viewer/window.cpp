@@ -1,16 +1,18 @@
 #include "viewer/window.hpp"
 
 #include <GLFW/glfw3.h>
+#include <epoxy/gl.h>
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <utility>
 
 #include "base/diagnostic.hpp"
-#include "viewer/key_codes.hpp"
 
 namespace polymote::viewer {
 namespace {
+
+using Kind = Input::Kind;
 
 constexpr render::Size first_size{1280, 720};
 
@@ -21,11 +23,21 @@ constexpr render::Size first_size{1280, 720};
                               reason != nullptr ? reason : "there is no display"));
 }
 
-Window& owner(GLFWwindow* window) { return *static_cast<Window*>(glfwGetWindowUserPointer(window)); }
+void add(GLFWwindow* window, Input input) {
+  static_cast<std::vector<Input>*>(glfwGetWindowUserPointer(window))->push_back(std::move(input));
+}
+
+double pixels_per_coordinate(GLFWwindow* window) {
+  int pixels = 0;
+  int coordinates = 0;
+  glfwGetFramebufferSize(window, &pixels, nullptr);
+  glfwGetWindowSize(window, &coordinates, nullptr);
+  return coordinates > 0 ? static_cast<double>(pixels) / coordinates : 1;
+}
 
 }  // namespace
 
-Window::Window(const std::string& title) {
+Window::Window(std::string title) : title_(std::move(title)) {
   if (glfwInit() == GLFW_FALSE) fail();
   glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
   glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
@@ -34,7 +46,7 @@ Window::Window(const std::string& title) {
   // The renderer has a depth buffer of its own.
   glfwWindowHint(GLFW_DEPTH_BITS, 0);
   glfwWindowHint(GLFW_STENCIL_BITS, 0);
-  window_ = glfwCreateWindow(first_size.width, first_size.height, title.c_str(), nullptr, nullptr);
+  window_ = glfwCreateWindow(first_size.width, first_size.height, title_.c_str(), nullptr, nullptr);
   if (window_ == nullptr) fail();
   glfwMakeContextCurrent(window_);
   glfwSwapInterval(1);
@@ -47,41 +59,26 @@ Window::~Window() { glfwDestroyWindow(window_); }
 
 /// Callbacks, since polling would miss a tap that falls between two slow frames.
 void Window::listen() {
-  glfwSetWindowUserPointer(window_, this);
-  glfwGetCursorPos(window_, &cursor_x_, &cursor_y_);
-  glfwSetKeyCallback(window_, [](GLFWwindow* window, int key, int /*scancode*/, int action, int /*mods*/) {
-    if (key == GLFW_KEY_ESCAPE && action == GLFW_PRESS) glfwSetWindowShouldClose(window, GLFW_TRUE);
-    if (action != GLFW_REPEAT) owner(window).change_key(key, action == GLFW_PRESS);
+  glfwSetWindowUserPointer(window_, &inputs_);
+  glfwSetKeyCallback(window_, [](GLFWwindow* window, int key, int /*scancode*/, int action, int modifiers) {
+    add(window, {Kind::key, key, action != GLFW_RELEASE, action == GLFW_REPEAT, modifiers});
   });
-  glfwSetMouseButtonCallback(window_, [](GLFWwindow* window, int button, int action, int /*mods*/) {
-    if (button == GLFW_MOUSE_BUTTON_LEFT) owner(window).dragging_ = action == GLFW_PRESS;
+  glfwSetCharCallback(window_, [](GLFWwindow* window, unsigned code) {
+    add(window, {Kind::text, static_cast<int>(code)});
   });
-  glfwSetCursorPosCallback(window_, [](GLFWwindow* window, double x, double y) { owner(window).move_cursor(x, y); });
-  glfwSetScrollCallback(window_, [](GLFWwindow* window, double /*x*/, double y) { owner(window).input_.wheel += y; });
+  glfwSetMouseButtonCallback(window_, [](GLFWwindow* window, int button, int action, int modifiers) {
+    add(window, {Kind::button, button, action == GLFW_PRESS, false, modifiers});
+  });
+  glfwSetCursorPosCallback(
+      window_, [](GLFWwindow* window, double x, double y) { add(window, {.kind = Kind::move, .x = x, .y = y}); });
+  glfwSetScrollCallback(window_,
+                        [](GLFWwindow* window, double /*x*/, double y) { add(window, {.kind = Kind::wheel, .y = y}); });
+  glfwSetDropCallback(window_, [](GLFWwindow* window, int count, const char** files) {
+    if (count > 0) add(window, {.kind = Kind::drop, .file = *files});
+  });
+  glfwSetWindowCloseCallback(window_, [](GLFWwindow* window) { add(window, {Kind::close}); });
+  glfwSetWindowRefreshCallback(window_, [](GLFWwindow* window) { add(window, {Kind::expose}); });
 }
-
-void Window::change_key(int code, bool down) {
-  const std::optional<Key> key = key_of(code);
-  if (!key) return;
-  down_.erase(code);
-  // There are two shift keys, and "shift" is down while either is.
-  const bool twin_is_down = std::any_of(down_.begin(), down_.end(), [&](int other) { return key_of(other) == key; });
-  if (!twin_is_down) input_.keys.push_back({0, *key, down});
-  if (down) down_.insert(code);
-}
-
-void Window::move_cursor(double x, double y) {
-  if (dragging_) {
-    int height = 0;
-    glfwGetWindowSize(window_, nullptr, &height);
-    input_.drag_x += (x - cursor_x_) / std::max(height, 1);
-    input_.drag_y += (y - cursor_y_) / std::max(height, 1);
-  }
-  cursor_x_ = x;
-  cursor_y_ = y;
-}
-
-bool Window::closing() const { return glfwWindowShouldClose(window_) == GLFW_TRUE; }
 
 render::Size Window::size() const {
   render::Size size;
@@ -91,9 +88,39 @@ render::Size Window::size() const {
   return size;
 }
 
-Input Window::wait(double seconds) {
+float Window::scale() const {
+  float scale = 1;
+  glfwGetWindowContentScale(window_, &scale, nullptr);
+  return std::clamp(scale, 1.0F, 4.0F);
+}
+
+void Window::set_title(const std::string& title) {
+  if (std::exchange(title_, title) != title) glfwSetWindowTitle(window_, title.c_str());
+}
+
+std::vector<Input> Window::wait(double seconds) {
   seconds > 0 ? glfwWaitEventsTimeout(seconds) : glfwPollEvents();
-  return std::exchange(input_, {});
+  const double density = inputs_.empty() ? 1 : pixels_per_coordinate(window_);
+  for (Input& input : inputs_) {
+    if (input.kind != Kind::move) continue;
+    input.x *= density;
+    input.y *= density;
+  }
+  return std::exchange(inputs_, {});
+}
+
+render::Image Window::capture() const {
+  render::Image image{size()};
+  image.pixels.resize(image.size.area() * render::Image::channels);
+  glBindFramebuffer(GL_READ_FRAMEBUFFER, 0);
+  glPixelStorei(GL_PACK_ALIGNMENT, 1);
+  glReadPixels(0, 0, image.size.width, image.size.height, GL_RGB, GL_UNSIGNED_BYTE, image.pixels.data());
+  // OpenGL's rows go upwards.
+  const ptrdiff_t row = ptrdiff_t{image.size.width} * render::Image::channels;
+  for (auto top = image.pixels.begin(), bottom = image.pixels.end(); bottom - top > row; top += row, bottom -= row) {
+    std::swap_ranges(top, top + row, bottom - row);
+  }
+  return image;
 }
 
 void Window::show_frame() { glfwSwapBuffers(window_); }

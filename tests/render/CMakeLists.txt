@@ -1,11 +1,9 @@
-find_package(X11 REQUIRED)
-find_package(glfw3 REQUIRED)
 find_package(glm REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
-polymote_add_tests(render polymote_test_program polymote_viewer PkgConfig::epoxy PkgConfig::stb glfw X11::X11
+polymote_add_tests(render polymote_test_program polymote_viewer PkgConfig::epoxy PkgConfig::stb
   nlohmann_json::nlohmann_json)
-target_compile_definitions(render_tests PRIVATE GLFW_INCLUDE_NONE FOUNTAIN_FOLDER="${POLYMOTE_EFFECT_DIR}/fountain")
+target_compile_definitions(render_tests PRIVATE FOUNTAIN_FOLDER="${POLYMOTE_EFFECT_DIR}/fountain")
 
 add_executable(render_benchmark benchmark/main.cpp)
 target_link_libraries(render_benchmark PRIVATE polymote_test_support polymote_render glm::glm PkgConfig::epoxy)

@@ -1,0 +1,224 @@
+#include "viewer/author.hpp"
+
+#include <imgui_internal.h>
+#include <stb_image.h>
+
+#include "scene/read_scene.hpp"
+
+// Last, since Xlib's macros would break the other headers.
+#include <GLFW/glfw3.h>
+#include <X11/Xlib.h>
+
+// From glfw3native.h, which would need the Xrandr headers as well.
+extern "C" Display* glfwGetX11Display();
+extern "C" Window glfwGetX11Window(GLFWwindow* window);
+
+namespace polymote::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr double patience = 60;
+
+Display* display() { return glfwGetX11Display(); }
+Window window() { return glfwGetX11Window(glfwGetCurrentContext()); }
+
+/// Events go to this window alone, so the tests neither move the real pointer nor need the focus.
+void send(XEvent event) {
+  event.xany.window = window();
+  event.xany.display = display();
+  XSendEvent(display(), window(), False, 0, &event);
+  XSync(display(), False);
+}
+
+void move_to(ImVec2 point) {
+  send({.xmotion = {.type = MotionNotify, .x = static_cast<int>(point.x), .y = static_cast<int>(point.y)}});
+}
+
+void send_key(const char* name, bool down, unsigned modifiers, Time time) {
+  const unsigned code = XKeysymToKeycode(display(), XStringToKeysym(name));
+  send({.xkey = {.type = down ? KeyPress : KeyRelease, .time = time, .state = modifiers, .keycode = code}});
+}
+
+live::Session::Loader loader_for(const std::string& file) {
+  return [file](Plugins& /*plugins*/) { return read_scene(file); };
+}
+
+}  // namespace
+
+Widget param_slider(const std::string& name) { return {"panel", {0, name, "##number"}}; }
+Widget setting_field(const std::string& key, int index) { return {"panel", {0, 0, key, index, "##number"}}; }
+Widget emitter_menu(const std::string& name) { return {"panel", {0, 0, "##" + name}}; }
+
+void Author::open(const Playground::Files& files, bool paused) {
+  for (const auto& [name, bytes] : files) folder.write(name, bytes);
+  viewer.emplace(
+      viewer::ViewerOptions{.runtime = {.plugin_folders = {POLYMOTE_PLUGIN_DIR},
+                                        .threads = 1,
+                                        .print = [this](std::string_view text) { printed += text; },
+                                        .time_limit = 120},
+                            .loader = loader_for(folder.path() / "effect.toml"),
+                            .loader_for = [this](const std::string& name) { return loader_for(folder.path() / name); },
+                            .bundled = {"other.toml"},
+                            .screenshot_folder = folder.path()});
+  // Other tests' windows come and go under the real pointer.
+  XSelectInput(display(), window(), StructureNotifyMask);
+  glfwSetWindowSize(glfwGetCurrentContext(), 800, 560);
+  if (paused) tap("F6");
+  settle();
+}
+
+bool Author::until(const std::function<bool()>& condition) {
+  const double deadline = viewer::seconds_now() + patience;
+  while (!condition()) {
+    if (closed || viewer::seconds_now() > deadline) return false;
+    closed = !viewer->frame();
+  }
+  return true;
+}
+
+void Author::settle() {
+  do {
+    closed = closed || !viewer->frame();
+  } while (!closed && viewer->has_input());
+}
+
+void Author::resize(int width, int height) {
+  glfwSetWindowSize(glfwGetCurrentContext(), width, height);
+  XSync(display(), False);
+  settle();
+  settle();  // Mesa's buffers follow at a swap.
+}
+
+void Author::hold(const char* key, bool down, unsigned modifiers) {
+  send_key(key, down, modifiers, time_ += 50);
+  settle();
+}
+
+void Author::tap(const char* key, unsigned modifiers) {
+  send_key(key, true, modifiers, time_ += 50);
+  hold(key, false, modifiers);
+}
+
+/// All of it between two frames, as on a slow machine.
+void Author::drag(ImVec2 from, ImVec2 to, unsigned button) {
+  move_to(from);
+  send({.xbutton = {.type = ButtonPress, .button = button}});
+  if (to.x != from.x || to.y != from.y) move_to(to);
+  send({.xbutton = {.type = ButtonRelease, .button = button}});
+  settle();
+}
+
+/// ImGui notes where the widget with its keyboard focus is drawn.
+ImVec2 Author::point_on(const Widget& widget, float across) {
+  ImGuiContext& context = *ImGui::GetCurrentContext();
+  const bool in_menu = widget.window.empty() && !context.OpenPopupStack.empty();
+  ImGuiWindow* const owner =
+      in_menu ? context.OpenPopupStack.back().Window : ImGui::FindWindowByName(widget.window.c_str());
+  if (owner == nullptr) throw std::runtime_error("there is no window " + widget.window);
+  ImGuiID id = owner->ID;
+  for (const auto& step : widget.path) {
+    const int* number = std::get_if<int>(&step);
+    id = number != nullptr ? ImHashData(number, sizeof *number, id)
+                           : ImHashStr(std::get<std::string>(step).c_str(), 0, id);
+  }
+  for (int frame = 0; frame < 2; ++frame) {  // A window that has just appeared finds its place in the second.
+    context.NavWindow = owner;
+    context.NavId = id;
+    context.NavInitRequest = context.NavAnyRequest = false;
+    context.NavInitResultId = 0;
+    send({.xexpose = {.type = Expose}});
+    settle();
+    if (context.NavId == id && context.NavIdIsAlive && !owner->Hidden) {
+      const ImRect place = ImGui::WindowRectRelToAbs(owner, owner->NavRectRel[0]);
+      return {place.Min.x + across * place.GetWidth(), place.GetCenter().y};
+    }
+  }
+  throw std::runtime_error("the widget is not in " + widget.window);
+}
+
+void Author::click(const Widget& widget, float across) {
+  const ImVec2 point = point_on(widget, across);
+  drag(point, point);
+}
+
+void Author::choose(const Widget& menu, const std::string& item) {
+  click(menu);
+  click({"", {item}});
+}
+
+void Author::type_into(const Widget& field, std::string_view digits, const char* last_key) {
+  click(field);
+  for (const char digit : digits) tap(digit == '.' ? "period" : std::string(1, digit).c_str());
+  tap(last_key);
+}
+
+/// A real drop needs a second client that speaks XDND, so this starts where GLFW's part ends.
+void Author::drop(const fs::path& file) {
+  GLFWwindow* const target = glfwGetCurrentContext();
+  const GLFWdropfun callback = glfwSetDropCallback(target, nullptr);
+  glfwSetDropCallback(target, callback);
+  const char* name = file.c_str();
+  callback(target, 1, &name);
+  settle();
+}
+
+render::Image Author::screenshot() {
+  tap("F12", ShiftMask);
+  const fs::path file = folder.path() / (scene().description().file.stem().string() + "-001.png");
+  render::Image image;
+  stbi_uc* const pixels =
+      stbi_load(file.c_str(), &image.size.width, &image.size.height, nullptr, render::Image::channels);
+  if (pixels == nullptr) throw std::runtime_error("no screenshot was saved");
+  image.pixels.assign(pixels, pixels + image.size.area() * render::Image::channels);
+  stbi_image_free(pixels);
+  fs::remove(file);
+  return image;
+}
+
+/// A letter is known by where its first corner is in the fonts' texture. Spaces are not drawn.
+testing::AssertionResult Author::displays(std::string words) {
+  std::map<std::pair<float, float>, char> letters;
+  for (const ImFont* font : ImGui::GetIO().Fonts->Fonts) {
+    for (const ImFontGlyph& glyph : font->Glyphs) {
+      if (glyph.Visible && glyph.Codepoint < 0x80) letters[{glyph.U0, glyph.V0}] = static_cast<char>(glyph.Codepoint);
+    }
+  }
+  std::string drawn;
+  const ImDrawData& frame = *ImGui::GetDrawData();
+  for (const ImDrawList* list : std::span(frame.CmdLists, frame.CmdListsCount)) {
+    for (const ImDrawVert& corner : list->VtxBuffer) {
+      if (const auto letter = letters.find({corner.uv.x, corner.uv.y}); letter != letters.end())
+        drawn += letter->second;
+    }
+  }
+  std::erase(words, ' ');
+  return testing::AssertionResult(drawn.find(words) != std::string::npos) << drawn;
+}
+
+std::string Author::title() {
+  char* name = nullptr;
+  XFetchName(display(), window(), &name);
+  std::string text = name != nullptr ? name : "";
+  XFree(name);
+  return text;
+}
+
+bool Author::shows(const char* window) {
+  const ImGuiWindow* found = ImGui::FindWindowByName(window);
+  return found != nullptr && found->Active && !found->Hidden;
+}
+
+const viewer::Reading& Author::reading() {
+  const EffectDescription& effect = scene().description().effects.front();
+  return viewer->meter().of({effect.file, effect.emitters.front().name});
+}
+
+std::vector<float> Author::values(std::string_view field) {
+  const Columns& particles = scene().effects().front().instance.emitter(0).particles;
+  const auto column =
+      static_cast<size_t>(std::find(stored_fields.begin(), stored_fields.end(), field) - stored_fields.begin());
+  return {particles.floats(column).begin(), particles.floats(column).end()};
+}
+
+}  // namespace polymote::test
