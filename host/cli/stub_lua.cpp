@@ -56,7 +56,8 @@ std::string lua_stub(const ScriptApi& api) {
   }
   for (const ScriptApi::Module& module : api.modules()) {
     if (module.name == "math") continue;
-    text += fmt::format("\n{}{} = {{}}\n", module.for_behaviours_only ? "---For behaviours only.\n" : "", module.name);
+    text += fmt::format("\n{0}---@class {1}\n{1} = {{}}\n",
+                        module.for_behaviours_only ? "---For behaviours only.\n" : "", module.name);
     for (const pm_constant& constant : module.constants) {
       text += fmt::format("\n{}.{} = {}\n", module.name, constant.name, constant.value);
     }

@@ -92,6 +92,7 @@ size_t Setting::word(std::span<const std::string_view> words) const {
 
 Vector Setting::vector(Bounds bounds) const {
   if (kind == Kind::number && value == 0) return {number(bounds), 0, 0};
+  if (kind == Kind::list && items.size() > 3) refuse("three numbers, [x, y, z], with no decimal commas");
   if (kind != Kind::list || items.size() != 3) refuse("three numbers, [x, y, z]");
   return {items[0].number(bounds), items[1].number(bounds), items[2].number(bounds)};
 }

@@ -111,9 +111,17 @@ void warn_of_commas(const std::filesystem::path& file, std::string_view text, co
   size_t warnings = 0;
   for (const DecimalComma& comma : decimal_commas(text)) {
     if (!counts(comma)) continue;
-    report({Severity::warning, {file.string(), comma.line}, comma.advice() + ", or put a space after the comma"});
+    report({Severity::warning, {file.string(), comma.line}, comma.advice() + ", or for a list add a space"});
     if (++warnings == most_warnings) return;
   }
+}
+
+/// Emitters may share a script, in whichever language each plays it, and not all of them need its `on_hit`.
+bool some_user_collides(const EmitterPlan& plan) {
+  const auto stem_of = [](std::filesystem::path script) { return script.replace_extension(); };
+  return std::any_of(plan.effect.emitters.begin(), plan.effect.emitters.end(), [&](const EmitterDescription& emitter) {
+    return !emitter.colliders.empty() && stem_of(emitter.script) == stem_of(plan.description.script);
+  });
 }
 
 }  // namespace
@@ -129,8 +137,7 @@ void warn_of_slips(EmitterPlan& plan, Script& script, bool has_obstacles) {
   if (std::exchange(plan.script_reviewed, true)) return;
   const DiagnosticSink& report = plan.runtime.options.report;
   warn_of_slips(script, report);
-  if (has_obstacles || !plan.description.colliders.empty() || !script.defines(static_cast<size_t>(Hook::on_hit)))
-    return;
+  if (has_obstacles || some_user_collides(plan) || !script.defines(static_cast<size_t>(Hook::on_hit))) return;
   report({Severity::warning, definition_of(script, "on_hit"),
           fmt::format("on_hit never runs, as '{}' has nothing to hit; give it colliders in the effect file{}",
                       printable(plan.description.name),

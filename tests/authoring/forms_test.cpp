@@ -205,12 +205,14 @@ TEST(DecimalComma, IsNamedAsTheCause) {
   }
 }
 
-TEST(DecimalComma, IsNamedInAKeyFileAndInAString) {
+TEST(DecimalComma, IsNamedInAKeyFileAStringAndATightVector) {
   const Desk desk;
   desk.write("s.toml", "[[object]]");
   desk.write("s.keys", "0,5 up down");
   desk.write("e.toml", "[[emitter]]\nsize = '0,5'");
   EXPECT_THAT(desk.type("polymote check s.toml --keys s.keys").err, HasSubstr("decimal comma"));
+  EXPECT_THAT(desk.type("polymote check e.toml").err, HasSubstr("decimal comma"));
+  desk.write("e.toml", "[[emitter]]\ngravity = [0,-9,8,0]");
   EXPECT_THAT(desk.type("polymote check e.toml").err, HasSubstr("decimal comma"));
 }
 
