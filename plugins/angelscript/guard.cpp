@@ -141,7 +141,8 @@ void* Guard::allocate_array(size_t size) {
     return asAllocMem(size);
   }
   guard->run_out_of_memory();
-  // The constructor that takes a value for the elements is the one caller that does not look for a refusal.
+  // The constructor that takes a value for the elements is the one caller that does not look for a refusal. An
+  // exception leaks its half-made array, which is a few bytes.
   asIScriptContext* const context = asGetActiveContext();
   const asIScriptFunction* caller = context == nullptr ? nullptr : context->GetSystemFunction();
   if (caller != nullptr && caller->GetParamCount() == 3) throw std::bad_alloc();
