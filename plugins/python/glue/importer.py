@@ -25,7 +25,7 @@ def module_with(name: str, members: Mapping[str, object]) -> ModuleType:
 
 
 def _source_file(stem: str) -> str | None:
-    return next(filter(os.path.isfile, (stem + extension for extension in (".py", ".PY", ".Py"))), None)
+    return next((file for file in (f"{stem}.py", f"{stem}.PY", f"{stem}.Py") if os.path.isfile(file)), None)
 
 
 class Importer:
