@@ -18,6 +18,15 @@ constexpr double focus_rate = 10;  // the share of its lag that the camera makes
 /// The first effect has the scene's own seed, and no two of neighbouring seeds' effects have the same.
 uint64_t seed_of_effect(uint64_t seed, size_t order) { return seed + order * 0x9e3779b97f4a7c15U; }
 
+/// In a crowd, each object has left the cache by its next turn.
+template <class Thing>
+void prefetch(const Thing* thing) {
+  constexpr size_t line_size = 64;
+  if (thing == nullptr) return;
+  for (size_t at = 0; at < sizeof(Thing); at += line_size)
+    __builtin_prefetch(reinterpret_cast<const char*>(thing) + at);
+}
+
 }  // namespace
 
 Object::Object(const ObjectDescription& own, Solids& solids) : description(own), body(own, solids) {}
@@ -119,7 +128,10 @@ void Scene::stop(Object& object, Diagnostic fault) {
 bool Scene::step() {
   const double dt = 1 / description_.steps_per_second;
   keyboard_.begin_step(time());
-  for (Object& object : objects_) {
+  for (size_t i = 0; i < objects_.size(); ++i) {
+    Object& object = objects_[i];
+    if (i + 2 < objects_.size()) prefetch(&objects_[i + 2]);
+    if (i + 1 < objects_.size()) prefetch(objects_[i + 1].behaviour.get());
     object.body.begin_step();
     if (object.behaviour && !object.stopped) guarded(object, [&] { object.behaviour->update(steps_, dt); });
   }

@@ -1,7 +1,5 @@
 #include "guard.hpp"
 
-#include <cstdlib>
-
 namespace polymote::lua {
 namespace {
 
@@ -15,14 +13,6 @@ constexpr size_t large_block = 32 * mib;
 std::string out_of_memory() {
   return "the script needs more than " + std::to_string(memory_cap / mib) +
          " MiB of memory; look for a table or a string that grows without end";
-}
-
-void* reallocate(void* block, size_t size) {
-  // NOLINTBEGIN(*-no-malloc): Lua wants realloc's behaviour
-  if (size != 0) return block == nullptr ? std::malloc(size) : std::realloc(block, size);
-  std::free(block);
-  // NOLINTEND(*-no-malloc)
-  return nullptr;
 }
 
 }  // namespace
@@ -52,9 +42,11 @@ ScriptError Guard::error() const {
 
 void* Guard::allocate(void* self, void* block, size_t old_size, size_t size) {
   Guard& guard = *static_cast<Guard*>(self);
-  const size_t others = guard.used_ - (block == nullptr ? 0 : old_size);
+  if (block == nullptr) old_size = 0;  // Lua passes the new object's type there
+  const size_t others = guard.used_ - old_size;
   if (others + size > memory_cap && others + size > guard.used_ && !guard.grant_past_cap(size)) return nullptr;
-  void* const moved = guard.stopped() ? guard.reallocate_after_stop(block, size) : reallocate(block, size);
+  void* const moved = guard.stopped() ? guard.reallocate_after_stop(block, old_size, size)
+                                      : guard.arena_.reallocate(block, old_size, size);
   if (moved != nullptr || size == 0) guard.used_ = others + size;
   return moved;
 }
@@ -72,9 +64,9 @@ bool Guard::grant_past_cap(size_t size) {
   return false;
 }
 
-[[gnu::cold]] void* Guard::reallocate_after_stop(void* block, size_t size) {
+[[gnu::cold]] void* Guard::reallocate_after_stop(void* block, size_t old_size, size_t size) {
   const std::scoped_lock lock(arming_);
-  return reallocate(block, size);
+  return arena_.reallocate(block, old_size, size);
 }
 
 void Guard::arm(lua_State* state) { lua_sethook(state, hook, LUA_MASKCOUNT, 1); }

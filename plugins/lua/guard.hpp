@@ -7,6 +7,7 @@
 #include <mutex>
 #include <optional>
 
+#include "arena.hpp"
 #include "sources.hpp"
 #include "state.hpp"
 
@@ -42,7 +43,7 @@ class Guard {
     pm_context& context_;
   };
 
-  explicit Guard(const Sources& sources) : sources_(sources) {}
+  Guard(const Sources& sources, Arena& arena) : arena_(arena), sources_(sources) {}
   Guard(const Guard&) = delete;
   Guard& operator=(const Guard&) = delete;
 
@@ -68,11 +69,12 @@ class Guard {
   static void arm(lua_State* state);
 
   bool grant_past_cap(size_t size);
-  void* reallocate_after_stop(void* block, size_t size);
+  void* reallocate_after_stop(void* block, size_t old_size, size_t size);
   void collect(lua_State* state);
   void interrupt();
   void halt(lua_State* state);
 
+  Arena& arena_;
   size_t used_ = 0;
   std::atomic<bool> stopped_ = false;
   std::atomic<lua_State*> running_ = nullptr;

@@ -53,9 +53,10 @@ int entry(lua_State* state) {
 Script::Script(const char* path, const pm_environment& environment, pm_context& context)
     : environment_(environment),
       context_(context),
+      arena_(std::ranges::none_of(std::span(environment.callbacks, environment.callback_count), takes_records)),
       sources_(path, context),
       host_functions_(environment, context, [this](lua_State* thread) { store_records(thread); }),
-      guard_(sources_),
+      guard_(sources_, arena_),
       state_(guard_.new_state()),
       watch_(guard_, context) {
   *static_cast<Script**>(lua_getextraspace(state_.get())) = this;
@@ -72,7 +73,8 @@ bool Script::defines(size_t callback) {
 
 void Script::call(const pm_batch& batch) {
   batch_ = &batch;
-  if (!takes_records(environment_.callbacks[batch.callback])) return protect(entry<&Script::run_batch>);
+  if (!takes_records(environment_.callbacks[batch.callback]))
+    return arena_.run([&] { protect(entry<&Script::run_batch>); });
   const auto close = [&](RowLoop* loop) { loop->close(state_.get()); };
   const std::unique_ptr<RowLoop, decltype(close)> during_batch(&loops_[batch.callback], close);
   protect(entry<&Script::run_batch>);
@@ -111,8 +113,14 @@ int Script::start(lua_State* state) {
   bind_records(state);
   front_end_ = std::make_unique<FrontEnd>(state, environment_, sources_);
 
+  arena_.begin_script();
   sources_.push_script(state);
   lua_call(state, 0, 0);
+  Arena::Names names = sources_.survey().names();
+  for (const pm_callback& callback : std::span(environment_.callbacks, environment_.callback_count)) {
+    names.insert(callback.name);
+  }
+  arena_.close(state, names);
   return 0;
 }
 

@@ -40,13 +40,14 @@ class Script final : public IScript {
 
   const pm_environment& environment_;
   pm_context& context_;
+  const pm_batch* batch_ = nullptr;
+  Arena arena_;
   Sources sources_;
   HostFunctions host_functions_;
   std::unique_ptr<FrontEnd> front_end_;
   std::deque<Record> globals_;
   std::deque<RowLoop> loops_;  // by callback
   Outline outline_{[this] { return outline_of(state_.get(), sources_); }};
-  const pm_batch* batch_ = nullptr;
   std::optional<ScriptError> error_;
   Guard guard_;
   State state_;  // it points at the members above, so it goes before them

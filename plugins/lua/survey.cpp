@@ -11,6 +11,7 @@ void Survey::add(const Prototype& function) {
   for (const Constant& constant : function.constants) {
     const auto* name = std::get_if<std::string>(&constant);
     if (name == nullptr) continue;
+    if (!top_level) names_.insert(*name);
     sets_metatables_ |= *name == "setmetatable";
     for (const char* writer : {"insert", "remove", "move", "sort", "rawset"}) {
       assigns_elements_ |= !top_level && *name == writer;

@@ -25,6 +25,8 @@ class Survey {
   int line_of_local_function(const std::string& name, size_t parameter_count) const;
   /// The lines of the local functions at the script's top level, by name and number of parameters.
   const auto& local_functions() const { return local_function_lines_; }
+  /// The strings in its functions, which include the names of the globals and fields that they use.
+  const std::set<std::string, std::less<>>& names() const { return names_; }
   bool sets_metatables() const { return sets_metatables_; }
 
  private:
@@ -32,6 +34,7 @@ class Survey {
   void add_assignments(const Prototype& function);
 
   std::set<std::string, std::less<>> assigned_;
+  std::set<std::string, std::less<>> names_;
   std::map<std::string, int, std::less<>> global_lines_;
   std::map<std::pair<std::string, size_t>, int> local_function_lines_;
   bool empty_ = true;

@@ -186,6 +186,20 @@ TEST(Behaviour, AFaultThatManyShareIsShownOnce) {
   EXPECT_EQ(yard.messages(), "b.lua:1: no\nb.lua:1: this has stopped 'object2' too; any further objects go unnamed\n");
 }
 
+TEST(Behaviour, KeepsWhatItMadeWhileLoadingHoweverMuchThatIs) {
+  for (const int count : {10, 100, 2000}) {
+    Yard yard(one("list = {} for i = 1, " + std::to_string(count) + R"( do list[i] = { tostring(i) } end
+function update()
+  for _ = 1, #list do list[#list + 1] = { tostring(#list + 1) } end
+  collectgarbage()
+  for i, item in ipairs(list) do assert(item[1] == tostring(i)) end
+  body.teleport(#list, 0, 0)
+end)"));
+    ASSERT_TRUE(yard.step(2)) << yard.messages();
+    EXPECT_EQ(yard.position()[0], 4 * count);
+  }
+}
+
 TEST(Focus, TrailsTheFollowedObjectAndCutsOnATeleport) {
   Playground::Files files =
       one("n = 0 function update() n = n + 1 if n == 1 then body.translate(6, 0, 0) end "
