@@ -5,6 +5,8 @@
 #include <imgui.h>
 
 #include <algorithm>
+#include <map>
+#include <memory>
 #include <utility>
 
 #include "base/text.hpp"
@@ -20,6 +22,8 @@ constexpr double doze_after = 1;
 constexpr double dozing_wait = 0.02;
 constexpr double dozing_frame = 0.5;
 
+constexpr double repeat_after = 10;  // seconds
+
 SceneOptions for_viewing(SceneOptions options) {
   options.keep_history = true;
   options.timed = true;
@@ -28,6 +32,17 @@ SceneOptions for_viewing(SceneOptions options) {
 
 void add_once(std::vector<std::string_view>& words, std::string_view word) {
   if (!word.empty() && std::find(words.begin(), words.end(), word) == words.end()) words.push_back(word);
+}
+
+/// A dragged slider or scrubber loads the scene in every frame, and would repeat its warnings and notes as often.
+DiagnosticSink without_repeats(DiagnosticSink sink) {
+  auto given_at = std::make_shared<std::map<std::string, double>>();
+  return [given_at, sink = std::move(sink)](const Diagnostic& diagnostic) {
+    const double now = seconds_now();
+    std::erase_if(*given_at, [&](const auto& given) { return now - given.second > repeat_after; });
+    const bool fresh = given_at->insert_or_assign(to_string(diagnostic.where) + diagnostic.message, now).second;
+    if (fresh || diagnostic.severity == Severity::error) sink(diagnostic);
+  };
 }
 
 }  // namespace
@@ -51,7 +66,7 @@ Viewer::Viewer(ViewerOptions options)
 }
 
 RuntimeOptions Viewer::showing_warnings(RuntimeOptions options) {
-  options.report = [this, report = options.report](const Diagnostic& diagnostic) {
+  options.report = [this, report = without_repeats(options.report)](const Diagnostic& diagnostic) {
     if (diagnostic.severity == Severity::warning) messages_.warn(diagnostic);
     if (diagnostic.severity == Severity::error) stirred_at_ = seconds_now();
     report(diagnostic);
