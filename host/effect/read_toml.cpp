@@ -6,6 +6,7 @@
 #include <array>
 
 #include "base/files.hpp"
+#include "base/text.hpp"
 #include "effect/setting.hpp"
 
 namespace polymote {
@@ -101,8 +102,10 @@ Setting read_toml(const std::filesystem::path& file) {
   try {
     return convert(toml::parse(text), "", file.string());
   } catch (const toml::parse_error& error) {
+    // toml++ quotes what it saw, line ends and all.
+    const std::string complaint = printable(error.description(), 400);
     throw Error({file.string(), error.source().begin.line},
-                fmt::format("this is not valid TOML. {}{}", error.description(), advice_for(error.description())));
+                fmt::format("this is not valid TOML. {}{}", complaint, advice_for(error.description())));
   }
 }
 
