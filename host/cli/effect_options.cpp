@@ -211,7 +211,13 @@ SceneOptions EffectOptions::scene_options(bool keep_history) const {
 
 Playback::Playback(const EffectOptions& options, RuntimeOptions runtime_options, bool keep_history)
     : runtime(std::move(runtime_options)),
-      scene(runtime, options.describe(runtime.plugins), options.scene_options(keep_history)) {}
+      scene(runtime, options.describe(runtime.plugins), options.scene_options(keep_history)) {
+  for (const Playing& playing : scene.effects()) {
+    for (size_t i = 0; i < playing.instance.emitter_count(); ++i) {
+      if (playing.instance.emitter(i).failed) throw AlreadyReported();  // in the prewarm
+    }
+  }
+}
 
 void Playback::advance(uint64_t steps) {
   for (uint64_t step = 0; step < steps; ++step) {

@@ -265,9 +265,7 @@ void Session::reload() {
 }
 
 void Session::restart(bool with_keys) {
-  const std::span<const KeyChange> history = scene_->keyboard().history();
-  const bool replays = with_keys && options_.keys.empty();
-  restart_ = replays ? std::vector(history.begin(), history.end()) : options_.keys;
+  restart_ = with_keys ? scene_->keyboard().script() : options_.keys;
   wants_rebuild_ = true;
 }
 

@@ -19,7 +19,8 @@ Move move_of(const Columns& particles, size_t row, bool first) {
   const Vector position = vector_at(particles, field::x, row);
   if (first) return {vector_at(particles, particles.extra_array(extra::from), row), position};
   const double time = particles.floats(particles.extra_array(extra::time_left))[row];
-  return {position, position + vector_at(particles, field::vx, row) * time};
+  return {position, position + vector_at(particles, field::vx, row) * time,
+          vector_at(particles, particles.extra_array(extra::support), row)};
 }
 
 /// Calls `take(row, contact)` for each row that is not gone.

@@ -31,6 +31,7 @@ enum : uint8_t {
   lasting_count,                            // those that follow mean something only within one phase of a step
   from = lasting_count,                     // x, y and z: where a move began, or where a child's parent was
   from_velocity = from + 3,                 // and the velocity there
+  support = from_velocity,                  // after a contact, its normal takes that place
   time_left = from_velocity + 3,            // of the step, after a contact
   normal,                                   // x, y and z, at a contact
   obstacle_share = normal + 3,              // with `normal`, a Contact

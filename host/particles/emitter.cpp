@@ -240,6 +240,11 @@ void Emitter::count_as_lost(size_t row) {
        {}});
 }
 
+void Emitter::fail() {
+  failed_ = true;
+  requests_.drop();
+}
+
 bool Emitter::finished(double time) const {
   return particles_.size() == 0 && !births_.pending(time) && requests_.empty() &&
          (!graveyard_ || graveyard_->empty()) && (!trails_ || trails_->empty());

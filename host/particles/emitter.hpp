@@ -42,7 +42,7 @@ class Emitter {
   Requests& requests() { return requests_; }
 
   bool failed() const { return failed_; }
-  void fail() { failed_ = true; }
+  void fail();
   bool finished(double time) const;
 
   EmitterState state() const;

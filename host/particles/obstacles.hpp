@@ -11,6 +11,7 @@ namespace polymote {
 struct Move {
   Vector from;
   Vector to;
+  Vector support{};  // the normal of the surface that it has just touched, if any
 };
 
 struct Contact {
@@ -31,10 +32,25 @@ class Obstacles {
   virtual void sweep(std::span<const Move> moves, std::span<Contact> contacts) const = 0;
 };
 
+/// A move runs along a surface if it closes on it by no more than this share of its length. A velocity along a surface
+/// keeps a little of the normal when it is rounded, and that must not count as another contact.
+inline constexpr double least_slope = 1e-6;
+
+/// Normals whose dot product is below this face each other. A face that lies so against a move's support is not met.
+inline constexpr double opposite = -0.999;
+
 /// In metres, where the largest coordinate has this size.
 template <class Number>
 Number contact_tolerance(Number extent) {
   return 1e-4 + 1e-6 * extent;
+}
+
+/// How far a point is from leaving a box by one of its faces. `offset` from the centre and `support` are along that
+/// face's normal. The box counts as a little larger, so that nothing slips through a joint; and the point as a little
+/// above its support, so that it does not catch on the next box of a floor.
+template <class Number>
+Number depth_behind_face(Number offset, Number support, double half_size, Number tolerance) {
+  return half_size + tolerance - (offset + support * (2 * tolerance));
 }
 
 }  // namespace polymote

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace polymote {
 namespace {
@@ -26,7 +27,8 @@ const char* Requests::emit(size_t row, const char* emitter, double count) {
   const std::optional<size_t> target = routes_.find(emitter);
   if (!target) return refuse(routes_.complaint(emitter));
   if (!(count >= 0 && count <= max_rate)) {
-    return refuse(fmt::format("fx.emit needs a count from 0 to {}, not {}", max_rate, count));
+    return refuse(fmt::format("fx.emit needs a count from 0 to {}, not {}", max_rate,
+                              std::isnan(count) ? std::abs(count) : count));
   }
   if (count < 1) return nullptr;
   Fields fields = fields_of(row);

@@ -50,6 +50,7 @@ class Requests final : public Outbox {
   /// Takes over those that are waiting in place of its own, if they still lead to the same emitters and fields.
   void carry_on_from(const Requests& earlier) { pending_ = routes_ == earlier.routes_ ? earlier.pending_ : Batch{}; }
 
+  void drop() { pending_ = {}; }
   bool empty() const { return pending_.requests.empty(); }
   /// All so far, by caller and then in the order of the calls. They and their broods last until the next `take`.
   std::span<const Request> take();

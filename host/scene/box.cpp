@@ -104,6 +104,10 @@ Extent Box::extent() const {
   return {centre - corner, centre + corner};
 }
 
+double tolerance_at(const Vector& point) {
+  return contact_tolerance(std::max({std::abs(point[0]), std::abs(point[1]), std::abs(point[2])}));
+}
+
 std::optional<Contact> first_contact(const Box& box, const Vector& move, const Box& obstacle) {
   const Vector offset = box.centre - obstacle.centre;
   Passage passage(touching);
@@ -124,33 +128,35 @@ std::optional<Contact> first_contact(const Move& move, const Box& obstacle) {
   };
   const Vector start = inner(move.from - obstacle.centre);
   const Vector travel = inner(move.to - move.from);
-  const double tolerance =
-      contact_tolerance(std::max({std::abs(move.from[0]), std::abs(move.from[1]), std::abs(move.from[2])}));
+  const Vector support = inner(move.support);
+  const double least_speed = least_slope * std::sqrt(dot(travel, travel));
+  const double tolerance = tolerance_at(move.from);
 
   // It hits the face that it crosses last, unless it has left by another before that.
   double entry = -endless;
+  double last_entry = -endless;  // of the point above its support, which picks the face
   double exit = endless;
   size_t face = 0;
   for (size_t axis = 0; axis < 3; ++axis) {
-    const double half = obstacle.half[axis];
+    const double half = obstacle.half[axis] + particle_skin;
     const double speed = std::abs(travel[axis]);
-    if (speed == 0 && std::abs(start[axis]) > half) return std::nullopt;
-    if (speed == 0) continue;
-    const double gap = (travel[axis] < 0 ? start[axis] : -start[axis]) - half;
-    exit = std::min(exit, (gap + 2 * half) / speed);
-    if (gap >= -std::min(tolerance, half) && gap / speed > entry) {
+    const double side = travel[axis] < 0 ? 1 : -1;
+    const double behind = depth_behind_face(side * start[axis], side * support[axis], half, tolerance);
+    const double ahead = depth_behind_face(-side * start[axis], -side * support[axis], half, tolerance);
+    if (speed <= least_speed && (behind <= 0 || ahead <= 0)) return std::nullopt;
+    if (speed <= least_speed) continue;
+    const double gap = side * start[axis] - half;
+    // The top is not raised for what leaves by it, or the start of a hop would catch on a floor's joints.
+    exit = std::min(exit, (axis == 1 && travel[axis] > 0 ? ahead - tolerance : ahead) / speed);
+    const double least_gap = side * support[axis] < opposite ? tolerance : -std::min(tolerance, half);
+    if (gap >= least_gap && (tolerance - behind) / speed > last_entry) {
+      last_entry = (tolerance - behind) / speed;
       entry = gap / speed;
       face = axis;
     }
   }
   const double share = std::max(entry, 0.0);
   if (entry == -endless || share > 1 || share >= exit) return std::nullopt;
-
-  // The very top of a side counts as the top, so that a particle slides over the joints of a floor.
-  if (face != 1 && start[1] + travel[1] * share >= std::max(obstacle.half[1] - tolerance, 0.0)) {
-    if (travel[1] >= 0) return std::nullopt;
-    face = 1;
-  }
   return Contact{.share = share, .normal = obstacle.axes[face] * (travel[face] < 0 ? 1.0 : -1.0)};
 }
 

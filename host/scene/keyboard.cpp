@@ -39,6 +39,12 @@ void Keyboard::begin_step(double time) {
   waiting_.clear();
 }
 
+std::vector<KeyChange> Keyboard::script() const {
+  std::vector<KeyChange> changes = history_;
+  changes.insert(changes.end(), replay_.begin() + static_cast<std::ptrdiff_t>(replayed_), replay_.end());
+  return changes;
+}
+
 void Keyboard::apply(KeyChange change, double time) {
   const auto index = static_cast<size_t>(change.key);
   if (down_[index] == change.down) return;

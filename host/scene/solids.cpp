@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "particles/triple.hpp"
+
 namespace polymote {
 namespace {
 
@@ -40,7 +42,9 @@ void Solids::sweep_group(std::span<const Move> moves, std::span<Contact> contact
   std::array<Extent, group_size> paths;
   Extent all{{endless, endless, endless}, {-endless, -endless, -endless}};
   for (size_t row = 0; row < moves.size(); ++row) {
-    paths[row] = Extent::between(moves[row].from, moves[row].to);
+    const Extent path = Extent::between(moves[row].from, moves[row].to);
+    const Vector margin = Vector{1, 1, 1} * (tolerance_at(moves[row].from) + particle_skin);
+    paths[row] = {path.low - margin, path.high + margin};
     all = all.joined(paths[row]);
   }
   for (size_t i = 0; i < solids_.size(); ++i) {

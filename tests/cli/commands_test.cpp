@@ -106,6 +106,12 @@ TEST_F(Cli, WrongUsageEndsWithTwo) {
   }
 }
 
+TEST_F(Cli, AFaultInThePrewarmFailsTheCommand) {
+  folder.write("bad.lua", "function update(p) error('early') end");
+  folder.write("warm.toml", "prewarm = 1\n[[emitter]]\nscript = 'bad.lua'\nrate = 9");
+  EXPECT_THAT(failure_of("simulate warm.toml --steps 0 --json"), HasSubstr("bad.lua:1: error: early"));
+}
+
 TEST_F(Cli, AFaultIsLocatedAndLeavesNoOutput) {
   const struct {
     std::string file, text, arguments, place;

@@ -112,7 +112,7 @@ TEST(Reloads, ARunTimeErrorStopsOneEmitterUntilTheNextSave) {
   for (const std::string callback : {"update(p)", "init(p)", "tick(e) e.x = 0/0"}) {
     Desk desk({{"effect.toml", steady + "[[emitter]]\nname = 'b'\nrate = 60"}, {"a.lua", ""}});
     desk.step(5);
-    ASSERT_TRUE(desk.save("a.lua", "function " + callback + "\nerror('oops') end"));
+    ASSERT_TRUE(desk.save("a.lua", "function " + callback + "\nfx.emit('a', 7); error('oops') end"));
     desk.step(50);
     EXPECT_THAT(desk.errors(), ElementsAre("a.lua:2: oops"));
     EXPECT_TRUE(desk.emitter().failed);
@@ -244,6 +244,20 @@ TEST(SceneReloads, ANewBehaviourStartsWithoutMovingItsObjectButANewPositionDoes)
   desk.step();
   EXPECT_THAT(cart(desk), ElementsAre(2, 0, -4));
   EXPECT_THAT(desk.values(field::z), ElementsAre(0, 0, 0, 0, -4));
+}
+
+TEST(SceneReloads, GoingBackTwiceStillReplaysTheWholeDrive) {
+  Desk desk(yard_files);
+  ASSERT_TRUE(desk.save("cart.lua", "function update() if keys.held('up') then body.translate(1, 0, 0) end end"));
+  desk.step(5);
+  desk.session().scene().keyboard().change(key_named("up").value(), true);
+  desk.step(3);
+  for (const size_t steps : {2, 8}) {
+    desk.session().restart(true);
+    ASSERT_TRUE(desk.session().refresh());
+    desk.step(steps);
+  }
+  EXPECT_THAT(cart(desk), ElementsAre(3, 0, 0));
 }
 
 TEST(SceneReloads, AStoppedBehaviourIsRevivedByASave) {

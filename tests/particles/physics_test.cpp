@@ -126,6 +126,76 @@ TEST_P(Physics, ASlidingParticleDoesNotCatchOnTheNextBox) {
   EXPECT_THAT(play.values("hits"), ElementsAre(0));
 }
 
+TEST_P(Physics, HoppingParticlesCrossATiledFloor) {
+  std::string tiles;
+  for (int i = 0; i < 8; ++i) tiles += fmt::format("{{ type = 'box', position = [{}, -1.1, 0], bounce = 0.3 }}, ", i);
+  Playground play(
+      emitter("bursts = [{ count = 500 }]\nlifetime = 9\nvelocity = [2, 0, 0]\nvelocity_spread = [0, 2, 0]\n"
+              "gravity = [0, -9.8, 0]\ncolliders = [" +
+              tiles + "]"),
+      GetParam());
+  ASSERT_TRUE(play.step(120));
+  EXPECT_THAT(play.values("vx"), Each(2));
+  EXPECT_THAT(play.values("y"), Each(FloatNear(-0.6, 1e-6)));
+}
+
+TEST_P(Physics, NoneLeaksFromARoomOfFlushBoxes) {
+  std::string walls;
+  for (size_t axis = 0; axis < 3; ++axis) {
+    for (const double side : {-1.5, 1.5}) {
+      Vector position{};
+      Vector size{2, 2, 2};
+      position[axis] = side;
+      size[axis] = 1;
+      walls += fmt::format("{{ type = 'box', position = [{}], size = [{}], bounce = 0.1 }}, ",
+                           fmt::join(position, ", "), fmt::join(size, ", "));
+    }
+  }
+  for (const char* gravity : {"0, -9.8, 0", "0, 9.8, 0", "5, -5, 0"}) {
+    for (const std::string& script : {std::string(), count_hits}) {
+      Playground play(
+          emitter(
+              fmt::format(
+                  "bursts = [{{ count = 200 }}]\nlifetime = 9\nspeed = 6\ncone = 3.14\nattributes = {{ hits = 0 }}\n"
+                  "gravity = [{}]\ncolliders = [{}]",
+                  gravity, walls),
+              script),
+          GetParam());
+      ASSERT_TRUE(play.step(200));
+      EXPECT_THAT(vectors(play, field::x), Each(Each(testing::DoubleNear(0, 1.001)))) << gravity;
+    }
+  }
+}
+
+TEST_P(Physics, NothingSlipsThroughTheJointOfTwoBoxes) {
+  Playground play =
+      one("velocity = [600, 0, 0]\ncolliders = [{ type = 'box', position = [2, 0.5, 0] }, { type = 'box', position = "
+          "[2, -0.5, 0] }]");
+  ASSERT_TRUE(play.step());
+  EXPECT_THAT(play.values("vx"), ElementsAre(-300));
+}
+
+TEST_P(Physics, AFallOrAKickReboundsByExactlyItsBounce) {
+  Playground fall = one("position = [0, 1, 0]\ngravity = [0, -9.8, 0]\ncolliders = [{ type = 'plane', bounce = 0.9 }]");
+  ASSERT_TRUE(fall.step(28));
+  EXPECT_THAT(fall.values("vy"), ElementsAre(FloatNear(0.9 * 9.8 * 28 / 60, 1e-4)));
+  Playground kick =
+      one("position = [0, 0.01, 0]\ncolliders = [{ type = 'plane' }]", "function update(p) p.vy = -1.5 end");
+  ASSERT_TRUE(kick.step());
+  EXPECT_THAT(kick.values("vy"), ElementsAre(0.75));
+}
+
+TEST_P(Physics, ItComesToRestUnderAnyGravityAndUnderAScripts) {
+  const std::string floor = "position = [0, 1, 0]\ncolliders = [{ type = 'plane' }]\n";
+  const std::string falling =
+      "function update(p, dt) p.vy = p.vy - 30 * dt end function on_hit(p) p.hits = p.hits + 1 end";
+  for (const auto& [gravity, script] : {std::pair("gravity = [0, -500, 0]", count_hits), std::pair("", falling)}) {
+    Playground play = one(floor + gravity, script);
+    ASSERT_TRUE(play.step(600));
+    EXPECT_THAT(play.values("hits"), ElementsAre(testing::AllOf(Ge(1), testing::Le(10)))) << gravity;
+  }
+}
+
 TEST_P(Physics, AParticleStopsAtItsFourthContact) {
   Playground play = one(R"(velocity = [6000, 0, 0]
     colliders = [{ type = "plane", position = [1, 0, 0], normal = [-1, 0, 0], bounce = 1 },
@@ -138,8 +208,9 @@ TEST_P(Physics, AParticleStopsAtItsFourthContact) {
 
 TEST_P(Physics, AMoveThatUpdateMakesIsSweptToo) {
   Playground play = one("integrate = false\nposition = [0, 1, 0]\ncolliders = [{ type = 'plane' }]",
-                        "function update(p) p.y = p.y - 0.75 end");
-  ASSERT_TRUE(play.step(3));
+                        "function update(p) p.y = p.y - 0.75 end function on_hit(p) p.hits = p.hits + 1 end");
+  ASSERT_TRUE(play.step(2));
+  EXPECT_THAT(play.values("hits"), ElementsAre(1));
   EXPECT_THAT(play.values("y"), ElementsAre(0));
 }
 

@@ -107,10 +107,10 @@ TEST(Solids, HoldParticlesThatRestAndSlideOnThem) {
   std::string tiles;
   for (int i = -1; i < 9; ++i) tiles += solid({i * 1.0, -0.7, 0}, {1, 0.1, 9}, "bounce = 0.3");
   Yard yard(
-      carrier("bursts = [{ count = 200 }]\nvelocity = [2, 0, 0]\nvelocity_spread = [0, 2, 1]\ngravity = [0, -9.8, 0]",
+      carrier("bursts = [{ count = 2000 }]\nvelocity = [2, 0, 0]\nvelocity_spread = [0, 2, 1]\ngravity = [0, -9.8, 0]",
               "", "", tiles));
   ASSERT_TRUE(yard.step(180));
-  EXPECT_THAT(yard.values(field::y), testing::AllOf(SizeIs(200), Each(FloatNear(-0.6F, 0.005F))));
+  EXPECT_THAT(yard.values(field::y), testing::AllOf(SizeIs(2000), Each(FloatNear(-0.6F, 0.005F))));
   EXPECT_THAT(yard.values(field::vx), Each(2));
 }
 
@@ -126,6 +126,18 @@ TEST(Solids, KeepParticlesInARoomOfTurnedWalls) {
   ASSERT_TRUE(yard.step(240));
   for (const size_t column : {field::x, field::y, field::z}) {
     EXPECT_THAT(yard.values(column), testing::AllOf(SizeIs(2000), Each(FloatNear(0, 5))));
+  }
+}
+
+TEST(Solids, KeepSlidingParticlesInsideWallsThatStandOnTheFloor) {
+  std::string room = solid({0, -2, 0}, {4, 1, 4}) + solid({0, 1, 0}, {4, 1, 4});
+  for (const double side : {-2.5, 2.5}) room += solid({side, -1, 0}, {1, 2, 4}) + solid({0, -1, side}, {4, 2, 1});
+  for (const std::string gravity : {"[0, -9.8, 0]", "[0, 9.8, 0]", "[3, -9.8, 0]"}) {
+    Yard yard(carrier("bursts = [{ count = 2000 }]\nspeed = 6\ncone = 3.14\ngravity = " + gravity, "", "", room));
+    ASSERT_TRUE(yard.step(200));
+    for (const size_t column : {field::x, field::y, field::z}) {
+      EXPECT_THAT(yard.values(column), testing::AllOf(SizeIs(2000), Each(FloatNear(0, 2.001F)))) << gravity;
+    }
   }
 }
 

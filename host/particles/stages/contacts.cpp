@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "particles/obstacles.hpp"
 #include "particles/stages/surfaces.hpp"
 
 namespace polymote::stages {
@@ -11,12 +12,18 @@ using kernel::Op;
 using kernel::Type;
 
 constexpr double resting_speed = 0.1;
-/// A quicker change of velocity than this, about ten times gravity, is taken as a kick at the start of the step.
-constexpr double most_steady_pull = 100;
+
+/// A quicker change of velocity than this, in metres a second each second, is a script's kick and no steady pull.
+double most_steady_pull(const EmitterDescription& emitter) {
+  constexpr double by_script = 60;
+  double pull = by_script + std::sqrt(dot(emitter.gravity, emitter.gravity));
+  for (const Attractor& attractor : emitter.attractors) pull += std::abs(attractor.strength);
+  return pull;
+}
 
 Touch first_touch(Lane& lane, const Flight& flight, std::optional<Touch> first = std::nullopt) {
   for (const Collider& collider : lane.emitter().colliders) {
-    const Touch met = touch(lane, collider, flight.from, flight.move);
+    const Touch met = touch(lane, collider, flight.from, flight.move, flight.support);
     first = first ? earlier(*first, met) : met;
   }
   return first.value();
@@ -27,25 +34,32 @@ struct Rebound {
   Expression hard;
 };
 
-// The velocity is that of the end of the step, so it holds speed that gravity adds only after the contact. That part
-// does not count towards the approach, and the rebound is capped so that it cannot feed on it. Otherwise nothing
-// would come to rest: one step of gravity at 60 Hz is more than `resting_speed`.
+// The velocity is that of the end of the step, so it holds speed that gravity adds only after the contact. That late
+// part does not count towards the approach; and a hop so low that it would feed on it gets the true rebound instead.
+// Otherwise nothing would come to rest: one step of gravity at 60 Hz is more than `resting_speed`.
 Rebound rebound(Lane& lane, const Flight& flight, const Touch& met) {
+  const Expression zero = lane.number(0);
   const Expression speed = -dot(flight.velocity, met.normal);
   const Expression gained = speed + dot(flight.earlier_velocity, met.normal);
-  const Expression late = min(max(gained, 0), most_steady_pull * flight.time) * (1 - met.share);
+  const Expression is_steady = gained <= most_steady_pull(lane.emitter()) * flight.time;
+  const Expression late = select(is_steady, max(gained, 0), zero) * (1 - met.share);
   const Expression approach = speed - late;
-  const Expression hard = approach >= resting_speed;
-  const Expression cap = max(met.bounce, (1 + met.bounce) / 2) * approach - late;
-  const Expression bounced = select(hard, min(met.bounce * speed, cap), lane.number(0));
-  const Expression away = max(max(bounced, 0), -speed);
+  // A script may move a particle and leave its velocity alone.
+  const Expression is_pushed =
+      -dot(flight.move, met.normal) > (resting_speed + late) * flight.time + contact_tolerance(0.0);
+  const Expression hard = (approach >= resting_speed) | is_pushed;
+
+  const Expression most_kept = max(met.bounce, (7 + met.bounce) / 8);
+  const Expression feeds = met.bounce * speed + late > most_kept * approach;
+  const Expression bounced = select(feeds, met.bounce * approach - late, met.bounce * speed);
+  const Expression away = max(select(hard, max(bounced, 0), zero), -speed);
   const Point sliding = (flight.velocity + met.normal * speed) * (1 - met.friction);
 
   const Point velocity = lane.rounded(sliding + met.normal * away);
   const Point reached = flight.from + flight.move * met.share;
   const Point on_surface = lane.rounded(reached - met.normal * (dot(reached, met.normal) - met.level));
   const Expression time = lane.rounded(flight.time * (1 - met.share));
-  return {{on_surface, velocity, velocity * time, velocity, time}, hard};
+  return {{on_surface, velocity, velocity * time, velocity, time, lane.rounded(met.normal)}, hard};
 }
 
 /// A loop of the kernel, whose variables must all be made before anything else in it.
@@ -72,7 +86,7 @@ class Loop {
 }  // namespace
 
 Flight flight_from(Lane& lane, const Point& from, const Point& earlier_velocity, Expression time) {
-  return {from, earlier_velocity, lane.position() - from, lane.velocity(), lane.rounded(time)};
+  return {from, earlier_velocity, lane.position() - from, lane.velocity(), lane.rounded(time), lane.numbers({})};
 }
 
 Expression meets_collider(Lane& lane, const Flight& flight) {
@@ -84,8 +98,9 @@ Expression bounce_through(Lane& lane, const Flight& flight, Expression lanes) {
   const Expression one = lane.number(1);
 
   Loop loop(lanes);
-  const Flight now{loop.variable(flight.from), loop.variable(flight.earlier_velocity), loop.variable(flight.move),
-                   loop.variable(flight.velocity), loop.variable(flight.time)};
+  const Flight now{loop.variable(flight.from), loop.variable(flight.earlier_velocity),
+                   loop.variable(flight.move), loop.variable(flight.velocity),
+                   loop.variable(flight.time), loop.variable(flight.support)};
   const Point end = loop.variable(first_end);
   const Expression flying = loop.variable(lanes);
   const Expression was_hard = loop.variable(lane.no_lanes());
@@ -106,6 +121,7 @@ Expression bounce_through(Lane& lane, const Flight& flight, Expression lanes) {
   loop.carry(now.move, next.move);
   loop.carry(now.velocity, next_velocity);
   loop.carry(now.time, next.time);
+  loop.carry(now.support, next.support);
   loop.carry(end, next_end);
   loop.carry(flying, goes_on);
   loop.carry(was_hard, hard);
@@ -121,8 +137,9 @@ void bounce_once(Lane& lane, bool first, bool obstacles) {
   const Expression time = lane.extra(extra::time_left);
   const Point position = lane.position();
   const Point velocity = lane.velocity();
-  const Flight flight = first ? flight_from(lane, lane.extras(extra::from), lane.extras(extra::from_velocity), time)
-                              : Flight{position, velocity, velocity * time, velocity, time};
+  const Flight flight = first
+                            ? flight_from(lane, lane.extras(extra::from), lane.extras(extra::from_velocity), time)
+                            : Flight{position, velocity, velocity * time, velocity, time, lane.extras(extra::support)};
 
   std::optional<Touch> obstacle;
   if (obstacles) {
@@ -138,6 +155,7 @@ void bounce_once(Lane& lane, bool first, bool obstacles) {
   lane.set(field::vx, select(met.found(), after.onwards.velocity, velocity));
   lane.store_extra(extra::time_left, after.onwards.time);
   lane.store_extras(extra::normal, met.normal);
+  lane.store_extras(extra::support, met.normal);
   lane.raise(flag::touched, met.found());
   lane.raise(flag::hit, met.found() & after.hard);
 }

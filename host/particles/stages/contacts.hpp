@@ -12,6 +12,7 @@ struct Flight {
   Point move;
   Point velocity;  // at the end
   Expression time;
+  Point support;  // as in Move
 };
 
 /// The move that has brought the lane to where it is.

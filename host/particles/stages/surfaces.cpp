@@ -5,17 +5,14 @@
 namespace polymote::stages {
 namespace {
 
-/// A move closes on a surface only by more than this share of its length. A velocity along a surface keeps a little
-/// of the normal when it is rounded, and that must not count as another contact.
-constexpr double least_slope = 1e-6;
-
 constexpr double far = 1e30;
 
 struct Sweep {
-  Sweep(Lane& of, const Point& start, const Point& by)
+  Sweep(Lane& of, const Point& start, const Point& by, const Point& resting_on)
       : lane(of),
         from(start),
         move(by),
+        support(resting_on),
         tolerance(contact_tolerance(abs(from[0]) + abs(from[1]) + abs(from[2]))),
         least_squared_approach(dot(move, move) * (least_slope * least_slope)) {}
 
@@ -29,6 +26,7 @@ struct Sweep {
   Lane& lane;
   Point from;
   Point move;
+  Point support;
   Expression tolerance;
   Expression least_squared_approach;
 };
@@ -61,6 +59,7 @@ Touch box_touch(const Sweep& sweep, const Point& centre, const Vector& size) {
   Lane& lane = sweep.lane;
   Expression entry = lane.number(-far);
   Expression exit = lane.number(far);
+  Expression last_entry = entry;  // of the point above its support, which picks the face
   Expression height = entry;
   Expression half = lane.number(0);
   Point normal = lane.numbers({});
@@ -75,15 +74,21 @@ Touch box_touch(const Sweep& sweep, const Point& centre, const Vector& size) {
     const Expression crosses = sweep.closes(abs(along));
     const Expression pace = 1 / abs(along);
 
-    const Expression later = crosses & (gap * pace > entry);
+    const Expression support = dot(sweep.support, direction) * side;
+    const Expression behind = depth_behind_face(offset, support, size[axis] / 2, sweep.tolerance);
+    const Expression ahead = depth_behind_face(-offset, -support, size[axis] / 2, sweep.tolerance);
+
+    const Expression lifted_entry = (sweep.tolerance - behind) * pace;
+    const Expression later = crosses & (lifted_entry > last_entry);
+    last_entry = select(later, lifted_entry, last_entry);
     entry = select(later, gap * pace, entry);
-    height = select(later, gap, height);
+    height = select(later, select(support < opposite, gap - 2 * sweep.tolerance, gap), height);
     half = select(later, lane.number(size[axis] / 2), half);
     normal = select(later, direction * side, normal);
-    // What slides along a face is outside, so it does not catch on the next box of a floor.
-    const Expression between = abs(offset) < max(size[axis] / 2 - sweep.tolerance, size[axis] / 4);
-    const Expression never = select(between, lane.number(far), lane.number(-far));
-    exit = min(exit, select(crosses, (gap + size[axis]) * pace, never));
+    const Expression never = select((behind > 0) & (ahead > 0), lane.number(far), lane.number(-far));
+    // The top is not raised for what leaves by it, or the start of a hop would catch on a floor's joints.
+    const Expression way_out = axis == 1 ? select(along > 0, ahead - sweep.tolerance, ahead) : ahead;
+    exit = min(exit, select(crosses, way_out * pace, never));
   }
   const Expression found = (entry <= exit) & (exit > 0) & (height >= -sweep.tolerance);
   return {sweep.share_if(found, entry), normal, dot(centre, normal) + half};
@@ -97,8 +102,8 @@ Touch earlier(const Touch& a, const Touch& b) {
           select(sooner, b.bounce, a.bounce), select(sooner, b.friction, a.friction)};
 }
 
-Touch touch(Lane& lane, const Collider& collider, const Point& from, const Point& move) {
-  const Sweep sweep(lane, from, move);
+Touch touch(Lane& lane, const Collider& collider, const Point& from, const Point& move, const Point& support) {
+  const Sweep sweep(lane, from, move, support);
   const Point position = fixture_position(lane, collider.position);
   Touch met;
   switch (collider.type) {

@@ -19,7 +19,7 @@ struct Touch {
 /// The first of the two; `a` in a tie.
 Touch earlier(const Touch& a, const Touch& b);
 
-/// A collider is met from outside only, so what starts behind or inside it passes.
-Touch touch(Lane& lane, const Collider& collider, const Point& from, const Point& move);
+/// A collider is met from outside only, so what starts behind or inside it passes. See Move for `support`.
+Touch touch(Lane& lane, const Collider& collider, const Point& from, const Point& move, const Point& support);
 
 }  // namespace polymote::stages
