@@ -1,20 +1,4 @@
-# The functions that build native effects and bundle effects with the program.
-
-# A native effect: the shared library <folder>/<name>.so, from C or C++ sources.
-#
-#   polymote_add_native_effect(<target> [NAME <name>] [FOLDER <folder>] SOURCES <source>...)
-#
-# The name defaults to the target's, and the folder to the current build folder.
-function(polymote_add_native_effect target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "NAME;FOLDER" "SOURCES")
-  polymote_add_module(${target} pm_native_effect_entry ${arg_SOURCES})
-  if(arg_NAME)
-    set_target_properties(${target} PROPERTIES OUTPUT_NAME ${arg_NAME})
-  endif()
-  if(arg_FOLDER)
-    set_target_properties(${target} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${arg_FOLDER})
-  endif()
-endfunction()
+# The functions that bundle effects with the program.
 
 # Copies files of the current source folder to `folder`, whenever they have changed and `target` is built.
 function(polymote_add_copies target folder)
@@ -37,6 +21,12 @@ function(polymote_add_bundled_effect name)
   if(${name}.cpp IN_LIST files)
     polymote_add_native_effect(${target}_native NAME ${name} FOLDER ${POLYMOTE_EFFECT_DIR}/${name} SOURCES ${name}.cpp)
     add_dependencies(${target} ${target}_native)
+  endif()
+  if(POLYMOTE_INSTALL)
+    install(FILES ${files} DESTINATION share/polymote/effects/${name})
+    if(TARGET ${target}_native)
+      install(TARGETS ${target}_native LIBRARY DESTINATION share/polymote/effects/${name})
+    endif()
   endif()
   if(TARGET polymote)
     add_dependencies(polymote ${target})

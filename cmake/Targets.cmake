@@ -8,15 +8,18 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+endif()
 
 # The build tree has the layout of an installation, and the program finds its parts relative to itself.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(POLYMOTE_PLUGIN_DIR ${PROJECT_BINARY_DIR}/lib/polymote)
 set(POLYMOTE_EFFECT_DIR ${PROJECT_BINARY_DIR}/share/polymote/effects)
 
-# A fused multiply-add changes float64 bits, and exact precision promises the same bits everywhere.
-add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off)
+_polymote_exact_options(exact_compile_options exact_link_options)
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers ${exact_compile_options})
+add_link_options(${exact_link_options})
 if(POLYMOTE_WERROR)
   add_compile_options(-Werror)
 endif()
@@ -50,18 +53,32 @@ endfunction()
 
 # A shared object that sees the public headers only, and exports `symbol` only.
 function(polymote_add_module target symbol)
-  add_library(${target} MODULE ${ARGN})
-  set(exports ${CMAKE_CURRENT_BINARY_DIR}/${target}.exports)
-  file(CONFIGURE OUTPUT ${exports} CONTENT "{ global: ${symbol}; local: *; };\n")
-  target_link_libraries(${target} PRIVATE polymote_sdk)
-  target_link_options(${target} PRIVATE LINKER:--version-script=${exports})
-  set_target_properties(${target} PROPERTIES PREFIX "")
+  _polymote_add_module(${target} ${symbol} ${ARGN})
 endfunction()
 
-# A language plugin: the target polymote_plugin_<language>, built to where the program looks for it.
-function(polymote_add_plugin language)
-  polymote_add_module(polymote_plugin_${language} pm_plugin_entry ${ARGN})
-  set_target_properties(polymote_plugin_${language} PROPERTIES
-    OUTPUT_NAME ${language} LIBRARY_OUTPUT_DIRECTORY ${POLYMOTE_PLUGIN_DIR})
-  set_property(GLOBAL APPEND PROPERTY POLYMOTE_PLUGINS polymote_plugin_${language})
+# Only the plugins of plugins/ are installed, and not those of examples and tests.
+set(_polymote_skip_install ON)
+
+# Adds plugins/, built to where the host looks for them, and lists their targets in the property POLYMOTE_PLUGINS.
+function(polymote_add_bundled_plugins)
+  set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${POLYMOTE_PLUGIN_DIR})
+  if(POLYMOTE_INSTALL)
+    set(_polymote_skip_install OFF)
+  endif()
+  polymote_add_folders(plugins)
+  file(GLOB languages RELATIVE ${PROJECT_SOURCE_DIR}/plugins plugins/*)
+  foreach(language IN LISTS languages)
+    if(TARGET polymote_plugin_${language})
+      set_property(GLOBAL APPEND PROPERTY POLYMOTE_PLUGINS polymote_plugin_${language})
+    endif()
+  endforeach()
+endfunction()
+
+# Each example is a project of its own. Here its find_package(Polymote) finds this build, whose targets exist already.
+function(polymote_add_examples)
+  file(CONFIGURE OUTPUT ${CMAKE_FIND_PACKAGE_REDIRECTS_DIR}/polymote-config.cmake CONTENT "")
+  file(CONFIGURE OUTPUT ${CMAKE_FIND_PACKAGE_REDIRECTS_DIR}/polymote-config-version.cmake
+    CONTENT "set(PACKAGE_VERSION ${PROJECT_VERSION})\nset(PACKAGE_VERSION_COMPATIBLE TRUE)\n")
+  unset(CMAKE_RUNTIME_OUTPUT_DIRECTORY)
+  polymote_add_folders(examples)
 endfunction()

@@ -1,10 +1,20 @@
 add_library(polymote_sdk INTERFACE)
-target_include_directories(polymote_sdk INTERFACE include)
+add_library(Polymote::sdk ALIAS polymote_sdk)
+target_include_directories(polymote_sdk INTERFACE
+  $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
+target_compile_features(polymote_sdk INTERFACE c_std_11 cxx_std_20)
 
 find_package(fmt REQUIRED GLOBAL)
 
 # The layers in order. Each may include only those before it.
-foreach(layer base loader kernel backends effect particles scene live render bake viewer cli)
+set(layers base loader kernel backends effect particles scene live api)
+if(POLYMOTE_WITH_RENDERER)
+  list(APPEND layers render draw)
+endif()
+if(POLYMOTE_WITH_PROGRAM)
+  list(APPEND layers bake viewer cli)
+endif()
+foreach(layer IN LISTS layers)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${layer}/CMakeLists.txt)
     add_subdirectory(${layer})
   endif()

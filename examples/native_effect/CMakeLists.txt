@@ -1,3 +1,7 @@
-polymote_add_native_effect(example_native_effect NAME embers SOURCES embers.c)
-polymote_add_copies(example_native_effect_files ${CMAKE_CURRENT_BINARY_DIR} embers.toml)
-add_dependencies(example_native_effect example_native_effect_files)
+cmake_minimum_required(VERSION 3.25)
+project(Embers LANGUAGES C)
+
+find_package(Polymote REQUIRED)
+
+polymote_add_native_effect(embers SOURCES embers.c)
+configure_file(embers.toml embers.toml COPYONLY)

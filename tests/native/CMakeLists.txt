@@ -3,10 +3,10 @@ if(NOT TARGET polymote_plugin_native)
 endif()
 
 polymote_add_tests(native polymote_test_support)
-add_dependencies(native_tests polymote_plugin_native example_native_effect)
+add_dependencies(native_tests polymote_plugin_native embers)
 target_compile_definitions(native_tests PRIVATE
   PROBE_LIBRARY="$<TARGET_FILE:test_native_probe>"
-  EXAMPLE_LIBRARY="$<TARGET_FILE:example_native_effect>"
+  EXAMPLE_LIBRARY="$<TARGET_FILE:embers>"
   PLUGIN_LIBRARY="$<TARGET_FILE:polymote_plugin_native>")
 
 polymote_add_native_effect(test_native_probe SOURCES probe/probe.cpp)

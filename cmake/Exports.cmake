@@ -1,0 +1,34 @@
+# The targets that other projects use, under the same names here as in the installed package.
+
+set(POLYMOTE_EXPORTS polymote_sdk)
+set_target_properties(polymote_sdk PROPERTIES EXPORT_NAME sdk)
+get_property(plugins GLOBAL PROPERTY POLYMOTE_PLUGINS)
+
+if(TARGET polymote)
+  add_executable(Polymote::program ALIAS polymote)
+  set_target_properties(polymote PROPERTIES EXPORT_NAME program
+    BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
+  list(APPEND POLYMOTE_EXPORTS polymote)
+endif()
+
+# A shared library, lib/lib<file>.so, known to other projects as Polymote::<name>.
+macro(polymote_export_library target name file)
+  if(TARGET ${target})
+    if(NOT TARGET Polymote::${name})
+      add_library(Polymote::${name} ALIAS ${target})
+    endif()
+    # The C++ API's structs may grow with each minor version. The build tree is laid out as an installation is, so one
+    # RPATH serves both, and CMake does not pad it with empty entries, which would mean the current folder.
+    set_target_properties(${target} PROPERTIES
+      EXPORT_NAME ${name} OUTPUT_NAME ${file} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib
+      VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
+      INSTALL_RPATH $ORIGIN BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
+    if(plugins)
+      add_dependencies(${target} ${plugins})
+    endif()
+    list(APPEND POLYMOTE_EXPORTS ${target})
+  endif()
+endmacro()
+
+polymote_export_library(polymote_library polymote polymote)
+polymote_export_library(polymote_renderer renderer polymote_renderer)

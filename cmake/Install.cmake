@@ -1,0 +1,17 @@
+# What `cmake --install` adds to the plugins and effects, which install themselves. The layout is fixed, since the
+# program and the library find their parts relative to their own files.
+
+include(CMakePackageConfigHelpers)
+
+install(TARGETS ${POLYMOTE_EXPORTS} EXPORT PolymoteTargets RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
+install(DIRECTORY host/include/ DESTINATION include)
+
+write_basic_package_version_file(PolymoteConfigVersion.cmake COMPATIBILITY SameMajorVersion)
+install(EXPORT PolymoteTargets NAMESPACE Polymote:: DESTINATION lib/cmake/Polymote)
+install(FILES cmake/PolymoteConfig.cmake cmake/PolymoteFunctions.cmake ${PROJECT_BINARY_DIR}/PolymoteConfigVersion.cmake
+  DESTINATION lib/cmake/Polymote)
+
+# The pages link to one another and to the examples, so they keep their places.
+install(FILES README.md DESTINATION share/doc/polymote)
+install(DIRECTORY docs examples DESTINATION share/doc/polymote
+  PATTERN build EXCLUDE PATTERN __pycache__ EXCLUDE PATTERN .* EXCLUDE)

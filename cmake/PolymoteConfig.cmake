@@ -1,0 +1,11 @@
+# What find_package(Polymote) reads: the targets Polymote::*, and the functions that build plugins and native effects.
+
+if(CMAKE_VERSION VERSION_LESS 3.25)
+  set(Polymote_FOUND FALSE)
+  set(Polymote_NOT_FOUND_MESSAGE "Polymote needs CMake 3.25 or later, and this is ${CMAKE_VERSION}")
+  return()
+endif()
+cmake_policy(VERSION 3.25)
+
+include("${CMAKE_CURRENT_LIST_DIR}/PolymoteTargets.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/PolymoteFunctions.cmake")
