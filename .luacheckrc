@@ -7,3 +7,5 @@ globals = { "start", "setup", "tick", "init", "update", "on_hit", "on_death" }
 unused_args = false
 -- Scripts of other engines and their adapters talk through globals, which is the convention that they show.
 files["examples/classic"] = { ignore = { "111", "112", "113" } }
+-- The conformance suite gives its scripts an environment of its own.
+files["plugins/lua/conformance"] = { read_globals = { "lab", "tuning" }, globals = { "tune", "step", "pair", "total" } }

@@ -1,0 +1,4 @@
+void step(Cell& c, double k) {
+    c.v = lab::probe(c.u);  // HERE
+    c.w = lab::probe(c.v, k);
+}

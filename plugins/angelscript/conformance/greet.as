@@ -1,0 +1,3 @@
+void step(Cell& c, double k) {
+    print("naïve 100%s");
+}

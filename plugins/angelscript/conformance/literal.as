@@ -1,0 +1,3 @@
+void step(Cell& c, double k) {
+    c.w = 0.75;
+}

@@ -1,0 +1,4 @@
+void step(Cell& c, double k) {
+    c.v = c.u * k + tuning.gain;
+    c.w = c.v - lab::OFFSET;
+}

@@ -1,0 +1,9 @@
+local kept
+
+function step(c, k)
+  kept = c
+end
+
+function tune(k)
+  kept.w = k
+end

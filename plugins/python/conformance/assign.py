@@ -1,0 +1,5 @@
+from polymote import Cell
+
+
+def step(c: Cell, k: float) -> None:
+    c.w = c.u  # HERE
