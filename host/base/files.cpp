@@ -11,6 +11,7 @@
 #include <system_error>
 #include <vector>
 
+#include "base/file_cache.hpp"
 #include "base/text.hpp"
 
 namespace polymote {
@@ -29,6 +30,10 @@ std::error_code last_error() { return {errno, std::generic_category()}; }
 
 [[noreturn]] void fail(const fs::path& path, std::string_view verb, std::string_view why) {
   throw Error({path.string()}, fmt::format("cannot {} '{}': {}", verb, path.string(), why));
+}
+
+void require_small(const fs::path& path, uintmax_t size) {
+  if (size > max_text_mib << 20) fail(path, "read", fmt::format("it is over the limit of {} MiB", max_text_mib));
 }
 
 std::string with_unix_line_ends(std::string_view text) {
@@ -81,6 +86,11 @@ std::error_code replace(const fs::path& path, const fs::file_status& old, std::s
 }  // namespace
 
 std::string read_bytes(const fs::path& path) {
+  if (FileCache* const cache = FileCache::in_use()) {
+    const std::string& bytes = cache->bytes(path);
+    require_small(path, bytes.size());
+    return bytes;
+  }
   // Opening a pipe would block, and a device may never end, so the kind of file is checked first.
   std::error_code error;
   const fs::file_status status = fs::status(path, error);
@@ -89,7 +99,7 @@ std::string read_bytes(const fs::path& path) {
   if (!fs::is_regular_file(status)) fail(path, "read", "it is not an ordinary file");
   const uintmax_t size = fs::file_size(path, error);
   if (error) fail(path, "read", error.message());
-  if (size > max_text_mib << 20) fail(path, "read", fmt::format("it is over the limit of {} MiB", max_text_mib));
+  require_small(path, size);
 
   const File file(std::fopen(path.c_str(), "rbe"));
   if (!file) fail(path, "read", last_error().message());
@@ -107,6 +117,7 @@ std::string read_text(const fs::path& path) {
 }
 
 fs::path as_saved(const fs::path& path) {
+  if (FileCache* const cache = FileCache::in_use()) return cache->as_saved(path);
   std::error_code error;
   if (fs::exists(path, error)) return path;
   std::string written = path.string();
@@ -125,6 +136,14 @@ fs::path as_saved(const fs::path& path) {
 }
 
 void require_file(const fs::path& path, std::string_view role, const Location& named_at) {
+  if (FileCache* const cache = FileCache::in_use(); cache != nullptr && cache->has_reader()) {
+    try {
+      cache->bytes(path);
+      return;
+    } catch (const Error& failure) {
+      throw Error(named_at, failure.what());
+    }
+  }
   std::error_code error;
   const fs::file_status status = fs::status(path, error);
   if (fs::is_regular_file(status)) return;

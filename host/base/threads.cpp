@@ -16,7 +16,11 @@ struct Threads::Arena {
   tbb::task_arena arena;
 };
 
-Threads::Threads(unsigned count) {
+Threads::Threads(unsigned count, Lent lent) : lent_(std::move(lent)) {
+  if (lent_) {
+    count_ = count == 0 ? std::max(std::thread::hardware_concurrency(), 1U) : count;
+    return;
+  }
   // TBB starts no more workers than there are cores, and complains if an arena asks for them.
   const auto cores = static_cast<unsigned>(tbb::info::default_concurrency());
   count_ = count == 0 ? cores : std::min(count, cores);
@@ -26,6 +30,7 @@ Threads::Threads(unsigned count) {
 Threads::~Threads() = default;
 
 void Threads::spread(size_t jobs, const void* work, void (*call)(const void*, size_t)) {
+  if (lent_) return lent_(jobs, [&](size_t job) { call(work, job); });
 #ifdef __SANITIZE_THREAD__
   // ThreadSanitizer cannot see how the system's TBB hands work over, and would take every job for a race.
   std::vector<std::jthread> workers;

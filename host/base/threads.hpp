@@ -2,14 +2,18 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 
 namespace polymote {
 
 class Threads {
  public:
+  /// A parallel-for of the embedding program's, to use in place of threads of our own.
+  using Lent = std::function<void(size_t jobs, const std::function<void(size_t)>& work)>;
+
   /// 0 means one for each core.
-  explicit Threads(unsigned count);
+  explicit Threads(unsigned count, Lent lent = {});
   ~Threads();
 
   unsigned count() const { return count_; }
@@ -30,6 +34,7 @@ class Threads {
   void spread(size_t jobs, const void* work, void (*call)(const void*, size_t));
 
   unsigned count_;
+  Lent lent_;
   std::unique_ptr<Arena> arena_;
 };
 

@@ -114,8 +114,12 @@ bool spells_a_move(const Script& script, size_t axis) {
 
 std::optional<kernel::Trace> trace_update(EmitterPlan& plan, Script& script) {
   if (script.compile_extension() == nullptr) return std::nullopt;
-  const kernel::TraceRequest request{script.environment(), host_intrinsics(), static_cast<size_t>(Hook::update),
-                                     kernel::Type::f64,    {0, id_limit - 1}, slot::count};
+  const kernel::TraceRequest request{script.environment(),
+                                     plan.runtime.functions.intrinsics(),
+                                     static_cast<size_t>(Hook::update),
+                                     kernel::Type::f64,
+                                     {0, id_limit - 1},
+                                     slot::count};
   try {
     return kernel::trace(request, *script.compile_extension(), plan.graphs, plan.volatility);
   } catch (const kernel::MalformedGraph&) {

@@ -29,6 +29,7 @@ Instance::Instance(Effect& effect, uint64_t seed, const InstanceOptions& options
       pose_(options.pose),
       next_pose_(options.pose) {
   for (const Param& param : description().params) params_.push_back(param.value);
+  std::copy(options.params.begin(), options.params.end(), params_.begin());
   const Emitter::Household household{params_, *events_, seed, options, 0};
   for (const auto& plan : effect.plans_) emitters_.push_back(std::make_unique<Emitter>(*plan, household));
   if (!options.playing) {
@@ -104,6 +105,16 @@ void Instance::play() {
 
 void Instance::burst(size_t emitter, uint64_t count) { emitters_.at(emitter)->births().add_burst(count); }
 
+void Instance::clear() {
+  for (const auto& emitter : emitters_) emitter->clear();
+}
+
+void Instance::compile_ahead() {
+  for (const auto& emitter : emitters_) {
+    if (!emitter->failed()) emitter->compile_ahead();
+  }
+}
+
 std::span<const Event> Instance::events() const { return events_->of_step(); }
 
 EventCounts Instance::event_counts() const { return events_->counts(); }
@@ -111,6 +122,12 @@ EventCounts Instance::event_counts() const { return events_->counts(); }
 bool Instance::finished() const {
   return std::all_of(emitters_.begin(), emitters_.end(),
                      [&](const auto& emitter) { return emitter->finished(time()); });
+}
+
+bool Instance::spent() const {
+  return std::all_of(emitters_.begin(), emitters_.end(), [&](const auto& emitter) {
+    return emitter->failed() ? !emitter->births().pending(time()) : emitter->finished(time());
+  });
 }
 
 EmitterState Instance::emitter(size_t index) const { return emitters_.at(index)->state(); }

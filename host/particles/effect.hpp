@@ -86,6 +86,8 @@ struct InstanceOptions {
   bool playing = true;
   /// Keeps EmitterState::seconds.
   bool timed = false;
+  /// One for each of the effect's, or none for the values in its file. A successor ignores them.
+  std::span<const double> params;
 };
 
 /// One playing of an effect, with script state and params of its own. The effect outlives it.
@@ -112,6 +114,8 @@ class Instance {
 
   /// Whether no particle, trail, scheduled birth or request remains.
   bool finished() const;
+  /// The same, not counting the particles of failed emitters, which will never move again.
+  bool spent() const;
 
   /// The effect goes there smoothly during the next step. The pose must be finite.
   void move_to(const Pose& pose) { next_pose_ = pose; }
@@ -124,6 +128,13 @@ class Instance {
   void play();
   /// Adds births at the start of the next step, stopped or not. `count` is at most `max_rate`.
   void burst(size_t emitter, uint64_t count);
+
+  /// Removes the particles, their trails and their requests, without `on_death`. Scheduled births go on.
+  void clear();
+
+  /// Compiles now all that steps could need while the scripts' state has its present shape. Throws Error, as
+  /// `callbacks` does.
+  void compile_ahead();
 
   /// Those of the last step, in order.
   std::span<const Event> events() const;

@@ -240,6 +240,28 @@ void Emitter::count_as_lost(size_t row) {
        {}});
 }
 
+void Emitter::clear() {
+  std::fill_n(particles_.flags(), particles_.size(), 0);  // a failed step may have left some raised
+  particles_.truncate(0);
+  requests_.drop();
+  if (graveyard_) graveyard_->fallen().truncate(0);
+  if (trails_) trails_->clear();
+}
+
+void Emitter::compile_ahead() {
+  host_->start_values();
+  host_->place_in_world();
+  host_->place_at_parent();
+  init_->compile_ahead(Phase::init);
+  update_->compile_ahead(Phase::first_update);
+  update_->compile_ahead(Phase::update);
+  if (graveyard_) graveyard_->on_death().compile_ahead(Phase::death);
+  if (!collisions_) return;
+  host_->contact(true);
+  host_->contact(false);
+  if (host_->stages().variant().on_hit) collisions_->on_hit().compile_ahead(Phase::hit);
+}
+
 void Emitter::fail() {
   failed_ = true;
   requests_.drop();

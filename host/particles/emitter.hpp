@@ -38,6 +38,9 @@ class Emitter {
   void bear_children();
   void end_step();
 
+  void clear();
+  void compile_ahead();
+
   Births& births() { return births_; }
   Requests& requests() { return requests_; }
 

@@ -10,7 +10,7 @@ namespace polymote {
 struct EmitterScript {
   /// Runs the top-level code. Throws Error.
   EmitterScript(const EmitterPlan& plan, std::span<const double> params, RandomKey<uint32_t> key)
-      : environment(plan.effect, plan.description, params),
+      : environment(plan.effect, plan.description, params, plan.runtime.functions),
         script(*plan.plugin, plan.description.script, environment.table(), plan.runtime, key) {}
 
   Environment environment;

@@ -64,7 +64,7 @@ constexpr std::array<pm_callback, hook_names.size()> callbacks{{
 }  // namespace
 
 Environment::Environment(const EffectDescription& effect, const EmitterDescription& emitter,
-                         std::span<const double> params)
+                         std::span<const double> params, const FunctionTable& functions)
     : attributes_(emitter.attributes), param_descriptions_(effect.params), param_values_(params.begin(), params.end()) {
   for (size_t i = 0; i < stored_fields.size(); ++i) {
     particle_fields_.push_back({stored_fields.at(i).data(), stored_docs.at(i), PM_FLOAT32, 0});
@@ -89,13 +89,13 @@ Environment::Environment(const EffectDescription& effect, const EmitterDescripti
             records_.size(),
             &params_,
             1,
-            host_functions().data(),
-            host_functions().size(),
+            functions.functions().data(),
+            functions.functions().size(),
             host_constants().data(),
             host_constants().size(),
             callbacks.data(),
             callbacks.size(),
-            host_function_flags().data()};
+            functions.flags().data()};
 }
 
 }  // namespace polymote

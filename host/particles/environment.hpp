@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "effect/description.hpp"
+#include "particles/function_table.hpp"
 
 namespace polymote {
 
@@ -27,8 +28,9 @@ inline constexpr uint64_t id_limit = uint64_t{1} << 50U;
 
 class Environment {
  public:
-  /// `params` has a value for each of the effect's.
-  Environment(const EffectDescription& effect, const EmitterDescription& emitter, std::span<const double> params);
+  /// `params` has a value for each of the effect's. The functions outlive it.
+  Environment(const EffectDescription& effect, const EmitterDescription& emitter, std::span<const double> params,
+              const FunctionTable& functions = FunctionTable::plain());
   Environment(const Environment&) = delete;
   Environment& operator=(const Environment&) = delete;
 

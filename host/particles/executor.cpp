@@ -69,6 +69,20 @@ uint8_t Executor::run(Phase phase, Rows rows, const Slots& slots) {
   return raised_ & (flag::dead | flag::lost | flag::touched);
 }
 
+void Executor::compile_ahead(Phase phase) {
+  if (!specialiser_) {
+    host_.alone(phase);
+    return;
+  }
+  host_.before(phase, reads_ages_);
+  if (phase != Phase::death) host_.after(phase);
+  Specialisation* const compiled = kernels();
+  if (compiled == nullptr) return;
+  compiled->fused(phase);
+  compiled->scratch_probes(phase);
+  if (specialiser_->ordered()) compiled->bail_probe(phase);
+}
+
 size_t Executor::first_bail(Specialisation& kernels, Rows rows) {
   const Pass& probe = kernels.bail_probe(phase_);
   ProbeFlags flags{};

@@ -27,6 +27,9 @@ class Executor {
   /// Gives the flags that rows may be left with: dead, lost and touched. Throws Error.
   uint8_t run(Phase phase, Rows rows, const Slots& slots);
 
+  /// Compiles whatever `run` may need, replays included. Throws Error.
+  void compile_ahead(Phase phase);
+
   /// Nothing if the script lacks the callback.
   std::optional<CallbackStatus> status();
   std::string dump_ir();

@@ -12,6 +12,7 @@
 #include "base/threads.hpp"
 #include "base/watchdog.hpp"
 #include "loader/plugins.hpp"
+#include "particles/function_table.hpp"
 
 namespace polymote {
 
@@ -24,6 +25,8 @@ struct RuntimeOptions {
   double time_limit = 2;  // seconds that a script may spend on one particle, or on any other one call
   /// A script is past a limit and cannot be stopped, so its call may never return. This runs on another thread.
   DiagnosticSink stuck = [](const Diagnostic&) {};
+  Threads::Lent parallel_for;
+  std::vector<LentFunction> functions;
 };
 
 /// It outlives its effects. One thread at a time may use it and them.
@@ -31,12 +34,14 @@ struct Runtime {
   explicit Runtime(RuntimeOptions settings)
       : options(std::move(settings)),
         plugins(options.plugin_folders),
-        threads(options.threads),
+        threads(options.threads, options.parallel_for),
+        functions(options.functions),
         watchdog({.seconds = options.time_limit}, options.stuck) {}
 
   RuntimeOptions options;
   Plugins plugins;
   Threads threads;
+  FunctionTable functions;
   Watchdog watchdog;
   backends::KernelCache kernels;
 };

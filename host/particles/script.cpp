@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/file_cache.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
 
@@ -40,8 +41,11 @@ Plugin& plugin_for(Runtime& runtime, const std::filesystem::path& script, const 
                 fmt::format("'{}' is {} code, which can reach files and the network, and --no-trusted refuses that",
                             name, plugin->language()));
   }
+  FileCache* const cache = FileCache::in_use();
   std::error_code ignored;
-  if (!exists(script, ignored)) throw Error(named_at, fmt::format("the script '{}' does not exist", script.string()));
+  if (!(cache != nullptr && cache->holds(script)) && !exists(script, ignored)) {
+    throw Error(named_at, fmt::format("the script '{}' does not exist", script.string()));
+  }
   return *plugin;
 }
 
@@ -101,7 +105,7 @@ void Script::offer_services() {
       *length = text.size();
       return text.c_str();
     } catch (const std::exception& fault) {
-      *error = (of(context).read_error_ = fault.what()).c_str();
+      *error = of(context).keep_message(fault.what());
       return nullptr;
     }
   };

@@ -34,6 +34,10 @@ class Script : private CallContext {
   /// Where its callbacks send to. It must outlive the script's last call.
   void send_to(Outbox& box) { outbox = &box; }
 
+  const RuntimeOptions& options() const { return options_; }
+  /// A copy for the plugin, valid until the next call on its context.
+  const char* keep_message(std::string message) { return (message_ = std::move(message)).c_str(); }
+
   bool defines(size_t callback) { return script_->defines(callback); }
 
   /// Runs a callback in the interpreter. `ids` is as for CallContext::begin. Throws Error, and does so ever
@@ -73,7 +77,7 @@ class Script : private CallContext {
   const pm_environment& environment_;
   const RuntimeOptions& options_;
   std::map<std::filesystem::path, std::string> sources_;
-  std::string read_error_;
+  std::string message_;
   std::optional<Diagnostic> error_;
   uint64_t epoch_ = 1;
   const pm_compile* compile_ = nullptr;

@@ -83,8 +83,9 @@ bool Specialiser::fits(const Specialisation& candidate, Uniforms& uniforms) {
 }
 
 std::shared_ptr<Specialisation> Specialiser::specialise() {
-  const kernel::TraceRequest request{script_.environment(), host_intrinsics(), static_cast<size_t>(hook_),
-                                     host_.stages().real(), {0, id_limit - 1}, slot::count};
+  const kernel::TraceRequest request{script_.environment(),      plan_.runtime.functions.intrinsics(),
+                                     static_cast<size_t>(hook_), host_.stages().real(),
+                                     {0, id_limit - 1},          slot::count};
   try {
     kernel::Trace trace = kernel::trace(request, *script_.compile_extension(), plan_.graphs, plan_.volatility);
     if (trace.refusal && trace.refusal->where.file.empty()) trace.refusal->where = {script_.file().string(), 1};

@@ -29,6 +29,16 @@ Trails::Trails(const EmitterDescription& emitter, size_t capacity, double steps_
   idle_steps_ = slices_.size();
 }
 
+void Trails::clear() {
+  for (Slice& slice : slices_) {
+    slice.points.clear();
+    slice.birth_points.clear();
+    slice.ended.clear();
+  }
+  live_.clear();
+  idle_steps_ = slices_.size();
+}
+
 void Trails::keep_heads_of_the_dead(std::span<const uint32_t> slots) {
   constexpr uint32_t survived = UINT32_MAX;
   for (const uint32_t slot : slots) {

@@ -40,6 +40,9 @@ class Trails {
   /// At the end of each step. The particles have their history and their trail slots.
   void record(Columns& particles, const Step& step);
 
+  /// Forgets every trail. No particle may be alive.
+  void clear();
+
   /// Whether nothing is left to draw.
   bool empty() const { return idle_steps_ >= slices_.size() - 1; }
 

@@ -26,7 +26,8 @@ Value Evaluator::call_host(const char* name, std::vector<Value> arguments) {
   const auto function = find_function(request.environment, name, arguments.size());
   const Intrinsic intrinsic = function ? request.intrinsics[*function] : Intrinsic{};
   if (!function || (intrinsic.emit == nullptr && !intrinsic.deferred)) {
-    path_.unsupported(fmt::format("a kernel cannot call {} with {} arguments", name, arguments.size()));
+    path_.unsupported(function ? fmt::format("a kernel cannot call {}", name)
+                               : fmt::format("a kernel cannot call {} with {} arguments", name, arguments.size()));
     return values_.nil();
   }
   for (size_t i = 0; i < arguments.size(); ++i) {
