@@ -1,5 +1,13 @@
 cmake_minimum_required(VERSION 3.25)
+set(parent_version "${CMAKE_PROJECT_VERSION}")
 project(Polymote VERSION 0.1.0 LANGUAGES C CXX)
+
+# CMake gives our version to a parent project that has none.
+if(NOT PROJECT_IS_TOP_LEVEL AND parent_version STREQUAL "")
+  foreach(part "" _MAJOR _MINOR _PATCH _TWEAK)
+    unset(CMAKE_PROJECT_VERSION${part} CACHE)
+  endforeach()
+endif()
 
 option(POLYMOTE_WITH_PROGRAM "Build the polymote program, which needs the renderer, GLFW and ImGui" ${PROJECT_IS_TOP_LEVEL})
 option(POLYMOTE_WITH_RENDERER "Build the OpenGL renderer" ${POLYMOTE_WITH_PROGRAM})
@@ -30,6 +38,9 @@ include(cmake/Exports.cmake)
 
 if(POLYMOTE_INSTALL)
   include(cmake/Install.cmake)
+  if(PROJECT_IS_TOP_LEVEL AND POLYMOTE_WITH_PROGRAM)
+    include(cmake/Packages.cmake)
+  endif()
 endif()
 
 if(POLYMOTE_TESTS)

@@ -8,6 +8,7 @@ if(TARGET polymote)
   add_executable(Polymote::program ALIAS polymote)
   set_target_properties(polymote PROPERTIES EXPORT_NAME program
     BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
+  _polymote_place(polymote RUNTIME ${PROJECT_BINARY_DIR}/bin)
   list(APPEND POLYMOTE_EXPORTS polymote)
 endif()
 
@@ -20,9 +21,13 @@ macro(polymote_export_library target name file)
     # The C++ API's structs may grow with each minor version. The build tree is laid out as an installation is, so one
     # RPATH serves both, and CMake does not pad it with empty entries, which would mean the current folder.
     set_target_properties(${target} PROPERTIES
-      EXPORT_NAME ${name} OUTPUT_NAME ${file} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib
+      EXPORT_NAME ${name} OUTPUT_NAME ${file}
       VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
       INSTALL_RPATH $ORIGIN BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
+    _polymote_place(${target} LIBRARY ${PROJECT_BINARY_DIR}/lib)
+    set(exports ${PROJECT_SOURCE_DIR}/cmake/library.exports)
+    target_link_options(${target} PRIVATE LINKER:--version-script=${exports})
+    set_property(TARGET ${target} APPEND PROPERTY LINK_DEPENDS ${exports})
     if(plugins)
       add_dependencies(${target} ${plugins})
     endif()

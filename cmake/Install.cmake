@@ -11,7 +11,11 @@ install(EXPORT PolymoteTargets NAMESPACE Polymote:: DESTINATION lib/cmake/Polymo
 install(FILES cmake/PolymoteConfig.cmake cmake/PolymoteFunctions.cmake ${PROJECT_BINARY_DIR}/PolymoteConfigVersion.cmake
   DESTINATION lib/cmake/Polymote)
 
-# The pages link to one another and to the examples, so they keep their places.
+# The pages link to one another and to the examples, so these keep their places.
 install(FILES README.md DESTINATION share/doc/polymote)
 install(DIRECTORY docs examples DESTINATION share/doc/polymote
   PATTERN build EXCLUDE PATTERN __pycache__ EXCLUDE PATTERN .* EXCLUDE)
+
+# All that an installation needs, without the tests. The plugins and effects come with the program or the library.
+add_custom_target(polymote_installable)
+add_dependencies(polymote_installable ${POLYMOTE_EXPORTS})

@@ -45,7 +45,7 @@ function(polymote_add_native_effect target)
     set_target_properties(${target} PROPERTIES OUTPUT_NAME "${arg_NAME}")
   endif()
   if(DEFINED arg_FOLDER)
-    set_target_properties(${target} PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${arg_FOLDER}")
+    _polymote_place(${target} LIBRARY "${arg_FOLDER}")
   endif()
 endfunction()
 
@@ -60,6 +60,15 @@ function(_polymote_check_arguments usage)
   elseif(NOT DEFINED arg_SOURCES)
     message(FATAL_ERROR "SOURCES is missing. Write ${usage}")
   endif()
+endfunction()
+
+# Builds a LIBRARY or RUNTIME into that very folder. A generator expression keeps CMake from adding the configuration.
+function(_polymote_place target kind folder)
+  set_property(TARGET ${target} PROPERTY ${kind}_OUTPUT_DIRECTORY "$<1:${folder}>")
+  foreach(configuration IN LISTS CMAKE_BUILD_TYPE CMAKE_CONFIGURATION_TYPES)
+    string(TOUPPER ${configuration} configuration)
+    set_property(TARGET ${target} PROPERTY ${kind}_OUTPUT_DIRECTORY_${configuration})
+  endforeach()
 endfunction()
 
 # The options that keep arithmetic as it is written, whatever flags this folder has been given. Exact precision promises

@@ -12,10 +12,16 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 endif()
 
-# The build tree has the layout of an installation, and the program finds its parts relative to itself.
-set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+# The build tree has the layout of an installation, and the program and library find their parts relative to themselves.
 set(POLYMOTE_PLUGIN_DIR ${PROJECT_BINARY_DIR}/lib/polymote)
 set(POLYMOTE_EFFECT_DIR ${PROJECT_BINARY_DIR}/share/polymote/effects)
+
+# A parent project's settings must not rename our files, move them or merge their sources.
+foreach(configuration IN LISTS CMAKE_BUILD_TYPE CMAKE_CONFIGURATION_TYPES)
+  string(TOUPPER ${configuration} configuration)
+  set(CMAKE_${configuration}_POSTFIX "")
+endforeach()
+set(CMAKE_UNITY_BUILD OFF)
 
 _polymote_exact_options(exact_compile_options exact_link_options)
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers ${exact_compile_options})
@@ -32,6 +38,7 @@ if(POLYMOTE_FUZZ)
 endif()
 
 find_package(PkgConfig REQUIRED)
+find_package(fmt REQUIRED)
 
 # Adds every folder of `parent` that has a CMakeLists.txt.
 function(polymote_add_folders parent)
@@ -61,7 +68,6 @@ set(_polymote_skip_install ON)
 
 # Adds plugins/, built to where the host looks for them, and lists their targets in the property POLYMOTE_PLUGINS.
 function(polymote_add_bundled_plugins)
-  set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${POLYMOTE_PLUGIN_DIR})
   if(POLYMOTE_INSTALL)
     set(_polymote_skip_install OFF)
   endif()
@@ -69,6 +75,7 @@ function(polymote_add_bundled_plugins)
   file(GLOB languages RELATIVE ${PROJECT_SOURCE_DIR}/plugins plugins/*)
   foreach(language IN LISTS languages)
     if(TARGET polymote_plugin_${language})
+      _polymote_place(polymote_plugin_${language} LIBRARY ${POLYMOTE_PLUGIN_DIR})
       set_property(GLOBAL APPEND PROPERTY POLYMOTE_PLUGINS polymote_plugin_${language})
     endif()
   endforeach()
@@ -79,6 +86,5 @@ function(polymote_add_examples)
   file(CONFIGURE OUTPUT ${CMAKE_FIND_PACKAGE_REDIRECTS_DIR}/polymote-config.cmake CONTENT "")
   file(CONFIGURE OUTPUT ${CMAKE_FIND_PACKAGE_REDIRECTS_DIR}/polymote-config-version.cmake
     CONTENT "set(PACKAGE_VERSION ${PROJECT_VERSION})\nset(PACKAGE_VERSION_COMPATIBLE TRUE)\n")
-  unset(CMAKE_RUNTIME_OUTPUT_DIRECTORY)
   polymote_add_folders(examples)
 endfunction()

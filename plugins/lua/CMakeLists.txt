@@ -4,8 +4,9 @@ if(NOT POLYMOTE_WITH_LUA)
 endif()
 
 # The C++ build of Lua raises errors as exceptions. The C build would jump past our destructors.
-pkg_check_modules(Lua IMPORTED_TARGET GLOBAL lua5.4-c++)
-if(NOT Lua_FOUND)
+# The prefix keeps it apart from the Lua that a parent project finds.
+pkg_check_modules(POLYMOTE_LUA IMPORTED_TARGET GLOBAL lua5.4-c++)
+if(NOT POLYMOTE_LUA_FOUND)
   message(STATUS "Skipping the Lua plugin: the C++ build of Lua 5.4 (liblua5.4-dev) is missing")
   return()
 endif()
@@ -19,5 +20,5 @@ configure_file(compile/model_sources.hpp.in model_sources.hpp @ONLY)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 polymote_add_plugin(lua SOURCES ${sources})
 target_include_directories(polymote_plugin_lua PRIVATE . ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(polymote_plugin_lua PRIVATE PkgConfig::Lua)
+target_link_libraries(polymote_plugin_lua PRIVATE PkgConfig::POLYMOTE_LUA)
 target_compile_options(polymote_plugin_lua PRIVATE -fno-plt)
