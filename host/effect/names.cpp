@@ -40,10 +40,9 @@ bool is_identifier(std::string_view name) {
 
 }  // namespace
 
-void check_identifier(const Setting& setting, std::string_view role) {
-  const std::string& name = setting.key;
+void check_identifier(const std::string& name, const Location& where, std::string_view role) {
   const auto refusal = [&](std::string_view why) {
-    return Error(setting.where, fmt::format("the {} name '{}' {}", role, printable(name), why));
+    return Error(where, fmt::format("the {} name '{}' {}", role, printable(name), why));
   };
   if (!is_identifier(name)) throw refusal("is not an identifier; use A-Z, a-z, 0-9 and _, and no digit first");
   if (name.size() > max_name_length) throw refusal(fmt::format("is over {} characters long", max_name_length));

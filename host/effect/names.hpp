@@ -1,12 +1,14 @@
-// Which names an effect file may give to its params and attributes.
+// Which names params, attributes and a game's functions may have.
 #pragma once
 
-#include "effect/setting.hpp"
+#include <string>
+#include <string_view>
+
+#include "base/diagnostic.hpp"
 
 namespace polymote {
 
-/// Throws Error unless every bundled language can write the setting's key after a dot. `role` is "param" or
-/// "attribute".
-void check_identifier(const Setting& setting, std::string_view role);
+/// Throws Error unless every bundled language can write the name after a dot. `role` is such as "param".
+void check_identifier(const std::string& name, const Location& where, std::string_view role);
 
 }  // namespace polymote

@@ -26,7 +26,7 @@ constexpr Bounds seconds{0, endless};
 constexpr Bounds any_float64{std::numeric_limits<double>::lowest(), std::numeric_limits<double>::max()};
 
 Param read_param(const Setting& setting) {
-  check_identifier(setting, "param");
+  check_identifier(setting.key, setting.where, "param");
   Param param{.name = setting.key};
   if (setting.kind != Setting::Kind::table) {
     param.value = setting.number(any_float64);
@@ -51,7 +51,7 @@ Param read_param(const Setting& setting) {
 }
 
 Attribute read_attribute(const Setting& setting) {
-  check_identifier(setting, "attribute");
+  check_identifier(setting.key, setting.where, "attribute");
   const auto is_among = [&](const auto& fields) {
     return std::find(fields.begin(), fields.end(), setting.key) != fields.end();
   };

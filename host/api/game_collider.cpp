@@ -1,0 +1,74 @@
+#include "api/game_collider.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "api/convert.hpp"
+#include "particles/triple.hpp"
+
+namespace polymote::api {
+namespace {
+
+double length_of(const Vector& vector) { return std::sqrt(dot(vector, vector)); }
+
+bool is_share(double value) { return value >= 0 && value <= 1; }
+
+/// A ray that starts a rounding error inside a surface misses it. So particles stop this far short of one, and their
+/// rays start this far back.
+double skin_at(const Vector& point) {
+  return 2 * contact_tolerance(std::max({std::abs(point[0]), std::abs(point[1]), std::abs(point[2])}));
+}
+
+/// After a contact, off that surface. Otherwise back along the move, which under gravity is also upwards.
+Vector start_of(const Move& move) {
+  const double skin = skin_at(move.from);
+  if (move.support != Vector{}) return move.from + move.support * skin;
+  const Vector path = move.to - move.from;
+  const double length = length_of(path);
+  return length > 0 ? move.from - path * (skin / length) : move.from;
+}
+
+Contact contact_of(const Move& move, const Sweep& sweep, const Hit& hit) {
+  const double normal_length = length_of(to_vector(hit.normal));
+  if (!is_share(hit.fraction) || !is_share(hit.bounce) || !is_share(hit.friction) || !std::isnormal(normal_length)) {
+    throw Error({},
+                "the program's collider gave a bad hit; it needs a normal, and a fraction, a bounce and a friction "
+                "from 0 to 1");
+  }
+  const Vector normal = to_vector(hit.normal) * (1 / normal_length);
+  const Vector path = move.to - move.from;
+  const double closing = -dot(path, normal);
+  if (closing <= least_slope * length_of(path) || dot(normal, move.support) < opposite) return {};
+
+  const Vector start = to_vector(sweep.from);
+  const Vector point = start + (to_vector(sweep.to) - start) * hit.fraction;
+  const double gap = dot(move.from - point, normal) - skin_at(move.from);
+  return {std::clamp(gap / closing, 0.0, 1.0), normal, hit.bounce, hit.friction};
+}
+
+}  // namespace
+
+void GameCollider::sweep(std::span<const Move> moves, std::span<Contact> contacts) const {
+  if (moves.empty()) return;
+  sweeps_.clear();
+  for (const Move& move : moves) sweeps_.push_back({to_public(start_of(move)), to_public(move.to)});
+  hits_.assign(moves.size(), {});
+  cast();
+  for (size_t i = 0; i < moves.size(); ++i) {
+    if (hits_[i].found) contacts[i] = contact_of(moves[i], sweeps_[i], hits_[i]);
+  }
+}
+
+void GameCollider::cast() const {
+  try {
+    collide_(sweeps_, hits_);
+  } catch (const std::exception& fault) {
+    throw Error({}, fmt::format("the program's collider failed: {}", fault.what()));
+  } catch (...) {
+    throw Error({}, "the program's collider threw an exception");
+  }
+}
+
+}  // namespace polymote::api

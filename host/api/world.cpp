@@ -1,0 +1,150 @@
+#include "api/world.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "api/convert.hpp"
+#include "api/options.hpp"
+#include "base/text.hpp"
+#include "scene/names.hpp"
+
+namespace polymote::api {
+namespace {
+
+template <class Named>
+size_t index_in(const EffectDescription& effect, const std::vector<Named>& all, std::string_view name,
+                std::string_view role) {
+  if (const auto index = index_named(all, name)) return *index;
+  throw Refusal{ErrorCode::unknown_name, fmt::format("'{}' has {}", effect.file.string(), none_named(all, name, role))};
+}
+
+}  // namespace
+
+size_t emitter_named(const EffectDescription& effect, std::string_view name) {
+  return index_in(effect, effect.emitters, name, "emitter");
+}
+
+std::pair<size_t, double> param_setting(const EffectDescription& effect, std::string_view name, double value) {
+  const size_t index = index_in(effect, effect.params, name, "param");
+  if (!std::isfinite(value)) {
+    throw Refusal{ErrorCode::bad_argument, fmt::format("the param '{}' cannot be {}", name, value)};
+  }
+  return {index, std::clamp(value, effect.params[index].min, effect.params[index].max)};
+}
+
+World::World(HostOptions given)
+    : options(std::move(given)),
+      gate(options.on_message),
+      runtime(runtime_options(options, gate)),
+      collider(options.collide) {}
+
+void World::close() {
+  gate.pass([&] {
+    instances.remove_if([](const Playing&) { return true; });
+    gate.hush = Hush::prints;
+    effects.remove_if([](const Loaded&) { return true; });
+  });
+}
+
+Loaded& World::find(EffectId id) const {
+  if (Loaded* const loaded = effects.find(id)) return *loaded;
+  throw Refusal{ErrorCode::stale_handle, id ? "the effect has been unloaded, or is another host's"
+                                            : "the effect's handle is empty; its load may have failed"};
+}
+
+Playing& World::find(InstanceId id) const {
+  if (Playing* const playing = instances.find(id)) return *playing;
+  throw Refusal{ErrorCode::stale_handle,
+                id ? "the instance has finished or been removed, or is another host's; ask Host::has first, or play it "
+                     "with PlayOptions::keep"
+                   : "the instance's handle is empty; its play may have failed"};
+}
+
+EffectId World::load(const std::string& path, const LoadOptions& how) {
+  Recipe recipe{.path = path, .tier = tier_of(how.tier)};
+  if (!how.language.empty()) recipe.languages[""] = plugin_named(runtime.plugins, how.language).language();
+  recipe.instances.keep_history = options.interpolate;
+  if (how.collide && options.collide) recipe.instances.obstacles = &collider;
+  auto edition = std::make_unique<Edition>(runtime, gate, std::move(recipe), FileCache(options.read_file));
+  return effects.add({.edition = std::move(edition)}).id;
+}
+
+void World::reload(Loaded& loaded) {
+  FileCache files(options.read_file);
+  FileSet changed;
+  for (const std::filesystem::path& file : loaded.edition->files.changes_in(files)) changed.insert(normal_path(file));
+  replace(loaded, std::make_unique<Edition>(runtime, gate, loaded.edition->recipe, std::move(files)), changed);
+}
+
+void World::swap_language(Loaded& loaded, std::string_view language, std::string_view emitter) {
+  Recipe recipe = loaded.edition->recipe;
+  const EffectDescription& effect = loaded.edition->description();
+  if (emitter.empty()) {
+    recipe.languages.clear();
+  } else if (effect.emitters[emitter_named(effect, emitter)].script.empty()) {
+    throw Refusal{ErrorCode::bad_argument, fmt::format("the emitter '{}' has no script", printable(emitter))};
+  }
+  recipe.languages[std::string(emitter)] = plugin_named(runtime.plugins, language).language();
+  FileCache files = loaded.edition->files.without_failures();
+  replace(loaded, std::make_unique<Edition>(runtime, gate, std::move(recipe), std::move(files)), {});
+}
+
+// Every successor is made before any takes over, so a failure leaves all as it was.
+void World::replace(Loaded& loaded, std::unique_ptr<Edition> edition, const FileSet& changed) {
+  std::vector<std::pair<Playing*, std::unique_ptr<Instance>>> successors;
+  with_files(edition->files, [&] {
+    for (Playing& playing : instances) {
+      if (playing.loaded != &loaded) continue;
+      const Succession<Instance> succession{*playing.instance, changed};
+      successors.emplace_back(&playing,
+                              std::make_unique<Instance>(edition->effect(), succession, edition->recipe.instances));
+    }
+  });
+  for (auto& [playing, instance] : successors) playing->instance = std::move(instance);
+  gate.hush = Hush::prints;
+  loaded.edition = std::move(edition);
+}
+
+void World::unload(Loaded& loaded) {
+  instances.remove_if([&](const Playing& playing) { return playing.loaded == &loaded; });
+  gate.hush = Hush::prints;
+  effects.remove(loaded);
+}
+
+InstanceId World::play(Loaded& loaded, const PlayOptions& how) {
+  Edition& edition = *loaded.edition;
+  std::vector<double> params;
+  for (const Param& param : edition.description().params) params.push_back(param.value);
+  for (const auto& [name, wanted] : how.params) {
+    const auto [index, value] = param_setting(edition.description(), name, wanted);
+    params[index] = value;
+  }
+  InstanceOptions start = edition.recipe.instances;
+  start.pose = to_pose(how.transform);
+  start.params = params;
+
+  auto instance = with_files(edition.files, [&] {
+    return std::make_unique<Instance>(edition.effect(), how.seed.value_or(options.seed + plays_), start);
+  });
+  ++plays_;
+  return instances
+      .add({.loaded = &loaded,
+            .instance = std::move(instance),
+            .keep = how.keep,
+            .here = start.pose,
+            .goal = start.pose})
+      .id;
+}
+
+void World::advance(double seconds) {
+  if (!(seconds >= 0)) {
+    throw Refusal{ErrorCode::bad_argument, fmt::format("cannot advance by {} seconds; time runs forwards", seconds)};
+  }
+  events.clear();
+  for (Playing& playing : instances) playing.advance(std::min(seconds, options.max_advance), events);
+  instances.remove_if([](const Playing& one) { return !one.keep && !one.paused && one.instance->spent(); });
+}
+
+}  // namespace polymote::api
