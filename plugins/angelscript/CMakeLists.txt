@@ -18,6 +18,6 @@ target_compile_definitions(polymote_angelscript_runtime INTERFACE AS_USE_NAMESPA
 target_link_libraries(polymote_angelscript_runtime INTERFACE ${POLYMOTE_AS_ADDONS} ${POLYMOTE_AS_LIBRARY})
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-polymote_add_plugin(angelscript SOURCES ${sources})
+polymote_add_plugin(angelscript SOURCES ${sources} CONFORMANCE conformance)
 target_include_directories(polymote_plugin_angelscript PRIVATE .)
 target_link_libraries(polymote_plugin_angelscript PRIVATE polymote_angelscript_runtime)

@@ -18,7 +18,7 @@ endforeach()
 configure_file(compile/model_sources.hpp.in model_sources.hpp @ONLY)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-polymote_add_plugin(lua SOURCES ${sources})
+polymote_add_plugin(lua SOURCES ${sources} CONFORMANCE conformance)
 target_include_directories(polymote_plugin_lua PRIVATE . ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(polymote_plugin_lua PRIVATE PkgConfig::POLYMOTE_LUA)
 target_compile_options(polymote_plugin_lua PRIVATE -fno-plt)

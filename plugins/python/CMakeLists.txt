@@ -23,7 +23,7 @@ add_custom_command(OUTPUT ${embedded}
   COMMENT "Embedding the Python plugin's glue")
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-polymote_add_plugin(python SOURCES ${sources} ${embedded})
+polymote_add_plugin(python SOURCES ${sources} ${embedded} CONFORMANCE conformance)
 target_include_directories(polymote_plugin_python SYSTEM PRIVATE ${POLYMOTE_PYBIND11_DIR})
 target_compile_definitions(polymote_plugin_python PRIVATE POLYMOTE_PYTHON_EXECUTABLE="${Python3_EXECUTABLE}")
 target_link_libraries(polymote_plugin_python PRIVATE Python3::Python ${CMAKE_DL_LIBS})
