@@ -1,0 +1,3 @@
+function step(c, k) {
+  c.w = c.u; // HERE
+}

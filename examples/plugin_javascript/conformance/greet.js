@@ -1,0 +1,3 @@
+function step(c, k) {
+  print("naïve 100%s");
+}

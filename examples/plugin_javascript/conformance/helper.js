@@ -1,0 +1,5 @@
+const part = require("part"); // HERE
+
+function step(c, k) {
+  c.w = part.bump(c.u);
+}

@@ -1,0 +1,9 @@
+var kept;
+
+function step(c, k) {
+  kept = c;
+}
+
+function tune(k) {
+  kept.w = k;
+}

@@ -1,0 +1,3 @@
+function step(c, k) {
+  c.w = 0.75;
+}
