@@ -65,7 +65,9 @@ void measure(const Case& each) {
   Instance instance(playground.effect(), 0, {.keep_history = true});
   const View& view = instance.description().view;
   Textures textures;
-  Sprites sprites(std::array{&instance.description()}, textures, [](const Diagnostic& cut) { throw Error(cut); });
+  Programs programs;
+  Sprites sprites(std::array{&instance.description()}, textures, programs,
+                  [](const Diagnostic& cut) { throw Error(cut); });
 
   std::vector<Layer> layers;
   std::vector<double> times;
