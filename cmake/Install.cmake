@@ -14,7 +14,7 @@ install(FILES cmake/PolymoteConfig.cmake cmake/PolymoteFunctions.cmake ${PROJECT
 # The pages link to one another and to the examples, so these keep their places.
 install(FILES README.md DESTINATION share/doc/polymote)
 install(DIRECTORY docs examples DESTINATION share/doc/polymote
-  PATTERN build EXCLUDE PATTERN __pycache__ EXCLUDE PATTERN .* EXCLUDE)
+  PATTERN build EXCLUDE PATTERN __pycache__ EXCLUDE PATTERN .* EXCLUDE PATTERN *.so EXCLUDE)
 
 # All that an installation needs, without the tests. The plugins and effects come with the program or the library.
 add_custom_target(polymote_installable)

@@ -17,7 +17,13 @@ bits in every language. This package has the viewer and command line, the
 language plugins, the bundled effects, and the libraries, headers and CMake
 package for games and for new languages.")
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
-set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+
+# shlibs gives a game's own package its dependency on this one. CPack could write it, but warns of every plugin.
+get_target_property(soversion polymote_library SOVERSION)
+set(provider "${soversion} polymote (>= ${PROJECT_VERSION})")
+file(CONFIGURE OUTPUT debian/shlibs CONTENT "libpolymote ${provider}\nlibpolymote_renderer ${provider}\n")
+file(CONFIGURE OUTPUT debian/triggers CONTENT "activate-noawait ldconfig\n")
+set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${PROJECT_BINARY_DIR}/debian/shlibs ${PROJECT_BINARY_DIR}/debian/triggers)
 
 # dpkg-shlibdeps finds what is linked. The rest is opened while the program runs: OpenGL and EGL by epoxy and GLFW, a
 # driver by those, Lua, and the viewer's font. Python finds its standard library from its own program's path.

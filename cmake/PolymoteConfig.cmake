@@ -7,5 +7,8 @@ if(CMAKE_VERSION VERSION_LESS 3.25)
 endif()
 cmake_policy(VERSION 3.25)
 
-include("${CMAKE_CURRENT_LIST_DIR}/PolymoteTargets.cmake")
+# The targets find the prefix from this folder, which may have been reached through a link, as /lib is one to /usr/lib.
+file(REAL_PATH "${CMAKE_CURRENT_LIST_DIR}" _polymote_folder)
+include("${_polymote_folder}/PolymoteTargets.cmake")
+unset(_polymote_folder)
 include("${CMAKE_CURRENT_LIST_DIR}/PolymoteFunctions.cmake")

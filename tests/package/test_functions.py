@@ -100,6 +100,14 @@ class Functions(Outside):
         ]:
             self.assertIn(message, self.configure(text, fails=True))
 
+    def test_the_package_is_found_through_a_linked_lib_folder(self):
+        root = self.folder / "root"
+        root.mkdir()
+        (root / "lib").symlink_to(self.prefix / "lib")
+        self.configure("polymote_add_plugin(drift SOURCES drift.c)", f"-DCMAKE_PREFIX_PATH={root}")
+        self.make()
+        self.assertIn(f"Polymote_DIR:PATH={root}/lib", (self.build / "CMakeCache.txt").read_text())
+
     def test_another_major_version_is_not_found(self):
         self.configure("", version="0.1")
         self.assertIn('compatible with requested version "99"', self.configure("", version="99", fails=True))
