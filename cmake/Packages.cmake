@@ -29,7 +29,8 @@ set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${PROJECT_BINARY_DIR}/debian/shlibs ${PRO
 # driver by those, Lua, and the viewer's font. Python finds its standard library from its own program's path.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(opened libegl1 libgl1 libopengl0 libgl1-mesa-dri fonts-dejavu-core)
-set(wanted ffmpeg)
+# GLFW takes cursors, raw mouse motion and monitors from these if they are there.
+set(wanted libxcursor1 libxi6 libxinerama1 libxrandr2 ffmpeg)
 if(TARGET polymote_plugin_lua)
   list(APPEND opened liblua5.4-0)
 endif()

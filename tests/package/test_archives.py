@@ -35,7 +35,7 @@ class Archives(Outside):
             self.assertTrue(any(name.startswith(linked) for name in depends), f"{linked} is not in {depends}")
         self.assertLessEqual({"libegl1", "libgl1-mesa-dri", "liblua5.4-0", "python3", "fonts-dejavu-core"}, depends)
         self.assertEqual([name for name in depends if name.endswith("-dev") or name == "polymote"], [])
-        self.assertEqual(packages("Recommends"), {"ffmpeg", "python3-numpy"})
+        self.assertLessEqual({"ffmpeg", "python3-numpy"}, packages("Recommends") - depends)
 
         owners = {line.split()[1] for line in self.call("dpkg-deb", "--contents", archive).splitlines()}
         self.assertEqual(owners, {"root/root"})

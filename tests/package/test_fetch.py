@@ -4,6 +4,15 @@ import unittest
 
 from outside import SOURCE, Outside
 
+PARENT = """
+cmake_minimum_required(VERSION 3.25)
+project(Parent C)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(Lua REQUIRED IMPORTED_TARGET lua5.4)
+add_subdirectory(${POLYMOTE} polymote)
+polymote_add_plugin(drift SOURCES ${POLYMOTE}/tests/loader/plugins/drift.c)
+"""
+
 
 class Fetch(Outside):
     def setUp(self):
@@ -37,6 +46,14 @@ class Fetch(Outside):
     def test_the_renderer_needs_no_window_library(self):
         self.assertIn("host/render/", self.configure("-DPOLYMOTE_WITH_RENDERER=ON"))
         self.assertNotRegex((self.build / "CMakeCache.txt").read_text(), r"(?i)glfw3|imgui_")
+
+    def test_a_parent_with_only_c_and_a_lua_of_its_own_builds_a_plugin(self):
+        self.write("parent/CMakeLists.txt", PARENT)
+        self.call("cmake", "-G", "Ninja", "-S", "parent", "-B", self.build, f"-DPOLYMOTE={SOURCE}")
+        self.call("cmake", "--build", self.build, "--target", "polymote_plugin_drift")
+        self.call("cmake", "--install", self.build, "--prefix", "installed")
+        self.assertEqual([file.name for file in self.folder.glob("installed/**/*.*")], ["drift.so"])
+        self.assertNotIn("liblua5.4.so", self.call("ninja", "-C", self.build, "-t", "commands", "polymote_plugin_lua"))
 
     def test_a_games_settings_move_no_plugin_and_change_no_bits(self):
         commands = self.configure(
