@@ -20,5 +20,10 @@ configure_file(compile/model_sources.hpp.in model_sources.hpp @ONLY)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 polymote_add_plugin(lua SOURCES ${sources} CONFORMANCE conformance)
 target_include_directories(polymote_plugin_lua PRIVATE . ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(polymote_plugin_lua PRIVATE PkgConfig::POLYMOTE_LUA)
-target_compile_options(polymote_plugin_lua PRIVATE -fno-plt)
+
+# The plugin opens Lua's library itself; runtime.hpp says why.
+target_include_directories(polymote_plugin_lua SYSTEM PRIVATE ${POLYMOTE_LUA_INCLUDE_DIRS})
+target_link_libraries(polymote_plugin_lua PRIVATE ${CMAKE_DL_LIBS})
+target_link_options(polymote_plugin_lua PRIVATE $<$<CXX_COMPILER_ID:GNU>:LINKER:--no-undefined>)
+set_source_files_properties(runtime.cpp PROPERTIES COMPILE_DEFINITIONS
+  "POLYMOTE_LUA_LIBRARY=\"liblua5.4-c++.so.0\";POLYMOTE_LUA_FOLDER=\"${POLYMOTE_LUA_LIBDIR}\"")

@@ -29,7 +29,7 @@ Guard& Guard::of(lua_State* state) {
 }
 
 State Guard::new_state() {
-  State state(lua_newstate(allocate, this), &lua_close);
+  State state(lua_newstate(allocate, this), lua_close);
   if (!state) throw std::bad_alloc();
   running_ = state.get();
   return state;

@@ -2,7 +2,7 @@
 // draws under `pairs` would differ from run to run.
 #pragma once
 
-#include <lua.hpp>
+#include "runtime.hpp"
 
 #include <string_view>
 #include <tuple>

@@ -7,7 +7,7 @@
 namespace polymote::lua {
 namespace {
 
-// The C and C++ builds of Lua export the same symbols, so one that the program loaded earlier wins without a word.
+// If the program has itself loaded the C++ build after the C build, the first already calls into the second.
 bool errors_are_exceptions() {
   const State state = new_state();
   bool unwound = false;
@@ -27,16 +27,20 @@ bool errors_are_exceptions() {
 class Engine final : public IScriptEngine {
  public:
   Engine() {
+    open_runtime();
     if (!errors_are_exceptions()) {
       throw std::runtime_error(
-          "this program has loaded the C build of Lua 5.4, which hides the C++ build that the plugin needs; "
-          "link the program to lua5.4-c++, or hide its Lua's symbols");
+          "this program has loaded both the C build of Lua 5.4 and the C++ build that the plugin needs, and the first "
+          "hides the second; link the program to one of them");
     }
   }
 
   std::unique_ptr<IScript> load(const char* path, const pm_environment& environment, pm_context& context) override {
-    return std::make_unique<Script>(path, environment, context);
+    return std::make_unique<Script>(path, environment, context, chunks_);
   }
+
+ private:
+  Chunks chunks_;
 };
 
 }  // namespace

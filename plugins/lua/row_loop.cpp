@@ -20,12 +20,16 @@ void push_stripped(lua_State* state, const std::string& source) {
 
 }  // namespace
 
-RowLoop::RowLoop(lua_State* state, const pm_environment& environment, const pm_callback& callback, pm_context& context)
-    : callback_(callback), context_(context), records_(callback.parameter_count) {
-  for (size_t i = 0; i < callback.parameter_count; ++i) {
-    const pm_parameter& parameter = callback.parameters[i];
+RowLoop::RowLoop(const pm_environment& environment, const pm_callback& callback, pm_context& context)
+    : environment_(environment), callback_(callback), context_(context) {}
+
+// It waits for the first call, as most callbacks are absent or compiled.
+void RowLoop::bind(lua_State* state) {
+  records_.resize(callback_.parameter_count);
+  for (size_t i = 0; i < records_.size(); ++i) {
+    const pm_parameter& parameter = callback_.parameters[i];
     if (parameter.type != PM_RECORD) continue;
-    records_[i] = std::make_unique<Record>(state, environment.records[parameter.record], false);
+    records_[i] = std::make_unique<Record>(state, environment_.records[parameter.record], false);
   }
   push_method<&RowLoop::advance>(state, *this);
   keep_reference(state, advance_);
@@ -33,6 +37,7 @@ RowLoop::RowLoop(lua_State* state, const pm_environment& environment, const pm_c
 
 void RowLoop::run(lua_State* state, const pm_batch& batch, bool overloads) {
   luaL_checkstack(state, PM_MAX_VALUES + LUA_MINSTACK, nullptr);
+  if (advance_ == LUA_NOREF) bind(state);
   fit(state, overloads);
   batch_ = &batch;
 

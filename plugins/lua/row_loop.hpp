@@ -18,7 +18,7 @@ namespace polymote::lua {
 class RowLoop {
  public:
   /// The state keeps a pointer to this object.
-  RowLoop(lua_State* state, const pm_environment& environment, const pm_callback& callback, pm_context& context);
+  RowLoop(const pm_environment& environment, const pm_callback& callback, pm_context& context);
   RowLoop(const RowLoop&) = delete;
   RowLoop& operator=(const RowLoop&) = delete;
 
@@ -30,10 +30,12 @@ class RowLoop {
   void close(lua_State* state);
 
  private:
+  void bind(lua_State* state);
   void fit(lua_State* state, bool overloads);
   std::string source() const;
   int advance(lua_State* state);
 
+  const pm_environment& environment_;
   const pm_callback& callback_;
   pm_context& context_;
   std::vector<std::unique_ptr<Record>> records_;  // one for each parameter; null where it is no record

@@ -50,11 +50,11 @@ int entry(lua_State* state) {
 
 }  // namespace
 
-Script::Script(const char* path, const pm_environment& environment, pm_context& context)
+Script::Script(const char* path, const pm_environment& environment, pm_context& context, Chunks& chunks)
     : environment_(environment),
       context_(context),
       arena_(std::ranges::none_of(std::span(environment.callbacks, environment.callback_count), takes_records)),
-      sources_(path, context),
+      sources_(path, context, chunks),
       host_functions_(environment, context, [this](lua_State* thread) { store_records(thread); }),
       guard_(sources_, arena_),
       state_(guard_.new_state()),
@@ -132,7 +132,7 @@ void Script::bind_records(lua_State* state) {
     lua_setglobal(state, global.name);
   }
   for (const pm_callback& callback : std::span(environment_.callbacks, environment_.callback_count)) {
-    loops_.emplace_back(state, environment_, callback, context_);
+    loops_.emplace_back(environment_, callback, context_);
   }
 }
 

@@ -20,7 +20,7 @@ namespace polymote::lua {
 
 class Script final : public IScript {
  public:
-  Script(const char* path, const pm_environment& environment, pm_context& context);
+  Script(const char* path, const pm_environment& environment, pm_context& context, Chunks& chunks);
 
   bool defines(size_t callback) override;
   void call(const pm_batch& batch) override;

@@ -32,8 +32,11 @@ std::string function_name(lua_State* state, lua_Debug& frame) {
 
 }  // namespace
 
-Sources::Sources(std::string script, pm_context& context)
-    : script_(std::move(script)), folder_(script_.substr(0, script_.rfind('/') + 1)), context_(context) {}
+Sources::Sources(std::string script, pm_context& context, Chunks& chunks)
+    : script_(std::move(script)),
+      folder_(script_.substr(0, script_.rfind('/') + 1)),
+      context_(context),
+      chunks_(chunks) {}
 
 void Sources::push_script(lua_State* state) {
   push_chunk(state, script_.substr(folder_.size()), script_, read_source(context_, script_.c_str()));
@@ -42,8 +45,7 @@ void Sources::push_script(lua_State* state) {
 void Sources::push_chunk(lua_State* state, const std::string& name, const std::string& path, std::string_view text) {
   const std::string chunk_name = "=" + name;
   paths_[chunk_name] = path;
-  if (luaL_loadbufferx(state, text.data(), text.size(), chunk_name.c_str(), "t") != LUA_OK) lua_error(state);
-  if (const auto function = read_prototype(state)) survey_.add(*function);
+  chunks_.push(state, chunk_name, text, survey_);
 }
 
 void Sources::push_helper(lua_State* state, const std::string& module) {

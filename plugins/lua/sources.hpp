@@ -9,6 +9,7 @@
 #include <string>
 #include <string_view>
 
+#include "chunks.hpp"
 #include "state.hpp"
 #include "survey.hpp"
 
@@ -16,7 +17,7 @@ namespace polymote::lua {
 
 class Sources {
  public:
-  Sources(std::string script, pm_context& context);
+  Sources(std::string script, pm_context& context, Chunks& chunks);
 
   /// Pushes the script's top-level code as a function. Raises a syntax error.
   void push_script(lua_State* state);
@@ -55,6 +56,7 @@ class Sources {
   std::string script_;
   std::string folder_;  // empty, or with its last slash
   pm_context& context_;
+  Chunks& chunks_;
   std::map<std::string, std::string, std::less<>> paths_;  // by chunk name
   std::set<std::string> loading_;
   Survey survey_;

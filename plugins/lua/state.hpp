@@ -1,8 +1,6 @@
 // A Lua state, and the rules for passing between its functions and C++.
 #pragma once
 
-#include <lua.hpp>
-
 #include <exception>
 #include <memory>
 #include <new>
@@ -10,12 +8,14 @@
 #include <string_view>
 #include <utility>
 
+#include "runtime.hpp"
+
 namespace polymote::lua {
 
-using State = std::unique_ptr<lua_State, decltype(&lua_close)>;
+using State = std::unique_ptr<lua_State, decltype(lua_close)>;
 
 inline State new_state() {
-  State state(luaL_newstate(), &lua_close);
+  State state(luaL_newstate(), lua_close);
   if (!state) throw std::bad_alloc();
   return state;
 }

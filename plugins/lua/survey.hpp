@@ -14,6 +14,7 @@ class Survey {
  public:
   /// Takes in a file's top-level function. The script's own comes first.
   void add(const Prototype& function);
+  bool empty() const { return empty_; }
 
   /// Whether a function, as opposed to top-level code, assigns a global, an upvalue or a field of this name.
   bool assigns(std::string_view name) const { return assigned_.contains(name); }

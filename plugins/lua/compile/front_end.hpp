@@ -28,7 +28,8 @@ class FrontEnd final : public IFrontEnd {
   void release() noexcept override;
 
  private:
-  void name_library();
+  void list_library();
+  std::optional<std::string> library_name(const void* function);
   void push_held(uint64_t handle);
   uint64_t hold(const void* address, int value);
 
@@ -53,7 +54,10 @@ class FrontEnd final : public IFrontEnd {
   std::deque<std::vector<pm_term>> key_lists_;
   size_t key_lists_used_ = 0;
 
-  int functions_ = LUA_NOREF;  // by function: an index into `terms_`, or until it has one, its name in the library
+  int library_ = LUA_NOREF;  // for each of these functions in turn: its module's name, its own name, and itself
+  std::vector<const void*> library_addresses_;
+
+  int functions_ = LUA_NOREF;  // by function: an index into `terms_`
   std::vector<pm_term> terms_;
   std::deque<std::string> texts_;  // of those terms
   std::deque<Prototype> prototypes_;
