@@ -1,7 +1,7 @@
 std = "lua54"
 max_line_length = 120
 -- The host defines these for scripts, and calls the callbacks that scripts define.
-read_globals = { "fx", "params", "body", "keys", "effects" }
+read_globals = { "fx", "params", "game", "body", "keys", "effects" }
 globals = { "start", "setup", "tick", "init", "update", "on_hit", "on_death" }
 -- A callback is given all its arguments, needed or not.
 unused_args = false

@@ -8,6 +8,17 @@
 namespace polymote::cli {
 namespace {
 
+constexpr const char* game_declaration = R"(
+
+class _Game:
+    """The functions of a program that embeds Polymote, where it has any."""
+
+    def __getattr__(self, name: str) -> Callable[..., Any]: ...
+
+
+game: _Game
+)";
+
 std::string_view type_name(uint32_t type) {
   switch (type) {
     case PM_INT64: return "int";
@@ -77,7 +88,7 @@ std::string declare(const ScriptApi& api, const ScriptApi::Module& module) {
 
 std::string python_stub(const ScriptApi& api) {
   std::string text = "# The names that Polymote predefines, for editors. 'polymote new' generates this file.\n" +
-                     api.callback_list("#", declare_callback) + "\nfrom typing import overload\n";
+                     api.callback_list("#", declare_callback) + "\nfrom typing import Any, Callable, overload\n";
   for (const pm_record& record : api.records()) text += declare(api, record);
   for (const pm_global& global : api.globals()) {
     text += fmt::format("\n\n{}: {}\n", global.name, api.records()[global.record].name);
@@ -85,7 +96,7 @@ std::string python_stub(const ScriptApi& api) {
   for (const ScriptApi::Module& module : api.modules()) {
     if (module.name != "math") text += declare(api, module);
   }
-  return text;
+  return text + game_declaration;
 }
 
 }  // namespace polymote::cli

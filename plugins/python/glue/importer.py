@@ -11,6 +11,7 @@ from types import ModuleType
 from typing import Any, Callable, Mapping, Sequence
 
 from . import RESOURCES
+from .errors import UnreadableSource
 from .sources import GLUE_FOLDER, Source, source_of
 
 LIBRARY = {name: Source(f"{GLUE_FOLDER}{name}.py", text) for name, text in RESOURCES["library"].items()}
@@ -22,10 +23,6 @@ def module_with(name: str, members: Mapping[str, object]) -> ModuleType:
     module = ModuleType(name)
     vars(module).update(members)
     return module
-
-
-def _source_file(stem: str) -> str | None:
-    return next((file for file in (f"{stem}.py", f"{stem}.PY", f"{stem}.Py") if os.path.isfile(file)), None)
 
 
 class Importer:
@@ -43,6 +40,7 @@ class Importer:
         self._has_finalisers = False
         self._host_math = host_math
         self._modules = {"polymote": module_with("polymote", predefined)}
+        self._shared_names: set[str] = set()
         self._executed: list[tuple[str, ModuleType]] = []
 
     def run_script(self) -> ModuleType:
@@ -82,17 +80,18 @@ class Importer:
             else:
                 raise ImportError("a relative import works only inside a package; import the helper by its name")
         first, *rest = name.split(".")
-        top = module = self._own(first)
+        wanted = [name, *(f"{name}.{member}" for member in fromlist or ())]
+        top = module = self._own(first, wanted)
         if top is None or module is None:
             return self._shared(name, fromlist or ())
         for part in rest:
-            module = self._submodule(module, first, part)
+            module = self._submodule(module, first, part, wanted)
             first += f".{part}"
             if module is None:
                 raise ModuleNotFoundError(f"No module named {first!r}", name=first)
         for member in fromlist or ():
             if not hasattr(module, member):
-                self._submodule(module, name, member)
+                self._submodule(module, name, member, ())
         return module if fromlist else top
 
     def _shared(self, name: str, fromlist: Sequence[str]) -> ModuleType:
@@ -106,7 +105,7 @@ class Importer:
         finally:
             self._clock(True)
 
-    def _own(self, name: str) -> ModuleType | None:
+    def _own(self, name: str, wanted: Sequence[str]) -> ModuleType | None:
         """The top-level module of this name, unless it is one that all scripts share."""
         if name in self._modules:
             return self._modules[name]
@@ -115,9 +114,12 @@ class Importer:
             return self._with_library(name, {**vars(math), **members})
         if name == "random" and name in self._host_math:
             return self._with_library(name, {name: self._host_math[name]})
-        if name in sys.builtin_module_names:
+        if name in sys.builtin_module_names or name in self._shared_names:
             return None
-        return self._helper(name)
+        module = self._helper(name, wanted)
+        if module is None and name in sys.modules:
+            self._shared_names.add(name)
+        return module
 
     def _with_library(self, name: str, members: dict[str, object]) -> ModuleType:
         """A module of the host's functions, completed by library source that imports them from it."""
@@ -127,20 +129,37 @@ class Importer:
         vars(module).update(library.EXPORTS)
         return module
 
-    def _submodule(self, package: ModuleType, package_name: str, part: str) -> ModuleType | None:
+    def _submodule(self, package: ModuleType, package_name: str, part: str,
+                   wanted: Sequence[str]) -> ModuleType | None:
         name = f"{package_name}.{part}"
-        if name not in self._modules and hasattr(package, "__path__") and self._helper(name):
+        if name not in self._modules and hasattr(package, "__path__") and self._helper(name, wanted):
             setattr(package, part, self._modules[name])
         return self._modules.get(name)
 
-    def _helper(self, name: str) -> ModuleType | None:
-        stem = os.path.join(os.path.dirname(self._path), *name.split("."))
+    def _stem(self, name: str) -> str:
+        return os.path.join(os.path.dirname(self._path), *name.split("."))
+
+    def _source_file(self, stem: str) -> str | None:
+        """The host is asked first, as its files need not be on the disk. One that is there but unreadable counts."""
+        try:
+            self._read(f"{stem}.py")
+        except UnreadableSource:
+            return f"{stem}.py" if os.path.isfile(f"{stem}.py") else None
+        return f"{stem}.py"
+
+    def _is_folder(self, name: str, wanted: Sequence[str]) -> bool:
+        """The host's files have no folders, except in that a module which is being imported lies inside one."""
+        inside = (self._stem(module) for module in wanted if module.startswith(f"{name}."))
+        return os.path.isdir(self._stem(name)) or any(map(self._source_file, inside))
+
+    def _helper(self, name: str, wanted: Sequence[str]) -> ModuleType | None:
+        stem = self._stem(name)
         module = ModuleType(name)
-        if file := _source_file(os.path.join(stem, "__init__")):
+        if file := self._source_file(os.path.join(stem, "__init__")):
             vars(module).update(__package__=name, __path__=[])
-        elif (file := _source_file(stem)) and file != self._path:
+        elif (file := self._source_file(stem)) and os.path.splitext(self._path)[0] != stem:
             module.__package__ = name.rpartition(".")[0]
-        elif os.path.isdir(stem) and ("." in name or find_spec(name) is None):
+        elif self._is_folder(name, wanted) and ("." in name or find_spec(name) is None):
             # As in Python, a plain folder is a package only if no module has its name.
             return self._modules.setdefault(name, module_with(name, {"__path__": []}))
         else:

@@ -8,12 +8,15 @@ import sys
 from types import FunctionType, TracebackType
 from typing import Any, Callable
 
+from .cautions import route_warnings
 from .errors import CallbackError, Place, UnreadableSource, explain
 from .importer import Importer, module_with
 from .live import Inspector
 
 # Bits of a code object's flags, named here because `inspect` is slow to import.
 _VARARGS, _SUSPENDS = 0x04, 0x20 | 0x80 | 0x200
+
+route_warnings()
 
 
 def _accepts(function: FunctionType, count: int) -> bool:

@@ -20,7 +20,7 @@
 #   def update(dt: float) -> None
 #       Runs once a step, before the effects.
 
-from typing import overload
+from typing import Any, Callable, overload
 
 
 class Particle:
@@ -226,3 +226,12 @@ class effects:
     @staticmethod
     def set(name: str, param: str, value: float, /) -> None:
         """Changes one of its params, within the param's range."""
+
+
+class _Game:
+    """The functions of a program that embeds Polymote, where it has any."""
+
+    def __getattr__(self, name: str) -> Callable[..., Any]: ...
+
+
+game: _Game
