@@ -45,7 +45,7 @@ std::string FileCache::fetch(const fs::path& path) const {
   throw Error({path.string()}, fmt::format("cannot read '{}': {}", path.string(), why));
 }
 
-const FileCache::Entry& FileCache::entry(const fs::path& path) {
+FileCache::Entry& FileCache::entry(const fs::path& path) {
   if (const auto found = entries_.find(path.native()); found != entries_.end()) return found->second;
   if (entries_.size() >= most_names) std::erase_if(entries_, [](const auto& entry) { return !entry.second.bytes; });
   Entry read;
@@ -61,6 +61,13 @@ const std::string& FileCache::bytes(const fs::path& path) {
   const Entry& found = entry(path);
   if (!found.bytes) throw Error({path.string()}, found.failure);
   return *found.bytes;
+}
+
+const std::string& FileCache::text(const fs::path& path) {
+  const std::string& read = bytes(path);
+  std::optional<std::string>& text = entry(path).text;
+  if (!text) text = text_of(path, read);
+  return *text;
 }
 
 const fs::path& FileCache::as_saved(const fs::path& path) {

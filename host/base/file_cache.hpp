@@ -41,6 +41,8 @@ class FileCache {
 
   /// Throws Error.
   const std::string& bytes(const std::filesystem::path& path);
+  /// As `read_text`, decoded once. Throws Error.
+  const std::string& text(const std::filesystem::path& path);
   /// Whether `bytes` has anything to give.
   bool holds(const std::filesystem::path& path) { return entry(path).bytes != nullptr; }
   /// As the function of that name.
@@ -55,14 +57,18 @@ class FileCache {
   struct Entry {
     std::shared_ptr<const std::string> bytes;
     std::string failure;
+    std::optional<std::string> text;
   };
 
-  const Entry& entry(const std::filesystem::path& path);
+  Entry& entry(const std::filesystem::path& path);
   std::string fetch(const std::filesystem::path& path) const;
 
   Reader reader_;
   std::map<std::string, Entry> entries_;
   std::map<std::string, std::filesystem::path> saved_names_;
 };
+
+/// What `read_text` makes of a file's bytes. Throws Error.
+std::string text_of(const std::filesystem::path& path, std::string_view bytes);
 
 }  // namespace polymote

@@ -110,7 +110,13 @@ std::string read_bytes(const fs::path& path) {
 }
 
 std::string read_text(const fs::path& path) {
-  std::string text = with_unix_line_ends(decode_text(read_bytes(path)));
+  FileCache* const cache = FileCache::in_use();
+  return cache != nullptr ? cache->text(path) : text_of(path, read_bytes(path));
+}
+
+std::string text_of(const fs::path& path, std::string_view bytes) {
+  require_small(path, bytes.size());
+  std::string text = with_unix_line_ends(decode_text(bytes));
   if (text.find('\0') != std::string::npos) fail(path, "read", "it is not text; save it as UTF-8");
   if (text.starts_with("#!")) text.erase(0, text.find('\n'));
   return text;

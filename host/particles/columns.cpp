@@ -11,6 +11,7 @@ namespace polymote {
 namespace {
 
 constexpr size_t cache_line = 64;
+constexpr size_t reused_bytes = size_t{32} << 20U;  // the most that glibc serves from its heap
 
 /// An odd number of cache lines, so that one row of all the columns does not crowd into one cache set.
 size_t staggered(size_t bytes) { return (((bytes + cache_line - 1) / cache_line) | 1U) * cache_line; }
@@ -66,7 +67,10 @@ void Columns::reserve(size_t rows) {
   const size_t padded = rows + backends::row_padding;
   size_t bytes = cache_line + staggered(padded);
   for (const size_t array : in_use_) bytes += staggered(padded * element_size(array));
-  std::unique_ptr<void, Free> memory(std::calloc(bytes, 1));
+  // Only the flags must start clear. A vast block comes clear from the system for nothing, and stays untouched; a
+  // smaller one is reused, and clearing it all would be most of the cost of a play.
+  const bool is_vast = bytes > reused_bytes;
+  std::unique_ptr<void, Free> memory(is_vast ? std::calloc(bytes, 1) : std::malloc(bytes));
   if (!memory) throw std::bad_alloc();
 
   void* start = memory.get();
@@ -78,6 +82,7 @@ void Columns::reserve(size_t rows) {
     next += staggered(padded * element_size(array));
   }
   flags_ = next;
+  if (!is_vast) std::memset(flags_, 0, padded);
   memory_ = std::move(memory);
   room_ = rows;
   bytes_ = bytes;

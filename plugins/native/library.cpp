@@ -70,9 +70,13 @@ void check_table(const pm_native_effect* effect) {
 }  // namespace
 
 Library::Library(const std::filesystem::path& file) {
-  check_whole(file);
   // A name without a slash would be looked for among the system's libraries.
-  handle_.reset(dlopen(std::filesystem::absolute(file).c_str(), RTLD_NOW | RTLD_LOCAL));
+  const std::filesystem::path path = std::filesystem::absolute(file);
+  handle_.reset(dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL | RTLD_NOLOAD));
+  if (!handle_) {
+    check_whole(file);
+    handle_.reset(dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL));
+  }
   if (!handle_) throw ScriptError(std::string("cannot load the library: ") + dlerror());
 
   const auto entry = reinterpret_cast<decltype(&pm_native_effect_entry)>(dlsym(handle_.get(), entry_name));
