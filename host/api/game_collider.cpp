@@ -11,23 +11,22 @@
 namespace polymote::api {
 namespace {
 
+constexpr double lowest_share = -1e30;  // it is kept as a float
+
 double length_of(const Vector& vector) { return std::sqrt(dot(vector, vector)); }
 
 bool is_share(double value) { return value >= 0 && value <= 1; }
 
-/// A ray that starts a rounding error inside a surface misses it. So particles stop this far short of one, and their
-/// rays start this far back.
+/// A ray that starts a rounding error inside a surface misses it. So a hit leaves a particle this far outside.
 double skin_at(const Vector& point) {
   return 2 * contact_tolerance(std::max({std::abs(point[0]), std::abs(point[1]), std::abs(point[2])}));
 }
 
-/// After a contact, off that surface. Otherwise back along the move, which under gravity is also upwards.
+/// A little back along the move, for a particle that was born on a surface or rounded into one.
 Vector start_of(const Move& move) {
-  const double skin = skin_at(move.from);
-  if (move.support != Vector{}) return move.from + move.support * skin;
   const Vector path = move.to - move.from;
   const double length = length_of(path);
-  return length > 0 ? move.from - path * (skin / length) : move.from;
+  return length > 0 ? move.from - path * (skin_at(move.from) / 2 / length) : move.from;
 }
 
 Contact contact_of(const Move& move, const Sweep& sweep, const Hit& hit) {
@@ -45,7 +44,7 @@ Contact contact_of(const Move& move, const Sweep& sweep, const Hit& hit) {
   const Vector start = to_vector(sweep.from);
   const Vector point = start + (to_vector(sweep.to) - start) * hit.fraction;
   const double gap = dot(move.from - point, normal) - skin_at(move.from);
-  return {std::clamp(gap / closing, 0.0, 1.0), normal, hit.bounce, hit.friction};
+  return {std::clamp(gap / closing, lowest_share, 1.0), normal, hit.bounce, hit.friction};
 }
 
 }  // namespace

@@ -17,7 +17,7 @@ struct Move {
 struct Contact {
   static constexpr double none = 2;
 
-  double share = none;  // of the move that comes before it, from 0 to 1
+  double share = none;  // of the move that comes before it, up to 1; below 0 lifts the particle onto the surface
   Vector normal{};      // of length 1, out of the obstacle
   double bounce = 0;
   double friction = 0;

@@ -145,8 +145,9 @@ void bounce_once(Lane& lane, bool first, bool obstacles) {
   if (obstacles) {
     const Expression share = lane.extra(extra::obstacle_share);
     const Point normal = lane.extras(extra::normal);
-    obstacle = {share, normal, dot(flight.from + flight.move * share, normal), lane.extra(extra::obstacle_bounce),
-                lane.extra(extra::obstacle_friction)};
+    // A share below 0 puts the surface behind the start, and so lifts the particle back onto it.
+    obstacle = {max(share, 0), normal, dot(flight.from + flight.move * share, normal),
+                lane.extra(extra::obstacle_bounce), lane.extra(extra::obstacle_friction)};
   }
   const Touch met = first_touch(lane, flight, obstacle);
   const Rebound after = rebound(lane, flight, met);
