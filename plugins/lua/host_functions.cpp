@@ -134,8 +134,10 @@ void HostFunctions::install_maths(lua_State* state) {
   atan_ = maths("atan");
   atan2_ = maths("atan2");
   if (atan_ != nullptr && atan2_ != nullptr) {
-    push_method<&HostFunctions::atan>(state, *this);
-    lua_setfield(state, -2, "atan");
+    for (const char* name : {"atan", "atan2"}) {
+      push_method<&HostFunctions::atan>(state, *this);
+      lua_setfield(state, -2, name);
+    }
   }
   log_ = maths("log");
   log2_ = maths("log2");

@@ -219,6 +219,8 @@ function math_atan(y, x)
   return ATAN2(number(y), number(x))
 end
 
+function math_atan2(y, x) return math_atan(y, x) end
+
 function math_log(x, base)
   x = number(x)
   if base == nil then return LOG(x) end
