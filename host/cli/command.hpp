@@ -30,7 +30,7 @@ struct Option {
 };
 
 struct Syntax {
-  std::string name;
+  std::string name;  // two words for a command within an earlier one
   std::string summary;
   std::vector<Option> options;
   std::vector<std::string> examples;
@@ -53,6 +53,7 @@ std::unique_ptr<Command> simulate_command();
 std::unique_ptr<Command> check_command();
 std::unique_ptr<Command> compare_command();
 std::unique_ptr<Command> plugins_command();
+std::unique_ptr<Command> plugins_test_command();
 std::unique_ptr<Command> list_command();
 std::unique_ptr<Command> new_command();
 
@@ -64,6 +65,7 @@ Option count_option(std::string names, std::string help, uint64_t& target, uint6
 /// The whole of `text` as a decimal number. They throw UsageError, and `parse_number` accepts only finite values.
 uint64_t parse_count(std::string_view text, uint64_t min, uint64_t max);
 double parse_number(std::string_view text);
+double parse_time_limit(std::string_view text);
 
 /// Writes a command's result to standard output. Throws Error if that fails.
 void write_output(std::string_view text);

@@ -43,12 +43,6 @@ Precision parse_precision(const std::string& text) {
   throw UsageError(fmt::format("'{}' is neither exact nor fast", printable(text)));
 }
 
-double parse_time_limit(const std::string& text) {
-  const double seconds = parse_number(text);
-  if (seconds <= 0) throw UsageError(fmt::format("'{}' is not more than 0 seconds", printable(text)));
-  return seconds;
-}
-
 /// The main thread is still inside the script, so nothing may be unwound or destroyed.
 [[noreturn]] void give_up(const Diagnostic& diagnostic) {
   std::fputs(to_string(diagnostic).c_str(), stderr);

@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "conformance/suite.hpp"
 #include "loader/plugins.hpp"
 #include "scene/scene.hpp"
 
@@ -12,5 +13,8 @@ namespace polymote::cli {
 std::string scene_json(const Scene& scene);
 
 std::string plugins_json(Plugins& plugins);
+
+std::string conformance_json(const Plugin& plugin, const std::filesystem::path& scripts,
+                             std::span<const conformance::Result> results);
 
 }  // namespace polymote::cli

@@ -21,7 +21,7 @@ using Commands = std::vector<std::unique_ptr<Command>>;
 Commands all_commands() {
   Commands commands;
   for (const auto make : {run_command, render_command, simulate_command, check_command, compare_command,
-                          plugins_command, list_command, new_command}) {
+                          plugins_command, plugins_test_command, list_command, new_command}) {
     commands.push_back(make());
   }
   return commands;
@@ -49,8 +49,17 @@ void add_option(CLI::App& parser, const Option& option) {
 
 void add_command(CLI::App& program, Command& command, Command*& chosen) {
   const Syntax syntax = command.syntax();
-  CLI::App& parser = *program.add_subcommand(syntax.name, syntax.summary);
-  parser.group("Commands")->callback([&] { chosen = &command; });
+  const size_t space = syntax.name.find(' ');
+  CLI::App& outer = space == std::string::npos ? program : *program.get_subcommand(syntax.name.substr(0, space));
+  CLI::App& parser = *outer.add_subcommand(syntax.name.substr(space + 1), syntax.summary);
+  parser.group("Commands")->callback([&] {
+    // The callback of a command within this one has run already.
+    if (chosen == nullptr) {
+      chosen = &command;
+    } else if (!parser.parse_order().empty()) {
+      throw UsageError("write the options after '" + chosen->syntax().name + "'");
+    }
+  });
   for (const Option& option : syntax.options) add_option(parser, option);
   std::string footer = "Examples:";
   for (const std::string& example : syntax.examples) footer += "\n  " + example;

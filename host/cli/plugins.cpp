@@ -1,6 +1,8 @@
 // polymote plugins: what loaded, and why anything did not.
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "cli/effect_options.hpp"
 #include "cli/installation.hpp"
 #include "cli/json.hpp"
@@ -10,8 +12,14 @@ namespace {
 
 std::string plugins_table(Plugins& plugins) {
   std::string table = plugins.loaded().empty() ? "No language plugin loaded.\n" : "";
+  const auto padded = [&](const Plugin& plugin, std::string_view (Plugin::*column)() const) {
+    size_t width = 0;
+    for (const Plugin& other : plugins.loaded()) width = std::max(width, (other.*column)().size());
+    return fmt::format("{:<{}}", (plugin.*column)(), width);
+  };
   for (const Plugin& plugin : plugins.loaded()) {
-    table += fmt::format("{:<12} {:<4} {:<20} {:<8} {}\n", plugin.language(), plugin.file_extension(), plugin.runtime(),
+    table += fmt::format("{}  {}  {}  {:<7}  {}\n", padded(plugin, &Plugin::language),
+                         padded(plugin, &Plugin::file_extension), padded(plugin, &Plugin::runtime),
                          plugin.trusted() ? "trusted" : "", plugin.file().string());
   }
   for (const auto& [file, reason] : plugins.rejected()) {
@@ -26,7 +34,7 @@ class ListPlugins final : public Command {
     return {"plugins",
             "List the language plugins that loaded, and why any did not",
             {flag_option("--json", "Write the list as JSON", json_), plugin_path_option(folders_)},
-            {"polymote plugins", "polymote plugins --plugin-path my-plugins --json"}};
+            {"polymote plugins", "polymote plugins --plugin-path my-plugins --json", "polymote plugins test lua"}};
   }
 
   void run() override {

@@ -7,7 +7,7 @@ from pathlib import Path
 # A folder of host/ may include itself and those before it.
 LAYERS = [
     "include", "base", "loader", "kernel", "backends", "effect", "particles", "scene", "live", "api", "render",
-    "draw", "bake", "viewer", "cli",
+    "draw", "bake", "viewer", "conformance", "cli",
 ]
 FIRST_TO_DRAW = LAYERS.index("render")
 CLIENTS = ["plugins", "scripts", "examples"]
