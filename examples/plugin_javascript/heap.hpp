@@ -14,6 +14,7 @@
 namespace javascript {
 
 using polymote::ScriptError;
+using Work = std::function<void()>;
 
 /// A value as UTF-8. Duktape keeps a character above U+FFFF as two surrogates of three bytes each.
 inline std::string text_of(duk_context* duk, duk_idx_t index) {
@@ -41,11 +42,9 @@ class Heap {
   bool stopped() const { return stopped_; }
 
   /// Every use of Duktape goes inside this, which throws what the script does not catch as a ScriptError.
-  void protect(std::function<void()> work) {
-    const auto run = [](duk_context* duk, void* given) {
-      return raising(duk, *static_cast<decltype(work)*>(given), 0);
-    };
-    const bool failed = duk_safe_call(*this, run, &work, 0, 1) != DUK_EXEC_SUCCESS;
+  void protect(Work work) {
+    const auto call = [](duk_context* duk, void* task) { return raising(duk, *static_cast<Work*>(task), 0); };
+    const bool failed = duk_safe_call(*this, call, &work, 0, 1) != DUK_EXEC_SUCCESS;
     const Place at = std::exchange(thrown_at_, {});
     std::string message = failed ? text_of(*this, -1) : "";
     duk_pop(*this);
@@ -57,7 +56,7 @@ class Heap {
 
   /// Pushes a function. Its arguments are the whole stack when `body` starts, and its result is what `body` leaves on
   /// top. What `body` throws becomes an error in the script.
-  void push_function(std::function<void()> body) {
+  void push_function(Work body) {
     const auto call = [](duk_context* duk) {
       duk_memory_functions memory;
       duk_get_memory_functions(duk, &memory);
@@ -78,29 +77,31 @@ class Heap {
     return object;
   }
 
-  /// Pushes a file, compiled in strict mode: the script as a program, or a helper as `function (exports, module)`.
-  void compile(const std::string& path, bool helper) {
-    std::string source(polymote::read_source(context_, path.c_str()));
-    if (helper) source = "function (exports, module) {" + source + "\n}";
+  /// Runs a file in strict mode, with some text round it, and pushes the value of its last statement.
+  void run(const std::string& path, const std::string& before = "", const std::string& after = "") {
+    const std::string source = before + std::string(polymote::read_source(context_, path.c_str())) + after;
     files_.insert(path);
     duk_push_string(*this, path.c_str());
-    duk_compile_lstring_filename(*this, DUK_COMPILE_STRICT | (helper ? DUK_COMPILE_FUNCTION : 0), source.data(),
-                                 source.size());
+    duk_compile_lstring_filename(*this, DUK_COMPILE_STRICT, source.data(), source.size());
+    duk_call(*this, 0);
   }
 
   /// The body of Duktape.errThrow, which sees every `throw` while the stack is still there.
   void note_throw() {
     if (thrown_at_.stopped_here) return;
     thrown_at_ = {.stopped_here = stopped_};
-    if (duk_get_error_code(*this, 0) == DUK_ERR_SYNTAX_ERROR)
+    if (duk_get_error_code(*this, 0) == DUK_ERR_SYNTAX_ERROR) {
       locate(property(0, "fileName"), property(0, "lineNumber"));
-    for (int level = -1; level > -most_frames; --level) {
+    }
+    for (int level = -1, frames = 0; frames < most_frames; --level) {
       duk_inspect_callstack_entry(*this, level);
       if (duk_is_undefined(*this, -1)) break;
       duk_get_prop_string(*this, -1, "function");
       const std::string file = property(-1, "fileName"), line = property(-2, "lineNumber"), name = property(-1, "name");
-      if (locate(file, line))
-        thrown_at_.stack += file + ":" + line + ": in " + (name.empty() ? "a function" : name) + "\n";
+      duk_pop_2(*this);
+      if (!locate(file, line)) continue;
+      ++frames;
+      thrown_at_.stack += file + ":" + line + ": in " + (name.empty() ? "a function" : name) + "\n";
     }
     duk_set_top(*this, 1);
   }
@@ -116,7 +117,7 @@ class Heap {
   static constexpr int most_frames = 20;
   static constexpr size_t memory_cap = size_t{64} << 20U;
 
-  static duk_ret_t raising(duk_context* duk, const std::function<void()>& work, duk_ret_t results) {
+  static duk_ret_t raising(duk_context* duk, const Work& work, duk_ret_t results) {
     try {
       work();
     } catch (const std::exception& fault) {  // Duktape's own exception is not one of these, and passes through
@@ -158,7 +159,7 @@ class Heap {
   bool refused_ = false, full_ = false;
   duk_uarridx_t kept_ = 0;
   std::set<std::string> files_;
-  std::deque<std::function<void()>> bodies_;
+  std::deque<Work> bodies_;
   Place thrown_at_;
   std::unique_ptr<duk_context, decltype(&duk_destroy_heap)> duk_{
       duk_create_heap([](void* self, size_t size) { return reallocate(self, nullptr, size); }, reallocate,

@@ -85,7 +85,10 @@ class Library {
 
   void print() {
     std::string line;
-    for (duk_idx_t i = 0; i < duk_get_top(heap_); ++i) line.append(i > 0 ? " " : "") += text_of(heap_, i);
+    for (duk_idx_t i = 0; i < duk_get_top(heap_); ++i) {
+      duk_to_string(heap_, i);  // text_of would swallow an error
+      line.append(i > 0 ? " " : "") += text_of(heap_, i);
+    }
     line += '\n';
     context_.print(&context_, line.data(), line.size());
     duk_push_undefined(heap_);
@@ -97,7 +100,7 @@ class Library {
     const std::string name = take_value(heap_, 0, PM_STRING, "require").string;
     const std::string path = (folder_ / (name.ends_with(".js") ? name : name + ".js")).lexically_normal();
     if (!modules_.contains(path)) {
-      heap_.compile(path, true);
+      heap_.run(path, "(function (exports, module) {", "\n})");
       duk_eval_string(heap_, "({exports: {}})");
       duk_get_prop_string(heap_, -1, "exports");
       duk_pull(heap_, -2);

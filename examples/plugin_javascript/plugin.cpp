@@ -29,8 +29,7 @@ class Script final : public polymote::IScript {
           if (parameter.type == PM_RECORD) records_.try_emplace({i, j}, heap_, environment.records[parameter.record]);
         }
       }
-      heap_.compile(path, false);
-      duk_call(heap_, 0);
+      heap_.run(path);
       for (const pm_callback& callback : callbacks_) defined_.push_back(is_defined(callback));
     });
   }

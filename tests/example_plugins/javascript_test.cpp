@@ -100,11 +100,13 @@ TEST_F(JavaScript, ErrorsHaveTheirLines) {
       {"\nfx.rand(1);", 2, "wrong number of arguments (1); call fx.rand() or fx.rand(lo, hi)"},
       {"function init(p) {\n  fx.emit('none', 1);\n}", 2, "this effect has no emitter 'none'"},
       {"function init(p) {\n  fx.event('a\\0b');\n}", 2, "'name' takes a string without NULs"},
+      {"\nprint({toString: function () { throw 'no text'; }});", 2, "no text\n"},
       {"\nundeclared = 1;", 2, "ReferenceError: identifier 'undeclared' undefined"},
       {"\nvar x = 1 +* 2;", 2, "SyntaxError: parse error\n"},
       {"\neval('\\n\\n\\n1 +* 2');", 2, "SyntaxError: parse error\n"},
       {"try { null.x; } catch (e) {}\nthrow 'plain text';", 2, "plain text\n"},
       {"\nfunction f() { return f(); }\nf();", 2, "RangeError: callstack limit"},
+      {"for (var a = [], i = 0; i < 2000; ++i) a = [a];\na.toString();", 2, "RangeError: C stack depth limit"},
       {"\nrequire('absent');", 2, "cannot read 'absent.js'"},
       {"\nrequire('../outside');", 2, "'../outside.js' is outside the script's folder"},
   });
@@ -119,6 +121,8 @@ TEST_F(JavaScript, AnErrorInAHelperHasAStack) {
       AllOf(HasSubstr("lib/h.js:2: error: TypeError"), HasSubstr("  lib/h.js:2: in inner\n  s.js:3: in update\n")));
   folder.write("bad.js", "\n\n1 +* 2");
   EXPECT_THAT(play("require('bad');").err, AllOf(HasSubstr("bad.js:3: error: SyntaxError"), HasSubstr("s.js:1: in")));
+  folder.write("bad.js", "if (true) {\n}}\nexports.lost = 1;");
+  EXPECT_THAT(play("require('bad');").err, HasSubstr("bad.js:3: error: SyntaxError"));
 }
 
 TEST_F(JavaScript, AHelperRunsOnceUnlessItFails) {
