@@ -15,3 +15,17 @@ if(TARGET polymote_plugin_javascript)
   # Like the other runtimes, Duktape itself is not sanitized.
   target_compile_options(duktape PRIVATE -fno-sanitize=all)
 endif()
+
+# The plugin of docs/writing-a-plugin.md, from that page's own blocks of C++.
+set(page ${PROJECT_SOURCE_DIR}/docs/writing-a-plugin.md)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page})
+file(READ ${page} rest)
+set(code "")
+while(rest MATCHES "```cpp\n([^`]*)```(.*)")
+  string(APPEND code "${CMAKE_MATCH_1}")
+  set(rest "${CMAKE_MATCH_2}")
+endwhile()
+file(CONFIGURE OUTPUT rpn.cpp CONTENT "@code@" @ONLY)
+polymote_add_plugin(rpn SOURCES ${CMAKE_CURRENT_BINARY_DIR}/rpn.cpp)
+add_dependencies(example_plugins_tests polymote_plugin_rpn)
+target_compile_definitions(example_plugins_tests PRIVATE RPN_DIR="$<TARGET_FILE_DIR:polymote_plugin_rpn>")

@@ -5,6 +5,7 @@
 #include <gtest/gtest.h>
 
 #include <iterator>
+#include <nlohmann/json.hpp>
 #include <sstream>
 
 #include "cli/support/program.hpp"
@@ -52,6 +53,11 @@ class Example : public testing::Test {
       EXPECT_EQ(outcome.status, 1) << source;
       EXPECT_THAT(outcome.err, testing::StartsWith(expected)) << source;
     }
+  }
+
+  /// Runs the conformance suite, which must pass, and gives its report.
+  nlohmann::json conform(const std::string& arguments) const {
+    return nlohmann::json::parse(output_of("plugins test " + arguments + " --json"));
   }
 
   Folder folder;

@@ -1,5 +1,3 @@
-#include <nlohmann/json.hpp>
-
 #include "example_plugins/example.hpp"
 
 namespace polymote {
@@ -19,6 +17,11 @@ std::string repeated(const std::string& text, size_t times) {
   std::string all;
   while (times-- > 0) all += text;
   return all;
+}
+
+TEST_F(Formula, Conforms) {
+  EXPECT_GE(conform("formula")["passed"], 55);
+  EXPECT_GE(conform("formula --check tiers")["passed"], 5);
 }
 
 TEST_F(Formula, TheSampleCompilesWithoutReplays) {

@@ -1,7 +1,5 @@
 #ifdef JAVASCRIPT_DIR
 
-#include <nlohmann/json.hpp>
-
 #include "example_plugins/example.hpp"
 
 namespace polymote {
@@ -27,6 +25,8 @@ class JavaScript : public test::Example {
     for (const char* other : {".as", ".py"}) std::filesystem::remove(folder.path() / (name + other));
   }
 };
+
+TEST_F(JavaScript, Conforms) { EXPECT_GE(conform("javascript")["passed"], 77); }
 
 TEST_F(JavaScript, TheFountainHasLuasBits) {
   copy_effect("fountain");
