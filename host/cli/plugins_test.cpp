@@ -88,7 +88,7 @@ class TestPlugin final : public Command {
 
   void run() override {
     const std::vector<fs::path> folders = plugin_folders(folders_);
-    if (!options_.in_process) conformance::try_opening(folders, options_.time_limit);
+    if (!options_.in_process) conformance::try_opening(folders);
     Plugins plugins(folders);
     const Plugin* const plugin = plugins.for_language(language_);
     if (plugin == nullptr) {

@@ -16,6 +16,7 @@
 #include <cstring>
 #include <memory>
 #include <optional>
+#include <utility>
 
 #include "base/diagnostic.hpp"
 
@@ -96,10 +97,14 @@ class Pipe {
 /// The child's status, or nothing if it had to be killed.
 std::optional<int> await(pid_t child, double time_limit, Pipe& pipe, std::string& output) {
   using Clock = std::chrono::steady_clock;
-  const Clock::time_point start = Clock::now();
+  Clock::time_point last = Clock::now();
+  double seconds = 0;
   int status = 0;
   while (waitpid(child, &status, WNOHANG) == 0) {
-    if (std::chrono::duration<double>(Clock::now() - start).count() > time_limit) {
+    // A round is a few milliseconds, unless Ctrl-Z has stopped both processes.
+    const Clock::time_point before = std::exchange(last, Clock::now());
+    seconds += std::min(std::chrono::duration<double>(last - before).count(), 0.5);
+    if (seconds > time_limit) {
       kill(child, SIGKILL);
       waitpid(child, &status, 0);
       return std::nullopt;

@@ -75,8 +75,8 @@ fs::path scripts_of(const Plugin& plugin) {
   return plugin.file().parent_path() / fmt::format("{}.conformance", plugin.language());
 }
 
-void try_opening(std::span<const fs::path> folders, double time_limit) {
-  const ChildRun child = run_in_child([&](Journal&) { const Plugins plugins(folders); }, time_limit);
+void try_opening(std::span<const fs::path> folders) {
+  const ChildRun child = run_in_child([&](Journal&) { const Plugins plugins(folders); }, Options().time_limit);
   if (child.mishap.empty()) return;
   throw Error({.message = fmt::format("opening the plugins ended badly: {}; look at pm_plugin_entry and at static "
                                       "constructors, or debug it with --in-process",

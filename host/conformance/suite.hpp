@@ -50,7 +50,7 @@ std::filesystem::path scripts_of(const Plugin& plugin);
 // refuses them a process or a temporary folder.
 
 /// Throws Error if merely opening the plugins of these folders would crash or hang.
-void try_opening(std::span<const std::filesystem::path> folders, double time_limit);
+void try_opening(std::span<const std::filesystem::path> folders);
 
 Outcome run_check(const Check& check, const Plugin& plugin, const Options& options);
 

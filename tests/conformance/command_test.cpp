@@ -17,7 +17,8 @@ using testing::IsEmpty;
 using testing::IsSupersetOf;
 
 void expect_to_conform(const std::string& language, const Words& skipped) {
-  Report report = test_plugin(language, {"--time-limit", "100"});
+  // In one process, a sanitizer also gets to look for leaks at the end.
+  Report report = test_plugin(language, sanitized ? Words{"--in-process"} : Words{});
   for (const std::string& check : report.failed) ADD_FAILURE() << testing::PrintToString(report.checks[check]);
   EXPECT_EQ(report.skipped, skipped);
   EXPECT_EQ(report.passed.size() + skipped.size(), conformance::all_checks().size());

@@ -11,13 +11,6 @@ using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::UnorderedElementsAreArray;
 
-// A child process costs ten times as much under a sanitizer, so there a fault meets only its own checks.
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-constexpr bool whole_suite = false;
-#else
-constexpr bool whole_suite = true;
-#endif
-
 struct Fault {
   std::string name;
   Words failed;
@@ -79,7 +72,7 @@ class Faulty : public testing::TestWithParam<Fault> {};
 
 TEST_P(Faulty, FailsJustItsChecks) {
   const Fault& fault = GetParam();
-  Report report = test_fault(fault.name, whole_suite ? Words() : only(fault.failed));
+  Report report = test_fault(fault.name, sanitized ? only(fault.failed) : Words());
   std::erase(report.failed, fault.by_chance);
   EXPECT_THAT(report.failed, UnorderedElementsAreArray(fault.failed));
   for (const std::string& check : report.failed) {
