@@ -26,16 +26,15 @@ bool Brush::has_room_for(const Look& look) const {
   return tables_.blends.size() < max_looks && (look.shader.empty() || !shader_);
 }
 
-uint32_t Brush::add(const Look& look, std::span<const Param> params, Textures& textures, Curves& curves) {
-  const gl::Object& texture = textures.of(look);
-  const auto image = static_cast<size_t>(std::find(images_.begin(), images_.end(), &texture) - images_.begin());
-  if (image == images_.size()) images_.push_back(&texture);
-  if (!look.shader.empty()) shader_.emplace(look.shader, params);
+uint32_t Brush::add(const Look& look, const Material& material) {
+  const auto image = static_cast<size_t>(std::find(images_.begin(), images_.end(), material.texture) - images_.begin());
+  if (image == images_.size()) images_.push_back(material.texture);
+  if (material.shader) shader_ = material.shader;
 
   tables_.blends.emplace_back(look.blend != Blend::additive, look.blend != Blend::premultiplied, !look.shader.empty(),
                               image);
-  tables_.shapes.emplace_back(static_cast<int>(look.align), look.stretch, look.soft, curves.add(look));
-  add_flipbook(look.flipbook.value_or(Flipbook{}), texture);
+  tables_.shapes.emplace_back(static_cast<int>(look.align), look.stretch, look.soft, curves_.add(look));
+  add_flipbook(look.flipbook.value_or(Flipbook{}), *material.texture);
 
   features_.curves |= Curves::used_by(look);
   features_.velocity |= look.align == Align::velocity;
@@ -76,6 +75,7 @@ std::string Brush::switches() const {
 }
 
 void Brush::compile(Programs& programs) {
+  curves_.upload();
   const std::string defined = switches();
   const std::initializer_list<const char*> vertex{defined.c_str(), "#define PM_PASSED out\n", shaders::viewpoint_glsl,
                                                   shaders::sprite_glsl, shaders::sprite_vert};
@@ -99,6 +99,7 @@ const gl::Program& Brush::use(std::span<const double> params) {
   program.set("pm_records", unit::records);
   program.set("pm_order", unit::order);
   program.set("pm_curves", unit::curves);
+  gl::bind_texture(unit::curves, curves_.texture());
   constexpr std::array<int, max_looks> image_units{0, 1, 2, 3, 4, 5, 6, 7};
   program.set("pm_images", std::span(image_units).first(images_.size()));
   for (unsigned image = 0; image < images_.size(); ++image) gl::bind_texture(image, *images_[image]);

@@ -6,9 +6,8 @@
 #include <vector>
 
 #include "render/curves.hpp"
+#include "render/material.hpp"
 #include "render/programs.hpp"
-#include "render/textures.hpp"
-#include "render/user_shader.hpp"
 
 namespace polymote::render {
 
@@ -25,11 +24,12 @@ class Brush {
   /// There can be only one `shader`, since two could use the same names.
   bool has_room_for(const Look& look) const;
 
-  /// Returns the look's slot. Throws Error.
-  uint32_t add(const Look& look, std::span<const Param> params, Textures& textures, Curves& curves);
+  /// Returns the look's slot.
+  uint32_t add(const Look& look, const Material& material);
 
   /// Once all the looks are added. Throws Error.
   void compile(Programs& programs);
+  const SharedProgram& program() const { return program_; }
 
   /// Makes it the program in use. `params` are those of the instance whose look has the shader, if one is to be drawn.
   const gl::Program& use(std::span<const double> params);
@@ -59,7 +59,8 @@ class Brush {
 
   Tables tables_;
   Features features_;
-  std::vector<const gl::Object*> images_;
+  Curves curves_;
+  std::vector<SharedTexture> images_;
   std::optional<UserShader> shader_;
   std::vector<float> param_values_;
   SharedProgram program_;

@@ -38,7 +38,7 @@ void Curves::upload() {
   gl::bind_texture(0, texture_);
   glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32F, width, static_cast<GLsizei>(samples_.size() / width), 0, GL_RGBA, GL_FLOAT,
                samples_.data());
-  gl::check("loading the curves over life");
+  gl::require_image(width, "loading the curves over life");
   samples_ = {};
 }
 

@@ -1,4 +1,4 @@
-// The curves over life of all the looks, sampled into one texture.
+// The curves over life of a brush's looks, sampled into one texture.
 #pragma once
 
 #include <vector>

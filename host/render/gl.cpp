@@ -13,6 +13,8 @@
 namespace polymote::render::gl {
 namespace {
 
+thread_local bool abandoning = false;
+
 using Log = std::array<char, 2048>;
 
 /// Returns the driver's log if it refuses the shader.
@@ -51,7 +53,12 @@ Object::Object(Kind kind) : kind_(kind) {
   }
 }
 
+Abandonment::Abandonment() { abandoning = true; }
+
+Abandonment::~Abandonment() { abandoning = false; }
+
 Object::~Object() {
+  if (abandoning) return;
   switch (kind_) {
     case Kind::buffer: glDeleteBuffers(1, &name_); break;
     case Kind::framebuffer: glDeleteFramebuffers(1, &name_); break;
@@ -160,6 +167,18 @@ void check(const char* doing) {
   const GLenum error = glGetError();
   if (error == GL_OUT_OF_MEMORY) throw Error({}, fmt::format("OpenGL ran out of memory while {}", doing));
   if (error != GL_NO_ERROR) throw Error({}, fmt::format("OpenGL failed while {}, with error {:#x}", doing, error));
+}
+
+void require_memory(bool granted, const char* doing) {
+  if (granted) return;
+  check(doing);
+  throw Error({}, fmt::format("OpenGL failed while {}", doing));
+}
+
+void require_image(int width, const char* doing) {
+  GLint granted = 0;
+  glGetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_WIDTH, &granted);
+  require_memory(granted == width, doing);
 }
 
 }  // namespace polymote::render::gl

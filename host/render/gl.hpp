@@ -33,6 +33,15 @@ class Object {
   GLuint name_ = 0;
 };
 
+/// While it lives, this thread's objects are destroyed without a call to OpenGL. It is for when their context has gone.
+class Abandonment {
+ public:
+  Abandonment();
+  Abandonment(const Abandonment&) = delete;
+  Abandonment& operator=(const Abandonment&) = delete;
+  ~Abandonment();
+};
+
 /// The driver would not compile or link a user's GLSL. `what()` is its log.
 struct GuestError : std::runtime_error {
   using runtime_error::runtime_error;
@@ -105,5 +114,12 @@ inline void draw_screen() { glDrawArrays(GL_TRIANGLES, 0, 3); }
 
 /// Throws Error if OpenGL has flagged one since the last check. `doing` completes "OpenGL failed while".
 void check(const char* doing);
+
+/// Throws Error unless the driver has granted some memory. While all is well it leaves OpenGL's error flag unread, as
+/// that may be a game's.
+void require_memory(bool granted, const char* doing);
+
+/// The same for the image that has just been given to the bound texture.
+void require_image(int width, const char* doing);
 
 }  // namespace polymote::render::gl

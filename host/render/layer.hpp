@@ -20,23 +20,25 @@ void move_to_copies(Map& by_look, const LookCopies& copies) {
 }
 
 struct Layer {
-  /// `share` is as in Shot.
-  Layer(const Instance& instance, size_t index, double share)
+  /// `share` is as in Shot, and `played` as its `time`.
+  Layer(const Instance& instance, size_t index, double share, double played = 0)
       : emitter(instance.emitter(index)),
         params(instance.params()),
         frame(between(emitter.earlier_frame, emitter.frame, share)),
         step(1 / instance.description().steps_per_second),
         lag((1 - share) * step),
-        time(instance.time() - lag) {}
+        time(instance.time() - lag),
+        shader_time(played) {}
 
   const Look& look() const { return emitter.description.look; }
 
   EmitterState emitter;
   std::span<const double> params;
-  Pose frame;   // what the particles' positions are relative to
-  double step;  // in seconds
-  double lag;   // how long before the end of the last step the moment is
-  double time;  // the moment, on the clock of birth times
+  Pose frame;          // what the particles' positions are relative to
+  double step;         // in seconds
+  double lag;          // how long before the end of the last step the moment is
+  double time;         // the moment, on the clock of birth times
+  double shader_time;  // the same, as `p.time` in a user's shader
 };
 
 }  // namespace polymote::render

@@ -6,9 +6,8 @@
 
 #include "render/blending.hpp"
 #include "render/film.hpp"
+#include "render/particle_pass.hpp"
 #include "render/read_back.hpp"
-#include "render/ribbons.hpp"
-#include "render/sprites.hpp"
 #include "render/stage.hpp"
 #include "render/stage_depth.hpp"
 
@@ -16,14 +15,6 @@ namespace polymote::render {
 namespace {
 
 bool has_soft_edges(const Layer& layer) { return layer.look().soft > 0; }
-
-std::vector<const Look*> looks_of(std::span<const EffectDescription* const> effects) {
-  std::vector<const Look*> looks;
-  for (const EffectDescription* effect : effects) {
-    for (const EmitterDescription& emitter : effect->emitters) looks.push_back(&emitter.look);
-  }
-  return looks;
-}
 
 }  // namespace
 
@@ -34,36 +25,21 @@ struct Renderer::Passes {
         looks(looks_of(effects)),
         textures(std::move(cache)),
         stage(shown, programs),
-        sprites(effects, textures, programs, warn),
-        ribbons(effects, textures, programs, warn),
-        film(shown, programs) {}
-
-  void draw_particles(const Viewpoint& viewpoint, double time);
+        particles(warn),
+        film(shown, programs) {
+    particles.add(effects, textures, programs);
+  }
 
   View view;
   std::vector<const Look*> looks;
   Textures textures;
   Stage stage;
-  Sprites sprites;
-  Ribbons ribbons;
+  ParticlePass particles;
   Film film;
   StageDepth stage_depth;
   std::optional<gl::Target> scene;  // in linear light
   std::vector<Layer> layers;        // of the frame in hand
 };
-
-/// All the mirror images come first, since they lie behind everything that is above the ground.
-void Renderer::Passes::draw_particles(const Viewpoint& viewpoint, double time) {
-  const std::span<const Sprites::Batch> batches = sprites.prepare(layers, viewpoint);
-  const Blending blending;
-  for (const bool mirrored : {true, false}) {
-    if (mirrored && !viewpoint.reflects()) continue;
-    for (const Sprites::Batch& batch : batches) {
-      for (const Layer* layer : batch.layers) ribbons.draw(*layer, viewpoint, time, mirrored);
-      sprites.draw(batch, viewpoint, time, mirrored);
-    }
-  }
-}
 
 Renderer::Renderer(const View& view, std::span<const EffectDescription* const> effects, const DiagnosticSink& warn)
     : warn_(warn),
@@ -84,8 +60,7 @@ void Renderer::follow(std::span<const EffectDescription* const> copies) {
   if (looks.size() != passes_->looks.size()) throw Error({}, "the renderer was given copies of other effects");
   LookCopies moves;
   for (size_t index = 0; index < looks.size(); ++index) moves[passes_->looks[index]] = looks[index];
-  passes_->sprites.follow(moves);
-  passes_->ribbons.follow(moves);
+  passes_->particles.follow(moves);
   passes_->looks = std::move(looks);
 }
 
@@ -97,7 +72,7 @@ void Renderer::draw(const Shot& shot, Size size, unsigned framebuffer) {
   passes.layers.clear();
   for (const Instance* instance : shot.instances) {
     for (size_t index = 0; index < instance->emitter_count(); ++index) {
-      passes.layers.emplace_back(*instance, index, shot.share);
+      passes.layers.emplace_back(*instance, index, shot.share, shot.time);
     }
   }
 
@@ -111,7 +86,10 @@ void Renderer::draw(const Shot& shot, Size size, unsigned framebuffer) {
   }
   scene.bind();
   if (std::any_of(passes.layers.begin(), passes.layers.end(), has_soft_edges)) passes.stage_depth.copy(scene);
-  passes.draw_particles(viewpoint, shot.time);
+  {
+    const Blending blending;
+    passes.particles.draw(passes.layers, viewpoint);
+  }
   passes.film.develop(scene, framebuffer, shot.backdrop);
   gl::check("drawing a frame");
 }

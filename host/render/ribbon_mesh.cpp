@@ -5,7 +5,6 @@
 #include <cmath>
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
-#include <glm/gtc/matrix_access.hpp>
 
 #include "render/sprite_records.hpp"
 
@@ -23,11 +22,11 @@ constexpr float least_radius = 1.5;
 /// Past this cosine of half the turn, a path doubles back, and its two legs lie one upon the other.
 constexpr float hairpin = 0.3;
 
-/// How far inside each plane of the guarded view a point is. The near one is set in a little, to be safe from OpenGL's.
+/// How far inside each plane of the guarded view a point is.
 template <class Number>
-std::array<Number, 5> margins(const glm::vec<4, Number>& clip) {
+std::array<Number, 5> margins(const glm::vec<4, Number>& clip, glm::vec2 near_plane) {
   const Number side = guard_band * clip.w;
-  return {clip.z + Number(0.999) * clip.w, side - clip.x, side + clip.x, side - clip.y, side + clip.y};
+  return {near_plane.x * clip.z + near_plane.y * clip.w, side - clip.x, side + clip.x, side - clip.y, side + clip.y};
 }
 
 Knot between(const Knot& from, const Knot& to, double share) {
@@ -47,7 +46,8 @@ bool is_finite(const Knot& knot) {
 void RibbonMesh::start(const Viewpoint& viewpoint, bool mirrored, bool round_ends) {
   to_clip_ = viewpoint.to_clip;
   picture_ = {viewpoint.size.width, viewpoint.size.height};
-  focal_length_ = glm::length(glm::vec3(glm::row(to_clip_, 1))) * picture_.y / 2;
+  near_plane_ = viewpoint.near_plane;
+  focal_length_ = viewpoint.focal_length;
   mirror_height_.reset();
   if (mirrored && viewpoint.ground) mirror_height_ = static_cast<float>(viewpoint.ground->height);
   round_ends_ = round_ends;
@@ -58,7 +58,7 @@ void RibbonMesh::start(const Viewpoint& viewpoint, bool mirrored, bool round_end
 bool RibbonMesh::overdrawn() const { return covered_ > max_overdraw * double{picture_.x} * picture_.y; }
 
 bool RibbonMesh::in_view(const glm::vec4& clip) const {
-  const auto inside = margins(clip);
+  const auto inside = margins(clip, near_plane_);
   return std::all_of(inside.begin(), inside.end(), [](float margin) { return margin > 0; });
 }
 
@@ -88,7 +88,7 @@ void RibbonMesh::add(std::span<const Knot> path) {
 
 void RibbonMesh::add_clipped(const Knot& from, const Knot& to) {
   const auto margins_of = [&](const Knot& knot) {
-    return margins(glm::dmat4(to_clip_) * glm::dvec4(knot.position, 1));
+    return margins(glm::dmat4(to_clip_) * glm::dvec4(knot.position, 1), near_plane_);
   };
   const auto before = margins_of(from);
   const auto after = margins_of(to);

@@ -65,6 +65,7 @@ class RibbonMesh {
   bool admit(const Joint& from, const Joint& to);
 
   glm::mat4 to_clip_{};
+  glm::vec2 near_plane_{};
   glm::vec2 picture_{};
   float focal_length_ = 0;  // pixels to a metre, where the clip w is 1
   std::optional<float> mirror_height_;

@@ -8,8 +8,6 @@
 #include <glm/gtc/quaternion.hpp>
 #include <glm/gtc/type_ptr.hpp>
 
-#include "particles/trails.hpp"
-
 namespace polymote::render {
 namespace {
 
@@ -73,11 +71,9 @@ class Moment {
 
 class TrailTracer {
  public:
-  TrailTracer(const Layer& layer, const Viewpoint& viewpoint, const TrailLook& look)
-      : layer_(layer), look_(look), to_world_(to_world(layer.frame)) {
-    const float focal_length =
-        glm::length(glm::vec3(glm::row(viewpoint.to_clip, 1))) * static_cast<float>(viewpoint.size.height) / 2;
-    slack_ = glm::row(viewpoint.to_clip * glm::mat4(to_world_), 3) * (tolerance / focal_length);
+  TrailTracer(const Layer& layer, const Viewpoint& viewpoint, const TrailLook& look, PathMemory& memory)
+      : layer_(layer), look_(look), to_world_(to_world(layer.frame)), path_(memory.samples), knots_(memory.knots) {
+    slack_ = glm::row(viewpoint.to_clip * glm::mat4(to_world_), 3) * (tolerance / viewpoint.focal_length);
   }
 
   /// Empty if nothing of the trail is to be seen.
@@ -104,10 +100,7 @@ class TrailTracer {
   }
 
  private:
-  struct Sample {
-    glm::vec3 position;
-    float age;  // how long before the moment the particle was there
-  };
+  using Sample = PathMemory::Sample;
 
   static Sample at_age(const Sample& one, const Sample& other, float age) {
     return {glm::mix(one.position, other.position, (age - one.age) / (other.age - one.age)), age};
@@ -177,18 +170,15 @@ class TrailTracer {
   const TrailLook& look_;
   glm::mat4x3 to_world_;
   glm::vec4 slack_{};  // its dot product with a point is the tolerance there, in metres
-  std::vector<Sample> path_;
-  std::vector<Knot> knots_;
+  std::vector<Sample>& path_;
+  std::vector<Knot>& knots_;
 };
 
-struct Trail {
-  size_t slice;
-  const Trails::Head* head;
-};
+using Trail = PathMemory::Trail;
 
 /// Trails that cover each other go in birth order, so that they do not swap places as particles die.
-std::vector<Trail> in_drawing_order(const Trails& trails, Blend blend) {
-  std::vector<Trail> order;
+std::span<const Trail> in_drawing_order(const Trails& trails, Blend blend, std::vector<Trail>& order) {
+  order.clear();
   for (size_t slice = 0; slice < trails.slice_count(); ++slice) {
     for (const Trails::Head& head : trails.heads(slice)) order.push_back({slice, &head});
   }
@@ -200,15 +190,15 @@ std::vector<Trail> in_drawing_order(const Trails& trails, Blend blend) {
 
 }  // namespace
 
-void trace_trails(const Layer& layer, const Viewpoint& viewpoint, const PathSink& sink) {
+void trace_trails(const Layer& layer, const Viewpoint& viewpoint, PathMemory& memory, const PathSink& sink) {
   const Look& look = layer.look();
   if (!look.trail || layer.emitter.trails == nullptr) return;
   const Trails& trails = *layer.emitter.trails;
   const std::span<const int64_t> ids = layer.emitter.particles.ids();
   const Moment moment(layer);
-  TrailTracer tracer(layer, viewpoint, *look.trail);
+  TrailTracer tracer(layer, viewpoint, *look.trail, memory);
 
-  for (const auto& [slice, head] : in_drawing_order(trails, look.blend)) {
+  for (const auto& [slice, head] : in_drawing_order(trails, look.blend, memory.trails)) {
     // The rows can have moved since the last record, if a script failed.
     const bool alive = slice == 0 && head->point < ids.size() && ids[head->point] == head->id;
     const Appearance particle = alive ? moment.appearance(head->point)
@@ -218,13 +208,14 @@ void trace_trails(const Layer& layer, const Viewpoint& viewpoint, const PathSink
   }
 }
 
-void trace_beam(const Layer& layer, const PathSink& sink) {
+void trace_beam(const Layer& layer, PathMemory& memory, const PathSink& sink) {
   const Moment moment(layer);
   const glm::mat4x3 frame = to_world(layer.frame);
-  std::vector<Knot> knots;
-  knots.reserve(layer.emitter.particles.size());
+  std::vector<Knot>& knots = memory.knots;
+  knots.clear();
+  layer.emitter.particles.sort_rows_by_id(memory.rows);
   float length = 0;
-  for (const uint32_t row : layer.emitter.particles.rows_by_id()) {
+  for (const uint32_t row : memory.rows) {
     if (!moment.born(row)) continue;
     const glm::vec3 position = frame * glm::vec4(moment.position(row), 1);
     if (!knots.empty()) length += glm::distance(knots.back().position, position);

@@ -3,7 +3,9 @@
 
 #include <functional>
 #include <span>
+#include <vector>
 
+#include "particles/trails.hpp"
 #include "render/layer.hpp"
 #include "render/ribbon_mesh.hpp"
 
@@ -12,10 +14,28 @@ namespace polymote::render {
 /// Takes one ribbon, from its old end to its new one.
 using PathSink = std::function<void(std::span<const Knot>)>;
 
+/// What tracing works in. It is kept from frame to frame, so that a steady one allocates nothing.
+struct PathMemory {
+  struct Sample {
+    glm::vec3 position;
+    float age;  // how long before the moment the particle was there
+  };
+
+  struct Trail {
+    size_t slice;
+    const Trails::Head* head;
+  };
+
+  std::vector<Sample> samples;
+  std::vector<Knot> knots;
+  std::vector<Trail> trails;
+  std::vector<uint32_t> rows;
+};
+
 /// Each trail, without the points that would move it by less than a fraction of a pixel. The layer must have trails.
-void trace_trails(const Layer& layer, const Viewpoint& viewpoint, const PathSink& sink);
+void trace_trails(const Layer& layer, const Viewpoint& viewpoint, PathMemory& memory, const PathSink& sink);
 
 /// The live particles, in the order of their births.
-void trace_beam(const Layer& layer, const PathSink& sink);
+void trace_beam(const Layer& layer, PathMemory& memory, const PathSink& sink);
 
 }  // namespace polymote::render

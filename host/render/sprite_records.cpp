@@ -89,8 +89,8 @@ class Coverage {
  public:
   Coverage(const Viewpoint& viewpoint, Align align)
       : eye_(all_of(viewpoint.eye)),
-        right_(all_of(viewpoint.right)),
-        up_(all_of(viewpoint.up)),
+        right_(all_of(viewpoint.picture_x)),
+        up_(all_of(viewpoint.picture_y)),
         forward_(all_of(viewpoint.forward)),
         half_width_(all(viewpoint.half_view.x)),
         half_height_(all(viewpoint.half_view.y)),

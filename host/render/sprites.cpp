@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
+#include <set>
 
 namespace polymote::render {
 namespace {
@@ -16,31 +16,56 @@ void make_room(std::vector<uint32_t>& values, size_t count) {
 
 }  // namespace
 
-Sprites::Sprites(std::span<const EffectDescription* const> effects, Textures& textures, Programs& programs,
-                 DiagnosticSink warn)
-    : warn_(std::move(warn)), max_sprites_(Stream::max_texels() / texels_a_record) {
-  struct Group {
-    size_t index = 0;
-    Brush* brush = nullptr;  // its latest
-  };
-  std::map<std::pair<std::string_view, Sort>, Group> groups;
-  for (const EffectDescription* effect : effects) {
-    for (const EmitterDescription& emitter : effect->emitters) {
-      const Look& look = emitter.look;
-      const auto [entry, fresh] = styles_.try_emplace(&look);
-      if (!fresh || look.align == Align::beam) continue;
+Sprites::Sprites(DiagnosticSink warn) : warn_(std::move(warn)), max_sprites_(Stream::max_texels() / texels_a_record) {}
 
-      Group alone{no_group};
-      Group& group = look.sort_group.empty()
-                         ? alone
-                         : groups.try_emplace({look.sort_group, look.sort}, Group{groups.size()}).first->second;
-      if (group.brush == nullptr || !group.brush->has_room_for(look)) group.brush = &brushes_.emplace_back();
-      entry->second = {group.brush, group.brush->add(look, effect->params, textures, curves_), group.index};
+// A group that gains a look gets new brushes, so that it stays as few draws as it can, whatever has left it since.
+void Sprites::add(std::span<const EffectDescription* const> effects, Textures& textures, Programs& programs) {
+  std::vector<Styled> changed;
+  std::set<const EffectDescription*> seen;
+  std::set<size_t> grown;
+  for (const EffectDescription* effect : effects) {
+    if (!seen.insert(effect).second) continue;
+    for (const EmitterDescription& emitter : effect->emitters) {
+      changed.emplace_back(&emitter.look, style_for(emitter.look, effect->params, textures));
+      grown.insert(changed.back().second.group);
     }
   }
-  members_.resize(groups.size());
-  for (Brush& brush : brushes_) brush.compile(programs);
-  curves_.upload();
+  for (const auto& [look, style] : styles_) {
+    if (style.group != no_group && grown.contains(style.group)) changed.emplace_back(look, style);
+  }
+  std::sort(changed.begin(), changed.end(),
+            [](const Styled& a, const Styled& b) { return a.second.rank < b.second.rank; });
+  deal_brushes(changed, programs);
+  members_.resize(groups_.size());
+  for (auto& [look, style] : changed) styles_.insert_or_assign(look, std::move(style));
+}
+
+Sprites::Style Sprites::style_for(const Look& look, std::span<const Param> params, Textures& textures) {
+  Style style{.rank = next_rank_++};
+  if (look.align == Align::beam) return style;
+  Material material{textures.of(look.texture, look.texture_where, look.blend)};
+  if (!look.shader.empty()) material.shader.emplace(look.shader, params);
+  style.material = std::make_shared<Material>(std::move(material));
+  if (!look.sort_group.empty()) {
+    style.group = groups_.try_emplace({look.sort_group, look.sort}, groups_.size()).first->second;
+  }
+  return style;
+}
+
+void Sprites::deal_brushes(std::span<Styled> looks, Programs& programs) {
+  std::map<size_t, std::shared_ptr<Brush>> latest;  // by group
+  std::vector<Brush*> made;
+  for (auto& [look, style] : looks) {
+    if (!style.material) continue;
+    std::shared_ptr<Brush>& brush = latest[style.group];
+    if (style.group == no_group || !brush || !brush->has_room_for(*look)) {
+      brush = std::make_shared<Brush>();
+      made.push_back(brush.get());
+    }
+    style.brush = brush;
+    style.slot = brush->add(*look, *style.material);
+  }
+  for (Brush* brush : made) brush->compile(programs);
 }
 
 Sprites::Style& Sprites::style_of(const Layer& layer) {
@@ -93,7 +118,7 @@ void Sprites::fill(Batch& batch, const Viewpoint& viewpoint) {
     if (style.brush == nullptr || layer->emitter.particles.size() == 0) continue;
     const size_t offset = written_ - batch_start_;
     const size_t count = write(*layer, style, viewpoint);
-    const uint32_t state = state_for(*layer, style.brush);
+    const uint32_t state = state_for(*layer, style);
     if (batch.layers.size() > 1) {
       make_room(state_indices_, offset + count);
       std::fill_n(state_indices_.data() + offset, count, state);
@@ -136,16 +161,20 @@ size_t Sprites::write(const Layer& layer, Style& style, const Viewpoint& viewpoi
   return count;
 }
 
-/// Layers share a state unless their brushes differ, or their shaders need different params.
-uint32_t Sprites::state_for(const Layer& layer, Brush* brush) {
-  const std::span<const double> params = layer.look().shader.empty() ? std::span<const double>() : layer.params;
+/// Layers share a state unless their brushes differ, or their shaders need different params or times.
+uint32_t Sprites::state_for(const Layer& layer, const Style& style) {
+  const std::optional<UserShader>& shader = style.material->shader;
+  const std::span<const double> params = shader ? layer.params : std::span<const double>();
+  const bool timed = shader && shader->uses_time();
   const auto suits = [&](const State& state) {
-    return state.brush == brush && (params.empty() || state.params.empty() ||
-                                    std::equal(params.begin(), params.end(), state.params.begin(), state.params.end()));
+    return state.brush == style.brush.get() && (!timed || !state.time || *state.time == layer.shader_time) &&
+           (params.empty() || state.params.empty() ||
+            std::equal(params.begin(), params.end(), state.params.begin(), state.params.end()));
   };
   const auto index = static_cast<size_t>(std::find_if(states_.begin(), states_.end(), suits) - states_.begin());
-  if (index == states_.size()) states_.push_back({brush});
+  if (index == states_.size()) states_.push_back({style.brush.get()});
   if (!params.empty()) states_[index].params = params;
+  if (timed) states_[index].time = layer.shader_time;
   return static_cast<uint32_t>(index);
 }
 
@@ -170,19 +199,34 @@ void Sprites::add_runs(size_t first, size_t count) {
   }
 }
 
-void Sprites::draw(const Batch& batch, const Viewpoint& viewpoint, double time, bool mirrored) {
+void Sprites::draw(const Batch& batch, const Viewpoint& viewpoint, bool mirrored) {
   if (batch.first_run == batch.end_run) return;
   record_stream_.bind(unit::records);
   order_stream_.bind(unit::order);
-  gl::bind_texture(unit::curves, curves_.texture());
   for (const Run& run : std::span(runs_).subspan(batch.first_run, batch.end_run - batch.first_run)) {
-    const gl::Program& program = run.state.brush->use(run.state.params);
-    viewpoint.apply(program);
-    program.set("pm_sorted", static_cast<int>(batch.sorted));
-    program.set("pm_mirrored", static_cast<int>(mirrored));
-    program.set("pm_time", static_cast<float>(time));
-    quads_.draw(run.first, run.count);
+    draw(run, viewpoint, batch.sorted, mirrored);
   }
+}
+
+void Sprites::draw(const Run& run, const Viewpoint& viewpoint, bool sorted, bool mirrored) {
+  const gl::Program& program = run.state.brush->use(run.state.params);
+  viewpoint.apply(program);
+  program.set("pm_sorted", static_cast<int>(sorted));
+  program.set("pm_mirrored", static_cast<int>(mirrored));
+  program.set("pm_time", static_cast<float>(run.state.time.value_or(0)));
+  quads_.draw(run.first, run.count);
+}
+
+void Sprites::rehearse(const Look& look, const Viewpoint& viewpoint) {
+  Brush* const brush = styles_.at(&look).brush.get();
+  if (brush == nullptr) return;
+  *record_stream_.open<SpriteRecord>(1) = {};
+  *order_stream_.open<uint32_t>(1) = 0;
+  record_stream_.close();
+  order_stream_.close();
+  record_stream_.bind(unit::records);
+  order_stream_.bind(unit::order);
+  draw({{brush}, 0, 1}, viewpoint, false, false);
 }
 
 }  // namespace polymote::render

@@ -1,7 +1,8 @@
 // Draws a frame's particles as sprites, in the order that their looks ask for.
 #pragma once
 
-#include <deque>
+#include <map>
+#include <memory>
 #include <span>
 #include <unordered_map>
 #include <vector>
@@ -25,34 +26,42 @@ class Sprites {
     size_t end_run = 0;
   };
 
-  /// Loads the effects' textures and compiles their shaders. Throws Error.
-  Sprites(std::span<const EffectDescription* const> effects, Textures& textures, Programs& programs,
-          DiagnosticSink warn);
+  explicit Sprites(DiagnosticSink warn);
 
+  /// Loads the effects' textures and compiles their shaders. Throws Error.
+  void add(std::span<const EffectDescription* const> effects, Textures& textures, Programs& programs);
+  void remove(const Look* look) { styles_.erase(look); }
   void follow(const LookCopies& copies) { move_to_copies(styles_, copies); }
+  const SharedProgram& program(const Look& look) const { return styles_.at(&look).brush->program(); }
 
   /// Does the CPU's part of a frame. The batches are in the order of their first layers, and last until the next call.
   /// Throws Error if a layer is not of one of the effects.
   std::span<const Batch> prepare(std::span<const Layer> layers, const Viewpoint& viewpoint);
 
-  /// Draws the batch, or its image in the ground. A Blending must be in force. `time` is for users' shaders.
-  void draw(const Batch& batch, const Viewpoint& viewpoint, double time, bool mirrored);
+  /// Draws the batch, or its image in the ground. A Blending must be in force.
+  void draw(const Batch& batch, const Viewpoint& viewpoint, bool mirrored);
+
+  /// Draws one sprite of no size. It ends the frame in hand.
+  void rehearse(const Look& look, const Viewpoint& viewpoint);
 
  private:
   static constexpr size_t no_group = SIZE_MAX;
 
   /// How one look is drawn.
   struct Style {
-    Brush* brush = nullptr;  // null if it has no sprites
+    uint64_t rank = 0;                         // it rises in the order in which looks were added
+    std::shared_ptr<const Material> material;  // these two are null if it has no sprites
+    std::shared_ptr<Brush> brush;
     uint32_t slot = 0;
     size_t group = no_group;
     bool warned = false;
   };
 
-  /// What a draw call cannot change: a brush, and the params for its shader.
+  /// What a draw call cannot change: a brush, and the params and the time for its shader.
   struct State {
     Brush* brush = nullptr;
     std::span<const double> params;
+    std::optional<double> time;
   };
 
   /// Sprites that follow each other in the order of drawing, and have the same state.
@@ -62,18 +71,23 @@ class Sprites {
     size_t count = 0;
   };
 
+  using Styled = std::pair<const Look*, Style>;
+
+  Style style_for(const Look& look, std::span<const Param> params, Textures& textures);
+  static void deal_brushes(std::span<Styled> looks, Programs& programs);
   Style& style_of(const Layer& layer);
   void gather(std::span<const Layer> layers);
   void fill(Batch& batch, const Viewpoint& viewpoint);
   size_t write(const Layer& layer, Style& style, const Viewpoint& viewpoint);
-  uint32_t state_for(const Layer& layer, Brush* brush);
+  uint32_t state_for(const Layer& layer, const Style& style);
   void sort(const Batch& batch, size_t first, size_t count);
   void add_runs(size_t first, size_t count);
+  void draw(const Run& run, const Viewpoint& viewpoint, bool sorted, bool mirrored);
 
   DiagnosticSink warn_;
-  Curves curves_;
-  std::deque<Brush> brushes_;
   std::unordered_map<const Look*, Style> styles_;
+  uint64_t next_rank_ = 0;
+  std::map<std::pair<std::string, Sort>, size_t> groups_;
   size_t max_sprites_;
   Quads quads_;
   Stream record_stream_{GL_RGBA32UI};

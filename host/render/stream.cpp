@@ -12,17 +12,15 @@ void* Stream::open_bytes(size_t bytes) {
   close();
   glBindBuffer(GL_TEXTURE_BUFFER, buffer_.name());
   if (bytes > capacity_) {
-    const size_t wanted = bytes + bytes / 4;
-    capacity_ = 0;
-    glBufferData(GL_TEXTURE_BUFFER, static_cast<GLsizeiptr>(wanted), nullptr, GL_STREAM_DRAW);
-    gl::check("making room for the particles");
-    capacity_ = wanted;
+    capacity_ = bytes + bytes / 4;
+    glBufferData(GL_TEXTURE_BUFFER, static_cast<GLsizeiptr>(capacity_), nullptr, GL_STREAM_DRAW);
     bind(0);
     glTexBuffer(GL_TEXTURE_BUFFER, format_, buffer_.name());
   }
   void* const memory = glMapBufferRange(GL_TEXTURE_BUFFER, 0, static_cast<GLsizeiptr>(bytes),
                                         GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT);
-  gl::check("making room for the particles");
+  if (memory == nullptr) capacity_ = 0;
+  gl::require_memory(memory != nullptr, "making room for the particles");
   open_ = true;
   return memory;
 }

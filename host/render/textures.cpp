@@ -2,7 +2,6 @@
 
 #include <bit>
 
-#include "base/files.hpp"
 #include "render/built_in_textures.hpp"
 #include "render/texture_files.hpp"
 
@@ -14,9 +13,9 @@ gl::Object upload(const Texels& texels) {
   gl::Object texture = gl::make_texture();
   glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA16, texels.size.width, texels.size.height, 0, GL_RGBA, GL_UNSIGNED_SHORT,
                texels.values.data());
+  gl::require_image(texels.size.width, "loading a texture");
   glGenerateMipmap(GL_TEXTURE_2D);
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
-  gl::check("loading a texture");
   return texture;
 }
 
@@ -31,38 +30,31 @@ gl::Object upload(BuiltInTexture which) {
   return texture;
 }
 
-/// Times and sizes would miss a save of the same size in the same second.
-std::optional<size_t> fingerprint_of(const std::filesystem::path& file) {
-  try {
-    return std::hash<std::string>()(read_bytes(file));
-  } catch (const Error&) {
-    return std::nullopt;
-  }
-}
-
 }  // namespace
 
 Textures Textures::successor() const {
   Textures next;
-  next.inherited_ = loaded_;
+  next.pool_ = pool_;
   return next;
 }
 
-const gl::Object& Textures::of(const TextureSource& source, const Location& named_at, Blend blend) {
+const SharedTexture& Textures::of(const TextureSource& source, const Location& named_at, Blend blend) {
   const auto* file = std::get_if<std::filesystem::path>(&source);
   const bool premultiplied = file != nullptr && blend == Blend::premultiplied;
   std::pair identity(identity_of(source), premultiplied);
-  if (const auto found = loaded_.find(identity); found != loaded_.end()) return *found->second.texture;
+  if (const auto found = loaded_.find(identity); found != loaded_.end()) return found->second;
 
-  Loaded loaded{.fingerprint = file != nullptr ? fingerprint_of(*file) : 0};
-  const auto earlier = inherited_.extract(identity);
-  if (earlier && loaded.fingerprint && earlier.mapped().fingerprint == loaded.fingerprint) {
-    loaded.texture = earlier.mapped().texture;
-  } else {
-    loaded.texture = std::make_shared<gl::Object>(file != nullptr ? upload(read_texels(*file, named_at, premultiplied))
-                                                                  : upload(std::get<BuiltInTexture>(source)));
+  // Times and sizes would miss a save of the same size in the same second.
+  const std::string bytes = file != nullptr ? read_image_file(*file, named_at) : "";
+  std::erase_if(*pool_, [](const auto& entry) { return entry.second.expired(); });
+  std::weak_ptr<const gl::Object>& pooled = (*pool_)[{identity.first, premultiplied, std::hash<std::string>()(bytes)}];
+  SharedTexture texture = pooled.lock();
+  if (!texture) {
+    pooled = texture =
+        std::make_shared<gl::Object>(file != nullptr ? upload(decode_texels(bytes, *file, named_at, premultiplied))
+                                                     : upload(std::get<BuiltInTexture>(source)));
   }
-  return *loaded_.emplace(std::move(identity), std::move(loaded)).first->second.texture;
+  return loaded_.emplace(std::move(identity), std::move(texture)).first->second;
 }
 
 }  // namespace polymote::render

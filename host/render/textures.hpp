@@ -3,32 +3,31 @@
 
 #include <map>
 #include <memory>
-#include <optional>
+#include <tuple>
 
 #include "effect/look.hpp"
 #include "render/gl.hpp"
 
 namespace polymote::render {
 
+using SharedTexture = std::shared_ptr<const gl::Object>;
+
 /// They are linear, premultiplied and mipmapped, with the image's top row first.
 class Textures {
  public:
-  /// For a reload: a cache that takes from this one each texture whose file holds what it did.
+  /// For another reading of the files: an empty cache, which shares with this one and its other successors each texture
+  /// whose file holds the same bytes.
   Textures successor() const;
 
   /// Loads the texture, unless it is here already under any name. Throws Error at `named_at`.
-  const gl::Object& of(const TextureSource& source, const Location& named_at, Blend blend);
-  const gl::Object& of(const Look& look) { return of(look.texture, look.texture_where, look.blend); }
+  const SharedTexture& of(const TextureSource& source, const Location& named_at, Blend blend);
 
  private:
-  struct Loaded {
-    std::shared_ptr<const gl::Object> texture;
-    std::optional<size_t> fingerprint;  // of its file's bytes; none if it must always be read again
-  };
-  using Cache = std::map<std::pair<TextureSource, bool>, Loaded>;  // and whether the file is premultiplied
+  // By their source, whether the file is premultiplied, and a hash of its bytes.
+  using Pool = std::map<std::tuple<TextureSource, bool, size_t>, std::weak_ptr<const gl::Object>>;
 
-  Cache loaded_;
-  Cache inherited_;
+  std::map<std::pair<TextureSource, bool>, SharedTexture> loaded_;
+  std::shared_ptr<Pool> pool_ = std::make_shared<Pool>();
 };
 
 }  // namespace polymote::render

@@ -62,6 +62,7 @@ UserShader::UserShader(std::filesystem::path file, std::span<const Param> params
   std::string body;
   for (std::string_view rest = text; !rest.empty();) {
     const std::string_view token = take_token(rest);
+    uses_time_ |= token == "time";
     std::string_view ahead = rest;
     if (token == "params") take_any_of(ahead, " \t");
     if (token != "params" || take(ahead, 1) != ".") {

@@ -24,6 +24,9 @@ class UserShader {
   /// For each element of pm_params, its index among the effect's params.
   std::span<const size_t> params_used() const { return used_; }
 
+  /// False if it cannot read `p.time`.
+  bool uses_time() const { return uses_time_; }
+
   /// The first error in a driver's log, at the user's line.
   Error error_from(std::string_view log) const;
 
@@ -33,6 +36,7 @@ class UserShader {
   std::filesystem::path file_;
   std::string source_;
   std::vector<size_t> used_;
+  bool uses_time_ = false;
 };
 
 }  // namespace polymote::render

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <glm/gtc/matrix_access.hpp>
 #include <glm/gtc/matrix_transform.hpp>
 
 namespace polymote::render {
@@ -36,9 +37,15 @@ Viewpoint::Viewpoint(const View& view, const Camera& camera, double time, Size p
     to_clip = glm::infinitePerspective(camera.fov, shape, camera.distance * near_share) * to_eye;
     depth_scale = static_cast<float>(camera.distance * near_share);
   }
+  picture_x = right;
+  picture_y = up;
+  half_picture = half_view / (2 * half_view.y / static_cast<float>(size.height));
+  focal_length = glm::length(glm::vec3(glm::row(to_clip, 1))) * static_cast<float>(size.height) / 2;
 
   if (view.ground && (orthographic ? camera.pitch > 0 : eye.y > view.ground->height)) ground = view.ground;
 }
+
+bool Viewpoint::mirrors() const { return glm::dot(glm::cross(picture_x, picture_y), glm::cross(right, up)) < 0; }
 
 void Viewpoint::apply(const gl::Program& program) const {
   program.set("eye", eye);
@@ -52,6 +59,8 @@ void Viewpoint::apply(const gl::Program& program) const {
   program.set("target_distance", distance);
   program.set("pm_orthographic", static_cast<int>(orthographic));
   program.set("pm_depth_scale", depth_scale);
+  program.set("pm_depth_plane", std::span(&depth_plane, 1));
+  program.set("pm_near_depth", near_depth);
   program.set("pm_stage_depth", static_cast<int>(stage_depth_unit));
   program.set("has_ground", static_cast<int>(ground.has_value()));
   program.set("ground_height", static_cast<float>(ground.value_or(Ground{}).height));

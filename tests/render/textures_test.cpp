@@ -157,7 +157,7 @@ TEST_F(TextureCache, DecodesAFileOnceHoweverItIsSpelt) {
   std::filesystem::create_directory_symlink("art", folder.path() / "link");
 
   render::Textures textures;
-  const auto name_of = [&](const std::filesystem::path& path) { return textures.of(path, {}, Blend::alpha).name(); };
+  const auto name_of = [&](const std::filesystem::path& path) { return textures.of(path, {}, Blend::alpha)->name(); };
   const unsigned first = name_of(file);
   folder.write("art/a.png", "a second decoding would fail");
   EXPECT_EQ(name_of(folder.path() / "link/a.png"), first);

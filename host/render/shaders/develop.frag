@@ -5,12 +5,6 @@ uniform float bloom;
 in vec2 uv;
 out vec4 color;
 
-// An ordered pattern of under half a level: it breaks up bands, and leaves a colour that eight bits hold as it is.
-float dither() {
-  ivec2 odd = ivec2(gl_FragCoord.xy) & 1;
-  return (float(2 * (odd.x ^ odd.y) + odd.y) - 1.5) / (4.0 * 255.0);
-}
-
 vec4 bloomed(vec4 light, float share) { return blooms ? mix(light, texture(halo, uv), share) : light; }
 
 // A halo that reached the edge of a cut-out would show the frame as a rectangle. Squared, the fade is even in sRGB.

@@ -2,6 +2,8 @@
 // any side. Names here begin with pm_, since a user's shader may be linked with them.
 uniform sampler2D pm_image;
 uniform vec2 pm_blend;  // 1 if it covers, and 1 if its alpha is straight
+uniform vec2 pm_origin;
+uniform float pm_handedness;  // -1 if the projection mirrors the picture, and so swaps a ribbon's sides
 uniform float pm_soft;
 uniform float pm_time;
 
@@ -31,7 +33,8 @@ float pm_taken_over(vec2 offset, vec2 hand_over, float at_round_end) {
 }
 
 void main() {
-  vec2 from = gl_FragCoord.xy - pm_ends.xy;
+  vec2 pixel = gl_FragCoord.xy - pm_origin;
+  vec2 from = pixel - pm_ends.xy;
   vec2 run = pm_ends.zw - pm_ends.xy;
   float on_picture = clamp(dot(from, run) / dot(run, run), 0.0, 1.0);
   float in_space = on_picture * pm_sizes.w / mix(pm_sizes.z, pm_sizes.w, on_picture);
@@ -39,7 +42,7 @@ void main() {
   float gap = length(from - on_picture * run);
   float radius = mix(pm_sizes.x, pm_sizes.y, on_picture);
   float drawn = max(radius, pm_least_radius);
-  float across = (run.x * from.y > run.y * from.x ? -gap : gap) / drawn;
+  float across = pm_handedness * (run.x * from.y > run.y * from.x ? -gap : gap) / drawn;
   vec2 uv = vec2(mix(pm_spans.x, pm_spans.y, in_space), 0.5 + 0.5 * across);
 
   vec4 color = mix(pm_old_color, pm_new_color, in_space);
@@ -60,7 +63,7 @@ void main() {
 
   // Shares of light add up, while shares of cover must multiply up.
   float share = max(pm_taken_over(from, pm_hand_overs.xy, 1.0) -
-                        pm_taken_over(gl_FragCoord.xy - pm_ends.zw, pm_hand_overs.zw, 0.0), 0.0);
+                        pm_taken_over(pixel - pm_ends.zw, pm_hand_overs.zw, 0.0), 0.0);
 #if PM_COVERS
   float cover = clamp(color.a, 0.01, 0.999);
   share = (1.0 - pow(1.0 - cover, share)) / cover;

@@ -1,6 +1,7 @@
 // One corner of the rectangle round the segment from a Joint to the next.
 uniform samplerBuffer pm_joints;
 uniform bool pm_mirrored;
+uniform vec2 pm_half_picture;
 
 const float brightest = 1e4;
 const vec4 most_color = vec4(brightest, brightest, brightest, 1.0);
@@ -53,8 +54,7 @@ void main() {
   gl_ClipDistance[0] = height;
   // The place on the picture comes from the joint, so that it is the very one that ribbon.frag measures from.
   vec4 clip = to_clip * vec4(position, 1.0);
-  vec2 half_picture = half_view / pixel_angle;
-  gl_Position = vec4((((ahead ? to.pixel.xy : from.pixel.xy) + offset) / half_picture - 1.0) * clip.w, clip.zw);
+  gl_Position = vec4((((ahead ? to.pixel.xy : from.pixel.xy) + offset) / pm_half_picture - 1.0) * clip.w, clip.zw);
 
   if (from.shape.w == 0.0) {
     gl_ClipDistance[0] = -1.0;

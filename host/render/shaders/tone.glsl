@@ -7,6 +7,12 @@ vec3 encode(vec3 linear) {
   return mix(1.055 * pow(max(linear, 1e-6), vec3(1.0 / 2.4)) - 0.055, 12.92 * linear, lessThan(linear, vec3(0.0031308)));
 }
 
+// An ordered pattern of under half a level: it breaks up bands, and leaves a colour that eight bits hold as it is.
+float dither() {
+  ivec2 odd = ivec2(gl_FragCoord.xy) & 1;
+  return (float(2 * (odd.x ^ odd.y) + odd.y) - 1.5) / (4.0 * 255.0);
+}
+
 // `surface` is how much of the light's peak comes from surfaces.
 vec3 show(vec3 light, float surface) {
   float knee = clamp(surface, 0.6, 0.9999);

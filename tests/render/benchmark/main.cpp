@@ -66,8 +66,8 @@ void measure(const Case& each) {
   const View& view = instance.description().view;
   Textures textures;
   Programs programs;
-  Sprites sprites(std::array{&instance.description()}, textures, programs,
-                  [](const Diagnostic& cut) { throw Error(cut); });
+  Sprites sprites([](const Diagnostic& cut) { throw Error(cut); });
+  sprites.add(std::array{&instance.description()}, textures, programs);
 
   std::vector<Layer> layers;
   std::vector<double> times;
