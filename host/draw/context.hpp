@@ -1,0 +1,40 @@
+// The game's OpenGL context: which one it is, and what state it has beyond that of OpenGL 3.3 core.
+#pragma once
+
+#include <vector>
+
+#include "render/gl.hpp"
+
+namespace polymote::draw {
+
+class Context {
+ public:
+  /// The current one. Throws Refusal if there is none, or it is too old.
+  Context();
+
+  bool is_current() const { return ask_ != nullptr ? ask_() == handle_ : epoxy_gl_version() != 0; }
+  /// Throws Refusal.
+  void require_current() const;
+
+  bool has_clip_control = false;
+  bool has_indexed_blending = false;
+  bool has_pausing_feedback = false;
+  GLint draw_buffers = 0;
+  GLint longest_side = 0;          // of a framebuffer
+  std::vector<GLenum> hindrances;  // what must be disabled while particles are drawn; at most 64
+
+ private:
+  void identify();
+  void list_hindrances();
+
+  void* (*ask_)() = nullptr;  // gives the current context; null if this is neither GLX's nor EGL's
+  void* handle_ = nullptr;
+};
+
+inline GLint integer(GLenum name) {
+  GLint value = 0;
+  glGetIntegerv(name, &value);
+  return value;
+}
+
+}  // namespace polymote::draw
