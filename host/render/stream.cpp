@@ -12,7 +12,10 @@ void* Stream::open_bytes(size_t bytes) {
   close();
   glBindBuffer(GL_TEXTURE_BUFFER, buffer_.name());
   if (bytes > capacity_) {
-    capacity_ = bytes + bytes / 4;
+    // Mesa's software driver compiles a shader again for a buffer whose size differs in kind: a tiny one, say. With
+    // these bits set, all are alike to it.
+    constexpr size_t alike = 0x300;
+    capacity_ = (bytes + bytes / 4) | alike;
     glBufferData(GL_TEXTURE_BUFFER, static_cast<GLsizeiptr>(capacity_), nullptr, GL_STREAM_DRAW);
     bind(0);
     glTexBuffer(GL_TEXTURE_BUFFER, format_, buffer_.name());

@@ -8,3 +8,9 @@ target_compile_definitions(draw_tests PRIVATE GLFW_INCLUDE_NONE)
 add_executable(draw_benchmark benchmark/main.cpp)
 target_link_libraries(draw_benchmark PRIVATE polymote_renderer polymote_render glm::glm PkgConfig::epoxy)
 set_target_properties(draw_benchmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+
+# Mesa offers OpenGL 4.5 unless told otherwise, and the renderer takes other paths without its extensions.
+add_test(NAME draw.OnPlainOpenGl33 COMMAND draw_tests --gtest_filter=Framebuffers.AnOrdinary*:GameCamera.SoftEdges*)
+set(absent "-GL_ARB_clip_control -GL_ARB_draw_buffers_blend -GL_ARB_transform_feedback2 -GL_ARB_sample_shading")
+set_tests_properties(draw.OnPlainOpenGl33 PROPERTIES
+  ENVIRONMENT "MESA_GL_VERSION_OVERRIDE=3.3;MESA_EXTENSION_OVERRIDE=${absent} -GL_ARB_ES3_compatibility")

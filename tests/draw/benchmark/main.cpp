@@ -56,7 +56,7 @@ void measure(const char* file, const Case& each) {
   }
   const double first = times.front();
   std::sort(times.begin(), times.end());
-  fmt::print("| {} | {:.0f} | {:.3g} | {:.3g} |\n", each.name, preparing, first, times[frames / 2]);
+  fmt::print("| {} | {:.0f} | {:.2f} | {:.2f} |\n", each.name, preparing, first, times[frames / 2]);
 }
 
 }  // namespace
