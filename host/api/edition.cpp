@@ -40,7 +40,7 @@ EffectDescription Edition::describe(Plugins& plugins) const {
     auto chosen = recipe.languages.find(emitter.name);
     if (chosen == recipe.languages.end()) chosen = recipe.languages.find("");
     if (emitter.script.empty() || chosen == recipe.languages.end()) continue;
-    emitter.script = script_in(plugin_named(plugins, chosen->second), emitter.script);
+    emitter.script = script_in(plugin_named(plugins, chosen->second).file_extension(), emitter.script);
   }
   require_scripts(description);
   return description;

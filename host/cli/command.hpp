@@ -27,6 +27,7 @@ struct Option {
   std::function<void(const std::string&)> accept;  // called for each use; throws UsageError
   bool required = false;
   bool repeats = false;
+  std::string implied;  // the value if none follows the name; empty if one must
 };
 
 struct Syntax {
@@ -52,6 +53,7 @@ std::unique_ptr<Command> render_command();
 std::unique_ptr<Command> simulate_command();
 std::unique_ptr<Command> check_command();
 std::unique_ptr<Command> compare_command();
+std::unique_ptr<Command> bench_command();
 std::unique_ptr<Command> plugins_command();
 std::unique_ptr<Command> plugins_test_command();
 std::unique_ptr<Command> list_command();

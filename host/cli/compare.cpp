@@ -147,7 +147,7 @@ class Compare final : public Command {
     for (const Plugin& plugin : plugins.loaded()) {
       SceneDescription scene = versions.front().description;
       for (const ScriptUse& script : script_uses(scene)) {
-        if (!script.file.empty()) script.file = script_in(plugin, script.file);
+        if (!script.file.empty()) script.file = script_in(plugin.file_extension(), script.file);
       }
       const auto scripts = scripts_of(scene);
       if (scripts == scripts_of(versions.front().description)) continue;

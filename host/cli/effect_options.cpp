@@ -88,7 +88,7 @@ void require_script_of(const std::string& owner, SceneDescription& scene) {
 }
 
 void swap_script(const ScriptUse& script, const Plugin& plugin) {
-  const fs::path written = std::exchange(script.file, script_in(plugin, script.file));
+  const fs::path written = std::exchange(script.file, script_in(plugin.file_extension(), script.file));
   if (script.file == written) return;
   try {
     require_file(script.file, "script", script.where);

@@ -1,37 +1,22 @@
 // Runs a check in a child process, and keeps what it had to say even if it crashes or hangs.
 #pragma once
 
-#include <algorithm>
-#include <array>
 #include <functional>
 #include <string>
-#include <string_view>
 
+#include "base/child_process.hpp"
 #include "conformance/suite.hpp"
 
 namespace polymote::conformance {
 
 /// What a check writes down as it goes. It is plain data, since it lies in memory that the parent shares.
 struct Journal {
-  class Text {
-   public:
-    Text& operator=(std::string_view text) {
-      length_ = text.copy(bytes_.data(), bytes_.size());
-      return *this;
-    }
-    std::string text() const { return {bytes_.data(), std::min(length_, bytes_.size())}; }
-
-   private:
-    std::array<char, 2048> bytes_{};
-    size_t length_ = 0;
-  };
-
-  Text activity;  // "loading sum.lua"
-  Text script;
+  SharedText activity;  // "loading sum.lua"
+  SharedText script;
   Verdict verdict = Verdict::passed;
-  Text expected;
-  Text found;
-  Text advice;
+  SharedText expected;
+  SharedText found;
+  SharedText advice;
 };
 
 struct ChildRun {

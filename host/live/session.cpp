@@ -96,7 +96,7 @@ SceneDescription Session::described(const Source& source, const Choices& choices
     const Plugin* const plugin = runtime_.plugins.for_language(language);
     if (plugin == nullptr)
       throw Error({}, fmt::format("there is no plugin for '{}'; {}", language, runtime_.plugins.describe()));
-    if (script != nullptr) *script = script_in(*plugin, *script);
+    if (script != nullptr) *script = script_in(plugin->file_extension(), *script);
   }
   for (const auto& [knob, turned] : choices.knobs) turn_knob(description, knob, turned.numbers);
   return description;
@@ -278,7 +278,7 @@ std::vector<std::string> Session::languages(const Owner& owner) {
   for (const Plugin& plugin : runtime_.plugins.loaded()) {
     std::error_code ignored;
     const bool allowed = runtime_.options.allow_trusted || !plugin.trusted();
-    if (allowed && exists(script_in(plugin, *script), ignored)) found.emplace_back(plugin.language());
+    if (allowed && exists(script_in(plugin.file_extension(), *script), ignored)) found.emplace_back(plugin.language());
   }
   return found;
 }

@@ -23,17 +23,6 @@ template <class... Arguments>
   throw Error({}, fmt::format(why, std::forward<Arguments>(arguments)...));
 }
 
-std::vector<fs::path> libraries_in(const fs::path& folder) {
-  std::vector<fs::path> files;
-  std::error_code error;
-  for (fs::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
-    if (lower_case(entry->path().extension().string()) == ".so") files.push_back(entry->path());
-  }
-  if (error) reject("the folder cannot be listed: {}", error.message());
-  std::sort(files.begin(), files.end());
-  return files;
-}
-
 /// dlopen maps segments without checking that the file holds them, so a half-copied library would raise SIGBUS.
 void check_whole_library(const fs::path& file) {
   std::error_code error;
@@ -116,6 +105,17 @@ void admit(const fs::path& file, std::vector<Plugin>& loaded) {
 
 }  // namespace
 
+std::vector<fs::path> libraries_in(const fs::path& folder) {
+  std::vector<fs::path> files;
+  std::error_code error;
+  for (fs::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
+    if (lower_case(entry->path().extension().string()) == ".so") files.push_back(entry->path());
+  }
+  if (error) reject("the folder cannot be listed: {}", error.message());
+  std::sort(files.begin(), files.end());
+  return files;
+}
+
 Plugin::Plugin(fs::path file, const pm_plugin& table) : file_(std::move(file)), table_(&table) {}
 
 IScriptEngine& Plugin::engine() {
@@ -123,7 +123,7 @@ IScriptEngine& Plugin::engine() {
   return *engine_;
 }
 
-Plugins::Plugins(std::span<const fs::path> folders) {
+Plugins::Plugins(std::span<const fs::path> folders, std::span<const fs::path> files) {
   const auto attempt = [this](const fs::path& path, const auto& work) {
     try {
       work();
@@ -131,11 +131,11 @@ Plugins::Plugins(std::span<const fs::path> folders) {
       rejected_.push_back({path, error.what()});
     }
   };
-  for (const fs::path& folder : folders) {
-    std::vector<fs::path> files;
-    attempt(folder, [&] { files = libraries_in(folder); });
-    for (const fs::path& file : files) attempt(file, [&] { admit(file, loaded_); });
-  }
+  const auto open = [&](std::span<const fs::path> libraries) {
+    for (const fs::path& file : libraries) attempt(file, [&] { admit(file, loaded_); });
+  };
+  open(files);
+  for (const fs::path& folder : folders) attempt(folder, [&] { open(libraries_in(folder)); });
 }
 
 Plugin* Plugins::for_language(std::string_view language) { return find(loaded_, &Plugin::language, language); }

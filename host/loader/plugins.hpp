@@ -43,10 +43,13 @@ struct RejectedPlugin {
   std::string reason;
 };
 
+/// Its `*.so`, in the order in which they are opened. Throws Error.
+std::vector<std::filesystem::path> libraries_in(const std::filesystem::path& folder);
+
 class Plugins {
  public:
-  /// Opens every `*.so` in the folders. The first plugin for a language wins.
-  explicit Plugins(std::span<const std::filesystem::path> folders);
+  /// Opens the files, and then every `*.so` in the folders. The first plugin for a language wins.
+  explicit Plugins(std::span<const std::filesystem::path> folders, std::span<const std::filesystem::path> files = {});
 
   std::span<Plugin> loaded() { return loaded_; }
   std::span<const RejectedPlugin> rejected() const { return rejected_; }

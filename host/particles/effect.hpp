@@ -88,6 +88,8 @@ struct InstanceOptions {
   bool timed = false;
   /// One for each of the effect's, or none for the values in its file. A successor ignores them.
   std::span<const double> params;
+  /// Multiplies each emitter's rates and capacity, whether the file or the script sets them. Scripts do not see it.
+  double density = 1;
 };
 
 /// One playing of an effect, with script state and params of its own. The effect outlives it.

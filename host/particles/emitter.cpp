@@ -30,6 +30,7 @@ bool has_finite_position(const Columns& particles, size_t row) {
 Emitter::Emitter(EmitterPlan& plan, const Household& household, const Succession<Emitter>* succession)
     : plan_(plan),
       params_(household.params),
+      density_(household.options.density),
       record_(plan.description),
       set_up_(record_),
       journey_(plan.description, emitter_key(household.seed, plan.description.name), record_.position,
@@ -51,10 +52,12 @@ Emitter::Emitter(EmitterPlan& plan, const Household& household, const Succession
     record_.take_changes(succession->from.set_up_, set_up_);
   }
   ticks_ = defines(Hook::tick);
+  capacity_ =
+      static_cast<size_t>(std::min<double>(std::ceil(static_cast<double>(record_.capacity) * density_), max_capacity));
   journey_.begin({}, options.pose, options.pose);
-  births_.set_rate(record_.rate, household.time);
+  births_.set_rate(dense(record_.rate), household.time);
   if (Trails::wanted(plan.description)) {
-    trails_.emplace(plan.description, static_cast<size_t>(record_.capacity), plan.effect.steps_per_second);
+    trails_.emplace(plan.description, capacity_, plan.effect.steps_per_second);
     particles_.use(extra::trail, 1);
   }
   if (options.keep_history || trails_) particles_.use(extra::history, history_fields.size());
@@ -81,10 +84,10 @@ void Emitter::make_executors(const Obstacles* obstacles) {
 
 void Emitter::reserve() {
   try {
-    particles_.reserve(static_cast<size_t>(record_.capacity));
+    particles_.reserve(capacity_);
   } catch (const std::bad_alloc&) {
     throw Error(plan_.description.where,
-                fmt::format("there is not enough memory for {} particles; lower the capacity", record_.capacity));
+                fmt::format("there is not enough memory for {} particles; lower the capacity", capacity_));
   }
 }
 
@@ -115,11 +118,11 @@ void Emitter::tick(const Step& step, const Pose& from, const Pose& to) {
   }
   if (ticks_) {
     call(Hook::tick, Stream::tick);
-    births_.set_rate(record_.rate, step.start);
+    births_.set_rate(dense(record_.rate), step.start);
   }
   journey_.settle();
   const Vector travel = record_.per_metre > 0 ? journey_.travel() : Vector{};
-  births_.set_travel(record_.per_metre, std::sqrt(dot(travel, travel)), step);
+  births_.set_travel(dense(record_.per_metre), std::sqrt(dot(travel, travel)), step);
 }
 
 void Emitter::advance() {
@@ -214,6 +217,7 @@ void Emitter::move(Phase phase, size_t first_row) {
     if (host_->stages().variant().on_hit) watch = time(Hook::on_hit);
     raised = collisions_->resolve(rows, raised, journey_);
   }
+  watch = Stopwatch(nullptr);
   if (raised != 0) remove_flagged(first_row);
 }
 

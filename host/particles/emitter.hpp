@@ -67,7 +67,8 @@ class Emitter {
   void carry_on_from(const Emitter& earlier, double time);
 
   Stopwatch time(Hook hook) { return Stopwatch(timed_ ? &seconds_[static_cast<size_t>(hook)] : nullptr); }
-  size_t room() const { return std::max(static_cast<size_t>(record_.capacity), particles_.size()) - particles_.size(); }
+  double dense(double rate) const { return std::min(rate * density_, max_rate); }
+  size_t room() const { return std::max(capacity_, particles_.size()) - particles_.size(); }
   Rows admit(uint64_t births);
   void set_start_values(Rows rows);
   void initialise(Rows rows, const Slots& slots, const Pass* placing);
@@ -77,6 +78,7 @@ class Emitter {
 
   EmitterPlan& plan_;
   std::span<const double> params_;
+  double density_;
   EmitterRecord record_;
   EmitterRecord set_up_;  // as `setup` left it
   Journey journey_;
@@ -90,6 +92,7 @@ class Emitter {
   std::optional<Trails> trails_;
 
   // These wait for `setup`.
+  size_t capacity_ = 0;
   HostPasses* host_ = nullptr;
   std::optional<Executor> init_;
   std::optional<Executor> update_;

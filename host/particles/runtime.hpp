@@ -27,13 +27,14 @@ struct RuntimeOptions {
   DiagnosticSink stuck = [](const Diagnostic&) {};
   Threads::Lent parallel_for;
   std::vector<LentFunction> functions;
+  std::vector<std::filesystem::path> plugin_files;  // beside those in `plugin_folders`
 };
 
 /// It outlives its effects. One thread at a time may use it and them.
 struct Runtime {
   explicit Runtime(RuntimeOptions settings)
       : options(std::move(settings)),
-        plugins(options.plugin_folders),
+        plugins(options.plugin_folders, options.plugin_files),
         threads(options.threads, options.parallel_for),
         functions(options.functions),
         watchdog({.seconds = options.time_limit}, options.stuck) {}

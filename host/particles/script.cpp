@@ -49,9 +49,9 @@ Plugin& plugin_for(Runtime& runtime, const std::filesystem::path& script, const 
   return *plugin;
 }
 
-std::filesystem::path script_in(const Plugin& plugin, const std::filesystem::path& script) {
-  if (lower_case(script.extension().string()) == plugin.file_extension()) return script;
-  return as_saved(std::filesystem::path(script).replace_extension(plugin.file_extension()));
+std::filesystem::path script_in(std::string_view extension, const std::filesystem::path& script) {
+  if (lower_case(script.extension().string()) == extension) return script;
+  return as_saved(std::filesystem::path(script).replace_extension(extension));
 }
 
 Script::Script(Plugin& plugin, std::filesystem::path file, const pm_environment& environment, Runtime& runtime,

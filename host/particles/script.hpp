@@ -16,8 +16,8 @@ namespace polymote {
 /// The plugin that runs this script. Throws Error if there is none, or the runtime's options refuse it.
 Plugin& plugin_for(Runtime& runtime, const std::filesystem::path& script, const Location& named_at);
 
-/// The script's twin in the plugin's language.
-std::filesystem::path script_in(const Plugin& plugin, const std::filesystem::path& script);
+/// The script's twin in the language that has this extension.
+std::filesystem::path script_in(std::string_view extension, const std::filesystem::path& script);
 
 class Script : private CallContext {
  public:

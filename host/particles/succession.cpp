@@ -63,7 +63,7 @@ void Emitter::borrow_script(const Emitter& earlier) {
 void Emitter::carry_on_from(const Emitter& earlier, double time) {
   const EmitterDescription& before = earlier.plan_.description;
   births_.carry_on_from(earlier.births_, time);
-  births_.set_rate(record_.rate, time);
+  births_.set_rate(dense(record_.rate), time);
   requests_.carry_on_from(earlier.requests_);
   next_id_ = earlier.next_id_;
   dropped_ = earlier.dropped_;

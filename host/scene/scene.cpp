@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/files.hpp"
+#include "base/stopwatch.hpp"
 #include "base/text.hpp"
 #include "particles/slips.hpp"
 #include "particles/triple.hpp"
@@ -48,7 +49,10 @@ void Scene::guarded(Object& object, const Work& work) {
 }
 
 Scene::Scene(Runtime& runtime, SceneDescription description, SceneOptions options)
-    : runtime_(runtime), description_(std::move(description)), keyboard_(std::move(options.keys)) {
+    : runtime_(runtime),
+      description_(std::move(description)),
+      keyboard_(std::move(options.keys)),
+      timed_(options.timed) {
   load_effects(options);
   play_lone_effect(options);
   for (const ObjectDescription& object : description_.objects) objects_.emplace_back(object, solids_);
@@ -80,8 +84,10 @@ void Scene::load_effects(const SceneOptions& options) {
 }
 
 InstanceOptions Scene::instance_options(const SceneOptions& options) const {
-  return {
-      .keep_history = options.keep_history, .obstacles = solids_.empty() ? nullptr : &solids_, .timed = options.timed};
+  return {.keep_history = options.keep_history,
+          .obstacles = solids_.empty() ? nullptr : &solids_,
+          .timed = options.timed,
+          .density = options.density};
 }
 
 void Scene::play_lone_effect(const SceneOptions& options) {
@@ -125,9 +131,8 @@ void Scene::stop(Object& object, Diagnostic fault) {
   }
 }
 
-bool Scene::step() {
-  const double dt = 1 / description_.steps_per_second;
-  keyboard_.begin_step(time());
+void Scene::update_behaviours(double dt) {
+  const Stopwatch watch(timed_ ? &behaviour_seconds_ : nullptr);
   for (size_t i = 0; i < objects_.size(); ++i) {
     Object& object = objects_[i];
     if (i + 2 < objects_.size()) prefetch(&objects_[i + 2]);
@@ -135,6 +140,12 @@ bool Scene::step() {
     object.body.begin_step();
     if (object.behaviour && !object.stopped) guarded(object, [&] { object.behaviour->update(steps_, dt); });
   }
+}
+
+bool Scene::step() {
+  const double dt = 1 / description_.steps_per_second;
+  keyboard_.begin_step(time());
+  update_behaviours(dt);
   // Only now are all the solids where this step leaves them.
   for (Object& object : objects_) {
     object.body.get_clear();

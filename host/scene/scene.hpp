@@ -26,6 +26,7 @@ struct SceneOptions {
   std::vector<KeyChange> keys;  // to replay, in the order of time
   bool timed = false;           // as in InstanceOptions
   TierOf tier_of;               // in place of `tier`, if it is set
+  double density = 1;           // as in InstanceOptions
 };
 
 struct Object {
@@ -76,6 +77,9 @@ class Scene {
   /// Whether an error has stopped any behaviour.
   bool any_stopped() const { return !faults_.empty(); }
 
+  /// Spent so far in the behaviours' `update`, if SceneOptions::timed is set.
+  double behaviour_seconds() const { return behaviour_seconds_; }
+
   const SceneDescription& description() const { return description_; }
   const std::deque<Object>& objects() const { return objects_; }
   /// By object, then in the order of the file.
@@ -101,6 +105,7 @@ class Scene {
   template <class Work>
   void guarded(Object& object, const Work& work);
   void stop(Object& object, Diagnostic fault);
+  void update_behaviours(double dt);
   void move_focus(double dt);
 
   Runtime& runtime_;
@@ -114,6 +119,8 @@ class Scene {
   std::map<std::string, size_t> faults_;  // how many objects each has stopped
   FileSet reviewed_;                      // behaviours whose slips have been warned of
   uint64_t steps_ = 0;
+  bool timed_;
+  double behaviour_seconds_ = 0;
   Vector earlier_focus_{};
   Vector focus_{};
 };

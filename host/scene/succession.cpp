@@ -13,7 +13,8 @@ Scene::Scene(Runtime& runtime, SceneDescription description, const SceneOptions&
       description_(std::move(description)),
       keyboard_(succession.from.keyboard_),
       steps_(rescaled_steps(succession.from.steps_, succession.from.description_.steps_per_second,
-                            description_.steps_per_second)) {
+                            description_.steps_per_second)),
+      timed_(options.timed) {
   const Scene& earlier = succession.from;
   load_effects(options);
   if (description_.lone_effect && earlier.lone_effect_) {

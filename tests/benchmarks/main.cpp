@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "benchmarks/hand_written/workloads.hpp"
 #include "benchmarks/race.hpp"
 #include "effect/read_effect.hpp"
+#include "hand_written/workloads.hpp"
 
 namespace polymote::benchmark {
 namespace {
@@ -168,7 +168,7 @@ class Benchmark {
         enter(fmt::format("{}, jit, {}", language->language(), precisions[i]), in_language(effect, *language),
               Tier::jit);
       }
-      effect.emitters[0].script = fmt::format("{}/{}_{}.so", POLYMOTE_NATIVE_DIR, name, precisions[i]);
+      effect.emitters[0].script = fmt::format("{}/{}{}.so", POLYMOTE_WORKLOAD_DIR, name, i == 0 ? "" : ".fast");
       enter(fmt::format("hand-written, {}", precisions[i]), effect, Tier::automatic);
       labels.push_back(fmt::format("hand-written update alone, {}", precisions[i]));
       runners.push_back(bare_runner(*by_hand[i], players.front().particles()));

@@ -7,10 +7,10 @@ from pathlib import Path
 # A folder of host/ may include itself and those before it.
 LAYERS = [
     "include", "base", "loader", "kernel", "backends", "effect", "particles", "scene", "live", "api", "render",
-    "draw", "bake", "viewer", "conformance", "cli",
+    "draw", "bake", "viewer", "conformance", "bench", "cli",
 ]
 FIRST_TO_DRAW = LAYERS.index("render")
-CLIENTS = ["plugins", "scripts", "examples"]
+CLIENTS = ["plugins", "scripts", "bench", "examples"]
 
 SUFFIXES = {".c", ".h", ".cpp", ".hpp", ".inc"}
 INCLUDE = re.compile(r'\s*#\s*include\s*["<]([^">]+)[">]')

@@ -4,4 +4,4 @@ target_include_directories(polymote_test_support PUBLIC ${PROJECT_SOURCE_DIR}/te
 target_link_libraries(polymote_test_support PUBLIC polymote_particles)
 target_compile_definitions(polymote_test_support PUBLIC POLYMOTE_PLUGIN_DIR="${POLYMOTE_PLUGIN_DIR}")
 set_source_files_properties(overhead.cpp PROPERTIES
-  COMPILE_DEFINITIONS POLYMOTE_WORKLOAD_DIR="${PROJECT_SOURCE_DIR}/tests/benchmarks/workloads")
+  COMPILE_DEFINITIONS POLYMOTE_WORKLOAD_DIR="${PROJECT_SOURCE_DIR}/bench/workloads")

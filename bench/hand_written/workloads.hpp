@@ -18,6 +18,8 @@ struct Workload {
   size_t drawn;
   std::array<std::array<double, 2>, 6> ranges;
   void (*update)(const Fields& fields, size_t rows, double dt);
+  /// For newborns, each with its own share of the step.
+  void (*first_update)(const Fields& fields, size_t rows, const double* dts);
 };
 
 /// The exact ones give the scripts' bits. The fast ones work in float32, and fuse multiplies and adds.

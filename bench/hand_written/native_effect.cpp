@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <new>
 
-#include "benchmarks/hand_written/workloads.hpp"
+#include "workloads.hpp"
 
 namespace polymote::hand_written {
 namespace {
@@ -42,24 +42,29 @@ const char* init(void* state, const pm_native_batch* batch) {
   return nullptr;
 }
 
-/// A batch's columns have no padding, so a few rows are done in a copy.
-void update_few(const Fields& fields, size_t rows, double dt) {
+/// A batch's columns have no padding, so its last few rows are done in a copy.
+void update_rest(const void* state, const pm_native_batch* batch, size_t first) {
+  const Fields fields = fields_of(state, batch, first);
+  const size_t rows = batch->count - first;
+  std::array<double, row_multiple> dts{};
+  for (size_t row = 0; row < rows; ++row) dts[row] = pm_number(batch, first + row, 0);
   std::array<std::array<float, row_multiple>, field_names.size()> copy{};
   Fields padded;
   for (size_t i = 0; i < fields.size(); ++i) std::copy_n(fields[i], rows, padded[i] = copy[i].data());
-  workload.update(padded, row_multiple, dt);
+  workload.first_update(padded, row_multiple, dts.data());
   for (size_t i = 0; i < fields.size(); ++i) std::copy_n(padded[i], rows, fields[i]);
 }
 
 const char* update(void* state, const pm_native_batch* batch) {
-  if (batch->numbers[0].stride != 0) {  // newborns, each with its own share of the step
-    for (size_t row = 0; row < batch->count; ++row)
-      update_few(fields_of(state, batch, row), 1, pm_number(batch, row, 0));
-    return nullptr;
+  if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma")) return "this processor lacks AVX2 or FMA";
+  const size_t whole = batch->count - batch->count % row_multiple;
+  const auto* const dts = static_cast<const double*>(batch->numbers[0].data);
+  if (batch->numbers[0].stride == 0) {
+    workload.update(fields_of(state, batch, 0), whole, *dts);
+  } else {
+    workload.first_update(fields_of(state, batch, 0), whole, dts);
   }
-  const size_t rest = batch->count % row_multiple, whole = batch->count - rest;
-  workload.update(fields_of(state, batch, 0), whole, pm_number(batch, 0, 0));
-  if (rest != 0) update_few(fields_of(state, batch, whole), rest, pm_number(batch, 0, 0));
+  if (whole != batch->count) update_rest(state, batch, whole);
   return nullptr;
 }
 

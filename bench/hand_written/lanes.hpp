@@ -42,6 +42,18 @@ struct Lanes {
     });
   }
 
+  /// One time for all rows, or this row's and the following ones'.
+  static Lanes times(double all, size_t /*row*/) { return all; }
+  static Lanes times(const double* column, size_t row) {
+    return each([&] {
+      const double* const first = column + std::exchange(row, row + width);
+      if constexpr (is_exact)
+        return _mm256_loadu_pd(first);
+      else
+        return _mm256_set_m128(_mm256_cvtpd_ps(_mm256_loadu_pd(first + 4)), _mm256_cvtpd_ps(_mm256_loadu_pd(first)));
+    });
+  }
+
   void store(float* column) const {
 #pragma GCC unroll 8
     for (size_t i = 0; i < registers; ++i) {

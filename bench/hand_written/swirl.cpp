@@ -2,8 +2,8 @@
 
 #include <numbers>
 
-#include "benchmarks/hand_written/lanes.hpp"
-#include "benchmarks/hand_written/workloads.hpp"
+#include "lanes.hpp"
+#include "workloads.hpp"
 
 namespace polymote::hand_written {
 namespace {
@@ -78,11 +78,11 @@ V squared(V x, V y, V z) {
   return multiply_add(z, z, multiply_add(y, y, x * x));
 }
 
-template <class V>
-[[gnu::flatten]] void update(const Fields& fields, size_t rows, double seconds) {
+template <class V, class Seconds>
+[[gnu::flatten]] void update(const Fields& fields, size_t rows, Seconds seconds) {
   const auto [xs, ys, zs, vxs, vys, vzs] = fields;
-  const V dt = seconds, slowing = -drag * seconds;
   for (size_t row = 0; row < rows; row += V::rows) {
+    const V dt = V::times(seconds, row), slowing = -drag * dt;
     const V kept = exp(sqrt(squared(V::load(vxs + row), V::load(vys + row), V::load(vzs + row))) * slowing);
     const V x = V::load(xs + row), y = V::load(ys + row), z = V::load(zs + row);
     V push_x = sin(z * 0.7) + cos(y * 1.3), push_y = -1, push_z = sin(y * 0.9) + cos(x * 1.1);
@@ -109,7 +109,7 @@ constexpr decltype(Workload::ranges) ranges{{{-4, 4}, {0, 8}, {-4, 4}}};
 
 }  // namespace
 
-const Workload swirl_exact{3, ranges, update<Exact>};
-const Workload swirl_fast{3, ranges, update<Fast>};
+const Workload swirl_exact{3, ranges, update<Exact>, update<Exact>};
+const Workload swirl_fast{3, ranges, update<Fast>, update<Fast>};
 
 }  // namespace polymote::hand_written

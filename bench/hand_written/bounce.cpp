@@ -1,16 +1,16 @@
-#include "benchmarks/hand_written/lanes.hpp"
-#include "benchmarks/hand_written/workloads.hpp"
+#include "lanes.hpp"
+#include "workloads.hpp"
 
 namespace polymote::hand_written {
 namespace {
 
 constexpr double pull = 9.8, spring = 0.75, table_height = 3.4, table_radius = 2, ground = 0.4;
 
-template <class V>
-[[gnu::flatten]] void update(const Fields& fields, size_t rows, double seconds) {
+template <class V, class Seconds>
+[[gnu::flatten]] void update(const Fields& fields, size_t rows, Seconds seconds) {
   const auto [xs, ys, zs, vxs, vys, vzs] = fields;
-  const V dt = seconds, fall = pull * seconds;
   for (size_t row = 0; row < rows; row += V::rows) {
+    const V dt = V::times(seconds, row), fall = pull * dt;
     const V x = multiply_add(V::load(vxs + row), dt, V::load(xs + row));
     const V z = multiply_add(V::load(vzs + row), dt, V::load(zs + row));
     const V vy = V::load(vys + row) - fall;
@@ -30,7 +30,7 @@ constexpr decltype(Workload::ranges) ranges{{{-4, 4}, {ground, 8}, {-4, 4}, {-0.
 
 }  // namespace
 
-const Workload bounce_exact{6, ranges, update<Lanes<double, 4>>};
-const Workload bounce_fast{6, ranges, update<Lanes<float, 2>>};
+const Workload bounce_exact{6, ranges, update<Lanes<double, 4>>, update<Lanes<double, 4>>};
+const Workload bounce_fast{6, ranges, update<Lanes<float, 2>>, update<Lanes<float, 2>>};
 
 }  // namespace polymote::hand_written

@@ -1,0 +1,33 @@
+# The suite of `polymote bench`: its workloads, and beside them the hand-written versions as native effects.
+set(place share/polymote/workloads)
+set(POLYMOTE_WORKLOAD_DIR ${PROJECT_BINARY_DIR}/${place})
+set(POLYMOTE_WORKLOAD_DIR ${POLYMOTE_WORKLOAD_DIR} PARENT_SCOPE)
+
+file(GLOB files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} workloads/*.*)
+polymote_add_copies(polymote_workloads ${PROJECT_BINARY_DIR}/share/polymote ${files})
+add_dependencies(polymote polymote_workloads)
+if(POLYMOTE_INSTALL)
+  install(FILES ${files} DESTINATION ${place})
+endif()
+
+if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  return()
+endif()
+
+add_library(polymote_hand_written STATIC hand_written/bounce.cpp hand_written/swirl.cpp)
+target_compile_options(polymote_hand_written PRIVATE -mavx2 -mfma)
+target_include_directories(polymote_hand_written INTERFACE .)
+target_link_libraries(polymote_hand_written PRIVATE PkgConfig::SLEEF)
+
+foreach(workload bounce_exact bounce_fast swirl_exact swirl_fast)
+  string(REPLACE _exact "" name ${workload})
+  string(REPLACE _ . name ${name})
+  set(target polymote_${workload})
+  polymote_add_native_effect(${target} NAME ${name} FOLDER ${POLYMOTE_WORKLOAD_DIR} SOURCES hand_written/native_effect.cpp)
+  target_compile_definitions(${target} PRIVATE POLYMOTE_WORKLOAD=${workload})
+  target_link_libraries(${target} PRIVATE polymote_hand_written)
+  add_dependencies(polymote_workloads ${target})
+  if(POLYMOTE_INSTALL)
+    install(TARGETS ${target} LIBRARY DESTINATION ${place})
+  endif()
+endforeach()
