@@ -9,3 +9,5 @@ unused_args = false
 files["examples/classic"] = { ignore = { "111", "112", "113" } }
 -- The conformance suite gives its scripts an environment of its own.
 files["plugins/lua/conformance"] = { read_globals = { "lab", "tuning" }, globals = { "tune", "step", "pair", "total" } }
+-- These are for other hosts.
+files["bench/peers"] = { std = "luajit", globals = { "love" } }

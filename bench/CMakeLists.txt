@@ -31,3 +31,13 @@ foreach(workload bounce_exact bounce_fast swirl_exact swirl_fast)
     install(TARGETS ${target} LIBRARY DESTINATION ${place})
   endif()
 endforeach()
+
+# Those of `./dev bench-peers` that are in C++.
+if(POLYMOTE_TESTS)
+  foreach(peer scalar floor)
+    add_executable(polymote_peer_${peer} peers/${peer}.cpp)
+    set_target_properties(polymote_peer_${peer} PROPERTIES
+      OUTPUT_NAME peer_${peer} RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+  endforeach()
+  target_compile_options(polymote_peer_floor PRIVATE -O3 -mavx2)
+endif()

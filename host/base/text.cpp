@@ -108,6 +108,15 @@ std::string list_of(std::span<const std::string_view> words, std::string_view co
   return list;
 }
 
+std::string csv_cell(std::string_view text) {
+  const size_t first = text.find_first_not_of(" \t\r\n");
+  const bool formula = first != std::string_view::npos && text.find_first_of("=+-@") == first;
+  if (!formula && text.find_first_of(",;\" \t\r\n") == std::string_view::npos) return std::string(text);
+  std::string cell = formula ? "\"'" : "\"";
+  for (const char byte : text) cell.append(byte == '"' ? 2 : 1, byte);
+  return cell + '"';
+}
+
 std::string_view take_line(std::string_view& text) {
   const std::string_view line = text.substr(0, text.find('\n'));
   text.remove_prefix(std::min(line.size() + 1, text.size()));

@@ -17,6 +17,9 @@ std::string printable(std::string_view text, size_t limit = 80);
 /// "a, b and c", with `conjunction` as the last joint.
 std::string list_of(std::span<const std::string_view> words, std::string_view conjunction = "and");
 
+/// A spreadsheet runs a cell that starts with = + - or @ as a formula, even in quotes; an apostrophe keeps it text.
+std::string csv_cell(std::string_view text);
+
 /// Takes the first line off `text`, and gives it without its line end.
 std::string_view take_line(std::string_view& text);
 

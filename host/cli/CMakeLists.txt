@@ -3,7 +3,7 @@ find_package(nlohmann_json REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(polymote ${sources})
-target_link_libraries(polymote PRIVATE polymote_bake polymote_conformance polymote_viewer CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(polymote PRIVATE polymote_bake polymote_bench polymote_conformance polymote_viewer CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 # These two are mostly library templates that run once, and optimising them triples their build time.
 set_source_files_properties(main.cpp json.cpp PROPERTIES COMPILE_OPTIONS -O0)

@@ -8,18 +8,10 @@
 #include <type_traits>
 #include <vector>
 
+#include "base/text.hpp"
+
 namespace polymote::cli {
 namespace {
-
-/// A spreadsheet runs a cell that starts with = + - or @ as a formula, even in quotes; an apostrophe keeps it text.
-std::string text_cell(std::string_view text) {
-  const size_t first = text.find_first_not_of(" \t\r\n");
-  const bool formula = first != std::string_view::npos && text.find_first_of("=+-@") == first;
-  if (!formula && text.find_first_of(",;\" \t\r\n") == std::string_view::npos) return std::string(text);
-  std::string cell = formula ? "\"'" : "\"";
-  for (const char byte : text) cell.append(byte == '"' ? 2 : 1, byte);
-  return cell + '"';
-}
 
 /// The shortest digits that read back as the same value.
 template <class Number>
@@ -55,7 +47,7 @@ std::optional<size_t> column_of(const EmitterDescription& emitter, std::string_v
 void append_rows(std::string& csv, const Playing& playing, size_t index, std::span<const std::string_view> attributes) {
   const EmitterState emitter = playing.instance.emitter(index);
   const Columns& particles = emitter.particles;
-  const std::string name = text_cell(playing.path_of(index));
+  const std::string name = csv_cell(playing.path_of(index));
   std::vector<std::optional<size_t>> attribute_columns;
   for (const std::string_view attribute : attributes) {
     attribute_columns.push_back(column_of(emitter.description, attribute));

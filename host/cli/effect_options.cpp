@@ -28,21 +28,6 @@ void add_once(std::vector<std::string_view>& names, std::string_view name) {
 
 std::string_view kind_of(const SceneDescription& scene) { return scene.lone_effect ? "effect" : "scene"; }
 
-Tier parse_tier(const std::string& text) {
-  std::vector<std::string_view> names;
-  for (const Tier tier : {Tier::automatic, Tier::interpreted, Tier::vector, Tier::jit}) {
-    if (name_of(tier) == lower_case(text)) return tier;
-    names.push_back(name_of(tier));
-  }
-  throw UsageError(fmt::format("this version has no tier '{}'{}", printable(text), advice(text, names)));
-}
-
-Precision parse_precision(const std::string& text) {
-  if (lower_case(text) == "exact") return Precision::exact;
-  if (lower_case(text) == "fast") return Precision::fast;
-  throw UsageError(fmt::format("'{}' is neither exact nor fast", printable(text)));
-}
-
 /// The main thread is still inside the script, so nothing may be unwound or destroyed.
 [[noreturn]] void give_up(const Diagnostic& diagnostic) {
   std::fputs(to_string(diagnostic).c_str(), stderr);
@@ -133,6 +118,21 @@ void set_param(SceneDescription& scene, const std::string& name, double value) {
 
 }  // namespace
 
+Tier parse_tier(const std::string& text) {
+  std::vector<std::string_view> names;
+  for (const Tier tier : {Tier::automatic, Tier::interpreted, Tier::vector, Tier::jit}) {
+    if (name_of(tier) == lower_case(text)) return tier;
+    names.push_back(name_of(tier));
+  }
+  throw UsageError(fmt::format("this version has no tier '{}'{}", printable(text), advice(text, names)));
+}
+
+Precision parse_precision(const std::string& text) {
+  if (lower_case(text) == "exact") return Precision::exact;
+  if (lower_case(text) == "fast") return Precision::fast;
+  throw UsageError(fmt::format("'{}' is neither exact nor fast", printable(text)));
+}
+
 Option plugin_path_option(std::vector<fs::path>& target) {
   return {.names = "--plugin-path",
           .value = "DIR",
@@ -160,11 +160,20 @@ std::vector<Option> EffectOptions::for_every_tier_with(std::vector<Option> own) 
                  .help = "An effect file, a script, a scene, or a bundled effect's name",
                  .accept = [this](const std::string& text) { effect = text; },
                  .required = true});
-  own.push_back({.names = "--lang",
-                 .value = "[EMITTER=]LANGUAGE",
-                 .help = "lua, angelscript, python or native: swaps the scripts' extension",
-                 .accept = [this](const std::string& text) { languages.push_back(parse_language(text)); },
-                 .repeats = true});
+  own.push_back(
+      language_option("[EMITTER=]LANGUAGE", "lua, angelscript, python or native: swaps the scripts' extension"));
+  return for_any_effect_with(std::move(own), "The most threads to use");
+}
+
+Option EffectOptions::language_option(std::string value, std::string help) {
+  return {.names = "--lang",
+          .value = std::move(value),
+          .help = std::move(help),
+          .accept = [this](const std::string& text) { languages.push_back(parse_language(text)); },
+          .repeats = true};
+}
+
+std::vector<Option> EffectOptions::for_any_effect_with(std::vector<Option> own, std::string threads_help) {
   own.push_back({.names = "--set",
                  .value = "NAME=VALUE",
                  .help = "Give a param another value",
@@ -172,7 +181,7 @@ std::vector<Option> EffectOptions::for_every_tier_with(std::vector<Option> own) 
                  .repeats = true});
   own.push_back(file_option("--keys", "Replay these key changes to a scene", keys));
   own.push_back(count_option("--seed", "The seed of the random numbers (0)", seed));
-  own.push_back(count_option("--threads", "The most threads to use", threads, 1, max_threads));
+  own.push_back(count_option("--threads", std::move(threads_help), threads, 1, max_threads));
   own.push_back(plugin_path_option(plugin_paths));
   own.push_back({"--time-limit", "S", "Seconds that one call of a script may take (2)",
                  [this](const std::string& text) { time_limit = parse_time_limit(text); }});
@@ -194,9 +203,13 @@ RuntimeOptions EffectOptions::runtime_options() const {
 SceneDescription EffectOptions::describe(Plugins& plugins) const {
   SceneDescription scene = read_scene(find_effect(effect));
   choose_languages(scene, languages, plugins);
-  for (const auto& [name, value] : params) set_param(scene, name, value);
+  set_params(scene);
   for (EffectDescription& each : scene.effects) each.precision = precision.value_or(each.precision);
   return scene;
+}
+
+void EffectOptions::set_params(SceneDescription& scene) const {
+  for (const auto& [name, value] : params) set_param(scene, name, value);
 }
 
 SceneOptions EffectOptions::scene_options(bool keep_history) const {

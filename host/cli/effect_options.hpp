@@ -27,12 +27,18 @@ struct EffectOptions {
   std::vector<Option> with(std::vector<Option> own);
   /// The same without --tier and --precision, for a command that chooses them itself.
   std::vector<Option> for_every_tier_with(std::vector<Option> own);
+  /// The same without EFFECT and --lang, for a command that plays several effects in several languages.
+  std::vector<Option> for_any_effect_with(std::vector<Option> own, std::string threads_help);
+  Option language_option(std::string value, std::string help);
 
   /// Diagnostics and the scripts' output go to standard error.
   RuntimeOptions runtime_options() const;
 
   /// Finds and reads the effect or scene, and applies --lang, --set and --precision. Throws Error or UsageError.
   SceneDescription describe(Plugins& plugins) const;
+
+  /// Applies --set. Throws UsageError.
+  void set_params(SceneDescription& scene) const;
 
   /// Reads the file of --keys. Throws Error.
   SceneOptions scene_options(bool keep_history = false) const;
@@ -49,6 +55,10 @@ struct EffectOptions {
   bool no_trusted = false;
   double time_limit = RuntimeOptions().time_limit;
 };
+
+/// They throw UsageError.
+Tier parse_tier(const std::string& text);
+Precision parse_precision(const std::string& text);
 
 Option plugin_path_option(std::vector<std::filesystem::path>& target);
 

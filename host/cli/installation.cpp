@@ -33,6 +33,8 @@ std::vector<fs::path> plugin_folders(std::vector<fs::path> first) {
   return first;
 }
 
+fs::path workloads_folder() { return prefix() / "share/polymote/workloads"; }
+
 std::vector<std::string> bundled_effects() {
   std::vector<std::string> names;
   std::error_code ignored;

@@ -20,7 +20,7 @@ using Commands = std::vector<std::unique_ptr<Command>>;
 /// In the order that --help shows them.
 Commands all_commands() {
   Commands commands;
-  for (const auto make : {run_command, render_command, simulate_command, check_command, compare_command,
+  for (const auto make : {run_command, render_command, simulate_command, check_command, compare_command, bench_command,
                           plugins_command, plugins_test_command, list_command, new_command}) {
     commands.push_back(make());
   }
@@ -35,14 +35,16 @@ void add_option(CLI::App& parser, const Option& option) {
   }
   const auto accept_all = [option](const CLI::results_t& values) {
     try {
-      for (const std::string& value : values) option.accept(value);
+      for (const std::string& value : values) option.accept(value.empty() ? option.implied : value);
     } catch (const UsageError& error) {
       throw UsageError(option.names.substr(option.names.find(',') + 1) + ": " + error.what());
     }
     return true;
   };
-  parser.add_option(option.names, accept_all, option.help)
-      ->type_name(option.value == option.names ? "" : option.value)
+  CLI::Option& added = *parser.add_option(option.names, accept_all, option.help);
+  if (!option.implied.empty()) added.expected(0, 1);
+  if (option.repeats && !option.names.starts_with('-')) added.expected(0, -1)->allow_extra_args();
+  added.type_name(option.value == option.names ? "" : option.value)
       ->required(option.required)
       ->multi_option_policy(option.repeats ? CLI::MultiOptionPolicy::TakeAll : CLI::MultiOptionPolicy::TakeLast);
 }

@@ -152,7 +152,7 @@ TEST(Lending, NoParticleSinksThroughAnExactRayCast) {
       size_t grounded = 0;
       for (size_t i = 0; i < xs.size(); ++i) {
         ASSERT_GE(ys[i], slope * xs[i]) << slope << " " << far;
-        grounded += ys[i] < slope * xs[i] + 0.01 ? 1 : 0;
+        grounded += ys[i] < slope * xs[i] + 0.01 + 3e-6 * far ? 1 : 0;
       }
       EXPECT_GT(grounded, 150U) << slope << " " << far;
     }

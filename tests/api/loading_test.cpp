@@ -98,8 +98,8 @@ TEST(Loading, AHundredThousandPlaysLeakNothing) {
     return mallinfo2().uordblks + mallinfo2().hblkhd;
   };
   const size_t before = in_use_after(100);
-  // The allocator's own caches come and go, but the smallest leak would be 32 bytes a play.
-  EXPECT_LE(in_use_after(plays), before + 100'000);
+  // The allocator's own cache counts as in use and holds up to 240 KB, but the smallest leak would be 32 bytes a play.
+  EXPECT_LE(in_use_after(plays), before + 300'000);
   EXPECT_EQ(game.host.statistics().instances, 0U);
   EXPECT_EQ(game.log, "");
 }

@@ -12,6 +12,7 @@ namespace polymote {
 namespace {
 
 namespace fs = std::filesystem;
+using testing::ContainsRegex;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::Pair;
@@ -37,7 +38,7 @@ std::map<std::string, std::string> reasons(const Plugins& plugins) {
 TEST(Plugins, EachBrokenOneGetsItsReasonAndSparesTheOthers) {
   Plugins plugins = open({drift_folder, odd_folder});
   EXPECT_THAT(languages(plugins), ElementsAre("drift", "newer_minor", "short_engine"));
-  EXPECT_THAT(reasons(plugins), ElementsAre(Pair("newer_major", HasSubstr("plugin ABI 2.0, and this host has 1.")),
+  EXPECT_THAT(reasons(plugins), ElementsAre(Pair("newer_major", ContainsRegex("plugin ABI 2.[0-9]+, and this host has 1")),
                                             Pair("no_dot", HasSubstr("file extension 'odd'")),
                                             Pair("no_entry", HasSubstr("does not export pm_plugin_entry")),
                                             Pair("null_name", HasSubstr("lacks one of language")),

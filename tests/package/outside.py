@@ -11,7 +11,7 @@ BUILD = Path(os.environ.get("POLYMOTE_BUILD", SOURCE / "build"))
 LANGUAGES = ["angelscript", "lua", "native", "python"]
 
 # What would help a package to find its parts, or change how a project builds.
-HINTS = ("POLYMOTE_", "LD_LIBRARY_PATH", "CMAKE_", "DESTDIR", "DISPLAY", "GIT_")
+HINTS = ("POLYMOTE_", "LD_LIBRARY_PATH", "CMAKE_", "DESTDIR", "GIT_")
 
 GAME = """
 cmake_minimum_required(VERSION 3.25)

@@ -41,9 +41,10 @@ struct Context : pm_context {
 
 void loot_chests(const std::filesystem::path& plugin_folder) {
   Context context{{sizeof(pm_context), 0,
-                   [](pm_context*, const char*, size_t* length, const char**) {
+                   [](pm_context*, const char* path, size_t* length, const char** error) {
                      *length = source.size();
-                     return source.data();
+                     *error = "there is no such file";
+                     return std::string_view(path).ends_with("/loot.py") ? source.data() : nullptr;
                    },
                    [](pm_context* self, const pm_diagnostic* diagnostic) {
                      static_cast<Context*>(self)->reported = std::to_string(diagnostic->line) + diagnostic->message;

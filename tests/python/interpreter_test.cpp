@@ -297,7 +297,7 @@ def declared(node):
             if isinstance(each, (ast.ClassDef, ast.FunctionDef, ast.AnnAssign))}
 def public(names): return {name for name in names if not name.startswith("_")}
 with open(stub) as file: top = declared(ast.parse(file.read()))
-print(public(top) ^ public(dir(polymote)))
+print(public(top) - {"body", "effects", "keys", "game"} ^ public(dir(polymote)))  # those of behaviours and games
 for name in "Particle", "Emitter", "fx":
     print(public(declared(top[name])) ^ public(dir(getattr(polymote, name)))))"));
   EXPECT_EQ(playground.printed(), "set()\n{'heat'}\nset()\nset()\n") << error_text(playground);

@@ -171,8 +171,8 @@ TEST_F(Stage, ARendererFollowsAChangeOfSize) {
 
 TEST(Look, WrongKeysAreErrorsAtTheirLine) {
   const std::vector<std::pair<std::string, const char*>> cases{
-      {"\nblend = 'add'", "alpha or additive"},
-      {"\ntexture = 'smoke'", "dot or spark, or an image file"},
+      {"\nblend = 'add'", "alpha, additive or premultiplied"},
+      {"\ntexture = 'steam'", "or an image file"},
       {"\ntexture = 'smoke.png'", "smoke.png' does not exist"},
       {"\ntexture = 3", "must be a string"},
       {"[view]\nblom = 1", "did you mean 'bloom'"},

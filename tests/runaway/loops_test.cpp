@@ -50,7 +50,7 @@ std::vector<Runaway> endless() {
       {"lua_match", 2, "local s = ('a'):rep(60)\nprint('now') s:match(('a?'):rep(60) .. s)"},
       {"lua_gmatch", 2, "local s = 'b' .. ('a'):rep(1000)\nprint('now') for _ in s:gmatch('a*a*a*a*a*a*b') do end"},
       {"lua_gsub", 2, "local s = 'b' .. ('a'):rep(1000)\nprint('now') s:gsub('(a*)(a*)(a*)(a*)a*a*b', '')"},
-      {"lua_plain_find", 2, "local s = ('a'):rep(5e6)\nprint('now') (s .. s):find(s .. 'b', 1, true)"},
+      {"lua_plain_find", 2, "local s = ('a'):rep(5e6)\nprint('now'); (s .. s):find(s .. 'b', 1, true)"},
 
       {"angelscript_number_initialiser", 1, angelscript + "int x = spin();"},
       {"angelscript_object_initialiser", 1, angelscript + "class A { A() { spin(); } }\narray<A> all(1000);"},

@@ -1,0 +1,33 @@
+// Sets a report against an earlier one.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "bench/results.hpp"
+
+namespace polymote::bench {
+
+/// Between two runs on one machine, this much changes for no reason, whatever their spreads.
+inline constexpr double least_noise = 0.1;
+
+struct Baseline {
+  struct Row {
+    std::string effect;
+    std::string language;
+    std::string tier;
+    std::string precision;
+    double particles = 0;
+    double ns = 0;
+    double spread = 0;
+  };
+
+  std::string processor;  // empty if it is not known
+  unsigned threads = 0;   // 0 if it is not known
+  std::vector<Row> rows;  // those that had figures
+};
+
+/// Gives a `change` to each row that the baseline has at about the same size, and warns of what spoils the comparison.
+void compare_with(const Baseline& baseline, Report& report);
+
+}  // namespace polymote::bench

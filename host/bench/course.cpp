@@ -1,0 +1,107 @@
+#include "bench/course.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+
+namespace polymote::bench {
+namespace {
+
+constexpr double near_peak = 0.98;
+
+// An effect is watched for the first of these, and then for as long as it has grown within the second.
+constexpr double least_watched = 10, quiet_time = 2, most_watched = 60;
+constexpr uint64_t most_steps = 20'000;
+constexpr double survey_seconds = 1.5;  // by the wall clock
+
+/// Enough to show an effect's shape, and few enough for any interpreter.
+constexpr double few = 500;
+
+struct Survey {
+  double density = 1;
+  Stretch stretch;
+  double seconds = 0;
+  bool whole = true;  // false if it ran out of time
+};
+
+double prewarm_of(const SceneDescription& scene) {
+  double longest = 0;
+  for (const EffectDescription& effect : scene.effects) longest = std::max(longest, effect.prewarm);
+  return longest;
+}
+
+/// With one copy of the objects, since the others would do the same.
+Survey survey(Player& player, const Subject& subject, double density) {
+  player.start({density}, {});
+  const Scene& scene = player.scene();
+  const double prewarm = prewarm_of(subject.scene);
+  const double start = now();
+  std::vector<uint64_t> counts;
+  double level = 0;
+  double grew_at = 0;
+  bool whole = true;
+  do {
+    player.step();
+    counts.push_back(player.particles() * subject.copies);
+    if (const auto count = static_cast<double>(counts.back()); count * near_peak > level) {
+      level = count;
+      grew_at = scene.time();
+    }
+    whole = now() - start < survey_seconds;
+  } while (whole && !scene.finished() && counts.size() < most_steps &&
+           scene.time() < std::clamp(grew_at + quiet_time, prewarm + least_watched, prewarm + most_watched));
+  return {density, busiest_stretch(counts), now() - start, whole};
+}
+
+/// Counts need not be in proportion to the density: rare rockets come one at a time, and frequent ones overlap. So it
+/// looks again, as near to the wanted size as there is time for.
+Course approach(Player& player, const Subject& subject, Survey seen, double wanted) {
+  for (int attempt = 0; attempt < 3; ++attempt) {
+    const double affordable = survey_seconds / 2 / seen.seconds;
+    const double needed = wanted / seen.stretch.particles;
+    if (std::abs(needed - 1) < 0.05 || (needed > affordable && affordable < 2)) break;
+    const double factor = needed < 1 ? needed : std::min(needed, affordable);
+    const Survey next = survey(player, subject, seen.density * factor);
+    if (!next.whole || next.stretch.particles == 0) break;
+    // Births that a script asks for by number do not follow the density.
+    if (factor > 2 && next.stretch.particles < 1.05 * seen.stretch.particles) {
+      return {{seen.density, subject.copies}, seen.stretch};
+    }
+    seen = next;
+  }
+  const double density = seen.density * wanted / std::exchange(seen.stretch.particles, wanted);
+  return {{density, subject.copies}, seen.stretch};
+}
+
+}  // namespace
+
+Stretch busiest_stretch(std::span<const uint64_t> counts) {
+  const auto peak = static_cast<double>(std::ranges::max(counts));
+  const auto begin = std::ranges::find_if(counts, [&](double count) { return count >= near_peak * peak; });
+  const auto limit = begin + std::min<std::ptrdiff_t>(longest_stretch, counts.end() - begin);
+  const auto end = std::find_if(begin, limit, [&](double count) { return count < peak / 2; });
+  return {.first = static_cast<uint64_t>(begin - counts.begin()),
+          .length = end == counts.end() ? longest_stretch : static_cast<uint64_t>(end - begin),
+          .particles = std::accumulate(begin, end, 0.0) / static_cast<double>(end - begin)};
+}
+
+Course plot_course(Player& player, const Subject& subject, uint64_t wanted) {
+  Survey seen = survey(player, subject, 1);
+  if (seen.stretch.particles == 0) {
+    const auto objects = static_cast<double>(player.behaviours() * subject.copies);
+    if (objects > 0) return {{1, subject.copies}, {0, longest_stretch, objects}, true};
+    throw Error(
+        {subject.scene.file.string()},
+        fmt::format("there is nothing to time: no particle lives in its first {:.3g} s", player.scene().time()));
+  }
+  if (!seen.whole && seen.stretch.particles > 2 * few) {
+    const Survey small = survey(player, subject, few / seen.stretch.particles);
+    if (small.stretch.particles > 0) seen = small;
+  }
+  if (wanted != 0) return approach(player, subject, seen, static_cast<double>(wanted));
+  seen.stretch.particles /= seen.density;
+  return {{1, subject.copies}, seen.stretch};
+}
+
+}  // namespace polymote::bench

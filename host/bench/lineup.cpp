@@ -1,0 +1,94 @@
+#include "bench/lineup.hpp"
+
+#include <fmt/core.h>
+
+#include "bench/player.hpp"
+#include "bench/remote.hpp"
+
+namespace polymote::bench {
+namespace {
+
+struct Trial {
+  bool any_compiled = false;
+  bool any_refused = false;
+  bool jit = false;
+  SharedText reason;  // for the first refusal
+};
+
+Trial conduct_trial(Player& player) {
+  player.start({}, {});
+  Trial trial{.jit = backends::jit_available()};
+  for (const Playing& playing : player.scene().effects()) {
+    for (size_t i = 0; i < playing.instance.emitter_count(); ++i) {
+      for (const CallbackStatus& callback : playing.instance.callbacks(i)) {
+        if (callback.name != "init" && callback.name != "update") continue;
+        trial.any_compiled |= callback.tier == Tier::vector || callback.tier == Tier::jit;
+        if (!callback.reason || std::exchange(trial.any_refused, true)) continue;
+        trial.reason = fmt::format("{} stays interpreted: {}: {}", callback.name, to_string(callback.reason->where),
+                                   callback.reason->why);
+      }
+    }
+  }
+  return trial;
+}
+
+std::vector<Tier> tiers_for(const Version& version, const Trial& trial) {
+  if (version.native) return {Tier::native};
+  std::vector<Tier> tiers;
+  if (!version.language.empty()) tiers.push_back(Tier::interpreted);
+  if (version.scene.effects.empty()) return tiers;
+  if (trial.any_refused) {
+    if (trial.any_compiled) tiers.push_back(Tier::automatic);
+    return tiers;
+  }
+  tiers.push_back(Tier::vector);
+  if (trial.jit) tiers.push_back(Tier::jit);
+  return tiers;
+}
+
+/// Code that is the same in both precisions has one row.
+std::vector<Precision> precisions_for(const Version& version, Tier tier, const Settings& settings) {
+  if (settings.precision) return {*settings.precision};
+  if (tier == Tier::interpreted || (tier == Tier::native && !has_fast_build(version))) return {Precision::exact};
+  return {Precision::exact, Precision::fast};
+}
+
+/// `auto` asks for the best. The native version stays on any tier, as the measure of the others.
+bool is_wanted(Tier tier, Tier best, const Settings& settings) {
+  return !settings.tier || tier == Tier::native || tier == (settings.tier == Tier::automatic ? best : *settings.tier);
+}
+
+bool is_wanted(const Version& version, const Settings& settings) {
+  return settings.languages.empty() || version.language.empty() ||
+         std::ranges::find(settings.languages, version.language) != settings.languages.end();
+}
+
+void add_rows(Contender& contender, const Trial& trial, const Settings& settings) {
+  const Version& version = contender.version;
+  const std::vector<Tier> tiers = tiers_for(version, trial);
+  for (const Tier tier : tiers) {
+    if (!is_wanted(tier, tiers.back(), settings)) continue;
+    for (const Precision precision : precisions_for(version, tier, settings)) {
+      contender.rows.push_back({version.language, tier, precision});
+    }
+  }
+  if (trial.any_refused && !contender.rows.empty()) contender.rows.back().notes.push_back(trial.reason.text());
+}
+
+}  // namespace
+
+Contender try_out(Version version, const Settings& settings) {
+  Contender contender{std::move(version)};
+  const bool wanted = is_wanted(contender.version, settings);
+  try {
+    const Trial trial = Remote<Player>(patience_for(settings, 0), contender.version, settings).call(conduct_trial);
+    contender.sound = true;
+    contender.compiles = !trial.any_refused;
+    if (wanted) add_rows(contender, trial, settings);
+  } catch (const Error& error) {
+    if (wanted) contender.rows.push_back({.language = contender.version.language, .error = error.what()});
+  }
+  return contender;
+}
+
+}  // namespace polymote::bench

@@ -1,0 +1,80 @@
+#include "bench/player.hpp"
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+
+namespace polymote::bench {
+
+Player::Player(const Version& version, const Settings& settings)
+    : version_(version), settings_(settings), runtime_(runtime_options()) {}
+
+RuntimeOptions Player::runtime_options() {
+  const auto keep = [this](const Diagnostic& diagnostic) {
+    if (diagnostic.severity == Severity::error && !error_) error_ = diagnostic;
+  };
+  const auto give_up = [](const Diagnostic& diagnostic) {
+    std::fputs(to_string(diagnostic).c_str(), stderr);
+    std::_Exit(EXIT_FAILURE);
+  };
+  return {.threads = settings_.threads,
+          .allow_trusted = settings_.allow_trusted,
+          .report = keep,
+          .time_limit = settings_.time_limit,
+          .stuck = give_up,
+          .plugin_files = version_.plugins};
+}
+
+SceneOptions Player::scene_options() const {
+  SceneOptions options = settings_.playing;
+  options.tier = mode_.tier == Tier::native ? Tier::automatic : mode_.tier;
+  options.timed = mode_.timed;
+  options.density = size_.density;
+  return options;
+}
+
+void Player::rethrow() const {
+  if (error_) throw Error(*error_);
+}
+
+void Player::start(Size size, Mode mode) {
+  size_ = size;
+  mode_ = mode;
+  scene_.reset();
+  scene_ = std::make_unique<Scene>(runtime_, scene_for(version_, size_, mode_.precision), scene_options());
+  rethrow();
+}
+
+void Player::change_to(Mode mode) {
+  if (mode == std::exchange(mode_, mode)) return;
+  const FileSet unchanged;
+  auto next = std::make_unique<Scene>(runtime_, scene_for(version_, size_, mode_.precision), scene_options(),
+                                      Succession<Scene>{*scene_, unchanged});
+  next->claim_behaviours();
+  scene_ = std::move(next);
+  compile_ahead();
+}
+
+void Player::compile_ahead() {
+  for (const Playing& playing : scene_->effects()) playing.instance.compile_ahead();
+}
+
+void Player::step() {
+  scene_->step();
+  rethrow();
+}
+
+uint64_t Player::particles() const {
+  uint64_t count = 0;
+  for (const Playing& playing : scene_->effects()) {
+    for (size_t i = 0; i < playing.instance.emitter_count(); ++i) count += playing.instance.emitter(i).particles.size();
+  }
+  return count;
+}
+
+uint64_t Player::behaviours() const {
+  return static_cast<uint64_t>(
+      std::ranges::count_if(scene_->objects(), [](const Object& object) { return object.behaviour != nullptr; }));
+}
+
+}  // namespace polymote::bench

@@ -1,0 +1,97 @@
+// The arithmetic of a benchmark, on made-up times and counts.
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "bench/baseline.hpp"
+#include "bench/course.hpp"
+#include "bench/measure.hpp"
+#include "bench/statistics.hpp"
+
+namespace polymote::bench {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+Round round_of(std::initializer_list<Round::Lap> laps) {
+  Round round{.count = laps.size(), .seconds = 1, .cpu_seconds = 0.75};
+  std::ranges::copy(laps, round.laps.begin());
+  return round;
+}
+
+Report report_of(const Figures& figures) {
+  return {.groups = {{.effect = "e", .rows = {{.language = "lua", .tier = Tier::jit, .figures = figures}}}}};
+}
+
+std::optional<Change> change_of(double ns, double spread, double particles = 1000) {
+  Report report = report_of({.particles = particles, .ns = ns, .spread = spread});
+  compare_with({.rows = {{"e", "lua", "vector", "exact", 1000, 1},
+                         {"e", "lua", "jit", "exact", 100, 1},
+                         {"e", "lua", "jit", "exact", 1000, 10, 0.05}}},
+               report);
+  return report.groups[0].rows[0].change;
+}
+
+TEST(Timings, GivesTheMedianRoundWhateverOneOutlierDoes) {
+  Timings timings;
+  for (const double seconds : {3e-6, 1e-6, 900e-6, 2e-6, 4e-6}) timings.add(round_of({{seconds, 1000}}));
+  const Figures figures = timings.figures();
+  EXPECT_DOUBLE_EQ(figures.ns, 3);
+  EXPECT_DOUBLE_EQ(figures.spread, (4.0 - 2) / 3);
+  EXPECT_DOUBLE_EQ(figures.fit(), 2e6 / 3);
+  EXPECT_DOUBLE_EQ(figures.waited, 0.25);
+  EXPECT_NEAR(figures.p99_ms, 0.004 + 0.96 * 0.896, 1e-6);
+}
+
+TEST(Timings, WeighsAStepByItsParticles) {
+  Timings timings;
+  timings.add(round_of({{9e-6, 900}, {11e-6, 100}}));
+  timings.add(round_of({{1, 0}}));
+  EXPECT_EQ(timings.rounds(), 1);
+  EXPECT_DOUBLE_EQ(timings.figures().ns, 20);
+  EXPECT_DOUBLE_EQ(timings.figures().particles, 500);
+}
+
+TEST(Stretch, OfABurstLastsWhileHalfOfItLives) {
+  const Stretch stretch = busiest_stretch(std::vector<uint64_t>{0, 0, 100, 80, 60, 40, 20, 0});
+  EXPECT_EQ(stretch.first, 2);
+  EXPECT_EQ(stretch.length, 3);
+  EXPECT_EQ(stretch.particles, 80);
+}
+
+TEST(Stretch, OfAStreamStartsWhenItIsFull) {
+  std::vector<uint64_t> counts;
+  for (uint64_t step = 1; step <= 600; ++step) counts.push_back(std::min<uint64_t>(step, 200));
+  const Stretch stretch = busiest_stretch(counts);
+  EXPECT_EQ(stretch.first, 195);
+  EXPECT_EQ(stretch.length, longest_stretch);
+  EXPECT_NEAR(stretch.particles, 200, 0.1);
+}
+
+TEST(Baseline, CountsOnlyWhatIsBeyondTheNoise) {
+  EXPECT_EQ(change_of(10.9, 0)->trend, Trend::steady);
+  EXPECT_EQ(change_of(12, 0)->trend, Trend::slower);
+  EXPECT_NEAR(change_of(12, 0)->share, 0.2, 1e-12);
+  EXPECT_EQ(change_of(12, 0.2)->trend, Trend::steady);
+  EXPECT_EQ(change_of(8, 0)->trend, Trend::faster);
+}
+
+TEST(Baseline, MatchesOnlyRowsOfAboutTheSameSize) {
+  EXPECT_NEAR(change_of(12, 0, 110)->share, 11, 1e-12);
+  EXPECT_FALSE(change_of(12, 0, 500));
+}
+
+TEST(Baseline, WarnsOfAnotherMachine) {
+  Report report = report_of({.particles = 1, .ns = 1});
+  compare_with({"Z80", 4}, report);
+  EXPECT_THAT(report.warnings, ElementsAre(HasSubstr("lacks 1"), HasSubstr("Z80"), HasSubstr("--threads 4")));
+}
+
+TEST(Noise, IsLostTimeOrAWideSpread) {
+  EXPECT_EQ(noise_in(report_of({.spread = 0.03, .waited = 0.01})), "");
+  EXPECT_THAT(noise_in(report_of({.spread = 0.03, .waited = 0.4})), HasSubstr("the core for 40%"));
+  EXPECT_THAT(noise_in(report_of({.spread = 0.3, .waited = 0.01})), HasSubstr("spread of 30%"));
+}
+
+}  // namespace
+}  // namespace polymote::bench
