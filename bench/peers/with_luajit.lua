@@ -66,4 +66,6 @@ for _ = 1, step_count do step(particles, count) end
 print((os.clock() - before) * 1e9)
 
 for_each_value(function(p, field, index) columns[index] = p[field] end)
-assert(assert(io.open(arg[4], "wb")):write(ffi.string(columns, #bytes))):close()
+local file = assert(io.open(arg[4], "wb"))
+assert(file:write(ffi.string(columns, #bytes)))
+file:close()
