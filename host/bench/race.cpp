@@ -42,7 +42,7 @@ class Race {
   /// Scripts that do not compile may not get there in time. They all stop together, at about the same load.
   void warm_up() {
     const double start = now();
-    const double allowed = 25 * std::max(settings_.seconds, 0.1) * std::max(1.0, course_.stretch.particles / 2e5);
+    const double allowed = 30 * std::max(settings_.seconds, 0.1) * std::max(1.0, course_.stretch.particles / 2e5);
     const auto is_cold = [](const Lane& lane) { return lane.remote && !lane.warm; };
     while (std::ranges::any_of(lanes_, is_cold) && now() - start < allowed) {
       const double share = 0.1 + 0.1 * (now() - start) / allowed;
@@ -55,7 +55,7 @@ class Race {
   void audition() {
     for_each("checking", 0.2, 0.35, [&](Lane& lane) {
       lane.sample =
-          lane.remote->call([seconds = settings_.seconds / 2](Runner& runner) { return runner.audition(seconds); });
+          lane.remote->call([seconds = settings_.seconds / 3](Runner& runner) { return runner.audition(seconds); });
       if (!lane.warm)
         lane.row.notes.emplace_back("it was too slow to reach the effect's busiest steps, so it was timed before them");
     });

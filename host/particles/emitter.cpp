@@ -25,6 +25,18 @@ bool has_finite_position(const Columns& particles, size_t row) {
          std::isfinite(particles.floats(field::z)[row]);
 }
 
+/// Filling a row writes a cache line in every column, most of them cold. So this asks for those of the next flagged row
+/// from `from` on, and gives the row after it.
+size_t prefetch_flagged(Columns& particles, size_t from) {
+  const size_t row = find_flag(particles.flags(), from, particles.size());
+  if (row >= particles.size()) return row;
+  for (size_t array = 0; array < particles.extra_array(0); ++array) __builtin_prefetch(particles.at(array, row), 1);
+  for (size_t which = 0; which < extra::lasting_count; ++which) {
+    if (particles.has(which)) __builtin_prefetch(particles.extra(which) + row, 1);
+  }
+  return row + 1;
+}
+
 }  // namespace
 
 Emitter::Emitter(EmitterPlan& plan, const Household& household, const Succession<Emitter>* succession)
@@ -223,7 +235,10 @@ void Emitter::move(Phase phase, size_t first_row) {
 
 void Emitter::remove_flagged(size_t first_row) {
   const uint8_t* const flags = particles_.flags();
+  size_t ahead = first_row;
+  for (int lead = 0; lead < 4; ++lead) ahead = prefetch_flagged(particles_, ahead);
   for (size_t row = first_row; (row = find_flag(flags, row, particles_.size())) < particles_.size();) {
+    ahead = prefetch_flagged(particles_, ahead);
     if ((flags[row] & flag::dead) == 0 || (graveyard_ && !has_finite_position(particles_, row))) {
       count_as_lost(row);
     } else if (graveyard_) {

@@ -65,7 +65,7 @@ class Cli : public testing::Test {
 
 TEST_F(Cli, EveryCommandHasHelpWithExamples) {
   const std::string help = output_of("--help");
-  for (const std::string command : {"simulate", "check", "compare", "plugins", "list"}) {
+  for (const std::string command : {"simulate", "check", "compare", "bench", "plugins", "list"}) {
     EXPECT_THAT(help, HasSubstr("  " + command + " "));
     EXPECT_THAT(output_of(command + " --help"), HasSubstr("Examples:\n  polymote " + command));
   }
