@@ -135,7 +135,8 @@ def main() -> None:
     print()
     for (workload, name), target in TARGETS.items():
         ratio = medians[workload][name] / medians[workload]["Polymote"]
-        print(f"{workload}: {ratio:.1f} times {name}; the target of {target} is {'met' if ratio >= target else 'MISSED'}")
+        verdict = "met" if ratio >= target else "MISSED"
+        print(f"{workload}: {ratio:.1f} times {name}; the target of {target} is {verdict}")
     if arguments.svg:
         others = {peer.name for peer in peers(arguments.build) if not peer.checked}
         same_work = {w: {name: time for name, time in medians[w].items() if name not in others} for w in WORKLOADS}

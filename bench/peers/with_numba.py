@@ -4,6 +4,7 @@ Tuned, it keeps to float32, may reorder arithmetic, and does not check for divis
 """
 import math
 import sys
+from typing import Any
 
 import numpy as np
 from numba import njit
@@ -12,11 +13,12 @@ import arrays
 from arrays import Column
 
 TUNED = sys.argv[1] == "tuned"
-real = np.float32 if TUNED else np.float64
+real: Any = np.float32 if TUNED else np.float64
 compiled = njit(fastmath=True, error_model="numpy") if TUNED else njit
 
-DT, PULL, SPRING, DRAG, SOFTENING = map(real, (arrays.DT, arrays.PULL, arrays.SPRING, arrays.DRAG, arrays.SOFTENING))
-TABLE_HEIGHT, TABLE_RADIUS, GROUND = map(real, (arrays.TABLE_HEIGHT, arrays.TABLE_RADIUS, arrays.GROUND))
+DT, PULL, SPRING = real(arrays.DT), real(arrays.PULL), real(arrays.SPRING)
+TABLE_HEIGHT, TABLE_RADIUS, GROUND = real(arrays.TABLE_HEIGHT), real(arrays.TABLE_RADIUS), real(arrays.GROUND)
+DRAG, SOFTENING = real(arrays.DRAG), real(arrays.SOFTENING)
 WELLS = np.array(arrays.WELLS, real)
 
 

@@ -7,9 +7,6 @@
 namespace polymote::bench {
 namespace {
 
-/// The first steps of a stretch touch new memory and fill the caches, and are never timed.
-constexpr uint64_t settling_steps = 2;
-
 /// Rounding errors grow, so a fast row is compared early.
 constexpr uint64_t most_fast_steps = 10;
 
@@ -46,7 +43,8 @@ bool Runner::warm_up(double seconds) {
 void Runner::enter_stretch() {
   player_.change_to(mode_);
   forget_peak();
-  for (uint64_t step = 0; step < std::min(settling_steps, course_.stretch.length - 1); ++step) player_.step();
+  // The first step touches new memory, and may hold a whole burst. It is timed only if there is no other.
+  if (course_.stretch.length > 1) player_.step();
 }
 
 Sample Runner::audition(double seconds) {

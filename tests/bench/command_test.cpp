@@ -158,8 +158,9 @@ TEST_F(Bench, MarksARowThatIsOneBitOutInOneParticle) {
 
 TEST_F(Bench, MarksAFastRowThatIsOutsideTheTolerance) {
   folder.write("s.lua", "function update(p) p.x = (p.size + 1e9) - 1e9 end");
-  const auto rows = rows_of("e.toml --lang lua --tier vector", 1);
+  const auto rows = rows_of("e.toml --lang lua --tier vector");
   EXPECT_EQ(rows.at("lua vector exact")["check"], "identical");
+  EXPECT_EQ(rows.at("lua vector fast")["check"], "different");
   EXPECT_THAT(rows.at("lua vector fast")["note"].get<std::string>(), HasSubstr("has x = 0, not 0.1"));
 }
 

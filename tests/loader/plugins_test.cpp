@@ -38,15 +38,16 @@ std::map<std::string, std::string> reasons(const Plugins& plugins) {
 TEST(Plugins, EachBrokenOneGetsItsReasonAndSparesTheOthers) {
   Plugins plugins = open({drift_folder, odd_folder});
   EXPECT_THAT(languages(plugins), ElementsAre("drift", "newer_minor", "short_engine"));
-  EXPECT_THAT(reasons(plugins), ElementsAre(Pair("newer_major", ContainsRegex("plugin ABI 2.[0-9]+, and this host has 1")),
-                                            Pair("no_dot", HasSubstr("file extension 'odd'")),
-                                            Pair("no_entry", HasSubstr("does not export pm_plugin_entry")),
-                                            Pair("null_name", HasSubstr("lacks one of language")),
-                                            Pair("null_table", HasSubstr("returned null")),
-                                            Pair("same_extension", HasSubstr("'.drift' files are already handled by")),
-                                            Pair("same_language", HasSubstr("'drift' is already provided by")),
-                                            Pair("short_table", HasSubstr("too short")),
-                                            Pair("unresolved", HasSubstr("a_function_of_a_missing_runtime"))));
+  EXPECT_THAT(
+      reasons(plugins),
+      ElementsAre(Pair("newer_major", ContainsRegex("plugin ABI 2.[0-9]+, and this host has 1")),
+                  Pair("no_dot", HasSubstr("file extension 'odd'")),
+                  Pair("no_entry", HasSubstr("does not export pm_plugin_entry")),
+                  Pair("null_name", HasSubstr("lacks one of language")), Pair("null_table", HasSubstr("returned null")),
+                  Pair("same_extension", HasSubstr("'.drift' files are already handled by")),
+                  Pair("same_language", HasSubstr("'drift' is already provided by")),
+                  Pair("short_table", HasSubstr("too short")),
+                  Pair("unresolved", HasSubstr("a_function_of_a_missing_runtime"))));
   EXPECT_THAT(plugins.describe(), HasSubstr("drift (.drift)"));
   EXPECT_THAT(plugins.describe(), HasSubstr("short_table.so did not load: its table is too short"));
 }
