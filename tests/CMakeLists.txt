@@ -1,6 +1,16 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
+# The sanitizers watch the product. The tests' own code is compiled as in the release preset, so that ccache has most of
+# it already, which spares a third of this build.
+if(POLYMOTE_SANITIZE AND NOT POLYMOTE_FUZZ)
+  get_directory_property(options COMPILE_OPTIONS)
+  list(REMOVE_ITEM options ${sanitize_options})
+  set_property(DIRECTORY PROPERTY COMPILE_OPTIONS ${options})
+  set(CMAKE_CXX_FLAGS_RELEASE -O2)
+  add_compile_definitions(POLYMOTE_SANITIZE)
+endif()
+
 # A test program, <name>_tests, from the sources in this folder. The other arguments are libraries to link.
 function(polymote_add_tests name)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)

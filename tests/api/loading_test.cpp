@@ -80,7 +80,7 @@ TEST(Loading, APlayOpensNothingOnTheDisk) {
 }
 
 TEST(Loading, AHundredThousandPlaysLeakNothing) {
-#ifdef __SANITIZE_ADDRESS__
+#ifdef POLYMOTE_SANITIZE
   constexpr int plays = 2'000;  // LeakSanitizer does the counting
 #else
   constexpr int plays = 100'000;

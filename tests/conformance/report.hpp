@@ -16,7 +16,7 @@ using Words = std::vector<std::string>;
 inline const std::string lua_scripts = SOURCE_FOLDER "/plugins/lua/conformance";
 
 // Child processes are slow under a sanitizer, so there the tests start fewer.
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#if defined(POLYMOTE_SANITIZE) || defined(__SANITIZE_THREAD__)
 inline constexpr bool sanitized = true;
 #else
 inline constexpr bool sanitized = false;

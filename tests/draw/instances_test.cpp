@@ -15,7 +15,7 @@ thread_local size_t allocations = 0;
 
 }  // namespace
 
-#ifndef __SANITIZE_ADDRESS__
+#ifndef POLYMOTE_SANITIZE
 [[gnu::noinline]] void* operator new(size_t bytes) {
   ++allocations;
   if (void* memory = std::malloc(bytes)) return memory;

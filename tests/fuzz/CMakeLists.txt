@@ -1,3 +1,5 @@
+add_compile_options(${sanitize_options})
+
 # The readers are compiled again from their few files, so that clang never has to instrument the rest of the host.
 set(host ${PROJECT_SOURCE_DIR}/host)
 add_library(polymote_fuzzed STATIC

@@ -141,7 +141,7 @@ size_t resident_bytes() {
   return pages * static_cast<size_t>(sysconf(_SC_PAGESIZE));
 }
 
-#ifdef __SANITIZE_ADDRESS__
+#ifdef POLYMOTE_SANITIZE
 constexpr bool holds_freed_memory = true;  // and looks for leaks itself
 #else
 constexpr bool holds_freed_memory = false;

@@ -8,7 +8,7 @@ namespace {
 std::atomic<size_t> allocations;
 }
 
-#ifdef __SANITIZE_ADDRESS__
+#ifdef POLYMOTE_SANITIZE
 // NOLINTNEXTLINE(bugprone-reserved-identifier): the sanitizer calls it for every allocation
 extern "C" __attribute__((visibility("default"))) void __sanitizer_malloc_hook(const volatile void*, size_t) {
   ++allocations;

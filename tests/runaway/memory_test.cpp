@@ -39,7 +39,7 @@ class Memory : public testing::TestWithParam<Runaway> {};
 
 TEST_P(Memory, CapGivesAnErrorAtTheLineAndHarmsNoOther) {
   const Runaway& runaway = GetParam();
-#ifdef __SANITIZE_ADDRESS__
+#ifdef POLYMOTE_SANITIZE
   if (runaway.name == "angelscript_filled_array") GTEST_SKIP() << "the add-on leaks the array that it was making";
 #endif
   Kennel kennel;
