@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "bench/results.hpp"
+#include "bench/settings.hpp"
 
 namespace polymote::bench {
 
@@ -28,6 +29,7 @@ struct Baseline {
 };
 
 /// Gives a `change` to each row that the baseline has at about the same size, and warns of what spoils the comparison.
-void compare_with(const Baseline& baseline, Report& report);
+/// The settings tell a row that is lost from one that was not asked for.
+void compare_with(const Baseline& baseline, const Settings& settings, Report& report);
 
 }  // namespace polymote::bench

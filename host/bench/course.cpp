@@ -10,9 +10,9 @@ namespace {
 
 constexpr double near_peak = 0.98;
 
-// An effect is watched for the first of these, and then for as long as it has grown within the second.
+// After its prewarm an effect is watched for the first of these, and then for as long as it has grown or had a first
+// burst due within the second.
 constexpr double least_watched = 10, quiet_time = 2, most_watched = 60;
-constexpr uint64_t most_steps = 20'000;
 constexpr double survey_seconds = 1.5;  // by the wall clock
 
 /// Enough to show an effect's shape, and few enough for any interpreter.
@@ -25,33 +25,55 @@ struct Survey {
   bool whole = true;  // false if it ran out of time
 };
 
-double prewarm_of(const SceneDescription& scene) {
-  double longest = 0;
-  for (const EffectDescription& effect : scene.effects) longest = std::max(longest, effect.prewarm);
-  return longest;
+struct Schedule {
+  double prewarm = 0;
+  double last_burst = 0;
+};
+
+Schedule schedule_of(const SceneDescription& scene) {
+  Schedule schedule;
+  for (const EffectDescription& effect : scene.effects) {
+    schedule.prewarm = std::max(schedule.prewarm, effect.prewarm);
+    for (const EmitterDescription& emitter : effect.emitters) {
+      for (const Burst& burst : emitter.bursts) schedule.last_burst = std::max(schedule.last_burst, burst.at);
+    }
+  }
+  return schedule;
 }
 
 /// With one copy of the objects, since the others would do the same.
 Survey survey(Player& player, const Subject& subject, double density) {
   player.start({density}, {});
   const Scene& scene = player.scene();
-  const double prewarm = prewarm_of(subject.scene);
+  const double step_rate = subject.scene.steps_per_second;
+  const auto [prewarm, last_burst] = schedule_of(subject.scene);
+  const double quiet = std::max(quiet_time, longest_stretch / step_rate);
   const double start = now();
   std::vector<uint64_t> counts;
   double level = 0;
-  double grew_at = 0;
+  double stirred_at = last_burst;
   bool whole = true;
   do {
     player.step();
     counts.push_back(player.particles() * subject.copies);
-    if (const auto count = static_cast<double>(counts.back()); count * near_peak > level) {
+    if (const auto count = static_cast<double>(counts.back()); scene.time() > prewarm && count * near_peak > level) {
       level = count;
-      grew_at = scene.time();
+      stirred_at = std::max(stirred_at, scene.time());
     }
     whole = now() - start < survey_seconds;
-  } while (whole && !scene.finished() && counts.size() < most_steps &&
-           scene.time() < std::clamp(grew_at + quiet_time, prewarm + least_watched, prewarm + most_watched));
-  return {density, busiest_stretch(counts), now() - start, whole};
+  } while (whole && !scene.finished() &&
+           scene.time() - prewarm < std::clamp(stirred_at - prewarm + quiet, least_watched, most_watched + quiet));
+
+  const size_t unseen = std::min(static_cast<size_t>(std::llround(prewarm * step_rate)), counts.size() - 1);
+  Stretch stretch = busiest_stretch(std::span(counts).subspan(unseen));
+  stretch.first += unseen;
+  return {density, stretch, now() - start, whole};
+}
+
+[[noreturn]] void refuse_as_empty(const Scene& scene) {
+  std::string message = fmt::format("there is nothing to time: no particle lives in its first {:.3g} s", scene.time());
+  if (schedule_of(scene.description()).prewarm > 0) message += ", after its prewarm";
+  throw Error({scene.description().file.string()}, message + "; 'polymote check' may say why");
 }
 
 /// Counts need not be in proportion to the density: rare rockets come one at a time, and frequent ones overlap. So it
@@ -66,12 +88,12 @@ Course approach(Player& player, const Subject& subject, Survey seen, double want
     if (!next.whole || next.stretch.particles == 0) break;
     // Births that a script asks for by number do not follow the density.
     if (factor > 2 && next.stretch.particles < 1.05 * seen.stretch.particles) {
-      return {{seen.density, subject.copies}, seen.stretch};
+      return {{seen.density, subject.copies}, seen.stretch, false, seen.whole};
     }
     seen = next;
   }
   const double density = seen.density * wanted / std::exchange(seen.stretch.particles, wanted);
-  return {{density, subject.copies}, seen.stretch};
+  return {{density, subject.copies}, seen.stretch, false, seen.whole};
 }
 
 }  // namespace
@@ -91,9 +113,7 @@ Course plot_course(Player& player, const Subject& subject, uint64_t wanted) {
   if (seen.stretch.particles == 0) {
     const auto objects = static_cast<double>(player.behaviours() * subject.copies);
     if (objects > 0) return {{1, subject.copies}, {0, longest_stretch, objects}, true};
-    throw Error(
-        {subject.scene.file.string()},
-        fmt::format("there is nothing to time: no particle lives in its first {:.3g} s", player.scene().time()));
+    refuse_as_empty(player.scene());
   }
   if (!seen.whole && seen.stretch.particles > 2 * few) {
     const Survey small = survey(player, subject, few / seen.stretch.particles);
@@ -101,7 +121,7 @@ Course plot_course(Player& player, const Subject& subject, uint64_t wanted) {
   }
   if (wanted != 0) return approach(player, subject, seen, static_cast<double>(wanted));
   seen.stretch.particles /= seen.density;
-  return {{1, subject.copies}, seen.stretch};
+  return {{1, subject.copies}, seen.stretch, false, seen.whole};
 }
 
 }  // namespace polymote::bench

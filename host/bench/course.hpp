@@ -23,7 +23,8 @@ Stretch busiest_stretch(std::span<const uint64_t> counts);
 struct Course {
   Size size;
   Stretch stretch;
-  bool objects = false;  // as in Group
+  bool objects = false;    // as in Group
+  bool seen_whole = true;  // false if the effect was too slow to watch for long enough
 };
 
 /// For about `wanted` particles, or with 0 for the subject's own size. Throws Error if the player fails, or if nothing

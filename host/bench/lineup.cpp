@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "bench/player.hpp"
+#include "bench/course.hpp"
 #include "bench/remote.hpp"
 
 namespace polymote::bench {
@@ -15,8 +15,10 @@ struct Trial {
   SharedText reason;  // for the first refusal
 };
 
-Trial conduct_trial(Player& player) {
-  player.start({}, {});
+/// Some scripts compile at first, and go back to the interpreter when that proves slower. So it takes some steps.
+Trial conduct_trial(Player& player, double density) {
+  player.start({density}, {});
+  for (const double end = now() + 0.5; player.scene().steps() < longest_stretch && now() < end;) player.step();
   Trial trial{.jit = backends::jit_available()};
   for (const Playing& playing : player.scene().effects()) {
     for (size_t i = 0; i < playing.instance.emitter_count(); ++i) {
@@ -30,6 +32,17 @@ Trial conduct_trial(Player& player) {
     }
   }
   return trial;
+}
+
+double trial_density(const SceneDescription& scene) {
+  constexpr double enough = 10'000;
+  double capacity = enough;
+  for (const EffectDescription& effect : scene.effects) {
+    for (const EmitterDescription& emitter : effect.emitters) {
+      capacity = std::max(capacity, static_cast<double>(emitter.capacity));
+    }
+  }
+  return enough / capacity;
 }
 
 std::vector<Tier> tiers_for(const Version& version, const Trial& trial) {
@@ -81,7 +94,14 @@ Contender try_out(Version version, const Settings& settings) {
   Contender contender{std::move(version)};
   const bool wanted = is_wanted(contender.version, settings);
   try {
-    const Trial trial = Remote<Player>(patience_for(settings, 0), contender.version, settings).call(conduct_trial);
+    if (const std::filesystem::path& script = contender.version.without_plugin; !script.empty()) {
+      throw Error(
+          {}, fmt::format("{}: no plugin reads such files; 'polymote plugins' lists those that do", script.string()));
+    }
+    const Trial trial = Remote<Player>(patience_for(settings, 0), contender.version, settings)
+                            .call([density = trial_density(contender.version.scene)](Player& player) {
+                              return conduct_trial(player, density);
+                            });
     contender.sound = true;
     contender.compiles = !trial.any_refused;
     if (wanted) add_rows(contender, trial, settings);

@@ -45,8 +45,11 @@ Field gather(const Subject& subject, std::span<const Language> languages, const 
   Field field{subject};
   for (Version& version : versions_of(subject.scene, languages, report)) {
     // The one that is written stays, to be refused with the reason.
-    if (version.trusted && !settings.allow_trusted && !field.contenders.empty()) continue;
-    field.contenders.push_back(try_out(std::move(version), settings));
+    if (version.trusted && !settings.allow_trusted && !field.contenders.empty()) {
+      report({Severity::note, {}, fmt::format("{} is left out by --no-trusted", printable(version.language))});
+    } else {
+      field.contenders.push_back(try_out(std::move(version), settings));
+    }
   }
   return field;
 }
@@ -72,6 +75,9 @@ void run_races(Group& group, std::span<const Entry> entries, const Field& field,
   const Course course = find_course(field, group.asked, settings);
   group.objects = course.objects;
   if (course.objects) group.asked = 0;
+  for (const Entry& entry : course.seen_whole ? std::span<const Entry>() : entries) {
+    entry.row->notes.emplace_back("the effect was too slow to watch to its peak, which may lie after the timed steps");
+  }
   const double room = available_memory() / (bytes_a_particle * course.stretch.particles) - 1;
   if (room < 1) {
     throw Error({}, fmt::format("there is not enough memory for {:.0f} particles", course.stretch.particles));
@@ -175,7 +181,8 @@ std::string noise_in(const Report& report) {
     return fmt::format("the machine is noisy: other programs had the core for {:.0f}% of the time", 100 * waited);
   }
   if (const double spread = quantile(spreads, 0.5); spread > most_spread) {
-    return fmt::format("the machine is noisy: the typical row has a spread of {:.0f}%", 100 * spread);
+    return fmt::format("the machine is noisy, or the steps are uneven: the typical row has a spread of {:.0f}%",
+                       100 * spread);
   }
   return {};
 }

@@ -6,6 +6,7 @@
 #include <deque>
 
 #include "bench/remote.hpp"
+#include "bench/report/words.hpp"
 #include "bench/runner.hpp"
 
 namespace polymote::bench {
@@ -13,6 +14,7 @@ namespace {
 
 constexpr size_t most_rounds = 15, least_rounds = 3;
 constexpr double slow_allowance = 2.5;  // times `Settings::seconds`, for a row whose turns overrun
+constexpr double uneven = 2;            // the mean over the median
 constexpr double slice = 0.2;           // the seconds of warm-up for which a process is left alone
 
 struct Lane {
@@ -110,6 +112,10 @@ class Race {
       figures.load_ms = rest.load_ms;
       figures.compile_ms = rest.compile_ms;
       figures.peak_bytes = rest.peak_bytes;
+      if (figures.mean_ns > uneven * figures.ns) {
+        lane.row.notes.push_back(
+            fmt::format("a few steps took far longer, and the mean is {} ns", figure(figures.mean_ns)));
+      }
       lane.remote.reset();
     });
   }

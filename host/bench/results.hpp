@@ -24,6 +24,7 @@ struct Split {
 struct Figures {
   double particles = 0;  // alive in the timed steps, on average
   double ns = 0;         // for a particle in a step: the median of the rounds
+  double mean_ns = 0;    // over all the timed steps
   double spread = 0;     // the range of the middle half of the rounds, as a share of `ns`
   double p99_ms = 0;     // for a whole step
   size_t rounds = 0;
@@ -69,6 +70,7 @@ struct Group {
   bool objects = false;   // it has no particles, so its figures are for behaviours
   std::string reference;  // the language whose particles the rows were compared with
   std::vector<Row> rows;
+  std::vector<std::string> lost;  // rows that the baseline has, and that can no longer run
 };
 
 struct LanguageRuntime {

@@ -64,7 +64,8 @@ bool Runner::starts_cheaply() const { return course_.stretch.first <= 10 && cour
 
 /// An effect that takes long to start again plays on, for as long as it stays about as busy.
 bool Runner::is_past_stretch() const {
-  return steps() >= course_.stretch.first + course_.stretch.length && (starts_cheaply() || 2 * count() < full_count_);
+  if (steps() < course_.stretch.first + course_.stretch.length) return false;
+  return starts_cheaply() || 2 * count() < full_count_ || 10 * count() > 11 * full_count_ + 100;
 }
 
 void Runner::rewind() {

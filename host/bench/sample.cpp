@@ -34,7 +34,9 @@ void consider(Sample& sample, uint64_t key, const Columns& columns, size_t row) 
   }
   Particle& particle = heap().back();
   particle = {key, columns.ids()[row]};
-  for (size_t field = 0; field < particle.fields.size(); ++field) particle.fields[field] = columns.floats(field)[row];
+  for (size_t field = 0; field < std::min(particle.fields.size(), columns.float_count()); ++field) {
+    particle.fields[field] = columns.floats(field)[row];
+  }
   std::ranges::push_heap(heap(), {}, &Particle::key);
 }
 
@@ -66,6 +68,11 @@ bool agree(float one, float other, double within) {
   return std::isfinite(other) && std::abs(one - other) <= within * std::max(1.0F, std::abs(other));
 }
 
+std::string field_name(size_t field) {
+  if (field < stored_fields.size()) return std::string(stored_fields[field]);
+  return fmt::format("attribute {}", field - stored_fields.size() + 1);
+}
+
 struct Tally {
   size_t compared = 0;
   size_t agreed = 0;
@@ -88,7 +95,7 @@ Tally compare(const Sample& sample, const Sample& reference, double within) {
       ++tally.agreed;
     } else if (tally.example.empty()) {
       tally.example = fmt::format("particle {} has {} = {}, not {}", particle.id,
-                                  stored_fields.at(found - particle.fields.begin()), *found, *wanted);
+                                  field_name(static_cast<size_t>(found - particle.fields.begin())), *found, *wanted);
     }
   }
   return tally;

@@ -18,7 +18,7 @@ struct Sample {
   struct Particle {
     uint64_t key = 0;  // a hash of its emitter and its id
     int64_t id = 0;
-    std::array<float, stored_fields.size()> fields{};
+    std::array<float, stored_fields.size() + 8> fields{};  // and the first attributes
   };
 
   uint64_t step = 0;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <span>
 
 namespace polymote::bench {
@@ -33,6 +34,7 @@ Figures Timings::figures() const {
   const double median = quantile(ns_, 0.5);
   return {.particles = particle_steps_ / static_cast<double>(steps_.size()),
           .ns = median,
+          .mean_ns = 1e9 * std::accumulate(steps_.begin(), steps_.end(), 0.0) / particle_steps_,
           .spread = (quantile(ns_, 0.75) - quantile(ns_, 0.25)) / median,
           .p99_ms = 1e3 * quantile({steps_.begin(), steps_.end()}, 0.99),
           .rounds = ns_.size(),

@@ -28,7 +28,7 @@ bool is_file(const fs::path& path) {
 
 fs::path fast_build_of(fs::path library) { return library.replace_extension(".fast" + library.extension().string()); }
 
-/// A script without a plugin goes by its extension, and fails when it is loaded.
+/// A script without a plugin goes by its extension.
 Version make_version(SceneDescription scene, std::span<const Language> languages) {
   Version version{.scene = std::move(scene)};
   std::vector<std::string> names;
@@ -39,7 +39,10 @@ Version make_version(SceneDescription scene, std::span<const Language> languages
     version.native = names.empty() && language != nullptr && language->native;
     version.language += (names.empty() ? "" : "+") + name;
     names.push_back(name);
-    if (language == nullptr) continue;
+    if (language == nullptr) {
+      version.without_plugin = script;
+      continue;
+    }
     version.trusted = version.trusted || language->trusted;
     version.plugins.push_back(language->file);
   }

@@ -37,6 +37,7 @@ struct Version {
   std::string language;  // as in Row
   SceneDescription scene;
   std::vector<std::filesystem::path> plugins;
+  std::filesystem::path without_plugin;  // a script that none reads
   bool native = false;
   bool trusted = false;
 };

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "base/files.hpp"
 #include "base/text.hpp"
@@ -65,9 +66,12 @@ std::vector<bench::Subject> read_subjects(const std::vector<std::string>& argume
     bench::Subject subject = read_subject(argument);
     const auto is_same = [&](const bench::Subject& other) { return other.scene.file == subject.scene.file; };
     if (std::ranges::any_of(subjects, is_same)) continue;
-    if (std::ranges::count(subjects, subject.name, &bench::Subject::name) > 0)
-      subject.name = subject.scene.file.string();
     subjects.push_back(std::move(subject));
+  }
+  std::map<std::string, size_t> uses;
+  for (const bench::Subject& subject : subjects) ++uses[subject.name];
+  for (bench::Subject& subject : subjects) {
+    if (uses[subject.name] > 1) subject.name = subject.scene.file.string();
   }
   return subjects;
 }
@@ -116,7 +120,7 @@ class Bench final : public Command {
       return bench::measure(subjects, languages, settings_, runtime.report,
                             [&](std::string_view doing, double share) { progress.show(doing, share); });
     }();
-    if (baseline) compare_with(*baseline, report);
+    if (baseline) compare_with(*baseline, settings_, report);
     write(report);
     for (const std::string& warning : report.warnings) runtime.report({Severity::warning, {}, warning});
     conclude(report);
@@ -168,12 +172,17 @@ class Bench final : public Command {
         std::ranges::copy(inputs_of(version.scene, options_.keys), std::back_inserter(inputs));
       }
     }
-    if (!html_.empty() && normal_path(html_) == normal_path(csv_.empty() ? "-" : csv_)) {
+    if (html_ == "-" || (!html_.empty() && !csv_.empty() && normal_path(html_) == normal_path(csv_))) {
       throw UsageError("--html needs a file of its own");
     }
     for (const auto& [file, option] : {std::pair(html_, "--html"), std::pair(csv_, "--csv")}) {
       if (file.empty() || file == "-") continue;
       refuse_to_overwrite(inputs, {&file, 1}, option);
+      if (lower_case(file.extension().string()) == ".toml" || language_of(file, languages) != nullptr) {
+        throw UsageError(
+            fmt::format("{0}: '{1}' looks like an effect, and would be written over; name effects before {0}", option,
+                        printable(file.string())));
+      }
       require_writable(file);
     }
   }
@@ -199,7 +208,9 @@ class Bench final : public Command {
     std::string faults;
     size_t count = 0;
     bool compared = false;
+    bool lost = false;
     for (const bench::Group& group : report.groups) {
+      lost = lost || !group.lost.empty();
       for (const bench::Row& row : group.rows) {
         compared = compared || row.change;
         const std::string fault = fault_of(row);
@@ -209,6 +220,7 @@ class Bench final : public Command {
     }
     if (count > 0)
       throw Error({.message = counted(count, "row") + " did not pass", .stack = faults + (count > 5 ? "..." : "")});
+    if (most_slower_ && lost) throw Error({baseline_.string()}, "some of its rows can no longer run");
     if (most_slower_ && !compared) throw Error({baseline_.string()}, "this baseline has none of the rows");
   }
 

@@ -131,6 +131,30 @@ TEST_F(Bench, AShortEffectIsPlayedAgainAndAgain) {
   EXPECT_GE(row["steps"], 3);
 }
 
+TEST_F(Bench, FindsTheBusiestStepsThatAPlayerWouldSee) {
+  for (const auto& [text, particles] : {
+           std::pair("[[emitter]]\nrate = 1\nbursts = [{ at = 12, count = 500 }]", 502),
+           std::pair("prewarm = 3\n[[emitter]]\nrate = 500\nlifetime = 1\nbursts = [{ count = 2000 }]", 500),
+           std::pair("steps_per_second = 1\n[[emitter]]\nrate = 100\nduration = 10\nlifetime = 3", 290),
+           std::pair("[[emitter]]\nrate = 20\nlifetime = inf", 1280),
+       }) {
+    folder.write("shape.toml", text);
+    const json row = rows_of("shape.toml --tier vector --precision exact --seconds 0.05").at("none vector exact");
+    EXPECT_NEAR(row["particles"].get<double>(), particles, particles / 10) << text;
+  }
+}
+
+TEST_F(Bench, AScriptThatFallsBackWhilePlayingHasNoCompiledRows) {
+  folder.write("s.lua", "function update(p) if p.id % 2 == 0 then print(p.id) end end");
+  EXPECT_THAT(names_of(rows_of("e.toml --lang lua")), ElementsAre("lua interpreted exact"));
+}
+
+TEST_F(Bench, TwoFilesWithOneNameGoByTheirPaths) {
+  folder.write("e.lua", "");
+  rows_of("e.toml e.lua e.toml --tier vector --precision exact");
+  EXPECT_THAT(column("effect"), ElementsAre("e.toml", "e.lua"));
+}
+
 TEST_F(Bench, SaysWhenAnEffectCannotBeScaled) {
   folder.write("fixed.toml", "[[emitter]]\nname = 'a'\nscript = 'fixed.lua'");
   folder.write("fixed.lua", "function tick() fx.emit('a', 1) end");
@@ -157,11 +181,12 @@ TEST_F(Bench, MarksARowThatIsOneBitOutInOneParticle) {
 }
 
 TEST_F(Bench, MarksAFastRowThatIsOutsideTheTolerance) {
-  folder.write("s.lua", "function update(p) p.x = (p.size + 1e9) - 1e9 end");
+  folder.write("e.toml", test::burst_effect("s.lua", 100, "attributes = { heat = 0 }"));
+  folder.write("s.lua", "function update(p) p.heat = (p.size + 1e9) - 1e9 end");
   const auto rows = rows_of("e.toml --lang lua --tier vector");
   EXPECT_EQ(rows.at("lua vector exact")["check"], "identical");
   EXPECT_EQ(rows.at("lua vector fast")["check"], "different");
-  EXPECT_THAT(rows.at("lua vector fast")["note"].get<std::string>(), HasSubstr("has x = 0, not 0.1"));
+  EXPECT_THAT(rows.at("lua vector fast")["note"].get<std::string>(), HasSubstr("has attribute 1 = 0, not 0.1"));
 }
 
 TEST_F(Bench, APluginThatBreaksCostsOnlyItsOwnRow) {
@@ -209,6 +234,11 @@ TEST_F(Bench, ABaselineFailsTheRunOnlyWhenAsked) {
   EXPECT_THAT(errors, HasSubstr("slower than the baseline"));
   write_baseline("e", 1e15);
   EXPECT_EQ(rows_of(line + " --fail-slower 20").at("lua vector exact")["trend"], "faster");
+  const std::string compiling = read_bytes(folder.path() / "s.lua");
+  folder.write("s.lua", "n = 0 function update(p) n = n + 1 p.x = n end");
+  rows_of("e.toml --lang lua --baseline old.json --fail-slower 20", 1);
+  EXPECT_THAT(errors, HasSubstr("e, lua, vector: it ran in the baseline, and cannot now"));
+  folder.write("s.lua", compiling);
   write_baseline("other", 1);
   rows_of(line + " --fail-slower 20", 1);
   EXPECT_THAT(errors, HasSubstr("this baseline has none of the rows"));
@@ -229,6 +259,7 @@ TEST_F(Bench, RefusesWrongUseBeforeItTimesAnything) {
   EXPECT_THAT(refusal_of("e.toml --json --csv -", 2), HasSubstr("both want standard output"));
   EXPECT_THAT(refusal_of("e.toml --fail-slower 5", 2), HasSubstr("needs --baseline"));
   EXPECT_THAT(refusal_of("e.toml --csv s.brittle", 2), HasSubstr("would destroy"));
+  EXPECT_THAT(refusal_of("--csv s.lua", 2), HasSubstr("name effects before --csv"));
   EXPECT_THAT(refusal_of("e.toml --html nowhere/e.html", 1), HasSubstr("nowhere"));
   EXPECT_THAT(refusal_of("e.toml --baseline s.lua", 1), HasSubstr("s.lua:1: error: this is not JSON"));
   EXPECT_THAT(refusal_of("e.toml missing.toml", 1), HasSubstr("missing.toml"));

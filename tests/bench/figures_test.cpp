@@ -28,7 +28,7 @@ std::optional<Change> change_of(double ns, double spread, double particles = 100
   compare_with({.rows = {{"e", "lua", "vector", "exact", 1000, 1},
                          {"e", "lua", "jit", "exact", 100, 1},
                          {"e", "lua", "jit", "exact", 1000, 10, 0.05}}},
-               report);
+               {}, report);
   return report.groups[0].rows[0].change;
 }
 
@@ -37,6 +37,7 @@ TEST(Timings, GivesTheMedianRoundWhateverOneOutlierDoes) {
   for (const double seconds : {3e-6, 1e-6, 900e-6, 2e-6, 4e-6}) timings.add(round_of({{seconds, 1000}}));
   const Figures figures = timings.figures();
   EXPECT_DOUBLE_EQ(figures.ns, 3);
+  EXPECT_NEAR(figures.mean_ns, 182, 1e-3);
   EXPECT_DOUBLE_EQ(figures.spread, (4.0 - 2) / 3);
   EXPECT_DOUBLE_EQ(figures.fit(), 2e6 / 3);
   EXPECT_DOUBLE_EQ(figures.waited, 0.25);
@@ -81,9 +82,22 @@ TEST(Baseline, MatchesOnlyRowsOfAboutTheSameSize) {
   EXPECT_FALSE(change_of(12, 0, 500));
 }
 
+TEST(Baseline, MissesACompiledRowOnlyIfItWasAskedFor) {
+  const auto lost_with = [](const Settings& settings) {
+    Report report = report_of({.particles = 1, .ns = 1});
+    compare_with({.rows = {{"e", "lua", "jit", "exact", 1, 1}, {"e", "python", "jit", "fast", 1, 1}}}, settings,
+                 report);
+    return report.groups[0].lost;
+  };
+  EXPECT_THAT(lost_with({}), ElementsAre("python, jit"));
+  EXPECT_THAT(lost_with({.tier = Tier::automatic}), ElementsAre("python, jit"));
+  EXPECT_THAT(lost_with({.languages = {"lua"}}), ElementsAre());
+  EXPECT_THAT(lost_with({.precision = Precision::exact}), ElementsAre());
+}
+
 TEST(Baseline, WarnsOfAnotherMachine) {
   Report report = report_of({.particles = 1, .ns = 1});
-  compare_with({"Z80", 4}, report);
+  compare_with({"Z80", 4}, {}, report);
   EXPECT_THAT(report.warnings, ElementsAre(HasSubstr("lacks 1"), HasSubstr("Z80"), HasSubstr("--threads 4")));
 }
 

@@ -13,7 +13,7 @@ namespace fs = std::filesystem;
 void alter(Script& script, const fs::path& file) {
   const std::string text = with_replacement(text_of(file), "0.25", file);
   script.on_read = [=](const fs::path& path, std::string read) {
-    return path.filename() == file.filename() ? text : std::move(read);
+    return path.filename() == file.filename() ? text : read;
   };
 }
 
