@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "base/diagnostic.hpp"
+#include "base/float_mode.hpp"
 
 namespace polymote::api {
 
@@ -32,6 +33,7 @@ class Gate {
   template <class Work>
   bool pass(Work&& work) noexcept {
     if (!enter()) return false;
+    const DefaultFloatMode mode;
     try {
       std::forward<Work>(work)();
     } catch (...) {

@@ -70,7 +70,12 @@ RuntimeOptions runtime_options(const HostOptions& options, Gate& gate) {
       .parallel_for = options.parallel_for,
       .functions = lent_functions(options.functions)};
   if (!own_plugins.empty()) runtime.plugin_folders.push_back(own_plugins);
-  if (options.on_stuck) runtime.stuck = [tell = options.on_stuck](const Diagnostic& stuck) { tell(message_of(stuck)); };
+  runtime.stuck = [tell = options.on_stuck](const Diagnostic& stuck) {
+    try {
+      if (tell) tell(message_of(stuck));
+    } catch (...) {  // this is the watchdog's thread, where nobody could catch it
+    }
+  };
   return runtime;
 }
 

@@ -33,6 +33,12 @@ void Playing::advance(double seconds, std::vector<EffectEvent>& events) {
   here = goal;
 }
 
+void Playing::skip(double share) {
+  if (here == goal) return;
+  here = between(here, goal, share);
+  instance->teleport(here);
+}
+
 void Playing::teleport(const Pose& pose) {
   here = goal = pose;
   instance->teleport(pose);

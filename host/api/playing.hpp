@@ -20,6 +20,8 @@ struct Playing {
   void advance(double seconds, std::vector<EffectEvent>& events);
 
   void teleport(const Pose& pose);
+  /// Jumps this share of the way to its goal, so that time which is cut does not add to its speed.
+  void skip(double share);
 
   /// How far through its last step a frame should show it, so that it moves evenly, one step behind real time.
   double share() const { return loaded->edition->recipe.instances.keep_history ? owed : 1; }

@@ -62,7 +62,19 @@ Playing& World::find(InstanceId id) const {
                    : "the instance's handle is empty; its play may have failed"};
 }
 
+// The bundled plugin that one of the game's has replaced is no fault.
+void World::warn_of_rejected_plugins() {
+  for (const RejectedPlugin& rejected : runtime.plugins.rejected()) {
+    const auto holds_it = [&](const std::filesystem::path& folder) {
+      return rejected.file == folder || rejected.file == folder / rejected.file.filename();
+    };
+    if (std::ranges::none_of(options.plugin_folders, holds_it)) continue;
+    gate.send(message_of({Severity::warning, {rejected.file.string()}, "this is left out: " + rejected.reason}));
+  }
+}
+
 EffectId World::load(const std::string& path, const LoadOptions& how) {
+  if (!std::exchange(has_loaded_, true)) warn_of_rejected_plugins();
   Recipe recipe{.path = path, .tier = tier_of(how.tier)};
   if (!how.language.empty()) recipe.languages[""] = plugin_named(runtime.plugins, how.language).language();
   recipe.instances.keep_history = options.interpolate;
@@ -128,6 +140,9 @@ InstanceId World::play(Loaded& loaded, const PlayOptions& how) {
   auto instance = with_files(edition.files, [&] {
     return std::make_unique<Instance>(edition.effect(), how.seed.value_or(options.seed + plays_), start);
   });
+  for (size_t i = 0; i < instance->emitter_count(); ++i) {
+    if (instance->emitter(i).failed) return {};  // in the prewarm, which has said why
+  }
   ++plays_;
   return instances
       .add({.loaded = &loaded,
@@ -143,7 +158,10 @@ void World::advance(double seconds) {
     throw Refusal{ErrorCode::bad_argument, fmt::format("cannot advance by {} seconds; time runs forwards", seconds)};
   }
   events.clear();
-  for (Playing& playing : instances) playing.advance(std::min(seconds, options.max_advance), events);
+  for (Playing& playing : instances) {
+    if (seconds > options.max_advance) playing.skip(1 - options.max_advance / seconds);
+    playing.advance(std::min(seconds, options.max_advance), events);
+  }
   instances.remove_if([](const Playing& one) { return !one.keep && !one.paused && one.instance->spent(); });
 }
 

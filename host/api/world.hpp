@@ -46,8 +46,10 @@ class World {
   std::vector<EffectEvent> events;
 
  private:
+  void warn_of_rejected_plugins();
   void replace(Loaded& loaded, std::unique_ptr<Edition> edition, const FileSet& changed);
 
+  bool has_loaded_ = false;
   uint64_t plays_ = 0;
 };
 

@@ -8,6 +8,8 @@
 #include <thread>
 #include <vector>
 
+#include "base/float_mode.hpp"
+
 namespace polymote {
 
 struct Threads::Arena {
@@ -30,17 +32,18 @@ Threads::Threads(unsigned count, Lent lent) : lent_(std::move(lent)) {
 Threads::~Threads() = default;
 
 void Threads::spread(size_t jobs, const void* work, void (*call)(const void*, size_t)) {
-  if (lent_) return lent_(jobs, [&](size_t job) { call(work, job); });
+  const auto run = [&](size_t job) {
+    const DefaultFloatMode mode;
+    call(work, job);
+  };
+  if (lent_) return lent_(jobs, std::ref(run));
 #ifdef __SANITIZE_THREAD__
   // ThreadSanitizer cannot see how the system's TBB hands work over, and would take every job for a race.
   std::vector<std::jthread> workers;
-  for (size_t job = 0; job < jobs; ++job) workers.emplace_back(call, work, job);
+  for (size_t job = 0; job < jobs; ++job) workers.emplace_back(run, job);
 #else
   // A static split gives a thread the same rows step after step, so they stay in its cache.
-  arena_->arena.execute([&] {
-    tbb::parallel_for(
-        size_t{0}, jobs, [&](size_t job) { call(work, job); }, tbb::static_partitioner());
-  });
+  arena_->arena.execute([&] { tbb::parallel_for(size_t{0}, jobs, run, tbb::static_partitioner()); });
 #endif
 }
 

@@ -1,6 +1,7 @@
 // The game's OpenGL context: which one it is, and what state it has beyond that of OpenGL 3.3 core.
 #pragma once
 
+#include <memory>
 #include <vector>
 
 #include "render/gl.hpp"
@@ -12,7 +13,7 @@ class Context {
   /// The current one. Throws Refusal if there is none, or it is too old.
   Context();
 
-  bool is_current() const { return ask_ != nullptr ? ask_() == handle_ : epoxy_gl_version() != 0; }
+  bool is_current() const;
   /// Throws Refusal.
   void require_current() const;
 
@@ -24,11 +25,11 @@ class Context {
   std::vector<GLenum> hindrances;  // what must be disabled while particles are drawn; at most 64
 
  private:
-  void identify();
+  class Identity;
+
   void list_hindrances();
 
-  void* (*ask_)() = nullptr;  // gives the current context; null if this is neither GLX's nor EGL's
-  void* handle_ = nullptr;
+  std::shared_ptr<const Identity> identity_;
 };
 
 inline GLint integer(GLenum name) {

@@ -99,7 +99,8 @@ Instance::Instance(Effect& effect, const Succession<Instance>& succession, const
   // A value that has been set while playing stays, unless the file has changed that param.
   for (const Param& param : description().params) {
     const auto index = index_of(before.params, param.name);
-    params_.push_back(index && before.params[*index].value == param.value ? earlier.params_[*index] : param.value);
+    const bool stays = index && before.params[*index].value == param.value;
+    params_.push_back(stays ? std::clamp(earlier.params_[*index], param.min, param.max) : param.value);
   }
 
   InstanceOptions placed = options;

@@ -13,7 +13,7 @@ namespace polymote::viewer {
 std::filesystem::path save_screenshot(const render::Image& image, const std::filesystem::path& name) {
   const std::string bytes = render::encode_png(image);
   for (unsigned number = 1;; ++number) {
-    const std::string file = fmt::format("{}-{:03}.png", name.string(), number);
+    std::string file = fmt::format("{}-{:03}.png", name.string(), number);
     // Creating it claims the name, even against another viewer in the same folder.
     std::FILE* const claim = std::fopen(file.c_str(), "wbxe");
     if (claim == nullptr && errno == EEXIST) continue;

@@ -239,6 +239,27 @@ TEST(GlContext, NoneIsAnErrorUntilThereIsOne) {
   EXPECT_EQ(game.frame().at(50, 50), glm::vec4(1));
 }
 
+// No test can make a driver reuse a handle, so this one makes the context look new instead.
+TEST(GlContext, OneThatHasOnlyTheSameHandleIsAnother) {
+  const render::HeadlessContext context;
+  Game game;
+  game.show(square("a"));
+  make_screen();
+  EXPECT_TRUE(game.draw());
+  const auto count_textures = [] {
+    int count = 0;
+    for (GLuint name = 1; name < 100; ++name) count += glIsTexture(name);
+    return count;
+  };
+  const auto textures = count_textures();
+  for (GLuint name = 1; name < 100; ++name) {
+    if (glIsShader(name)) glDeleteShader(name);
+  }
+  EXPECT_FALSE(game.draw());
+  game.renderer.reset();
+  EXPECT_EQ(count_textures(), textures);
+}
+
 TEST(GlContext, AnotherIsRefusedAndItsObjectsAreLeftAlone) {
   const render::HeadlessContext first;
   Game game;

@@ -37,8 +37,11 @@ bool measure(polymote::Host& host, const std::filesystem::path& file, const char
     second_step.push_back(microseconds([&] { host.advance(1.0 / 60); }));
     if (!host.remove(instance)) return false;
   }
-  fmt::print("{:<12} {:<12} {:8.0f} {:8.0f} {:8.0f} {:8.0f} {:8.0f}\n", file.stem().string(), language, load,
-             percentile(play, 50), percentile(play, 99), percentile(first_step, 50), percentile(second_step, 50));
+  std::vector<double> among_others;
+  for (size_t i = 0; i < plays / 10; ++i) among_others.push_back(microseconds([&] { host.play(effect); }));
+  fmt::print("{:<12} {:<12} {:8.0f} {:8.0f} {:8.0f} {:8.0f} {:8.0f} {:8.0f}\n", file.stem().string(), language, load,
+             percentile(play, 50), percentile(play, 99), percentile(among_others, 50), percentile(first_step, 50),
+             percentile(second_step, 50));
   return host.unload(effect);
 }
 
@@ -52,7 +55,7 @@ int main(int count, char** arguments) {
   polymote::Host host(
       {.on_message = [](const polymote::Message& message) { fmt::print(stderr, "{}", message.report); }});
   fmt::print("Microseconds, the median of {}. The budget for a play in Lua is 200.\n", plays);
-  fmt::print("{:<25} {:>8} {:>8} {:>8} {:>8} {:>8}\n", "", "load", "play", "99%", "step 1", "step 2");
+  fmt::print("{:<25} {:>8} {:>8} {:>8} {:>8} {:>8} {:>8}\n", "", "load", "play", "99%", "piled up", "step 1", "step 2");
   for (const std::filesystem::path& file : files) {
     for (const char* language : {"lua", "angelscript", "python"}) {
       if (!measure(host, file, language)) return 1;
