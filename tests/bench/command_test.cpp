@@ -140,7 +140,7 @@ TEST_F(Bench, FindsTheBusiestStepsThatAPlayerWouldSee) {
        }) {
     folder.write("shape.toml", text);
     const json row = rows_of("shape.toml --tier vector --precision exact --seconds 0.05").at("none vector exact");
-    EXPECT_NEAR(row["particles"].get<double>(), particles, particles / 10) << text;
+    EXPECT_NEAR(row["particles"].get<double>(), particles, particles / 10.0) << text;
   }
 }
 
