@@ -61,13 +61,19 @@ Floats shortest(Floats turn) {
   return turn - circle * ((turn * (1 / circle) + rounder) - rounder);
 }
 
-/// Writes one part of four records, from that part's four columns.
-void store_part(SpriteRecord* records, size_t part, Floats a, Floats b, Floats c, Floats d) {
+using FourRecords = std::array<Floats, 4 * lanes>;
+
+/// In order, so that each cache line is whole before the next begins. A processor has few buffers for unfinished ones.
+void stream(SpriteRecord* to, const FourRecords& records) {
+#pragma GCC unroll 16
+  for (size_t i = 0; i < records.size(); ++i) stream(reinterpret_cast<float*>(to) + i * lanes, records[i]);
+}
+
+/// Sets one part of four records, from that part's four columns.
+void store_part(FourRecords& records, size_t part, Floats a, Floats b, Floats c, Floats d) {
   const auto low = [](Floats x, Floats y) -> Floats { return __builtin_shufflevector(x, y, 0, 4, 1, 5); };
   const auto high = [](Floats x, Floats y) -> Floats { return __builtin_shufflevector(x, y, 2, 6, 3, 7); };
-  const auto store = [&](size_t lane, Floats values) {
-    stream(reinterpret_cast<float*>(records + lane) + part * lanes, values);
-  };
+  const auto store = [&](size_t lane, Floats values) { records[4 * lane + part] = values; };
   store(0, low(low(a, c), low(b, d)));
   store(1, high(low(a, c), low(b, d)));
   store(2, low(high(a, c), high(b, d)));
@@ -189,8 +195,9 @@ class Writer {
 
       constexpr float last_moment = 1 - 0x1p-20F;
       const Floats progress = least(most(age / now(field::lifetime), Floats{}), all(last_moment));
-      store_part(records + row, 2, now(field::aspect), now(field::frame), age, progress);
-      store_part(records + row, 1, shown(field::r), shown(field::g), shown(field::b), shown(field::a));
+      FourRecords four;  // NOLINT(*-member-init)
+      store_part(four, 2, now(field::aspect), now(field::frame), age, progress);
+      store_part(four, 1, shown(field::r), shown(field::g), shown(field::b), shown(field::a));
 
       Triple<Floats> turn{now(field::angle), rotation_[0], rotation_[1]};
       Floats tail{};  // at least the length that its stretch adds
@@ -201,12 +208,13 @@ class Writer {
       } else if (between_steps) {
         turn[0] -= back * shortest(change(field::angle));
       }
-      store_part(records + row, 3, turn[0], turn[1], turn[2], floats(tags(row)));
+      store_part(four, 3, turn[0], turn[1], turn[2], floats(tags(row)));
 
       Triple<Floats> position{shown(field::x), shown(field::y), shown(field::z)};
       if (moved_) position = outward(position) + origin_;
       const Floats size = between_steps ? (age >= 0 ? shown(field::size) : Floats{}) : now(field::size);
-      store_part(records + row, 0, position[0], position[1], position[2], size);
+      store_part(four, 0, position[0], position[1], position[2], size);
+      stream(records + row, four);
 
       const Floats depth = coverage_.depth_of(position);
       const Floats width = size * growth_;

@@ -83,8 +83,9 @@ std::vector<Runaway> endless() {
       {"python_failing_imports", 1,
        "exec('print(\"now\")\\nwhile True:\\n try: import no_such_module\\n except ImportError: pass')"},
       {"python_power", 2, "n = 10\nprint('now') or n ** n ** 9"},
+      // It has no repeated group, as Python 3.11 leaks the record of one when it is interrupted.
       {"python_regular_expression", 3,
-       "import re\npattern = re.compile('(a+)+b')\nprint('now') or pattern.match('a' * 80)"},
+       "import re\npattern = re.compile('a*' * 20 + 'b')\nprint('now') or pattern.match('a' * 80)"},
   };
 }
 
