@@ -44,7 +44,7 @@ class Race {
   /// Scripts that do not compile may not get there in time. They all stop together, at about the same load.
   void warm_up() {
     const double start = now();
-    const double allowed = 30 * std::max(settings_.seconds, 0.1) * std::max(1.0, course_.stretch.particles / 2e5);
+    const double allowed = 45 * std::max(settings_.seconds, 0.1) * std::max(1.0, course_.stretch.particles / 2e5);
     const auto is_cold = [](const Lane& lane) { return lane.remote && !lane.warm; };
     while (std::ranges::any_of(lanes_, is_cold) && now() - start < allowed) {
       const double share = 0.1 + 0.1 * (now() - start) / allowed;

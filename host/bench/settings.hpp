@@ -13,7 +13,7 @@ namespace polymote::bench {
 
 struct Settings {
   std::vector<uint64_t> sizes;  // none for each effect's own
-  double seconds = 0.3;         // of timing for a row
+  double seconds = 0.2;         // of timing for a row
 
   // Each keeps only some of the rows.
   std::vector<std::string> languages;

@@ -139,7 +139,7 @@ class Bench final : public Command {
          .help = "Scale each effect to about N live particles; a list gives a curve",
          .accept = [this](const std::string& text) { add_sizes(text, settings_.sizes); },
          .repeats = true},
-        {"--seconds", "S", "Seconds of timing for each row (0.3)",
+        {"--seconds", "S", "Seconds of timing for each row (0.2)",
          [this](const std::string& text) { settings_.seconds = parse_within(text, 0.001, most_seconds); }},
         flag_option("--json", "Write the results as JSON", json_),
         file_option("--html", "Write a page with charts", html_),
