@@ -1,7 +1,7 @@
 """The README's chart: a panel of bars for each workload."""
 from html import escape
 
-LEFT, PANEL, LONGEST, TOP, PITCH = 200, 330, 250, 58, 22
+LEFT, PANEL, LONGEST, TOP, PITCH = 220, 330, 250, 58, 22
 TITLES = {"bounce": "Light arithmetic", "swirl": "Heavy maths"}
 STYLE = "text { font: 13px sans-serif; fill: #1c2128 } .ours { fill: #0072b2 } .theirs { fill: #a4acb5 }"
 
