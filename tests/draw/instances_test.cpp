@@ -233,6 +233,9 @@ TEST_F(Instances, TexturesStayUprightInAGameThatTellsStbToFlipItsOwn) {
 }
 
 TEST_F(Instances, ComeFromTheDiskWithoutAReaderAndOutliveASwapOfLanguage) {
+  for (const char* plugin : {POLYMOTE_PLUGIN_DIR "/lua.so", POLYMOTE_PLUGIN_DIR "/angelscript.so"}) {
+    if (!std::filesystem::exists(plugin)) GTEST_SKIP() << plugin << " was not built";
+  }
   const Folder folder;
   folder.write("a.png", png(1, {255, 0, 0, 255}));
   folder.write("a.lua", "function update(p, dt) p.x = -1 end");
@@ -240,7 +243,7 @@ TEST_F(Instances, ComeFromTheDiskWithoutAReaderAndOutliveASwapOfLanguage) {
   auto other = std::make_unique<Host>();
   Renderer its_own(*other);  // It may be destroyed after its host.
   const EffectId effect = other->load(folder.write("effect.toml", square("a", "texture = 'a.png'\nscript = 'a.lua'")));
-  if (!effect) GTEST_SKIP() << other->last_error().text;
+  ASSERT_TRUE(effect) << other->last_error().text;
   other->play(effect);
   const auto next_frame = [&] {
     other->advance(0.1);
@@ -250,7 +253,7 @@ TEST_F(Instances, ComeFromTheDiskWithoutAReaderAndOutliveASwapOfLanguage) {
   };
   EXPECT_EQ(next_frame().at(30, 50), red);
   folder.write("a.png", png(1, {0, 255, 0, 255}));
-  if (!other->swap_language(effect, "angelscript")) GTEST_SKIP() << other->last_error().text;
+  ASSERT_TRUE(other->swap_language(effect, "angelscript")) << other->last_error().text;
   EXPECT_EQ(next_frame().at(70, 50), red);
   ASSERT_TRUE(other->reload(effect));
   EXPECT_EQ(next_frame().at(70, 50), green);
