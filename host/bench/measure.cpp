@@ -8,6 +8,7 @@
 #include "bench/machine.hpp"
 #include "bench/race.hpp"
 #include "bench/remote.hpp"
+#include "bench/report/words.hpp"
 #include "bench/statistics.hpp"
 
 namespace polymote::bench {
@@ -75,8 +76,11 @@ void run_races(Group& group, std::span<const Entry> entries, const Field& field,
   const Course course = find_course(field, group.asked, settings);
   group.objects = course.objects;
   if (course.objects) group.asked = 0;
-  for (const Entry& entry : course.seen_whole ? std::span<const Entry>() : entries) {
-    entry.row->notes.emplace_back("the effect was too slow to watch to its peak, which may lie after the timed steps");
+  if (!course.seen_whole) {
+    for (const Entry& entry : entries) {
+      entry.row->notes.emplace_back(
+          "the effect was too slow to watch to its peak, which may lie after the timed steps");
+    }
   }
   const double room = available_memory() / (bytes_a_particle * course.stretch.particles) - 1;
   if (room < 1) {
@@ -123,8 +127,7 @@ Group measure_group(const Field& field, uint64_t size, const Settings& settings,
 }
 
 std::string shortfall_in(const Group& group) {
-  double most = 0;
-  for (const Row& row : group.rows) most = std::max(most, row.figures ? row.figures->particles : 0);
+  const double most = count_of(group);
   const auto asked = static_cast<double>(group.asked);
   if (group.asked == 0 || most == 0 || (most > asked / 1.5 && most < asked * 1.5)) return {};
   return fmt::format("'{}' was timed with {:.0f} particles, not {}; only rates, bursts and capacities can be scaled",

@@ -6,20 +6,12 @@
 #include <cmath>
 
 #include "base/files.hpp"
-#include "particles/script.hpp"
+#include "scene/scripts.hpp"
 
 namespace polymote::bench {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::vector<fs::path> scripts_of(SceneDescription scene) {
-  std::vector<fs::path> scripts;
-  for (const ScriptUse& script : script_uses(scene)) {
-    if (!script.file.empty()) scripts.push_back(script.file);
-  }
-  return scripts;
-}
 
 bool is_file(const fs::path& path) {
   std::error_code ignored;
@@ -66,10 +58,7 @@ std::vector<Version> versions_of(const SceneDescription& scene, std::span<const 
     if (!script.file.empty()) require_file(script.file, "script", script.where);
   }
   for (const Language& language : languages) {
-    SceneDescription twin = scene;
-    for (const ScriptUse& script : script_uses(twin)) {
-      if (!script.file.empty()) script.file = script_in(language.extension, script.file);
-    }
+    SceneDescription twin = with_scripts_in(language.extension, scene);
     const std::vector<fs::path> scripts = scripts_of(twin);
     if (scripts == scripts_of(scene) || std::ranges::none_of(scripts, is_file)) continue;
     if (const auto missing = std::ranges::find_if_not(scripts, is_file); missing != scripts.end()) {

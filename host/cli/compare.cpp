@@ -9,7 +9,7 @@
 #include "cli/effect_options.hpp"
 #include "cli/installation.hpp"
 #include "cli/summary.hpp"
-#include "particles/script.hpp"
+#include "scene/scripts.hpp"
 
 namespace polymote::cli {
 namespace {
@@ -33,14 +33,6 @@ struct Run {
   std::string name;
   Scene scene;
 };
-
-std::vector<std::filesystem::path> scripts_of(SceneDescription scene) {
-  std::vector<std::filesystem::path> scripts;
-  for (const ScriptUse& script : script_uses(scene)) {
-    if (!script.file.empty()) scripts.push_back(script.file);
-  }
-  return scripts;
-}
 
 std::vector<CallbackStatus> callbacks_of(const Scene& scene) {
   std::vector<CallbackStatus> all;
@@ -145,10 +137,7 @@ class Compare final : public Command {
 
     note_missing_plugins(versions.front().description, plugins);
     for (const Plugin& plugin : plugins.loaded()) {
-      SceneDescription scene = versions.front().description;
-      for (const ScriptUse& script : script_uses(scene)) {
-        if (!script.file.empty()) script.file = script_in(plugin.file_extension(), script.file);
-      }
+      SceneDescription scene = with_scripts_in(plugin.file_extension(), versions.front().description);
       const auto scripts = scripts_of(scene);
       if (scripts == scripts_of(versions.front().description)) continue;
       if (std::all_of(scripts.begin(), scripts.end(), is_missing)) continue;
