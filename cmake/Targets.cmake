@@ -59,6 +59,22 @@ function(polymote_add_layer name)
   target_link_libraries(polymote_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
 endfunction()
 
+# Each file of a layer's folder becomes a string in its shaders.hpp: sprite.vert is <layer>::shaders::sprite_vert.
+function(polymote_embed_glsl layer folder)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${folder}/*)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
+  set(strings "")
+  foreach(file IN LISTS files)
+    cmake_path(GET file FILENAME name)
+    string(MAKE_C_IDENTIFIER ${name} name)
+    file(READ ${file} text)
+    string(APPEND strings "inline constexpr const char* ${name} = R\"glsl(${text})glsl\";\n")
+  endforeach()
+  file(CONFIGURE OUTPUT generated/${layer}/shaders.hpp @ONLY
+    CONTENT "#pragma once\nnamespace polymote::@layer@::shaders {\n@strings@}\n")
+  target_include_directories(polymote_${layer} SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+endfunction()
+
 # A shared object that sees the public headers only, and exports `symbol` only.
 function(polymote_add_module target symbol)
   _polymote_add_module(${target} ${symbol} ${ARGN})

@@ -84,7 +84,10 @@ bool Host::restart(InstanceId instance) {
 }
 
 bool Host::clear(InstanceId instance) {
-  return change(*world_, instance, [](api::Playing& playing) { playing.instance->clear(); });
+  return change(*world_, instance, [](api::Playing& playing) {
+    api::require_reachable(*playing.loaded);
+    playing.instance->clear();
+  });
 }
 
 bool Host::remove(InstanceId instance) {
@@ -120,7 +123,7 @@ HostStatistics Host::statistics() const {
     HostStatistics all{world_->effects.size(), world_->instances.size(), 0, world_->runtime.kernels.compiles()};
     for (const api::Playing& playing : world_->instances) {
       const Instance& instance = *playing.instance;
-      for (size_t i = 0; i < instance.emitter_count(); ++i) all.particles += instance.emitter(i).particles.size();
+      for (size_t i = 0; i < instance.emitter_count(); ++i) all.particles += instance.emitter(i, Detail::glance).alive;
     }
     return all;
   });

@@ -70,6 +70,9 @@ RuntimeOptions runtime_options(const HostOptions& options, Gate& gate) {
       .parallel_for = options.parallel_for,
       .functions = lent_functions(options.functions)};
   if (!own_plugins.empty()) runtime.plugin_folders.push_back(own_plugins);
+  runtime.open_gpu = []() -> std::shared_ptr<Gpu> {
+    throw Error({}, "make a polymote::Renderer for this host before loading it");
+  };
   runtime.stuck = [tell = options.on_stuck](const Diagnostic& stuck) {
     try {
       if (tell) tell(message_of(stuck));
@@ -84,6 +87,7 @@ Tier tier_of(TierChoice choice) {
     case TierChoice::interpreted: return Tier::interpreted;
     case TierChoice::vector: return Tier::vector;
     case TierChoice::jit: return Tier::jit;
+    case TierChoice::gpu: return Tier::gpu;
     case TierChoice::automatic: break;
   }
   return Tier::automatic;

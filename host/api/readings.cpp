@@ -90,9 +90,9 @@ InstanceStatistics statistics_of(const Playing& playing) {
   const Instance& instance = *playing.instance;
   InstanceStatistics statistics{.time = instance.played(), .paused = playing.paused, .finished = instance.spent()};
   for (size_t i = 0; i < instance.emitter_count(); ++i) {
-    const EmitterState state = instance.emitter(i);
-    statistics.emitters.push_back({state.description.name, std::string(state.language), state.particles.size(),
-                                   state.born, state.dropped, state.failed});
+    const EmitterState state = instance.emitter(i, Detail::glance);
+    statistics.emitters.push_back(
+        {state.description.name, std::string(state.language), state.alive, state.born, state.dropped, state.failed});
   }
   return statistics;
 }

@@ -22,6 +22,13 @@ size_t index_in(const EffectDescription& effect, const std::vector<Named>& all, 
 
 }  // namespace
 
+void require_reachable(const Loaded& loaded) {
+  if (loaded.edition->effect().is_reachable()) return;
+  throw Refusal{ErrorCode::system, fmt::format("'{}' runs on the GPU, and the OpenGL context that it was loaded in is "
+                                               "not current on this thread",
+                                               loaded.edition->recipe.path)};
+}
+
 size_t emitter_named(const EffectDescription& effect, std::string_view name) {
   return index_in(effect, effect.emitters, name, "emitter");
 }
@@ -126,6 +133,7 @@ void World::unload(Loaded& loaded) {
 }
 
 InstanceId World::play(Loaded& loaded, const PlayOptions& how) {
+  require_reachable(loaded);
   Edition& edition = *loaded.edition;
   std::vector<double> params;
   for (const Param& param : edition.description().params) params.push_back(param.value);
@@ -140,9 +148,7 @@ InstanceId World::play(Loaded& loaded, const PlayOptions& how) {
   auto instance = with_files(edition.files, [&] {
     return std::make_unique<Instance>(edition.effect(), how.seed.value_or(options.seed + plays_), start);
   });
-  for (size_t i = 0; i < instance->emitter_count(); ++i) {
-    if (instance->emitter(i).failed) return {};  // in the prewarm, which has said why
-  }
+  if (instance->failed()) return {};  // in the prewarm, which has said why
   ++plays_;
   return instances
       .add({.loaded = &loaded,
@@ -156,6 +162,12 @@ InstanceId World::play(Loaded& loaded, const PlayOptions& how) {
 void World::advance(double seconds) {
   if (!(seconds >= 0)) {
     throw Refusal{ErrorCode::bad_argument, fmt::format("cannot advance by {} seconds; time runs forwards", seconds)};
+  }
+  for (Loaded& loaded : effects) {
+    const auto plays_it = [&](const Playing& playing) { return playing.loaded == &loaded; };
+    if (!loaded.edition->effect().is_reachable() && std::any_of(instances.begin(), instances.end(), plays_it)) {
+      require_reachable(loaded);
+    }
   }
   events.clear();
   for (Playing& playing : instances) {

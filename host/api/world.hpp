@@ -53,6 +53,9 @@ class World {
   uint64_t plays_ = 0;
 };
 
+/// Throws Refusal if it has emitters on a GPU that cannot be used now.
+void require_reachable(const Loaded& loaded);
+
 /// These throw Refusal, with the nearest name.
 size_t emitter_named(const EffectDescription& effect, std::string_view name);
 /// A param's index, and the value kept within its range.

@@ -88,6 +88,34 @@ void add_rows(Contender& contender, const Trial& trial, const Settings& settings
   if (trial.any_refused && !contender.rows.empty()) contender.rows.back().notes.push_back(trial.reason.text());
 }
 
+/// In a process of its own, so that a driver that crashes costs no other row. Why there is none is told only to whoever
+/// asks for it.
+void add_gpu_row(Contender& contender, const Settings& settings) {
+  const Version& version = contender.version;
+  const bool asked = settings.tier == Tier::gpu;
+  if (version.native || version.scene.effects.empty()) return;
+  if (!asked && (settings.tier || settings.precision == Precision::exact)) return;
+  Row row{version.language, Tier::gpu, Precision::fast};
+  try {
+    const SharedText name = Remote<Player>(patience_for(settings, 0), version, settings)
+                                .call([density = trial_density(version.scene)](Player& player) {
+                                  player.start({density}, {Tier::gpu, Precision::fast});
+                                  player.step();
+                                  player.compile_ahead();
+                                  SharedText text;
+                                  return text = player.gpu_name();
+                                });
+    row.notes.push_back(fmt::format("it ran on {}", name.text()));
+    if (name.text().find("llvmpipe") != std::string::npos) {
+      row.notes.back() += ", a software driver, which says nothing of a GPU's speed";
+    }
+  } catch (const Error& error) {
+    if (!asked) return;
+    row.error = error.what();
+  }
+  contender.rows.push_back(std::move(row));
+}
+
 }  // namespace
 
 Contender try_out(Version version, const Settings& settings) {
@@ -105,6 +133,7 @@ Contender try_out(Version version, const Settings& settings) {
     contender.sound = true;
     contender.compiles = !trial.any_refused;
     if (wanted) add_rows(contender, trial, settings);
+    if (wanted) add_gpu_row(contender, settings);
   } catch (const Error& error) {
     if (wanted) contender.rows.push_back({.language = contender.version.language, .error = error.what()});
   }

@@ -4,10 +4,12 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "particles/gpu.hpp"
+
 namespace polymote::bench {
 
 Player::Player(const Version& version, const Settings& settings)
-    : version_(version), settings_(settings), runtime_(runtime_options()) {}
+    : version_(version), settings_(settings), runtime_(context_.offered_to(runtime_options())) {}
 
 RuntimeOptions Player::runtime_options() {
   const auto keep = [this](const Diagnostic& diagnostic) {
@@ -27,7 +29,11 @@ RuntimeOptions Player::runtime_options() {
 
 SceneOptions Player::scene_options() const {
   SceneOptions options = settings_.playing;
-  options.tier = mode_.tier == Tier::native ? Tier::automatic : mode_.tier;
+  // An effect that chooses the GPU for some emitters has only those there.
+  const bool mixed = mode_.tier == Tier::gpu && names_the_gpu(version_.scene);
+  options.tier_of = [mixed, tier = mode_.tier](const EffectDescription& /*effect*/, const EmitterDescription& emitter) {
+    return mixed ? emitter.tier : tier == Tier::native ? Tier::automatic : tier;
+  };
   options.timed = mode_.timed;
   options.density = size_.density;
   return options;
@@ -61,16 +67,20 @@ void Player::compile_ahead() {
 
 void Player::step() {
   scene_->step();
+  if (mode_.tier == Tier::gpu) scene_->settle();
   rethrow();
 }
 
 uint64_t Player::particles() const {
   uint64_t count = 0;
   for (const Playing& playing : scene_->effects()) {
-    for (size_t i = 0; i < playing.instance.emitter_count(); ++i) count += playing.instance.emitter(i).particles.size();
+    for (size_t i = 0; i < playing.instance.emitter_count(); ++i)
+      count += playing.instance.emitter(i, Detail::counts).alive;
   }
   return count;
 }
+
+std::string Player::gpu_name() const { return runtime_.gpu ? runtime_.gpu->name() : ""; }
 
 uint64_t Player::behaviours() const {
   return static_cast<uint64_t>(

@@ -7,6 +7,7 @@
 
 #include "bench/settings.hpp"
 #include "bench/subject.hpp"
+#include "render/headless.hpp"
 
 namespace polymote::bench {
 
@@ -34,11 +35,14 @@ class Player {
   /// The particles and the scripts' state carry on.
   void change_to(Mode mode);
   void compile_ahead();
+  /// It waits for the GPU.
   void step();
 
   const Scene& scene() const { return *scene_; }
   uint64_t particles() const;
   uint64_t behaviours() const;
+  /// Empty unless an emitter has been on it.
+  std::string gpu_name() const;
 
  private:
   RuntimeOptions runtime_options();
@@ -48,6 +52,7 @@ class Player {
   const Version& version_;
   const Settings& settings_;
   std::optional<Diagnostic> error_;  // the first
+  render::LazyContext context_;
   Runtime runtime_;
   Size size_;
   Mode mode_;

@@ -17,7 +17,7 @@ HookSeconds hook_seconds(const Scene& scene) {
   sums[static_cast<size_t>(Hook::update)] = scene.behaviour_seconds();
   for (const Playing& playing : scene.effects()) {
     for (size_t i = 0; i < playing.instance.emitter_count(); ++i) {
-      std::ranges::transform(sums, playing.instance.emitter(i).seconds, sums.begin(), std::plus());
+      std::ranges::transform(sums, playing.instance.emitter(i, Detail::glance).seconds, sums.begin(), std::plus());
     }
   }
   return sums;

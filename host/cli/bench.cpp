@@ -146,7 +146,7 @@ class Bench final : public Command {
         file_option("--baseline", "Show what has changed since this earlier --json", baseline_),
         {"--fail-slower", "PERCENT", "Fail if a row is slower than the baseline by more than this and the noise",
          [this](const std::string& text) { most_slower_ = parse_within(text, 0, 1e6) / 100; }},
-        {"--tier", "TIER", "Only this tier: interpreted, vector, jit, or auto for the best",
+        {"--tier", "TIER", "Only this tier: interpreted, vector, jit, gpu, or auto for the CPU's best",
          [this](const std::string& text) { settings_.tier = parse_tier(text); }},
         {"--precision", "WORD", "Only exact or only fast",
          [this](const std::string& text) { settings_.precision = parse_precision(text); }},

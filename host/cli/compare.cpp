@@ -21,12 +21,18 @@ struct Version {
   bool native = false;
 };
 
+/// Even `auto` overrules the emitters' own tiers, since one may be the GPU.
+SceneOptions on_one_tier(SceneOptions options) {
+  options.tier_of = [tier = options.tier](const auto& /*effect*/, const auto& /*emitter*/) { return tier; };
+  return options;
+}
+
 /// A version on one tier, with one number of threads.
 struct Run {
   Run(Runtime& runtime, const Version& version, SceneOptions options)
       : name(fmt::format("{}, {}, {}", version.name, name_of(version.native ? Tier::native : options.tier),
                          counted(runtime.threads.count(), "thread"))),
-        scene(runtime, version.description, std::move(options)) {}
+        scene(runtime, version.description, on_one_tier(std::move(options))) {}
 
   bool step() { return scene.step() && !scene.any_stopped(); }
 

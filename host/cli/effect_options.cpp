@@ -120,7 +120,7 @@ void set_param(SceneDescription& scene, const std::string& name, double value) {
 
 Tier parse_tier(const std::string& text) {
   std::vector<std::string_view> names;
-  for (const Tier tier : {Tier::automatic, Tier::interpreted, Tier::vector, Tier::jit}) {
+  for (const Tier tier : tier_choices) {
     if (name_of(tier) == lower_case(text)) return tier;
     names.push_back(name_of(tier));
   }
@@ -147,7 +147,7 @@ Option plugin_path_option(std::vector<fs::path>& target) {
 }
 
 std::vector<Option> EffectOptions::with(std::vector<Option> own) {
-  own.push_back({"--tier", "TIER", "auto (the default), interpreted, vector or jit",
+  own.push_back({"--tier", "TIER", "auto (the default), interpreted, vector, jit or gpu",
                  [this](const std::string& text) { tier = parse_tier(text); }});
   own.push_back({"--precision", "WORD", "exact or fast, in place of the effect's own",
                  [this](const std::string& text) { precision = parse_precision(text); }});
@@ -217,19 +217,16 @@ SceneOptions EffectOptions::scene_options(bool keep_history) const {
 }
 
 Playback::Playback(const EffectOptions& options, RuntimeOptions runtime_options, bool keep_history)
-    : runtime(std::move(runtime_options)),
+    : runtime(context.offered_to(std::move(runtime_options))),
       scene(runtime, options.describe(runtime.plugins), options.scene_options(keep_history)) {
-  for (const Playing& playing : scene.effects()) {
-    for (size_t i = 0; i < playing.instance.emitter_count(); ++i) {
-      if (playing.instance.emitter(i).failed) throw AlreadyReported();  // in the prewarm
-    }
-  }
+  if (!scene.settle()) throw AlreadyReported();  // in the prewarm
 }
 
 void Playback::advance(uint64_t steps) {
   for (uint64_t step = 0; step < steps; ++step) {
     if (!scene.step()) throw AlreadyReported();
   }
+  if (!scene.settle()) throw AlreadyReported();
 }
 
 void Playback::conclude() const {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "cli/command.hpp"
+#include "render/headless.hpp"
 #include "scene/scene.hpp"
 
 namespace polymote::cli {
@@ -74,6 +75,7 @@ struct Playback {
   /// Throws AlreadyReported if a behaviour has failed. The other objects went on, so write the results first.
   void conclude() const;
 
+  render::LazyContext context;
   Runtime runtime;
   Scene scene;
 };

@@ -22,10 +22,10 @@ Json emitter_json(const Playing& playing, size_t index) {
                                              {"reason", callback.reason ? Json(to_string(*callback.reason)) : Json()},
                                              {"replayed", callback.replayed}};
   }
-  const EmitterState emitter = instance.emitter(index);
+  const EmitterState emitter = instance.emitter(index, Detail::counts);
   Json json{{"name", emitter.description.name},
             {"language", text_or_null(emitter.language)},
-            {"alive", emitter.particles.size()},
+            {"alive", emitter.alive},
             {"born", emitter.born},
             {"dropped", emitter.dropped},
             {"lost", emitter.lost},

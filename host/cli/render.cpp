@@ -8,7 +8,6 @@
 #include "cli/export_options.hpp"
 #include "cli/inputs.hpp"
 #include "cli/progress.hpp"
-#include "render/headless.hpp"
 #include "render/scene_renderer.hpp"
 
 namespace polymote::cli {
@@ -53,7 +52,7 @@ struct Moment {
 class Shoot {
  public:
   explicit Shoot(const EffectOptions& options)
-      : playback_(options, true), renderer_(playback_.scene, playback_.runtime.options.report) {}
+      : playback_(options, true), renderer_(scene_to_draw(), playback_.runtime.options.report) {}
 
   const Playback& playback() const { return playback_; }
 
@@ -87,8 +86,12 @@ class Shoot {
   }
 
  private:
+  const Scene& scene_to_draw() {
+    playback_.context.require();
+    return playback_.scene;
+  }
+
   Playback playback_;
-  render::HeadlessContext context_;
   render::SceneRenderer renderer_;
   double time_ = 0;
   double share_ = 1;

@@ -11,7 +11,7 @@ namespace {
 
 std::string summarise(const std::string& name, const EmitterState& emitter) {
   return fmt::format("{} ({}): {} alive, {} born, {} dropped{}\n", name,
-                     emitter.language.empty() ? "no script" : emitter.language, emitter.particles.size(), emitter.born,
+                     emitter.language.empty() ? "no script" : emitter.language, emitter.alive, emitter.born,
                      emitter.dropped, emitter.lost == 0 ? "" : fmt::format(", {} lost", emitter.lost));
 }
 
@@ -23,7 +23,7 @@ std::string summarise(const CallbackStatus& callback) {
 }
 
 std::string summarise(const Playing& playing, size_t index) {
-  const EmitterState emitter = playing.instance.emitter(index);
+  const EmitterState emitter = playing.instance.emitter(index, Detail::counts);
   std::string text = summarise(playing.path_of(index), emitter);
   const std::vector<CallbackStatus> callbacks = playing.instance.callbacks(index);
   for (const CallbackStatus& callback : callbacks) text += summarise(callback);

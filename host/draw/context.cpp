@@ -1,11 +1,8 @@
 #include "draw/context.hpp"
 
-#include <dlfcn.h>
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
-#include <atomic>
 
 #include "api/gate.hpp"
 
@@ -19,54 +16,6 @@ bool has(int version, const char* extension) {
 
 }  // namespace
 
-/// A new context may get the handle of one that has gone. So it also leaves a mark: a shader whose source no other has.
-class Context::Identity {
- public:
-  Identity() {
-    find_handle();
-    const char* const source = text_.c_str();
-    glShaderSource(mark_, 1, &source, nullptr);
-  }
-  Identity(const Identity&) = delete;
-  Identity& operator=(const Identity&) = delete;
-  ~Identity() {
-    if (is_current()) glDeleteShader(mark_);
-  }
-
-  bool is_current() const {
-    if (ask_ != nullptr ? ask_() != handle_ : epoxy_gl_version() == 0) return false;
-    std::array<char, 64> source{};
-    if (glIsShader(mark_) == GL_TRUE) glGetShaderSource(mark_, source.size(), nullptr, source.data());
-    return source.data() == text_;
-  }
-
- private:
-  void find_handle();
-
-  static inline std::atomic<uint64_t> count = 0;
-
-  void* (*ask_)() = nullptr;  // gives the current context; null if this is neither GLX's nor EGL's
-  void* handle_ = nullptr;
-  GLuint mark_ = glCreateShader(GL_VERTEX_SHADER);
-  std::string text_ = fmt::format("// Polymote's renderer {}", ++count);
-};
-
-// A library that answers is never closed, so that it can still be asked after the game has shut its window.
-void Context::Identity::find_handle() {
-  for (const auto& [file, function] :
-       {std::pair("libGLX.so.0", "glXGetCurrentContext"), std::pair("libEGL.so.1", "eglGetCurrentContext")}) {
-    void* const library = dlopen(file, RTLD_LAZY | RTLD_NOLOAD);
-    if (library == nullptr) continue;
-    const auto ask = reinterpret_cast<decltype(ask_)>(dlsym(library, function));
-    handle_ = ask != nullptr ? ask() : nullptr;
-    if (handle_ != nullptr) {
-      ask_ = ask;
-      return;
-    }
-    dlclose(library);
-  }
-}
-
 Context::Context() {
   const int version = epoxy_gl_version();
   if (version == 0) throw api::Refusal{ErrorCode::system, "no OpenGL context is current on this thread"};
@@ -75,7 +24,7 @@ Context::Context() {
                        fmt::format("the renderer needs desktop OpenGL 3.3 or later, and this context is '{}'",
                                    reinterpret_cast<const char*>(glGetString(GL_VERSION)))};
   }
-  identity_ = std::make_shared<Identity>();
+  identity_ = std::make_shared<render::ContextIdentity>();
   has_clip_control = has(45, "GL_ARB_clip_control");
   has_indexed_blending = has(40, "GL_ARB_draw_buffers_blend");
   has_pausing_feedback = has(40, "GL_ARB_transform_feedback2");

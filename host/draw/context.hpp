@@ -4,6 +4,7 @@
 #include <memory>
 #include <vector>
 
+#include "render/context_identity.hpp"
 #include "render/gl.hpp"
 
 namespace polymote::draw {
@@ -25,17 +26,11 @@ class Context {
   std::vector<GLenum> hindrances;  // what must be disabled while particles are drawn; at most 64
 
  private:
-  class Identity;
-
   void list_hindrances();
 
-  std::shared_ptr<const Identity> identity_;
+  std::shared_ptr<const render::ContextIdentity> identity_;
 };
 
-inline GLint integer(GLenum name) {
-  GLint value = 0;
-  glGetIntegerv(name, &value);
-  return value;
-}
+using render::gl::integer;
 
 }  // namespace polymote::draw

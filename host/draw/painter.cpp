@@ -6,12 +6,13 @@
 #include <tuple>
 
 #include "draw/game_camera.hpp"
+#include "render/gpu/layer_fields.hpp"
 
 namespace polymote::draw {
 namespace {
 
 bool may_show(const render::Layer& layer) {
-  if (layer.emitter.particles.size() > 0) return true;
+  if (layer.emitter.particles.size() > 0 || render::gpu::holds(layer)) return true;
   const Trails* const trails = layer.emitter.trails;
   for (size_t slice = 0; trails != nullptr && slice < trails->slice_count(); ++slice) {
     if (!trails->heads(slice).empty()) return true;
@@ -118,6 +119,12 @@ void Painter::gather_layers() {
       if (entry->failure) messages_.push_back(*entry->failure);
     }
     if (entry->failure) continue;
+    try {
+      api::require_reachable(*playing.loaded);
+    } catch (const api::Refusal& refusal) {
+      messages_.push_back(api::message_of({.message = refusal.why}, refusal.code));
+      continue;
+    }
 
     const Instance& instance = *playing.instance;
     const double lag = (1 - playing.share()) / instance.description().steps_per_second;

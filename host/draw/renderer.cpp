@@ -2,6 +2,7 @@
 #include <polymote/renderer.hpp>
 
 #include "draw/painter.hpp"
+#include "render/gpu/open.hpp"
 
 namespace polymote {
 namespace {
@@ -18,7 +19,9 @@ bool paint(Host& host, std::unique_ptr<draw::Painter>& painter, Work work) {
 
 }  // namespace
 
-Renderer::Renderer(Host& host) noexcept : host_(host) {}
+Renderer::Renderer(Host& host) noexcept : host_(host) {
+  api::World::of(host).runtime.options.open_gpu = [] { return render::gpu::open(); };
+}
 
 Renderer::~Renderer() {
   if (!painter_ || painter_->context().is_current()) return;

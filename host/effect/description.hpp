@@ -11,6 +11,7 @@
 
 #include "base/diagnostic.hpp"
 #include "effect/look.hpp"
+#include "effect/tier.hpp"
 
 namespace polymote {
 
@@ -97,6 +98,7 @@ struct EmitterDescription {
   Location where;
   std::filesystem::path script;  // empty for an emitter that is pure data
   Location script_where;
+  Tier tier = Tier::automatic;
 
   size_t capacity = 10'000;
   double rate = 0;
@@ -129,6 +131,11 @@ struct EmitterDescription {
 
   Look look;
 };
+
+/// A tier that is asked for by name, for a whole effect, wins over an emitter's own.
+inline Tier tier_for(const EmitterDescription& emitter, Tier asked) {
+  return asked == Tier::automatic ? emitter.tier : asked;
+}
 
 enum class Precision : uint8_t { exact, fast };
 

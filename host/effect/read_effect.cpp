@@ -140,6 +140,7 @@ EmitterDescription read_emitter(const Setting& setting) {
   TableReader table(setting);
   EmitterDescription emitter{.where = setting.where};
   read_name_and_script(table, emitter);
+  emitter.tier = table.word("tier", emitter.tier, {"auto", "interpreted", "vector", "jit", "gpu"});
   read_emission(table, emitter);
   read_start_values(table, emitter);
   read_inheritance(table, emitter);

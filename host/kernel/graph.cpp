@@ -57,6 +57,7 @@ bool takes(uint32_t op, size_t operand_count) {
     case PM_OP_RETURN:
     case PM_OP_UNSUPPORTED:
     case PM_OP_BAIL_IF:
+    case PM_OP_FAULT_IF:
     case PM_OP_MOVE:
     case PM_OP_COUNT:
     case PM_OP_KEYS:

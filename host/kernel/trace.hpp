@@ -36,6 +36,14 @@ struct Intrinsic {
 inline constexpr uint64_t first_argument_input = 1U << 16U;
 inline constexpr uint64_t first_intrinsic_input = 1U << 17U;  // for intrinsics to use as they like
 
+/// The GPU cannot hand a lane back to the interpreter. So for it, a fault in floats gives the IEEE result, all that
+/// needs the interpreter is a refusal, and a lane that still bails is an error for the caller to report.
+enum class Target : uint8_t { cpu, gpu };
+
+/// The rounds that one lane may take on the GPU, in all its loops together. Mesa's software driver ends loops silently
+/// once a group of up to 16 lanes has taken 65,535.
+inline constexpr int64_t most_gpu_rounds = 4000;
+
 struct TraceRequest {
   const pm_environment& environment;
   std::span<const Intrinsic> intrinsics;  // one for each of the environment's functions
@@ -43,6 +51,7 @@ struct TraceRequest {
   Type real = Type::f64;                  // what the script's floats are computed in
   Interval integer_fields;                // what the record's integer fields can hold
   size_t first_uniform = 0;               // slots below this are the caller's
+  Target target = Target::cpu;
 };
 
 /// A place in the script, and why it needs the interpreter.

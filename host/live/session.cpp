@@ -107,7 +107,7 @@ SceneOptions Session::options_for(const Choices& choices) const {
   options.tier_of = [tiers = choices.tiers, usual = options_.tier](const EffectDescription& effect,
                                                                    const EmitterDescription& emitter) {
     const auto chosen = tiers.find({effect.file, emitter.name});
-    return chosen != tiers.end() ? chosen->second : usual;
+    return chosen != tiers.end() ? chosen->second : tier_for(emitter, usual);
   };
   return options;
 }
@@ -292,7 +292,12 @@ void Session::choose_language(const Owner& owner, const std::string& language) {
 
 Tier Session::tier(const Owner& emitter) const {
   const auto chosen = wanted_.tiers.find(emitter);
-  return chosen != wanted_.tiers.end() ? chosen->second : options_.tier;
+  if (chosen != wanted_.tiers.end()) return chosen->second;
+  for (const EffectDescription& effect : source_.description.effects) {
+    const auto index = index_named(effect.emitters, emitter.name);
+    if (index && effect.file == emitter.effect) return tier_for(effect.emitters[*index], options_.tier);
+  }
+  return options_.tier;
 }
 
 void Session::choose_tier(const Owner& emitter, Tier tier) {

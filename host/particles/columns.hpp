@@ -44,6 +44,14 @@ enum : uint8_t {
 /// A particle's age at `time`, from its birth time: never accumulated, so it cannot drift.
 inline float age_at(double time, double birth) { return static_cast<float>(time - birth); }
 
+struct Rows {
+  size_t begin = 0;
+  size_t end = 0;
+
+  size_t size() const { return end - begin; }
+  bool empty() const { return begin == end; }
+};
+
 /// Rows are in no order of interest, but in the same order in every language and on every tier.
 class Columns {
  public:
@@ -78,6 +86,9 @@ class Columns {
   size_t extra_array(size_t extra) const { return float_count_ + 2 + extra; }
   size_t element_size(size_t array) const { return array == id_array() || array == birth_array() ? 8 : 4; }
   void* at(size_t array, size_t row) { return static_cast<std::byte*>(arrays_[array]) + row * element_size(array); }
+  const void* at(size_t array, size_t row) const {
+    return static_cast<const std::byte*>(arrays_[array]) + row * element_size(array);
+  }
   float* float_array(size_t array) { return static_cast<float*>(arrays_[array]); }
   float* extra(size_t which) { return float_array(extra_array(which)); }
   std::span<uint32_t> trail_slots() { return {static_cast<uint32_t*>(arrays_[extra_array(extra::trail)]), size_}; }

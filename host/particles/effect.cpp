@@ -10,7 +10,8 @@
 namespace polymote {
 
 Effect::Effect(Runtime& runtime, EffectDescription description, Tier tier)
-    : Effect(runtime, std::move(description), [tier](const auto&, const auto&) { return tier; }) {}
+    : Effect(runtime, std::move(description),
+             [tier](const auto&, const auto& emitter) { return tier_for(emitter, tier); }) {}
 
 Effect::Effect(Runtime& runtime, EffectDescription description, const TierOf& tier_of)
     : description_(std::move(description)) {
@@ -21,6 +22,11 @@ Effect::Effect(Runtime& runtime, EffectDescription description, const TierOf& ti
 }
 
 Effect::~Effect() = default;
+
+bool Effect::is_reachable() const {
+  return std::all_of(plans_.begin(), plans_.end(),
+                     [](const auto& plan) { return !plan->gpu || plan->gpu->is_current(); });
+}
 
 Instance::Instance(Effect& effect, uint64_t seed, const InstanceOptions& options)
     : effect_(effect),
@@ -62,11 +68,11 @@ bool Instance::step() {
   events_->begin_step();
   for_each_emitter([&](Emitter& emitter) { emitter.tick(step, pose_, next_pose_); });
   pose_ = next_pose_;
-  for_each_emitter([](Emitter& emitter) { emitter.advance(); });
-  for_each_emitter([](Emitter& emitter) { emitter.give_birth(); });
-  for_each_emitter([](Emitter& emitter) { emitter.mourn(); });
+  for_each_emitter([](Emitter& emitter) { emitter.swarm().advance(); });
+  for_each_emitter([](Emitter& emitter) { emitter.swarm().give_birth(emitter.births()); });
+  for_each_emitter([](Emitter& emitter) { emitter.swarm().mourn(); });
   serve_requests();
-  for_each_emitter([](Emitter& emitter) { emitter.end_step(); });
+  for_each_emitter([](Emitter& emitter) { emitter.swarm().end_step(); });
 
   bool sound = true;
   for (const auto& emitter : emitters_) {
@@ -76,6 +82,15 @@ bool Instance::step() {
     emitter->births().take(step, {});
   }
   return sound;
+}
+
+bool Instance::settle() {
+  for_each_emitter([](Emitter& emitter) { emitter.swarm().settle(); });
+  return !failed();
+}
+
+bool Instance::failed() const {
+  return std::any_of(emitters_.begin(), emitters_.end(), [](const auto& emitter) { return emitter->failed(); });
 }
 
 void Instance::serve_requests() {
@@ -111,7 +126,7 @@ void Instance::clear() {
 
 void Instance::compile_ahead() {
   for (const auto& emitter : emitters_) {
-    if (!emitter->failed()) emitter->compile_ahead();
+    if (!emitter->failed()) emitter->swarm().compile_ahead();
   }
 }
 
@@ -130,7 +145,7 @@ bool Instance::spent() const {
   });
 }
 
-EmitterState Instance::emitter(size_t index) const { return emitters_.at(index)->state(); }
+EmitterState Instance::emitter(size_t index, Detail detail) const { return emitters_.at(index)->state(detail); }
 
 std::vector<CallbackStatus> Instance::callbacks(size_t emitter) { return emitters_.at(emitter)->callbacks(); }
 
@@ -138,6 +153,8 @@ void Instance::list_files(FileSet& files) const {
   for (const auto& emitter : emitters_) emitter->list_files(files);
 }
 
-std::string Instance::dump_ir(size_t emitter) { return emitters_.at(emitter)->dump_ir(); }
+std::string Instance::dump_ir(size_t emitter) { return emitters_.at(emitter)->swarm().dump_ir(); }
+
+std::string Instance::dump_glsl(size_t emitter) { return emitters_.at(emitter)->swarm().dump_glsl(); }
 
 }  // namespace polymote

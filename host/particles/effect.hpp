@@ -24,6 +24,7 @@ namespace polymote {
 class Emitter;
 class EmitterPlan;
 class EventLog;
+class GpuParticles;
 class Trails;
 
 using TierOf = std::function<Tier(const EffectDescription&, const EmitterDescription&)>;
@@ -31,7 +32,7 @@ using TierOf = std::function<Tier(const EffectDescription&, const EmitterDescrip
 /// What all instances share: the description, each emitter's plugin and environment, and their compiled callbacks.
 class Effect {
  public:
-  /// Throws Error if a script has no plugin, or the tier cannot run here.
+  /// Throws Error if a script has no plugin, or the tier cannot run here. One `tier` for all goes by `tier_for`.
   Effect(Runtime& runtime, EffectDescription description, Tier tier);
   Effect(Runtime& runtime, EffectDescription description, const TierOf& tier_of);
   Effect(const Effect&) = delete;
@@ -39,6 +40,8 @@ class Effect {
   ~Effect();
 
   const EffectDescription& description() const { return description_; }
+  /// False while it has emitters on a GPU whose context is not current.
+  bool is_reachable() const;
 
  private:
   friend class Instance;
@@ -47,14 +50,23 @@ class Effect {
   std::vector<std::unique_ptr<EmitterPlan>> plans_;
 };
 
+/// How much to find out about an emitter on the GPU. One on the CPU always tells all.
+enum class Detail : uint8_t {
+  glance,     // the counts that the GPU last posted, which may be some steps old, and no particles. It never waits
+  counts,     // waits for the present counts
+  particles,  // reads the particles back too
+};
+
 /// An emitter of an instance as it is now. It is valid until the next step.
 struct EmitterState {
   const EmitterDescription& description;
   const Columns& particles;
-  std::string_view language;  // empty without a script
-  uint64_t born = 0;          // not counting the dropped
-  uint64_t dropped = 0;       // births that found the emitter full
-  uint64_t lost = 0;          // particles whose position stopped being finite
+  const GpuParticles* gpu = nullptr;  // where they are, on that tier
+  std::string_view language;          // empty without a script
+  size_t alive = 0;
+  uint64_t born = 0;     // not counting the dropped
+  uint64_t dropped = 0;  // births that found the emitter full
+  uint64_t lost = 0;     // particles whose position stopped being finite
   const Trails* trails = nullptr;
 
   /// The frame that the particles and their trails are in, at the start and the end of the last step: the world's
@@ -107,6 +119,10 @@ class Instance {
   /// Runs one fixed step. An error goes to the runtime's `report`, stops that emitter for good, and makes this and
   /// every later step return false.
   bool step();
+  /// Waits for the GPU, whose errors may otherwise take some steps to arrive. They go as for `step`.
+  bool settle();
+  /// Whether an error has stopped any emitter.
+  bool failed() const;
 
   /// Steps and seconds since the first frame, which follows the prewarm.
   uint64_t steps() const { return steps_ - prewarm_steps_; }
@@ -149,7 +165,8 @@ class Instance {
 
   const EffectDescription& description() const { return effect_.description(); }
   size_t emitter_count() const { return emitters_.size(); }
-  EmitterState emitter(size_t index) const;
+  /// Only a glance cannot throw Error.
+  EmitterState emitter(size_t index, Detail detail = Detail::particles) const;
 
   /// The callbacks that the emitter's script defines. Compiles those that have not run yet; throws Error if that
   /// fails on a tier that was asked for by name.
@@ -160,6 +177,8 @@ class Instance {
 
   /// The emitter's compiled callbacks, as text.
   std::string dump_ir(size_t emitter);
+  /// Its compute shaders; nothing unless it is on the GPU.
+  std::string dump_glsl(size_t emitter);
 
  private:
   template <class Work>

@@ -272,16 +272,6 @@ std::optional<CallbackStatus> Executor::status() {
   return status;
 }
 
-std::string Executor::dump_ir() {
-  Specialisation* const compiled = specialiser_ ? kernels() : nullptr;
-  if (compiled == nullptr) return {};
-  std::vector<std::string> uniforms = compiled->trace().survey.uniform_names(script_->environment());
-  const std::vector<std::string> host_names = Stages::slot_names();
-  std::copy(host_names.begin(), host_names.end(), uniforms.begin());
-  constexpr std::array phases{Phase::init, Phase::update, Phase::hit, Phase::death};
-  const Pass& pass = compiled->fused(phases.at(static_cast<size_t>(hook_) - static_cast<size_t>(Hook::init)));
-  return fmt::format("{}:\n{}", hook_names[static_cast<size_t>(hook_)],
-                     to_string(pass.program(), host_.stages().column_names(), uniforms));
-}
+std::string Executor::dump_ir() { return specialiser_ && kernels() != nullptr ? specialiser_->dump_ir() : ""; }
 
 }  // namespace polymote

@@ -9,6 +9,7 @@
 #include "base/threads.hpp"
 #include "kernel/program.hpp"
 #include "particles/columns.hpp"
+#include "particles/gpu.hpp"
 #include "particles/stages.hpp"
 
 namespace polymote {
@@ -18,14 +19,6 @@ inline constexpr size_t batch_rows = 1024;
 
 /// Fewer rows than this are done sooner than another thread wakes.
 inline constexpr size_t least_rows_a_job = 8192;
-
-struct Rows {
-  size_t begin = 0;
-  size_t end = 0;
-
-  size_t size() const { return end - begin; }
-  bool empty() const { return begin == end; }
-};
 
 /// The values of a kernel's uniform slots. It grows to fit whatever it is launched with.
 using Uniforms = std::vector<kernel::Bits>;
@@ -40,8 +33,15 @@ class Pass {
   };
 
   Pass(kernel::Program program, backends::KernelCache& cache, backends::Backend backend);
+  /// For the GPU, where GpuParticles runs it and `run` does nothing.
+  Pass(kernel::Program program, std::shared_ptr<const GpuShader> shader)
+      : program_(std::move(program)), shader_(std::move(shader)) {}
 
   const kernel::Program& program() const { return program_; }
+  const GpuShader& shader() const { return *shader_; }
+
+  /// Does the uniform work. `run` calls it.
+  void prepare(Uniforms& uniforms) const;
 
   /// Runs over the rows and leaves all others alone. Gives the OR of the flags raised.
   uint8_t run(Columns& particles, Rows rows, Uniforms& uniforms, const Outputs& outputs) const;
@@ -49,12 +49,12 @@ class Pass {
   uint8_t run(Columns& particles, Rows rows, Uniforms& uniforms, Threads& threads) const;
 
  private:
-  void prepare(Uniforms& uniforms) const;
   uint8_t launch(Columns& particles, Rows rows, const Uniforms& uniforms, const Outputs& outputs) const;
 
   kernel::Program program_;
   std::shared_ptr<const backends::Executable> executable_;  // null if the kernel does nothing
-  std::vector<uint16_t> used_;                              // columns
+  std::shared_ptr<const GpuShader> shader_;
+  std::vector<uint16_t> used_;  // columns
   std::vector<uint16_t> stored_;
 };
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <climits>
 
+#include "base/text.hpp"
 #include "particles/script.hpp"
 
 namespace polymote {
@@ -20,13 +21,31 @@ Backend backend_for(Tier tier, const EffectDescription& effect) {
               "the jit tier needs AVX2, FMA and executable memory, and this machine lacks one; use --tier vector");
 }
 
+std::shared_ptr<Gpu> gpu_for(Runtime& runtime, const EmitterDescription& emitter) {
+  try {
+    if (!runtime.options.open_gpu) throw Error({}, "nothing here has an OpenGL context for it");
+    if (!runtime.gpu || !runtime.gpu->is_current()) runtime.gpu = runtime.options.open_gpu();
+  } catch (const Error& error) {
+    throw Error(emitter.where, fmt::format("'{}' cannot run on the gpu tier: {}", printable(emitter.name),
+                                           error.diagnostic().message));
+  }
+  return runtime.gpu;
+}
+
 }  // namespace
 
 HostPasses::HostPasses(EmitterPlan& plan, Variant variant)
-    : plan_(plan), stages_(plan.description, variant, plan.effect.precision) {}
+    : plan_(plan),
+      stages_(plan.description, variant, plan.effect.precision, plan.gpu ? kernel::Target::gpu : kernel::Target::cpu) {}
+
+GpuLayout HostPasses::gpu_layout() const {
+  return {field::first_attribute + plan_.description.attributes.size(), stages_.variant().remembers};
+}
 
 Pass HostPasses::compile(kernel::Program program) const {
-  return {std::move(program), plan_.runtime.kernels, plan_.backend};
+  if (!plan_.gpu) return {std::move(program), plan_.runtime.kernels, plan_.backend};
+  auto shader = plan_.gpu->translate(program.kernel, gpu_layout(), stages_.column_names());
+  return {std::move(program), std::move(shader)};
 }
 
 template <class Write>
@@ -45,6 +64,10 @@ const Pass& HostPasses::place_in_world() {
 
 const Pass& HostPasses::place_at_parent() {
   return cached(place_at_parent_, [&] { return stages_.place_at_parent(); });
+}
+
+const Pass& HostPasses::remember() {
+  return cached(remember_, [&] { return stages_.remember(); });
 }
 
 const Pass& HostPasses::contact(bool first) {
@@ -97,6 +120,7 @@ EmitterPlan::EmitterPlan(Runtime& host, const EffectDescription& whole, const Em
       description(emitter),
       tier(asked),
       backend(backend_for(asked, whole)),
+      gpu(asked == Tier::gpu ? gpu_for(host, emitter) : nullptr),
       plugin(emitter.script.empty() ? nullptr : &plugin_for(host, emitter.script, emitter.script_where)),
       routes(whole, emitter) {}
 

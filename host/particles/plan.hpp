@@ -25,11 +25,13 @@ class HostPasses {
   HostPasses(EmitterPlan& plan, Variant variant);
 
   const Stages& stages() const { return stages_; }
+  GpuLayout gpu_layout() const;
   Pass compile(kernel::Program program) const;
 
   const Pass& start_values();
   const Pass& place_in_world();
   const Pass& place_at_parent();
+  const Pass& remember();
   const Pass& contact(bool first);
   const Pass& alone(Phase phase);  // where the script has no callback
   const Pass& before(Phase phase, bool with_ages);
@@ -46,6 +48,7 @@ class HostPasses {
   std::optional<Pass> start_values_;
   std::optional<Pass> place_in_world_;
   std::optional<Pass> place_at_parent_;
+  std::optional<Pass> remember_;
   std::array<std::optional<Pass>, 2> contact_;
   ByPhase alone_;
   std::array<ByPhase, 2> before_;
@@ -98,7 +101,8 @@ class EmitterPlan {
   const EmitterDescription& description;
   const Tier tier;  // as it was asked for
   const backends::Backend backend;
-  Plugin* const plugin;  // null without a script
+  const std::shared_ptr<Gpu> gpu;  // null on the other tiers
+  Plugin* const plugin;            // null without a script
 
   const Routes routes;
 

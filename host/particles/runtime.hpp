@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <memory>
 #include <string_view>
 #include <vector>
 
@@ -15,6 +16,12 @@
 #include "particles/function_table.hpp"
 
 namespace polymote {
+
+class Gpu;
+
+/// Is called when an emitter wants the gpu tier, and none is open and current. Throws Error, with the reason why there
+/// is none.
+using GpuOpener = std::function<std::shared_ptr<Gpu>()>;
 
 struct RuntimeOptions {
   std::vector<std::filesystem::path> plugin_folders;
@@ -28,6 +35,7 @@ struct RuntimeOptions {
   Threads::Lent parallel_for;
   std::vector<LentFunction> functions;
   std::vector<std::filesystem::path> plugin_files;  // beside those in `plugin_folders`
+  GpuOpener open_gpu;
 };
 
 /// It outlives its effects. One thread at a time may use it and them.
@@ -45,6 +53,7 @@ struct Runtime {
   FunctionTable functions;
   Watchdog watchdog;
   backends::KernelCache kernels;
+  std::shared_ptr<Gpu> gpu;  // the latest that was opened
 };
 
 }  // namespace polymote

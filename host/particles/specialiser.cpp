@@ -85,7 +85,8 @@ bool Specialiser::fits(const Specialisation& candidate, Uniforms& uniforms) {
 std::shared_ptr<Specialisation> Specialiser::specialise() {
   const kernel::TraceRequest request{script_.environment(),      plan_.runtime.functions.intrinsics(),
                                      static_cast<size_t>(hook_), host_.stages().real(),
-                                     {0, id_limit - 1},          slot::count};
+                                     {0, id_limit - 1},          slot::count,
+                                     host_.stages().target()};
   try {
     kernel::Trace trace = kernel::trace(request, *script_.compile_extension(), plan_.graphs, plan_.volatility);
     if (trace.refusal && trace.refusal->where.file.empty()) trace.refusal->where = {script_.file().string(), 1};
@@ -142,9 +143,20 @@ void Specialiser::rest(kernel::Reason reason) {
   epoch_ = 0;
 }
 
+std::string Specialiser::dump_ir() const {
+  std::vector<std::string> uniforms = current_->trace().survey.uniform_names(script_.environment());
+  const std::vector<std::string> host_names = Stages::slot_names();
+  std::copy(host_names.begin(), host_names.end(), uniforms.begin());
+  constexpr std::array phases{Phase::init, Phase::update, Phase::hit, Phase::death};
+  const Pass& pass = current_->fused(phases.at(static_cast<size_t>(hook_) - static_cast<size_t>(Hook::init)));
+  return fmt::format("{}:\n{}", hook_names[static_cast<size_t>(hook_)],
+                     to_string(pass.program(), host_.stages().column_names(), uniforms));
+}
+
 Tier Specialiser::tier() const {
   if (plan_.plugin->native()) return Tier::native;
   if (!compiles_ || reason_) return Tier::interpreted;
+  if (plan_.gpu) return Tier::gpu;
   return plan_.backend == backends::Backend::jit ? Tier::jit : Tier::vector;
 }
 

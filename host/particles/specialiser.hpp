@@ -17,6 +17,10 @@ class Specialiser {
   /// to be interpreted. `init` and `update` throw Error instead if a compiled tier was asked for by name.
   Specialisation* current(Uniforms& uniforms);
 
+  /// These two are for after `current` has given kernels.
+  const std::shared_ptr<Specialisation>& held() const { return current_; }
+  std::string dump_ir() const;
+
   /// Whether the current kernel and its replays must take their rows in order.
   bool ordered() const { return distrusts_replays_ || current_->trace().ordered; }
   /// After replays out of order: warns if they changed what the kernel reads, and keeps order from then on.

@@ -38,12 +38,19 @@ void note_calls(Lane& lane, const CallSites& calls, std::span<const Id> values, 
   }
 }
 
-Outcome run(Lane& lane, const Trace& script, const CallSites* calls, Expression expired) {
+void store_history(Lane& lane) {
+  for (size_t i = 0; i < history_fields.size(); ++i)
+    lane.store_extra(extra::history + i, lane.stored(history_fields[i]));
+}
+
+Outcome run(Lane& lane, const Trace& script, const CallSites* calls, Expression expired, bool with_cause) {
   std::vector<Id> wanted = script.fields;
   wanted.push_back(script.bail);
+  if (with_cause) wanted.push_back(script.cause);
   if (calls != nullptr) wanted.insert(wanted.end(), calls->values.begin(), calls->values.end());
   const std::vector<Id> results = lane.splice(script, wanted);
   const Expression bailed = lane.wrap(results[script.fields.size()]);
+  if (with_cause) lane.store_spare(spare::cause, lane.wrap(results[script.fields.size() + 1]), bailed.id);
   if (calls != nullptr) note_calls(lane, *calls, std::span(results).last(calls->values.size()), !(expired | bailed));
 
   const size_t floats = lane.fields().size();
@@ -84,8 +91,11 @@ Program commit_all(Lane& lane) {
 
 }  // namespace
 
-Stages::Stages(const EmitterDescription& emitter, Variant variant, Precision precision)
-    : emitter_(emitter), variant_(variant), real_(precision == Precision::fast ? Type::f32 : Type::f64) {}
+Stages::Stages(const EmitterDescription& emitter, Variant variant, Precision precision, kernel::Target target)
+    : emitter_(emitter),
+      variant_(variant),
+      real_(precision == Precision::fast || target == kernel::Target::gpu ? Type::f32 : Type::f64),
+      target_(target) {}
 
 Program Stages::start_values() const {
   Lane lane(emitter_, Phase::init, Type::f64);
@@ -106,13 +116,21 @@ Program Stages::place_at_parent() const {
   return commit_all(lane);
 }
 
+Program Stages::remember() const {
+  Lane lane(emitter_, Phase::init, real_);
+  store_history(lane);
+  return lane.finish();
+}
+
 Program Stages::fused(Phase phase, const Trace* script, const CallSites* calls) const {
   Lane lane(emitter_, phase, real_);
   const stages::Point from = lane.position();
   const stages::Point earlier_velocity = lane.velocity();
   const Expression none = lane.no_lanes();
   const Expression expired = lane.expired();
-  const auto [killed, bailed] = script != nullptr ? run(lane, *script, calls, expired) : Outcome{none, none};
+  if (variant_.remembers && moves(phase)) store_history(lane);
+  const auto [killed, bailed] =
+      script != nullptr ? run(lane, *script, calls, expired, target_ == kernel::Target::gpu) : Outcome{none, none};
   // The host heeds `bailed` before `dead`, and `dead` before `lost`.
   lane.raise(flag::bailed, bailed & !expired);
   if (phase == Phase::death) return lane.finish();
@@ -182,7 +200,8 @@ std::vector<std::string> Stages::column_names() const {
   std::vector<std::string> names(stored_fields.begin(), stored_fields.end());
   for (const Attribute& attribute : emitter_.attributes) names.push_back(attribute.name);
   names.insert(names.end(), {"id", "birth"});
-  names.resize(names.size() + extra::from);
+  for (const uint8_t field : history_fields) names.push_back("earlier." + names[field]);
+  names.emplace_back("trail");
   names.insert(names.end(),
                {"from.x", "from.y", "from.z", "from.vx", "from.vy", "from.vz", "time_left", "nx", "ny", "nz"});
   return names;

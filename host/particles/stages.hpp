@@ -69,17 +69,20 @@ struct Variant {
   bool integrate = true;
   bool on_hit = false;
   bool obstacles = false;
+  bool remembers = false;  // a move first copies `history_fields` to their history
 
   bool operator==(const Variant&) const = default;
 };
 
 class Stages {
  public:
-  Stages(const EmitterDescription& emitter, Variant variant, Precision precision);
+  Stages(const EmitterDescription& emitter, Variant variant, Precision precision,
+         kernel::Target target = kernel::Target::cpu);
 
   Variant variant() const { return variant_; }
   /// What compiled scripts compute their floats in.
   kernel::Type real() const { return real_; }
+  kernel::Target target() const { return target_; }
   /// Whether the particles can meet a surface, and so need the extras `from` and `from_velocity`.
   bool collides() const { return variant_.obstacles || !emitter_.colliders.empty(); }
   /// Whether kernels leave some contacts to Collisions, and so need `time_left` too.
@@ -91,7 +94,11 @@ class Stages {
   kernel::Program place_in_world() const;
   kernel::Program place_at_parent() const;
 
-  /// The whole phase in one pass. `script` is null where there is no callback.
+  /// Copies `history_fields` to their history.
+  kernel::Program remember() const;
+
+  /// The whole phase in one pass. `script` is null where there is no callback. For the GPU, it does what `causes` does
+  /// too.
   kernel::Program fused(Phase phase, const kernel::Trace* script, const CallSites* calls = nullptr) const;
 
   /// Round an interpreted callback. The first flags the expired and fills the spare columns, those of `age` and
@@ -116,6 +123,7 @@ class Stages {
   const EmitterDescription& emitter_;
   Variant variant_;
   kernel::Type real_;
+  kernel::Target target_;
 };
 
 }  // namespace polymote

@@ -1,4 +1,4 @@
-// The ways in which a callback can run, and what became of one.
+// The tier that a callback runs on, and why.
 #pragma once
 
 #include <cstdint>
@@ -7,22 +7,9 @@
 #include <string_view>
 
 #include "base/diagnostic.hpp"
+#include "effect/tier.hpp"
 
 namespace polymote {
-
-/// `automatic` is only ever asked for, and `native` only ever reported.
-enum class Tier : uint8_t { automatic, interpreted, vector, jit, native };
-
-constexpr std::string_view name_of(Tier tier) {
-  switch (tier) {
-    case Tier::automatic: return "auto";
-    case Tier::interpreted: return "interpreted";
-    case Tier::vector: return "vector";
-    case Tier::jit: return "jit";
-    case Tier::native: break;
-  }
-  return "native";
-}
 
 /// What kept code in the interpreter.
 struct Reason {

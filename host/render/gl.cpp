@@ -19,7 +19,7 @@ using Log = std::array<char, 2048>;
 
 /// Returns the driver's log if it refuses the shader.
 std::optional<std::string> attach(GLuint program, GLenum stage, std::initializer_list<const char*> pieces) {
-  std::vector<const char*> source{"#version 330 core\n"};
+  std::vector<const char*> source{stage == GL_COMPUTE_SHADER ? "" : "#version 330 core\n"};
   source.insert(source.end(), pieces);
   const GLuint shader = glCreateShader(stage);
   glShaderSource(shader, static_cast<GLsizei>(source.size()), source.data(), nullptr);
@@ -53,9 +53,9 @@ Object::Object(Kind kind) : kind_(kind) {
   }
 }
 
-Abandonment::Abandonment() { abandoning = true; }
+Abandonment::Abandonment() : nested_(std::exchange(abandoning, true)) {}
 
-Abandonment::~Abandonment() { abandoning = false; }
+Abandonment::~Abandonment() { abandoning = nested_; }
 
 Object::~Object() {
   if (abandoning) return;
@@ -80,8 +80,18 @@ Program::Program(std::initializer_list<const char*> vertex, std::initializer_lis
   if (has_guest) {
     if (const auto log = attach(object_.name(), GL_FRAGMENT_SHADER, guest)) throw GuestError(*log);
   }
-  glLinkProgram(object_.name());
+  link(has_guest);
+}
 
+Program::Program(const std::string& compute) {
+  if (const auto log = attach(object_.name(), GL_COMPUTE_SHADER, {compute.c_str()})) {
+    throw Error({}, fmt::format("the OpenGL driver refused a compute shader: {}", *log));
+  }
+  link(false);
+}
+
+void Program::link(bool has_guest) const {
+  glLinkProgram(object_.name());
   GLint linked = GL_FALSE;
   glGetProgramiv(object_.name(), GL_LINK_STATUS, &linked);
   if (linked == GL_FALSE) {
@@ -94,7 +104,11 @@ Program::Program(std::initializer_list<const char*> vertex, std::initializer_lis
 
 void Program::set(const char* name, int value) const { glUniform1i(find(name), value); }
 
+void Program::set(const char* name, unsigned value) const { glUniform1ui(find(name), value); }
+
 void Program::set(const char* name, float value) const { glUniform1f(find(name), value); }
+
+void Program::set(const char* name, double value) const { glUniform1d(find(name), value); }
 
 void Program::set(const char* name, const glm::vec2& value) const {
   glUniform2fv(find(name), 1, glm::value_ptr(value));

@@ -10,6 +10,7 @@
 #include <initializer_list>
 #include <span>
 #include <stdexcept>
+#include <string>
 #include <utility>
 
 #include "render/image.hpp"
@@ -40,6 +41,9 @@ class Abandonment {
   Abandonment(const Abandonment&) = delete;
   Abandonment& operator=(const Abandonment&) = delete;
   ~Abandonment();
+
+ private:
+  bool nested_;
 };
 
 /// The driver would not compile or link a user's GLSL. `what()` is its log.
@@ -54,23 +58,36 @@ class Program {
   Program(std::initializer_list<const char*> vertex, std::initializer_list<const char*> fragment,
           std::initializer_list<const char*> guest = {});
 
+  /// A compute shader, from its whole text. Throws Error.
+  explicit Program(const std::string& compute);
+
   void use() const { glUseProgram(object_.name()); }
 
   // These set a uniform of the program in use.
   void set(const char* name, int value) const;
+  void set(const char* name, unsigned value) const;
   void set(const char* name, float value) const;
+  void set(const char* name, double value) const;
   void set(const char* name, const glm::vec2& value) const;
   void set(const char* name, const glm::vec3& value) const;
+  void set(const char* name, const glm::vec4& value) const { set(name, std::span(&value, 1)); }
   void set(const char* name, std::span<const int> values) const;
   void set(const char* name, std::span<const float> values) const;
   void set(const char* name, std::span<const glm::vec4> values) const;
   void set(const char* name, const glm::mat4& value) const;
 
  private:
+  void link(bool has_guest) const;
   GLint find(const char* name) const { return glGetUniformLocation(object_.name(), name); }
 
   Object object_{Kind::program};
 };
+
+inline GLint integer(GLenum name) {
+  GLint value = 0;
+  glGetIntegerv(name, &value);
+  return value;
+}
 
 /// A texture that is filtered linearly and clamped at its edges. It is left bound, without an image.
 Object make_texture();

@@ -1,9 +1,14 @@
 #include "render/glow.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
+
+#include "render/gpu/layer_fields.hpp"
+#include "render/shaders.hpp"
 
 namespace polymote::render {
 namespace {
@@ -48,24 +53,64 @@ struct Moments {
   }
 };
 
+/// As in glow.comp. The stage reads the lamp.
+struct Block {
+  Block(const Moments& moments, double strength) : sums(moments) {
+    if (sums.weight == 0) return;
+    // The limits keep the shader's float32 arithmetic finite.
+    constexpr double most = 1e9;
+    constexpr double least_variance = 1e-4;
+    const glm::dvec3 centre = sums.position / sums.weight;
+    const double variance = sums.square / sums.weight - glm::dot(centre, centre);
+    centre_and_radius = {glm::clamp(centre, -most, most), std::sqrt(std::clamp(variance, least_variance, most))};
+    power = {glm::min(strength * sums.power, most), 0};
+  }
+
+  glm::vec4 centre_and_radius{0, 0, 0, 1};
+  glm::vec4 power{0};
+  Moments sums;
+};
+static_assert(sizeof(Block) == 8 * sizeof(float) + 8 * sizeof(double));
+
 }  // namespace
 
-Glow measure_glow(std::span<const Layer> layers, double strength) {
-  if (strength == 0) return {};
-
+void Glow::measure(std::span<const Layer> layers, double strength) {
+  const auto shines = [&](const Layer& layer) { return strength != 0 && layer.look().blend == Blend::additive; };
   Moments sums;
   for (const Layer& layer : layers) {
-    if (layer.look().blend == Blend::additive) sums.add(layer);
+    if (shines(layer)) sums.add(layer);
   }
-  if (sums.weight == 0) return {};
+  const Block block(sums, strength);
+  glBindBufferBase(GL_UNIFORM_BUFFER, 0, block_.object.name());
+  glBufferData(GL_UNIFORM_BUFFER, sizeof block, &block, GL_STREAM_DRAW);
+  for (const Layer& layer : layers) {
+    if (shines(layer) && gpu::holds(layer)) add_on_gpu(layer, strength);
+  }
+}
 
-  // The limits keep the shader's float32 arithmetic finite.
-  constexpr double most = 1e9;
-  constexpr double least_variance = 1e-4;
-  const glm::dvec3 centre = sums.position / sums.weight;
-  const double variance = sums.square / sums.weight - glm::dot(centre, centre);
-  return {glm::clamp(centre, -most, most), static_cast<float>(std::sqrt(std::clamp(variance, least_variance, most))),
-          glm::min(strength * sums.power, most)};
+void Glow::add_on_gpu(const Layer& layer, double strength) const {
+  constexpr size_t curve_points = 64;
+  constexpr unsigned block_binding = 2;
+  const Look& look = layer.look();
+  std::array<glm::vec4, curve_points> tints{};
+  std::array<float, curve_points> widths{};
+  for (size_t point = 0; point < curve_points; ++point) {
+    const double progress = static_cast<double>(point) / (curve_points - 1);
+    const Curve::Value tint = look.color_over_life.at(progress);
+    tints[point] = {tint[0], tint[1], tint[2], tint[3] * look.alpha_over_life.at(progress)[0]};
+    widths[point] = static_cast<float>(look.size_over_life.at(progress)[0]);
+  }
+
+  gpu::Commands commands = gpu::commands_for(layer);
+  const gl::Program& program =
+      gpu::use_on(commands, layer, shaders::glow_comp, fmt::format("#define CURVE_POINTS {}\n", curve_points));
+  program.set("tints", tints);
+  program.set("widths", widths);
+  program.set("max_whole", static_cast<unsigned>(max_whole));
+  program.set("samples", static_cast<unsigned>(samples));
+  program.set("strength", static_cast<float>(strength));
+  commands.bind_storage(block_binding, block_);
+  commands.dispatch(gpu::group_size);
 }
 
 }  // namespace polymote::render

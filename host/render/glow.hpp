@@ -1,19 +1,21 @@
 // The light that additive particles cast on the stage.
 #pragma once
 
-#include <glm/vec3.hpp>
-
+#include "render/gpu/commands.hpp"
 #include "render/layer.hpp"
 
 namespace polymote::render {
 
-/// All of a frame's additive particles, as one soft lamp.
-struct Glow {
-  glm::vec3 centre{0};
-  float radius = 1;
-  glm::vec3 power{0};
-};
+/// All of a frame's additive particles, as one soft lamp. It is a uniform block, so that the GPU can add its own.
+class Glow {
+ public:
+  /// Leaves it bound for stage.glsl.
+  void measure(std::span<const Layer> layers, double strength);
 
-Glow measure_glow(std::span<const Layer> layers, double strength);
+ private:
+  void add_on_gpu(const Layer& layer, double strength) const;
+
+  gpu::Buffer block_;
+};
 
 }  // namespace polymote::render

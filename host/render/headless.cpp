@@ -6,6 +6,7 @@
 #include <array>
 
 #include "base/diagnostic.hpp"
+#include "render/gpu/open.hpp"
 
 namespace polymote::render {
 namespace {
@@ -35,11 +36,14 @@ EGLDisplay display() {
 }  // namespace
 
 HeadlessContext::HeadlessContext() : display_(display()) {
-  constexpr std::array<EGLint, 7> attributes{
-      EGL_CONTEXT_MAJOR_VERSION,           3,       EGL_CONTEXT_MINOR_VERSION, 3, EGL_CONTEXT_OPENGL_PROFILE_MASK,
-      EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT, EGL_NONE};
   eglBindAPI(EGL_OPENGL_API);
-  context_ = eglCreateContext(display_, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes.data());
+  for (const EGLint major : {4, 3}) {
+    const std::array<EGLint, 7> attributes{
+        EGL_CONTEXT_MAJOR_VERSION,           major,   EGL_CONTEXT_MINOR_VERSION, 3, EGL_CONTEXT_OPENGL_PROFILE_MASK,
+        EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT, EGL_NONE};
+    context_ = eglCreateContext(display_, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes.data());
+    if (context_ != EGL_NO_CONTEXT) break;
+  }
   if (context_ == EGL_NO_CONTEXT) fail("the driver has no OpenGL 3.3");
   if (eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, context_) == EGL_FALSE) {
     eglDestroyContext(display_, context_);
@@ -50,6 +54,14 @@ HeadlessContext::HeadlessContext() : display_(display()) {
 HeadlessContext::~HeadlessContext() {
   eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
   eglDestroyContext(display_, context_);
+}
+
+RuntimeOptions LazyContext::offered_to(RuntimeOptions options) {
+  options.open_gpu = [this] {
+    require();
+    return gpu::open();
+  };
+  return options;
 }
 
 }  // namespace polymote::render

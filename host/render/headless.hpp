@@ -1,9 +1,14 @@
 // An OpenGL context that needs no display.
 #pragma once
 
+#include <optional>
+
+#include "particles/runtime.hpp"
+
 namespace polymote::render {
 
-/// OpenGL 3.3 core or later on EGL's surfaceless platform. It is current on this thread for as long as it lives.
+/// OpenGL 4.3 core, or failing that 3.3, on EGL's surfaceless platform. It is current on this thread for as long as it
+/// lives.
 class HeadlessContext {
  public:
   /// Throws Error.
@@ -15,6 +20,20 @@ class HeadlessContext {
  private:
   void* display_;
   void* context_ = nullptr;
+};
+
+/// One that is made only if something needs it.
+class LazyContext {
+ public:
+  /// Throws Error.
+  void require() {
+    if (!context_) context_.emplace();
+  }
+  /// The options, with this context for the gpu tier. It must outlive their runtime.
+  RuntimeOptions offered_to(RuntimeOptions options);
+
+ private:
+  std::optional<HeadlessContext> context_;
 };
 
 }  // namespace polymote::render

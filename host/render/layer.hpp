@@ -22,7 +22,7 @@ void move_to_copies(Map& by_look, const LookCopies& copies) {
 struct Layer {
   /// `share` is as in Shot, and `played` as its `time`.
   Layer(const Instance& instance, size_t index, double share, double played = 0)
-      : emitter(instance.emitter(index)),
+      : emitter(instance.emitter(index, Detail::glance)),
         params(instance.params()),
         frame(between(emitter.earlier_frame, emitter.frame, share)),
         step(1 / instance.description().steps_per_second),

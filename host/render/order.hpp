@@ -32,4 +32,8 @@ class Order {
   std::vector<uint64_t> spare_;
 };
 
+/// The bits of an id that count in a sort by birth of so many layers. Ids order the births of one emitter. In a group
+/// they only break ties, which would otherwise flicker as rows move, and their lowest digit does for that.
+inline uint32_t tie_mask(size_t layers) { return layers > 1 ? (1U << Order::wide_digit_bits) - 1 : UINT32_MAX; }
+
 }  // namespace polymote::render

@@ -6,6 +6,7 @@
 
 #include "render/blending.hpp"
 #include "render/film.hpp"
+#include "render/glow.hpp"
 #include "render/particle_pass.hpp"
 #include "render/read_back.hpp"
 #include "render/stage.hpp"
@@ -33,6 +34,7 @@ struct Renderer::Passes {
   View view;
   std::vector<const Look*> looks;
   Textures textures;
+  Glow glow;
   Stage stage;
   ParticlePass particles;
   Film film;
@@ -77,7 +79,8 @@ void Renderer::draw(const Shot& shot, Size size, unsigned framebuffer) {
   }
 
   if (shot.backdrop == Backdrop::stage) {
-    passes.stage.draw(scene, viewpoint, measure_glow(passes.layers, passes.view.glow), shot.blocks);
+    passes.glow.measure(passes.layers, passes.view.glow);
+    passes.stage.draw(scene, viewpoint, shot.blocks);
     passes.film.set_aside(scene);
   } else {
     if (viewpoint.ground) viewpoint.ground->reflection = 0;

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <set>
 
+#include "render/gpu/layer_fields.hpp"
+
 namespace polymote::render {
 namespace {
 
@@ -83,7 +85,14 @@ std::span<const Sprites::Batch> Sprites::prepare(std::span<const Layer> layers, 
   rows_in_order_ = order_stream_.open<uint32_t>(room);
   written_ = 0;
   runs_.clear();
-  for (Batch& batch : batches_) fill(batch, viewpoint);
+  piles_used_ = 0;
+  for (Batch& batch : batches_) {
+    states_.clear();
+    batch.first_run = runs_.size();
+    const auto held = std::ranges::find_if(batch.layers, [](const Layer* layer) { return gpu::holds(*layer); });
+    held != batch.layers.end() ? fill_on_gpu(batch, **held, viewpoint) : fill(batch, viewpoint);
+    batch.end_run = runs_.size();
+  }
   record_stream_.close();
   order_stream_.close();
   return batches_;
@@ -110,11 +119,10 @@ void Sprites::gather(std::span<const Layer> layers) {
   }
 }
 
-void Sprites::fill(Batch& batch, const Viewpoint& viewpoint) {
+void Sprites::fill(const Batch& batch, const Viewpoint& viewpoint) {
   batch_start_ = written_;
-  states_.clear();
   for (const Layer* layer : batch.layers) {
-    Style& style = style_of(*layer);
+    const Style& style = style_of(*layer);
     if (style.brush == nullptr || layer->emitter.particles.size() == 0) continue;
     const size_t offset = written_ - batch_start_;
     const size_t count = write(*layer, style, viewpoint);
@@ -124,9 +132,7 @@ void Sprites::fill(Batch& batch, const Viewpoint& viewpoint) {
       std::fill_n(state_indices_.data() + offset, count, state);
     }
     if (layer->look().sort == Sort::birth) {
-      // Ids order the births of one emitter. In a group they only break ties, which would otherwise flicker as rows
-      // move, and their lowest digit does for that.
-      const uint32_t mask = batch.layers.size() > 1 ? (1U << Order::wide_digit_bits) - 1 : UINT32_MAX;
+      const uint32_t mask = tie_mask(batch.layers.size());
       const int64_t* const ids = layer->emitter.particles.ids().data();
       make_room(ids_, offset + count);
       std::transform(ids, ids + count, ids_.data() + offset,
@@ -135,29 +141,53 @@ void Sprites::fill(Batch& batch, const Viewpoint& viewpoint) {
     written_ += count;
   }
   const size_t count = written_ - batch_start_;
-  batch.first_run = runs_.size();
-  if (count > 0) {
-    if (batch.sorted) sort(batch, batch_start_, count);
-    add_runs(batch_start_, count);
-  }
-  batch.end_run = runs_.size();
+  if (count == 0) return;
+  if (batch.sorted) sort(batch, batch_start_, count);
+  add_runs(batch_start_, count);
 }
 
-size_t Sprites::write(const Layer& layer, Style& style, const Viewpoint& viewpoint) {
+// Only the GPU knows where one state's sprites would give way to another's, so each state is sorted and drawn apart.
+void Sprites::fill_on_gpu(const Batch& batch, const Layer& held, const Viewpoint& viewpoint) {
+  constexpr uint32_t unseen = UINT32_MAX;
+  make_room(state_indices_, batch.layers.size());
+  std::ranges::transform(batch.layers, state_indices_.begin(), [&](const Layer* layer) {
+    const Style& style = style_of(*layer);
+    const bool shows = style.brush != nullptr && (gpu::holds(*layer) || layer->emitter.particles.size() > 0);
+    return shows ? state_for(*layer, style) : unseen;
+  });
+  for (uint32_t state = 0; state < states_.size(); ++state) {
+    pile_members_.clear();
+    for (size_t i = 0; i < batch.layers.size(); ++i) {
+      if (state_indices_[i] == state) pile_members_.push_back({batch.layers[i], style_of(*batch.layers[i]).slot});
+    }
+    if (piles_used_ == piles_.size()) piles_.emplace_back();
+    gpu::Pile& pile = piles_[piles_used_++];
+    pile.fill(held, pile_members_, viewpoint, max_sprites_);
+    runs_.push_back({.state = states_[state], .pile = &pile});
+    for (const auto& member : pile_members_) {
+      if (member.crowded || member.cut) warn_of_cut(*member.layer, member.crowded, pile.limit(), std::nullopt);
+    }
+  }
+}
+
+void Sprites::warn_of_cut(const Layer& layer, bool crowded, size_t limit, std::optional<size_t> drawn) {
+  if (std::exchange(style_of(layer).warned, true) || !warn_) return;
+  const EmitterDescription& emitter = layer.emitter.description;
+  const std::string fault = crowded ? fmt::format("cover the picture more than {} times over", max_overdraw)
+                                    : fmt::format("pass this OpenGL driver's {} a frame", limit);
+  warn_({Severity::warning, emitter.where,
+         fmt::format("the sprites of '{}' {}, so only {} of {} are drawn; make them {}", emitter.name, fault,
+                     drawn ? std::to_string(*drawn) : "some", layer.emitter.alive,
+                     crowded ? "smaller or fewer" : "fewer")});
+}
+
+size_t Sprites::write(const Layer& layer, const Style& style, const Viewpoint& viewpoint) {
   const Columns& particles = layer.emitter.particles;
   const size_t offset = written_ - batch_start_;
   const size_t rows = std::min(particles.size(), max_sprites_ - written_);
   make_room(keys_, offset + rows + record_padding);
   const size_t count = write_records(layer, rows, style.slot, viewpoint, records_ + written_, keys_.data() + offset);
-
-  if (count < particles.size() && !std::exchange(style.warned, true) && warn_) {
-    const EmitterDescription& emitter = layer.emitter.description;
-    const std::string fault = count < rows ? fmt::format("cover the picture more than {} times over", max_overdraw)
-                                           : fmt::format("pass this OpenGL driver's {} a frame", max_sprites_);
-    warn_({Severity::warning, emitter.where,
-           fmt::format("the sprites of '{}' {}, so only {} of {} are drawn; make them {}", emitter.name, fault, count,
-                       particles.size(), count < rows ? "smaller or fewer" : "fewer")});
-  }
+  if (count < particles.size()) warn_of_cut(layer, count < rows, max_sprites_, count);
   return count;
 }
 
@@ -214,7 +244,7 @@ void Sprites::draw(const Run& run, const Viewpoint& viewpoint, bool sorted, bool
   program.set("pm_sorted", static_cast<int>(sorted));
   program.set("pm_mirrored", static_cast<int>(mirrored));
   program.set("pm_time", static_cast<float>(run.state.time.value_or(0)));
-  quads_.draw(run.first, run.count);
+  run.pile != nullptr ? run.pile->draw(quads_) : quads_.draw(run.first, run.count);
 }
 
 void Sprites::rehearse(const Look& look, const Viewpoint& viewpoint) {

@@ -1,6 +1,7 @@
 // Draws a frame's particles as sprites, in the order that their looks ask for.
 #pragma once
 
+#include <deque>
 #include <map>
 #include <memory>
 #include <span>
@@ -8,6 +9,7 @@
 #include <vector>
 
 #include "render/brush.hpp"
+#include "render/gpu/pile.hpp"
 #include "render/order.hpp"
 #include "render/quads.hpp"
 #include "render/sprite_records.hpp"
@@ -69,6 +71,7 @@ class Sprites {
     State state;
     size_t first = 0;
     size_t count = 0;
+    const gpu::Pile* pile = nullptr;  // in place of those two, for sprites on the GPU
   };
 
   using Styled = std::pair<const Look*, Style>;
@@ -77,8 +80,10 @@ class Sprites {
   static void deal_brushes(std::span<Styled> looks, Programs& programs);
   Style& style_of(const Layer& layer);
   void gather(std::span<const Layer> layers);
-  void fill(Batch& batch, const Viewpoint& viewpoint);
-  size_t write(const Layer& layer, Style& style, const Viewpoint& viewpoint);
+  void fill(const Batch& batch, const Viewpoint& viewpoint);
+  void fill_on_gpu(const Batch& batch, const Layer& held, const Viewpoint& viewpoint);
+  void warn_of_cut(const Layer& layer, bool crowded, size_t limit, std::optional<size_t> drawn);
+  size_t write(const Layer& layer, const Style& style, const Viewpoint& viewpoint);
   uint32_t state_for(const Layer& layer, const Style& style);
   void sort(const Batch& batch, size_t first, size_t count);
   void add_runs(size_t first, size_t count);
@@ -101,12 +106,15 @@ class Sprites {
   SpriteRecord* records_ = nullptr;
   uint32_t* rows_in_order_ = nullptr;
   size_t written_ = 0;
+  std::deque<gpu::Pile> piles_;
+  size_t piles_used_ = 0;
 
   // The batch in hand, by record.
   std::vector<uint32_t> keys_;
   std::vector<uint32_t> ids_;
   std::vector<uint32_t> state_indices_;
   std::vector<State> states_;
+  std::vector<gpu::Pile::Member> pile_members_;
   size_t batch_start_ = 0;
   Order order_;
 };

@@ -47,7 +47,7 @@ Stage::Stage(View view, Programs& programs)
 
 /// Only props and blocks have hard edges and cast shade, and in software both are dear. So the whole picture gets a
 /// plain backdrop, and then the part around them is drawn again, in full.
-void Stage::draw(const gl::Target& scene, const Viewpoint& viewpoint, const Glow& glow, std::span<const Block> blocks) {
+void Stage::draw(const gl::Target& scene, const Viewpoint& viewpoint, std::span<const Block> blocks) {
   blocks_.load(blocks);
   if (!blocks_.empty() && !block_) {
     block_ = stage_program(programs_, shaders::block_vert, shaders::block_frag);
@@ -58,7 +58,7 @@ void Stage::draw(const gl::Target& scene, const Viewpoint& viewpoint, const Glow
 
   const gl::Region region = solid_region(viewpoint);
   const glm::ivec2 extent = region.high - region.low;
-  if (Size{extent.x, extent.y} != scene.size()) draw_backdrop(viewpoint, glow, 0);
+  if (Size{extent.x, extent.y} != scene.size()) draw_backdrop(viewpoint, 0);
   if (region.empty()) return;
   const bool smooth = scene.size().area() <= max_multisampled_area;
   if (smooth && !(multisampled_ && multisampled_->size() == scene.size())) {
@@ -67,8 +67,8 @@ void Stage::draw(const gl::Target& scene, const Viewpoint& viewpoint, const Glow
   (smooth ? *multisampled_ : scene).bind();
   glEnable(GL_SCISSOR_TEST);
   glScissor(region.low.x, region.low.y, extent.x, extent.y);
-  draw_backdrop(viewpoint, glow, view_.props.size());
-  draw_solids(viewpoint, glow);
+  draw_backdrop(viewpoint, view_.props.size());
+  draw_solids(viewpoint);
   glDisable(GL_SCISSOR_TEST);
   if (smooth) multisampled_->copy_to(scene, region);
 }
@@ -98,20 +98,20 @@ gl::Region Stage::solid_region(const Viewpoint& viewpoint) const {
   return {glm::floor(to_pixels(low)), glm::ceil(to_pixels(high))};
 }
 
-void Stage::draw_backdrop(const Viewpoint& viewpoint, const Glow& glow, size_t shading_props) const {
+void Stage::draw_backdrop(const Viewpoint& viewpoint, size_t shading_props) const {
   glClear(GL_DEPTH_BUFFER_BIT);
   const float horizon = viewpoint.orthographic ? 1 : -viewpoint.forward.y / (viewpoint.up.y * viewpoint.half_view.y);
   const float ground_top = viewpoint.ground ? std::clamp(horizon, -1.0F, 1.0F) : -1;
-  use(*sky_, viewpoint, glow);
+  use(*sky_, viewpoint);
   draw_strip(*sky_, ground_top, 1);
-  use(*ground_, viewpoint, glow);
+  use(*ground_, viewpoint);
   ground_->set("prop_count", static_cast<int>(shading_props));
   draw_strip(*ground_, -1, ground_top);
 }
 
-void Stage::draw_solids(const Viewpoint& viewpoint, const Glow& glow) const {
+void Stage::draw_solids(const Viewpoint& viewpoint) const {
   if (shadow_ && viewpoint.ground) {
-    use(*shadow_, viewpoint, glow);
+    use(*shadow_, viewpoint);
     blocks_.draw_shadows();
   }
   glEnable(GL_DEPTH_TEST);
@@ -120,10 +120,10 @@ void Stage::draw_solids(const Viewpoint& viewpoint, const Glow& glow) const {
   for (const bool mirrored : {true, false}) {
     if (mirrored && !viewpoint.reflects()) continue;
     glFrontFace(mirrored ? GL_CW : GL_CCW);
-    use(*prop_, viewpoint, glow);
+    use(*prop_, viewpoint);
     draw_each_prop(mirrored);
     if (!block_) continue;
-    use(*block_, viewpoint, glow);
+    use(*block_, viewpoint);
     block_->set("mirrored", static_cast<int>(mirrored));
     blocks_.draw();
   }
@@ -132,7 +132,7 @@ void Stage::draw_solids(const Viewpoint& viewpoint, const Glow& glow) const {
   glDisable(GL_DEPTH_TEST);
 }
 
-void Stage::use(const gl::Program& program, const Viewpoint& viewpoint, const Glow& glow) const {
+void Stage::use(const gl::Program& program, const Viewpoint& viewpoint) const {
   program.use();
   viewpoint.apply(program);
   program.set("background", to_vec3(view_.background));
@@ -140,9 +140,6 @@ void Stage::use(const gl::Program& program, const Viewpoint& viewpoint, const Gl
   program.set("ground_color", to_vec3(view_.ground.value_or(Ground{}).color));
   program.set("ground_paved", static_cast<int>(view_.ground.value_or(Ground{}).paved));
   program.set("haze_distance", static_cast<float>(3 * view_.camera.distance));
-  program.set("glow_centre", glow.centre);
-  program.set("glow_radius", glow.radius);
-  program.set("glow_power", glow.power);
   program.set("prop_count", static_cast<int>(view_.props.size()));
   program.set("prop_centres", prop_centres_);
   program.set("prop_halves", prop_halves_);

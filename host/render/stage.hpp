@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "render/blocks.hpp"
-#include "render/glow.hpp"
 #include "render/programs.hpp"
 #include "render/viewpoint.hpp"
 
@@ -17,13 +16,13 @@ class Stage {
  public:
   Stage(View view, Programs& programs);
 
-  /// Fills the scene's colour and depth.
-  void draw(const gl::Target& scene, const Viewpoint& viewpoint, const Glow& glow, std::span<const Block> blocks);
+  /// Fills the scene's colour and depth. A Glow must be bound.
+  void draw(const gl::Target& scene, const Viewpoint& viewpoint, std::span<const Block> blocks);
 
  private:
-  void use(const gl::Program& program, const Viewpoint& viewpoint, const Glow& glow) const;
-  void draw_backdrop(const Viewpoint& viewpoint, const Glow& glow, size_t shading_props) const;
-  void draw_solids(const Viewpoint& viewpoint, const Glow& glow) const;
+  void use(const gl::Program& program, const Viewpoint& viewpoint) const;
+  void draw_backdrop(const Viewpoint& viewpoint, size_t shading_props) const;
+  void draw_solids(const Viewpoint& viewpoint) const;
   void draw_each_prop(bool mirrored) const;
   gl::Region solid_region(const Viewpoint& viewpoint) const;
 

@@ -1,5 +1,7 @@
 #include "scene/description.hpp"
 
+#include <algorithm>
+
 namespace polymote {
 
 namespace fs = std::filesystem;
@@ -28,6 +30,12 @@ std::vector<fs::path> named_files(const SceneDescription& scene) {
   }
   for (const EffectDescription& effect : scene.effects) add_inputs(effect, files);
   return files;
+}
+
+bool names_the_gpu(const SceneDescription& scene) {
+  return std::ranges::any_of(scene.effects, [](const EffectDescription& effect) {
+    return std::ranges::count(effect.emitters, Tier::gpu, &EmitterDescription::tier) > 0;
+  });
 }
 
 std::vector<ScriptUse> script_uses(SceneDescription& scene) {

@@ -64,6 +64,9 @@ struct SceneDescription {
 /// Its own file, and the effects, scripts, textures and shaders that it names.
 std::vector<std::filesystem::path> named_files(const SceneDescription& scene);
 
+/// Whether any emitter has `tier = "gpu"`.
+bool names_the_gpu(const SceneDescription& scene);
+
 /// A script that the scene names, and the object or emitter that it belongs to.
 struct ScriptUse {
   const std::string& owner;

@@ -1,11 +1,12 @@
 // Finding things by name, and what to say when there is no such thing.
 #pragma once
 
-#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "effect/names.hpp"
 
 namespace polymote {
 
@@ -14,14 +15,6 @@ std::string advice(std::string_view word, std::span<const std::string_view> choi
 
 /// "no `role` 'word'", with advice.
 std::string none_among(std::span<const std::string_view> choices, std::string_view word, std::string_view role);
-
-template <class Named>
-std::optional<size_t> index_named(const std::vector<Named>& items, std::string_view name) {
-  for (size_t i = 0; i < items.size(); ++i) {
-    if (items[i].name == name) return i;
-  }
-  return std::nullopt;
-}
 
 template <class Named>
 std::string none_named(const std::vector<Named>& items, std::string_view name, std::string_view role) {

@@ -159,6 +159,12 @@ bool Scene::step() {
   return sound;
 }
 
+bool Scene::settle() {
+  bool sound = true;
+  for (const Playing& playing : playing_) sound &= playing.instance.settle();
+  return sound;
+}
+
 bool Scene::finished() const {
   const auto is_active = [](const Object& object) {
     return (object.behaviour && !object.stopped) || object.description.controller;

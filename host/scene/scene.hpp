@@ -68,6 +68,8 @@ class Scene {
   /// Runs one fixed step. It returns false if an effect has failed. An error in a behaviour goes to the runtime's
   /// `report` and stops that behaviour alone.
   bool step();
+  /// As Instance::settle, for all its effects.
+  bool settle();
 
   uint64_t steps() const { return steps_; }
   double time() const { return static_cast<double>(steps_) / description_.steps_per_second; }

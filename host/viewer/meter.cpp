@@ -68,7 +68,7 @@ void Meter::stop() {
 void Meter::add_totals(double sign) {
   for (auto& [owner, tally] : emitters_) {
     for (const Instance* instance : tally.instances) {
-      const EmitterState emitter = instance->emitter(tally.index);
+      const EmitterState emitter = instance->emitter(tally.index, Detail::glance);
       for (size_t hook = 0; hook < hook_names.size(); ++hook) tally.seconds.at(hook) += sign * emitter.seconds.at(hook);
     }
   }
@@ -82,9 +82,9 @@ void Meter::count() {
     reading.live = reading.dropped = reading.lost = 0;
     reading.failed = false;
     for (const Instance* instance : tally.instances) {
-      const EmitterState emitter = instance->emitter(tally.index);
+      const EmitterState emitter = instance->emitter(tally.index, Detail::glance);
       reading.language = emitter.language;
-      reading.live += emitter.particles.size();
+      reading.live += emitter.alive;
       reading.dropped += emitter.dropped;
       reading.lost += emitter.lost;
       reading.failed = reading.failed || emitter.failed;

@@ -20,7 +20,7 @@ void show_language_menu(live::Session& session, const live::Owner& owner, const 
 void show_tier_menu(live::Session& session, const live::Owner& owner) {
   const Tier tier = session.tier(owner);
   if (!ImGui::BeginCombo("##tier", std::string(name_of(tier)).c_str())) return hint("The tier");
-  for (const Tier other : {Tier::automatic, Tier::interpreted, Tier::vector, Tier::jit}) {
+  for (const Tier other : tier_choices) {
     if (ImGui::Selectable(std::string(name_of(other)).c_str(), other == tier)) session.choose_tier(owner, other);
   }
   ImGui::EndCombo();
@@ -100,7 +100,12 @@ void show_effect(live::Session& session, const EffectDescription& effect, const 
     const ImU32 shade = reading.failed ? color::error : troubled ? color::warning : color::quiet;
     ImGui::PushID(static_cast<int>(index));
     if (section("##emitter", prefix + emitter.name, note, shade, alone && index == 0)) {
-      if (!reading.language.empty()) show_script(session, owner, reading, !(paused && meter.is_stale()));
+      if (reading.language.empty()) {
+        row("tier");
+        show_tier_menu(session, owner);
+      } else {
+        show_script(session, owner, reading, !(paused && meter.is_stale()));
+      }
       show_losses(reading);
       show_settings(session, effect, emitter);
     }

@@ -21,7 +21,7 @@ bool has_ended(const Scene& scene) {
   bool begun = false;
   for (const Playing& playing : scene.effects()) {
     for (size_t index = 0; index < playing.instance.emitter_count(); ++index) {
-      const EmitterState emitter = playing.instance.emitter(index);
+      const EmitterState emitter = playing.instance.emitter(index, Detail::glance);
       if (emitter.failed) return false;
       begun = begun || emitter.born > 0;
     }

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "base/text.hpp"
+#include "render/gpu/open.hpp"
 #include "viewer/screenshot.hpp"
 #include "viewer/transport_bar.hpp"
 #include "viewer/unsaved_dialog.hpp"
@@ -49,8 +50,8 @@ DiagnosticSink without_repeats(DiagnosticSink sink) {
 
 Viewer::Viewer(ViewerOptions options)
     : options_(std::move(options)),
-      session_(showing_warnings(options_.runtime), options_.loader, for_viewing(options_.scene)),
-      window_("Polymote"),
+      session_(connected(options_.runtime), options_.loader, for_viewing(options_.scene)),
+      window_(open_window()),
       gui_(window_),
       renderer_(session_.scene(), session_.runtime().options.report),
       transport_(session_),
@@ -65,7 +66,13 @@ Viewer::Viewer(ViewerOptions options)
   meter_.stop();
 }
 
-RuntimeOptions Viewer::showing_warnings(RuntimeOptions options) {
+Window& Viewer::open_window() { return opened_ ? *opened_ : opened_.emplace("Polymote"); }
+
+RuntimeOptions Viewer::connected(RuntimeOptions options) {
+  options.open_gpu = [this] {
+    open_window();
+    return render::gpu::open();
+  };
   options.report = [this, report = without_repeats(options.report)](const Diagnostic& diagnostic) {
     if (diagnostic.severity == Severity::warning) messages_.warn(diagnostic);
     if (diagnostic.severity == Severity::error) stirred_at_ = seconds_now();

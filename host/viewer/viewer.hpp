@@ -54,7 +54,8 @@ class Viewer {
   std::string title();
 
  private:
-  RuntimeOptions showing_warnings(RuntimeOptions options);
+  Window& open_window();
+  RuntimeOptions connected(RuntimeOptions options);
   bool is_dozing() const;
   void take_input(const Input& input, Requests& requests);
   void take_shortcut(const Input& key, Requests& requests);
@@ -69,9 +70,10 @@ class Viewer {
 
   ViewerOptions options_;
   Messages messages_;
+  std::optional<Window> opened_;  // as late as can be, so that a broken effect opens none
   live::Session session_;
   Meter meter_;
-  Window window_;
+  Window& window_;
   Gui gui_;
   render::SceneRenderer renderer_;
   Transport transport_;

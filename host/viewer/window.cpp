@@ -39,14 +39,17 @@ double pixels_per_coordinate(GLFWwindow* window) {
 
 Window::Window(std::string title) : title_(std::move(title)) {
   if (glfwInit() == GLFW_FALSE) fail();
-  glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
   glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
   glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
   glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
   // The renderer has a depth buffer of its own.
   glfwWindowHint(GLFW_DEPTH_BITS, 0);
   glfwWindowHint(GLFW_STENCIL_BITS, 0);
-  window_ = glfwCreateWindow(first_size.width, first_size.height, title_.c_str(), nullptr, nullptr);
+  for (const int major : {4, 3}) {  // only the gpu tier needs 4.3
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, major);
+    window_ = glfwCreateWindow(first_size.width, first_size.height, title_.c_str(), nullptr, nullptr);
+    if (window_ != nullptr) break;
+  }
   if (window_ == nullptr) fail();
   glfwMakeContextCurrent(window_);
   glfwSwapInterval(1);

@@ -16,7 +16,7 @@ using Names = std::unordered_map<std::string_view, uint32_t>;
 #define OP(name) {#name, PM_OP_##name}
 uint32_t operation_named(std::string_view name) {
   static const Names names{
-      OP(JUMP), OP(BRANCH), OP(RETURN), OP(FAIL), OP(UNSUPPORTED), OP(BAIL_IF),
+      OP(JUMP), OP(BRANCH), OP(RETURN), OP(FAIL), OP(UNSUPPORTED), OP(BAIL_IF), OP(FAULT_IF),
       OP(MOVE), OP(SELECT), OP(CALL), OP(CALL_NAMED), OP(ARGUMENTS), OP(NAMED), OP(CLOSURE), OP(CAPTURES),
       OP(PACK), OP(PICK), OP(SLICE), OP(COUNT),
       OP(NEW), OP(GET), OP(GET_RAW), OP(SET), OP(SET_RAW), OP(KEYS),

@@ -1,6 +1,7 @@
 // Snowflakes that ride the eddies, tumble, catch the lamplight, and lie where they land.
 
 const double LAMP_X = 1.5, LAMP_Y = 3.2;  // as snow.toml draws it
+const double LANDED = 0.031;  // just above its collider
 
 void tick(Emitter& e, double dt) {
   e.rate = 300 * params.snowfall;
@@ -11,7 +12,10 @@ void init(Particle& p, double t) {
 }
 
 void update(Particle& p, double dt) {
-  if (p.tumble > 0) {
+  if (p.y < LANDED) {
+    p.spin = p.angle = 0;
+    p.aspect = 0.35;  // it lies flat
+  } else {
     double ex, ey, ez;
     fx::curl(p.x * 0.4, p.y * 0.4, p.z * 0.4 + p.age * 0.2, ex, ey, ez);
     double push = params.gusts * dt;
@@ -27,9 +31,4 @@ void update(Particle& p, double dt) {
   p.r = 0.6 + light;
   p.g = 0.7 + 0.6 * light;
   p.b = 1 + 0.1 * light;
-}
-
-void on_hit(Particle& p, double nx, double ny, double nz) {
-  p.tumble = p.spin = p.angle = 0;
-  p.aspect = 0.35;  // it lies flat
 }

@@ -1,6 +1,7 @@
 -- Snowflakes that ride the eddies, tumble, catch the lamplight, and lie where they land.
 
 local LAMP_X, LAMP_Y = 1.5, 3.2 -- as snow.toml draws it
+local LANDED = 0.031 -- just above its collider
 
 function tick(e, dt)
   e.rate = 300 * params.snowfall
@@ -11,7 +12,10 @@ function init(p, t)
 end
 
 function update(p, dt)
-  if p.tumble > 0 then
+  if p.y < LANDED then
+    p.spin, p.angle = 0, 0
+    p.aspect = 0.35 -- it lies flat
+  else
     local ex, ey, ez = fx.curl(p.x * 0.4, p.y * 0.4, p.z * 0.4 + p.age * 0.2)
     local push = params.gusts * dt
     p.vx, p.vy, p.vz = p.vx + ex * push, p.vy + ey * push, p.vz + ez * push
@@ -22,9 +26,4 @@ function update(p, dt)
   local dx, dy = p.x - LAMP_X, p.y - LAMP_Y
   local light = 6 * params.lamp / (0.5 + dx * dx + dy * dy + p.z * p.z)
   p.r, p.g, p.b = 0.6 + light, 0.7 + 0.6 * light, 1 + 0.1 * light
-end
-
-function on_hit(p, nx, ny, nz)
-  p.tumble, p.spin, p.angle = 0, 0, 0
-  p.aspect = 0.35 -- it lies flat
 end

@@ -5,6 +5,7 @@ import math
 from polymote import Emitter, Particle, fx, params
 
 LAMP_X, LAMP_Y = 1.5, 3.2  # as snow.toml draws it
+LANDED = 0.031  # just above its collider
 
 
 def tick(e: Emitter, dt: float) -> None:
@@ -16,7 +17,10 @@ def init(p: Particle, t: float) -> None:
 
 
 def update(p: Particle, dt: float) -> None:
-    if p.tumble > 0:
+    if p.y < LANDED:
+        p.spin = p.angle = 0
+        p.aspect = 0.35  # it lies flat
+    else:
         ex, ey, ez = fx.curl(p.x * 0.4, p.y * 0.4, p.z * 0.4 + p.age * 0.2)
         push = params.gusts * dt
         p.vx += ex * push
@@ -28,8 +32,3 @@ def update(p: Particle, dt: float) -> None:
     dx, dy = p.x - LAMP_X, p.y - LAMP_Y
     light = 6 * params.lamp / (0.5 + dx * dx + dy * dy + p.z * p.z)
     p.r, p.g, p.b = 0.6 + light, 0.7 + 0.6 * light, 1 + 0.1 * light
-
-
-def on_hit(p: Particle, nx: float, ny: float, nz: float) -> None:
-    p.tumble = p.spin = p.angle = 0
-    p.aspect = 0.35  # it lies flat

@@ -135,7 +135,9 @@ struct HostOptions {
 
 // ---- Loading and playing ----------------------------------------------------------------------------------------
 
-enum class TierChoice : uint8_t { automatic, interpreted, vector, jit };
+/// `automatic` goes by each emitter's `tier` in the effect file. An effect with emitters on the `gpu` needs a Renderer
+/// to have been made for its host, and OpenGL 4.3 to be current in each call that concerns it, `advance` included.
+enum class TierChoice : uint8_t { automatic, interpreted, vector, jit, gpu };
 
 struct LoadOptions {
   std::string language{};  // for every emitter; empty means the one that the file names
@@ -266,7 +268,8 @@ class POLYMOTE_API Host {
 
   /// Those of the last `advance`: by instance in the order of play, and then in the order in which they were sent.
   std::span<const EffectEvent> events() const;
-  /// A box in the world round all that it draws. Nothing, without an error, while that is nothing.
+  /// A box in the world round all that it draws. Nothing, without an error, while that is nothing. This and `particles`
+  /// wait for the GPU and read back what is on it. `statistics` never waits, and its counts from there may be late.
   std::optional<Bounds> bounds(InstanceId instance) const;
   std::optional<ParticleView> particles(InstanceId instance, std::string_view emitter) const;
   std::optional<InstanceStatistics> statistics(InstanceId instance) const;

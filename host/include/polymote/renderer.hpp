@@ -38,7 +38,7 @@ class Painter;
 /// still exist.
 class POLYMOTE_API Renderer {
  public:
-  /// It does not call OpenGL.
+  /// It does not call OpenGL. From now on, the host can load effects for the gpu tier.
   explicit Renderer(Host& host) noexcept;
   Renderer(const Renderer&) = delete;
   Renderer& operator=(const Renderer&) = delete;

@@ -25,7 +25,7 @@ Evaluator::Evaluator(const Live::Sources& sources, Trace& trace)
       code_(trace.code),
       values_(code_, [this](Value fluid) { return live_.settle(fluid); }),
       heap_(values_),
-      path_(code_, values_, heap_),
+      path_(code_, values_, heap_, sources.request.target),
       live_(sources, trace.survey, code_, values_, heap_, path_),
       numbers_(code_, values_, path_, sources.request.real),
       objects_(sources.request, code_, values_, heap_, path_, live_, numbers_) {}
@@ -58,6 +58,12 @@ void Evaluator::evaluate() {
   const std::vector<Path::Site>& sites = path_.sites();
   const auto last_end = std::find_if(sites.rbegin(), sites.rend(), std::mem_fn(&Path::Site::ends));
   if (!path_.alive() && last_end != sites.rend() && last_end->unknown) throw Refusal{last_end->reason};
+
+  if (path_.for_gpu()) {
+    const auto foreign = std::ranges::find_if(sites, &Path::Site::foreign);
+    if (foreign != sites.end()) throw Refusal{foreign->reason};
+    live_.refuse_scratch();
+  }
 
   trace_.scratch = live_.scratch_masks();
   trace_.fields = objects_.written_fields();

@@ -73,7 +73,8 @@ void Numbers::bail_on_zero(Id divisor) {
 }
 
 Value Numbers::float_operation(uint32_t op, Expression a, Expression b) {
-  if (op == PM_OP_DIV_CHECKED || op == PM_OP_DIV_FLOOR_CHECKED || op == PM_OP_MOD_FLOOR_CHECKED) bail_on_zero(b.id);
+  const bool checked = op == PM_OP_DIV_CHECKED || op == PM_OP_DIV_FLOOR_CHECKED || op == PM_OP_MOD_FLOOR_CHECKED;
+  if (checked && !path_.for_gpu()) bail_on_zero(b.id);
   const auto result = [&]() -> Expression {
     switch (op) {
       case PM_OP_ADD_WRAP:

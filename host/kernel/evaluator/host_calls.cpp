@@ -65,7 +65,12 @@ Value Evaluator::host_argument(const char* name, uint32_t type, Value argument) 
 Value Evaluator::defer(size_t function, std::vector<Value> arguments) {
   const auto mixed = std::ranges::find(arguments, Kind::either, &ValueNode::kind);
   const pm_function& called = sources_.request.environment.functions[function];
-  if (open_kept_loops_ > 0) {
+  if (path_.for_gpu()) {
+    path_.leave_to_host(
+        fmt::format("it calls {}.{}, and nothing comes back from the GPU; call it from tick, or from "
+                    "an emitter on a CPU tier",
+                    called.module, called.name));
+  } else if (open_kept_loops_ > 0) {
     ++path_.wanted_constants;
     path_.bail_lanes(path_.mask, fmt::format("it calls {}.{} in a loop that is not unrolled; call it after the loop",
                                              called.module, called.name));

@@ -153,8 +153,8 @@ Id Numbers::divide(Id a, Id b, bool floors, bool remainder) {
   if (floors && !remainder && (top.low < 0 || bottom.low < 0) && known.low > INT64_MIN) --known.low;
 
   // Processors have no vector division of integers. That of floats is exact for these: a quotient that is not whole
-  // is too far from a whole number to round to it.
-  if (top.within(small_integers) && bottom.within(small_integers) && known.within(small_integers)) {
+  // is too far from a whole number to round to it. GLSL does not promise to round a division correctly.
+  if (!path_.for_gpu() && top.within(small_integers) && bottom.within(small_integers) && known.within(small_integers)) {
     const Expression x = wrap(code_.to_float(a));
     const Expression y = wrap(code_.to_float(b));
     const Expression quotient = wrap(code_.apply(floors ? Op::floor : Op::trunc, (x / y).id));
@@ -164,6 +164,7 @@ Id Numbers::divide(Id a, Id b, bool floors, bool remainder) {
   const Expression rest = wrap(code_.apply(Op::rem, a, b));
   const Expression truncated = remainder ? rest : wrap(a) / wrap(b);
   if (!floors) return truncated.id;
+  if (top.low >= 0 && bottom.low >= 0) return code_.assume(truncated.id, known);
   const Expression corrected = remainder ? rest + wrap(b) : truncated - 1;
   return code_.assume(select(overshoots(rest, wrap(b)), corrected, truncated).id, known);
 }

@@ -264,6 +264,15 @@ std::optional<Reason> Live::carried_state() {
   return std::nullopt;
 }
 
+void Live::refuse_scratch() {
+  for (const auto& [variable, position] : written_) {
+    if (writing_lanes(variable) == Builder::no_lanes) continue;
+    path_.position = position;
+    path_.refuse(fmt::format("it writes '{}', which outlives the call; use a local variable or an attribute",
+                             survey_.name_of(look_up(variable.first, variable.second))));
+  }
+}
+
 std::vector<Id> Live::scratch_masks() {
   std::vector<Id> masks;
   for (const auto& written : written_) {

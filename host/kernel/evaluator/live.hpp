@@ -43,6 +43,8 @@ class Live {
 
   /// After the last instruction: for each scratch variable, the lanes that write it.
   std::vector<Id> scratch_masks();
+  /// Throws Refusal if there is one.
+  void refuse_scratch();
   /// Why the callback cannot compile, if a variable carries state from particle to particle.
   std::optional<Reason> carried_state();
 

@@ -48,6 +48,7 @@ class Evaluator::KeptLoop {
       const size_t first_object = heap_.size();
       const State head = open();
       const size_t first_write = heap_.journal().size();
+      if (path_.for_gpu()) rounds_of_all_ = path_.count_round();
       ++evaluator_.open_kept_loops_;
       Waiting waiting = evaluator_.run_round(frame_, header_, head).waiting;
       --evaluator_.open_kept_loops_;
@@ -172,6 +173,11 @@ class Evaluator::KeptLoop {
     return exits;
   }
 
+  void cap(Id lanes, Id rounds, int64_t most, std::string_view subject) {
+    path_.bail_lanes(code_.both(lanes, code_.compare(Op::less, code_.integer(most), rounds)),
+                     fmt::format("{} more than {} rounds", subject, most));
+  }
+
   void close(const std::optional<State>& back, size_t first_inner) {
     const Id going_on = back ? back->mask : Builder::no_lanes;
     const bool nests = path_.inner_rounds.size() > first_inner;
@@ -179,9 +185,11 @@ class Evaluator::KeptLoop {
     for (const Id inner : std::span(path_.inner_rounds).subspan(first_inner))
       rounds = code_.apply(Op::add, rounds, inner);
     path_.inner_rounds.resize(first_inner);
-    const int64_t most = nests ? most_nested_rounds : most_rounds;
-    path_.bail_lanes(code_.both(going_on, code_.compare(Op::less, code_.integer(most), rounds)),
-                     fmt::format("{} more than {} rounds", nests ? "nested loops run" : "a loop runs", most));
+    if (path_.for_gpu()) {
+      cap(going_on, rounds_of_all_, most_gpu_rounds, "its loops run");
+    } else {
+      cap(going_on, rounds, nests ? most_nested_rounds : most_rounds, nests ? "nested loops run" : "a loop runs");
+    }
     const Id last_rounds = evaluator_.open_kept_loops_ > 0 ? latch(rounds) : no_id;
     std::vector<Id> nexts = flatten(back ? &*back : nullptr, active_);
     const Id again = code_.without(going_on, path_.bailed());
@@ -209,6 +217,7 @@ class Evaluator::KeptLoop {
   std::vector<Id> carried_;  // the shapes' leaves, then the lanes still in the loop, then the rounds so far
   Id entered_ = no_id;
   Id active_ = no_id;
+  Id rounds_of_all_ = no_id;
 };
 
 std::optional<Evaluator::Waiting> Evaluator::unroll(Frame& frame, uint32_t header, State state, bool insist) {

@@ -123,7 +123,7 @@ Value Evaluator::fall_back(uint32_t op, const std::vector<Value>& operands, Valu
   std::vector<std::string_view> kinds;
   for (const Value operand : std::span(operands).first(op == PM_OP_CALL ? 1 : operands.size()))
     kinds.push_back(describe(operand));
-  path_.unsupported(
+  path_.out_of_range(
       fmt::format("no kernel can do this with {}; keep to numbers and tables of them", fmt::join(kinds, " and ")));
   return values_.nil();
 }
@@ -137,7 +137,9 @@ Value Evaluator::apply_to_kinds(uint32_t op, const std::vector<Value>& operands,
       path_.unsupported(a->text());
       return a;
     case PM_OP_BAIL_IF:
+    case PM_OP_FAULT_IF:
       if (a->kind != Kind::boolean) return nullptr;
+      if (op == PM_OP_FAULT_IF && path_.for_gpu()) return values_.nil();
       path_.bail_if(a->id, "a value is outside the range that compiled code handles");
       return values_.nil();
     case PM_OP_MOVE: return a;

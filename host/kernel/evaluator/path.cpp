@@ -2,13 +2,15 @@
 
 namespace polymote::kernel {
 
-Path::Path(Builder& code, Values& values, Heap& heap)
+Path::Path(Builder& code, Values& values, Heap& heap, Target target)
     : code_(code),
       values_(values),
       heap_(heap),
+      target_(target),
       registers_(heap.add({.cells = {{Key::index(0), values.truth(false)},
                                      {Key::index(1), values.count(0)},
-                                     {Key::index(2), values.count(0)}}})) {}
+                                     {Key::index(2), values.count(0)},
+                                     {Key::index(3), values.count(0)}}})) {}
 
 Reason Path::reason(std::string_view why) const {
   if (position.graph == nullptr) return {{}, std::string(why)};
@@ -18,7 +20,7 @@ Reason Path::reason(std::string_view why) const {
 void Path::bail_if(Id condition, std::string_view why) {
   if (code_.disjoint(mask, condition)) return;
   // Values that are certain to be wrong would be folded into branches, and hide what the interpreter goes on to do.
-  if (code_.implies(mask, condition)) return unsupported(why);
+  if (code_.implies(mask, condition)) return out_of_range(why);
   bail_lanes(code_.both(mask, condition), why);
 }
 
@@ -47,6 +49,13 @@ Id Path::next_draw() {
   const Id number = code_.given(mask, heap_.get(draws)->id);
   write(draws, values_.integer(code_.apply(Op::add, number, code_.integer(1))));
   return number;
+}
+
+Id Path::count_round() {
+  const Place rounds{registers_, 3};
+  const Id total = code_.assume(code_.apply(Op::add, heap_.get(rounds)->id, code_.integer(1)), {0, INT32_MAX});
+  heap_.put(rounds, values_.integer(total));
+  return total;
 }
 
 void Path::go_back(const Mark& mark) {

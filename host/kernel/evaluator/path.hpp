@@ -25,6 +25,7 @@ class Path {
     Reason reason;
     bool unknown = false;  // the evaluator has not seen what the interpreter will do from here
     bool ends = false;     // no lane goes on
+    bool foreign = false;  // it is the code that no kernel can run, and not just some of its values
   };
 
   /// All that a trial changes, to go back to.
@@ -33,8 +34,9 @@ class Path {
     Id mask, ended;
   };
 
-  Path(Builder& code, Values& values, Heap& heap);
+  Path(Builder& code, Values& values, Heap& heap, Target target);
 
+  bool for_gpu() const { return target_ == Target::gpu; }
   bool alive() const { return mask != Builder::no_lanes; }
 
   Reason reason(std::string_view why) const;
@@ -44,9 +46,12 @@ class Path {
   void bail_if(Id condition, std::string_view why);
   /// The same for any lanes.
   void bail_lanes(Id lanes, std::string_view why) { add_site(lanes, {reason(why)}); }
+  /// This path's lanes bail for something that only the host can do, and go on.
+  void leave_to_host(std::string_view why) { add_site(mask, {reason(why), false, false, true}); }
   /// This path's lanes bail, and go no further.
   void fail(std::string_view why) { end({reason(why), false, true}); }
-  void unsupported(std::string_view why) { end({reason(why), true, true}); }
+  void out_of_range(std::string_view why) { end({reason(why), true, true}); }
+  void unsupported(std::string_view why) { end({reason(why), true, true, true}); }
 
   /// Writes a cell for this path's lanes.
   void write(Place place, Value value);
@@ -70,6 +75,9 @@ class Path {
 
   /// The number of this lane's next random draw, which it then counts.
   Id next_draw();
+  /// Counts a round of a kept loop, and gives the total of all loops so far. Only for the GPU, where a lane takes no
+  /// rounds for the sake of others.
+  Id count_round();
 
   Id bailed() const { return heap_.get(bail_place())->id; }
   Id cause() const { return heap_.get(cause_place())->id; }
@@ -99,7 +107,8 @@ class Path {
   Builder& code_;
   Values& values_;
   Heap& heap_;
-  size_t registers_;  // an object, so that loops carry the bail mask, its cause and the draws like any other cells
+  Target target_;
+  size_t registers_;  // an object, so that loops carry the bail mask, its cause and the counts like any other cells
   std::vector<Site> sites_;
 };
 

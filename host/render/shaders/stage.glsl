@@ -5,9 +5,11 @@ uniform vec3 ground_color;
 uniform bool ground_paved;
 uniform float haze_distance;
 
-uniform vec3 glow_centre;
-uniform float glow_radius;
-uniform vec3 glow_power;
+layout(std140) uniform Glow {
+  vec3 glow_centre;
+  float glow_radius;
+  vec3 glow_power;
+};
 
 uniform int prop_count;
 uniform vec4 prop_centres[32];  // w is 1 for a cylinder

@@ -86,7 +86,7 @@ Operand divide_integers(Writer& w, Kind kind, int type, Operand left, Operand ri
 
 Operand divide_floats(Writer& w, Kind kind, Operand left, Operand right) {
   if (kind == Kind::divide) return w.op(PM_OP_DIV_CHECKED, {left, right});
-  w.bail_if(w.op(PM_OP_EQUAL, {right, w.number(0)}));
+  w.fault_if(w.op(PM_OP_EQUAL, {right, w.number(0)}));
   return w.op(PM_OP_MOD_TRUNC, {left, right});
 }
 
@@ -124,7 +124,7 @@ void bail_near_tie(Writer& w, Operand power) {
                                               w.op(PM_OP_ADD_WRAP, {logarithm, w.number(1)})});
   const Operand below = w.op(PM_OP_TO_FLOAT32, {w.op(PM_OP_SUB_WRAP, {size, error})});
   const Operand above = w.op(PM_OP_TO_FLOAT32, {w.op(PM_OP_ADD_WRAP, {size, error})});
-  w.bail_unless(w.either(w.op(PM_OP_EQUAL, {below, above}), w.op(PM_OP_EQUAL, {size, w.number(0)})));
+  w.fault_if(w.negation(w.either(w.op(PM_OP_EQUAL, {below, above}), w.op(PM_OP_EQUAL, {size, w.number(0)}))));
 }
 
 Operand power_of_floats(Writer& w, int type, Operand base, Operand exponent) {
@@ -133,7 +133,7 @@ Operand power_of_floats(Writer& w, int type, Operand base, Operand exponent) {
     bail_near_tie(w, power);
     power = w.op(PM_OP_TO_FLOAT32, {power});
   }
-  w.bail_if(w.op(PM_OP_EQUAL, {power, w.number(infinity)}));
+  w.fault_if(w.op(PM_OP_EQUAL, {power, w.number(infinity)}));
   return power;
 }
 

@@ -40,11 +40,11 @@ Operand Writer::op(uint32_t code, std::span<const Operand> operands) {
 }
 
 // After a bail the host counts on the interpreter to do as the graph says, or to stop. A `catch` may do anything.
-void Writer::bail_if(Operand condition) {
+void Writer::bail(uint32_t code, Operand condition) {
   if (catches_) {
     when(condition, [&] { raise(); });
   } else {
-    emit(PM_OP_BAIL_IF, PM_NONE, {condition});
+    emit(code, PM_NONE, {condition});
   }
 }
 

@@ -75,7 +75,9 @@ class Writer : public GraphWriter {
   Operand plus(Operand value, int64_t amount) { return op(PM_OP_ADD_WRAP, {value, integer(amount)}); }
 
   /// For values that the graph does not describe, among them those for which the runtime raises an exception.
-  void bail_if(Operand condition);
+  void bail_if(Operand condition) { bail(PM_OP_BAIL_IF, condition); }
+  /// The same where an IEEE result will do for a tier that cannot replay.
+  void fault_if(Operand condition) { bail(PM_OP_FAULT_IF, condition); }
   /// Comes before an operation that bails on a zero divisor by itself.
   void check_divisor(Operand divisor);
   /// Ends a path on which the runtime is certain to raise an exception.
@@ -123,6 +125,8 @@ class Writer : public GraphWriter {
   }
 
  private:
+  void bail(uint32_t code, Operand condition);
+
   Operand shared(pm_term value);
   Operand scratch();
 

@@ -16,7 +16,7 @@ from .functions import Function
 from .sources import GLUE_FOLDER, Source
 from .terms import Graph, Symbol
 
-_NO_RESULT = {"FAIL", "UNSUPPORTED", "BAIL_IF", "SET", "SET_RAW"}
+_NO_RESULT = {"FAIL", "UNSUPPORTED", "BAIL_IF", "FAULT_IF", "SET", "SET_RAW"}
 
 _OPERATOR_MODELS = """
 def binary_{name}(a, b):

@@ -66,6 +66,7 @@ void measure(const Case& each) {
   const View& view = instance.description().view;
   Textures textures;
   Programs programs;
+  Glow glow;
   Sprites sprites([](const Diagnostic& cut) { throw Error(cut); });
   sprites.add(std::array{&instance.description()}, textures, programs);
 
@@ -79,7 +80,7 @@ void measure(const Case& each) {
     const double start = nanoseconds();
     layers.clear();
     for (size_t index = 0; index < instance.emitter_count(); ++index) layers.emplace_back(instance, index, each.share);
-    measure_glow(layers, view.glow);
+    glow.measure(layers, view.glow);
     sprites.prepare(layers, Viewpoint(view, view.camera, instance.played(), {1280, 720}));
     const double time = nanoseconds() - start;
     if (frame < settling_steps) continue;

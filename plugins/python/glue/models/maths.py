@@ -5,27 +5,27 @@ from .intrinsics import Value, host, op, stands_for
 
 
 def finite(result: float) -> float:
-    op.BAIL_IF(op.NOT(op.ABS_EXACT(result) < 1e999))
+    op.FAULT_IF(op.NOT(op.ABS_EXACT(result) < 1e999))
     return result
 
 
 @stands_for("host.sqrt")
 def sqrt(x: Value, /) -> Value:
     x = real(x)
-    op.BAIL_IF(x < 0.0)
+    op.FAULT_IF(x < 0.0)
     return host.sqrt(x)
 
 
 @stands_for("host.exp")
 def exp(x: Value, /) -> Value:
     result = host.exp(real(x))
-    op.BAIL_IF(result == 1e999)
+    op.FAULT_IF(result == 1e999)
     return result
 
 
 def not_infinite(x: Value) -> Value:
     x = real(x)
-    op.BAIL_IF(op.ABS_EXACT(x) == 1e999)
+    op.FAULT_IF(op.ABS_EXACT(x) == 1e999)
     return x
 
 
@@ -137,7 +137,7 @@ def fabs(x: Value, /) -> Value:
 @stands_for("math.copysign")
 def copysign(x: Value, y: Value, /) -> Value:
     y = real(y)
-    op.BAIL_IF(y != y)  # a kernel does not keep the sign of a NaN
+    op.FAULT_IF(y != y)  # a kernel does not keep the sign of a NaN
     return op.COPYSIGN(real(x), y)
 
 

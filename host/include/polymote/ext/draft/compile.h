@@ -20,7 +20,7 @@
 extern "C" {
 #endif
 
-#define PM_EXT_COMPILE "compile/draft-1" /* an extension of pm_script; the table is a pm_compile */
+#define PM_EXT_COMPILE "compile/draft-2" /* an extension of pm_script; the table is a pm_compile */
 
 /* ---- Terms: constants of a graph, keys, and values of the live state ------------------------------------------- */
 
@@ -38,7 +38,7 @@ enum {
    * kernels. Use a hash of the content. */
   PM_TERM_FUNCTION,
   /* integer, a PM_OP_* that yields a value, as something to call: how a model spells an operation. It has no
-   * fallback. PM_OP_SET, PM_OP_SET_RAW, PM_OP_BAIL_IF, PM_OP_FAIL and PM_OP_UNSUPPORTED are allowed too. */
+   * fallback. PM_OP_SET, PM_OP_SET_RAW, PM_OP_FAIL, PM_OP_UNSUPPORTED and the two that bail are allowed too. */
   PM_TERM_OPERATION,
   /* string, "module.name" of a pm_function. A call takes numbers, and strings for PM_STRING. It yields its one
    * result, or else a pack of them. */
@@ -92,6 +92,9 @@ enum {
    * compiled and what to write instead: "string.format builds text; use arithmetic on numbers". */
   PM_OP_UNSUPPORTED,
   PM_OP_BAIL_IF, /* (boolean) */
+  /* (boolean): the same, for a float that the runtime would reject or might round otherwise. A tier that cannot replay
+   * goes on with the IEEE result. */
+  PM_OP_FAULT_IF,
 
   /* Calls and packs. Where an operation takes "values...", a pack among them is spread. */
   PM_OP_MOVE,       /* (value or pack) */

@@ -1,0 +1,29 @@
+// An emitter's counts, as Particles::Ledger. A pair of words is a low and a high one.
+layout(std430, binding = 0) buffer Ledger {
+  uint count;
+  uint gone;  // dropped or removed so far, wrapping round
+  uint fault;
+  uint crowded;
+  uint dropped[2];
+  uint lost[2];
+  uint lost_id[2];
+  uint first_newborn;
+  uint any_marked;
+  uint swept;  // rows, by the sweep in hand
+  uint all_groups[3];
+  uint swept_groups[3];
+  uint marks[];  // how many rows of each block are to be removed, and then a bit for each row
+};
+
+uniform uint stride;  // the rows that there is room for
+
+const uint block_rows = 1024u;
+
+#define MARKS_OF(row) marks[stride / block_rows + (row) / 32u]
+
+void set_count(uint rows) {
+  count = rows;
+  uvec2 groups = groups_for(rows);
+  all_groups[0] = groups.x;
+  all_groups[1] = groups.y;
+}

@@ -1,0 +1,24 @@
+// One pass of a stable merge sort. An item finds its place by searching the run that its own is merged with.
+layout(std430, binding = 1) readonly buffer From { uvec4 from[]; };  // a record, its key, and what breaks a tie
+layout(std430, binding = 3) writeonly buffer To { uvec4 to[]; };
+
+uniform uint width;  // of the runs that are in order; a power of two
+
+void main() {
+  uint at = invocation();
+  if (at >= total) return;
+  uvec4 item = from[at];
+  bool second = (at & width) != 0u;
+  uint other = min((at ^ width) & ~(width - 1u), total);
+  uint low = other;
+  for (uint high = min(other + width, total); low < high;) {
+    uint middle = (low + high) / 2u;
+    uvec2 keys = from[middle].yz;
+    if (keys == item.yz ? second : keys.x < item.y || (keys.x == item.y && keys.y < item.z)) {
+      low = middle + 1u;
+    } else {
+      high = middle;
+    }
+  }
+  to[(at & ~width) + low - other] = item;
+}
