@@ -81,8 +81,10 @@ std::span<const Sprites::Batch> Sprites::prepare(std::span<const Layer> layers, 
   size_t particles = 0;
   for (const Layer& layer : layers) particles += layer.emitter.particles.size();
   const size_t room = std::min(particles, max_sprites_) + record_padding;
-  records_ = record_stream_.open<SpriteRecord>(room);
-  rows_in_order_ = order_stream_.open<uint32_t>(room);
+  if (particles > 0) {
+    records_ = record_stream_.open<SpriteRecord>(room);
+    rows_in_order_ = order_stream_.open<uint32_t>(room);
+  }
   written_ = 0;
   runs_.clear();
   piles_used_ = 0;

@@ -2,7 +2,7 @@ if(NOT TARGET polymote_plugin_angelscript)
   return()
 endif()
 
-polymote_add_tests(angelscript polymote_test_support)
+polymote_add_tests(angelscript polymote_test_shaders)
 add_dependencies(angelscript_tests polymote_plugin_angelscript)
 
 add_executable(angelscript_benchmark benchmark/overhead.cpp)

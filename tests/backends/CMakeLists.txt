@@ -1,1 +1,1 @@
-polymote_add_tests(backends polymote_backends PkgConfig::HIGHWAY)
+polymote_add_tests(backends polymote_backends polymote_test_shaders PkgConfig::HIGHWAY)

@@ -39,8 +39,6 @@ void Sample::store(Id value) {
 
 namespace {
 
-constexpr uint8_t earlier_flag = 0x80;
-
 void run_row(const Sample& sample, size_t row, Outcome& outcome) {
   const std::vector<Instruction>& code = sample.kernel.code;
   std::vector<Bits> values(code.size());

@@ -30,6 +30,9 @@ struct Sample {
   kernel::Type type_of(kernel::Id id) const { return kernel.code[id].type; }
 };
 
+/// It is raised in every row before a run, and must stay so.
+inline constexpr uint8_t earlier_flag = 0x80;
+
 struct Outcome {
   std::vector<std::vector<kernel::Bits>> columns;
   std::vector<uint8_t> flags;

@@ -61,7 +61,9 @@ class Bench : public testing::Test {
   }
 
   test::Folder folder;
-  std::map<std::string, std::string> environment{{"POLYMOTE_PLUGIN_PATH", BRITTLE_FOLDER}};
+  /// Without OpenGL 4.3 there are no gpu rows, which tests/gpu sees to.
+  std::map<std::string, std::string> environment{
+      {"POLYMOTE_PLUGIN_PATH", BRITTLE_FOLDER}, {"LIBGL_ALWAYS_SOFTWARE", "1"}, {"MESA_GL_VERSION_OVERRIDE", "3.3"}};
   json report;
   std::string errors;
 };

@@ -29,11 +29,13 @@ const std::vector<GLenum> values{
     GL_RENDERBUFFER_BINDING, GL_SAMPLE_COVERAGE_VALUE, GL_STENCIL_CLEAR_VALUE, GL_STENCIL_FAIL, GL_STENCIL_FUNC,
     GL_STENCIL_WRITEMASK, GL_TEXTURE_BUFFER, GL_TRANSFORM_FEEDBACK_ACTIVE, GL_TRANSFORM_FEEDBACK_PAUSED,
     GL_UNIFORM_BUFFER_BINDING, GL_UNPACK_ALIGNMENT, GL_UNPACK_IMAGE_HEIGHT, GL_UNPACK_LSB_FIRST, GL_UNPACK_ROW_LENGTH,
-    GL_UNPACK_SKIP_IMAGES, GL_UNPACK_SKIP_PIXELS, GL_UNPACK_SKIP_ROWS, GL_UNPACK_SWAP_BYTES, GL_VERTEX_ARRAY_BINDING};
+    GL_UNPACK_SKIP_IMAGES, GL_UNPACK_SKIP_PIXELS, GL_UNPACK_SKIP_ROWS, GL_UNPACK_SWAP_BYTES, GL_VERTEX_ARRAY_BINDING,
+    GL_DISPATCH_INDIRECT_BUFFER_BINDING, GL_DRAW_INDIRECT_BUFFER_BINDING, GL_SHADER_STORAGE_BUFFER_BINDING};
 
 const std::vector<GLenum> indexed_values{
     GL_BLEND_DST_ALPHA, GL_BLEND_DST_RGB, GL_BLEND_EQUATION_ALPHA, GL_BLEND_EQUATION_RGB, GL_BLEND_SRC_ALPHA,
-    GL_BLEND_SRC_RGB, GL_COLOR_WRITEMASK, GL_SCISSOR_BOX, GL_VIEWPORT};
+    GL_BLEND_SRC_RGB, GL_COLOR_WRITEMASK, GL_SCISSOR_BOX, GL_VIEWPORT, GL_SHADER_STORAGE_BUFFER_BINDING,
+    GL_SHADER_STORAGE_BUFFER_START, GL_SHADER_STORAGE_BUFFER_SIZE};
 // clang-format on
 
 constexpr GLuint units = 20;
@@ -198,6 +200,31 @@ TEST_F(GlState, IsGivenBackAfterAFailureAndBeforeTheGameHearsOfIt) {
   EXPECT_FALSE(draw({.reversed_depth = true}));
   EXPECT_FALSE(renderer->prepare({}));
   EXPECT_EQ(messages.size(), 4);
+  EXPECT_EQ(snapshot(), before);
+  glEndTransformFeedback();
+}
+
+TEST_F(GlState, IsGivenBackByEveryCallThatUsesTheGpuTier) {
+  const std::string effect = square("a", "tier = 'gpu'\nsort = 'depth'");
+  GLuint buffer = 0;
+  glGenBuffers(1, &buffer);
+  for (const GLenum target :
+       {GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, GL_DISPATCH_INDIRECT_BUFFER, GL_DRAW_INDIRECT_BUFFER}) {
+    glBindBuffer(target, buffer);
+  }
+  glBufferData(GL_COPY_READ_BUFFER, 1024, nullptr, GL_STATIC_DRAW);
+  glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, buffer);
+  for (const GLuint binding : {1, 3, 4}) glBindBufferRange(GL_SHADER_STORAGE_BUFFER, binding, buffer, 256, 64);
+  glBindBuffer(GL_SHADER_STORAGE_BUFFER, 0);
+  leave_odd_state();
+  const std::string before = snapshot();
+
+  const InstanceId instance = show(effect);
+  EXPECT_EQ(snapshot(), before);
+  EXPECT_TRUE(draw());
+  EXPECT_EQ(snapshot(), before);
+  EXPECT_EQ(host.particles(instance, "a").value().size(), 1);
+  EXPECT_TRUE(host.clear(instance) && host.remove(instance));
   EXPECT_EQ(snapshot(), before);
   glEndTransformFeedback();
 }

@@ -2,7 +2,7 @@ if(NOT TARGET polymote_plugin_lua)
   return()
 endif()
 
-polymote_add_tests(lua polymote_test_support)
+polymote_add_tests(lua polymote_test_shaders)
 add_dependencies(lua_tests polymote_plugin_lua)
 target_compile_definitions(lua_tests PRIVATE POLYMOTE_LUA_SCRIPTS="${CMAKE_CURRENT_SOURCE_DIR}/scripts")
 

@@ -2,7 +2,7 @@ if(NOT TARGET polymote_plugin_python)
   return()
 endif()
 
-polymote_add_tests(python polymote_test_support ${CMAKE_DL_LIBS})
+polymote_add_tests(python polymote_test_shaders ${CMAKE_DL_LIBS})
 target_compile_definitions(python_tests PRIVATE
   POLYMOTE_PYTHON_STUB="${PROJECT_SOURCE_DIR}/plugins/python/stubs/polymote.pyi")
 add_dependencies(python_tests polymote_plugin_python)

@@ -1,5 +1,5 @@
 // Random programs must give the same float64 bits in the interpreter and on every back end.
-#include "support/fuzz.hpp"
+#include "gpu/support/fuzz.hpp"
 
 #include "python/program_generator.hpp"
 
@@ -9,6 +9,8 @@ namespace {
 TEST(Fuzz, KernelsMatchTheInterpreter) { expect_kernels_to_match("fuzz.py", random_python_program); }
 
 TEST(Fuzz, CatchesAPlantedMiscompile) { expect_miscompiles_to_be_caught("fuzz.py", random_python_program); }
+
+TEST(Fuzz, ShadersMatchTheInterpreter) { expect_shaders_to_match("fuzz.py", random_python_program); }
 
 }  // namespace
 }  // namespace polymote::test

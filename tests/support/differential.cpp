@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <fstream>
@@ -20,6 +21,7 @@ namespace {
 using kernel::Builder;
 using kernel::Expression;
 using kernel::Id;
+using kernel::Intrinsic;
 using kernel::Op;
 using kernel::Type;
 
@@ -162,8 +164,8 @@ Table make_inputs(const Differential& test) {
 kernel::Program program_for(const kernel::Trace& trace) {
   Builder code;
   const auto input = [&](uint64_t which, Type type) {
-    if (which < id_column) return code.leaf(Op::load, type, which);
-    if (which < kernel::first_intrinsic_input) return code.number(dt);
+    if (which < id_column) return code.convert(code.leaf(Op::load, is_float(type) ? Type::f64 : type, which), type);
+    if (which < kernel::first_intrinsic_input) return code.number(dt, type);
     const RandomKey<Expression> batch{{&code, code.constant(Type::i32, key.low)},
                                       {&code, code.constant(Type::i32, key.high)}};
     const RandomKey<Expression> lane = key_with(batch, {&code, code.leaf(Op::load, Type::i64, id_column)});
@@ -180,7 +182,8 @@ kernel::Program program_for(const kernel::Trace& trace) {
   const Id made = code.number(1);
   const Id commit = code.inverse(results.back());
   for (size_t field = first_output; field < id_column; ++field) {
-    if (results[field] != kernel::no_id) code.emit(Op::store, Type::none, results[field], commit, field);
+    if (results[field] != kernel::no_id)
+      code.emit(Op::store, Type::none, code.convert(results[field], Type::f64), commit, field);
   }
   for (size_t call = 0; call < trace.calls.size(); ++call) {
     const auto parts = std::span(results).subspan(id_column + call * (2 + output_count), 2 + output_count);
@@ -259,18 +262,22 @@ std::vector<KernelRun> run_kernels(const kernel::Program& program, std::span<con
   return runs;
 }
 
-void compare(Script& script, const kernel::Trace& trace, const Differential& test, DifferentialResult& result) {
-  kernel::Program program = program_for(trace);
-  if (test.tamper) test.tamper(program.kernel);
+std::vector<kernel::Bits> uniforms_for(Script& script, const kernel::Trace& trace, const kernel::Program& program) {
   std::vector<kernel::Bits> uniforms(program.uniform_count());
   kernel::Survey::Scratch scratch;
   kernel::Volatility changes;
   if (!trace.survey.fits(*script.compile_extension(), uniforms, scratch, changes)) {
-    result.difference = "the survey does not fit the script that it was made from";
-    return;
+    throw Error({}, "the survey does not fit the script that it was made from");
   }
   trace.survey.read_globals(script.environment(), uniforms);
   program.prepare(uniforms);
+  return uniforms;
+}
+
+void compare(Script& script, const kernel::Trace& trace, const Differential& test, DifferentialResult& result) {
+  kernel::Program program = program_for(trace);
+  if (test.tamper) test.tamper(program.kernel);
+  const std::vector<kernel::Bits> uniforms = uniforms_for(script, trace, program);
 
   Table expected = make_inputs(test);
   const std::vector<KernelRun> runs = run_kernels(program, uniforms, expected, test.rows);
@@ -292,7 +299,95 @@ void compare(Script& script, const kernel::Trace& trace, const Differential& tes
   }
 }
 
+std::vector<Intrinsic> silent_intrinsics() {
+  std::vector intrinsics(host_intrinsics().begin(), host_intrinsics().end());
+  for (Intrinsic& intrinsic : intrinsics) {
+    if (intrinsic.deferred) intrinsic = {[](const Intrinsic::Call& /*call*/) { return std::vector<Expression>(); }};
+  }
+  return intrinsics;
+}
+
+class GpuComparison {
+ public:
+  GpuComparison(Script& script, const Differential& test) : script_(script), test_(test) {}
+
+  void run(DifferentialResult& result) {
+    const kernel::Trace exact = trace(Type::f64, kernel::Target::gpu);
+    const kernel::Trace fast = trace(Type::f32, kernel::Target::gpu);
+    const kernel::Trace for_cpu = trace(Type::f64, kernel::Target::cpu);
+    for (const kernel::Trace* each : {&exact, &fast, &for_cpu}) {
+      if (each->refusal) result.refusal = fmt::format("line {}: {}", each->refusal->where.line, each->refusal->why);
+    }
+    if (!result.refusal.empty()) return;
+    result.difference = against_interpreter(exact, for_cpu);
+    if (result.difference.empty()) against_vector(fast, result);
+  }
+
+ private:
+  kernel::Trace trace(Type real, kernel::Target target) {
+    static const std::vector<Intrinsic> intrinsics = silent_intrinsics();
+    return kernel::trace(
+        {.environment = script_.environment(), .intrinsics = intrinsics, .real = real, .target = target},
+        *script_.compile_extension(), graphs_, {});
+  }
+
+  KernelRun on_vector(const kernel::Trace& trace, const kernel::Program& program) {
+    return run_kernels(program, uniforms_for(script_, trace, program), inputs_, test_.rows).front();
+  }
+
+  // A row that the CPU would hand back may have an IEEE result in place of the language's own.
+  std::string against_interpreter(const kernel::Trace& for_gpu, const kernel::Trace& for_cpu) {
+    const KernelRun run = on_vector(for_gpu, program_for(for_gpu));
+    const KernelRun usual = on_vector(for_cpu, program_for(for_cpu));
+    Table expected = inputs_;
+    for (size_t row = 0; row < test_.rows; ++row) {
+      if (run.bailed[row] != 0 || usual.bailed[row] != 0) continue;
+      Sent ignored{expected, row};
+      sent = &ignored;
+      std::string fault = interpret(script_, expected, row);
+      sent = nullptr;
+      if (fault.empty()) fault = compare_row(expected, run.table, row);
+      if (!fault.empty()) return fmt::format("the trace, {}: {}", describe_row(inputs_, row), fault);
+    }
+    return {};
+  }
+
+  void against_vector(const kernel::Trace& trace, DifferentialResult& result) {
+    kernel::Program program = program_for(trace);
+    replace_maths(program.kernel);
+    const KernelRun expected = on_vector(trace, program);
+    if (test_.tamper) test_.tamper(program.kernel);
+    Table table = inputs_;
+    const std::vector<uint8_t> bailed = test_.run_shader(program.kernel, std::span(table).first(id_column + 1),
+                                                         uniforms_for(script_, trace, program), test_.rows);
+    for (size_t row = 0; row < test_.rows && result.difference.empty(); ++row) {
+      // On `vector`, a row's count of rounds includes those that it takes for the sake of others.
+      if (expected.bailed[row] != 0 && bailed[row] == 0 && loops(program.kernel)) continue;
+      ++(bailed[row] != 0 ? result.bailed : result.compared);
+      const std::string fault = bailed[row] != expected.bailed[row] ? "they differ on whether it bails"
+                                                                    : compare_row(expected.table, table, row);
+      if (!fault.empty()) result.difference = fmt::format("the shader, {}: {}", describe_row(inputs_, row), fault);
+    }
+  }
+
+  static bool loops(const kernel::Kernel& kernel) {
+    return std::ranges::count(kernel.code, Op::loop, &kernel::Instruction::op) > 0;
+  }
+
+  Script& script_;
+  const Differential& test_;
+  const Table inputs_ = make_inputs(test_);
+  kernel::Graphs graphs_;
+};
+
 }  // namespace
+
+void replace_maths(kernel::Kernel& kernel) {
+  for (kernel::Instruction& instruction : kernel.code) {
+    if (instruction.op != Op::maths && (instruction.op != Op::rem || !is_float(instruction.type))) continue;
+    instruction = {instruction.in[1] == kernel::no_id ? Op::neg : Op::sub, instruction.type, instruction.in};
+  }
+}
 
 DifferentialResult run_differential(const Differential& test) {
   static Runtime runtime({.plugin_folders = {POLYMOTE_PLUGIN_DIR}, .threads = 1, .time_limit = 120});
@@ -307,6 +402,10 @@ DifferentialResult run_differential(const Differential& test) {
     if (plugin == nullptr) throw Error({}, "no plugin runs " + test.file_name);
     Script script(*plugin, file, environment.table(), runtime, key);
     if (script.compile_extension() == nullptr) throw Error({}, "the plugin has no compiler");
+    if (test.run_shader) {
+      GpuComparison(script, test).run(result);
+      return result;
+    }
     kernel::Graphs graphs;
     const kernel::Trace trace =
         kernel::trace({environment.table(), host_intrinsics()}, *script.compile_extension(), graphs, {});

@@ -4,11 +4,21 @@
 
 #include <cstdint>
 #include <functional>
+#include <span>
 #include <string>
+#include <vector>
 
 #include "kernel/ir.hpp"
 
 namespace polymote::test {
+
+/// Runs the kernel on the first rows of the columns, and gives each row's flags.
+using ShaderRunner =
+    std::function<std::vector<uint8_t>(const kernel::Kernel&, std::span<std::vector<kernel::Bits>> columns,
+                                       std::span<const kernel::Bits> uniforms, size_t rows)>;
+
+/// GLSL's maths is approximate, and a test of one wrong bit can go any way. So this puts exact operations in its place.
+void replace_maths(kernel::Kernel& kernel);
 
 /// The script defines `update(p, dt)`, where `p` is a `Sample`, with
 ///   a, b, c, d   read-only float64 inputs: ordinary numbers, zeros of both signs, NaN, infinities, huge and tiny ones
@@ -23,6 +33,9 @@ struct Differential {
   size_t rows = 48;
   /// Changes the kernel before the back ends see it, to prove that a miscompile would be caught.
   std::function<void(kernel::Kernel&)> tamper = {};
+  /// Tests the gpu tier instead, with this to run its shaders. The script is traced for the GPU, with calls that send
+  /// nothing. In float64, that trace must match the interpreter; and in float32, its shader must match `vector`.
+  ShaderRunner run_shader = {};
 };
 
 struct DifferentialResult {

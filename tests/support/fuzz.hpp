@@ -12,10 +12,14 @@ namespace polymote::test {
 
 using Generator = std::string (*)(uint64_t seed);
 
+inline size_t programs_to_fuzz(size_t usual) {
+  const char* const wanted = std::getenv("POLYMOTE_FUZZ_PROGRAMS");
+  return wanted != nullptr ? std::stoul(wanted) : usual;
+}
+
 /// Runs 400 programs, or POLYMOTE_FUZZ_PROGRAMS. Most must compile and most rows commit, or it would prove little.
 inline void expect_kernels_to_match(const std::string& file_name, Generator generate) {
-  const char* const wanted = std::getenv("POLYMOTE_FUZZ_PROGRAMS");
-  const size_t programs = wanted != nullptr ? std::stoul(wanted) : 400;
+  const size_t programs = programs_to_fuzz(400);
   size_t compiled = 0;
   size_t compared = 0;
   size_t bailed = 0;

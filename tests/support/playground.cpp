@@ -62,12 +62,13 @@ std::string burst_effect(std::string_view script, size_t count, std::string_view
       script, std::max<size_t>(count, 1), count, more);
 }
 
-Playground::Playground(const Files& files, Tier tier, unsigned threads, uint64_t seed)
+Playground::Playground(const Files& files, Tier tier, unsigned threads, uint64_t seed, GpuOpener open_gpu)
     : runtime_({.plugin_folders = {POLYMOTE_PLUGIN_DIR},
                 .threads = threads,
                 .report = [this](const Diagnostic& diagnostic) { keep(diagnostic); },
                 .print = [this](std::string_view text) { printed_ += text; },
-                .time_limit = 120}) {
+                .time_limit = 120,
+                .open_gpu = std::move(open_gpu)}) {
   for (const auto& [name, text] : files) folder_.write(name, text);
   try {
     effect_ = std::make_unique<Effect>(runtime_, read_effect(folder_.path() / "effect.toml"), tier);

@@ -40,7 +40,8 @@ class Playground {
   using Files = std::map<std::string, std::string>;
 
   /// Writes the files to a folder, and plays "effect.toml". An error while loading is kept like any other.
-  explicit Playground(const Files& files, Tier tier = Tier::automatic, unsigned threads = 1, uint64_t seed = 0);
+  explicit Playground(const Files& files, Tier tier = Tier::automatic, unsigned threads = 1, uint64_t seed = 0,
+                      GpuOpener open_gpu = {});
 
   /// Plays the effect anew, with seed 0. Throws Error.
   Instance& restart(const InstanceOptions& options);

@@ -48,6 +48,9 @@ TEST_F(Editing, EditBreakMendSwapAndSave) {
 
   choose(emitter_menu("language"), "angelscript");
   ASSERT_TRUE(x_is(9));
+  choose(emitter_menu("tier"), "gpu");
+  ASSERT_TRUE(until([&] { return title() == "effect - angelscript, gpu - Polymote"; })) << title();
+  EXPECT_THAT(values("x"), testing::ElementsAre(9, 9, 9));
   choose(emitter_menu("tier"), "interpreted");
   ASSERT_TRUE(until([&] { return title() == "effect - angelscript, interpreted - Polymote"; })) << title();
 

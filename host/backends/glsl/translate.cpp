@@ -140,6 +140,12 @@ class Translator {
     return code_[id].op == Op::constant ? literal(code_[id]) : fmt::format("v{}", id);
   }
 
+  /// The same for float arithmetic, which must not see that a zero is one.
+  std::string term(Id id) const {
+    if (id == kernel::no_id || code_[id].op != Op::constant || code_[id].immediate != 0) return value(id);
+    return code_[id].type == Type::f32 ? "pm_zero" : "double(pm_zero)";
+  }
+
   void translate(Id id) {
     const Instruction& instruction = code_[id];
     switch (instruction.op) {
@@ -226,6 +232,11 @@ class Translator {
     const std::string_view form = type == Type::mask ? mask_form(instruction.op)
                                   : is_float(type)   ? float_form(instruction.op)
                                                      : integer_form(instruction.op, type == Type::i64);
+    if (type == Type::f64 && instruction.op >= Op::floor && instruction.op <= Op::round_even) {
+      // Drivers that emulate these lose the sign of a zero.
+      return fmt::format("pm_copysign({}, {})", fmt::format(fmt::runtime(form), value(a)), value(a));
+    }
+    if (is_float(instruction.type)) return fmt::format(fmt::runtime(form), term(a), term(b));
     return fmt::format(fmt::runtime(form), value(a), value(b));
   }
 

@@ -13,7 +13,7 @@ namespace {
 constexpr const char* unknown_format = "this build of Lua writes bytecode that the compiler cannot read";
 
 std::string why_not(const std::string& name) {
-  if (name == "print") return "print writes text; call it rarely, or from a callback that runs once a step";
+  if (name == "print") return "print writes text; call it from tick, or on a CPU tier only rarely";
   if (name == "tostring" || name == "table.concat" || name.starts_with("string.") || name.starts_with("utf8.")) {
     return name + " works on text; use arithmetic on numbers";
   }

@@ -128,7 +128,7 @@ class Inspector:
         self._stand_ins: list[Source] = []
         self._known = dict(_LIBRARY)
         self._known[id(importer.builtins["print"])] = _opaque(
-            "print writes text; keep it to rare cases, or move it to tick")
+            "print writes text; call it from tick, or on a CPU tier only rarely")
         for module, members in modules.items():
             for name, function in members.items():
                 host = Term("HOST_FUNCTION", f"{module}.{name}")

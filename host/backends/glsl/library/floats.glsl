@@ -4,6 +4,9 @@
 
 #define pm_infinity uintBitsToFloat(0x7f800000u)
 
+// Mesa's software driver takes a product with a literal zero to be zero, and a sum with one to change nothing.
+uniform float pm_zero = 0.0;
+
 // By their bits, which no optimiser doubts.
 bool pm_is_nan(float x) { return floatBitsToUint(x) << 1 > 0xff000000u; }
 

@@ -1,0 +1,194 @@
+// Particles on the GPU are drawn as the CPU's are, and never leave it.
+#include <epoxy/egl.h>
+#include <epoxy/gl.h>
+
+#include "gpu/twins.hpp"
+#include "render/renderer.hpp"
+
+namespace polymote::test {
+namespace {
+
+using testing::HasSubstr;
+
+/// The share of the channels that are more than two levels apart.
+double difference(const render::Image& one, const render::Image& other) {
+  size_t apart = 0;
+  for (size_t i = 0; i < one.pixels.size(); ++i) apart += std::abs(one.pixels[i] - other.pixels[i]) > 2 ? 1 : 0;
+  return static_cast<double>(apart) / static_cast<double>(one.pixels.size());
+}
+
+class Drawing : public OnGpu {
+ protected:
+  /// Between two steps.
+  render::Image draw(const Playground::Files& files, Tier tier, size_t steps, const Pose& pose = {}) {
+    const auto playground = play(files, tier);
+    const Instance& instance = playground->restart({.pose = pose, .keep_history = true});
+    EXPECT_TRUE(playground->step(steps));
+    render::Renderer renderer(instance.description(),
+                              [&](const Diagnostic& warning) { warnings.push_back(warning.message); });
+    const std::array instances{&instance};
+    return renderer.capture({.instances = instances, .camera = instance.description().view.camera, .share = 0.4},
+                            {160, 120});
+  }
+
+  /// The picture must also differ from the one without particles.
+  void expect_same_picture(const Playground::Files& files, size_t steps, Tier tier = Tier::gpu, const Pose& pose = {}) {
+    const render::Image expected = draw(files, Tier::vector, steps, pose);
+    EXPECT_LT(difference(draw(files, tier, steps, pose), expected), 0.002);
+    Playground::Files empty = files;
+    empty["effect.toml"] = "[[emitter]]\n" + empty["effect.toml"].substr(empty["effect.toml"].find("[view]"));
+    EXPECT_GT(difference(draw(empty, Tier::vector, steps), expected), 0.05);
+  }
+
+  std::vector<std::string> warnings;
+};
+
+/// Opaque squares of all hues that overlap, so that a wrong order shows.
+Playground::Files squares(const std::vector<std::string>& emitters, const std::string& view = "") {
+  std::string effect;
+  for (size_t i = 0; i < emitters.size(); ++i) {
+    effect += "[[emitter]]\nname = 'e" + std::to_string(i) +
+              "'\nscript = 's.lua'\nrate = 1500\nlifetime = [0.1, 0.4]\n"
+              "shape = { type = 'box', size = [4, 3, 3] }\nsize = 0.6\nvelocity_spread = [9, 9, 9]\nspin = [-40, 40]\n"
+              "shader = 'square.frag'\n" +
+              emitters[i] + "\n";
+  }
+  return {{"effect.toml", effect + "[view]\ncamera = { target = [0, 0, 0], distance = 7, orbit = 0 }\n" + view},
+          {"square.frag", "vec4 shade(Particle p) { return p.color * vec4(vec3(0.5 + 0.5 * p.random), 1); }"},
+          {"s.lua",
+           "function init(p) p.r, p.g, p.b = fx.hsv(fx.rand(), 1, 1) end\n"
+           "function update(p, dt) p.size = p.size + dt; p.r = p.r * 0.9 end"}};
+}
+
+TEST_F(Drawing, Snow) { expect_same_picture(files_in(EFFECT_FOLDER "/snow", "snow", "lua"), 5); }
+
+TEST_F(Drawing, Galaxy) { expect_same_picture(files_in(EFFECT_FOLDER "/galaxy", "galaxy", "lua"), 5); }
+
+TEST_F(Drawing, EachOrder) {
+  for (const char* sort : {"sort = 'none'", "sort = 'depth'", "sort = 'birth'"}) {
+    SCOPED_TRACE(sort);
+    expect_same_picture(squares({sort}), 20);
+  }
+  EXPECT_GT(
+      difference(draw(squares({"sort = 'none'"}), Tier::gpu, 20), draw(squares({"sort = 'depth'"}), Tier::gpu, 20)),
+      0.05);
+}
+
+TEST_F(Drawing, AlignmentsAndCurvesInATurnedFrame) {
+  const Pose pose{{0.5, 0.2, 0}, {0.6, 0, 0, 0.8}};
+  expect_same_picture(squares({"space = 'local'\nalign = 'velocity'\nstretch = 0.1\nsize_over_life = [1, 0]",
+                               "space = 'local'\nalign = 'flat'\nalpha_over_life = [1, 0]"}),
+                      10, Tier::gpu, pose);
+}
+
+TEST_F(Drawing, ASortGroupMixesCpuAndGpuEmitters) {
+  for (const std::string sort : {"sort_group = 'g'\nsort = 'depth'", "sort_group = 'g'\nsort = 'birth'"}) {
+    Playground::Files files =
+        squares({sort + "\ntier = 'gpu'", sort + "\nposition = [0.1, 0, 0]\nbursts = [{ count = 5 }]",
+                 sort + "\ntier = 'gpu'"});
+    // Without their shaders they are one draw; and with other rates, few are born at the same time.
+    std::string& effect = files["effect.toml"];
+    for (const char* rate : {"rate = 1013", "rate = 1511", "rate = 2003"}) {
+      effect.replace(effect.find("rate = 1500"), 11, rate);
+      effect.replace(effect.find("shader ="), 1, "#");
+    }
+    expect_same_picture(files, 30, Tier::automatic);
+  }
+}
+
+TEST_F(Drawing, GpuParticlesLightTheStage) {
+  const std::string stage = "ground = { height = -3, color = [0.5, 0.5, 0.5] }\n";
+  const auto lit = [&](const char* glow) {
+    return squares({"blend = 'additive'\nalpha_over_life = [0, 1, 0]"}, stage + glow);
+  };
+  expect_same_picture(lit("glow = 1"), 20);
+  EXPECT_GT(difference(draw(lit("glow = 1"), Tier::gpu, 20), draw(lit("glow = 0"), Tier::gpu, 20)), 0.05);
+}
+
+TEST_F(Drawing, SpritesPastALimitAreLeftOutWithAWarning) {
+  draw({{"effect.toml", "[[emitter]]\nbursts = [{ count = 3000 }]\nsize = 900"}}, Tier::gpu, 2);
+  EXPECT_THAT(warnings, testing::ElementsAre(HasSubstr("cover the picture more than 256 times over")));
+  limits.buffer_bytes = 128 << 10;
+  draw({{"effect.toml", "[[emitter]]\ncapacity = 3000\nbursts = [{ count = 3000 }]\nsize = 0.01\nsort = 'depth'"}},
+       Tier::gpu, 2);
+  EXPECT_THAT(warnings.back(), HasSubstr("pass this OpenGL driver's 2048 a frame"));
+}
+
+/// Counts the calls of one of OpenGL's functions, by standing in libepoxy's pointer to it.
+template <auto& pointer, class Signature = std::remove_reference_t<decltype(pointer)>>
+class Spy;
+
+template <auto& pointer, class Result, class... Arguments>
+class Spy<pointer, Result (*)(Arguments...)> {
+ public:
+  Spy(const char* name, size_t& count) {
+    real = reinterpret_cast<decltype(real)>(eglGetProcAddress(name));
+    calls = &count;
+    pointer = [](Arguments... arguments) {
+      ++*calls;
+      return real(arguments...);
+    };
+  }
+  Spy(const Spy&) = delete;
+  Spy& operator=(const Spy&) = delete;
+  ~Spy() { pointer = real; }
+
+ private:
+  static inline Result (*real)(Arguments...) = nullptr;
+  static inline size_t* calls = nullptr;
+};
+
+#define SPY(name, count) const Spy<epoxy_##name> spy_on_##name(#name, count)
+
+TEST_F(Drawing, ASteadyFrameReadsNothingBackAndNeverWaits) {
+  Playground::Files files =
+      squares({"sort = 'depth'", "blend = 'additive'"}, "glow = 1\nground = { reflection = 0.5 }");
+  files["s.lua"] += "\nfunction tick(e) e.rate = 1500 + e.time end";
+  const auto gpu = play(files);
+  const Instance& instance = gpu->restart({.keep_history = true});
+  render::Renderer renderer(instance.description(), {});
+  const std::array instances{&instance};
+  GLuint framebuffer = 0;
+  GLuint colors = 0;
+  glGenFramebuffers(1, &framebuffer);
+  glGenRenderbuffers(1, &colors);
+  glBindRenderbuffer(GL_RENDERBUFFER, colors);
+  glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, 64, 64);
+  glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+  glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, colors);
+  const auto frames = [&](int count) {
+    for (int frame = 0; frame < count; ++frame) {
+      ASSERT_TRUE(gpu->step());
+      EXPECT_FALSE(instance.spent());
+      renderer.draw({.instances = instances, .camera = instance.description().view.camera, .share = 0.5}, {64, 64},
+                    framebuffer);
+    }
+  };
+  frames(10);
+
+  size_t reads = 0;
+  size_t waits = 0;
+  size_t maps = 0;
+  size_t draws = 0;
+  SPY(glGetBufferSubData, reads);
+  SPY(glGetNamedBufferSubData, reads);
+  SPY(glMapBuffer, reads);
+  SPY(glReadPixels, reads);
+  SPY(glGetTexImage, reads);
+  SPY(glMapBufferRange, maps);
+  SPY(glFinish, waits);
+  SPY(glClientWaitSync, waits);
+  SPY(glMultiDrawElementsIndirect, draws);
+  frames(10);
+  EXPECT_EQ(reads, 0);
+  EXPECT_EQ(waits, 0);
+  EXPECT_EQ(maps, 0);
+  EXPECT_EQ(draws, 10 * 2 * 2);  // each emitter, and its mirror image
+
+  EXPECT_GT(gpu->ids().size(), 100);
+  EXPECT_GT(reads, 0);
+  EXPECT_GT(waits, 0);
+}
+
+}  // namespace
+}  // namespace polymote::test
