@@ -219,7 +219,8 @@ SceneOptions EffectOptions::scene_options(bool keep_history) const {
 Playback::Playback(const EffectOptions& options, RuntimeOptions runtime_options, bool keep_history)
     : runtime(context.offered_to(std::move(runtime_options))),
       scene(runtime, options.describe(runtime.plugins), options.scene_options(keep_history)) {
-  if (!scene.settle()) throw AlreadyReported();  // in the prewarm
+  const auto failed = [](const Playing& playing) { return playing.instance.failed(); };
+  if (std::ranges::any_of(scene.effects(), failed)) throw AlreadyReported();  // in the prewarm
 }
 
 void Playback::advance(uint64_t steps) {

@@ -44,6 +44,7 @@ Instance::Instance(Effect& effect, uint64_t seed, const InstanceOptions& options
   }
   const auto prewarm = static_cast<uint64_t>(std::llround(description().prewarm * description().steps_per_second));
   while (steps_ < prewarm && step()) continue;
+  if (prewarm > 0) settle();
   prewarm_steps_ = steps_;
   events_->forget();
 }

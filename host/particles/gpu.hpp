@@ -60,7 +60,7 @@ class GpuParticles {
 
   /// Has the GPU post its tally once it has got this far.
   virtual void post() = 0;
-  /// The last that has arrived.
+  /// The last that had arrived by the latest `post` or `wait`.
   virtual GpuTally posted() const = 0;
   /// There are no more particles than this.
   virtual size_t most() const = 0;
@@ -69,6 +69,8 @@ class GpuParticles {
   /// In place of what `columns` holds.
   virtual void read(Columns& columns) = 0;
 
+  /// The programs that it needs beside the kernels, those for drawing included.
+  virtual void compile_ahead() = 0;
   /// Compiles the shader for this emitter's buffers, if it has not been, and gives what the driver was given.
   virtual const std::string& source_of(const GpuShader& shader) = 0;
 };

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "base/code_text.hpp"
 #include "base/text.hpp"
 #include "particles/slips.hpp"
 
@@ -23,14 +22,16 @@ void refuse_callbacks(const EmitterPlan& plan, Script& script) {
   for (const Hook hook : {Hook::init, Hook::update}) refuse(hook, "it is native code; use a script");
 }
 
-/// `code` is the text without its comments and strings.
-bool reads_word_at(std::string_view text, std::string_view code, size_t begin, size_t end) {
-  if (begin == 0 || (end < text.size() && is_name_character(text[end]))) return false;
-  const char before = text[begin - 1];
-  if (before == '"' || before == '\'') return end < text.size() && text[end] == before;
-  if (code[begin] == ' ' || is_name_character(before)) return false;
-  const std::string_view after = code.substr(std::min(code.find_first_not_of(" \t", end), code.size()));
-  return !after.starts_with('=') || after.starts_with("==");
+/// After a dot or in quotes, and not assigned to. Comments count, since only the language can tell them for sure.
+bool may_read_field(std::string_view text, size_t begin, size_t end) {
+  constexpr std::string_view blanks = " \t\r\n";
+  if (end < text.size() && is_name_character(text[end])) return false;
+  const size_t before = text.substr(0, begin).find_last_not_of(blanks);
+  if (before == std::string_view::npos || std::string_view(".\"'").find(text[before]) == std::string_view::npos) {
+    return false;
+  }
+  const std::string_view after = text.substr(std::min(text.find_first_not_of(blanks, end), text.size()));
+  return !after.starts_with('=') || after.starts_with("==") || after.starts_with("=}");
 }
 
 }  // namespace
@@ -50,12 +51,12 @@ void refuse_unless_fit_for_gpu(const Swarm::Setting& setting) {
   }
 }
 
-std::optional<Location> reading_of_alive(const Script& script) {
+std::optional<Location> reading_of_alive(const Script& script, bool native) {
+  if (native) return Location{script.file().string()};
   constexpr std::string_view word = "alive";
   for (const auto& [file, text] : script.sources()) {
-    const std::string code = code_of(text);
     for (size_t at = text.find(word); at != std::string::npos; at = text.find(word, at + 1)) {
-      if (!reads_word_at(text, code, at, at + word.size())) continue;
+      if (!may_read_field(text, at, at + word.size())) continue;
       const auto line = static_cast<uint32_t>(std::ranges::count(std::string_view(text).substr(0, at), '\n')) + 1;
       return Location{file.string(), line};
     }

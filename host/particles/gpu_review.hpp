@@ -11,6 +11,7 @@ namespace polymote {
 void refuse_unless_fit_for_gpu(const Swarm::Setting& setting);
 
 /// The first place where the script's text may read a field called `alive`. The emitter's needs a count from the GPU.
-std::optional<Location> reading_of_alive(const Script& script);
+/// Native code always may.
+std::optional<Location> reading_of_alive(const Script& script, bool native);
 
 }  // namespace polymote

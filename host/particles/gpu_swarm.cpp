@@ -18,7 +18,8 @@ GpuSwarm::GpuSwarm(const Setting& given)
   for (Callback* const callback : {&init_, &update_}) {
     if (defines(callback->hook)) callback->specialiser.emplace(setting.plan, host_, *setting.script, callback->hook);
   }
-  if (const auto where = defines(Hook::tick) ? reading_of_alive(*setting.script) : std::nullopt) {
+  if (const auto where =
+          defines(Hook::tick) ? reading_of_alive(*setting.script, setting.plan.plugin->native()) : std::nullopt) {
     tick_counts_ = true;
     setting.plan.note(*where, "if this reads the emitter's 'alive', each step waits for the GPU to count them");
   }
@@ -88,10 +89,11 @@ void GpuSwarm::empty_staging() const {
 
 void GpuSwarm::advance() {
   empty_staging();
-  if (!empty()) run(Phase::update, setting.journey.slots(Stream::update));
+  if (particles_->most() > 0) run(Phase::update, setting.journey.slots(Stream::update));
 }
 
 void GpuSwarm::start_newborns(Rows rows) {
+  pass_of(Phase::init);  // if it is refused, no row must be left without it
   particles_->admit(rows.size(), setting.capacity);
   particles_->write(staging_, rows, std::array{staging_.id_array(), staging_.birth_array()});
   const Slots slots = setting.journey.slots(Stream::start_values);
@@ -156,6 +158,7 @@ void GpuSwarm::settle() {
 
 void GpuSwarm::heed_tally() {
   const GpuTally tally = particles_->posted();
+  heeded_all_ = particles_->most() == 0;
   if (tally.lost > 0 && totals.lost == 0 && !std::exchange(warned_of_loss_, true)) warn_of_loss(tally.lost_id);
   if (tally.fault < faults_.size()) throw Error(faults_[tally.fault]);
 }
@@ -178,6 +181,7 @@ std::vector<std::pair<std::string_view, const Pass*>> GpuSwarm::all_passes() {
 }
 
 void GpuSwarm::compile_ahead() {
+  particles_->compile_ahead();
   for (const auto& [name, pass] : all_passes()) particles_->source_of(pass->shader());
 }
 

@@ -29,7 +29,7 @@ class GpuSwarm final : public Swarm {
   std::string dump_glsl() override;
   void carry_on_from(const Contents& earlier, const EmitterDescription& before) override;
 
-  bool empty() const override { return particles_->most() == 0; }
+  bool empty() const override { return heeded_all_ && particles_->most() == 0; }
   size_t count_for_tick() override;
   Contents contents(Detail detail) const override;
 
@@ -64,6 +64,7 @@ class GpuSwarm final : public Swarm {
   std::vector<Diagnostic> faults_;
   bool tick_counts_ = false;
   bool warned_of_loss_ = false;
+  bool heeded_all_ = true;  // the last particles may have left a fault
 
   // Newborns on their way to the GPU within a step, and between steps whatever has been read back.
   mutable Columns staging_;

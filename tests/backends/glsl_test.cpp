@@ -114,6 +114,17 @@ TEST(Glsl, WholePowersAndTheirLogarithmsAreExact) {
   EXPECT_TRUE(same_outcome(sample, run_reference(sample), run_glsl(sample)));
 }
 
+TEST(Glsl, AQuotientThatIsFlooredIsFoundInFloat64) {
+  Sample sample{.rows = 2};
+  const Id dividend = sample.load(Type::f32, {bits_of(82.0F), bits_of(81.99999F)});
+  const Id quotient = sample.emit(Op::div, Type::f32, {dividend, sample.constant(Type::f32, bits_of(41.0F))});
+  sample.store(sample.emit(Op::floor, Type::f32, {quotient}));
+  EXPECT_TRUE(same_outcome(sample, run_reference(sample), run_glsl(sample)));
+  // The software driver divides correctly either way.
+  const std::string text = backends::glsl::translate(sample.kernel, std::vector<backends::glsl::Column>(2));
+  EXPECT_NE(text.find("floor(float(double(v0) / double(41.0)))"), std::string::npos) << text;
+}
+
 TEST(Glsl, AColumnsNameCannotBecomeCode) {
   Sample sample{.rows = 1};
   sample.store(sample.load(Type::f32, {0}));

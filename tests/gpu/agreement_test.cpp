@@ -181,8 +181,9 @@ TEST_F(OnGpu, IntegersAreExactUpTo64Bits) {
 }
 
 TEST_F(OnGpu, TickSeesHowManyAreAlive) {
-  const Playground::Files files{{"effect.toml", "[[emitter]]\nscript = 's.lua'\nlifetime = [0.05, 0.2]"},
-                                {"s.lua", "function tick(e)\n  e.rate = e.alive < 50 and 900 or 0\nend"}};
+  const Playground::Files files{
+      {"effect.toml", "[[emitter]]\nscript = 's.lua'\nlifetime = [0.05, 0.2]"},
+      {"s.lua", "list = {} function tick(e)\n  e.rate = #list < 50 // (1 + e.alive) and 900 or 0\nend"}};
   expect_agreement(files, 40);
   const auto gpu = play(files);
   ASSERT_EQ(gpu->diagnostics().size(), 1);
@@ -206,6 +207,7 @@ TEST_F(OnGpu, ItFinishesAndCanBeCleared) {
   EXPECT_EQ(gpu->ids().size(), 9);
   instance.clear();
   EXPECT_EQ(gpu->ids().size(), 0);
+  ASSERT_TRUE(instance.settle());
   EXPECT_TRUE(instance.finished());
 }
 

@@ -29,6 +29,15 @@ TEST_F(OnGpu, CodeThatNeedsTheHostIsRefusedThoughNoParticleReachesIt) {
               StartsWith("s.as:3: update cannot run on the gpu tier: it calls fx.event"));
 }
 
+TEST_F(OnGpu, AnInitThatIsRefusedLaterLeavesNoParticleWithoutIt) {
+  const auto gpu = play({{"effect.toml", "[[emitter]]\nscript = 's.lua'\nrate = 600"},
+                         {"s.lua",
+                          "mode = 'a'\nfunction tick(e) if e.time > 0.04 then mode = 'b' end end\n"
+                          "function init(p) p.x = 1; if mode == 'b' then print(1) end end"}});
+  EXPECT_FALSE(gpu->step(9));
+  EXPECT_THAT(gpu->values("x"), AllOf(testing::SizeIs(30), Each(1)));
+}
+
 TEST_F(OnGpu, OnHitAndOnDeathAreRefusedAtTheirDefinitions) {
   EXPECT_THAT(error_of(scripted("lua", "\nfunction on_hit(p) end", 1, "colliders = [{ type = 'plane' }]")),
               StartsWith("s.lua:2: on_hit cannot run on the gpu tier"));

@@ -42,7 +42,7 @@ std::string from_words(Type type, std::string_view words) {
 /// Only numbers that any compiler reads back exactly are written in decimal.
 std::string literal(const Instruction& constant) {
   const auto low = static_cast<uint32_t>(constant.immediate);
-  const std::string words = fmt::format("uvec2({:#x}u, {:#x}u)", low, constant.immediate >> 32U);
+  std::string words = fmt::format("uvec2({:#x}u, {:#x}u)", low, constant.immediate >> 32U);
   if (constant.type == Type::mask) return low != 0 ? "true" : "false";
   if (constant.type == Type::i32) return fmt::format("{:#x}u", low);
   if (constant.type == Type::i64) return words;
@@ -121,6 +121,8 @@ std::string_view conversion_form(Op op, Type from, Type to) {
   return to == Type::f32 ? "float({})" : "double({})";
 }
 
+bool is_rounding(Op op) { return op >= Op::floor && op <= Op::round_even; }
+
 class Translator {
  public:
   Translator(const kernel::Kernel& kernel, std::span<const Column> columns) : code_(kernel.code), columns_(columns) {}
@@ -144,6 +146,14 @@ class Translator {
   std::string term(Id id) const {
     if (id == kernel::no_id || code_[id].op != Op::constant || code_[id].immediate != 0) return value(id);
     return code_[id].type == Type::f32 ? "pm_zero" : "double(pm_zero)";
+  }
+
+  /// Hardware may put 82 / 41, or the root of 49, a little below the whole number, and `floor` would make much of that.
+  std::string correctly_rounded(Id id) const {
+    const auto [a, b, unused] = code_[id].in;
+    if (code_[id].op == Op::div) return fmt::format("float(double({}) / double({}))", term(a), term(b));
+    if (code_[id].op == Op::sqrt) return fmt::format("float(pm_sqrt(double({})))", term(a));
+    return value(id);
   }
 
   void translate(Id id) {
@@ -232,10 +242,11 @@ class Translator {
     const std::string_view form = type == Type::mask ? mask_form(instruction.op)
                                   : is_float(type)   ? float_form(instruction.op)
                                                      : integer_form(instruction.op, type == Type::i64);
-    if (type == Type::f64 && instruction.op >= Op::floor && instruction.op <= Op::round_even) {
+    if (type == Type::f64 && is_rounding(instruction.op)) {
       // Drivers that emulate these lose the sign of a zero.
       return fmt::format("pm_copysign({}, {})", fmt::format(fmt::runtime(form), value(a)), value(a));
     }
+    if (type == Type::f32 && is_rounding(instruction.op)) return fmt::format(fmt::runtime(form), correctly_rounded(a));
     if (is_float(instruction.type)) return fmt::format(fmt::runtime(form), term(a), term(b));
     return fmt::format(fmt::runtime(form), value(a), value(b));
   }

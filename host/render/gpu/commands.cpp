@@ -73,8 +73,10 @@ void Commands::allocate(Buffer& buffer, size_t bytes, const void* data) {
   bind(GL_COPY_WRITE_BUFFER, buffer);
   glBufferData(GL_COPY_WRITE_BUFFER, static_cast<GLsizeiptr>(bytes), data,
                data != nullptr ? GL_STREAM_DRAW : GL_DYNAMIC_COPY);
-  GLint64 granted = 0;
-  glGetBufferParameteri64v(GL_COPY_WRITE_BUFFER, GL_BUFFER_SIZE, &granted);
+  // Asking may make a driver's thread catch up, and each dispatch has a small upload.
+  constexpr size_t surely_granted = size_t{1} << 16U;
+  auto granted = static_cast<GLint64>(bytes);
+  if (bytes > surely_granted) glGetBufferParameteri64v(GL_COPY_WRITE_BUFFER, GL_BUFFER_SIZE, &granted);
   buffer.bytes = static_cast<size_t>(granted);
   gl::require_memory(buffer.bytes == bytes, "making room for particles");
 }

@@ -8,6 +8,7 @@
 #include <cstring>
 
 #include "base/diagnostic.hpp"
+#include "render/gpu/pile.hpp"
 #include "render/gpu/shader.hpp"
 #include "render/shaders.hpp"
 
@@ -47,7 +48,7 @@ struct Particles::Buffers {
   /// never relies on two words agreeing.
   Buffer mailbox;
   const volatile uint32_t* mail = nullptr;
-  std::array<uint32_t, sizeof(Ledger) / word_bytes> last_mail = std::bit_cast<decltype(last_mail)>(Ledger{});
+  Ledger last_mail;
 };
 
 Particles::Particles(std::shared_ptr<Device> device, GpuLayout layout, size_t rows)
@@ -79,10 +80,14 @@ void Particles::bind(Commands& commands, const gl::Program& program) const {
   for (const Buffer& bank : buffers_->banks) commands.bind_storage(binding++, bank);
 }
 
+const gl::Program& Particles::program(const char* shader, const std::string& helpers) const {
+  return device_->own(shader, banks_.glsl + helpers);
+}
+
 const gl::Program& Particles::use(Commands& commands, const char* shader, const std::string& helpers) const {
-  const gl::Program& program = device_->own(shader, banks_.glsl + helpers);
-  bind(commands, program);
-  return program;
+  const gl::Program& compiled = program(shader, helpers);
+  bind(commands, compiled);
+  return compiled;
 }
 
 void Particles::admit(size_t births, size_t capacity) {
@@ -192,15 +197,16 @@ void Particles::post(Commands& commands) const {
   commands.bind(GL_COPY_READ_BUFFER, buffers_->ledger);
   commands.bind(GL_COPY_WRITE_BUFFER, buffers_->mailbox);
   glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, 0, 0, sizeof(Ledger));
+  collect_mail();
 }
 
-// A mapping goes with its context.
-Particles::Ledger Particles::peek() const {
-  if (!buffers_) return {};
-  std::array<uint32_t, sizeof(Ledger) / word_bytes>& words = buffers_->last_mail;
-  if (device_->is_current()) std::copy_n(buffers_->mail, words.size(), words.begin());
-  return std::bit_cast<Ledger>(words);
+void Particles::collect_mail() const {
+  std::array<uint32_t, sizeof(Ledger) / word_bytes> words{};
+  std::copy_n(buffers_->mail, words.size(), words.begin());
+  buffers_->last_mail = std::bit_cast<Ledger>(words);
 }
+
+Particles::Ledger Particles::peek() const { return buffers_ ? buffers_->last_mail : Ledger{}; }
 
 GpuTally Particles::posted() const {
   const Ledger ledger = peek();
@@ -217,6 +223,7 @@ void Particles::wait() {
   if (!unfinished_) return;
   const Commands commands = device_->begin();
   glFinish();
+  collect_mail();
   unfinished_ = false;
 }
 
@@ -248,11 +255,17 @@ void Particles::read(Columns& columns) {
   }
 }
 
+void Particles::compile_ahead() {
+  const Commands commands = device_->begin();
+  for (const char* shader :
+       {shaders::admit_comp, shaders::write_comp, shaders::tally_comp, shaders::sweep_comp, shaders::clear_comp}) {
+    program(shader);
+  }
+  Pile::compile_for(*this);
+}
+
 const std::string& Particles::source_of(const GpuShader& shader) {
   const Commands commands = device_->begin();
-  for (const char* own : {shaders::admit_comp, shaders::write_comp, shaders::tally_comp, shaders::sweep_comp}) {
-    device_->own(own, banks_.glsl);
-  }
   return static_cast<const Shader&>(shader).compiled(*device_, banks_).source;
 }
 

@@ -24,12 +24,15 @@ class Particles final : public GpuParticles {
   size_t most() const override;
   void wait() override;
   void read(Columns& columns) override;
+  void compile_ahead() override;
   const std::string& source_of(const GpuShader& shader) override;
 
   // For drawing.
   static const Particles& of(const GpuParticles& particles) { return static_cast<const Particles&>(particles); }
   Device& device() const { return *device_; }
-  /// Puts one of the files of shaders/gpu in use, on the ledger and the banks. There must have been a birth.
+  /// One of the files of shaders/gpu, after the ledger, the banks and `helpers`.
+  const gl::Program& program(const char* shader, const std::string& helpers = {}) const;
+  /// Puts that in use, on its buffers. There must have been a birth.
   const gl::Program& use(Commands& commands, const char* shader, const std::string& helpers = {}) const;
   /// Whether a frame has left some out for covering the picture too often, as last posted.
   bool crowded() const;
@@ -41,6 +44,8 @@ class Particles final : public GpuParticles {
 
   void allocate(Commands& commands);
   void bind(Commands& commands, const gl::Program& program) const;
+  /// The context must be current, since a mapping goes with it.
+  void collect_mail() const;
   Ledger peek() const;
   void read_words(Commands& commands, size_t word, size_t count, void* to) const;
 

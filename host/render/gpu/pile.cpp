@@ -31,6 +31,13 @@ void bind_texture(unsigned unit, const gl::Object& texture, const Buffer& buffer
 
 }  // namespace
 
+void Pile::compile_for(const Particles& particles) {
+  particles.program(shaders::records_comp, std::string(shaders::fields_glsl) + shaders::pile_glsl);
+  particles.program(shaders::close_layer_comp, shaders::pile_glsl);
+  for (const char* shader : {shaders::merge_comp, shaders::draws_comp})
+    particles.device().own(shader, shaders::pile_glsl);
+}
+
 void Pile::fill(const Layer& held, std::span<Member> members, const Viewpoint& viewpoint, size_t max_sprites) {
   Device& device = Particles::of(*held.emitter.gpu).device();
   Commands commands = device.begin();

@@ -11,6 +11,7 @@
 namespace polymote::render::gpu {
 
 class Device;
+class Particles;
 
 /// All its memory is kept from frame to frame.
 class Pile {
@@ -22,6 +23,9 @@ class Pile {
     bool crowded = false;
     bool cut = false;
   };
+
+  /// All that `fill` will need for them. Throws Error.
+  static void compile_for(const Particles& particles);
 
   /// The members sort as `held` does, which is on the GPU. The records of those on the CPU are sent there. Throws
   /// Error.
