@@ -53,10 +53,10 @@ const Pass& GpuSwarm::pass_of(Phase phase) {
 uint32_t GpuSwarm::learn_faults(Hook hook, const kernel::Trace& trace) {
   std::vector<Diagnostic> faults;
   for (const kernel::Reason& site : trace.sites) {
-    faults.push_back(
-        {Severity::error, site.where,
-         fmt::format("{} stopped on the gpu tier: {}", hook_names[static_cast<size_t>(hook)], site.why),
-         "A CPU tier hands such a particle to the interpreter, which goes on or gives the language's own error."});
+    faults.push_back({Severity::error, site.where,
+                      fmt::format("{} stopped on the gpu tier: {}", hook_names[static_cast<size_t>(hook)], site.why),
+                      "Run it on a CPU tier to learn more: there the interpreter takes such a particle over, and gives "
+                      "the language's own error if it has one."});
   }
   const auto same = [](const Diagnostic& a, const Diagnostic& b) {
     return a.where.line == b.where.line && a.where.file == b.where.file && a.message == b.message;

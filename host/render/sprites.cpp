@@ -159,8 +159,8 @@ void Sprites::fill_on_gpu(const Batch& batch, const Layer& held, const Viewpoint
   });
   for (uint32_t state = 0; state < states_.size(); ++state) {
     pile_members_.clear();
-    for (size_t i = 0; i < batch.layers.size(); ++i) {
-      if (state_indices_[i] == state) pile_members_.push_back({batch.layers[i], style_of(*batch.layers[i]).slot});
+    for (uint32_t i = 0; i < batch.layers.size(); ++i) {
+      if (state_indices_[i] == state) pile_members_.push_back({batch.layers[i], style_of(*batch.layers[i]).slot, i});
     }
     if (piles_used_ == piles_.size()) piles_.emplace_back();
     gpu::Pile& pile = piles_[piles_used_++];

@@ -33,7 +33,8 @@ std::pair<Id, Id> load_pairs(Sample& sample, Type type, const std::vector<Bits>&
 std::vector<Bits> floats_to_try() {
   constexpr float inf = std::numeric_limits<float>::infinity();
   std::vector<Bits> values{bits_of(std::numeric_limits<float>::quiet_NaN())};
-  for (const float value : {0.0F, 1e-20F, 0.5F, 1.0F, 2.0F, 3.0F, 10.0F, 33.0F, 88.0F, 100.0F, 1000.0F, inf}) {
+  for (const float value :
+       {0.0F, 1e-20F, 0.5F, 1.0F, 2.0F, 3.0F, 10.0F, 33.0F, 88.0F, 100.0F, 1000.0F, 6e4F, 6e5F, 1e9F, 3e37F, inf}) {
     values.insert(values.end(), {bits_of(value), bits_of(-value)});
   }
   Random random(1);
@@ -71,7 +72,10 @@ TEST(Glsl, IntegersOf64BitsAreExact) {
 
 TEST(Glsl, RemaindersAreExact) {
   std::vector<Bits> values = floats_to_try();
-  std::erase_if(values, [](Bits bits) { return std::abs(float_of(bits, Type::f32)) == 1e-20F; });
+  std::erase_if(values, [](Bits bits) {
+    const double size = std::abs(float_of(bits, Type::f32));
+    return size == 1e-20F || size == 3e37F;
+  });
   for (const float large : {16777216.0F, 3.3e9F, -7.7e14F}) values.push_back(bits_of(large));
   Sample sample;
   const auto [a, b] = load_pairs(sample, Type::f32, values);

@@ -84,14 +84,10 @@ TEST_F(Drawing, AlignmentsAndCurvesInATurnedFrame) {
 TEST_F(Drawing, ASortGroupMixesCpuAndGpuEmitters) {
   for (const std::string sort : {"sort_group = 'g'\nsort = 'depth'", "sort_group = 'g'\nsort = 'birth'"}) {
     Playground::Files files =
-        squares({sort + "\ntier = 'gpu'", sort + "\nposition = [0.1, 0, 0]\nbursts = [{ count = 5 }]",
-                 sort + "\ntier = 'gpu'"});
-    // Without their shaders they are one draw; and with other rates, few are born at the same time.
+        squares({sort + "\ntier = 'gpu'", sort + "\nposition = [0.1, 0, 0]", sort + "\ntier = 'gpu'"});
+    // Without their shaders they are one draw. Their births tie.
     std::string& effect = files["effect.toml"];
-    for (const char* rate : {"rate = 1013", "rate = 1511", "rate = 2003"}) {
-      effect.replace(effect.find("rate = 1500"), 11, rate);
-      effect.replace(effect.find("shader ="), 1, "#");
-    }
+    for (int emitter = 0; emitter < 3; ++emitter) effect.replace(effect.find("shader ="), 1, "#");
     expect_same_picture(files, 30, Tier::automatic);
   }
 }

@@ -29,6 +29,28 @@ TEST_F(OnGpu, CodeThatNeedsTheHostIsRefusedThoughNoParticleReachesIt) {
               StartsWith("s.as:3: update cannot run on the gpu tier: it calls fx.event"));
 }
 
+TEST_F(OnGpu, TextIsRefusedHoweverItIsBuilt) {
+  for (const char* line :
+       {"print('at ' + str(p.x))", "print(f'{p.x}')", "print('%d' % p.id)", "print(1 if p.y else 0.5)"}) {
+    EXPECT_THAT(error_of(scripted("py", std::string("def update(p, dt):\n if p.x > 99:\n  ") + line)),
+                StartsWith("s.py:3: update cannot run on the gpu tier"));
+  }
+}
+
+TEST_F(OnGpu, AValueThatMayBeMissingIsAFaultOnlyWhereItIs) {
+  const std::string ramp =
+      "def pick(k):\n if k == 0: return (1.0, 2.0)\n if k == 1: return (3.0, 4.0)\n"
+      "def update(p, dt):\n p.x, p.y = pick(p.id % ";
+  expect_agreement(scripted("py", ramp + "2)"), 1);
+  EXPECT_THAT(error_of(scripted("py", ramp + "3)")), StartsWith("s.py:5: update stopped on the gpu tier"));
+  expect_agreement(
+      scripted("py", "import colorsys\ndef init(p, t):\n p.r, p.g, p.b = colorsys.hsv_to_rgb(p.id / 41, 1, 1)"), 1);
+  expect_agreement(scripted("lua",
+                            "function update(p)\n local t = {}\n if p.id > 9 then t[#t + 1] = 1 end\n"
+                            " if p.id % 2 == 0 then t[#t + 1] = 2 end\n p.x = #t\nend"),
+                   1);
+}
+
 TEST_F(OnGpu, AnInitThatIsRefusedLaterLeavesNoParticleWithoutIt) {
   const auto gpu = play({{"effect.toml", "[[emitter]]\nscript = 's.lua'\nrate = 600"},
                          {"s.lua",

@@ -100,7 +100,9 @@ void Evaluator::run_block(Frame& frame, Round& round, uint32_t index, State stat
       frame.returned = code_.either(frame.returned, path_.mask);
       return;
     }
+    const size_t first_site = path_.sites().size();
     if (instruction.op != PM_OP_JUMP) execute(frame, instruction, state.slots);
+    if (!graph.is_model && path_.for_gpu()) path_.judge_sites(first_site);
     if (!path_.alive()) return;
   }
   state.mask = path_.mask;

@@ -1,5 +1,7 @@
 #include "kernel/evaluator/path.hpp"
 
+#include <utility>
+
 namespace polymote::kernel {
 
 Path::Path(Builder& code, Values& values, Heap& heap, Target target)
@@ -36,6 +38,12 @@ void Path::end(Site site) {
   add_site(mask, std::move(site));
   ended = code_.either(ended, mask);
   mask = Builder::no_lanes;
+}
+
+void Path::judge_sites(size_t first) {
+  for (Site& site : std::span(sites_).subspan(first)) {
+    if (!std::exchange(site.judged, true) && site.ends && alive()) site.foreign = false;
+  }
 }
 
 void Path::write(Place place, Value value) {

@@ -26,6 +26,7 @@ class Path {
     bool unknown = false;  // the evaluator has not seen what the interpreter will do from here
     bool ends = false;     // no lane goes on
     bool foreign = false;  // it is the code that no kernel can run, and not just some of its values
+    bool judged = false;
   };
 
   /// All that a trial changes, to go back to.
@@ -52,6 +53,10 @@ class Path {
   void fail(std::string_view why) { end({reason(why), false, true}); }
   void out_of_range(std::string_view why) { end({reason(why), true, true}); }
   void unsupported(std::string_view why) { end({reason(why), true, true, true}); }
+
+  /// After one of the user's own instructions, which added the sites from `first` on. If any lane has got through it,
+  /// then what stopped the others was their values, such as a None that no particle may ever have.
+  void judge_sites(size_t first);
 
   /// Writes a cell for this path's lanes.
   void write(Place place, Value value);

@@ -98,7 +98,7 @@ size_t Pile::write_on_cpu(std::span<Member> members, const Viewpoint& viewpoint)
     member.crowded = count < rows;
     for (size_t row = 0; row < count; ++row) {
       const uint32_t tie = sort_ == Sort::birth ? static_cast<uint32_t>(particles.ids()[row]) & tie_mask_ : 0;
-      cpu_items_.push_back({static_cast<uint32_t>(first + row), cpu_keys_[row], tie, 0});
+      cpu_items_.push_back({static_cast<uint32_t>(first + row), cpu_keys_[row], tie, member.place});
     }
   }
   return cpu_items_.size();
@@ -112,6 +112,7 @@ void Pile::write_on_gpu(Commands& commands, Member& member, const Viewpoint& vie
   records.set("picture_x", viewpoint.picture_x);
   records.set("picture_y", viewpoint.picture_y);
   records.set("room", static_cast<unsigned>(room_));
+  records.set("layer", member.place);
   records.set("look", member.slot);
   records.set("lag", static_cast<float>(layer.lag));
   records.set("step_length", static_cast<float>(layer.step));

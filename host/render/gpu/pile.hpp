@@ -18,7 +18,8 @@ class Pile {
  public:
   struct Member {
     const Layer* layer;
-    uint32_t slot;  // of its look, in the brush
+    uint32_t slot;   // of its look, in the brush
+    uint32_t place;  // among the layers, which breaks ties
     /// Set by `fill`, if some of its sprites are left out.
     bool crowded = false;
     bool cut = false;

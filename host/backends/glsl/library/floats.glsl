@@ -42,12 +42,21 @@ float pm_fmod(float x, float y) {
   return pm_copysign(float(rest), x);
 }
 
-// The same angle within half a circle of zero. The circle is in three parts, the first two so short that their
+// The turns in any angle, less whole ones. One over a circle is in parts of 28 bits, so that each product is exact.
+float pm_part_turns(float angle) {
+  precise dvec3 high = double(angle) * dvec3(0.15915494039654732lf, 2.6953480142255515e-9lf, 4.038449450981451e-18lf);
+  precise dvec3 low = double(angle) * dvec3(1.9241762118391763e-26lf, 4.1707168783816406e-35lf, 3.8770419007437455e-43lf);
+  precise dvec3 parts = fract(high) + fract(low);
+  return float(fract(parts.x + parts.y + parts.z + 0.5lf) - 0.5lf);
+}
+
+// The same angle within about half a circle of zero. The circle is in three parts, the first two so short that their
 // products are exact.
 float pm_reduced(float angle) {
+  if (abs(angle) > 65536.0) return 6.28318531 * pm_part_turns(angle);
   precise float turns = roundEven(angle * 0.159154943);
   precise float rest = angle - turns * 6.28125 - turns * 0.0019359588623046875 - turns * -6.51682718e-7;
-  return clamp(rest, -4.0, 4.0);
+  return rest;
 }
 
 // Hardware keeps only the absolute error small, which is not enough near zero.

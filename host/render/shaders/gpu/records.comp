@@ -3,6 +3,7 @@ layout(std430, binding = 1) writeonly buffer Items { uvec4 items[]; };
 layout(std430, binding = 3) writeonly buffer Records { uvec4 records[]; };
 
 uniform uint room;
+uniform uint layer;  // its place among those of the pile
 uniform uint look;
 uniform float lag;
 uniform float step_length;
@@ -74,8 +75,8 @@ void main() {
   records[4u * at + 1u] = floatBitsToUint(color);
   records[4u * at + 2u] = floatBitsToUint(vec4(ASPECT, FRAME, age, progress));
   records[4u * at + 3u] = uvec4(turn, id << 8 | look);
-  if (by_depth) items[at] = uvec4(at, falling_key(dot(place.xyz - eye, forward)), 0u, 0u);
-  if (by_birth) items[at] = uvec4(at, falling_key(age), id & tie_mask, 0u);
+  if (by_depth) items[at] = uvec4(at, falling_key(dot(place.xyz - eye, forward)), 0u, layer);
+  if (by_birth) items[at] = uvec4(at, falling_key(age), id & tie_mask, layer);
 
   // Rounding by chance keeps the sum fair, and spares nearly all small sprites the atomic.
   float width = place.w * growth;
