@@ -118,6 +118,21 @@ TEST(Glsl, WholePowersAndTheirLogarithmsAreExact) {
   EXPECT_TRUE(same_outcome(sample, run_reference(sample), run_glsl(sample)));
 }
 
+TEST(Glsl, ArithmeticWithEitherZeroKeepsNansAndSigns) {
+  const std::vector<Bits> values = floats_to_try();
+  Sample sample{.rows = values.size()};
+  const Id x = sample.load(Type::f32, values);
+  std::vector<Id> results;
+  for (const float number : {0.0F, -0.0F}) {
+    const Id zero = sample.constant(Type::f32, bits_of(number));
+    for (const Op op : {Op::add, Op::sub, Op::mul, Op::div}) {
+      results.insert(results.end(), {sample.emit(op, Type::f32, {x, zero}), sample.emit(op, Type::f32, {zero, x})});
+    }
+  }
+  for (const Id result : results) sample.store(result);
+  EXPECT_TRUE(same_outcome(sample, run_reference(sample), run_glsl(sample)));
+}
+
 TEST(Glsl, AQuotientThatIsFlooredIsFoundInFloat64) {
   Sample sample{.rows = 2};
   const Id dividend = sample.load(Type::f32, {bits_of(82.0F), bits_of(81.99999F)});

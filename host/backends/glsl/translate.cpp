@@ -142,10 +142,13 @@ class Translator {
     return code_[id].op == Op::constant ? literal(code_[id]) : fmt::format("v{}", id);
   }
 
-  /// The same for float arithmetic, which must not see that a zero is one.
+  /// The same for float arithmetic and choices, which must not see that a zero is one.
   std::string term(Id id) const {
-    if (id == kernel::no_id || code_[id].op != Op::constant || code_[id].immediate != 0) return value(id);
-    return code_[id].type == Type::f32 ? "pm_zero" : "double(pm_zero)";
+    if (id == kernel::no_id || code_[id].op != Op::constant || !is_float(code_[id].type)) return value(id);
+    const double number = kernel::float_of(code_[id].immediate, code_[id].type);
+    if (number != 0) return value(id);
+    const std::string zero = std::signbit(number) ? "(-pm_zero)" : "pm_zero";
+    return code_[id].type == Type::f32 ? zero : fmt::format("double({})", zero);
   }
 
   /// Hardware may put 82 / 41, or the root of 49, a little below the whole number, and `floor` would make much of that.
@@ -231,7 +234,7 @@ class Translator {
                                                         std::max<uint64_t>(immediate >> 32U, 1) - 1));
       case Op::load: return load(instruction);
       case Op::in_range: return "true";
-      case Op::select: return fmt::format("{} ? {} : {}", value(a), value(b), value(c));
+      case Op::select: return fmt::format("{} ? {} : {}", value(a), term(b), term(c));
       case Op::convert:
       case Op::convert_small:
       case Op::bitcast: return conversion(instruction);
