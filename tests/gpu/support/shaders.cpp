@@ -25,8 +25,7 @@ uvec2 slot(uint index) { return uvec2(cells[2u * (first_slot + index)], cells[2u
 std::vector<uint8_t> run_shader(const kernel::Kernel& kernel, std::span<std::vector<kernel::Bits>> columns,
                                 std::span<const kernel::Bits> uniforms, size_t rows) {
   setenv("LIBGL_ALWAYS_SOFTWARE", "1", 1);
-  static const auto* const context = new render::HeadlessContext;
-  static_cast<void>(context);
+  static const render::HeadlessContext context;
 
   std::vector<backends::glsl::Column> places;
   std::vector<kernel::Bits> cells;
