@@ -1,6 +1,7 @@
 // The GLSL back end, against the IR's definition.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "backends/glsl/translate.hpp"
@@ -116,6 +117,23 @@ TEST(Glsl, WholePowersAndTheirLogarithmsAreExact) {
   sample.store(power);
   sample.store(logarithm);
   EXPECT_TRUE(same_outcome(sample, run_reference(sample), run_glsl(sample)));
+}
+
+// The driver fault behind this shows only on a processor with AVX-512.
+TEST(Glsl, BitsMergedOnAConditionAreRight) {
+  constexpr Bits mask = 0x0ff00f0f00ff0ff0;
+  std::vector<Bits> values(12);
+  std::ranges::generate(values, Random(3));
+  for (const bool keeps_first : {true, false}) {
+    Sample sample;
+    const auto [a, b] = load_pairs(sample, Type::i64, values);
+    const Id from_a = sample.emit(Op::bit_and, Type::i64, {a, sample.constant(Type::i64, mask)});
+    const Id from_b = sample.emit(Op::bit_and, Type::i64, {sample.constant(Type::i64, ~mask), b});
+    const Id merged = sample.emit(Op::bit_or, Type::i64, {from_a, from_b});
+    sample.store(
+        sample.emit(Op::select, Type::i64, {sample.emit(Op::less, Type::mask, {a, b}), merged, keeps_first ? a : b}));
+    EXPECT_TRUE(same_outcome(sample, run_reference(sample), run_glsl(sample)));
+  }
 }
 
 TEST(Glsl, ArithmeticWithEitherZeroKeepsNansAndSigns) {

@@ -151,6 +151,11 @@ class Translator {
     return code_[id].type == Type::f32 ? zero : fmt::format("double({})", zero);
   }
 
+  /// The same for an operand of `&`, which must not be a literal.
+  std::string bits(Id id) const {
+    return code_[id].op == Op::constant ? fmt::format("({} ^ pm_no_bits)", value(id)) : value(id);
+  }
+
   /// Hardware may put 82 / 41, or the root of 49, a little below the whole number, and `floor` would make much of that.
   std::string correctly_rounded(Id id) const {
     const auto [a, b, unused] = code_[id].in;
@@ -251,6 +256,7 @@ class Translator {
     }
     if (type == Type::f32 && is_rounding(instruction.op)) return fmt::format(fmt::runtime(form), correctly_rounded(a));
     if (is_float(instruction.type)) return fmt::format(fmt::runtime(form), term(a), term(b));
+    if (instruction.op == Op::bit_and && type != Type::mask) return fmt::format(fmt::runtime(form), bits(a), bits(b));
     return fmt::format(fmt::runtime(form), value(a), value(b));
   }
 

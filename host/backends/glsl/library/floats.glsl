@@ -13,10 +13,12 @@ bool pm_is_nan(float x) { return floatBitsToUint(x) << 1 > 0xff000000u; }
 bool pm_is_finite(float x) { return floatBitsToUint(x) << 1 < 0xff000000u; }
 
 float pm_copysign(float x, float y) {
-  return uintBitsToFloat(floatBitsToUint(x) & 0x7fffffffu | floatBitsToUint(y) & 0x80000000u);
+  uint sign = 0x80000000u ^ pm_no_bits;
+  return uintBitsToFloat(floatBitsToUint(x) & ~sign | floatBitsToUint(y) & sign);
 }
 double pm_copysign(double x, double y) {
-  return packDouble2x32(unpackDouble2x32(x) & uvec2(~0u, 0x7fffffffu) | unpackDouble2x32(y) & uvec2(0u, 0x80000000u));
+  uvec2 sign = uvec2(0u, 0x80000000u ^ pm_no_bits);
+  return packDouble2x32(unpackDouble2x32(x) & ~sign | unpackDouble2x32(y) & sign);
 }
 
 float pm_sqrt(float x) { return x < 0.0 ? pm_nan : sqrt(x); }

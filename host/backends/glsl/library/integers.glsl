@@ -1,5 +1,9 @@
 // 64-bit integers, as a low and a high word. Nothing here loops, since a driver may ration a shader's rounds.
 
+// Keeps a mask from being a literal. On AVX-512, Mesa's software driver gets `c ? a & M | b & ~M : a` wrong for a
+// literal M, since LLVM gives its masked vpternlog the wrong table.
+uniform uint pm_no_bits = 0u;
+
 uvec2 pm_add(uvec2 a, uvec2 b) {
   uint carry;
   uint low = uaddCarry(a.x, b.x, carry);
