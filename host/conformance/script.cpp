@@ -1,6 +1,7 @@
 #include "conformance/script.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

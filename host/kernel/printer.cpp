@@ -1,5 +1,6 @@
 // Programs as text, for `check --dump-ir` and for tests.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "kernel/maths.hpp"
 #include "kernel/program.hpp"

@@ -1,5 +1,6 @@
 // One effect that uses noise, requests, events and every particle callback, in each language and on each tier.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 

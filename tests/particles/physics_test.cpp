@@ -1,5 +1,6 @@
 // Forces and collisions, on every tier.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "particles/lua.hpp"
 

@@ -1,6 +1,7 @@
 #include "scene/yard.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "base/files.hpp"
 #include "scene/key_file.hpp"

@@ -1,6 +1,7 @@
 #include "backends/glsl/translate.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

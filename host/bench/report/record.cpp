@@ -1,6 +1,7 @@
 #include "bench/report/record.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <charconv>
 #include <cmath>

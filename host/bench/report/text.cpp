@@ -1,5 +1,6 @@
 // A report for a terminal.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,5 +1,6 @@
 // Checks of how callbacks are found and called.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <numeric>
 

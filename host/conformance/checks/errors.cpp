@@ -1,5 +1,6 @@
 // Checks of how errors are reported, and of what they leave behind.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <charconv>

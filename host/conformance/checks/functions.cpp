@@ -1,5 +1,6 @@
 // Checks of how a script reaches the host's functions and constants.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "base/text.hpp"
 #include "conformance/checks/groups.hpp"

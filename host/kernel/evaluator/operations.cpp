@@ -1,6 +1,7 @@
 // Evaluator: one operation. Operands that differ in kind from lane to lane are split here, so that the code for each
 // operation sees plain kinds.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "kernel/evaluator/evaluator.hpp"
 
