@@ -28,6 +28,10 @@ const pm_compile* complete(const pm_compile* table) {
   return usable ? table : nullptr;
 }
 
+const pm_shared_state* complete(const pm_shared_state* table) {
+  return table != nullptr && table->size >= sizeof(pm_shared_state) && table->changes != nullptr ? table : nullptr;
+}
+
 }  // namespace
 
 Plugin& plugin_for(Runtime& runtime, const std::filesystem::path& script, const Location& named_at) {
@@ -77,6 +81,7 @@ Script::Script(Plugin& plugin, std::filesystem::path file, const pm_environment&
   }
   watched_.end_wait();
   compile_ = complete(static_cast<const pm_compile*>(script_->extension(PM_EXT_COMPILE)));
+  shared_ = complete(static_cast<const pm_shared_state*>(script_->extension(PM_EXT_SHARED_STATE)));
 }
 
 Script::~Script() {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <polymote/ext/draft/compile.h>
+#include <polymote/ext/draft/shared_state.h>
 
 #include <filesystem>
 #include <map>
@@ -48,8 +49,8 @@ class Script : private CallContext {
   /// False if the plugin is sure that the script never touches this field.
   bool may_use(size_t record, size_t field);
 
-  /// Changes whenever the interpreter has run, and so may have changed the script's state.
-  uint64_t epoch() const { return epoch_; }
+  /// Changes whenever the script's state may have: when the interpreter has run it, or another that shares its state.
+  uint64_t epoch() const { return epoch_ + (shared_ != nullptr ? shared_->changes(shared_->self) : 0); }
 
   /// Null if the plugin cannot compile.
   const pm_compile* compile_extension() const { return compile_; }
@@ -81,6 +82,7 @@ class Script : private CallContext {
   std::optional<Diagnostic> error_;
   uint64_t epoch_ = 1;
   const pm_compile* compile_ = nullptr;
+  const pm_shared_state* shared_ = nullptr;
   std::unique_ptr<IScript> script_;
   Watchdog::Subject watched_;
 };

@@ -31,13 +31,14 @@ Specialiser::Specialiser(EmitterPlan& plan, HostPasses& host, Script& script, Ho
 Specialisation* Specialiser::current(Uniforms& uniforms) {
   if (!compiles_ && integrates_update()) warn_of_double_move(plan_, script_, nullptr);
   if (!compiles_ || resting_steps_ > 0) return nullptr;
-  if (epoch_ != script_.epoch()) refresh(uniforms);
+  // Read before the survey, since another host's script may change shared state while it is being repeated.
+  if (const uint64_t epoch = script_.epoch(); epoch_ != epoch) refresh(uniforms, epoch);
   if (reason_) return nullptr;
   current_->trace().survey.read_globals(script_.environment(), uniforms);
   return current_.get();
 }
 
-void Specialiser::refresh(Uniforms& uniforms) {
+void Specialiser::refresh(Uniforms& uniforms, uint64_t epoch) {
   if (script_.compile_extension() == nullptr) {
     stay_interpreted(
         {{script_.file().string(), 1}, fmt::format("the {} plugin has no compiler", plan_.plugin->language())});
@@ -72,7 +73,7 @@ void Specialiser::refresh(Uniforms& uniforms) {
   } else {
     reason_.reset();
   }
-  epoch_ = script_.epoch();
+  epoch_ = epoch;
 }
 
 bool Specialiser::fits(const Specialisation& candidate, Uniforms& uniforms) {

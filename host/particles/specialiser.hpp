@@ -37,7 +37,7 @@ class Specialiser {
 
  private:
   bool integrates_update() const { return hook_ == Hook::update && host_.stages().variant().integrate; }
-  void refresh(Uniforms& uniforms);
+  void refresh(Uniforms& uniforms, uint64_t epoch);
   bool fits(const Specialisation& candidate, Uniforms& uniforms);
   std::shared_ptr<Specialisation> specialise();
   void stay_interpreted(kernel::Reason reason);
