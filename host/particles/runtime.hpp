@@ -26,7 +26,7 @@ using GpuOpener = std::function<std::shared_ptr<Gpu>()>;
 struct RuntimeOptions {
   std::vector<std::filesystem::path> plugin_folders;
   unsigned threads = 0;       // 0 means one for each core
-  bool allow_trusted = true;  // false refuses plugins whose scripts can reach the system
+  bool allow_trusted = true;  // false refuses plugins whose scripts can reach the system, and links out of a folder
   DiagnosticSink report = [](const Diagnostic&) {};
   std::function<void(std::string_view)> print = [](std::string_view) {};
   double time_limit = 2;  // seconds that a script may spend on one particle, or on any other one call
@@ -36,6 +36,8 @@ struct RuntimeOptions {
   std::vector<LentFunction> functions;
   std::vector<std::filesystem::path> plugin_files;  // beside those in `plugin_folders`
   GpuOpener open_gpu;
+  bool strict_tiers =
+      true;  // false lets a named tier interpret, with a note, for as long as a callback does not compile
 };
 
 /// It outlives its effects. One thread at a time may use it and them.

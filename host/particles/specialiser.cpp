@@ -103,7 +103,7 @@ std::shared_ptr<Specialisation> Specialiser::specialise() {
 void Specialiser::stay_interpreted(kernel::Reason reason) {
   if (reason_ && reason_->why == reason.why) return;
   const char* const name = hook_names[static_cast<size_t>(hook_)];
-  if (must_compile_) {
+  if (must_compile_ && plan_.runtime.options.strict_tiers) {
     throw Error(reason.where, fmt::format("{} cannot run on the {} tier: {}", name, name_of(plan_.tier), reason.why));
   }
   plan_.note(reason.where, fmt::format("{} stays interpreted: {}", name, reason.why));
