@@ -25,5 +25,11 @@ target_include_directories(polymote_plugin_lua PRIVATE . ${CMAKE_CURRENT_BINARY_
 target_include_directories(polymote_plugin_lua SYSTEM PRIVATE ${POLYMOTE_LUA_INCLUDE_DIRS})
 target_link_libraries(polymote_plugin_lua PRIVATE ${CMAKE_DL_LIBS})
 target_link_options(polymote_plugin_lua PRIVATE $<$<CXX_COMPILER_ID:GNU>:LINKER:--no-undefined>)
-set_source_files_properties(runtime.cpp PROPERTIES COMPILE_DEFINITIONS
-  "POLYMOTE_LUA_LIBRARY=\"liblua5.4-c++.so.0\";POLYMOTE_LUA_FOLDER=\"${POLYMOTE_LUA_LIBDIR}\"")
+
+# From 5.4.6-1, Debian's C++ build exports mangled names, under the same soname.
+include(CheckLibraryExists)
+check_library_exists("${POLYMOTE_LUA_LINK_LIBRARIES}" lua_gettop "" POLYMOTE_LUA_HAS_C_NAMES)
+set_property(SOURCE runtime.cpp PROPERTY COMPILE_DEFINITIONS
+  POLYMOTE_LUA_LIBRARY="liblua5.4-c++.so.0"
+  POLYMOTE_LUA_FOLDER="${POLYMOTE_LUA_LIBDIR}"
+  POLYMOTE_LUA_HAS_C_NAMES=$<BOOL:${POLYMOTE_LUA_HAS_C_NAMES}>)

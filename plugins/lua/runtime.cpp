@@ -4,6 +4,7 @@
 
 #include <stdexcept>
 #include <string>
+#include <typeinfo>
 
 namespace polymote::lua {
 namespace {
@@ -16,17 +17,35 @@ void* open_library(const char* file) {
   return has_rival ? dlmopen(LM_ID_BASE, file, flags | RTLD_DEEPBIND) : dlopen(file, flags);
 }
 
-void* find(void* library, const char* name) {
-  void* const function = dlsym(library, name);
-  if (function == nullptr) throw std::runtime_error(std::string(POLYMOTE_LUA_LIBRARY " lacks ") + name);
-  return function;
+/// A function's type without its result, which a mangled name leaves out.
+template <class Result, class... Parameters>
+auto without_result(Result (*)(Parameters...)) -> void (*)(Parameters...);
+template <class Result, class... Parameters>
+auto without_result(Result (*)(Parameters..., ...)) -> void (*)(Parameters..., ...);
+
+// In the Itanium C++ ABI, that type is named "PFv", its parameters and "E". A function's symbol ends with the same
+// parameters.
+template <class Function>
+std::string symbol_of(const std::string& name) {
+  if (POLYMOTE_LUA_HAS_C_NAMES) return name;
+  const std::string type = typeid(decltype(without_result(Function()))).name();
+  return "_Z" + std::to_string(name.size()) + name + type.substr(3, type.size() - 4);
+}
+
+template <class Function>
+void bind_function(Function& function, void* library, const std::string& name) {
+  const std::string symbol = symbol_of<Function>(name);
+  function = reinterpret_cast<Function>(dlsym(library, symbol.c_str()));
+  if (function == nullptr) {
+    throw std::runtime_error(POLYMOTE_LUA_LIBRARY " lacks " + symbol + "; build Polymote against this system's Lua");
+  }
 }
 
 bool bind_functions() {
   void* library = open_library(POLYMOTE_LUA_LIBRARY);
   if (library == nullptr) library = open_library(POLYMOTE_LUA_FOLDER "/" POLYMOTE_LUA_LIBRARY);
   if (library == nullptr) throw std::runtime_error(std::string(dlerror()) + "; install liblua5.4-0");
-#define POLYMOTE_BIND(name) name = reinterpret_cast<decltype(name)>(find(library, #name));  // NOLINT(*-parentheses)
+#define POLYMOTE_BIND(name) bind_function(name, library, #name);
   POLYMOTE_LUA_FUNCTIONS(POLYMOTE_BIND)
 #undef POLYMOTE_BIND
   return true;
