@@ -1,15 +1,12 @@
 #include "base/watchdog.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <array>
-#include <charconv>
 #include <chrono>
 #include <condition_variable>
 #include <csignal>
+#include <map>
 #include <mutex>
 #include <optional>
 #include <thread>
@@ -24,20 +21,34 @@ using Seconds = std::chrono::duration<double>;
 constexpr double shortest_round = 0.005;
 constexpr double longest_round = 0.05;
 constexpr double rounds_a_limit = 8;
+/// For a shared lock that no watched call holds. A thread that the script started may keep it for ever.
+constexpr double longest_lock_wait = 60;
 
-/// 0 if the system does not say.
-size_t resident_mib() {
-  const int file = open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
-  if (file < 0) return 0;
-  std::array<char, 128> text{};
-  const ssize_t length = read(file, text.data(), text.size());
-  close(file);
-  const char* const begin = text.data();
-  const char* const end = begin + std::max<ssize_t>(length, 0);
-  size_t pages = 0;
-  if (const char* space = std::find(begin, end, ' '); space != end) std::from_chars(space + 1, end, pages);
-  return pages * static_cast<size_t>(sysconf(_SC_PAGESIZE)) >> 20U;
-}
+/// Counts the looks, by all watchdogs, that found a call which was not waiting for a shared lock.
+std::atomic<uint64_t> looks_at_lock_holders = 0;
+
+class SharedLocks {
+ public:
+  static SharedLocks& all() {
+    static auto* const locks = new SharedLocks;  // never destroyed, since a watchdog may still run at exit
+    return *locks;
+  }
+
+  void add(std::span<const std::byte> memory) {
+    const std::scoped_lock lock(mutex_);
+    ends_[memory.data()] = memory.data() + memory.size();
+  }
+
+  bool contain(const void* address) {
+    const std::scoped_lock lock(mutex_);
+    const auto after = ends_.upper_bound(address);
+    return after != ends_.begin() && std::less()(address, std::prev(after)->second);
+  }
+
+ private:
+  std::mutex mutex_;
+  std::map<const void*, const void*> ends_;  // by start
+};
 
 /// A thread starts with its maker's mask, and the program's signals are not for this one.
 template <class Work>
@@ -83,7 +94,10 @@ class Watchdog::Patrol {
     uint64_t wait = 0;
     double stalled = 0;
     double waited = 0;
-    std::optional<size_t> first_mib;
+    double waited_for_lock = 0;
+    uint64_t looks_at_holders = 0;
+    std::optional<ThreadUsage> first;
+    ThreadUsage latest;
     std::optional<double> overdue;  // since the first interrupt
     bool given_up = false;
   };
@@ -113,13 +127,14 @@ class Watchdog::Patrol {
     }
   }
 
-  std::optional<Diagnostic> look(double elapsed) {
+  std::optional<Diagnostic> look(double round) {
     Subject* const subject = watchdog_.running_.load(std::memory_order_acquire);
     const uint64_t call = watchdog_.calls_.load(std::memory_order_relaxed);
     if (subject == nullptr || subject != seen_.subject || call != seen_.call) {
       seen_ = {subject, call};
       return std::nullopt;
     }
+    const double elapsed = own_time(round);
     if (!excused(*subject, elapsed)) {
       if (seen_.overdue) {
         *seen_.overdue += elapsed;
@@ -137,6 +152,29 @@ class Watchdog::Patrol {
                       "It is in native code or in one long library call, where nothing can stop it."};
   }
 
+  /// The part of a round that was the call's own. One look stands for the whole round where the thread is blocked.
+  double own_time(double round) {
+    const ThreadClock thread = watchdog_.thread_.load(std::memory_order_relaxed);
+    const ThreadUsage before = std::exchange(seen_.latest, usage_of(thread));
+    if (!seen_.first) {
+      seen_.first = seen_.latest;
+      return 0;
+    }
+    const double computed = std::clamp(seen_.latest.cpu_seconds - before.cpu_seconds, 0.0, round);
+    const BlockedAt place = seen_.latest.blocked ? where_blocked(thread) : BlockedAt{.woken = true};
+    if (SharedLocks::all().contain(place.futex)) return excused_for_lock(round) ? computed : round;
+    // A thread that waits for a lock may wake often, only to look at it.
+    if (!place.woken || computed > round / 10) ++looks_at_lock_holders;
+    return place.woken ? computed : round;
+  }
+
+  /// The holder's own watchdog deals with a call that keeps the lock too long.
+  bool excused_for_lock(double round) {
+    const uint64_t looks = looks_at_lock_holders;
+    seen_.waited_for_lock = std::exchange(seen_.looks_at_holders, looks) == looks ? seen_.waited_for_lock + round : 0;
+    return seen_.waited_for_lock < longest_lock_wait;
+  }
+
   /// Only a wait that fills the round counts, so a loop round short ones is caught like any other.
   bool excused(const Subject& subject, double elapsed) {
     const uint64_t wait = subject.wait_.load(std::memory_order_acquire);
@@ -151,10 +189,8 @@ class Watchdog::Patrol {
   void judge(Subject& subject, double elapsed) {
     const size_t progress = std::atomic_ref(subject.progress_).load(std::memory_order_relaxed);
     seen_.stalled = std::exchange(seen_.progress, progress) == progress ? seen_.stalled + elapsed : 0;
-    const size_t mib = resident_mib();
-    if (!seen_.first_mib) seen_.first_mib = mib;
 
-    if (mib > *seen_.first_mib + limits_.growth_mib) {
+    if (bytes_taken(*seen_.first, seen_.latest) > static_cast<int64_t>(limits_.growth_mib << 20U)) {
       subject.complaint_ = fmt::format(
           "the script took more than {} MiB of memory in one call; look for something that grows without end",
           limits_.growth_mib);
@@ -185,6 +221,8 @@ Watchdog::Watchdog(Limits limits, DiagnosticSink stuck)
 Watchdog::~Watchdog() = default;
 
 void Watchdog::set_limits(Limits limits) { patrol_->set_limits(limits); }
+
+void Watchdog::add_shared_lock(std::span<const std::byte> memory) { SharedLocks::all().add(memory); }
 
 Watchdog::Subject::Subject(Watchdog& watchdog, std::string file, size_t& progress)
     : watchdog_(watchdog), progress_(progress), file_(std::move(file)) {

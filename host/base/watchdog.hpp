@@ -5,19 +5,22 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
 
 #include "base/diagnostic.hpp"
+#include "base/thread_usage.hpp"
 
 namespace polymote {
 
 /// It watches the calls of one thread at a time. A call costs that thread a few plain stores: the watchdog's own thread
-/// looks at them from time to time, and keeps the clock.
+/// looks at them from time to time, and keeps the clock. That runs while the watched thread computes or is blocked, and
+/// not while it waits for a processor or for a shared lock.
 class Watchdog {
  public:
   struct Limits {
     double seconds = 2;        // without progress
-    size_t growth_mib = 1024;  // of the process's memory during one call
+    size_t growth_mib = 1024;  // of memory that the thread takes during one call
     double grace = 2;          // seconds from the first interrupt until the call counts as stuck
   };
 
@@ -31,11 +34,15 @@ class Watchdog {
   /// From any thread. They hold for the call in progress too.
   void set_limits(Limits limits);
 
+  /// Tells every watchdog, for good, that this memory holds a lock which the subjects of all of them take in turn.
+  static void add_shared_lock(std::span<const std::byte> memory);
+
  private:
   class Patrol;
 
   std::atomic<Subject*> running_ = nullptr;
   std::atomic<uint64_t> calls_ = 0;
+  std::atomic<ThreadClock> thread_{};
   std::unique_ptr<Patrol> patrol_;
 };
 
@@ -86,6 +93,7 @@ class Watchdog::Call {
   explicit Call(Subject& subject)
       : watchdog_(subject.watchdog_), outer_(watchdog_.running_.load(std::memory_order_relaxed)) {
     watchdog_.calls_.store(watchdog_.calls_.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
+    watchdog_.thread_.store(this_thread_clock(), std::memory_order_relaxed);
     watchdog_.running_.store(&subject, std::memory_order_release);
   }
   Call(const Call&) = delete;

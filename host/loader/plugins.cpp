@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <fmt/core.h>
 #include <link.h>
+#include <polymote/ext/draft/shared_lock.h>
 
 #include <algorithm>
 #include <cstddef>
@@ -11,6 +12,7 @@
 
 #include "base/diagnostic.hpp"
 #include "base/text.hpp"
+#include "base/watchdog.hpp"
 #include "loader/proxy.hpp"
 
 namespace polymote {
@@ -119,7 +121,12 @@ std::vector<fs::path> libraries_in(const fs::path& folder) {
 Plugin::Plugin(fs::path file, const pm_plugin& table) : file_(std::move(file)), table_(&table) {}
 
 IScriptEngine& Plugin::engine() {
-  if (!engine_) engine_ = start_engine(*table_);
+  if (engine_) return *engine_;
+  engine_ = start_engine(*table_);
+  const auto* const lock = static_cast<const pm_shared_lock*>(engine_->extension(PM_EXT_SHARED_LOCK));
+  if (lock != nullptr && lock->size >= sizeof(pm_shared_lock)) {
+    Watchdog::add_shared_lock({static_cast<const std::byte*>(lock->address), lock->length});
+  }
   return *engine_;
 }
 
