@@ -8,6 +8,7 @@
 #include <string>
 #include <utility>
 
+#include "api/thread_locale.hpp"
 #include "base/diagnostic.hpp"
 #include "base/float_mode.hpp"
 
@@ -27,13 +28,17 @@ enum class Hush : uint8_t { nothing, prints, prints_and_errors };
 
 class Gate {
  public:
-  explicit Gate(std::function<void(const Message&)> on_message) : on_message_(std::move(on_message)) {}
+  explicit Gate(std::function<void(const Message&)> on_message) : on_message_(outward(std::move(on_message))) {}
+  Gate(const Gate&) = delete;
+  Gate& operator=(const Gate&) = delete;
 
   /// Runs `work`, unless another call is in progress. False if it threw, or sent an error.
   template <class Work>
   bool pass(Work&& work) noexcept {
     if (!enter()) return false;
     const DefaultFloatMode mode;
+    const ThreadLocale locale(c_locale());
+    game_locale_ = locale.outer();
     try {
       std::forward<Work>(work)();
     } catch (...) {
@@ -48,6 +53,18 @@ class Gate {
     decltype(work()) result{};
     pass([&] { result = std::forward<Work>(work)(); });
     return result;
+  }
+
+  /// A callback of the game's, for use inside `pass`. It runs in the game's locale, and no floating-point mode or
+  /// locale that it sets for the thread outlasts it.
+  template <class Result, class... Arguments>
+  std::function<Result(Arguments...)> outward(std::function<Result(Arguments...)> callback) const {
+    if (!callback) return {};
+    return [this, callback = std::move(callback)](Arguments... arguments) {
+      const DefaultFloatMode mode;
+      const ThreadLocale locale(game_locale_);
+      return callback(arguments...);
+    };
   }
 
   void send(const Message& message) noexcept;
@@ -65,6 +82,7 @@ class Gate {
 
   std::function<void(const Message&)> on_message_;
   Message last_error_;
+  locale_t game_locale_ = nullptr;
   bool busy_ = false;
   bool failed_ = false;  // the call in progress
   bool telling_ = false;

@@ -21,7 +21,10 @@ auto read(api::World& world, InstanceId id, Work work) {
 
 }  // namespace
 
-Host::Host(HostOptions options) : world_(std::make_unique<api::World>(std::move(options))) {}
+Host::Host(HostOptions options) {
+  const DefaultFloatMode mode;
+  world_ = std::make_unique<api::World>(std::move(options));
+}
 
 Host::~Host() { world_->close(); }
 

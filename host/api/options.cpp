@@ -31,7 +31,7 @@ void require(bool holds, const std::string& complaint) {
   if (!holds) throw std::invalid_argument("polymote::HostOptions: " + complaint);
 }
 
-std::vector<LentFunction> lent_functions(const std::vector<GameFunction>& functions) {
+std::vector<LentFunction> lent_functions(const std::vector<GameFunction>& functions, const Gate& gate) {
   require(functions.size() <= max_lent_functions, fmt::format("there are over {} functions", max_lent_functions));
   std::vector<LentFunction> lent;
   std::set<std::string> names;
@@ -45,7 +45,7 @@ std::vector<LentFunction> lent_functions(const std::vector<GameFunction>& functi
     require(arguments <= PM_MAX_VALUES && results <= PM_MAX_VALUES,
             fmt::format("the function '{}' has over {} arguments or results", name, PM_MAX_VALUES));
     require(call != nullptr, fmt::format("the function '{}' has nothing to call", name));
-    lent.push_back({name, arguments, results, call});
+    lent.push_back({name, arguments, results, gate.outward(call)});
   }
   return lent;
 }
@@ -67,8 +67,8 @@ RuntimeOptions runtime_options(const HostOptions& options, Gate& gate) {
             gate.send({.kind = Message::Kind::print, .text = std::string(text), .report = std::string(text)});
           },
       .time_limit = options.time_limit,
-      .parallel_for = options.parallel_for,
-      .functions = lent_functions(options.functions)};
+      .parallel_for = gate.outward(options.parallel_for),
+      .functions = lent_functions(options.functions, gate)};
   if (!own_plugins.empty()) runtime.plugin_folders.push_back(own_plugins);
   runtime.open_gpu = []() -> std::shared_ptr<Gpu> {
     throw Error({}, "make a polymote::Renderer for this host before loading it");

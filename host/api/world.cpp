@@ -45,7 +45,7 @@ World::World(HostOptions given)
     : options(std::move(given)),
       gate(options.on_message),
       runtime(runtime_options(options, gate)),
-      collider(options.collide) {}
+      collider(gate.outward(options.collide)) {}
 
 void World::close() {
   gate.pass([&] {
@@ -86,12 +86,13 @@ EffectId World::load(const std::string& path, const LoadOptions& how) {
   if (!how.language.empty()) recipe.languages[""] = plugin_named(runtime.plugins, how.language).language();
   recipe.instances.keep_history = options.interpolate;
   if (how.collide && options.collide) recipe.instances.obstacles = &collider;
-  auto edition = std::make_unique<Edition>(runtime, gate, std::move(recipe), FileCache(options.read_file));
+  auto edition =
+      std::make_unique<Edition>(runtime, gate, std::move(recipe), FileCache(gate.outward(options.read_file)));
   return effects.add({.edition = std::move(edition)}).id;
 }
 
 void World::reload(Loaded& loaded) {
-  FileCache files(options.read_file);
+  FileCache files(gate.outward(options.read_file));
   FileSet changed;
   for (const std::filesystem::path& file : loaded.edition->files.changes_in(files)) changed.insert(normal_path(file));
   replace(loaded, std::make_unique<Edition>(runtime, gate, loaded.edition->recipe, std::move(files)), changed);

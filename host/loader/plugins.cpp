@@ -11,6 +11,7 @@
 #include <fstream>
 
 #include "base/diagnostic.hpp"
+#include "base/float_mode.hpp"
 #include "base/text.hpp"
 #include "base/watchdog.hpp"
 #include "loader/proxy.hpp"
@@ -51,6 +52,7 @@ void check_whole_library(const fs::path& file) {
 
 const pm_plugin& open_table(const fs::path& file) {
   check_whole_library(file);
+  const DefaultFloatMode mode;  // a library that was linked with -ffast-math changes it as it loads
   // Never closed: a runtime may have left threads and exit handlers that point into it.
   void* library = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
   if (library == nullptr) reject("it cannot be loaded: {}", dlerror());

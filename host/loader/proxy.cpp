@@ -6,6 +6,7 @@
 #include <cstddef>
 
 #include "base/diagnostic.hpp"
+#include "base/float_mode.hpp"
 #include "loader/plugins.hpp"
 
 namespace polymote {
@@ -50,6 +51,7 @@ class EngineProxy final : public IScriptEngine {
   explicit EngineProxy(const pm_engine* table) : table_(table) {}
 
   std::unique_ptr<IScript> load(const char* path, const pm_environment& environment, pm_context& context) override {
+    const DefaultFloatMode mode;  // a library that was linked with -ffast-math changes it as it loads
     const pm_script* script = table_->load(table_->self, path, &environment, &context);
     if (script == nullptr) throw PluginFailed();
     if (!covers_first_version(*script) || script->defines == nullptr || script->call == nullptr) {
