@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <fstream>
+#include <sstream>
 #include <utility>
 
 #include "base/files.hpp"
@@ -57,6 +59,34 @@ FileCache::Entry& FileCache::entry(const fs::path& path) {
   return entries_.emplace(path.native(), std::move(read)).first->second;
 }
 
+FileCache::Entry& FileCache::library_entry(const fs::path& path) {
+  Entry& found = entries_[path.native()];
+  if (found.is_library) return found;
+  // Opening a pipe would block.
+  std::error_code ignored;
+  std::ifstream file;
+  if (fs::is_regular_file(path, ignored)) file.open(path, std::ios::binary);
+  found = {.is_library = true};
+  if (file.is_open()) {
+    std::ostringstream bytes;
+    bytes << file.rdbuf();
+    found.bytes = std::make_shared<const std::string>(std::move(bytes).str());
+  } else {
+    found.failure = "cannot read the library; it must be an ordinary file on the disk, which you may read";
+  }
+  return found;
+}
+
+std::shared_ptr<const std::string> FileCache::library(const fs::path& path) {
+  const Entry& found = library_entry(path);
+  if (!found.bytes) throw Error({path.string()}, found.failure);
+  return found.bytes;
+}
+
+std::shared_ptr<const std::string> read_library(const fs::path& path) {
+  return current != nullptr ? current->library(path) : FileCache().library(path);
+}
+
 const std::string& FileCache::bytes(const fs::path& path) {
   const Entry& found = entry(path);
   if (!found.bytes) throw Error({path.string()}, found.failure);
@@ -90,7 +120,7 @@ std::vector<fs::path> FileCache::changes_in(FileCache& later) const {
   std::vector<fs::path> changed;
   for (const auto& [path, then] : entries_) {
     if (!then.bytes) continue;
-    const Entry& now = later.entry(path);
+    const Entry& now = then.is_library ? later.library_entry(path) : later.entry(path);
     if (!now.bytes || *now.bytes != *then.bytes) changed.emplace_back(path);
   }
   return changed;

@@ -43,6 +43,8 @@ class FileCache {
   const std::string& bytes(const std::filesystem::path& path);
   /// As `read_text`, decoded once. Throws Error.
   const std::string& text(const std::filesystem::path& path);
+  /// As `read_library`. Throws Error.
+  std::shared_ptr<const std::string> library(const std::filesystem::path& path);
   /// Whether `bytes` has anything to give.
   bool holds(const std::filesystem::path& path) { return entry(path).bytes != nullptr; }
   /// As the function of that name.
@@ -58,15 +60,21 @@ class FileCache {
     std::shared_ptr<const std::string> bytes;
     std::string failure;
     std::optional<std::string> text;
+    bool is_library = false;
   };
 
   Entry& entry(const std::filesystem::path& path);
+  Entry& library_entry(const std::filesystem::path& path);
   std::string fetch(const std::filesystem::path& path) const;
 
   Reader reader_;
   std::map<std::string, Entry> entries_;
   std::map<std::string, std::filesystem::path> saved_names_;
 };
+
+/// A shared library's bytes, of any size. They come from the disk even where the cache in use has a reader. Throws
+/// Error.
+std::shared_ptr<const std::string> read_library(const std::filesystem::path& path);
 
 /// What `read_text` makes of a file's bytes. Throws Error.
 std::string text_of(const std::filesystem::path& path, std::string_view bytes);

@@ -67,6 +67,7 @@ Script::Script(Plugin& plugin, std::filesystem::path file, const pm_environment&
       watched_(runtime.watchdog, file_.string(), row) {
   offer_services();
   IScriptEngine& engine = plugin.engine();  // starting a runtime is not on the script's clock
+  if (plugin.native()) library_ = read_library(file_);
   begin(key, nullptr);
   try {
     const Watchdog::Call watch(watched_);
@@ -80,6 +81,8 @@ Script::Script(Plugin& plugin, std::filesystem::path file, const pm_environment&
     throw Error(std::move(error));
   }
   watched_.end_wait();
+  const auto* const step = static_cast<const pm_step*>(script_->extension(PM_EXT_STEP));
+  if (step != nullptr && step->size >= sizeof(pm_step) && step->begin != nullptr) step_ = step;
   compile_ = complete(static_cast<const pm_compile*>(script_->extension(PM_EXT_COMPILE)));
   shared_ = complete(static_cast<const pm_shared_state*>(script_->extension(PM_EXT_SHARED_STATE)));
 }
@@ -164,6 +167,7 @@ bool Script::has_read(const FileSet& files) const {
 }
 
 const std::string& Script::source(const std::filesystem::path& path) {
+  if (library_ && path == file_) return *library_;
   const std::filesystem::path saved = as_saved(path);
   if (const auto found = sources_.find(saved); found != sources_.end()) return found->second;
   if (!is_inside(saved, absolute(file_).parent_path())) {

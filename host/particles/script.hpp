@@ -3,6 +3,7 @@
 
 #include <polymote/ext/draft/compile.h>
 #include <polymote/ext/draft/shared_state.h>
+#include <polymote/ext/draft/step.h>
 
 #include <filesystem>
 #include <map>
@@ -46,6 +47,11 @@ class Script : private CallContext {
   void call(size_t callback, size_t count, const pm_column* const* arguments, RandomKey<uint32_t> key,
             const int64_t* ids);
 
+  /// Call it once before each step.
+  void begin_step() {
+    if (step_ != nullptr && step_->begin(step_->self)) ++epoch_;
+  }
+
   /// False if the plugin is sure that the script never touches this field.
   bool may_use(size_t record, size_t field);
 
@@ -78,11 +84,13 @@ class Script : private CallContext {
   const pm_environment& environment_;
   const RuntimeOptions& options_;
   std::map<std::filesystem::path, std::string> sources_;
+  std::shared_ptr<const std::string> library_;  // the script itself, if it is native code
   std::string message_;
   std::optional<Diagnostic> error_;
   uint64_t epoch_ = 1;
   const pm_compile* compile_ = nullptr;
   const pm_shared_state* shared_ = nullptr;
+  const pm_step* step_ = nullptr;
   std::unique_ptr<IScript> script_;
   Watchdog::Subject watched_;
 };

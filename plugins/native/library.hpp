@@ -3,25 +3,22 @@
 
 #include <polymote/native_effect.h>
 
-#include <filesystem>
 #include <memory>
+
+#include "image.hpp"
 
 namespace polymote::native {
 
 class Library {
  public:
   /// Throws ScriptError.
-  explicit Library(const std::filesystem::path& file);
+  Library(const char* file, pm_context& context);
 
   /// Its functions and callback names are not null.
   const pm_native_effect& effect() const { return *effect_; }
 
  private:
-  struct Close {
-    void operator()(void* handle) const;
-  };
-
-  std::unique_ptr<void, Close> handle_;
+  std::shared_ptr<const Image> image_;
   const pm_native_effect* effect_ = nullptr;
 };
 

@@ -21,7 +21,7 @@ class NativeScript final : public IScript {
   NativeScript(const char* path, const pm_environment& environment, pm_context& context)
       : environment_(environment),
         context_(context),
-        library_(path),
+        library_(path, context),
         callbacks_(environment.callback_count),
         instance_(nullptr, library_.effect().destroy) {
     bind_callbacks();

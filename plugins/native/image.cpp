@@ -1,0 +1,75 @@
+#include "image.hpp"
+
+#include <dlfcn.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <polymote/script_engine.hpp>
+
+#include <cerrno>
+#include <mutex>
+#include <system_error>
+#include <vector>
+
+#include "elf_file.hpp"
+
+namespace polymote::native {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr size_t longest_name = 200;  // of a file in memory
+
+[[noreturn]] void fail_to_load(const std::string& why) { throw ScriptError("cannot load the library: " + why); }
+
+}  // namespace
+
+Image::Copy::Copy(const fs::path& file, std::string_view bytes) {
+  // A debugger opens the library by this name too, and "self" would mean the debugger.
+  const fs::path descriptors = fs::canonical("/proc/self/fd");
+  descriptor_ = memfd_create(file.filename().string().substr(0, longest_name).c_str(), MFD_CLOEXEC);
+  if (descriptor_ < 0) fail_to_load(std::generic_category().message(errno));
+  if (write(descriptor_, bytes.data(), bytes.size()) != static_cast<ssize_t>(bytes.size())) {
+    close(descriptor_);
+    fail_to_load("there is no room for a copy of it in memory");
+  }
+  path_ = descriptors / std::to_string(descriptor_);
+}
+
+// The dynamic loader knows a library by its path. If this one cannot be unloaded, no other may get its descriptor.
+Image::Copy::~Copy() {
+  if (!Handle(dlopen(path_.c_str(), RTLD_LAZY | RTLD_NOLOAD))) close(descriptor_);
+}
+
+Image::Image(fs::path file, std::string_view bytes)
+    : file_(std::move(file)), bytes_(bytes), copy_(file_, with_private_statics(bytes_)) {
+  const auto open = [](const std::string& path) { return Handle(dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL)); };
+  handle_ = open(copy_.path());
+  if (handle_) return;
+  // The copy has no folder, so it cannot find the libraries that it names by $ORIGIN. The file itself loads them.
+  const Handle original = open(file_);
+  if (original) handle_ = open(copy_.path());
+  if (!handle_) fail_to_load(dlerror());
+}
+
+std::shared_ptr<const Image> Image::of(const fs::path& file, std::string_view bytes) {
+  static std::mutex mutex;
+  static std::vector<std::weak_ptr<const Image>> images;
+  // A name without a slash would be looked for among the system's libraries.
+  const fs::path path = fs::absolute(file);
+  const std::scoped_lock lock(mutex);
+  std::erase_if(images, [](const auto& image) { return image.expired(); });
+  for (const auto& known : images) {
+    std::shared_ptr<const Image> image = known.lock();
+    if (image && image->file_.lexically_normal() == path.lexically_normal() && image->bytes_ == bytes) return image;
+  }
+  auto image = std::make_shared<const Image>(path, bytes);
+  images.push_back(image);
+  return image;
+}
+
+void* Image::symbol(const char* name) const { return dlsym(handle_.get(), name); }
+
+void Image::Close::operator()(void* handle) const { dlclose(handle); }
+
+}  // namespace polymote::native
