@@ -86,6 +86,7 @@ void Emitter::tick(const Step& step, const Pose& from, const Pose& to) {
   if (script_) {
     script_->environment.set_params(params_);
     script_->script.send_to(requests_);
+    script_->script.begin_step();
   }
   if (ticks_) {
     call(Hook::tick, Stream::tick);

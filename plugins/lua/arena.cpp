@@ -8,7 +8,7 @@
 namespace polymote::lua {
 namespace {
 
-constexpr size_t alignment = 16;
+constexpr size_t alignment = 8;
 constexpr size_t header_size = 32;   // about as much of a table, string or closure as is read
 constexpr size_t most_names = 32;    // a script with more is not small
 constexpr size_t most_changes = 24;  // more lines than this is the work of the collector

@@ -1,5 +1,7 @@
 #include "guard.hpp"
 
+#include <algorithm>
+
 namespace polymote::lua {
 namespace {
 
@@ -22,6 +24,9 @@ Guard::Watch::Watch(Guard& guard, pm_context& context) : context_(context) {
       context, [](void* self) { static_cast<Guard*>(self)->interrupt(); }, &guard);
 }
 
+Guard::Guard(const Sources& sources, Arena& arena)
+    : arena_(arena), threshold_(memory_cap), weak_tables_(sources), sources_(sources) {}
+
 Guard& Guard::of(lua_State* state) {
   void* self = nullptr;
   lua_getallocf(state, &self);
@@ -43,19 +48,30 @@ ScriptError Guard::error() const {
 void* Guard::allocate(void* self, void* block, size_t old_size, size_t size) {
   Guard& guard = *static_cast<Guard*>(self);
   if (block == nullptr) old_size = 0;  // Lua passes the new object's type there
-  const size_t others = guard.used_ - old_size;
-  if (others + size > memory_cap && others + size > guard.used_ && !guard.grant_past_cap(size)) return nullptr;
-  void* const moved = guard.stopped() ? guard.reallocate_after_stop(block, old_size, size)
-                                      : guard.arena_.reallocate(block, old_size, size);
-  if (moved != nullptr || size == 0) guard.used_ = others + size;
+  const size_t total = guard.used_ - old_size + size;
+  if (total > guard.threshold_ && total > guard.used_ && !guard.grant_past_threshold(total, size)) return nullptr;
+  void* const moved = guard.reallocate_numbered(block, old_size, size);
+  if (moved != nullptr || size == 0) guard.used_ = total;
   return moved;
+}
+
+// A block's serial number lies just before it.
+void* Guard::reallocate_numbered(void* block, size_t old_size, size_t size) {
+  const auto with_number = [](size_t bytes) { return bytes == 0 ? 0 : bytes + sizeof(int64_t); };
+  void* const start = block == nullptr ? nullptr : static_cast<int64_t*>(block) - 1;
+  auto* const moved =
+      static_cast<int64_t*>(stopped() ? reallocate_after_stop(start, with_number(old_size), with_number(size))
+                                      : arena_.reallocate(start, with_number(old_size), with_number(size)));
+  if (moved == nullptr) return nullptr;
+  *moved = ++blocks_;
+  return moved + 1;
 }
 
 // A failed allocation runs no message handler, so it has no line. A small one is therefore granted, and the hook
 // judges the script before its next instruction.
-bool Guard::grant_past_cap(size_t size) {
+bool Guard::grant_past_threshold(size_t total, size_t size) {
   lua_State* const state = running_;
-  if (size < large_block) {
+  if (size < large_block || total <= memory_cap) {
     arm(state);
     return used_ < 2 * memory_cap;
   }
@@ -87,11 +103,24 @@ void Guard::hook(lua_State* state, lua_Debug* /*event*/) {
 
 void Guard::collect(lua_State* state) {
   lua_sethook(state, nullptr, 0, 0);
-  if (used_ <= most_kept) return;
-  lua_gc(state, LUA_GCCOLLECT);
+  if (used_ <= std::min(threshold_, most_kept)) return;
+  if (weak_tables_.in_use()) WeakTables::collect_keeping_entries(state);
+  if (used_ > most_kept) lua_gc(state, LUA_GCCOLLECT);
+  set_threshold();
   if (used_ <= most_kept) return;
   stopped_at_ = sources_.describe_running(state, out_of_memory());
   stopped_ = true;
+}
+
+// As Lua's own collector does, it waits for the memory to double.
+void Guard::set_threshold() {
+  if (weak_tables_.in_use()) threshold_ = std::min(2 * used_, memory_cap);
+}
+
+void Guard::note_metatable(lua_State* state, int index) {
+  const bool was_in_use = weak_tables_.in_use();
+  weak_tables_.note_metatable(state, index);
+  if (!was_in_use) set_threshold();
 }
 
 void Guard::halt(lua_State* state) {

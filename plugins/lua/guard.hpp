@@ -10,6 +10,7 @@
 #include "arena.hpp"
 #include "sources.hpp"
 #include "state.hpp"
+#include "weak_tables.hpp"
 
 namespace polymote::lua {
 
@@ -43,7 +44,7 @@ class Guard {
     pm_context& context_;
   };
 
-  Guard(const Sources& sources, Arena& arena) : arena_(arena), sources_(sources) {}
+  Guard(const Sources& sources, Arena& arena);
   Guard(const Guard&) = delete;
   Guard& operator=(const Guard&) = delete;
 
@@ -51,6 +52,13 @@ class Guard {
 
   /// Call it once.
   State new_state();
+
+  /// Of a block that a guard allocated. A later block has a higher one.
+  static int64_t serial_number(const void* block) { return static_cast<const int64_t*>(block)[-1]; }
+
+  WeakTables& weak_tables() { return weak_tables_; }
+  /// As `WeakTables::note_metatable`. If that stops Lua's collector, the guard takes over.
+  void note_metatable(lua_State* state, int index);
 
   /// Once it is, it stays so.
   bool stopped() const { return stopped_.load(std::memory_order_relaxed); }
@@ -68,16 +76,21 @@ class Guard {
   static void hook(lua_State* state, lua_Debug* event);
   static void arm(lua_State* state);
 
-  bool grant_past_cap(size_t size);
+  bool grant_past_threshold(size_t total, size_t size);
+  void* reallocate_numbered(void* block, size_t old_size, size_t size);
   void* reallocate_after_stop(void* block, size_t old_size, size_t size);
   void collect(lua_State* state);
+  void set_threshold();
   void interrupt();
   void halt(lua_State* state);
 
   Arena& arena_;
   size_t used_ = 0;
+  size_t threshold_;  // past this, the hook collects
+  int64_t blocks_ = 0;
   std::atomic<bool> stopped_ = false;
   std::atomic<lua_State*> running_ = nullptr;
+  WeakTables weak_tables_;
   const Sources& sources_;
   std::mutex arming_;  // held while another thread follows the state's pointers
   std::optional<ScriptError> stopped_at_;

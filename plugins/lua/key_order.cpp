@@ -1,59 +1,61 @@
 #include "key_order.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <vector>
 
+#include "guard.hpp"
+#include "key_index.hpp"
+
 namespace polymote::lua {
 namespace {
 
-enum Group { start, positive_integers, other_integers, floats, booleans, strings, addresses };
+enum Group { start, positive_integers, other_integers, floats, booleans, strings, objects, addresses };
 
-/// A string's rank is valid while Lua holds the string.
-KeyRank rank_at(lua_State* state, int index) {
-  switch (lua_type(state, index)) {
-    case LUA_TNIL: return {start, 0, 0, {}};
-    case LUA_TBOOLEAN: return rank_of_boolean(lua_toboolean(state, index) != 0);
-    case LUA_TNUMBER: {
-      int whole = 0;
-      const lua_Integer integer = lua_tointegerx(state, index, &whole);
-      return whole != 0 ? rank_of_integer(integer) : KeyRank{floats, 0, lua_tonumber(state, index), {}};
-    }
-    case LUA_TSTRING: {
-      size_t length = 0;
-      const char* const text = lua_tolstring(state, index, &length);
-      return rank_of_string({text, length});
-    }
-    default: return {addresses, reinterpret_cast<intptr_t>(lua_topointer(state, index)), 0, {}};
+// Records and C functions without upvalues are not blocks of their own, so they have no serial number.
+KeyRank rank_of_object(lua_State* state, int index) {
+  const void* const address = lua_topointer(state, index);
+  if (lua_type(state, index) == LUA_TUSERDATA ||
+      (lua_iscfunction(state, index) != 0 && lua_upvalueid(state, index, 1) == nullptr)) {
+    return {addresses, reinterpret_cast<intptr_t>(address), 0, {}};
   }
+  lua_State* const coroutine = lua_tothread(state, index);
+  return {objects, Guard::serial_number(coroutine != nullptr ? lua_getextraspace(coroutine) : address), 0, {}};
 }
 
-// It keeps no state, so outside a list each call looks at the whole table.
-int next(lua_State* state) {
-  luaL_checktype(state, 1, LUA_TTABLE);
-  lua_settop(state, 2);
-  const KeyRank after = rank_at(state, 2);
-  if (std::get<0>(after) <= positive_integers && std::get<1>(after) < LUA_MAXINTEGER) {
-    lua_pushinteger(state, std::get<1>(after) + 1);
-    if (lua_rawgeti(state, 1, std::get<1>(after) + 1) != LUA_TNIL) return 2;
-  }
-
+/// As `push_next_indexed`, for a table without an index. The stack holds the table and one more value.
+int push_next_scanned(lua_State* state, const KeyRank& after) {
   constexpr int least_key = 3;
-  lua_settop(state, 2);
   lua_pushnil(state);
   std::optional<KeyRank> least;
-  for (lua_pushnil(state); lua_next(state, 1) != 0;) {
-    lua_pop(state, 1);
-    const KeyRank rank = rank_at(state, -1);
-    if (rank <= after || (least && *least < rank)) continue;
+  lua_Integer keys = 0;
+  for (lua_pushnil(state); lua_next(state, 1) != 0; lua_pop(state, 1), ++keys) {
+    const KeyRank rank = rank_at(state, -2);
+    if (rank <= after || (least && *least < rank) || is_write_barrier(state, -1)) continue;
     least = rank;
-    lua_copy(state, -1, least_key);
+    lua_copy(state, -2, least_key);
   }
+  count_scan(state, keys);
   if (!least) return 1;
   lua_pushvalue(state, least_key);
   lua_rawget(state, 1);
   return 2;
+}
+
+int next(lua_State* state) {
+  luaL_checktype(state, 1, LUA_TTABLE);
+  lua_settop(state, 2);
+  const KeyRank after = rank_at(state, 2);
+  if (std::isnan(std::get<2>(after))) raise(state, "invalid key to 'next'");
+  if (std::get<0>(after) <= positive_integers && std::get<1>(after) < LUA_MAXINTEGER) {
+    lua_pushinteger(state, std::get<1>(after) + 1);
+    if (lua_rawgeti(state, 1, std::get<1>(after) + 1) != LUA_TNIL) return 2;
+    lua_settop(state, 2);
+  }
+  const std::optional<int> results = push_next_indexed(state, after);
+  return results ? *results : push_next_scanned(state, after);
 }
 
 // A quicker `next` for one pass over one table. Its upvalues are the table, the keys in order, and the place of the
@@ -80,6 +82,10 @@ void push_sorted_keys(lua_State* state) {
   lua_newtable(state);
   const int unsorted = lua_gettop(state);
   for (lua_pushnil(state); lua_next(state, 1) != 0;) {
+    if (is_write_barrier(state, -1)) {
+      lua_pop(state, 1);
+      continue;
+    }
     lua_copy(state, -2, -1);
     ranks.emplace_back(rank_at(state, -1), ranks.size() + 1);
     lua_rawseti(state, unsorted, ranks.back().second);
@@ -115,6 +121,24 @@ int pairs(lua_State* state) {
 }
 
 }  // namespace
+
+KeyRank rank_at(lua_State* state, int index) {
+  switch (lua_type(state, index)) {
+    case LUA_TNIL: return {start, 0, 0, {}};
+    case LUA_TBOOLEAN: return rank_of_boolean(lua_toboolean(state, index) != 0);
+    case LUA_TNUMBER: {
+      int whole = 0;
+      const lua_Integer integer = lua_tointegerx(state, index, &whole);
+      return whole != 0 ? rank_of_integer(integer) : KeyRank{floats, 0, lua_tonumber(state, index), {}};
+    }
+    case LUA_TSTRING: {
+      size_t length = 0;
+      const char* const text = lua_tolstring(state, index, &length);
+      return rank_of_string({text, length});
+    }
+    default: return rank_of_object(state, index);
+  }
+}
 
 KeyRank rank_of_integer(lua_Integer key) { return {key > 0 ? positive_integers : other_integers, key, 0, {}}; }
 KeyRank rank_of_boolean(bool key) { return {booleans, key ? 1 : 0, 0, {}}; }

@@ -9,9 +9,11 @@
 
 namespace polymote::lua {
 
-/// Keys sort by their ranks: positive integers, other integers, floats, booleans, strings, and then by address.
+/// Keys sort by their ranks: positive integers, other integers, floats, booleans, strings, and then objects by age.
+/// A string's rank is valid while Lua holds the string.
 using KeyRank = std::tuple<int, lua_Integer, lua_Number, std::string_view>;
 
+KeyRank rank_at(lua_State* state, int index);
 KeyRank rank_of_integer(lua_Integer key);
 KeyRank rank_of_boolean(bool key);
 KeyRank rank_of_string(std::string_view key);

@@ -3,7 +3,11 @@
 #include <algorithm>
 #include <array>
 
+#include "guard.hpp"
+#include "key_index.hpp"
 #include "key_order.hpp"
+#include "object_text.hpp"
+#include "sort.hpp"
 #include "stoppable.hpp"
 
 namespace polymote::lua {
@@ -15,7 +19,7 @@ int print(lua_State* state) {
   luaL_buffinit(state, &line);
   for (int index = 1; index <= count; ++index) {
     if (index > 1) luaL_addstring(&line, "\t");
-    luaL_tolstring(state, index, nullptr);
+    push_text(state, index);
     luaL_addvalue(&line);
   }
   luaL_addstring(&line, "\n");
@@ -30,25 +34,22 @@ int load_text(lua_State* state) {
   lua_settop(state, std::max(lua_gettop(state), mode));
   lua_pushliteral(state, "t");
   lua_replace(state, mode);
-  return lua_tocfunction(state, lua_upvalueindex(1))(state);
+  return call_original(state);
 }
 
-// A finalizer runs when the collector chooses, which differs from tier to tier.
 int set_metatable(lua_State* state) {
   if (lua_istable(state, 2)) {
+    // A finalizer runs when the collector chooses, which differs from tier to tier.
     lua_pushliteral(state, "__gc");
     if (lua_rawget(state, 2) != LUA_TNIL) return luaL_error(state, "__gc is not available in scripts; use __close");
     lua_pop(state, 1);
+    Guard::of(state).note_metatable(state, 2);
   }
-  return lua_tocfunction(state, lua_upvalueindex(1))(state);
+  if (lua_istable(state, 1)) drop_index(state);
+  return call_original(state);
 }
 
-// The wrapper calls the original in its own frame, so that the original's errors name the script's line.
-void wrap_global(lua_State* state, const char* name, lua_CFunction wrapper) {
-  lua_getglobal(state, name);
-  lua_pushcclosure(state, wrapper, 1);
-  lua_setglobal(state, name);
-}
+int collect_garbage(lua_State* state) { return Guard::of(state).weak_tables().collect_garbage(state); }
 
 int open_os(lua_State* state) {
   constexpr std::array<luaL_Reg, 3> functions{{
@@ -63,7 +64,7 @@ int open_os(lua_State* state) {
 
 }  // namespace
 
-void open_library(lua_State* state, pm_context& context) {
+void open_library(lua_State* state, pm_context& context, const Sources& sources) {
   const StackScope scope(state);
   for (const auto& [name, open] : {luaL_Reg{LUA_GNAME, luaopen_base},
                                    {LUA_COLIBNAME, luaopen_coroutine},
@@ -80,9 +81,14 @@ void open_library(lua_State* state, pm_context& context) {
     lua_pushnil(state);
     lua_setglobal(state, name);
   }
-  wrap_global(state, "load", load_text);
-  wrap_global(state, "setmetatable", set_metatable);
+  lua_pushglobaltable(state);
+  wrap_function(state, "load", load_text);
+  wrap_function(state, "setmetatable", set_metatable);
+  wrap_function(state, "collectgarbage", collect_garbage);
   install_key_order(state);
+  install_key_index(state, sources);
+  install_object_text(state);
+  install_sort(state);
   make_library_stoppable(state);
   lua_pushlightuserdata(state, &context);
   lua_pushcclosure(state, print, 1);

@@ -3,10 +3,11 @@
 
 #include <polymote/plugin_abi.h>
 
+#include "sources.hpp"
 #include "state.hpp"
 
 namespace polymote::lua {
 
-void open_library(lua_State* state, pm_context& context);
+void open_library(lua_State* state, pm_context& context, const Sources& sources);
 
 }  // namespace polymote::lua

@@ -73,8 +73,12 @@ bool Script::defines(size_t callback) {
 
 void Script::call(const pm_batch& batch) {
   batch_ = &batch;
-  if (!takes_records(environment_.callbacks[batch.callback]))
+  if (!takes_records(environment_.callbacks[batch.callback])) {
+    begin_step();  // a behaviour is never compiled, so its calls stand for steps
+    guard_.weak_tables().note_call();
     return arena_.run([&] { protect(entry<&Script::run_batch>); });
+  }
+  guard_.weak_tables().note_call();
   const auto close = [&](RowLoop* loop) { loop->close(state_.get()); };
   const std::unique_ptr<RowLoop, decltype(close)> during_batch(&loops_[batch.callback], close);
   protect(entry<&Script::run_batch>);
@@ -82,6 +86,7 @@ void Script::call(const pm_batch& batch) {
 
 const void* Script::extension(const char* id) noexcept {
   if (std::string_view(id) == PM_EXT_OUTLINE) return outline_.table();
+  if (std::string_view(id) == PM_EXT_STEP) return &step_;
   return std::string_view(id) == PM_EXT_COMPILE ? front_end_->table() : nullptr;
 }
 
@@ -106,7 +111,7 @@ int Script::keep_error(lua_State* state) {
 }
 
 int Script::start(lua_State* state) {
-  open_library(state, context_);
+  open_library(state, context_, sources_);
   host_functions_.install(state);
   push_method<&Sources::require>(state, sources_);
   lua_setglobal(state, "require");

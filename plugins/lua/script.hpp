@@ -1,6 +1,8 @@
 // One loaded Lua script: a state of its own, bound to the host's environment.
 #pragma once
 
+#include <polymote/ext/draft/step.h>
+
 #include <polymote/script_engine.hpp>
 
 #include <deque>
@@ -34,6 +36,7 @@ class Script final : public IScript {
   void bind_records(lua_State* state);
   void check_callback(const pm_callback& callback) const;
 
+  bool begin_step() { return guard_.weak_tables().begin_step(state_.get()); }
   int run_batch(lua_State* state);
   void store_records(lua_State* state);
   void refresh_globals(lua_State* state);
@@ -48,6 +51,7 @@ class Script final : public IScript {
   std::deque<Record> globals_;
   std::deque<RowLoop> loops_;  // by callback
   Outline outline_{[this] { return outline_of(state_.get(), sources_); }};
+  pm_step step_{sizeof(pm_step), this, [](void* self) { return static_cast<Script*>(self)->begin_step(); }};
   std::optional<ScriptError> error_;
   Guard guard_;
   State state_;  // it points at the members above, so it goes before them

@@ -45,6 +45,8 @@ void Sources::push_script(lua_State* state) {
 void Sources::push_chunk(lua_State* state, const std::string& name, const std::string& path, std::string_view text) {
   const std::string chunk_name = "=" + name;
   paths_[chunk_name] = path;
+  mentions_mode_ |= text.find("__mode") != std::string_view::npos;
+  mentions_newindex_ |= text.find("__newindex") != std::string_view::npos;
   chunks_.push(state, chunk_name, text, survey_);
 }
 

@@ -33,6 +33,10 @@ class Sources {
   /// Of the files loaded so far.
   const Survey& survey() const { return survey_; }
 
+  /// Whether any of those has the name of that metamethod in its text.
+  bool mentions_mode() const { return mentions_mode_; }
+  bool mentions_newindex() const { return mentions_newindex_; }
+
   /// Describes the error value at the top of the stack, while the calls that raised it are still there.
   ScriptError describe_error(lua_State* state) const;
 
@@ -60,6 +64,8 @@ class Sources {
   std::map<std::string, std::string, std::less<>> paths_;  // by chunk name
   std::set<std::string> loading_;
   Survey survey_;
+  bool mentions_mode_ = false;
+  bool mentions_newindex_ = false;
 };
 
 }  // namespace polymote::lua

@@ -66,6 +66,35 @@ void push_method(lua_State* state, Self& self) {
   lua_pushcclosure(state, call, 1);
 }
 
+/// Replaces a function of the table at the top of the stack. The wrapper has the original, or the function named
+/// `original`, as its first upvalue.
+inline void wrap_function(lua_State* state, const char* name, lua_CFunction wrapper, const char* original = nullptr) {
+  lua_getfield(state, -1, original == nullptr ? name : original);
+  lua_pushcclosure(state, wrapper, 1);
+  lua_setfield(state, -2, name);
+}
+
+/// A wrapper calls the original in its own frame, so that the original's errors name the script's line.
+inline int call_original(lua_State* state) { return lua_tocfunction(state, lua_upvalueindex(1))(state); }
+
+/// Pushes a new table with this __mode.
+inline void push_weak_table(lua_State* state, const char* mode) {
+  lua_newtable(state);
+  lua_newtable(state);
+  lua_pushstring(state, mode);
+  lua_setfield(state, -2, "__mode");
+  lua_setmetatable(state, -2);
+}
+
+/// Pushes the table with weak keys that the registry has under this address. The first call makes it.
+inline void push_registered_weak_table(lua_State* state, const void* key) {
+  if (lua_rawgetp(state, LUA_REGISTRYINDEX, key) != LUA_TNIL) return;
+  lua_pop(state, 1);
+  push_weak_table(state, "k");
+  lua_pushvalue(state, -1);
+  lua_rawsetp(state, LUA_REGISTRYINDEX, key);
+}
+
 /// Pops a value into the registry, in place of what the reference held.
 inline void keep_reference(lua_State* state, int& reference) {
   luaL_unref(state, LUA_REGISTRYINDEX, std::exchange(reference, luaL_ref(state, LUA_REGISTRYINDEX)));

@@ -11,17 +11,13 @@ namespace {
 /// As many values as the memory cap holds.
 constexpr lua_Unsigned most_moved = 1U << 24U;
 
-// Each replacement has the original as its first upvalue, and calls it in its own frame, so that the original's errors
-// name the script's line.
-int original(lua_State* state) { return lua_tocfunction(state, lua_upvalueindex(1))(state); }
-
 /// For `coroutine.resume` and `coroutine.close`. Each coroutine has a hook of its own.
 int enter_coroutine(lua_State* state) {
   lua_State* const coroutine = lua_tothread(state, 1);
-  if (coroutine == nullptr) return original(state);
+  if (coroutine == nullptr) return call_original(state);
   Guard& guard = Guard::of(state);
   const Guard::Switch inside(guard, coroutine);
-  const int results = original(state);
+  const int results = call_original(state);
   guard.check(state);
   return results;
 }
@@ -67,7 +63,7 @@ int repeat(lua_State* state) {
   luaL_checklstring(state, 1, &length);
   luaL_checkinteger(state, 2);
   luaL_optlstring(state, 3, "", &separator);
-  if (length + separator > 0) return original(state);
+  if (length + separator > 0) return call_original(state);
   lua_pushliteral(state, "");
   return 1;
 }
@@ -78,7 +74,7 @@ int move(lua_State* state) {
   if (last > first && static_cast<lua_Unsigned>(last) - static_cast<lua_Unsigned>(first) >= most_moved) {
     raise(state, "table.move takes at most " + std::to_string(most_moved) + " elements; check its range");
   }
-  return original(state);
+  return call_original(state);
 }
 
 std::string_view text_argument(lua_State* state, int index) {
@@ -108,14 +104,7 @@ int search(lua_State* state) {
   wanted.plain = searcher == Searcher::find && lua_toboolean(state, 4) != 0;
   wanted.may_anchor = searcher != Searcher::gmatch;
   if (may_take_long(wanted)) rehearse(wanted, [state] { Guard::of(state).check(state); });
-  return original(state);
-}
-
-/// In the table at the top of the stack.
-void replace(lua_State* state, const char* name, lua_CFunction replacement, const char* upvalue = nullptr) {
-  lua_getfield(state, -1, upvalue == nullptr ? name : upvalue);
-  lua_pushcclosure(state, replacement, 1);
-  lua_setfield(state, -2, name);
+  return call_original(state);
 }
 
 }  // namespace
@@ -123,17 +112,17 @@ void replace(lua_State* state, const char* name, lua_CFunction replacement, cons
 void make_library_stoppable(lua_State* state) {
   const StackScope scope(state);
   lua_getglobal(state, LUA_COLIBNAME);
-  replace(state, "wrap", wrap, "resume");
-  replace(state, "resume", enter_coroutine);
-  replace(state, "close", enter_coroutine);
+  wrap_function(state, "wrap", wrap, "resume");
+  wrap_function(state, "resume", enter_coroutine);
+  wrap_function(state, "close", enter_coroutine);
   lua_getglobal(state, LUA_TABLIBNAME);
-  replace(state, "move", move);
+  wrap_function(state, "move", move);
   lua_getglobal(state, LUA_STRLIBNAME);
-  replace(state, "rep", repeat);
-  replace(state, "find", search<Searcher::find>);
-  replace(state, "match", search<Searcher::match>);
-  replace(state, "gmatch", search<Searcher::gmatch>);
-  replace(state, "gsub", search<Searcher::gsub>);
+  wrap_function(state, "rep", repeat);
+  wrap_function(state, "find", search<Searcher::find>);
+  wrap_function(state, "match", search<Searcher::match>);
+  wrap_function(state, "gmatch", search<Searcher::gmatch>);
+  wrap_function(state, "gsub", search<Searcher::gsub>);
 }
 
 }  // namespace polymote::lua

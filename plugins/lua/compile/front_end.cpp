@@ -5,6 +5,7 @@
 
 #include "compile/lowering.hpp"
 #include "compile/models.hpp"
+#include "key_index.hpp"
 #include "key_order.hpp"
 
 namespace polymote::lua {
@@ -37,11 +38,7 @@ FrontEnd::FrontEnd(lua_State* state, const pm_environment& environment, const So
   lua_newtable(state);
   keep_reference(state, held_);
 
-  lua_newtable(state);
-  lua_newtable(state);
-  lua_pushliteral(state, "k");
-  lua_setfield(state, -2, "__mode");
-  lua_setmetatable(state, -2);
+  push_weak_table(state, "k");
   keep_reference(state, functions_);
   list_library();
 }
@@ -113,11 +110,11 @@ pm_term FrontEnd::get_element(const pm_term& key) {
       if (key.as.integer == PM_SYMBOL_LENGTH) {
         return term::integer(static_cast<int64_t>(lua_rawlen(state_, -1)), PM_TERM_STEADY);
       }
-      return key.as.integer == PM_SYMBOL_CLASS && lua_getmetatable(state_, -1) != 0 ? describe(false) : term::nil();
+      return key.as.integer == PM_SYMBOL_CLASS && push_visible_metatable(state_, -1) ? describe(false) : term::nil();
     default: return term::nil();
   }
   lua_rawget(state_, -2);
-  return describe(steady);
+  return is_write_barrier(state_, -1) ? term::nil() : describe(steady);
 }
 
 // The closure at the top of the stack is what the handle names, or has that cell.
@@ -144,7 +141,9 @@ std::optional<std::span<const pm_term>> FrontEnd::keys(uint64_t handle, size_t l
   std::vector<pm_term>& list = key_lists_[key_lists_used_++];
   list.clear();
   for (lua_pushnil(state_); lua_next(state_, -2) != 0;) {
+    const bool hidden = is_write_barrier(state_, -1);
     lua_pop(state_, 1);
+    if (hidden) continue;
     const pm_term key = describe(true);
     const bool usable = key.kind == PM_TERM_INTEGER || key.kind == PM_TERM_STRING || key.kind == PM_TERM_BOOLEAN;
     if (!usable || list.size() == limit) return std::nullopt;
