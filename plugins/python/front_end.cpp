@@ -14,6 +14,9 @@ constexpr uint64_t entries_view = 1;
 // A dict of at most this size is searched for keys that an object cannot have.
 constexpr Py_ssize_t most_searched = 64;
 
+// A script may make up new keys without end, so the cache of names starts afresh at this size.
+constexpr size_t most_names = 8192;
+
 PyObject* object_of(uint64_t handle) {
   return reinterpret_cast<PyObject*>(handle & ~entries_view);  // NOLINT(performance-no-int-to-ptr)
 }
@@ -32,16 +35,6 @@ bool has_unusual_keys(PyObject* dict) {
     if (!PyUnicode_CheckExact(key) && !PyLong_CheckExact(key)) return true;
   }
   return false;
-}
-
-/// The first of the classes that has the name in its dictionary, and what it has there. Both null if none does.
-std::pair<PyObject*, PyObject*> find_member(PyObject* classes, PyObject* name) {
-  for (Py_ssize_t at = 0; at < PyTuple_GET_SIZE(classes); ++at) {
-    PyObject* owner = PyTuple_GET_ITEM(classes, at);
-    PyObject* members = reinterpret_cast<PyTypeObject*>(owner)->tp_dict;
-    if (PyObject* found = members != nullptr ? PyDict_GetItem(members, name) : nullptr) return {owner, found};
-  }
-  return {};
 }
 
 Py_ssize_t index_among(const py::object& names, PyObject* name) {
@@ -83,10 +76,12 @@ const FrontEnd::Vocabulary& FrontEnd::Vocabulary::shared() {
   return *words;
 }
 
-FrontEnd::FrontEnd(Script script) : script_(std::move(script)), words_(Vocabulary::shared()) {}
+FrontEnd::FrontEnd(Script script)
+    : script_(std::move(script)), words_(Vocabulary::shared()), answers_(script_.inspector) {}
 
 pm_term FrontEnd::entry(size_t callback) {
   const Lock lock;
+  answers_.begin_survey();
   const pm_term found = term_of(script_.callback(callback).ptr(), false);
   return found.kind == PM_TERM_OBJECT ? term::function(words_.call_captured, found.as.handle) : found;
 }
@@ -135,7 +130,8 @@ void FrontEnd::release() noexcept {
   const Lock lock;
   graphs_.clear();
   held_.clear();
-  passing_.clear();
+  answers_.end_survey();
+  if (names_.size() > most_names) names_.clear();
   changing_.clear();
   key_lists_used_ = 0;
 }
@@ -222,12 +218,8 @@ pm_term FrontEnd::member(PyObject* classes, PyObject* name, bool changing) {
   if (type.tp_descr_get == nullptr && type.tp_descr_set == nullptr && type.tp_call == nullptr) {
     return term_of(found, changing);
   }
-  Answer& answer = members_[{owner, name}];
-  if (answer.subject.ptr() != found) {
-    py::object value = script_.inspector.attr("member")(py::handle(owner), py::handle(name), py::handle(found));
-    answer = {py::reinterpret_borrow<py::object>(found), std::move(value)};
-  }
-  return term_of(answer.value.ptr(), changing);
+  if (PyFunction_Check(found) && PyLong_CheckExact(answers_.about_function(found))) return term_of(found, changing);
+  return term_of(answers_.about_member(owner, name, found), changing);
 }
 
 pm_term FrontEnd::term_of(PyObject* value, bool changing) {
@@ -252,27 +244,22 @@ pm_term FrontEnd::term_of_other(PyObject* value, bool changing) {
     hold(value, 0, false);
     return read_constant(value);
   }
-  if (PyType_Check(value) || PyCFunction_Check(value)) return term_of(described(answers_, value), false);
+  if (PyType_Check(value) || PyCFunction_Check(value)) return term_of(answers_.about_value(value), false);
   const auto& globals = script_.globals;
   if (const auto global = std::ranges::find(globals, value); global != globals.end()) {
     return term::record(static_cast<size_t>(global - globals.begin()));
   }
-  if (has_type(described(answers_, reinterpret_cast<PyObject*>(Py_TYPE(value))), words_.facade_class)) {
+  if (has_type(answers_.about_value(py::type::handle_of(value).ptr()), words_.facade_class)) {
     return term::object(hold(value, 0, changing));
   }
-  // A facade is a copy, and a set or a dict may have changed, so it lasts until `release` only.
-  return term_of(described(passing_, value),
+  return term_of(answers_.about_value(value),
                  changing || (PyDict_CheckExact(value) && is_assigned(words_.any_item.ptr())));
 }
 
 pm_term FrontEnd::term_of_function(PyObject* function, bool changing) {
-  PyObject* code = PyFunction_GET_CODE(function);
-  Answer& answer = answers_[code];
-  if (!answer.value) {
-    answer = {py::reinterpret_borrow<py::object>(code), script_.inspector.attr("function")(py::handle(function))};
-  }
-  if (!PyLong_CheckExact(answer.value.ptr())) return term_of(answer.value.ptr(), false);
-  return term::function(PyLong_AsUnsignedLongLong(answer.value.ptr()), hold(function, 0, changing));
+  PyObject* answer = answers_.about_function(function);
+  if (!PyLong_CheckExact(answer)) return term_of(answer, false);
+  return term::function(PyLong_AsUnsignedLongLong(answer), hold(function, 0, changing));
 }
 
 pm_term FrontEnd::term_of_string(PyObject* string) {
@@ -293,17 +280,9 @@ uint64_t FrontEnd::hold(PyObject* object, uint64_t view, bool changing) {
   return handle;
 }
 
-PyObject* FrontEnd::described(Answers& kept, PyObject* value) {
-  Answer& answer = kept[value];
-  if (!answer.value) {
-    answer = {py::reinterpret_borrow<py::object>(value), script_.inspector.attr("value")(py::handle(value))};
-  }
-  return answer.value.ptr();
-}
-
 PyObject* FrontEnd::name_of(const char* text) {
   if (const auto found = names_.find(text); found != names_.end()) return found->second.ptr();
-  const py::object name = owned(PyUnicode_InternFromString(text));
+  const py::str name(text);  // not interned, which in Python 3.12 is for ever
   names_.emplace(name.cast<std::string_view>(), name);
   return name.ptr();
 }

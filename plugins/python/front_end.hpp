@@ -6,19 +6,19 @@
 
 #include <functional>
 #include <list>
-#include <map>
 #include <string_view>
 #include <unordered_map>
 #include <utility>
 #include <vector>
 
+#include "answers.hpp"
 #include "graphs.hpp"
 #include "interpreter.hpp"
 
 namespace polymote::python {
 
 /// The host repeats its look-ups on every step, so the usual values are read here, with no call into Python. The
-/// others go to the glue's Inspector, whose answers about classes and functions are kept.
+/// others go to the glue's Inspector, through the cache of its answers.
 /// Make and destroy it with the interpreter's lock held.
 class FrontEnd final : public IFrontEnd {
  public:
@@ -48,13 +48,6 @@ class FrontEnd final : public IFrontEnd {
     uint64_t call_captured;
   };
 
-  /// The Inspector's answer about `subject`, which is held so that its address is not reused.
-  struct Answer {
-    py::object subject;
-    py::object value;
-  };
-  using Answers = std::unordered_map<PyObject*, Answer>;
-
   pm_term by_name(uint64_t handle, PyObject* name, bool changing);
   pm_term by_index(uint64_t handle, int64_t index, bool changing);
   pm_term by_symbol(uint64_t handle, int64_t symbol, bool changing);
@@ -69,8 +62,6 @@ class FrontEnd final : public IFrontEnd {
   pm_term term_of_string(PyObject* string);
   uint64_t hold(PyObject* object, uint64_t view, bool changing);
 
-  /// The Inspector's answer about a value, which is asked for only if it is not among those kept.
-  PyObject* described(Answers& kept, PyObject* value);
   PyObject* name_of(const char* text);
   bool is_assigned(PyObject* name) const;
 
@@ -78,12 +69,10 @@ class FrontEnd final : public IFrontEnd {
   const Vocabulary& words_;
   std::unordered_map<std::string_view, py::object> names_;  // a key points into its value
   Answers answers_;
-  std::map<std::pair<PyObject*, PyObject*>, Answer> members_;  // by class and name
 
   // Until `release`. The vectors keep their capacity, so that a steady step allocates nothing.
   std::vector<py::object> held_;
   std::list<Graph> graphs_;
-  Answers passing_;
   std::vector<uint64_t> changing_;  // sorted
   std::vector<std::vector<pm_term>> key_lists_;
   size_t key_lists_used_ = 0;

@@ -43,10 +43,21 @@ class NoCollection {
 };
 
 // A script can catch an exception, but then its handler's first line raises another.
-int raise_at_every_line(PyObject* /*self*/, PyFrameObject* /*frame*/, int event, PyObject* /*argument*/) {
+int raise_at_every_line(PyObject* thread, PyFrameObject* /*frame*/, int event, PyObject* /*argument*/) {
   if (event != PyTrace_LINE && event != PyTrace_CALL) return 0;
+  if (PyLong_AsVoidPtr(thread) != PyThreadState_Get()) return 0;
   PyErr_SetString(PyExc_KeyboardInterrupt, interrupted);
   return -1;
+}
+
+// Python 3.13 can trace another thread only by tracing all. So two scripts that are being stopped replace each other's
+// trace function, and each gets it back with its next interrupt.
+void set_trace([[maybe_unused]] PyThreadState* thread, Py_tracefunc function, PyObject* argument) {
+#if PY_VERSION_HEX >= 0x030D0000
+  PyEval_SetTraceAllThreads(function, argument);
+#else
+  _PyEval_SetTrace(thread, function, argument);
+#endif
 }
 
 /// The jump that closes a loop may have no line of its own.
@@ -128,7 +139,8 @@ void Guard::interrupt() {
 void Guard::stop() {
   has_stopped_ = true;
   if (!stopped_at_ || stopped_at_->line() == 0) stopped_at_ = describe_running();
-  _PyEval_SetTrace(thread_, raise_at_every_line, nullptr);
+  if (const py::object thread = adopt(PyLong_FromVoidPtr(thread_)))
+    set_trace(thread_, raise_at_every_line, thread.ptr());
   // A loop that jumps to itself starts no line.
   PyThreadState_SetAsyncExc(thread_->thread_id, PyExc_KeyboardInterrupt);
 }
@@ -159,7 +171,7 @@ ScriptError Guard::describe_running() const {
 
 void Guard::finish_stop() {
   PyThreadState_SetAsyncExc(PyThreadState_Get()->thread_id, nullptr);
-  PyEval_SetTrace(nullptr, nullptr);
+  set_trace(PyThreadState_Get(), nullptr, nullptr);
   throw ScriptError(*std::exchange(stopped_at_, std::nullopt));
 }
 

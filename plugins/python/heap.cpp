@@ -3,8 +3,12 @@
 #include <Python.h>
 #include <malloc.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cstdlib>
+#include <mutex>
+#include <set>
+#include <utility>
 
 // Python takes small objects from arenas, and all else from its raw allocator. Counting those two leaves the common
 // allocations as quick as they were.
@@ -21,13 +25,40 @@ std::atomic<int> reserves = 0;
 std::atomic<bool> strained = false;
 PyObjectArenaAllocator plain_arenas;
 
+/// The share of the threads that scripts start, and of whatever else runs outside their calls.
+std::atomic<ptrdiff_t> unowned_share = 0;
+thread_local std::atomic<ptrdiff_t>* current_share = &unowned_share;
+
+struct Shares {
+  std::mutex mutex;
+  std::set<const std::atomic<ptrdiff_t>*> all{&unowned_share};
+};
+
+Shares& shares() {
+  static auto* const list = new Shares;  // never destroyed, like the interpreter
+  return *list;
+}
+
+void count(ptrdiff_t growth) {
+  used.fetch_add(growth, std::memory_order_relaxed);
+  // A script may free what another took, as when it happens to start a collection.
+  std::atomic<ptrdiff_t>& share = *current_share;
+  share.store(std::max<ptrdiff_t>(share.load(std::memory_order_relaxed) + growth, 0), std::memory_order_relaxed);
+}
+
+bool another_holds_more(ptrdiff_t bytes) {
+  const std::scoped_lock lock(shares().mutex);
+  return std::ranges::any_of(shares().all, [&](const auto* other) { return other != current_share && *other > bytes; });
+}
+
 ptrdiff_t size_of(void* block) { return static_cast<ptrdiff_t>(malloc_usable_size(block)); }
 
 bool fits(size_t size, ptrdiff_t freed = 0) {
   const ptrdiff_t kept = used.load(std::memory_order_relaxed) - freed;
   if (strained.load(std::memory_order_relaxed) && kept < cap - margin) strained = false;
   const ptrdiff_t room = cap - kept + (strained ? margin : 0) + (reserves > 0 ? 2 * margin : 0);
-  return size <= static_cast<size_t>(freed) || (room > 0 && size <= static_cast<size_t>(room));
+  if (size <= static_cast<size_t>(freed) || (room > 0 && size <= static_cast<size_t>(room))) return true;
+  return size < static_cast<size_t>(cap) && another_holds_more(*current_share - freed + static_cast<ptrdiff_t>(size));
 }
 
 void* refuse() {
@@ -36,7 +67,7 @@ void* refuse() {
 }
 
 void* counted(void* block, ptrdiff_t freed = 0) {
-  if (block != nullptr) used.fetch_add(size_of(block) - freed, std::memory_order_relaxed);
+  if (block != nullptr) count(size_of(block) - freed);
   return block;
 }
 
@@ -46,8 +77,8 @@ size_t at_least_one(size_t size) { return size == 0 ? 1 : size; }
 // NOLINTBEGIN(*-no-malloc)
 void* allocate(void* /*self*/, size_t size) { return fits(size) ? counted(std::malloc(at_least_one(size))) : refuse(); }
 
-void* allocate_zeroed(void* /*self*/, size_t count, size_t size) {
-  return fits(count * size) ? counted(std::calloc(at_least_one(count * size), 1)) : refuse();
+void* allocate_zeroed(void* /*self*/, size_t items, size_t size) {
+  return fits(items * size) ? counted(std::calloc(at_least_one(items * size), 1)) : refuse();
 }
 
 void* reallocate(void* /*self*/, void* block, size_t size) {
@@ -56,7 +87,7 @@ void* reallocate(void* /*self*/, void* block, size_t size) {
 }
 
 void release(void* /*self*/, void* block) {
-  used.fetch_sub(size_of(block), std::memory_order_relaxed);
+  count(-size_of(block));
   std::free(block);
 }
 // NOLINTEND(*-no-malloc)
@@ -64,12 +95,12 @@ void release(void* /*self*/, void* block) {
 // Without an arena Python turns to the raw allocator, so the refusal that counts is that one's.
 void* allocate_arena(void* /*self*/, size_t size) {
   void* const arena = fits(size) ? plain_arenas.alloc(plain_arenas.ctx, size) : nullptr;
-  if (arena != nullptr) used += static_cast<ptrdiff_t>(size);
+  if (arena != nullptr) count(static_cast<ptrdiff_t>(size));
   return arena;
 }
 
 void release_arena(void* /*self*/, void* arena, size_t size) {
-  used -= static_cast<ptrdiff_t>(size);
+  count(-static_cast<ptrdiff_t>(size));
   plain_arenas.free(plain_arenas.ctx, arena, size);
 }
 
@@ -86,6 +117,19 @@ void cap_heap(bool objects_use_malloc) {
   PyObjectArenaAllocator arenas{nullptr, allocate_arena, release_arena};
   PyObject_SetArenaAllocator(&arenas);
 }
+
+HeapShare::HeapShare() {
+  const std::scoped_lock lock(shares().mutex);
+  shares().all.insert(&bytes_);
+}
+
+HeapShare::~HeapShare() {
+  const std::scoped_lock lock(shares().mutex);
+  shares().all.erase(&bytes_);
+}
+
+HeapShare::Scope::Scope(HeapShare& share) : outer_(std::exchange(current_share, &share.bytes_)) {}
+HeapShare::Scope::~Scope() { current_share = outer_; }
 
 HeapReserve::HeapReserve() { ++reserves; }
 HeapReserve::~HeapReserve() { --reserves; }

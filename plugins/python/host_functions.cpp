@@ -1,5 +1,7 @@
 #include "host_functions.hpp"
 
+#include <polymote/script_engine.hpp>
+
 #include <array>
 #include <cmath>
 #include <span>
@@ -131,6 +133,21 @@ py::object as_builtin(std::unique_ptr<Binding> binding) {
 }
 
 }  // namespace
+
+py::object draw_seed(const pm_environment& environment, pm_context& context) {
+  py::object seed = py::int_(0);
+  for (const pm_function& function : std::span(environment.functions, environment.function_count)) {
+    if (std::string_view(function.module) != "math" || std::string_view(function.name) != "random") continue;
+    set_row(context, 1);  // the host counts each row's draws afresh, and the top-level code is row 0
+    for (int part = 0; part < 4; ++part) {
+      pm_value draw{};
+      function.call(&context, nullptr, &draw);
+      seed = seed << py::int_(24) | py::int_(static_cast<uint32_t>(draw.number * 0x1p24));
+    }
+    set_row(context, 0);
+  }
+  return seed;
+}
 
 py::dict bind_modules(const pm_environment& environment, const std::shared_ptr<HostLink>& link) {
   py::dict modules;

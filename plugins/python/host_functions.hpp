@@ -44,6 +44,10 @@ class HostLink {
   PyThreadState* thread_ = nullptr;
 };
 
+/// 96 bits that follow from the effect's seed, or 0 if the environment has no "math.random". Call it in `load`, before
+/// the top-level code, whose own draws it leaves as they were.
+py::object draw_seed(const pm_environment& environment, pm_context& context);
+
 /// The environment's functions and constants, as {module: {name: value}}.
 py::dict bind_modules(const pm_environment& environment, const std::shared_ptr<HostLink>& link);
 

@@ -3,13 +3,23 @@
 
 #include <pybind11/pybind11.h>
 
+#include <cstddef>
+#include <span>
+
 namespace polymote::python {
 
 namespace py = pybind11;
 
 /// Starts the interpreter unless it is running. It is never finalised: extension modules do not survive a second
-/// start, and finalising waits for the scripts' threads. Throws std::runtime_error.
+/// start, and finalising waits for the scripts' threads. Throws std::runtime_error, also if the process has another
+/// version of Python.
 void start_interpreter();
+
+/// False if the interpreter was running already, as in a program that has Python code of its own.
+bool owns_interpreter();
+
+/// The memory that holds the global interpreter lock.
+std::span<const std::byte> lock_memory();
 
 /// Holds the global interpreter lock. Any thread may make one, and they nest.
 class Lock {

@@ -1,5 +1,7 @@
 // The Python plugin: loads scripts, and runs their callbacks in the interpreter.
 
+#include <polymote/ext/draft/shared_lock.h>
+
 #include <polymote/ext/draft/outline.hpp>
 #include <polymote/script_engine.hpp>
 
@@ -17,6 +19,8 @@
 #include "host_functions.hpp"
 #include "interpreter.hpp"
 #include "records.hpp"
+#include "serial_hash.hpp"
+#include "sharing.hpp"
 
 namespace polymote::python {
 namespace {
@@ -44,6 +48,10 @@ py::cpp_function clock_switch(const std::shared_ptr<HostLink>& link, const std::
   return {[link, guard](bool on) {
     if (link->context() != nullptr) guard->watch(on);
   }};
+}
+
+py::cpp_function reach_reporter(const std::shared_ptr<Sharing>& sharing) {
+  return {[sharing](uint32_t reach) { sharing->extend(reach); }};
 }
 
 /// One argument of a callback, row by row.
@@ -89,7 +97,8 @@ class LoadedScript {
       names[global.name] = py::handle(global_objects_.back());
     }
     script_ = glue("script", "Script")(py::bytes(path), source_reader(link_, guard_), printer(link_),
-                                       clock_switch(link_, guard_), names, bind_modules(environment, link_));
+                                       clock_switch(link_, guard_), reach_reporter(sharing_),
+                                       draw_seed(environment, context), names, bind_modules(environment, link_));
   }
   LoadedScript(const LoadedScript&) = delete;
   LoadedScript& operator=(const LoadedScript&) = delete;
@@ -101,7 +110,7 @@ class LoadedScript {
     // Each try frees at least one module.
     for (bool closed = false; !closed;) {
       try {
-        guard_->run([&] { close(); });
+        run([&] { close(); });
         closed = true;
       } catch (const ScriptError& stop) {
         if (!first_stop) first_stop = stop;
@@ -132,8 +141,7 @@ class LoadedScript {
   }
 
   void call(const pm_batch& batch) {
-    const py::object function = callback(batch.callback);
-    if (function.is_none()) return;
+    if (callback(batch.callback).is_none()) return;
     const pm_callback& signature = environment_.callbacks[batch.callback];
     std::vector<Argument> arguments;
     arguments.reserve(signature.parameter_count);
@@ -145,7 +153,11 @@ class LoadedScript {
     }
     run_user_code(signature.name, std::span(records).first(record_count), [&] {
       for (RecordView& global : globals_) global.load(0);
-      for (size_t row = 0; row < batch.count; ++row) call_row(function, arguments, row);
+      for (size_t row = 0; row < batch.count; ++row) {
+        const py::object function = callback(batch.callback);  // the last row may have replaced it
+        if (function.is_none()) return;
+        call_row(function, arguments, row);
+      }
     });
   }
 
@@ -166,6 +178,8 @@ class LoadedScript {
     return front_end_->table();
   }
 
+  const pm_shared_state* shared_state_table() const { return sharing_->table(); }
+
  private:
   void call_row(py::handle function, std::span<Argument> arguments, size_t row) {
     set_row(context_, row);
@@ -175,10 +189,20 @@ class LoadedScript {
     for (Argument& argument : arguments) argument.finish(row);
   }
 
+  /// All of the script's code runs in here.
+  template <class Work>
+  void run(Work work) {
+    const HeapShare::Scope charged(heap_share_);
+    const SerialScope numbered(serials_);
+    const auto note_run = [](const Sharing* sharing) { sharing->note_run(); };
+    const std::unique_ptr<const Sharing, decltype(note_run)> even_if_it_fails(sharing_.get());
+    guard_->run(work);
+  }
+
   template <class Work>
   void run_user_code(const char* callback_name, std::span<RecordView* const> records, Work work) {
     const HostLink::Call open(*link_, context_, records);
-    guard_->run([&] {
+    run([&] {
       try {
         work();
       } catch (const py::error_already_set& fault) {
@@ -210,6 +234,9 @@ class LoadedScript {
   pm_context& context_;
   std::shared_ptr<HostLink> link_ = std::make_shared<HostLink>();
   std::shared_ptr<Guard> guard_;
+  std::shared_ptr<Sharing> sharing_ = std::make_shared<Sharing>();
+  HeapShare heap_share_;
+  uint32_t serials_ = 0;
   std::vector<const RecordLayout*> layouts_;
   std::vector<RecordView> globals_;
   std::vector<PyObject*> global_objects_;
@@ -249,6 +276,7 @@ class PythonScript final : public IScript {
 
   const void* extension(const char* id) noexcept override {
     if (std::string_view(id) == PM_EXT_OUTLINE) return outline_.table();
+    if (std::string_view(id) == PM_EXT_SHARED_STATE) return script_->shared_state_table();
     if (std::string_view(id) != PM_EXT_COMPILE) return nullptr;
     const Lock lock;
     try {
@@ -268,11 +296,22 @@ class PythonScript final : public IScript {
 
 class PythonEngine final : public IScriptEngine {
  public:
-  PythonEngine() { start_interpreter(); }
+  PythonEngine() {
+    start_interpreter();
+    const std::span<const std::byte> memory = lock_memory();
+    lock_ = {sizeof(pm_shared_lock), memory.data(), memory.size()};
+  }
 
   std::unique_ptr<IScript> load(const char* path, const pm_environment& environment, pm_context& context) override {
     return std::make_unique<PythonScript>(path, environment, context);
   }
+
+  const void* extension(const char* id) noexcept override {
+    return std::string_view(id) == PM_EXT_SHARED_LOCK ? &lock_ : nullptr;
+  }
+
+ private:
+  pm_shared_lock lock_{};
 };
 
 }  // namespace

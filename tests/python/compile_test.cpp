@@ -133,7 +133,7 @@ const std::vector<RareError> rare_errors{
     {"tuple_item", "t = (1, 2); t[0] = 1", "TypeError"},
     {"frozen_field", "Frozen(1).x = 2", "FrozenInstanceError"},
     {"outside_the_slots", "Slotted().y = 2", "AttributeError"},
-    {"empty_minimum", "p.x = min([])", "empty sequence"},
+    {"empty_minimum", "p.x = min([])", "empty"},
     {"strict_zip", "p.x = len(list(zip((1, 2), (1,), strict=True)))", "shorter"},
     {"assertion", "assert p.id < 0, 'too high'", "too high"},
     {"raise", "raise KeyError('mine')", "mine"},

@@ -346,6 +346,52 @@ def update(p, dt):
     p.b, _, p.a = min(WELLS, key=lambda well: (well[0] - p.x) * (well[0] - p.x))
     p.z = max((k for x, _, k in WELLS if x > p.x), default=-1) + next((y for x, y, _ in WELLS if x < p.y), 9)
 )"},
+    {"scopes_of_comprehensions", R"(
+k = 0.25
+def make(n):
+    def inner(p): return sum([n * 2 for n in (p.x, p.y)]) + n
+    return inner
+closed = make(3)
+SCALES = [lambda x: x * i for i in range(3)]
+class Base:
+    def at(self, v): return v * 2
+class Private(Base):
+    def all(self, p): return [Base.at(self, __v) for __v in (p.x, p.y)]
+def rows(p):
+    yield [v + 1 for v in (p.x, p.y)]
+def update(p, dt):
+    p.r = sum([k * p.x for k in (1, 2)]) + k + closed(p) + SCALES[0](p.y) + Private().all(p)[1]
+    v = p.z
+    p.g = sum([v for v in (v, 2 * v)]) + v + sum([sum(v * w for w in (1, 2)) for v in (p.x, p.y)]) + v
+    for i in range(1 + p.id % 3):
+        p.b += [[i + j for i in (j, p.x)][1] for j in (i, 2)][0] + {i: i * p.y for i in range(2)}[1] + i
+    p.a = sum(max([j * s for j in row]) for row in rows(p) for s in (1, -1))
+    one, two, three = (lambda: 1), (lambda: 2), (lambda: [lambda: p.x for _ in (1,)][0]())
+    p.vy = one() + 10 * two() + three()
+)"},
+    {"sum_rounds_each_addition", R"(
+def tick(e, dt):
+    assert sum([0.1] * 10) == 0.9999999999999999 and sum([1e100, 1.0, -1e100]) == 0 and sum([[1]], start=[]) == [1]
+def update(p, dt):
+    p.r = sum((1e17, p.x, -1e17)) + sum([p.y, p.z], start=1)
+)"},
+    {"the_rest_of_the_manual", R"(
+import operator, random
+from math import *
+FLAGS = frozenset({(0, 1), (1, 1)})
+def update(p, dt):
+    values = [p.x]
+    values.extend((p.y, p.z))
+    other = values.copy()
+    other[0] = operator.add(p.x, 1) + operator.sub(p.y, 2) + operator.truediv(p.z, 3) + operator.neg(p.x)
+    table = {"a": p.x, 2: p.y}
+    p.r = sum(other) + values[operator.index(p.id % 3)] + len(table.keys()) + next(iter(tuple(values)))
+    p.g = (type(p.x) is float) + ((p.id % 2, 1) in FLAGS) + (p.id >> 1) + (+p.x) + sqrt(2 + p.x * p.x)
+    random.setstate(random.getstate())
+    p.b = random.choices((1, 2), cum_weights=(1, 3), k=2)[1] + random.expovariate()
+    if p.id < 0:
+        raise ValueError("never")
+)"},
     {"generators_stay_lazy", R"(
 def corners(p):
     yield p.x

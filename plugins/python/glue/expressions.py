@@ -36,6 +36,23 @@ def is_starred(nodes: Sequence[ast.expr]) -> bool:
     return ast.Starred in map(type, nodes)
 
 
+def _is_never_negative(node: ast.expr) -> bool:
+    """Knows the usual ways to write a length."""
+    match node:
+        case ast.Constant() | ast.Call(ast.Name("abs")) | ast.BinOp(_, ast.Pow(), ast.Constant(2)):
+            return True
+        case ast.BinOp(left, ast.Mult(), right) if isinstance(left, (ast.Name, ast.Attribute)):
+            return ast.dump(left) == ast.dump(right)
+        case ast.BinOp(left, ast.Add() | ast.Mult() | ast.Div(), right):
+            return _is_never_negative(left) and _is_never_negative(right)
+    return False
+
+
+def _is_whole(node: ast.expr) -> bool:
+    node = node.operand if isinstance(node, ast.UnaryOp) else node
+    return isinstance(node, ast.Constant) and isinstance(node.value, (int, float)) and node.value % 1 == 0
+
+
 class Expressions(Variables):
     """A method named after a node's class lowers that node. An expression's gives the operand that holds its value."""
 
@@ -80,6 +97,8 @@ class Expressions(Variables):
         return self.out.literal(node.value)
 
     def Name(self, node: ast.Name) -> int:
+        if node.id == "pow" and not self.source.is_glue:
+            self.out.call("expect_complex", self.globals)
         return self.load(node.id)
 
     def NamedExpr(self, node: ast.NamedExpr) -> int:
@@ -157,7 +176,13 @@ class Expressions(Variables):
         model = f"{prefix}_{name}"
         return self.out.value(op, left, right, fallback=model) if op else self.out.call(model, left, right)
 
+    def note_power(self, base: ast.expr, exponent: ast.expr) -> None:
+        if not (self.source.is_glue or _is_never_negative(base) or _is_whole(exponent)):
+            self.out.call("expect_complex", self.globals)
+
     def BinOp(self, node: ast.BinOp) -> int:
+        if isinstance(node.op, ast.Pow):
+            self.note_power(node.left, node.right)
         return self.operate(node.op, self.lower(node.left), self.lower(node.right), "binary")
 
     def UnaryOp(self, node: ast.UnaryOp) -> int:
@@ -322,4 +347,4 @@ class Expressions(Variables):
         function = self.function(node)
         return self.out.value("CALL", function, self.out.call("start", self.iterable(node.generators[0].iter)))
 
-    ListComp = DictComp = GeneratorExp = comprehension
+    GeneratorExp = comprehension

@@ -6,9 +6,10 @@ from types import CodeType
 from typing import Callable
 
 from .graph import GraphWriter, Label
-from .sources import Comprehension, Definition, Source
+from .sources import Definition, Source
 from .statements import Statements
 from .terms import Graph, Symbol
+from .variables import INLINES_COMPREHENSIONS
 
 
 class Function(Statements):
@@ -30,38 +31,54 @@ class Function(Statements):
         return self.bind(node.args) if isinstance(node, (ast.FunctionDef, ast.Lambda)) else {".0": 0}
 
     def body(self, node: Definition) -> None:
-        out = self.out
         if isinstance(node, ast.FunctionDef):
             self.block(node.body)
         elif isinstance(node, ast.Lambda):
             self.leave(self.lower(node.body))
         elif isinstance(node, ast.GeneratorExp):
             element = node.elt
-            self._clauses(node, 0, lambda: self.produce(self.lower(element)))
-        elif isinstance(node, ast.DictComp):
+            self._clauses(node.generators, self.load(".0"), lambda: self.produce(self.lower(element)))
+        else:
+            self.leave(self._collect(node, self.load(".0")))
+
+    def ListComp(self, node: ast.ListComp | ast.DictComp) -> int:
+        if not INLINES_COMPREHENSIONS:
+            return self.comprehension(node)
+        started = self.out.call("start", self.iterable(node.generators[0].iter))
+        targets = [each.id for clause in node.generators for each in ast.walk(clause.target)
+                   if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Store)]
+        with self.inner_scope(targets):
+            return self._collect(node, started)
+
+    DictComp = ListComp
+
+    def _collect(self, node: ast.ListComp | ast.SetComp | ast.DictComp, started: int) -> int:
+        out = self.out
+        if isinstance(node, ast.DictComp):
             made, key, value = out.call("new_dict"), node.key, node.value
-            self._clauses(node, 0, lambda: out.call("set_item", made, self.lower(key), self.lower(value)))
-            self.leave(made)
+            self._clauses(node.generators, started,
+                          lambda: out.call("set_item", made, self.lower(key), self.lower(value)))
         else:
             made, element = self.sequence(Symbol.LIST, []), node.elt
-            self._clauses(node, 0, lambda: out.call("append", made, self.lower(element)))
-            self.leave(made)
+            self._clauses(node.generators, started, lambda: out.call("append", made, self.lower(element)))
+        return made
 
-    def _clauses(self, node: Comprehension, at: int, innermost: Callable[[], object]) -> None:
-        if at == len(node.generators):
-            innermost()
-            return
-        clause = node.generators[at]
+    def _clauses(self, clauses: list[ast.comprehension], started: int, innermost: Callable[[], object]) -> None:
+        """`started` is the first clause's iterable."""
+        clause, *inner = clauses
 
         def body(element: int) -> None:
             skip = Label()
             self.assign(clause.target, element)
             for test in clause.ifs:
                 self.require(test, skip)
-            self._clauses(node, at + 1, innermost)
+            if inner:
+                self._clauses(inner, self.out.call("start", self.iterable(inner[0].iter)), innermost)
+            else:
+                innermost()
             self.out.place(skip)
 
-        self.each(self.out.call("start", self.iterable(clause.iter)) if at else self.load(".0"), body)
+        self.each(started, body)
 
     def bind(self, arguments: ast.arguments) -> dict[str, int]:
         """Matches a call's arguments to the parameters, and returns each parameter's slot."""

@@ -1,22 +1,40 @@
 """One script's modules: its own copies of the helpers in its folder, of `math` and of `random`."""
 
 import builtins
+import functools
 import gc
 import itertools
 import math
+import operator
 import os
 import sys
 from importlib.util import find_spec, resolve_name
 from types import ModuleType
-from typing import Any, Callable, Mapping, Sequence
+from typing import Any, Callable, Iterable, Mapping, Sequence
 
 from . import RESOURCES
 from .errors import UnreadableSource
+from .seeding import Seeds
 from .sources import GLUE_FOLDER, Source, source_of
 
 LIBRARY = {name: Source(f"{GLUE_FOLDER}{name}.py", text) for name, text in RESOURCES["library"].items()}
 
+# What importing a shared module lets a script do: `Sharing::Reach`, of sharing.hpp.
+_SHARED_MODULES, _OTHER_SCRIPTS, _THREADS = 1, 2, 4
+_FURTHER_REACH = (dict.fromkeys(["ctypes", "gc", "importlib", "inspect", "sys"], _OTHER_SCRIPTS)
+                  | dict.fromkeys(["_thread", "concurrent", "threading"], _THREADS))
+
 _serials = itertools.count(1)
+
+
+def _plain_sum(iterable: Iterable[Any], /, start: Any = 0) -> Any:
+    """Adds from left to right, rounding each time."""
+    return functools.reduce(operator.add, iterable, sum((), start))
+
+
+_plain_sum.__name__ = _plain_sum.__qualname__ = "sum"
+# From Python 3.12 the built-in one compensates for rounding, and so gives other bits than a loop in any language.
+SCRIPTS_SUM = _plain_sum if sys.version_info >= (3, 12) else sum
 
 
 def module_with(name: str, members: Mapping[str, object]) -> ModuleType:
@@ -27,16 +45,18 @@ def module_with(name: str, members: Mapping[str, object]) -> ModuleType:
 
 class Importer:
     def __init__(self, path: str, read: Callable[[str], str], clock: Callable[[bool], None],
-                 predefined: dict[str, object], host_math: dict[str, object]) -> None:
-        """`clock` stops and starts the host's time limit."""
+                 reach: Callable[[int], None], seeds: Seeds, predefined: dict[str, object],
+                 host_math: dict[str, object]) -> None:
+        """`clock` stops and starts the host's time limit. `reach` is told what each shared module opens up."""
         self.sources: list[Source] = []
         self.assigned: set[str] = set()
         self.builtins: dict[str, object] = {**vars(builtins), **predefined}
-        self.builtins["__import__"] = self._import
+        self.builtins.update(__import__=self._import, __seeds__=seeds, sum=SCRIPTS_SUM)
         self.suffix = f"#{next(_serials)}"
         self._path = path
         self._read = read
         self._clock = clock
+        self._reach = reach
         self._has_finalisers = False
         self._host_math = host_math
         self._modules = {"polymote": module_with("polymote", predefined)}
@@ -60,10 +80,13 @@ class Importer:
             gc.collect()  # or they would run later, on another script's clock
 
     def _execute(self, module: ModuleType, source: Source) -> None:
-        self.sources.append(source)
+        if source not in self.sources:
+            self.sources.append(source)
         if not source.is_glue:
             self.assigned |= source.assigned
             self._has_finalisers |= "__del__" in source.text
+            if source.tests_types:
+                self.builtins["__tests_types__"] = True  # for `expect_complex`, in models/calls.py
         # `dataclasses` and `pickle` look a class's module up by name, so each copy needs a name of its own.
         name = module.__name__ + self.suffix
         vars(module).update(__name__=name, __file__=source.path, __builtins__=self.builtins)
@@ -83,6 +106,8 @@ class Importer:
         wanted = [name, *(f"{name}.{member}" for member in fromlist or ())]
         top = module = self._own(first, wanted)
         if top is None or module is None:
+            if not str((globals or {}).get("__file__")).startswith(GLUE_FOLDER):
+                self._reach(_SHARED_MODULES | _FURTHER_REACH.get(first, 0))
             return self._shared(name, fromlist or ())
         for part in rest:
             module = self._submodule(module, first, part, wanted)
@@ -96,8 +121,9 @@ class Importer:
 
     def _shared(self, name: str, fromlist: Sequence[str]) -> ModuleType:
         """A large package takes seconds to import, and would stay broken for every script if it were interrupted."""
-        module = sys.modules.get(name)
-        if module is not None and getattr(module, "__dict__", {}).keys() >= set(fromlist):
+        members = getattr(sys.modules.get(name), "__dict__", {})
+        # If another host is still importing it, this thread waits for that one.
+        if members and members.keys() >= set(fromlist) and not getattr(members.get("__spec__"), "_initializing", False):
             return builtins.__import__(name, None, None, fromlist)
         self._clock(False)
         try:
@@ -167,7 +193,10 @@ class Importer:
         self._modules[name] = module
         try:
             self._execute(module, source_of(file, self._read(file)))
-        except BaseException:
+        except BaseException as error:
             del self._modules[name]
+            if isinstance(error, Exception):  # the script may catch it, and try again on every step
+                self._executed = [entry for entry in self._executed if entry[1] is not module]
+                sys.modules.pop(name + self.suffix, None)
             raise
         return module

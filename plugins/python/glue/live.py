@@ -11,15 +11,15 @@ import itertools
 import math
 import numbers
 import operator
-import sys
 from abc import ABCMeta
 from collections import namedtuple
 from types import (BuiltinFunctionType, CodeType, FunctionType, MemberDescriptorType, MethodDescriptorType, MethodType,
                    NoneType, SimpleNamespace, UnionType, WrapperDescriptorType)
 from typing import Any
+from weakref import WeakSet
 
 from . import RESOURCES
-from .importer import Importer
+from .importer import SCRIPTS_SUM, Importer
 from .lowering import lower_function
 from .sources import GLUE_FOLDER, Source, source_of
 from .stand_ins import CLASS_GETTER, StandIn, attribute_getter, plain_fields, stand_in_for
@@ -30,6 +30,7 @@ _MOST_SEARCHED = 64  # entries of a set, or of a dict with unusual keys
 _TUPLE_FIELD = type(vars(namedtuple("_TUPLE_FIELD", "field"))["field"])
 _PLAIN_MODULES = {"colorsys"}
 _SEQUENCE_PROTOCOL = {"__getitem__", "__len__", "__iter__", "__reversed__"}
+_HOOKS = {"__getattribute__", "__del__", "__class__"}
 
 _SYMBOLS: list[tuple[object, Symbol]] = [
     (NotImplemented, Symbol.NOT_IMPLEMENTED), (bool, Symbol.BOOL), (int, Symbol.INT), (float, Symbol.FLOAT),
@@ -63,8 +64,7 @@ def _library() -> dict[int, object]:
         known[id(method)] = _model(RESOURCES["stand_for"][f"builtins.{name}"])
     names = Facade({name: True for kind in (int, float, tuple, list, NoneType) for name in dir(kind)})
     known[id(hasattr)] = _descriptor(Symbol.PARTIAL, known[id(hasattr)], ITEMS=(names,), SOURCE={})
-    if sys.version_info >= (3, 12):
-        del known[id(sum)]  # it compensates for rounding there, and the model does not
+    known[id(SCRIPTS_SUM)] = known.pop(id(sum))
     return known
 
 
@@ -76,10 +76,9 @@ CALL_CAPTURED = RESOURCES["models"]["call_captured"]
 
 def _late_model(function: FunctionType) -> Term | None:
     """The same for functions that are written in Python, whose modules are not worth importing beforehand."""
-    number = RESOURCES["stand_for"].get(f"{function.__module__}.{function.__name__}")
-    if number and vars(sys.modules[function.__module__]).get(function.__name__) is function:
-        return _model(number)
-    return None
+    code, module = function.__code__, function.__globals__
+    number = RESOURCES["stand_for"].get(f"{module.get('__name__')}.{code.co_qualname}")
+    return _model(number) if number and code.co_filename == module.get("__file__") else None
 
 
 def _is_plain_key(key: Any) -> bool:
@@ -103,7 +102,7 @@ def _describe_class(kind: Any) -> Facade | Term:
         advice = "convert it at the top level with float() or .tolist()" if kind.__module__ == "numpy" else (
             "use numbers, tuples, lists, dicts or a class of your own")
         return _opaque(f"{kind.__name__} cannot be compiled; {advice}")
-    hooks = own_names & ({"__getattribute__", "__del__"} | (_SEQUENCE_PROTOCOL if base is Symbol.TUPLE else set()))
+    hooks = own_names & (_HOOKS | (_SEQUENCE_PROTOCOL if base is Symbol.TUPLE else set()))
     if hooks or type(kind) not in (type, ABCMeta, enum.EnumMeta):
         return _opaque(f"{kind.__name__} has {min(hooks, default='a metaclass')}, which cannot be compiled; "
                        "use a plain class")
@@ -112,6 +111,8 @@ def _describe_class(kind: Any) -> Facade | Term:
                      Symbol.HAS_DICT: kind.__dictoffset__ != 0})
     if type(kind) is ABCMeta:
         facade[Symbol.ABSTRACT] = bool(kind.__abstractmethods__)
+    if issubclass(kind, numbers.Number):
+        facade[Symbol.REAL] = True
     if fields := plain_fields(kind):
         facade[Symbol.FIELDS] = fields
     if is_enum:
@@ -121,11 +122,18 @@ def _describe_class(kind: Any) -> Facade | Term:
 
 
 class Inspector:
-    """Each method answers with a value that is simpler to read: a Term, a Symbol, a Facade or a function."""
+    """Each method answers with a value that is simpler to read: a Term, a Symbol, a Facade or a function.
+
+    answers.cpp keeps the answers, and lists the parts of a class or a member that they may depend on.
+    """
+
+    # The members that decide how a class is described. All others are read live.
+    DECIDING_MEMBERS = (*_HOOKS, *_SEQUENCE_PROTOCOL, "__dataclass_fields__")
 
     def __init__(self, importer: Importer, modules: dict[str, dict[str, object]]) -> None:
         self._importer = importer
-        self._stand_ins: list[Source] = []
+        self._borrowed: dict[str, Source] = {}
+        self._stand_ins: WeakSet[Source] = WeakSet()
         self._known = dict(_LIBRARY)
         self._known[id(importer.builtins["print"])] = _opaque(
             "print writes text; call it from tick, or on a CPU tier only rarely")
@@ -140,7 +148,7 @@ class Inspector:
                     self._known[id(function)] = _descriptor(Symbol.HOST_CALL, host)
 
     def _sources(self) -> list[Source]:
-        return self._importer.sources + self._stand_ins
+        return [*self._importer.sources, *self._borrowed.values(), *self._stand_ins]
 
     def graph(self, identity: int) -> Graph | None:
         for source in self._sources():
@@ -167,7 +175,7 @@ class Inspector:
             return 0
         with open(function.__code__.co_filename, encoding="utf-8") as file:
             source = source_of(GLUE_FOLDER + function.__module__, file.read())
-        self._stand_ins.append(source)
+        self._borrowed[function.__module__] = source
         return next((identity for identity, code in source.functions.items() if code == function.__code__), 0)
 
     def value(self, value: Any) -> object:
@@ -239,8 +247,9 @@ class Inspector:
 
     def _define(self, stand_in: StandIn) -> FunctionType:
         source = source_of(f"{GLUE_FOLDER}stand-in", stand_in.text)
-        self._stand_ins.append(source)
+        self._stand_ins.add(source)
         (code,) = source.functions.values()
         function = FunctionType(code, {"__builtins__": vars(builtins), **stand_in.names}, None, stand_in.defaults)
         setattr(function, "__kwdefaults__", stand_in.keyword_defaults)
+        setattr(function, "source", source)  # which lives as long as it does
         return function

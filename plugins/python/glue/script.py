@@ -12,6 +12,7 @@ from .cautions import route_warnings
 from .errors import CallbackError, Place, UnreadableSource, explain
 from .importer import Importer, module_with
 from .live import Inspector
+from .seeding import Seeds
 
 # Bits of a code object's flags, named here because `inspect` is slow to import.
 _VARARGS, _SUSPENDS = 0x04, 0x20 | 0x80 | 0x200
@@ -42,7 +43,7 @@ def _printer(write: Callable[[bytes], bool]) -> Callable[..., None]:
 
 class Script:
     def __init__(self, path: bytes, read: Callable[[bytes], tuple[bool, bytes]], write: Callable[[bytes], bool],
-                 clock: Callable[[bool], None], names: dict[str, object],
+                 clock: Callable[[bool], None], reach: Callable[[int], None], seed: int, names: dict[str, object],
                  modules: dict[str, dict[str, object]]) -> None:
         """`read` gives success, and the text or why there is none. `write` fails outside the host's calls."""
         self.namespace: dict[str, Any] = {}
@@ -51,7 +52,7 @@ class Script:
         self._files = {self._path}
         self._modules = modules
         names |= {name: module_with(name, members) for name, members in modules.items() if name != "math"}
-        self.importer = Importer(self._path, self._read, clock, names, modules.get("math", {}))
+        self.importer = Importer(self._path, self._read, clock, reach, Seeds(seed), names, modules.get("math", {}))
         self.importer.builtins["print"] = _printer(write)
 
     def run(self, callbacks: dict[str, list[str]]) -> None:

@@ -18,6 +18,7 @@ ANY_ITEM = "[]"
 _CODE_NAMES: dict[type, str] = {ast.Lambda: "<lambda>", ast.ListComp: "<listcomp>", ast.SetComp: "<setcomp>",
                                 ast.DictComp: "<dictcomp>", ast.GeneratorExp: "<genexpr>"}
 _MUTATORS = {"append", "extend", "insert", "pop", "remove", "reverse", "sort", "update", "setdefault", "shuffle"}
+_TYPE_TESTS = {"isinstance", "type", "hasattr", "__class__"}
 _STORE_GLOBAL, _STORE_ATTR = opmap["STORE_GLOBAL"], opmap["STORE_ATTR"]
 
 
@@ -92,6 +93,10 @@ class Source:
     def assigned(self) -> frozenset[str]:
         """The globals, attributes and captured variables that functions seem to change. It is only a hint."""
         return frozenset(name for code in self.functions.values() for name in _assigned_by(code))
+
+    @cached_property
+    def tests_types(self) -> bool:
+        return any(not _TYPE_TESTS.isdisjoint(code.co_names) for code in (self.code, *self.functions.values()))
 
     def definition_of(self, code: CodeType) -> Definition | None:
         line = code.co_firstlineno

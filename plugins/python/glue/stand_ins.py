@@ -4,7 +4,7 @@ A stand-in does what its method would do. It is only ever lowered, and never cal
 """
 
 import sys
-from types import FunctionType, SimpleNamespace
+from types import CodeType, FunctionType, SimpleNamespace
 from typing import Any, NamedTuple
 
 from .terms import Symbol
@@ -44,6 +44,10 @@ def _dataclass_init(owner: Any, function: FunctionType) -> StandIn | None:
     store = "_pm_store" if owner.__dataclass_params__.frozen else "_pm_set"
     names: dict[str, object] = {"_pm_store": object.__setattr__, "_pm_set": setattr, "_pm_missing": Symbol.MISSING}
     stored = dataclasses.fields(owner)
+    taken = {field.name for field in stored if field.init}
+    if (function.__qualname__ != f"{owner.__qualname__}.__init__"
+            or not taken <= set(parameters) <= owner.__dataclass_fields__.keys()):
+        return None  # it was made for another class
     lines = []
     for field in stored:
         name = value = field.name
@@ -56,56 +60,62 @@ def _dataclass_init(owner: Any, function: FunctionType) -> StandIn | None:
             value = f"_pm_{name}_default"
             names[value] = field.default
         lines.append(f"{store}({this}, {name!r}, {value})")
-    if hasattr(owner, "__post_init__"):
+    if "__post_init__" in code.co_names:
         only_passed = [name for name, field in owner.__dataclass_fields__.items()
                        if name in parameters and field not in stored]
         lines.append(f"{this}.__post_init__({', '.join(only_passed)})")
 
-    def marked(name: str, default: object) -> object:
-        return Symbol.MISSING if f"_pm_{name}_factory" in names else default
+    def marked(default: object) -> object:
+        return Symbol.MISSING if default is dataclasses._HAS_DEFAULT_FACTORY else default
 
     positional, keywords = parameters[:code.co_argcount - 1], parameters[code.co_argcount - 1:]
-    defaults = function.__defaults__ or ()
     signature = ", ".join([this, *positional, *(["*"] if keywords else []), *keywords])
     return StandIn(f"def method({signature}):\n " + "\n ".join(lines or ["pass"]), names,
-                   tuple(map(marked, positional[len(positional) - len(defaults):], defaults)),
-                   {name: marked(name, default) for name, default in (function.__kwdefaults__ or {}).items()})
+                   tuple(map(marked, function.__defaults__ or ())),
+                   {name: marked(default) for name, default in (function.__kwdefaults__ or {}).items()})
 
 
-def _dataclass_comparison(owner: Any, operator: str) -> StandIn:
-    compared = [field.name for field in sys.modules["dataclasses"].fields(owner) if field.compare]
-    mine, theirs = ("".join(f"{side}.{name}, " for name in compared) for side in ("self", "other"))
-    return StandIn("def method(self, other):\n"
-                   f" return ({mine}) {operator} ({theirs}) if type(other) is type(self) else NotImplemented")
-
-
-def _named_tuple_method(owner: Any, name: str, function: FunctionType) -> StandIn | None:
-    fields = "".join(f"{field}, " for field in owner._fields)
-    names: dict[str, object] = {"_pm_new": tuple.__new__, "_pm_type": type, "_pm_missing": Symbol.MISSING}
-    if name == "__new__" and function.__code__.co_filename == "<string>":
-        return StandIn(f"def method(_cls, {fields}): return _pm_new(_cls, ({fields}))", names, function.__defaults__)
-    if function.__module__ != "collections":
+def _dataclass_comparison(code: CodeType) -> StandIn | None:
+    operator = {"__eq__": "==", "__lt__": "<", "__le__": "<=", "__gt__": ">", "__ge__": ">="}.get(code.co_name)
+    if operator is None:
         return None
-    if name == "_make":
+    compared = [name for name in code.co_names if name not in ("__class__", "NotImplemented")]
+    mine, theirs = ("".join(f"{side}.{name}, " for name in compared) for side in ("self", "other"))
+    result = f"({mine}) {operator} ({theirs})"
+    if operator == "==" and sys.version_info >= (3, 13):
+        result = "self is other or " + (" and ".join(f"self.{name} == other.{name}" for name in compared) or "True")
+    return StandIn(f"def method(self, other):\n return ({result}) if type(other) is type(self) else NotImplemented")
+
+
+def _named_tuple_method(function: FunctionType) -> StandIn | None:
+    code = function.__code__
+    cells = dict(zip(code.co_freevars, function.__closure__ or ()))
+    names: dict[str, object] = {"_pm_new": tuple.__new__, "_pm_missing": Symbol.MISSING}
+    if code.co_names == ("_tuple_new",) and code.co_filename == "<string>":
+        fields = "".join(f"{field}, " for field in code.co_varnames[1:])
+        return StandIn(f"def method(_cls, {fields}): return _pm_new(_cls, ({fields}))", names, function.__defaults__)
+    if code.co_qualname == "namedtuple.<locals>._make":
+        fields = "".join(f"_{at}, " for at in range(cells["num_fields"].cell_contents))
         return StandIn(f"def method(_cls, iterable):\n [{fields}] = iterable\n return _pm_new(_cls, ({fields}))", names)
-    if name == "_replace" and fields:
-        kept = "".join(f"_self[{at}] if {each} is _pm_missing else {each}, " for at, each in enumerate(owner._fields))
-        return StandIn(f"def method(_self, /, *, {fields}): return _pm_new(_pm_type(_self), ({kept}))", names, None,
-                       dict.fromkeys(owner._fields, Symbol.MISSING))
+    if code.co_qualname == "namedtuple.<locals>._replace" and (every := cells["field_names"].cell_contents):
+        kept = "".join(f"_self[{at}] if {each} is _pm_missing else {each}, " for at, each in enumerate(every))
+        return StandIn(f"def method(_self, /, *, {', '.join(every)}): return _self._make(_pm_iter(({kept})))",
+                       names | {"_pm_iter": iter}, None, dict.fromkeys(every, Symbol.MISSING))
     return None
 
 
 def stand_in_for(owner: type, name: str, function: object) -> StandIn | None:
-    """For a method that is in the dictionary of `owner`, and has no source among the script's."""
+    """For a method that is in the dictionary of `owner`, and has no source among the script's.
+
+    A script can move a method or replace its code, so the code says what it does, and its name does not.
+    """
     if owner is SimpleNamespace:
         return _NAMESPACE_INIT if name == "__init__" else None
     if not isinstance(function, FunctionType):
         return None
+    code = function.__code__
     if issubclass(owner, tuple) and "_fields" in vars(owner):
-        return _named_tuple_method(owner, name, function)
-    if "__dataclass_fields__" in vars(owner) and function.__code__.co_qualname.startswith("__create_fn__."):
-        if name == "__init__":
-            return _dataclass_init(owner, function)
-        operator = {"__eq__": "==", "__lt__": "<", "__le__": "<=", "__gt__": ">", "__ge__": ">="}.get(name)
-        return _dataclass_comparison(owner, operator) if operator else None
+        return _named_tuple_method(function)
+    if "__dataclass_fields__" in vars(owner) and code.co_qualname.startswith("__create_fn__."):
+        return _dataclass_init(owner, function) if code.co_name == "__init__" else _dataclass_comparison(code)
     return None

@@ -98,6 +98,8 @@ class Statements(Expressions):
 
     def AugAssign(self, node: ast.AugAssign) -> None:
         out, target = self.out, node.target
+        if isinstance(node.op, ast.Pow):
+            self.note_power(target, node.value)
 
         def updated(old: int) -> int:
             return self.operate(node.op, old, self.lower(node.value), "in_place")

@@ -31,7 +31,7 @@ class Symbol(IntEnum):
     OBJECT = auto()
     TYPE = auto()  # a user's class: MEMBERS, OWN_MEMBERS, MRO, BASE, HAS_DICT, and for an enum ITEMS
     SUPER = auto()  # SELF, and in TARGET the class after which to search
-    REAL = auto()  # numbers.Real and its bases
+    REAL = auto()  # numbers.Real and its bases. As a key of a user's class: it derives from one, or is registered
 
     # Built-in classes that only the models know.
     TABLE = auto()  # a live dict with keys that objects cannot have. ITEMS: a tuple of its pairs

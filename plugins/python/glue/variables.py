@@ -1,10 +1,24 @@
 """Lowers reads and writes of variables. Python's own compiler has decided which is local, captured or global."""
 
+import dis
+import sys
+from contextlib import contextmanager
 from types import CodeType
+from typing import Iterator
 
 from .graph import GraphWriter
 from .sources import Source
 from .terms import Symbol
+
+# A list or dict comprehension then has no code of its own, and its variables are listed among its function's.
+INLINES_COMPREHENSIONS = sys.version_info >= (3, 12)
+
+
+def _also_global(code: CodeType) -> set[str]:
+    """The variables of inlined comprehensions whose names mean a global in the rest of the function."""
+    if not INLINES_COMPREHENSIONS or dis.opmap["LOAD_FAST_AND_CLEAR"] not in code.co_code[::2]:
+        return set()
+    return {each.argval for each in dis.get_instructions(code) if each.opname in ("LOAD_GLOBAL", "STORE_GLOBAL")}
 
 
 def _enclosing_class(code: CodeType) -> str:
@@ -32,17 +46,34 @@ class Variables:
         self.globals = self.out.value("GET_RAW", self.captures, self.out.symbol(Symbol.GLOBALS))
 
     def declare(self, parameters: dict[str, int]) -> None:
-        out = self.out
-        for name in self.code.co_freevars:
+        out, code = self.out, self.code
+        not_local = _also_global(code).union(code.co_freevars)
+        for name in code.co_freevars:
             self.cells[name] = out.value("GET_RAW", self.captures, out.string(name))
-        for name in self.code.co_cellvars:
-            self.cells[name] = out.value("NEW")
+        for name in code.co_cellvars:
+            if name not in not_local:
+                self.cells[name] = out.value("NEW")
             if name in parameters:
                 out.emit("SET_RAW", self.cells[name], out.string(name), parameters[name])
-        for name in self.code.co_varnames:
-            if name not in self.cells:
+        for name in code.co_varnames:
+            if name not in self.cells and name not in not_local:
                 self.slots[name] = parameters[name] if name in parameters else out.slot()
         self.bound.update(parameters)
+
+    @contextmanager
+    def inner_scope(self, names: list[str]) -> Iterator[None]:
+        """Inside it, these names are new variables that have no value yet."""
+        out, outer = self.out, (self.slots, self.cells, self.bound)
+        self.slots, self.cells, self.bound = dict(self.slots), dict(self.cells), set(self.bound)
+        for name in map(self.mangled, names):
+            self.bound.discard(name)
+            if name in self.code.co_cellvars:
+                self.slots.pop(name, None)
+                self.cells[name] = out.value("NEW")
+            else:
+                self.slots[name] = out.value("MOVE", out.nil)
+        yield
+        self.slots, self.cells, self.bound = outer
 
     def mangled(self, name: str) -> str:
         """A private name as it is spelt outside its class."""

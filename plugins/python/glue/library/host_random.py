@@ -4,7 +4,10 @@ from importlib import import_module
 from math import cos, exp, isfinite, log, pow, sqrt, tau
 from operator import index
 from random import random
+from sys import version_info
 from typing import Any, Sequence
+
+__seeds__: Any  # among the script's built-in names
 
 
 def seed(a: object = None, version: int = 2) -> None:
@@ -95,7 +98,7 @@ def lognormvariate(mu: float, sigma: float) -> float:
     return exp(gauss(mu, sigma))
 
 
-def expovariate(lambd: float) -> float:
+def expovariate(lambd: float = 1.0) -> float:
     return -log(1.0 - random()) / lambd
 
 
@@ -116,6 +119,8 @@ def triangular(low: float = 0.0, high: float = 1.0, mode: float | None = None) -
 
 
 _BORROWED = ["betavariate", "gammavariate", "randbytes", "sample", "shuffle", "vonmisesvariate"]
+if version_info >= (3, 12):
+    _BORROWED.append("binomialvariate")
 _CLASSES = ["Random", "SystemRandom"]
 
 
@@ -123,17 +128,26 @@ def _borrow(name: str) -> Any:
     """The rest of the module: Python's own algorithms, fed with the host's numbers."""
     if name not in _BORROWED + _CLASSES:
         raise AttributeError(f"module 'random' has no attribute '{name}'")
-    standard = import_module("random")
-    if name in _CLASSES:
-        return getattr(standard, name)
-    if name not in _methods:
+    if not _members:
+        standard = import_module("random")
         generator = standard.Random(0)
         vars(generator).update(random=random, getrandbits=getrandbits, _randbelow=_below)
-        _methods.update({each: getattr(generator, each) for each in _BORROWED})
-    return _methods[name]
+        _members.update({each: getattr(generator, each) for each in _BORROWED})
+        # `pickle` looks for a class among its module's globals.
+        globals()["Random"] = _following_the_seed(standard.Random)
+        _members.update(Random=globals()["Random"], SystemRandom=standard.SystemRandom)
+    return _members[name]
 
 
-_methods: dict[str, Any] = {}
+def _following_the_seed(standard: Any) -> type:
+    def seed(self: Any, a: object = None, version: int = 2) -> None:
+        """Without `a`, it takes a seed that follows from the effect's."""
+        standard.seed(self, __seeds__.next() if a is None else a, version)  # noqa: F821
+
+    return type("Random", (standard,), {"seed": seed, "__doc__": standard.__doc__})
+
+
+_members: dict[str, Any] = {}
 _OWN: list[Any] = [seed, getstate, setstate, uniform, randint, randrange, getrandbits, choice, choices, gauss,
                    lognormvariate, expovariate, paretovariate, weibullvariate, triangular]
 EXPORTS = {function.__name__: function for function in _OWN} | {"normalvariate": gauss}

@@ -20,6 +20,13 @@ def expect_handlers(namespace: Value) -> None:
         op.UNSUPPORTED("`except` runs in the interpreter; test for the case with `if`")
 
 
+def expect_complex(namespace: Value) -> None:
+    """A power of a negative number bails, and is complex in the replay. A test of its type then goes the other way."""
+    if op.GET_RAW(op.GET_RAW(namespace, Symbol.BUILTINS), "__tests_types__") is not NIL:
+        if op.GET_RAW(namespace, Symbol.ZERO) != 0.0:
+            op.UNSUPPORTED("this power may be a complex number; use math.pow")
+
+
 def builtin(namespace: Value, name: str) -> Value:
     return op.GET(op.GET_RAW(namespace, Symbol.BUILTINS), name, fallback=absent)
 

@@ -246,6 +246,8 @@ def is_instance(value: Value, wanted: Value, /) -> bool:
             op.UNSUPPORTED("isinstance with an abstract class cannot be compiled; name the classes themselves")
         return False
     if wanted is Symbol.REAL:
+        if number_of(value) is NIL and op.GET_RAW(kind, Symbol.REAL) is not NIL:
+            op.UNSUPPORTED("isinstance with an abstract class cannot be compiled; name the classes themselves")
         return number_of(value) is not NIL
     if not is_named_class(wanted) or kind is Symbol.TABLE:
         op.UNSUPPORTED("isinstance compiles only for numbers, tuples, lists and your own classes; test for those")
