@@ -1,41 +1,22 @@
 #include "viewer/gui.hpp"
 
 #include <GLFW/glfw3.h>
-#include <backends/imgui_impl_opengl3.h>
 #include <imgui.h>
+#include <imgui_impl_glfw.h>
+#include <imgui_impl_opengl3.h>
 #include <imgui_internal.h>
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
 #include "base/diagnostic.hpp"
+#include "viewer/key_codes.hpp"
 #include "viewer/theme.hpp"
 
 namespace polymote::viewer {
 namespace {
 
 using Kind = Input::Kind;
-
-constexpr std::array<std::pair<ImGuiKey, int>, 17> editing_keys{{
-    {ImGuiKey_Tab, GLFW_KEY_TAB},
-    {ImGuiKey_LeftArrow, GLFW_KEY_LEFT},
-    {ImGuiKey_RightArrow, GLFW_KEY_RIGHT},
-    {ImGuiKey_Home, GLFW_KEY_HOME},
-    {ImGuiKey_End, GLFW_KEY_END},
-    {ImGuiKey_Insert, GLFW_KEY_INSERT},
-    {ImGuiKey_Delete, GLFW_KEY_DELETE},
-    {ImGuiKey_Backspace, GLFW_KEY_BACKSPACE},
-    {ImGuiKey_Enter, GLFW_KEY_ENTER},
-    {ImGuiKey_KeyPadEnter, GLFW_KEY_KP_ENTER},
-    {ImGuiKey_Escape, GLFW_KEY_ESCAPE},
-    {ImGuiKey_A, GLFW_KEY_A},
-    {ImGuiKey_C, GLFW_KEY_C},
-    {ImGuiKey_V, GLFW_KEY_V},
-    {ImGuiKey_X, GLFW_KEY_X},
-    {ImGuiKey_Y, GLFW_KEY_Y},
-    {ImGuiKey_Z, GLFW_KEY_Z},
-}};
 
 /// Whether a text field was being edited in the last frame.
 bool is_typing() { return ImGui::GetCurrentContext()->WantTextInputNextFrame == 1; }
@@ -48,16 +29,29 @@ void set_modifiers(const Input& input) {
     const bool own = input.kind == Kind::key && (input.code == left || input.code == right);
     return own ? input.down : (input.modifiers & modifier) != 0;
   };
+  const bool control = held(GLFW_MOD_CONTROL, GLFW_KEY_LEFT_CONTROL, GLFW_KEY_RIGHT_CONTROL);
+  const bool shift = held(GLFW_MOD_SHIFT, GLFW_KEY_LEFT_SHIFT, GLFW_KEY_RIGHT_SHIFT);
+  const bool alt = held(GLFW_MOD_ALT, GLFW_KEY_LEFT_ALT, GLFW_KEY_RIGHT_ALT);
   ImGuiIO& io = ImGui::GetIO();
-  io.KeyCtrl = held(GLFW_MOD_CONTROL, GLFW_KEY_LEFT_CONTROL, GLFW_KEY_RIGHT_CONTROL);
-  io.KeyShift = held(GLFW_MOD_SHIFT, GLFW_KEY_LEFT_SHIFT, GLFW_KEY_RIGHT_SHIFT);
-  io.KeyAlt = held(GLFW_MOD_ALT, GLFW_KEY_LEFT_ALT, GLFW_KEY_RIGHT_ALT);
+#if IMGUI_VERSION_NUM >= 18900
+  io.AddKeyEvent(ImGuiMod_Ctrl, control);
+  io.AddKeyEvent(ImGuiMod_Shift, shift);
+  io.AddKeyEvent(ImGuiMod_Alt, alt);
+#else
+  io.KeyCtrl = control;
+  io.KeyShift = shift;
+  io.KeyAlt = alt;
+#endif
 }
 
 /// True if it is ImGui's alone. ImGui sees keys only in a text field, or a game's Tab would open one.
-bool take_key(const Input& input) {
-  set_modifiers(input);
-  if (input.code != GLFW_KEY_UNKNOWN) ImGui::GetIO().KeysDown[input.code] = input.down && is_typing();
+bool take_key(GLFWwindow* window, const Input& input) {
+  // Later back ends look a key up in the layout themselves.
+  const int code = IMGUI_VERSION_NUM >= 18900 ? input.code : code_in_layout(input.code);
+  if (code != GLFW_KEY_UNKNOWN) {
+    ImGui_ImplGlfw_KeyCallback(window, code, 0, input.down && is_typing() ? GLFW_PRESS : GLFW_RELEASE, input.modifiers);
+  }
+  set_modifiers(input);  // The back end took them as they are now, and not as they were with this key.
   if (!input.down || is_typing()) return input.down;
   if (input.code != GLFW_KEY_ESCAPE || !has_popup()) return false;
   if (!input.repeat) ImGui::ClosePopupToLevel(0, true);
@@ -72,16 +66,18 @@ Gui::Gui(const Window& window) : window_(window) {
   io.IniFilename = nullptr;
   io.LogFilename = nullptr;
   io.ConfigDragClickToInputText = true;
-  for (const auto& [key, code] : editing_keys) io.KeyMap[key] = code;
-  io.GetClipboardTextFn = [](void* /*data*/) { return glfwGetClipboardString(nullptr); };
-  io.SetClipboardTextFn = [](void* /*data*/, const char* text) { glfwSetClipboardString(nullptr, text); };
+#if IMGUI_VERSION_NUM >= 18900
+  io.ConfigInputTrickleEventQueue = false;  // take_input does that
+#endif
   if (!ImGui_ImplOpenGL3_Init("#version 330 core")) {
     ImGui::DestroyContext();
     throw Error({}, "Dear ImGui cannot use this OpenGL driver");
   }
+  ImGui_ImplGlfw_InitForOpenGL(window.handle(), false);
 }
 
 Gui::~Gui() {
+  ImGui_ImplGlfw_Shutdown();
   ImGui_ImplOpenGL3_Shutdown();
   ImGui::DestroyContext();
 }
@@ -106,7 +102,7 @@ std::vector<Input> Gui::take_input() {
       case Kind::wheel: io.MouseWheel += static_cast<float>(input.y); break;
       case Kind::text: io.AddInputCharacter(static_cast<unsigned>(input.code)); break;
       case Kind::key:
-        if (!take_key(input)) left.push_back(input);
+        if (!take_key(window_.handle(), input)) left.push_back(input);
         full = is_typing() && !input.repeat;
         break;
       case Kind::drop:
@@ -119,11 +115,9 @@ std::vector<Input> Gui::take_input() {
 
 std::vector<Input> Gui::begin_frame(double seconds_passed) {
   if (const float scale = window_.scale(); scale != scale_) {
+    // The next frame makes them again, with the new fonts.
+    if (std::exchange(scale_, scale) != 0) ImGui_ImplOpenGL3_DestroyDeviceObjects();
     apply_theme(scale);
-    if (std::exchange(scale_, scale) != 0) {
-      ImGui_ImplOpenGL3_DestroyFontsTexture();
-      ImGui_ImplOpenGL3_CreateFontsTexture();
-    }
   }
   std::vector<Input> left = take_input();
   ImGuiIO& io = ImGui::GetIO();

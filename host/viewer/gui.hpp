@@ -9,7 +9,8 @@
 namespace polymote::viewer {
 
 /// ImGui 1.86 and its GLFW back end see only how keys and buttons are once a frame, and would lose a quick tap or drag
-/// in a slow one. So input waits here, and each frame takes only as much as ImGui can tell apart.
+/// in a slow one. So input waits here, and each frame takes only as much as ImGui can tell apart. The back end
+/// supplies the key map and the clipboard.
 class Gui {
  public:
   /// The window outlives it.

@@ -3,6 +3,7 @@
 #include <GLFW/glfw3.h>
 
 #include <algorithm>
+#include <cstring>
 
 namespace polymote::viewer {
 namespace {
@@ -41,6 +42,14 @@ std::string name_of(int code) {
 }  // namespace
 
 std::optional<Key> key_of(int code) { return key_named(name_of(code)); }
+
+int code_in_layout(int code) {
+  const bool prints = code > GLFW_KEY_SPACE && code <= GLFW_KEY_WORLD_2;
+  const char* const name = prints ? glfwGetKeyName(code, 0) : nullptr;
+  if (name == nullptr || std::strlen(name) != 1) return code;
+  // GLFW's codes for characters are ASCII's, with capital letters.
+  return *name >= 'a' && *name <= 'z' ? GLFW_KEY_A + (*name - 'a') : *name;
+}
 
 std::optional<Key> GameKeys::change(int code, bool down) {
   const std::optional<Key> key = key_of(code);

@@ -141,7 +141,7 @@ void Viewer::take_input(const Input& input, Requests& requests) {
 void Viewer::take_shortcut(const Input& key, Requests& requests) {
   using Screenshot = Requests::Screenshot;
   const bool keys_are_free = session_.scene().description().lone_effect;
-  switch (key.code) {
+  switch (code_in_layout(key.code)) {
     case GLFW_KEY_ESCAPE: requests.close = true; break;
     case GLFW_KEY_F1: panel_shown_ = !panel_shown_; break;
     case GLFW_KEY_F2: requests.save = true; break;

@@ -37,7 +37,12 @@ float top_of(std::span<const float> values) {
 
 }  // namespace
 
-float ems(float count) { return std::round(count * font(Font::plain)->FontSize); }
+float ems(float count) {
+  ImGui::PushFont(font(Font::plain));
+  const float size = ImGui::GetFontSize();
+  ImGui::PopFont();
+  return std::round(count * size);
+}
 
 void text(std::string_view words, ImU32 shade) {
   ImGui::PushStyleColor(ImGuiCol_Text, shade);

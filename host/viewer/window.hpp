@@ -33,6 +33,8 @@ class Window {
   Window& operator=(const Window&) = delete;
   ~Window();
 
+  GLFWwindow* handle() const { return window_; }
+
   /// In pixels, which on a dense display are smaller than screen coordinates. It is empty while minimised.
   render::Size size() const;
   /// How much larger than usual the desktop wants text to be, in pixels.

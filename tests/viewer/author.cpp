@@ -126,7 +126,11 @@ ImVec2 Author::point_on(const Widget& widget, float across) {
     context.NavWindow = owner;
     context.NavId = id;
     context.NavInitRequest = context.NavAnyRequest = false;
+#if IMGUI_VERSION_NUM >= 19000
+    context.NavInitResult.Clear();
+#else
     context.NavInitResultId = 0;
+#endif
     send({.xexpose = {.type = Expose}});
     settle();
     if (context.NavId == id && context.NavIdIsAlive && !owner->Hidden) {
@@ -186,8 +190,8 @@ testing::AssertionResult Author::displays(std::string words) {
   }
   std::string drawn;
   const ImDrawData& frame = *ImGui::GetDrawData();
-  for (const ImDrawList* list : std::span(frame.CmdLists, frame.CmdListsCount)) {
-    for (const ImDrawVert& corner : list->VtxBuffer) {
+  for (int list = 0; list < frame.CmdListsCount; ++list) {
+    for (const ImDrawVert& corner : frame.CmdLists[list]->VtxBuffer) {
       if (const auto letter = letters.find({corner.uv.x, corner.uv.y}); letter != letters.end())
         drawn += letter->second;
     }

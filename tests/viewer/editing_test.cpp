@@ -159,6 +159,21 @@ TEST_F(Editing, SaveLeavesAFileThatHasChangedAndNotLoaded) {
   EXPECT_THAT(read_bytes(folder.path() / "effect.toml"), testing::StartsWith("[[emitter]]\nsize = 1\nrate = "));
 }
 
+// It is run with a Dvorak layout too.
+TEST_F(Editing, ControlShortcutsFollowTheLayout) {
+  open({{"effect.toml", "[[emitter]]\n"}});
+  type_into(setting_field("rate"), "12", "End");
+  tap("a", control_mask);
+  tap("c", control_mask);
+  tap("End");
+  tap("v", control_mask);
+  tap("Return");
+  tap("o", control_mask);  // Dvorak has it in the place of QWERTY's S
+  EXPECT_TRUE(viewer->session().has_unsaved());
+  tap("s", control_mask);
+  EXPECT_EQ(read_bytes(folder.path() / "effect.toml"), "[[emitter]]\nrate = 1212\n");
+}
+
 TEST_F(Editing, APickedColourIsSavedAsItWasWritten) {
   open({{"effect.toml", "[[emitter]]\nrate = 60\ntrail = { length = 1 }\ncolor = '#ff0000'"}});
   click({"panel", {0, 0, "color", "##swatch"}});
