@@ -15,11 +15,13 @@ struct Texels {
   std::vector<std::array<uint16_t, 4>> values;  // from the top row down
 
   /// Each is from 0 to 1.
-  void add(float red, float green, float blue, float alpha) {
+  static std::array<uint16_t, 4> value_of(float red, float green, float blue, float alpha) {
     // NOLINTNEXTLINE(bugprone-incorrect-roundings): nothing is negative, and lround is a call for each channel.
     const auto level = [](float value) { return static_cast<uint16_t>(value * 65535 + 0.5F); };
-    values.push_back({level(red), level(green), level(blue), level(alpha)});
+    return {level(red), level(green), level(blue), level(alpha)};
   }
+
+  void add(float red, float green, float blue, float alpha) { values.push_back(value_of(red, green, blue, alpha)); }
 };
 
 }  // namespace polymote::render

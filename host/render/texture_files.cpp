@@ -1,18 +1,16 @@
 #include "render/texture_files.hpp"
 
 #include <fmt/core.h>
-#include <stb_image.h>
 
-#include <algorithm>
+#include <cmath>
 #include <fstream>
 #include <glm/common.hpp>
 #include <glm/gtc/color_space.hpp>
-#include <memory>
 #include <set>
 
 #include "base/file_cache.hpp"
 #include "base/files.hpp"
-#include "render/image_damage.hpp"
+#include "render/images/decoders.hpp"
 
 namespace polymote::render {
 namespace {
@@ -23,57 +21,44 @@ constexpr uintmax_t max_file_mib = 256;
 
 [[noreturn]] void refuse(const fs::path& file, const Location& named_at, std::string_view why) {
   throw Error(named_at,
-              fmt::format("cannot read the texture '{}': {}; save it as PNG, JPEG or TGA", file.string(), why));
+              fmt::format("cannot read the texture '{}': {}; save it as PNG, JPEG, WebP or TGA", file.string(), why));
 }
 
 void require_small(const fs::path& file, const Location& named_at, uintmax_t length) {
   if (length > max_file_mib << 20U) refuse(file, named_at, fmt::format("it is over the limit of {} MiB", max_file_mib));
 }
 
-using Pixels = std::unique_ptr<stbi_uc, void (*)(void*)>;
-
-const stbi_uc* data_of(std::string_view bytes) { return reinterpret_cast<const stbi_uc*>(bytes.data()); }
-
-Pixels decode(std::string_view bytes, Size& size) {
-  int channels = 0;
-  return {stbi_load_from_memory(data_of(bytes), static_cast<int>(bytes.size()), &size.width, &size.height, &channels,
-                                STBI_rgb_alpha),
-          stbi_image_free};
+/// Replaces each pixel with its texel.
+void to_linear(images::Decoded& image, bool premultiplied) {
+  std::vector<float> known(size_t{UINT16_MAX} + 1, -1);  // most files use only 256 of the levels
+  const auto light = [&](uint16_t level) {
+    float& value = known[level];
+    if (value >= 0) return value;
+    const float stored = static_cast<float>(level) / UINT16_MAX;
+    return value = image.gamma ? static_cast<float>(std::pow(stored, 1 / *image.gamma))
+                               : glm::convertSRGBToLinear(glm::vec3(stored)).x;
+  };
+  for (auto& pixel : image.pixels) {
+    const float alpha = static_cast<float>(pixel[3]) / UINT16_MAX;
+    const float weight = premultiplied ? 1 : alpha;
+    pixel = Texels::value_of(light(pixel[0]) * weight, light(pixel[1]) * weight, light(pixel[2]) * weight, alpha);
+  }
 }
 
-/// Many games tell stb to flip the images that they load. The setting is the whole process's, and cannot be read.
-bool decodes_upside_down() {
-  Size size;
-  const Pixels pixels = decode("P5 1 2 255 TB", size);
-  return pixels && *pixels == 'B';
-}
-
-/// From the header alone, so that a small file that claims a vast image costs nothing.
-Size read_size(std::string_view bytes, const fs::path& file, const Location& named_at) {
-  Size size;
-  if (stbi_info_from_memory(data_of(bytes), static_cast<int>(bytes.size()), &size.width, &size.height, nullptr) == 0) {
-    refuse(file, named_at, "it does not start like an image that can be decoded");
-  }
-  size.height = std::abs(size.height);  // A bitmap stored from the top down has a negative one.
-  if (std::min(size.width, size.height) < 1 || std::max(size.width, size.height) > max_texture_side) {
-    throw Error(named_at, fmt::format("the texture '{}' is {}x{}; make it from 1 to {} pixels a side", file.string(),
-                                      size.width, size.height, max_texture_side));
-  }
-  return size;
-}
-
-Texels to_linear(const stbi_uc* srgb, Size size, bool premultiplied) {
-  std::array<float, 256> linear{};
-  for (size_t level = 0; level < linear.size(); ++level) {
-    linear.at(level) = glm::convertSRGBToLinear(glm::vec3(static_cast<float>(level) / 255)).x;
-  }
+Texels upright(images::Decoded image) {
+  if (image.orientation == 1) return {image.size, std::move(image.pixels)};
+  // EXIF's 1 to 4 keep the rows, and 5 to 8 make columns of them. Each four then mirror nothing, x, both, and y.
+  const bool transposed = image.orientation > 4;
+  const int mirroring = (image.orientation - 1) % 4;
+  const Size size = transposed ? Size{image.size.height, image.size.width} : image.size;
   Texels texels{size, {}};
   texels.values.reserve(size.area());
-  for (size_t index = 0; index < size.area(); ++index) {
-    const stbi_uc* texel = srgb + index * STBI_rgb_alpha;
-    const float alpha = static_cast<float>(texel[3]) / 255;
-    const float weight = premultiplied ? 1 : alpha;
-    texels.add(linear.at(texel[0]) * weight, linear.at(texel[1]) * weight, linear.at(texel[2]) * weight, alpha);
+  for (int row = 0; row < size.height; ++row) {
+    for (int column = 0; column < size.width; ++column) {
+      const size_t x = mirroring == 1 || mirroring == 2 ? size.width - 1 - column : column;
+      const size_t y = mirroring >= 2 ? size.height - 1 - row : row;
+      texels.values.push_back(image.pixels[transposed ? x * image.size.width + y : y * image.size.width + x]);
+    }
   }
   return texels;
 }
@@ -108,19 +93,16 @@ std::string read_image_file(const fs::path& file, const Location& named_at) {
 }
 
 Texels decode_texels(std::string_view bytes, const fs::path& file, const Location& named_at, bool premultiplied) {
-  if (bytes.empty()) refuse(file, named_at, "it is empty");
-  Size size = read_size(bytes, file, named_at);
-  if (const std::string_view damage = find_damage(bytes, size); !damage.empty()) refuse(file, named_at, damage);
-  const Pixels srgb = decode(bytes, size);
-  if (!srgb) refuse(file, named_at, "it is damaged");
-
-  Texels texels = to_linear(srgb.get(), size, premultiplied);
-  if (decodes_upside_down()) {
-    const auto row = [&](ptrdiff_t index) { return texels.values.begin() + index * size.width; };
-    for (int top = 0; top < size.height / 2; ++top)
-      std::swap_ranges(row(top), row(top + 1), row(size.height - 1 - top));
+  try {
+    images::Decoded image = images::decode(bytes);
+    to_linear(image, premultiplied);
+    return upright(std::move(image));
+  } catch (const images::Damaged& damage) {
+    refuse(file, named_at, damage.what());
+  } catch (const images::BadSize& bad) {
+    throw Error(named_at, fmt::format("the texture '{}' is {}x{}; make it from 1 to {} pixels a side", file.string(),
+                                      bad.size.width, bad.size.height, images::max_side));
   }
-  return texels;
 }
 
 Texels read_texels(const fs::path& file, const Location& named_at, bool premultiplied) {

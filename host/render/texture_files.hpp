@@ -6,8 +6,6 @@
 
 namespace polymote::render {
 
-inline constexpr int max_texture_side = 4096;
-
 /// The same for all names of one file, whether they go through "..", a link or another working folder.
 TextureSource identity_of(const TextureSource& source);
 

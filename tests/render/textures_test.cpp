@@ -129,11 +129,11 @@ TEST_F(TextureFiles, AFlippedBitInAPngIsRefused) {
   }
 }
 
-TEST_F(TextureFiles, APngWithFarMorePixelsThanItsHeaderSaysIsRefused) {
+TEST_F(TextureFiles, APngWithFewerPixelsThanItsHeaderSaysIsRefused) {
   constexpr size_t header = 33;
   const std::string small = png_of(1, {{}});
   const std::string large = png_of(128, std::vector<std::array<uint8_t, 4>>(128UL * 128));
-  EXPECT_THAT(refusal(small.substr(0, header) + large.substr(header)), HasSubstr("its pixels do not fit its header"));
+  EXPECT_THAT(refusal(large.substr(0, header) + small.substr(header)), HasSubstr("it is damaged"));
 }
 
 TEST_F(TextureFiles, AVastImageIsRefusedFromItsHeader) {
