@@ -3,6 +3,7 @@
 #include <array>
 #include <glm/common.hpp>
 #include <glm/gtc/type_ptr.hpp>
+#include <string_view>
 
 #include "api/gate.hpp"
 
@@ -27,6 +28,13 @@ GLenum first_of(GLenum draw_buffer) {
     case GL_RIGHT: return GL_FRONT_RIGHT;
     default: return draw_buffer;
   }
+}
+
+/// NVIDIA's driver reports GL_LINEAR for every window, and yet encodes those of 8 bits a channel.
+bool is_srgb(GLenum attachment, bool window) {
+  if (property(attachment, GL_FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING) == GL_SRGB) return true;
+  return window && std::string_view(reinterpret_cast<const char*>(glGetString(GL_VENDOR))).starts_with("NVIDIA") &&
+         property(attachment, GL_FRAMEBUFFER_ATTACHMENT_RED_SIZE) == 8;
 }
 
 GLenum depth_format(bool window) {
@@ -72,8 +80,7 @@ void Destination::read_formats(DrawOptions::Colors colors) {
     fault = "the framebuffer's first draw buffer is missing or holds integers, so particles cannot be blended into it";
     return;
   }
-  const bool encodes = glIsEnabled(GL_FRAMEBUFFER_SRGB) == GL_TRUE &&
-                       property(color_buffer, GL_FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING) == GL_SRGB;
+  const bool encodes = glIsEnabled(GL_FRAMEBUFFER_SRGB) == GL_TRUE && is_srgb(color_buffer, framebuffer == 0);
   linear =
       colors == DrawOptions::Colors::automatic ? type == GL_FLOAT || encodes : colors == DrawOptions::Colors::linear;
   layout.color = property(color_buffer, GL_FRAMEBUFFER_ATTACHMENT_RED_SIZE) > 8 ? GL_RGBA16F : GL_RGBA8;

@@ -69,6 +69,16 @@ Object::~Object() {
   }
 }
 
+Fence::~Fence() {
+  if (!abandoning) glDeleteSync(sync_);
+}
+
+bool Fence::is_signalled() const {
+  GLint status = GL_UNSIGNALED;
+  glGetSynciv(sync_, GL_SYNC_STATUS, 1, nullptr, &status);
+  return status == GL_SIGNALED;
+}
+
 Program::Program(std::initializer_list<const char*> vertex, std::initializer_list<const char*> fragment,
                  std::initializer_list<const char*> guest) {
   for (const auto& [stage, pieces] : {std::pair(GL_VERTEX_SHADER, vertex), std::pair(GL_FRAGMENT_SHADER, fragment)}) {

@@ -34,6 +34,21 @@ class Object {
   GLuint name_ = 0;
 };
 
+/// Follows the commands that were given before it was made.
+class Fence {
+ public:
+  Fence() = default;
+  Fence(const Fence&) = delete;
+  Fence& operator=(const Fence&) = delete;
+  ~Fence();
+
+  /// Whether the GPU has finished them. It does not wait.
+  bool is_signalled() const;
+
+ private:
+  GLsync sync_ = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+};
+
 /// While it lives, this thread's objects are destroyed without a call to OpenGL. It is for when their context has gone.
 class Abandonment {
  public:

@@ -4,6 +4,8 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <cstdlib>
+#include <vector>
 
 #include "base/diagnostic.hpp"
 #include "render/gpu/open.hpp"
@@ -17,23 +19,60 @@ namespace {
                               why));
 }
 
-EGLDisplay open_display() {
-  if (!epoxy_has_egl()) fail("there is no EGL library");
-  if (!epoxy_has_egl_extension(EGL_NO_DISPLAY, "EGL_MESA_platform_surfaceless")) {
-    fail("EGL has no surfaceless platform");
-  }
-  EGLDisplay opened = eglGetPlatformDisplayEXT(EGL_PLATFORM_SURFACELESS_MESA, nullptr, nullptr);
-  if (eglInitialize(opened, nullptr, nullptr) == EGL_FALSE) fail("EGL found no driver");
-  return opened;
+bool has_word(const char* words, const char* word) {
+  return words != nullptr && epoxy_extension_in_string(words, word);
+}
+
+bool is_software(EGLDeviceEXT device) {
+  return has_word(eglQueryDeviceStringEXT(device, EGL_EXTENSIONS), "EGL_MESA_device_software");
+}
+
+std::vector<EGLDeviceEXT> devices() {
+  EGLint count = 0;
+  if (!epoxy_has_egl_extension(EGL_NO_DISPLAY, "EGL_EXT_platform_device")) return {};
+  if (eglQueryDevicesEXT(0, nullptr, &count) == EGL_FALSE || count == 0) return {};
+  std::vector<EGLDeviceEXT> found(count);
+  found.resize(eglQueryDevicesEXT(count, found.data(), &count) == EGL_TRUE ? count : 0);
+  return found;
+}
+
+/// Null if the platform has no driver.
+EGLDisplay initialise(EGLenum platform, void* device) {
+  EGLDisplay opened = eglGetPlatformDisplayEXT(platform, device, nullptr);
+  return opened != EGL_NO_DISPLAY && eglInitialize(opened, nullptr, nullptr) == EGL_TRUE ? opened : EGL_NO_DISPLAY;
+}
+
+bool is_on_gpu(EGLDisplay opened) {
+  EGLAttrib device = 0;
+  return eglQueryDisplayAttribEXT(opened, EGL_DEVICE_EXT, &device) == EGL_FALSE ||
+         !is_software(reinterpret_cast<EGLDeviceEXT>(device));
 }
 
 /// EGL has one such display for the whole process and does not count its users, so it is never terminated.
 EGLDisplay display() {
-  static EGLDisplay shared = open_display();
+  static EGLDisplay shared = open_headless_display();
   return shared;
 }
 
 }  // namespace
+
+// The surfaceless platform comes first, since it obeys DRI_PRIME. But some of NVIDIA's drivers lack it, and Mesa then
+// answers with its software driver.
+void* open_headless_display() {
+  if (!epoxy_has_egl()) fail("there is no EGL library");
+  EGLDisplay surfaceless = epoxy_has_egl_extension(EGL_NO_DISPLAY, "EGL_MESA_platform_surfaceless")
+                               ? initialise(EGL_PLATFORM_SURFACELESS_MESA, nullptr)
+                               : EGL_NO_DISPLAY;
+  const std::vector<EGLDeviceEXT> all = devices();
+  const bool wants_software = std::getenv("LIBGL_ALWAYS_SOFTWARE") != nullptr;
+  if (surfaceless != EGL_NO_DISPLAY && (wants_software || all.empty() || is_on_gpu(surfaceless))) return surfaceless;
+  for (EGLDeviceEXT device : all) {
+    if (is_software(device)) continue;
+    if (EGLDisplay opened = initialise(EGL_PLATFORM_DEVICE_EXT, device)) return opened;
+  }
+  if (surfaceless == EGL_NO_DISPLAY) fail("EGL found no driver");
+  return surfaceless;
+}
 
 HeadlessContext::HeadlessContext() : display_(display()) {
   eglBindAPI(EGL_OPENGL_API);

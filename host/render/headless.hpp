@@ -7,8 +7,10 @@
 
 namespace polymote::render {
 
-/// OpenGL 4.3 core, or failing that 3.3, on EGL's surfaceless platform. It is current on this thread for as long as it
-/// lives.
+/// An initialised EGLDisplay: a GPU's if there is one, or else the software driver's. Throws Error.
+void* open_headless_display();
+
+/// OpenGL 4.3 core, or failing that 3.3, on that display. It is current on this thread for as long as it lives.
 class HeadlessContext {
  public:
   /// Throws Error.

@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "particles/effect.hpp"
+#include "render/shader_time.hpp"
 
 namespace polymote::render {
 
@@ -28,7 +29,7 @@ struct Layer {
         step(1 / instance.description().steps_per_second),
         lag((1 - share) * step),
         time(instance.time() - lag),
-        shader_time(played) {}
+        shader_time(wrap_for_shader(played)) {}
 
   const Look& look() const { return emitter.description.look; }
 

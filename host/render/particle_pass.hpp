@@ -24,6 +24,7 @@ class ParticlePass {
 
   /// Throws Error if a layer is not of one of the effects.
   void draw(std::span<const Layer> layers, const Viewpoint& viewpoint);
+  void warn_of_gpu_overdraw(std::span<const Layer> layers) { sprites_.warn_of_gpu_overdraw(layers); }
   /// Runs the looks' programs on nothing, since drivers finish compiling one only when it first draws.
   void rehearse(std::span<const Look* const> looks, const Viewpoint& viewpoint);
 

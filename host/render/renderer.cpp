@@ -100,7 +100,9 @@ void Renderer::draw(const Shot& shot, Size size, unsigned framebuffer) {
 Image Renderer::capture(const Shot& shot, Size size) {
   const gl::Target target(size, GL_RGBA8);
   draw(shot, size, target.framebuffer());
-  return read_back(target, shot.backdrop);
+  Image image = read_back(target, shot.backdrop);
+  passes_->particles.warn_of_gpu_overdraw(passes_->layers);
+  return image;
 }
 
 Image Renderer::capture(const Instance& instance, Size size) {

@@ -220,8 +220,8 @@ void trace_beam(const Layer& layer, PathMemory& memory, const PathSink& sink) {
     const glm::vec3 position = frame * glm::vec4(moment.position(row), 1);
     if (!knots.empty()) length += glm::distance(knots.back().position, position);
     const Appearance particle = moment.appearance(row);
-    knots.push_back({position, particle.size, particle.color, length, 1, static_cast<float>(moment.age(row)),
-                     static_cast<float>(moment.progress(row))});
+    knots.push_back({position, particle.size, particle.color, length, 1,
+                     static_cast<float>(wrap_for_shader(moment.age(row))), static_cast<float>(moment.progress(row))});
   }
   if (!(length > 0)) return;
   for (Knot& knot : knots) knot.along /= length;

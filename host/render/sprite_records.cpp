@@ -152,6 +152,9 @@ class Writer {
         ids_(layer.emitter.particles.ids().data()),
         births_(layer.emitter.particles.births().data()),
         time_(layer.time),
+        has_old_(layer.time >= shader_time_limit &&
+                 std::ranges::any_of(layer.emitter.particles.births(),
+                                     [&](double birth) { return layer.time - birth >= shader_time_limit; })),
         sort_(layer.look().sort),
         along_velocity_(layer.look().align == Align::velocity),
         shaded_(!layer.look().shader.empty()),
@@ -196,7 +199,7 @@ class Writer {
       constexpr float last_moment = 1 - 0x1p-20F;
       const Floats progress = least(most(age / now(field::lifetime), Floats{}), all(last_moment));
       FourRecords four;  // NOLINT(*-member-init)
-      store_part(four, 2, now(field::aspect), now(field::frame), age, progress);
+      store_part(four, 2, now(field::aspect), now(field::frame), has_old_ ? wrapped_ages(row) : age, progress);
       store_part(four, 1, shown(field::r), shown(field::g), shown(field::b), shown(field::a));
 
       Triple<Floats> turn{now(field::angle), rotation_[0], rotation_[1]};
@@ -238,6 +241,11 @@ class Writer {
     return __builtin_shufflevector(two(row), two(row + 2), 0, 1, 2, 3);
   }
 
+  Floats wrapped_ages(size_t row) const {
+    const auto age = [&](size_t lane) { return static_cast<float>(wrap_for_shader(time_ - births_[row + lane])); };
+    return Floats{age(0), age(1), age(2), age(3)};
+  }
+
   Words tags(size_t row) const {
     if (!shaded_) return slot_;
     const auto low_half = [&](size_t lane) { return static_cast<uint32_t>(ids_[row + lane]); };
@@ -262,6 +270,7 @@ class Writer {
   const int64_t* ids_;
   const double* births_;
   double time_;
+  bool has_old_;  // some age must be wrapped for the shaders
   Sort sort_;
   bool along_velocity_;
   bool shaded_;

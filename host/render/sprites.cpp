@@ -6,6 +6,7 @@
 #include <set>
 
 #include "render/gpu/layer_fields.hpp"
+#include "render/gpu/particles.hpp"
 
 namespace polymote::render {
 namespace {
@@ -169,6 +170,13 @@ void Sprites::fill_on_gpu(const Batch& batch, const Layer& held, const Viewpoint
     for (const auto& member : pile_members_) {
       if (member.crowded || member.cut) warn_of_cut(*member.layer, member.crowded, pile.limit(), std::nullopt);
     }
+  }
+}
+
+void Sprites::warn_of_gpu_overdraw(std::span<const Layer> layers) {
+  for (const Layer& layer : layers) {
+    if (gpu::holds(layer) && gpu::Particles::of(*layer.emitter.gpu).crowded())
+      warn_of_cut(layer, true, 0, std::nullopt);
   }
 }
 

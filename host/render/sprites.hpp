@@ -43,6 +43,10 @@ class Sprites {
   /// Draws the batch, or its image in the ground. A Blending must be in force.
   void draw(const Batch& batch, const Viewpoint& viewpoint, bool mirrored);
 
+  /// The GPU's count of overdraw arrives after the frame. The next frame warns of it, or this does, once it is
+  /// finished.
+  void warn_of_gpu_overdraw(std::span<const Layer> layers);
+
   /// Draws one sprite of no size. It ends the frame in hand.
   void rehearse(const Look& look, const Viewpoint& viewpoint);
 

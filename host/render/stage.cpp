@@ -12,7 +12,7 @@ constexpr int box_sides = 4;
 constexpr int cylinder_sides = 96;
 constexpr int vertices_per_side = 12;  // as prop.vert makes them
 
-constexpr int samples = 4;
+constexpr int max_samples = 4;
 constexpr size_t max_multisampled_area = size_t{3840} * 2160;  // past this, memory matters more than edges
 
 const std::array<glm::vec3, 8> cube_corners{
@@ -25,6 +25,16 @@ SharedProgram stage_program(Programs& programs, const char* vertex, const char* 
                      {shaders::viewpoint_glsl, shaders::stage_glsl, fragment});
 }
 
+/// OpenGL 3.3 asks for four, but some drivers have none, or fewer for a float format.
+int supported_samples() {
+  GLint samples = gl::integer(GL_MAX_SAMPLES);
+  if (epoxy_gl_version() >= 42 || epoxy_has_gl_extension("GL_ARB_internalformat_query")) {
+    samples = 0;
+    glGetInternalformativ(GL_RENDERBUFFER, GL_RGBA16F, GL_SAMPLES, 1, &samples);
+  }
+  return std::min(samples, max_samples);
+}
+
 void draw_strip(const gl::Program& program, float bottom, float top) {
   program.set("strip", glm::vec2(bottom, top));
   if (bottom < top) glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
@@ -35,6 +45,7 @@ void draw_strip(const gl::Program& program, float bottom, float top) {
 Stage::Stage(View view, Programs& programs)
     : view_(std::move(view)),
       programs_(programs),
+      samples_(supported_samples()),
       sky_(stage_program(programs_, shaders::backdrop_vert, shaders::sky_frag)),
       ground_(stage_program(programs_, shaders::backdrop_vert, shaders::ground_frag)),
       prop_(stage_program(programs_, shaders::prop_vert, shaders::prop_frag)) {
@@ -60,9 +71,9 @@ void Stage::draw(const gl::Target& scene, const Viewpoint& viewpoint, std::span<
   const glm::ivec2 extent = region.high - region.low;
   if (Size{extent.x, extent.y} != scene.size()) draw_backdrop(viewpoint, 0);
   if (region.empty()) return;
-  const bool smooth = scene.size().area() <= max_multisampled_area;
+  const bool smooth = samples_ > 1 && scene.size().area() <= max_multisampled_area;
   if (smooth && !(multisampled_ && multisampled_->size() == scene.size())) {
-    multisampled_.emplace(scene.size(), GL_RGBA16F, true, samples);
+    multisampled_.emplace(scene.size(), GL_RGBA16F, true, samples_);
   }
   (smooth ? *multisampled_ : scene).bind();
   glEnable(GL_SCISSOR_TEST);

@@ -30,6 +30,7 @@ class Stage {
   std::vector<glm::vec4> prop_centres_;  // w is 1 for a cylinder
   std::vector<glm::vec4> prop_halves_;   // w is how far its shade reaches
   Programs& programs_;
+  int samples_;
   SharedProgram sky_;
   SharedProgram ground_;
   SharedProgram prop_;

@@ -6,6 +6,7 @@
 
 #include "draw/game.hpp"
 #include "render/renderer.hpp"
+#include "support/gl_hook.hpp"
 #include "support/playground.hpp"
 
 namespace polymote::test {
@@ -157,6 +158,33 @@ TEST_F(Framebuffers, OneThatCannotTakeParticlesIsRefused) {
   EXPECT_FALSE(draw());
   EXPECT_THAT(host.last_error().text, HasSubstr("incomplete"));
   EXPECT_TRUE(renderer->prepare(effect));
+}
+
+TEST(NvidiaWindow, IsTakenForSrgbThoughItReportsLinear) {
+  ASSERT_EQ(glfwInit(), GLFW_TRUE);
+  glfwDefaultWindowHints();
+  const std::unique_ptr<GLFWwindow, void (*)(GLFWwindow*)> window(
+      glfwCreateWindow(side, side, "test", nullptr, nullptr), glfwDestroyWindow);
+  ASSERT_TRUE(window);
+  glfwMakeContextCurrent(window.get());
+  std::string vendor = "Another";
+  GL_HOOK(glGetString, [&](auto real, GLenum name) {
+    return name == GL_VENDOR ? reinterpret_cast<const GLubyte*>(vendor.c_str()) : real(name);
+  });
+  GL_HOOK(glGetFramebufferAttachmentParameteriv, [](auto real, GLenum target, GLenum which, GLenum name, GLint* value) {
+    real(target, which, name, value);
+    if (name == GL_FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING) *value = GL_LINEAR;
+  });
+
+  Game game;
+  game.show(square("a", "color = [20, 0, 0]\nblend = 'additive'"));
+  const auto has_tone_curve = [&] { return game.frame().at(50, 50).g > 0.5; };
+  glEnable(GL_FRAMEBUFFER_SRGB);
+  EXPECT_TRUE(has_tone_curve());
+  vendor = "NVIDIA Corporation";
+  EXPECT_FALSE(has_tone_curve());
+  glDisable(GL_FRAMEBUFFER_SRGB);
+  EXPECT_TRUE(has_tone_curve());
 }
 
 struct WindowKind {

@@ -1,9 +1,7 @@
 // Particles on the GPU are drawn as the CPU's are, and never leave it.
-#include <epoxy/egl.h>
-#include <epoxy/gl.h>
-
 #include "gpu/twins.hpp"
 #include "render/renderer.hpp"
+#include "support/gl_hook.hpp"
 
 namespace polymote::test {
 namespace {
@@ -110,31 +108,37 @@ TEST_F(Drawing, SpritesPastALimitAreLeftOutWithAWarning) {
   EXPECT_THAT(warnings.back(), HasSubstr("pass this OpenGL driver's 2048 a frame"));
 }
 
-/// Counts the calls of one of OpenGL's functions, by standing in libepoxy's pointer to it.
-template <auto& pointer, class Signature = std::remove_reference_t<decltype(pointer)>>
-class Spy;
+TEST_F(Drawing, AnOldParticlesAgeIsWrappedAsOnTheCpu) {
+  Playground::Files files = squares({});
+  files["effect.toml"].insert(0,
+                              "steps_per_second = 1\n[[emitter]]\nbursts = [{ count = 1 }]\nlifetime = inf\nsize = 4\n"
+                              "shader = 'square.frag'\n");
+  files["square.frag"] = "vec4 shade(Particle p) { return vec4(p.age / 5000.0, fract(p.age), 0, 1); }";
+  expect_same_picture(files, 16'390);
+}
 
-template <auto& pointer, class Result, class... Arguments>
-class Spy<pointer, Result (*)(Arguments...)> {
- public:
-  Spy(const char* name, size_t& count) {
-    real = reinterpret_cast<decltype(real)>(eglGetProcAddress(name));
-    calls = &count;
-    pointer = [](Arguments... arguments) {
-      ++*calls;
-      return real(arguments...);
-    };
-  }
-  Spy(const Spy&) = delete;
-  Spy& operator=(const Spy&) = delete;
-  ~Spy() { pointer = real; }
-
- private:
-  static inline Result (*real)(Arguments...) = nullptr;
-  static inline size_t* calls = nullptr;
-};
-
-#define SPY(name, count) const Spy<epoxy_##name> spy_on_##name(#name, count)
+TEST_F(Drawing, ABarrierSeparatesADrawFromTheNextWritesToItsBuffers) {
+  const auto gpu = play(squares({"sort = 'depth'"}));
+  ASSERT_TRUE(gpu->step(2));
+  render::Renderer renderer(gpu->instance().description(), {});
+  bool reading = false;
+  size_t draws = 0;
+  GL_HOOK(glMultiDrawElementsIndirect, [&](auto real, auto... arguments) {
+    reading = true;
+    ++draws;
+    real(arguments...);
+  });
+  GL_HOOK(glMemoryBarrier, [&](auto real, GLbitfield bits) {
+    if ((bits & GL_SHADER_STORAGE_BARRIER_BIT) != 0) reading = false;
+    real(bits);
+  });
+  GL_HOOK(glDispatchCompute, [&](auto real, auto... arguments) {
+    EXPECT_FALSE(reading);
+    real(arguments...);
+  });
+  for (int view = 0; view < 2; ++view) renderer.capture(gpu->instance(), {16, 16});
+  EXPECT_EQ(draws, 2);
+}
 
 TEST_F(Drawing, ASteadyFrameReadsNothingBackAndNeverWaits) {
   Playground::Files files =
@@ -166,15 +170,15 @@ TEST_F(Drawing, ASteadyFrameReadsNothingBackAndNeverWaits) {
   size_t waits = 0;
   size_t maps = 0;
   size_t draws = 0;
-  SPY(glGetBufferSubData, reads);
-  SPY(glGetNamedBufferSubData, reads);
-  SPY(glMapBuffer, reads);
-  SPY(glReadPixels, reads);
-  SPY(glGetTexImage, reads);
-  SPY(glMapBufferRange, maps);
-  SPY(glFinish, waits);
-  SPY(glClientWaitSync, waits);
-  SPY(glMultiDrawElementsIndirect, draws);
+  GL_COUNT(glGetBufferSubData, reads);
+  GL_COUNT(glGetNamedBufferSubData, reads);
+  GL_COUNT(glMapBuffer, reads);
+  GL_COUNT(glReadPixels, reads);
+  GL_COUNT(glGetTexImage, reads);
+  GL_COUNT(glMapBufferRange, maps);
+  GL_COUNT(glFinish, waits);
+  GL_COUNT(glClientWaitSync, waits);
+  GL_COUNT(glMultiDrawElementsIndirect, draws);
   frames(10);
   EXPECT_EQ(reads, 0);
   EXPECT_EQ(waits, 0);

@@ -1,60 +1,45 @@
 // The software driver finishes each command at once. Here its posts arrive steps late, as a real GPU's do.
-#include <epoxy/egl.h>
-#include <epoxy/gl.h>
-
-#include <deque>
+#include <map>
 
 #include "gpu/twins.hpp"
+#include "support/gl_hook.hpp"
 
 namespace polymote::test {
 namespace {
 
 using testing::HasSubstr;
 
-/// Holds back the copies by which tallies are posted, until three more have been made or glFinish is called.
+/// A fence is signalled once `lag` later ones have been flushed. glFinish works as ever.
 class Lagging : public OnGpu {
  protected:
-  Lagging() {
-    copy = reinterpret_cast<decltype(copy)>(eglGetProcAddress("glCopyBufferSubData"));
-    finish = reinterpret_cast<decltype(finish)>(eglGetProcAddress("glFinish"));
-    epoxy_glCopyBufferSubData = [](GLenum from, GLenum to, GLintptr /*offset*/, GLintptr /*place*/, GLsizeiptr bytes) {
-      Post& post = posts.emplace_back(Post{.bytes = bytes});
-      glGetIntegerv(to, &post.mailbox);
-      glCreateBuffers(1, &post.held);
-      glNamedBufferData(post.held, bytes, nullptr, GL_STREAM_COPY);
-      glBindBuffer(to, post.held);
-      copy(from, to, 0, 0, bytes);
-      deliver_all_but(3);
-    };
-    epoxy_glFinish = [] {
-      deliver_all_but(0);
-      finish();
-    };
-  }
-
-  ~Lagging() override {
-    epoxy_glCopyBufferSubData = copy;
-    epoxy_glFinish = finish;
-    posts.clear();
-  }
+  size_t lag = 3;
 
  private:
-  struct Post {
-    GLint mailbox = 0;
-    GLuint held = 0;
-    GLsizeiptr bytes = 0;
-  };
+  std::map<GLsync, size_t> numbers_;
+  size_t made_ = 0;
+  size_t flushed_ = 0;
 
-  static void deliver_all_but(size_t latest) {
-    for (; posts.size() > latest; posts.pop_front()) {
-      glCopyNamedBufferSubData(posts.front().held, posts.front().mailbox, 0, 0, posts.front().bytes);
-    }
-  }
-
-  static inline PFNGLCOPYBUFFERSUBDATAPROC copy = nullptr;
-  static inline PFNGLFINISHPROC finish = nullptr;
-  static inline std::deque<Post> posts;
+  GL_HOOK(glFenceSync, [this](auto real, GLenum condition, GLbitfield flags) {
+    GLsync fence = real(condition, flags);
+    numbers_[fence] = ++made_;
+    return fence;
+  });
+  GL_HOOK(glFlush, [this](auto /*real*/) {
+    glFinish();
+    flushed_ = made_;
+  });
+  GL_HOOK(glGetSynciv, [this](auto, GLsync fence, GLenum, GLsizei, GLsizei*, GLint* status) {
+    *status = numbers_.at(fence) + lag <= flushed_ ? GL_SIGNALED : GL_UNSIGNALED;
+  });
 };
+
+TEST_F(Lagging, CountsKeepArrivingFromAGpuThatIsFarBehind) {
+  lag = 20;
+  const auto gpu = play({{"effect.toml", "[[emitter]]\nrate = 60\nlifetime = 100"}});
+  ASSERT_TRUE(gpu->step(100));
+  EXPECT_THAT(gpu->instance().emitter(0, Detail::glance).alive, testing::AllOf(testing::Ge(60), testing::Le(80)));
+  EXPECT_EQ(gpu->instance().emitter(0, Detail::counts).alive, 100);
+}
 
 TEST_F(Lagging, TheParticlesAreTheSameAndOnlyAGlanceIsLate) {
   const Playground::Files files{{"effect.toml", "[[emitter]]\nrate = 600\ncapacity = 95\nlifetime = [0.1, 0.3]"}};

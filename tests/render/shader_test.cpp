@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include <cmath>
 #include <set>
 
 #include "render/squares.hpp"
@@ -79,6 +80,53 @@ TEST_F(Shaders, EachParticleKeepsItsOwnRandomNumber) {
   EXPECT_GE(levels.size(), 8);
   ASSERT_TRUE(playground.step(5));
   EXPECT_EQ(largest_difference(draw(playground), image), 0);
+}
+
+TEST_F(Shaders, TimeIsSmoothAfterAWeekAndWhereItWraps) {
+  const std::string waves =
+      returning("vec4(0.25 + 0.25 * sin(p.time * 3.0), 0.5 * fract(p.time), 0.5 * float(p.time < 60.0), 1)");
+  const std::string beam = "[[emitter]]\nalign = 'beam'\nbursts = [{ count = 2 }]\nsize = 1\nshader = 'my.frag'\n";
+  auto files = effect(beam);
+  files["my.frag"] = waves;
+  for (const auto& [each, is_beam] : {std::pair(shaded(waves), false), std::pair(files, true)}) {
+    Playground playground(each);
+    ASSERT_TRUE(playground.step());
+    for (int row = 0; is_beam && row < 2; ++row) set_field(playground.instance(), 0, row, field::x, row == 0 ? -2 : 2);
+    const EffectDescription& description = playground.effect().description();
+    render::Renderer renderer(description, {});
+    const std::array<const Instance*, 1> instances{&playground.instance()};
+    const auto at = [&](double time) {
+      const render::Shot shot{.instances = instances, .camera = description.view.camera, .time = time};
+      return pixel(renderer.capture(shot, picture_size), 50, 50);
+    };
+    for (const double time : {604'800.11, 604'800.12, 604'800.13, 16'383.99, 16'384.1, 30'584.2}) {
+      const Pixel early = at(std::fmod(time, 1));
+      EXPECT_THAT(at(time), testing::ElementsAre(
+                                testing::_, testing::AllOf(testing::Ge(early[1] - 1), testing::Le(early[1] + 1)), 0))
+          << time;
+    }
+    for (const double wrap : {16'384.0, 16'384.0 + 42 * 14'200}) {
+      EXPECT_NEAR(at(wrap - 0.001)[0], at(wrap + 0.001)[0], 2) << wrap;
+    }
+  }
+}
+
+TEST_F(Shaders, AgeIsSmoothAfterAWeek) {
+  auto files = effect(
+      "steps_per_second = 1\n[[emitter]]\nbursts = [{ count = 1 }]\nlifetime = inf\nshader = 'my.frag'\nsize = 1\n");
+  files["my.frag"] = returning("vec4(0.5 * fract(10.0 * p.age), 0, 0, 1)");
+  Playground playground(files);
+  const std::array<const Instance*, 1> instances{&playground.restart({.keep_history = true})};
+  const EffectDescription& description = playground.effect().description();
+  render::Renderer renderer(description, {});
+  const auto red = [&] {
+    const render::Shot shot{.instances = instances, .camera = description.view.camera, .share = 0.04};
+    return pixel(renderer.capture(shot, picture_size), 50, 50)[0];
+  };
+  ASSERT_TRUE(playground.step(2));
+  EXPECT_NEAR(red(), 124, 1);
+  ASSERT_TRUE(playground.step(604'800));
+  EXPECT_NEAR(red(), 124, 2);
 }
 
 TEST_F(Shaders, NotANumberDrawsNothing) {

@@ -3,12 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <bit>
 #include <climits>
 #include <cstring>
 
 #include "base/diagnostic.hpp"
 #include "render/gpu/pile.hpp"
+#include "render/gpu/readback.hpp"
 #include "render/gpu/shader.hpp"
 #include "render/shaders.hpp"
 
@@ -42,34 +42,26 @@ struct Particles::Ledger {
 };
 
 struct Particles::Buffers {
+  Buffers(Commands& commands, const Ledger& empty) : readback(commands, std::as_bytes(std::span(&empty, 1))) {}
+
   std::vector<Buffer> banks;
   Buffer ledger;
-  /// The GPU copies the ledger here, and the host looks without asking OpenGL. It may catch a copy half made, so it
-  /// never relies on two words agreeing.
-  Buffer mailbox;
-  const volatile uint32_t* mail = nullptr;
-  Ledger last_mail;
+  Readback readback;  // of the ledger
 };
 
 Particles::Particles(std::shared_ptr<Device> device, GpuLayout layout, size_t rows)
     : device_(std::move(device)), layout_(layout), rows_(rows), banks_(layout, rows, device_->limits()) {}
 
 void Particles::allocate(Commands& commands) {
-  const auto buffers = device_->make<Buffers>();
+  const Ledger empty;
+  const auto buffers = device_->make<Buffers>(commands, empty);
   for (size_t bank = 0; bank < banks_.count(); ++bank)
     commands.allocate(buffers->banks.emplace_back(), banks_.bytes_of(bank));
 
-  const Ledger empty;
   const size_t mark_bytes = banks_.stride / block_rows * word_bytes + banks_.stride / CHAR_BIT;
   commands.allocate(buffers->ledger, sizeof empty + mark_bytes);
   commands.write(buffers->ledger, 0, std::as_bytes(std::span(&empty, 1)));
   commands.zero(buffers->ledger, sizeof empty, mark_bytes);
-
-  constexpr GLbitfield access = GL_MAP_READ_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
-  commands.bind(GL_COPY_WRITE_BUFFER, buffers->mailbox);
-  glBufferStorage(GL_COPY_WRITE_BUFFER, sizeof empty, &empty, access | GL_CLIENT_STORAGE_BIT);
-  buffers->mail = static_cast<const uint32_t*>(glMapBufferRange(GL_COPY_WRITE_BUFFER, 0, sizeof empty, access));
-  gl::require_memory(buffers->mail != nullptr, "making room for particles");
   buffers_ = buffers;
 }
 
@@ -194,19 +186,15 @@ void Particles::post() {
 }
 
 void Particles::post(Commands& commands) const {
-  commands.bind(GL_COPY_READ_BUFFER, buffers_->ledger);
-  commands.bind(GL_COPY_WRITE_BUFFER, buffers_->mailbox);
-  glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, 0, 0, sizeof(Ledger));
-  collect_mail();
+  buffers_->readback.request(commands, buffers_->ledger);
+  buffers_->readback.poll();
 }
 
-void Particles::collect_mail() const {
-  std::array<uint32_t, sizeof(Ledger) / word_bytes> words{};
-  std::copy_n(buffers_->mail, words.size(), words.begin());
-  buffers_->last_mail = std::bit_cast<Ledger>(words);
+Particles::Ledger Particles::peek() const {
+  Ledger ledger;
+  if (buffers_) std::ranges::copy(buffers_->readback.latest(), reinterpret_cast<std::byte*>(&ledger));
+  return ledger;
 }
-
-Particles::Ledger Particles::peek() const { return buffers_ ? buffers_->last_mail : Ledger{}; }
 
 GpuTally Particles::posted() const {
   const Ledger ledger = peek();
@@ -216,14 +204,16 @@ GpuTally Particles::posted() const {
 
 size_t Particles::most() const { return std::min<size_t>(offered_ - peek().gone, rows_); }
 
-bool Particles::crowded() const { return peek().crowded != 0; }
+bool Particles::crowded() const {
+  if (buffers_) buffers_->readback.poll();
+  return peek().crowded != 0;
+}
 
 void Particles::wait() {
   post();
   if (!unfinished_) return;
   const Commands commands = device_->begin();
-  glFinish();
-  collect_mail();
+  buffers_->readback.finish();
   unfinished_ = false;
 }
 

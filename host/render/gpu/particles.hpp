@@ -34,7 +34,8 @@ class Particles final : public GpuParticles {
   const gl::Program& program(const char* shader, const std::string& helpers = {}) const;
   /// Puts that in use, on its buffers. There must have been a birth.
   const gl::Program& use(Commands& commands, const char* shader, const std::string& helpers = {}) const;
-  /// Whether a frame has left some out for covering the picture too often, as last posted.
+  /// Whether a frame has left some out for covering the picture too often, as far as the GPU has got. The context
+  /// must be current.
   bool crowded() const;
   void post(Commands& commands) const;
 
@@ -44,8 +45,6 @@ class Particles final : public GpuParticles {
 
   void allocate(Commands& commands);
   void bind(Commands& commands, const gl::Program& program) const;
-  /// The context must be current, since a mapping goes with it.
-  void collect_mail() const;
   Ledger peek() const;
   void read_words(Commands& commands, size_t word, size_t count, void* to) const;
 

@@ -41,6 +41,8 @@ void Pile::compile_for(const Particles& particles) {
 void Pile::fill(const Layer& held, std::span<Member> members, const Viewpoint& viewpoint, size_t max_sprites) {
   Device& device = Particles::of(*held.emitter.gpu).device();
   Commands commands = device.begin();
+  // An earlier draw may still be reading these buffers.
+  glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
   sort_ = held.look().sort;
   tie_mask_ = tie_mask(members.size());
   limit_ = std::min(max_sprites, device.limits().buffer_bytes / sizeof(SpriteRecord));
@@ -123,6 +125,8 @@ void Pile::write_on_gpu(Commands& commands, Member& member, const Viewpoint& vie
   records.set("by_depth", static_cast<int>(sort_ == Sort::depth));
   records.set("by_birth", static_cast<int>(sort_ == Sort::birth));
   records.set("tie_mask", tie_mask_);
+  records.set("time_limit", static_cast<float>(shader_time_limit));
+  records.set("time_period", static_cast<float>(shader_time_period));
   commands.dispatch(std::min(most_of(layer), room_));
 
   const Particles& particles = Particles::of(*layer.emitter.gpu);

@@ -14,7 +14,8 @@ uniform vec4 rotation;
 #define ANGLE FIELD(12u)
 #define FRAME FIELD(14u)
 #define LIFETIME FIELD(15u)
-#define AGE float(time - packDouble2x32(uvec2(WORD(BIRTH, row), WORD(BIRTH + 1u, row))))
+#define EXACT_AGE (time - packDouble2x32(uvec2(WORD(BIRTH, row), WORD(BIRTH + 1u, row))))
+#define AGE float(EXACT_AGE)
 
 #define EARLIER_POSITION TRIPLE(HISTORY)
 #define EARLIER_COLOR vec4(TRIPLE(HISTORY + 3u), FIELD(HISTORY + 6u))

@@ -14,6 +14,8 @@ uniform bool faces_camera;
 uniform bool by_depth;
 uniform bool by_birth;
 uniform uint tie_mask;
+uniform float time_limit;
+uniform float time_period;
 
 uniform vec3 eye;
 uniform vec3 forward;
@@ -36,6 +38,12 @@ float coverage(vec3 offset, vec2 extent) {
   extent = min(extent, 2.0 * (view.x + view.y));
   vec2 within = min(vec2(reach), view);
   return clamp(min(0.25 * extent.x * extent.y, within.x * within.y) / (view.x * view.y), 0.0, 1.0);
+}
+
+// As in shader_time.hpp.
+float wrap_for_shader(double seconds) {
+  float periods = max(floor(float(seconds - time_limit) / time_period) + 1.0, 0.0);
+  return float(seconds - double(periods) * time_period);
 }
 
 uint falling_key(float value) { return floatBitsToUint(value) ^ (floatBitsToInt(value) < 0 ? 0u : 0x7fffffffu); }
@@ -73,7 +81,7 @@ void main() {
   uint id = WORD(ID, row);
   records[4u * at] = floatBitsToUint(place);
   records[4u * at + 1u] = floatBitsToUint(color);
-  records[4u * at + 2u] = floatBitsToUint(vec4(ASPECT, FRAME, age, progress));
+  records[4u * at + 2u] = floatBitsToUint(vec4(ASPECT, FRAME, wrap_for_shader(EXACT_AGE), progress));
   records[4u * at + 3u] = uvec4(turn, id << 8 | look);
   if (by_depth) items[at] = uvec4(at, falling_key(dot(place.xyz - eye, forward)), 0u, layer);
   if (by_birth) items[at] = uvec4(at, falling_key(age), id & tie_mask, layer);
