@@ -16,7 +16,10 @@ using Words = std::vector<std::string>;
 constexpr const char* to_palette =
     "split[a][b];[a]palettegen[palette];[b][palette]paletteuse=dither=bayer:bayer_scale=3:diff_mode=rectangle";
 
-constexpr const char* to_yuv = "scale=out_color_matrix=bt709:out_range=tv:flags=area+accurate_rnd+full_chroma_int";
+/// The frames carry the colour tags, since ffmpeg 7.1 drops those that are given as options.
+constexpr const char* to_yuv =
+    "scale=out_color_matrix=bt709:out_range=tv:flags=area+accurate_rnd+full_chroma_int,"
+    "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv";
 
 /// H.264 as players know it has even sides, so an odd one repeats its last pixels.
 std::string to_even_sides(render::Size size) {

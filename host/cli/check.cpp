@@ -1,11 +1,14 @@
 // polymote check: finds an effect's errors, and says how each of its callbacks runs.
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "base/text.hpp"
 #include "cli/effect_options.hpp"
 #include "cli/installation.hpp"
 #include "cli/json.hpp"
 #include "cli/summary.hpp"
+#include "render/check_shaders.hpp"
 #include "render/texture_files.hpp"
 #include "scene/read_scene.hpp"
 
@@ -34,6 +37,21 @@ std::string shaders_of(const Scene& scene) {
   return text;
 }
 
+/// Only shaders need OpenGL, and a machine without it can still check the rest.
+void check_looks(const EffectDescription& effect, Playback& playback) {
+  render::check_textures(effect);
+  const auto shaded = std::ranges::find_if(effect.emitters, [](const auto& each) { return !each.look.shader.empty(); });
+  if (shaded == effect.emitters.end()) return;
+  try {
+    playback.context.require();
+  } catch (const Error& error) {
+    playback.runtime.options.report(
+        {Severity::warning, shaded->where, fmt::format("the shaders were not checked: {}", error.what())});
+    return;
+  }
+  render::check_shaders(effect);
+}
+
 class Check final : public Command {
  public:
   Syntax syntax() override {
@@ -57,7 +75,7 @@ class Check final : public Command {
     RuntimeOptions runtime = options_.runtime_options();
     runtime.report = without_notes(runtime.report);
     Playback playback(options_, std::move(runtime));
-    for (const EffectDescription& effect : playback.scene.description().effects) render::check_textures(effect);
+    for (const EffectDescription& effect : playback.scene.description().effects) check_looks(effect, playback);
     playback.advance(steps_);
     std::string report = json_ ? scene_json(playback.scene) : summarise(playback.scene);
     if (dump_ir_) report += kernels_of(playback.scene);

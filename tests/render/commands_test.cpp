@@ -104,6 +104,34 @@ TEST_F(Commands, CheckFindsABadTextureWithoutOpenGL) {
   EXPECT_THAT(check().err, HasSubstr("effect.toml:3: error: cannot read the texture"));
 }
 
+TEST_F(Commands, CheckFindsErrorsInShadersWithoutADisplay) {
+  const auto check = [&](const char* variable, const char* value) {
+    return run_polymote({"check", "effect.toml"}, {.folder = folder.path(), .environment = {{variable, value}}});
+  };
+  for (const std::string look : {"", "align = 'beam'"}) {
+    write_effect("shader = 'my.frag'\n" + look);
+    folder.write("my.frag", "vec4 shade(Particle p) {\n  return p.color;\n}");
+    EXPECT_EQ(check("DISPLAY", "").status, 0);
+    for (const std::string value : {"p.colour", "vec4(params.absent)"}) {
+      folder.write("my.frag", "vec4 shade(Particle p) {\n  return " + value + ";\n}");
+      const Outcome outcome = check("DISPLAY", "");
+      EXPECT_EQ(outcome.status, 1);
+      EXPECT_THAT(outcome.err, HasSubstr("my.frag:2: error: "));
+    }
+  }
+  EXPECT_THAT(check("__EGL_VENDOR_LIBRARY_FILENAMES", "none").err, HasSubstr("warning: the shaders were not checked"));
+}
+
+TEST_F(Commands, VideosAreTaggedAsSrgb) {
+  for (const std::string name : {"out.mp4", "out.webm"}) {
+    ASSERT_EQ(render({"-o", name, "--seconds", "0.1", "--size", "16x16"}).status, 0);
+    const Outcome probed = run_polymote({"ffprobe", "-v", "error", "-show_streams", name},
+                                        {.folder = folder.path(), .program = "/usr/bin/env"});
+    EXPECT_THAT(probed.out,
+                HasSubstr("color_range=tv\ncolor_space=bt709\ncolor_transfer=iec61966-2-1\ncolor_primaries=bt709"));
+  }
+}
+
 TEST_F(Commands, RenderSaysWhenItCannotWrite) {
   const Outcome outcome = render({"-o", "absent/out.png", "--size", "8x8"});
   EXPECT_EQ(outcome.status, 1);
