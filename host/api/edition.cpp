@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/files.hpp"
+#include "base/links.hpp"
 #include "base/text.hpp"
 #include "effect/read_effect.hpp"
 #include "particles/script.hpp"
@@ -25,6 +26,7 @@ const Plugin& plugin_named(Plugins& plugins, std::string_view language) {
 Edition::Edition(Runtime& runtime, Gate& gate, Recipe how, FileCache read_so_far)
     : recipe(std::move(how)), files(std::move(read_so_far)) {
   with_files(files, [&] {
+    check_links(links_for(runtime.options.allow_trusted), as_saved(recipe.path), {recipe.path});
     effect_ = std::make_unique<Effect>(runtime, describe(runtime.plugins), recipe.tier);
     for (uint64_t seed = 0; seed < rehearsals; ++seed) rehearse(gate, seed);
   });

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "base/files.hpp"
+#include "base/links.hpp"
 
 namespace polymote {
 namespace {
@@ -109,8 +110,17 @@ const fs::path& FileCache::as_saved(const fs::path& path) {
   return saved_names_.emplace(path.native(), std::move(saved)).first->second;
 }
 
+fs::path FileCache::link_out_of(const fs::path& folder, const fs::path& file) {
+  if (reader_) return {};
+  const std::pair key(folder.native(), file.native());
+  if (const auto found = links_out_.find(key); found != links_out_.end()) return found->second;
+  if (links_out_.size() >= most_names) links_out_.clear();
+  return links_out_[key] = polymote::link_out_of(folder, file);
+}
+
 FileCache FileCache::without_failures() const {
   FileCache copy(*this);
+  copy.links_out_.clear();
   std::erase_if(copy.entries_, [](const auto& entry) { return !entry.second.bytes; });
   std::erase_if(copy.saved_names_, [&](const auto& name) { return !copy.entries_.contains(name.second.native()); });
   return copy;

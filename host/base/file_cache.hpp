@@ -49,6 +49,8 @@ class FileCache {
   bool holds(const std::filesystem::path& path) { return entry(path).bytes != nullptr; }
   /// As the function of that name.
   const std::filesystem::path& as_saved(const std::filesystem::path& path);
+  /// As the function of that name. With a reader there are no links.
+  std::filesystem::path link_out_of(const std::filesystem::path& folder, const std::filesystem::path& file);
 
   /// A copy that will look again for the files that this could not read.
   FileCache without_failures() const;
@@ -70,6 +72,7 @@ class FileCache {
   Reader reader_;
   std::map<std::string, Entry> entries_;
   std::map<std::string, std::filesystem::path> saved_names_;
+  std::map<std::pair<std::string, std::string>, std::filesystem::path> links_out_;  // by folder and file
 };
 
 /// A shared library's bytes, of any size. They come from the disk even where the cache in use has a reader. Throws

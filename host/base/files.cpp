@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <atomic>
 #include <cerrno>
 #include <cstdio>
 #include <memory>
@@ -12,6 +11,7 @@
 #include <vector>
 
 #include "base/file_cache.hpp"
+#include "base/pending_file.hpp"
 #include "base/text.hpp"
 
 namespace polymote {
@@ -58,29 +58,6 @@ std::string suggest_neighbour(const fs::path& missing) {
     if (name != missing.filename() && lower_case(name.extension().string()) == extension) names.push_back(name);
   }
   return did_you_mean(missing.filename().string(), std::vector<std::string_view>(names.begin(), names.end()));
-}
-
-std::error_code write_bytes(const fs::path& path, const char* mode, std::string_view bytes) {
-  File file(std::fopen(path.c_str(), mode));
-  if (!file) return last_error();
-  if (!bytes.empty() && std::fwrite(bytes.data(), 1, bytes.size(), file.get()) != bytes.size()) return last_error();
-  return std::fclose(file.release()) == 0 ? std::error_code() : last_error();
-}
-
-std::error_code replace(const fs::path& path, const fs::file_status& old, std::string_view bytes) {
-  static std::atomic<unsigned> drafts;
-  std::error_code error;
-  if (fs::exists(old) && access(path.c_str(), W_OK) != 0) return last_error();
-  // Renaming over a symbolic link would replace the link and not the file.
-  const fs::path target = fs::exists(old) ? fs::canonical(path, error) : path;
-  if (error) return error;
-
-  const fs::path draft = target.parent_path() / fmt::format(".polymote-{}-{}", getpid(), drafts++);
-  error = write_bytes(draft, "wbxe", bytes);
-  if (!error && fs::exists(old)) fs::permissions(draft, old.permissions(), error);
-  if (!error) fs::rename(draft, target, error);
-  if (error) std::remove(draft.c_str());
-  return error;
 }
 
 }  // namespace
@@ -168,14 +145,6 @@ void require_writable(const fs::path& path) {
   if (access(needed.c_str(), W_OK) != 0) fail(path, "write", last_error().message());
 }
 
-void write_file(const fs::path& path, std::string_view bytes) {
-  std::error_code ignored;
-  const fs::file_status old = fs::status(path, ignored);
-  // A pipe or a device, such as /dev/null, is written to and never replaced.
-  const bool in_place = fs::exists(old) && !fs::is_regular_file(old);
-  if (const std::error_code error = in_place ? write_bytes(path, "wbe", bytes) : replace(path, old, bytes)) {
-    fail(path, "write", error.message());
-  }
-}
+void write_file(const fs::path& path, std::string_view bytes) { PendingFile(path, bytes).commit(); }
 
 }  // namespace polymote

@@ -3,13 +3,13 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <toml++/toml.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cmath>
 #include <optional>
 #include <set>
 
+#include "base/file_cache.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "effect/read_effect.hpp"
@@ -146,22 +146,14 @@ class Rewriter {
   std::set<const toml::table*> filled_;  // those that were `{}`
 };
 
-SceneDescription scene_of(EffectDescription effect, const fs::path& file) {
-  effect.file = file;
-  return {.file = file, .effects = {std::move(effect)}, .lone_effect = true};
-}
-
-/// What the effect reader makes of these bytes in the file's folder.
+/// What the effect reader makes of these bytes in the file's place.
 SceneDescription read_as(const fs::path& file, std::string_view bytes) {
-  const fs::path draft = file.parent_path() / fmt::format(".polymote-{}-draft.toml", getpid());
-  std::error_code ignored;
+  // Only the numbers matter here, so the textures and shaders that it names may all read as these bytes too.
+  FileCache files([&](const std::string& /*path*/) { return std::string(bytes); });
+  const FileCache::Use use(files);
   try {
-    write_file(draft, bytes);
-    EffectDescription effect = read_description(draft);
-    fs::remove(draft, ignored);
-    return scene_of(std::move(effect), file);
+    return {.file = file, .effects = {read_description(file)}, .lone_effect = true};
   } catch (const Error& error) {
-    fs::remove(draft, ignored);
     refuse(file, error.what());
   }
 }

@@ -3,11 +3,25 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/links.hpp"
 #include "particles/emitter.hpp"
 #include "particles/event_log.hpp"
 #include "particles/slips.hpp"
 
 namespace polymote {
+namespace {
+
+void check_links_of_look(const EmitterDescription& emitter, Links links) {
+  const auto check_texture = [&](const auto& look) {
+    if (const auto* file = std::get_if<std::filesystem::path>(&look.texture))
+      check_links(links, *file, look.texture_where);
+  };
+  check_links(links, emitter.look.shader, emitter.where);
+  check_texture(emitter.look);
+  if (emitter.look.trail) check_texture(*emitter.look.trail);
+}
+
+}  // namespace
 
 Effect::Effect(Runtime& runtime, EffectDescription description, Tier tier)
     : Effect(runtime, std::move(description),
@@ -17,6 +31,7 @@ Effect::Effect(Runtime& runtime, EffectDescription description, const TierOf& ti
     : description_(std::move(description)) {
   warn_of_slips(description_, runtime.options.report);
   for (const EmitterDescription& emitter : description_.emitters) {
+    check_links_of_look(emitter, links_for(runtime.options.allow_trusted));
     plans_.push_back(std::make_unique<EmitterPlan>(runtime, description_, emitter, tier_of(description_, emitter)));
   }
 }

@@ -8,18 +8,13 @@
 
 #include "base/file_cache.hpp"
 #include "base/files.hpp"
+#include "base/links.hpp"
 #include "base/text.hpp"
 
 namespace polymote {
 namespace {
 
 constexpr double longest_pause = 60;  // seconds; pm_context::set_interrupt promises it
-
-/// By name alone: a link that someone has put in the folder is theirs to follow.
-bool is_inside(const std::filesystem::path& path, const std::filesystem::path& folder) {
-  const auto relative = absolute(path).lexically_normal().lexically_relative(folder.lexically_normal());
-  return !relative.empty() && *relative.begin() != "..";
-}
 
 const pm_compile* complete(const pm_compile* table) {
   const bool usable = table != nullptr && table->size >= sizeof(pm_compile) && table->entry != nullptr &&
@@ -45,6 +40,7 @@ Plugin& plugin_for(Runtime& runtime, const std::filesystem::path& script, const 
                 fmt::format("'{}' is {} code, which can reach files and the network, and --no-trusted refuses that",
                             name, plugin->language()));
   }
+  check_links(links_for(runtime.options.allow_trusted), script, named_at);
   FileCache* const cache = FileCache::in_use();
   std::error_code ignored;
   if (!(cache != nullptr && cache->holds(script)) && !exists(script, ignored)) {
@@ -174,6 +170,8 @@ const std::string& Script::source(const std::filesystem::path& path) {
     throw std::runtime_error(
         fmt::format("'{}' is outside the script's folder; keep helpers in or below it", path.string()));
   }
+  // `plugin_for` has checked the script itself, against the folder of the file that names it.
+  if (saved != file_) check_links(links_for(options_.allow_trusted), saved, {file_.string()});
   return sources_.emplace(saved, read_text(saved)).first->second;
 }
 

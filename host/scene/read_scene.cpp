@@ -101,6 +101,8 @@ Camera default_camera(const SceneDescription& scene) {
 
 class SceneReader {
  public:
+  explicit SceneReader(Links links) : links_(links) {}
+
   SceneDescription read(const fs::path& file, const Setting& document) && {
     scene_.file = file;
     TableReader table(document);
@@ -176,6 +178,7 @@ class SceneReader {
     const fs::path file = setting.path();
     const auto [known, added] = effect_indices_.emplace(file, scene_.effects.size());
     if (!added) return known->second;
+    check_links(links_, file, setting.where);
     require_file(file, "effect", setting.where);
     if (scene_document(file)) {
       throw Error(setting.where, fmt::format("'{}' is a scene, and only effects can be attached", file.string()));
@@ -198,6 +201,7 @@ class SceneReader {
     if (table.find("camera") == nullptr) scene_.view.camera = default_camera(scene_);
   }
 
+  Links links_;
   SceneDescription scene_;
   std::map<fs::path, size_t> effect_indices_;
   size_t attached_ = 0;
@@ -205,8 +209,9 @@ class SceneReader {
 
 }  // namespace
 
-SceneDescription read_scene(const fs::path& file) {
-  if (const std::optional<Setting> document = scene_document(file)) return SceneReader().read(file, *document);
+SceneDescription read_scene(const fs::path& file, Links links) {
+  check_links(links, file, {file.string()});
+  if (const std::optional<Setting> document = scene_document(file)) return SceneReader(links).read(file, *document);
   EffectDescription effect = read_description(file);
   SceneDescription scene{
       .file = file, .steps_per_second = effect.steps_per_second, .lone_effect = true, .view = effect.view};

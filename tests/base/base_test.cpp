@@ -1,12 +1,16 @@
+#include <fcntl.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <csignal>
 
 #include "base/diagnostic.hpp"
 #include "base/files.hpp"
+#include "base/links.hpp"
+#include "base/pending_file.hpp"
 #include "base/text.hpp"
 #include "support/playground.hpp"
 
@@ -83,6 +87,122 @@ TEST(WriteFile, KeepsTheOldFileWhenTheWriteFailsHalfWay) {
   EXPECT_EXIT(write_past_a_size_limit(), testing::ExitedWithCode(1), "");
   EXPECT_EQ(read_text(file), "old");
   EXPECT_EQ(files_in(folder), 1);
+}
+
+TEST(WriteFile, KeepsHardLinks) {
+  const test::Folder folder;
+  const fs::path file = folder.write("file", "the old text");
+  fs::create_hard_link(file, folder.path() / "twin");
+  for (const char* text : {"short", "", "longer than the old text"}) {
+    write_file(file, text);
+    EXPECT_EQ(read_text(folder.path() / "twin"), text);
+  }
+  EXPECT_EQ(fs::hard_link_count(file), 2);
+  EXPECT_EQ(files_in(folder), 2);
+}
+
+TEST(WriteFile, KeepsTheOwnerWhoeverWrites) {
+  if (geteuid() != 0) GTEST_SKIP() << "only root can give a file away";
+  const test::Folder folder;
+  const fs::path file = folder.write("file", "old");
+  fs::permissions(folder.path(), fs::perms::all);
+  ASSERT_EQ(chown(file.c_str(), 1234, 5678), 0);
+  ASSERT_EQ(chmod(file.c_str(), 0666), 0);
+  const auto expect_kept = [&](const char* text) {
+    struct stat status {};
+    ASSERT_EQ(stat(file.c_str(), &status), 0);
+    EXPECT_EQ(std::tuple(status.st_uid, status.st_gid, status.st_mode & ALLPERMS), std::tuple(1234U, 5678U, 0666U));
+    EXPECT_EQ(read_text(file), text);
+  };
+  write_file(file, "by root");
+  expect_kept("by root");
+
+  const auto write_as_another_user = [&] {
+    if (chdir(folder.path().c_str()) != 0 || seteuid(4321) != 0) std::_Exit(1);
+    write_file("file", "by another");
+    std::_Exit(0);
+  };
+  EXPECT_EXIT(write_as_another_user(), testing::ExitedWithCode(0), "");
+  expect_kept("by another");
+}
+
+TEST(WriteFile, MakesTheFileThatALinkNames) {
+  const test::Folder folder;
+  fs::create_symlink("file", folder.path() / "link");
+  write_file(folder.path() / "link", "new");
+  EXPECT_EQ(read_text(folder.path() / "file"), "new");
+
+  fs::create_symlink("loop", folder.path() / "loop");
+  EXPECT_THAT([&] { write_file(folder.path() / "loop", "x"); }, fails_with("symbolic links"));
+}
+
+TEST(PendingFile, AKilledProcessLeavesOnlyTheOldFile) {
+  const test::Folder folder;
+  const fs::path file = folder.write("file", "old");
+  const int probe = open(folder.path().c_str(), O_TMPFILE | O_WRONLY, 0600);
+  if (probe < 0) GTEST_SKIP() << "this file system has no unnamed files";
+  close(probe);
+  const auto die_before_the_commit = [&] {
+    const PendingFile pending(file, "new");
+    std::raise(SIGKILL);
+  };
+  EXPECT_EXIT(die_before_the_commit(), testing::KilledBySignal(SIGKILL), "");
+  EXPECT_EQ(read_text(file), "old");
+  EXPECT_EQ(files_in(folder), 1);
+}
+
+TEST(PendingFile, AnOverwriteThatFailsPutsTheOldContentsBack) {
+  const test::Folder folder;
+  const fs::path file = folder.write("file", "old");
+  fs::create_hard_link(file, folder.path() / "twin");
+  const auto run_out_of_room_in_the_commit = [&] {
+    const std::string bytes(100'000, 'x');
+    PendingFile pending(file, bytes);
+    const rlimit limit{4096, 4096};
+    std::signal(SIGXFSZ, SIG_IGN);
+    setrlimit(RLIMIT_FSIZE, &limit);
+    try {
+      pending.commit();
+    } catch (const Error&) {
+      std::_Exit(1);
+    }
+  };
+  EXPECT_EXIT(run_out_of_room_in_the_commit(), testing::ExitedWithCode(1), "");
+  EXPECT_EQ(read_text(file), "old");
+}
+
+TEST(Links, OnlyThoseThatLeaveTheFolderAreFound) {
+  const test::Folder outer;
+  const fs::path folder = outer.path() / "fx";
+  for (const char* file : {"secret", "fx/a", "fx/lib/b", "fx2/c", "shared/d"}) outer.write(file, "");
+  for (const auto& [link, target] : {std::pair("fx/near", "lib/b"),
+                                     {"fx/lib/back", "../a"},
+                                     {"fx/lib2", "lib"},
+                                     {"fx/self", "."},
+                                     {"fx/out", "../secret"},
+                                     {"fx/chain", "out"},
+                                     {"fx/up", ".."},
+                                     {"fx/sibling", "../fx2/c"},
+                                     {"fx/nowhere", "../absent"},
+                                     {"alias", "fx"},
+                                     {"shared/near", "d"},
+                                     {"shared/out", "../secret"}}) {
+    fs::create_symlink(target, outer.path() / link);
+  }
+  for (const fs::path& start : {folder, outer.path() / "alias"}) {
+    for (const char* name : {"a", "absent", "near", "lib/back", "lib2/b", "self/a", "../secret", "../shared/near"}) {
+      EXPECT_EQ(link_out_of(start, start / name), "") << start / name;
+    }
+    for (const auto& [name, link] : {std::pair("out", "out"),
+                                     {"chain", "chain"},
+                                     {"up/secret", "up"},
+                                     {"sibling", "sibling"},
+                                     {"nowhere", "nowhere"},
+                                     {"self/../secret", "self"},
+                                     {"../shared/out", "../shared/out"}}) {
+      EXPECT_EQ(link_out_of(start, start / name), start / link);
+    }
+  }
 }
 
 TEST(WriteFile, SaysWhyItCannot) {
