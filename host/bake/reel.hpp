@@ -31,6 +31,8 @@ class Output {
 
   /// All that it will write.
   virtual std::vector<std::filesystem::path> files() const = 0;
+  /// Its JSON file, if that exists and an earlier output of the same name wrote it. Otherwise empty.
+  virtual std::filesystem::path own_json() const { return {}; }
 
   /// Fails now, where it can, and not after the drawing.
   virtual void start() = 0;

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/files.hpp"
+#include "base/pending_file.hpp"
 
 namespace polymote::bake {
 namespace {
@@ -16,6 +17,7 @@ class Sheet final : public Output {
   Sheet(fs::path file, const Reel& reel, const Grid& grid) : file_(std::move(file)), reel_(reel), grid_(grid) {}
 
   std::vector<fs::path> files() const override { return {file_, json_file()}; }
+  fs::path own_json() const override { return describes_sheet(json_file(), file_) ? json_file() : fs::path(); }
 
   void start() override {
     for (const fs::path& file : files()) require_writable(file);
@@ -31,8 +33,11 @@ class Sheet final : public Output {
   }
 
   void finish() override {
-    write_file(file_, render::encode_png(image_));
-    write_file(json_file(), sheet_json(file_, reel_, grid_));
+    const std::string png = render::encode_png(image_);
+    const std::string json = sheet_json(file_, reel_, grid_);
+    PendingFile png_file(file_, png);
+    PendingFile(json_file(), json).commit();
+    png_file.commit();
   }
 
  private:

@@ -23,8 +23,11 @@ struct Grid {
 /// With 0 columns it has about as many as rows, or else the nearest number that fits.
 Grid grid_for(const Reel& reel, uint64_t columns);
 
-/// TexturePacker's "JSON (Array)", with Aseprite's `duration` for each frame.
+/// TexturePacker's "JSON (Array)", with Aseprite's `duration` for each frame, and an animation for Phaser and PixiJS.
 std::string sheet_json(const std::filesystem::path& file, const Reel& reel, const Grid& grid);
+
+/// Whether `json_file` holds the `sheet_json` of a sheet that has the name of `file`.
+bool describes_sheet(const std::filesystem::path& json_file, const std::filesystem::path& file);
 
 /// The grid must fit. The JSON goes beside the PNG.
 std::unique_ptr<Output> sheet(const std::filesystem::path& file, const Reel& reel, const Grid& grid);

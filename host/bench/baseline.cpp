@@ -78,6 +78,10 @@ void compare_with(const Baseline& baseline, const Settings& settings, Report& re
   if (!baseline.processor.empty() && baseline.processor != report.machine.processor) {
     report.warnings.push_back("the baseline is from another processor: " + printable(baseline.processor));
   }
+  if (baseline.port != report.port) {
+    report.warnings.push_back(baseline.port.empty() ? "the baseline was run without a port"
+                                                    : "the baseline was run with --lang " + printable(baseline.port));
+  }
   if (baseline.threads != 0 && baseline.threads != report.threads) {
     report.warnings.push_back(fmt::format("the baseline was run with --threads {}", baseline.threads));
   }

@@ -23,13 +23,15 @@ struct Baseline {
     double spread = 0;
   };
 
-  std::string processor;  // empty if it is not known
-  unsigned threads = 0;   // 0 if it is not known
-  std::vector<Row> rows;  // those that had figures
+  std::string processor;     // empty if it is not known
+  unsigned threads = 0;      // 0 if it is not known
+  std::vector<Row> rows;     // those that had figures
+  bool interpolate = false;  // false too if it does not say
+  std::string port;          // as in Settings
 };
 
 /// Gives a `change` to each row that the baseline has at about the same size, and warns of what spoils the comparison.
-/// The settings tell a row that is lost from one that was not asked for.
+/// Both must have the same `interpolate`. The settings tell a row that is lost from one that was not asked for.
 void compare_with(const Baseline& baseline, const Settings& settings, Report& report);
 
 }  // namespace polymote::bench

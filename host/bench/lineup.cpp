@@ -8,6 +8,8 @@
 namespace polymote::bench {
 namespace {
 
+constexpr double latest_first_birth = 60;  // seconds into the effect
+
 struct Trial {
   bool any_compiled = false;
   bool any_refused = false;
@@ -15,15 +17,34 @@ struct Trial {
   SharedText reason;  // for the first refusal
 };
 
+/// A callback that initialises something on its first call compiles only once a particle has been born.
+bool awaits_first_call(const Scene& scene) {
+  for (const Playing& playing : scene.effects()) {
+    for (size_t i = 0; i < playing.instance.emitter_count(); ++i) {
+      if (playing.instance.emitter(i, Detail::counts).born > 0) continue;
+      for (const CallbackStatus& callback : timed_callbacks(playing.instance, i)) {
+        if (callback.reason) return true;
+      }
+    }
+  }
+  return false;
+}
+
 /// Some scripts compile at first, and go back to the interpreter when that proves slower. So it takes some steps.
 Trial conduct_trial(Player& player, double density) {
   player.start({density}, {});
-  for (const double end = now() + 0.5; player.scene().steps() < longest_stretch && now() < end;) player.step();
+  const double give_up = now() + 2;
+  while (awaits_first_call(player.scene()) && player.scene().time() < latest_first_birth && now() < give_up)
+    player.step();
+  const uint64_t last = player.scene().steps() + longest_stretch;
+  const double end = now() + 0.5;
+  do {
+    player.step();
+  } while (player.scene().steps() < last && now() < end);
   Trial trial{.jit = backends::jit_available()};
   for (const Playing& playing : player.scene().effects()) {
     for (size_t i = 0; i < playing.instance.emitter_count(); ++i) {
-      for (const CallbackStatus& callback : playing.instance.callbacks(i)) {
-        if (callback.name != "init" && callback.name != "update") continue;
+      for (const CallbackStatus& callback : timed_callbacks(playing.instance, i)) {
         trial.any_compiled |= callback.tier == Tier::vector || callback.tier == Tier::jit;
         if (!callback.reason || std::exchange(trial.any_refused, true)) continue;
         trial.reason = fmt::format("{} stays interpreted: {}: {}", callback.name, to_string(callback.reason->where),

@@ -23,8 +23,10 @@ struct Field {
   const Subject& subject;
   std::vector<Contender> contenders;
 
-  /// Those that can stand for the subject: as it is written, unless only another language compiles.
+  /// Those that can stand for the subject: as it is written, unless only another language compiles. A port never
+  /// stands for its original.
   std::vector<const Version*> references() const {
+    if (subject.port) return {&contenders.front().version};
     std::vector<const Version*> versions;
     for (const bool compiles : {true, false}) {
       for (const Contender& one : contenders) {
@@ -44,9 +46,9 @@ struct Field {
 Field gather(const Subject& subject, std::span<const Language> languages, const Settings& settings,
              const DiagnosticSink& report) {
   Field field{subject};
-  for (Version& version : versions_of(subject.scene, languages, report)) {
-    // The one that is written stays, to be refused with the reason.
-    if (version.trusted && !settings.allow_trusted && !field.contenders.empty()) {
+  for (Version& version : versions_of(subject, languages, report)) {
+    // The one that is written stays, to be refused with the reason, and so does a port.
+    if (version.trusted && !settings.allow_trusted && !field.contenders.empty() && !subject.port) {
       report({Severity::note, {}, fmt::format("{} is left out by --no-trusted", printable(version.language))});
     } else {
       field.contenders.push_back(try_out(std::move(version), settings));
@@ -152,6 +154,8 @@ Report measure(std::span<const Subject> subjects, std::span<const Language> lang
 
   const std::vector<uint64_t> sizes = settings.sizes.empty() ? std::vector<uint64_t>{0} : settings.sizes;
   Report result{this_machine(languages), today(), Threads(settings.threads).count()};
+  result.interpolate = settings.playing.keep_history;
+  result.port = settings.port;
   for (size_t i = 0; i < fields.size(); ++i) {
     for (size_t j = 0; j < sizes.size() && (j == 0 || !result.groups.back().objects); ++j) {
       const auto within = [&](std::string_view doing, double share) {

@@ -1,5 +1,7 @@
 #include "bench/player.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
@@ -7,6 +9,12 @@
 #include "particles/gpu.hpp"
 
 namespace polymote::bench {
+
+std::vector<CallbackStatus> timed_callbacks(Instance& instance, size_t emitter) {
+  std::vector<CallbackStatus> callbacks = instance.callbacks(emitter);
+  std::erase_if(callbacks, [](const CallbackStatus& one) { return one.name != "init" && one.name != "update"; });
+  return callbacks;
+}
 
 Player::Player(const Version& version, const Settings& settings)
     : version_(version), settings_(settings), runtime_(context_.offered_to(runtime_options())) {}
@@ -47,6 +55,8 @@ void Player::start(Size size, Mode mode) {
   size_ = size;
   mode_ = mode;
   scene_.reset();
+  // A script that fills a table on its first call compiles only after that call. The GPU has no interpreter to make it.
+  runtime_.options.strict_tiers = mode.tier == Tier::gpu;
   scene_ = std::make_unique<Scene>(runtime_, scene_for(version_, size_, mode_.precision), scene_options());
   rethrow();
 }
@@ -63,6 +73,21 @@ void Player::change_to(Mode mode) {
 
 void Player::compile_ahead() {
   for (const Playing& playing : scene_->effects()) playing.instance.compile_ahead();
+}
+
+void Player::require_compiled() const {
+  if (mode_.tier == Tier::automatic) return;
+  for (const Playing& playing : scene_->effects()) {
+    for (size_t i = 0; i < playing.instance.emitter_count(); ++i) {
+      // A callback that has not had its first call costs nothing yet.
+      if (playing.instance.emitter(i, Detail::counts).born == 0) continue;
+      for (const CallbackStatus& callback : timed_callbacks(playing.instance, i)) {
+        if (!callback.reason) continue;
+        throw Error(callback.reason->where, fmt::format("{} cannot run on the {} tier: {}", callback.name,
+                                                        name_of(mode_.tier), callback.reason->why));
+      }
+    }
+  }
 }
 
 void Player::step() {

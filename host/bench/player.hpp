@@ -24,6 +24,9 @@ struct Mode {
   bool operator==(const Mode&) const = default;
 };
 
+/// An emitter's `init` and `update`, which decide the tier of a row.
+std::vector<CallbackStatus> timed_callbacks(Instance& instance, size_t emitter);
+
 /// It may end the process, so it is for a Remote. All that can fail throws Error.
 class Player {
  public:
@@ -35,6 +38,8 @@ class Player {
   /// The particles and the scripts' state carry on.
   void change_to(Mode mode);
   void compile_ahead();
+  /// On a named CPU tier, a callback that does not compile is interpreted. This throws if one is now.
+  void require_compiled() const;
   /// It waits for the GPU.
   void step();
 

@@ -92,6 +92,8 @@ struct Report {
   unsigned threads = 1;
   std::vector<Group> groups;
   std::vector<std::string> warnings;
+  bool interpolate = true;
+  std::string port;  // as in Settings
 };
 
 }  // namespace polymote::bench

@@ -94,6 +94,7 @@ Round Runner::take_turn(double seconds) {
   if (round.count > 4) round.laps.front() = round.laps[--round.count];
   round.cpu_seconds = thread_seconds() - cpu_start;
   round.seconds = now() - start;
+  player_.require_compiled();
   return round;
 }
 

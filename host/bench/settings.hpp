@@ -23,7 +23,8 @@ struct Settings {
 
   unsigned threads = 1;
   double time_limit = RuntimeOptions().time_limit;
-  SceneOptions playing;  // the seed and the keys
+  SceneOptions playing;  // the seed, the keys, and whether it keeps each step's start for interpolation
+  std::string port;      // the choices behind each `Subject::port`, as in "water=python"
 };
 
 /// Is told what is being done, and how much of the work in hand is behind, from 0 to 1.

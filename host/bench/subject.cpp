@@ -51,11 +51,18 @@ void scale_bursts(EmitterDescription& emitter, double density) {
 
 }  // namespace
 
-std::vector<Version> versions_of(const SceneDescription& scene, std::span<const Language> languages,
+std::vector<Version> versions_of(const Subject& subject, std::span<const Language> languages,
                                  const DiagnosticSink& report) {
+  const SceneDescription& scene = subject.scene;
   std::vector<Version> versions{make_version(scene, languages)};
   for (const ScriptUse& script : script_uses(versions.front().scene)) {
     if (!script.file.empty()) require_file(script.file, "script", script.where);
+  }
+  if (subject.port) {
+    if (scripts_of(*subject.port) == scripts_of(scene)) return versions;
+    Version& port = versions.emplace_back(make_version(*subject.port, languages));
+    if (port.language == versions.front().language) port.language += " (port)";
+    return versions;
   }
   for (const Language& language : languages) {
     SceneDescription twin = with_scripts_in(language.extension, scene);

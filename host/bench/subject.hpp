@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -17,6 +18,8 @@ struct Subject {
   SceneDescription scene;
   std::string about;
   size_t copies = 1;  // of each of the scene's objects
+  /// With some scripts swapped by --lang. It is then the only other version.
+  std::optional<SceneDescription> port{};
 };
 
 /// One of the bundled suite. Its file is NAME.toml.
@@ -42,9 +45,9 @@ struct Version {
   bool trusted = false;
 };
 
-/// As it is written, and then in each other language that has all its scripts. One that has only some gets a note.
-/// Throws Error if a script is missing.
-std::vector<Version> versions_of(const SceneDescription& scene, std::span<const Language> languages,
+/// As it is written, and then as its port, or else in each other language that has all its scripts. One that has only
+/// some gets a note. Throws Error if a script is missing.
+std::vector<Version> versions_of(const Subject& subject, std::span<const Language> languages,
                                  const DiagnosticSink& report);
 
 /// Whether a native version has a float32 build, NAME.fast.so, beside a script.

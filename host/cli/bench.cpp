@@ -50,20 +50,20 @@ bench::Subject read_workload(const bench::Workload& workload) {
 }
 
 /// A file of that name wins over a workload, as it does over a bundled effect.
-bench::Subject read_subject(const std::string& argument) {
+bench::Subject read_subject(const std::string& argument, Links links) {
   const auto* const workload = std::ranges::find(bench::suite, argument, &bench::Workload::name);
   std::error_code ignored;
   if (workload != bench::suite.end() && !fs::is_regular_file(argument, ignored)) return read_workload(*workload);
   const fs::path file = find_effect(argument);
-  return {file.stem().string(), read_scene(file)};
+  return {file.stem().string(), read_scene(file, links)};
 }
 
 /// Two files with one name go by their paths, and a file that is named twice counts once.
-std::vector<bench::Subject> read_subjects(const std::vector<std::string>& arguments) {
+std::vector<bench::Subject> read_subjects(const std::vector<std::string>& arguments, Links links) {
   std::vector<bench::Subject> subjects;
   if (arguments.empty()) std::ranges::transform(bench::suite, std::back_inserter(subjects), read_workload);
   for (const std::string& argument : arguments) {
-    bench::Subject subject = read_subject(argument);
+    bench::Subject subject = read_subject(argument, links);
     const auto is_same = [&](const bench::Subject& other) { return other.scene.file == subject.scene.file; };
     if (std::ranges::any_of(subjects, is_same)) continue;
     subjects.push_back(std::move(subject));
@@ -76,19 +76,14 @@ std::vector<bench::Subject> read_subjects(const std::vector<std::string>& argume
   return subjects;
 }
 
-std::vector<std::string> kept_languages(const EffectOptions& options, std::span<const bench::Language> languages) {
+const bench::Language& language_named(const std::string& name, std::span<const bench::Language> languages) {
   std::vector<std::string_view> known;
-  for (const bench::Language& language : languages) known.emplace_back(language.name);
-  std::vector<std::string> kept;
-  for (const auto& [owner, language] : options.languages) {
-    if (!owner.empty()) throw UsageError("--lang: bench takes a language alone; mix languages in the effect file");
-    if (std::ranges::count(known, language) == 0) {
-      throw UsageError(fmt::format("--lang: there is no plugin for '{}'; the languages are {}", printable(language),
-                                   list_of(known)));
-    }
-    kept.push_back(language);
+  for (const bench::Language& language : languages) {
+    if (language.name == name) return language;
+    known.emplace_back(language.name);
   }
-  return kept;
+  throw UsageError(
+      fmt::format("--lang: there is no plugin for '{}'; the languages are {}", printable(name), list_of(known)));
 }
 
 class Bench final : public Command {
@@ -100,6 +95,7 @@ class Bench final : public Command {
         options(),
         {"polymote bench --html report.html    # the bundled suite", "polymote bench sparks.toml --particles 100000",
          "polymote bench fountain --tier jit --particles 1000,10000,100000 --html curve.html",
+         "polymote bench sparks.toml --lang smoke=python",
          "polymote bench sparks.toml --baseline old.json --fail-slower 20"}};
   }
 
@@ -110,10 +106,11 @@ class Bench final : public Command {
     const RuntimeOptions runtime = options_.runtime_options();
     const std::vector<bench::Language> languages = bench::find_languages(runtime.plugin_folders, runtime.report);
     complete_settings(languages);
-    std::vector<bench::Subject> subjects = read_subjects(effects_);
-    for (bench::Subject& subject : subjects) options_.set_params(subject.scene);
+    std::vector<bench::Subject> subjects = read_subjects(effects_, options_.links());
+    for (bench::Subject& subject : subjects) apply_options(subject, languages);
     check_outputs(subjects, languages);
     const auto baseline = baseline_.empty() ? std::nullopt : std::optional(bench::read_baseline(baseline_));
+    const std::string caution = baseline ? follow(*baseline) : "";
 
     bench::Report report = [&] {
       Progress progress;
@@ -121,6 +118,7 @@ class Bench final : public Command {
                             [&](std::string_view doing, double share) { progress.show(doing, share); });
     }();
     if (baseline) compare_with(*baseline, settings_, report);
+    if (!caution.empty()) report.warnings.push_back(caution);
     write(report);
     for (const std::string& warning : report.warnings) runtime.report({Severity::warning, {}, warning});
     conclude(report);
@@ -150,35 +148,60 @@ class Bench final : public Command {
          [this](const std::string& text) { settings_.tier = parse_tier(text); }},
         {"--precision", "WORD", "Only exact or only fast",
          [this](const std::string& text) { settings_.precision = parse_precision(text); }},
-        options_.language_option("LANGUAGE", "Only this language; repeatable"),
+        options_.language_option("[EMITTER=]LANGUAGE",
+                                 "Only this language, or one emitter's port beside the effect as written"),
+        flag_option("--no-interpolate", "Time a game that does not interpolate between steps", no_interpolate_),
         file_option("--csv", "Write the rows as CSV; - or no FILE is standard output", csv_)};
     own.back().implied = std::string("-");
     return options_.for_any_effect_with(std::move(own), "How many threads a row may use (1)");
   }
 
   void complete_settings(std::span<const bench::Language> languages) {
-    settings_.languages = kept_languages(options_, languages);
+    settings_.port = ports_in(options_.languages);
+    for (const LanguageChoice& choice : options_.languages) {
+      const bench::Language& language = language_named(choice.language, languages);
+      if (settings_.port.empty()) settings_.languages.push_back(language.name);
+    }
     settings_.allow_trusted = !options_.no_trusted;
     settings_.threads = std::max(1U, static_cast<unsigned>(options_.threads));
     settings_.time_limit = options_.time_limit;
-    settings_.playing = options_.scene_options();
+    settings_.playing = options_.scene_options(!no_interpolate_);
+  }
+
+  void apply_options(bench::Subject& subject, std::span<const bench::Language> languages) const {
+    options_.set_params(subject.scene);
+    if (settings_.port.empty()) return;
+    choose_languages(subject.port.emplace(subject.scene), options_.languages,
+                     [&](const std::string& name) { return language_named(name, languages).extension; });
+  }
+
+  /// Times with and without interpolation do not compare, so the run does as the baseline did. Gives a warning if that
+  /// changes the run.
+  std::string follow(const bench::Baseline& baseline) {
+    if (baseline.interpolate == settings_.playing.keep_history) return {};
+    if (no_interpolate_) throw UsageError("--no-interpolate: the baseline was timed with interpolation");
+    settings_.playing.keep_history = false;
+    return "the baseline was timed without interpolation, so this run is too; record a new one to time what a game "
+           "pays";
   }
 
   /// Now, and not after a minute of timing.
   void check_outputs(std::span<const bench::Subject> subjects, std::span<const bench::Language> languages) const {
-    std::vector<fs::path> inputs{baseline_};
-    for (const bench::Subject& subject : subjects) {
-      for (const bench::Version& version : versions_of(subject.scene, languages, [](const Diagnostic&) {})) {
-        std::ranges::copy(inputs_of(version.scene, options_.keys), std::back_inserter(inputs));
-      }
-    }
+    std::vector<std::string> extensions;
+    for (const bench::Language& language : languages) extensions.push_back(language.extension);
+    Inputs inputs(options_, std::move(extensions));
+    inputs.add_data(baseline_);
+    for (const bench::Subject& subject : subjects) inputs.add(subject.scene);
     if (html_ == "-" || (!html_.empty() && !csv_.empty() && normal_path(html_) == normal_path(csv_))) {
       throw UsageError("--html needs a file of its own");
     }
     for (const auto& [file, option] : {std::pair(html_, "--html"), std::pair(csv_, "--csv")}) {
       if (file.empty() || file == "-") continue;
-      refuse_to_overwrite(inputs, {&file, 1}, option);
-      if (lower_case(file.extension().string()) == ".toml" || language_of(file, languages) != nullptr) {
+      // An effect's name after --csv is taken for the output, and the suite is timed in its place.
+      const bool is_source =
+          lower_case(file.extension().string()) == ".toml" || language_of(file, languages) != nullptr;
+      if (!is_source || !effects_.empty()) inputs.refuse_to_overwrite({&file, 1}, option);
+      if (is_source) {
         throw UsageError(
             fmt::format("{0}: '{1}' looks like an effect, and would be written over; name effects before {0}", option,
                         printable(file.string())));
@@ -228,6 +251,7 @@ class Bench final : public Command {
   bench::Settings settings_;
   std::vector<std::string> effects_;
   bool json_ = false;
+  bool no_interpolate_ = false;
   fs::path csv_;
   fs::path html_;
   fs::path baseline_;

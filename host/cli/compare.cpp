@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <deque>
 #include <set>
+#include <utility>
 
 #include "cli/difference.hpp"
 #include "cli/effect_options.hpp"
@@ -32,12 +33,15 @@ struct Run {
   Run(Runtime& runtime, const Version& version, SceneOptions options)
       : name(fmt::format("{}, {}, {}", version.name, name_of(version.native ? Tier::native : options.tier),
                          counted(runtime.threads.count(), "thread"))),
+        tier(options.tier),
         scene(runtime, version.description, on_one_tier(std::move(options))) {}
 
   bool step() { return scene.step() && !scene.any_stopped(); }
 
   std::string name;
+  Tier tier;
   Scene scene;
+  bool fell_back = false;  // a callback was interpreted for some time, though the tier is a compiled one
 };
 
 std::vector<CallbackStatus> callbacks_of(const Scene& scene) {
@@ -78,6 +82,7 @@ class Compare final : public Command {
             "Run an effect in every language and on every tier, and name the first difference",
             options_.for_every_tier_with({count_option("--steps", "How many steps to run (120)", steps_, 1)}),
             {"polymote compare fountain --steps 600", "polymote compare sparks.toml --lang lua    # Lua's tiers alone",
+             "polymote compare sparks.toml --lang smoke=python    # one emitter's port, against the effect as written",
              "polymote compare tank --keys drive.keys --steps 600",
              "polymote compare sparks.toml --threads 8    # in place of 1 and 2 threads"}};
   }
@@ -88,7 +93,10 @@ class Compare final : public Command {
     start_runtimes();
     for (const Version& version : find_versions()) {
       for (const Tier tier : find_tiers(version)) {
-        for (Runtime& runtime : runtimes_) runs_.emplace_back(runtime, version, on(tier));
+        for (Runtime& runtime : runtimes_) {
+          fallbacks_.clear();
+          note_fallbacks(runs_.emplace_back(runtime, version, on(tier)), "in the prewarm");
+        }
       }
     }
     for (uint64_t step = 0; step < steps_; ++step) step_and_compare(step);
@@ -108,7 +116,10 @@ class Compare final : public Command {
     show_ = [show = runtime.report, shown = std::make_shared<std::set<std::string>>()](const Diagnostic& diagnostic) {
       if (shown->insert(to_string(diagnostic.where) + diagnostic.message).second) show(diagnostic);
     };
-    runtime.report = without_notes(show_);
+    runtime.report = [this](const Diagnostic& diagnostic) {
+      diagnostic.severity == Severity::note ? fallbacks_.push_back(diagnostic) : show_(diagnostic);
+    };
+    runtime.strict_tiers = false;  // a script that fills a table on its first call compiles only after that call
     runtime.print = [](std::string_view) {};
     runtime.threads = std::max(runtime.threads, 1U);
     runtimes_.emplace_back(runtime);
@@ -125,6 +136,14 @@ class Compare final : public Command {
     show_({Severity::note, std::move(where), std::move(message)});
   }
 
+  void note_fallbacks(Run& run, std::string_view when) {
+    for (const Diagnostic& fallback : std::exchange(fallbacks_, {})) {
+      if (run.tier == Tier::automatic) continue;  // `find_tiers` has given the reason
+      run.fell_back = true;
+      note(fallback.where, fmt::format("{}, {}", when, fallback.message));
+    }
+  }
+
   void note_missing_plugins(const SceneDescription& scene, Plugins& plugins) const {
     for (const auto& [file, reason] : plugins.rejected()) note({file.string()}, "this plugin is left out: " + reason);
     for (const auto& [language, extension] : bundled_languages) {
@@ -135,10 +154,23 @@ class Compare final : public Command {
     }
   }
 
-  /// The effect as written or as --lang has it; without --lang, also in each language that has all its scripts.
+  /// The effect as written, and then with the scripts that --lang has swapped.
+  std::vector<Version> with_original(Version port, Plugins& plugins) const {
+    Version written = make_version(options_.describe_as_written(), plugins);
+    const auto scripts = scripts_of(written.description);
+    if (scripts == scripts_of(port.description)) {
+      note({}, "--lang changes no script, so there is no port to compare");
+      return {std::move(port)};
+    }
+    if (port.name == written.name) port.name += " with " + ports_in(options_.languages);
+    return {std::move(written), std::move(port)};
+  }
+
+  /// Without --lang, the effect as written and in each language that has all its scripts.
   std::vector<Version> find_versions() {
     Plugins& plugins = runtimes_.front().plugins;
     std::vector<Version> versions{make_version(options_.describe(plugins), plugins)};
+    if (!ports_in(options_.languages).empty()) return with_original(std::move(versions.front()), plugins);
     if (!options_.languages.empty()) return versions;
 
     note_missing_plugins(versions.front().description, plugins);
@@ -149,7 +181,8 @@ class Compare final : public Command {
       if (std::all_of(scripts.begin(), scripts.end(), is_missing)) continue;
 
       if (const auto missing = std::find_if(scripts.begin(), scripts.end(), is_missing); missing != scripts.end()) {
-        note({}, fmt::format("{} is left out: there is no {}", plugin.language(), missing->string()));
+        note({}, fmt::format("{0} is left out: there is no {1}; --lang NAME={0} compares a part", plugin.language(),
+                             missing->string()));
       } else if (plugin.trusted() && options_.no_trusted) {
         note({}, fmt::format("{} is left out by --no-trusted", plugin.language()));
       } else {
@@ -159,11 +192,16 @@ class Compare final : public Command {
     return versions;
   }
 
-  /// A step on `auto` shows what compiles. If only part does, `auto` itself is the way to compare that part.
+  /// A trial on `auto` shows what compiles. If only part does, `auto` itself is the way to compare that part.
   std::vector<Tier> find_tiers(const Version& version) {
     if (version.native) return {Tier::automatic};
     Run trial(runtimes_.front(), version, on(Tier::automatic));
     if (!trial.step()) throw AlreadyReported();
+    // A callback that initialises something on its first call compiles after that, whenever its first particle is born.
+    const auto is_refused = [](const CallbackStatus& callback) { return callback.reason.has_value(); };
+    for (uint64_t step = 1; step < steps_ && std::ranges::any_of(callbacks_of(trial.scene), is_refused); ++step) {
+      if (!trial.step()) break;
+    }
 
     bool any_refused = false;
     bool any_compiled = false;
@@ -198,6 +236,7 @@ class Compare final : public Command {
     const Location file{first.scene.description().file.string()};
     for (Run& run : runs_) {
       if (!run.step()) throw Error(file, fmt::format("step {} failed in the run '{}'", step, run.name));
+      note_fallbacks(run, fmt::format("at step {}", step));
       if (const auto difference = first_difference(first.scene, run.scene)) {
         const std::string_view shows =
             difference->in_particle ? "--csv -' shows that step's particles" : "--json' shows that step";
@@ -231,13 +270,15 @@ class Compare final : public Command {
     if (events_ > 0) compared += ", " + counted(events_, "event");
     std::string text =
         fmt::format("{} runs are identical over {} ({} each):\n", runs_.size(), counted(steps_, "step"), compared);
-    for (const Run& run : runs_) text += fmt::format("  {}\n", run.name);
+    for (const Run& run : runs_)
+      text += fmt::format("  {}{}\n", run.name, run.fell_back ? " (interpreted in part)" : "");
     write_output(text);
   }
 
   EffectOptions options_;
   uint64_t steps_ = 120;
   SceneOptions playing_;
+  std::vector<Diagnostic> fallbacks_;  // the notes of the run in hand, which say that a callback stays interpreted
   uint64_t particle_updates_ = 0;
   uint64_t object_updates_ = 0;
   uint64_t events_ = 0;

@@ -10,7 +10,6 @@
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "cli/installation.hpp"
-#include "particles/script.hpp"
 #include "scene/key_file.hpp"
 #include "scene/names.hpp"
 #include "scene/read_scene.hpp"
@@ -22,26 +21,10 @@ namespace fs = std::filesystem;
 
 constexpr uint64_t max_threads = 1024;
 
-void add_once(std::vector<std::string_view>& names, std::string_view name) {
-  if (std::find(names.begin(), names.end(), name) == names.end()) names.push_back(name);
-}
-
-std::string_view kind_of(const SceneDescription& scene) { return scene.lone_effect ? "effect" : "scene"; }
-
 /// The main thread is still inside the script, so nothing may be unwound or destroyed.
 [[noreturn]] void give_up(const Diagnostic& diagnostic) {
   std::fputs(to_string(diagnostic).c_str(), stderr);
   std::_Exit(EXIT_FAILURE);
-}
-
-LanguageChoice parse_language(const std::string& text) {
-  // An emitter's name may hold '=', and a language's does not.
-  const size_t equals = text.rfind('=');
-  if (text.empty() || equals == 0 || equals == text.size() - 1) {
-    throw UsageError(fmt::format("'{}' is neither LANGUAGE nor EMITTER=LANGUAGE", printable(text)));
-  }
-  if (equals == std::string::npos) return {"", lower_case(text)};
-  return {text.substr(0, equals), lower_case(text.substr(equals + 1))};
 }
 
 ParamChoice parse_param(const std::string& text) {
@@ -59,52 +42,12 @@ const Plugin& plugin_for(const std::string& language, Plugins& plugins) {
   throw UsageError("--lang: " + message);
 }
 
-void require_script_of(const std::string& owner, SceneDescription& scene) {
-  std::vector<std::string_view> owners;
-  for (const ScriptUse& script : script_uses(scene)) {
-    if (script.owner == owner && !script.file.empty()) return;
-    add_once(owners, script.owner);
-  }
-  const std::string_view role = scene.lone_effect ? "emitter" : "object or emitter";
-  if (std::find(owners.begin(), owners.end(), owner) != owners.end()) {
-    throw UsageError(fmt::format("--lang: the {} '{}' has no script", role, owner));
-  }
-  throw UsageError(fmt::format("--lang: the {} has {}", kind_of(scene), none_among(owners, owner, role)));
-}
-
-void swap_script(const ScriptUse& script, const Plugin& plugin) {
-  const fs::path written = std::exchange(script.file, script_in(plugin.file_extension(), script.file));
-  if (script.file == written) return;
-  try {
-    require_file(script.file, "script", script.where);
-  } catch (const Error& error) {
-    Diagnostic missing = error.diagnostic();
-    missing.stack =
-        fmt::format("--lang {} asks for it in place of '{}'.", plugin.language(), written.filename().string());
-    throw Error(missing);
-  }
-}
-
-void choose_languages(SceneDescription& scene, std::vector<LanguageChoice> choices, Plugins& plugins) {
-  for (const auto& [owner, language] : choices) {
-    plugin_for(language, plugins);
-    if (!owner.empty()) require_script_of(owner, scene);
-  }
-  // A choice for one script wins over a choice for all, in whichever order they were given.
-  std::stable_partition(choices.begin(), choices.end(), [](const auto& choice) { return choice.owner.empty(); });
-  for (const ScriptUse& script : script_uses(scene)) {
-    const auto applies = [&](const auto& choice) { return choice.owner.empty() || choice.owner == script.owner; };
-    const auto choice = std::find_if(choices.rbegin(), choices.rend(), applies);
-    if (!script.file.empty() && choice != choices.rend()) swap_script(script, plugin_for(choice->language, plugins));
-  }
-}
-
 /// In every effect that has it.
 void set_param(SceneDescription& scene, const std::string& name, double value) {
   std::vector<std::string_view> names;
   for (EffectDescription& effect : scene.effects) {
     for (Param& param : effect.params) {
-      add_once(names, param.name);
+      if (std::ranges::count(names, param.name) == 0) names.emplace_back(param.name);
       if (param.name != name) continue;
       if (value < param.min || value > param.max) {
         throw UsageError(fmt::format("--set: '{}' must be from {} to {}, not {}", name, param.min, param.max, value));
@@ -185,7 +128,8 @@ std::vector<Option> EffectOptions::for_any_effect_with(std::vector<Option> own, 
   own.push_back(plugin_path_option(plugin_paths));
   own.push_back({"--time-limit", "S", "Seconds that one call of a script may take (2)",
                  [this](const std::string& text) { time_limit = parse_time_limit(text); }});
-  own.push_back(flag_option("--no-trusted", "Refuse Python and native code", no_trusted));
+  own.push_back(
+      flag_option("--no-trusted", "Refuse Python, native code, and links that lead out of the folder", no_trusted));
   return own;
 }
 
@@ -201,8 +145,15 @@ RuntimeOptions EffectOptions::runtime_options() const {
 }
 
 SceneDescription EffectOptions::describe(Plugins& plugins) const {
-  SceneDescription scene = read_scene(find_effect(effect));
-  choose_languages(scene, languages, plugins);
+  SceneDescription scene = describe_as_written();
+  choose_languages(scene, languages, [&](const std::string& language) {
+    return std::string(plugin_for(language, plugins).file_extension());
+  });
+  return scene;
+}
+
+SceneDescription EffectOptions::describe_as_written() const {
+  SceneDescription scene = read_scene(find_effect(effect), links());
   set_params(scene);
   for (EffectDescription& each : scene.effects) each.precision = precision.value_or(each.precision);
   return scene;
@@ -213,11 +164,15 @@ void EffectOptions::set_params(SceneDescription& scene) const {
 }
 
 SceneOptions EffectOptions::scene_options(bool keep_history) const {
-  return {tier, seed, keep_history, keys.empty() ? std::vector<KeyChange>() : read_key_file(as_saved(keys))};
+  if (keys.empty()) return {tier, seed, keep_history};
+  const fs::path file = as_saved(keys);
+  check_links(links(), file, {file.string()});
+  return {tier, seed, keep_history, read_key_file(file)};
 }
 
-Playback::Playback(const EffectOptions& options, RuntimeOptions runtime_options, bool keep_history)
-    : runtime(context.offered_to(std::move(runtime_options))),
+Playback::Playback(EffectOptions given, RuntimeOptions runtime_options, bool keep_history)
+    : options(std::move(given)),
+      runtime(context.offered_to(std::move(runtime_options))),
       scene(runtime, options.describe(runtime.plugins), options.scene_options(keep_history)) {
   const auto failed = [](const Playing& playing) { return playing.instance.failed(); };
   if (std::ranges::any_of(scene.effects(), failed)) throw AlreadyReported();  // in the prewarm
@@ -228,6 +183,12 @@ void Playback::advance(uint64_t steps) {
     if (!scene.step()) throw AlreadyReported();
   }
   if (!scene.settle()) throw AlreadyReported();
+}
+
+Inputs Playback::inputs() {
+  Inputs found(options, runtime.plugins);
+  found.add(scene);
+  return found;
 }
 
 void Playback::conclude() const {

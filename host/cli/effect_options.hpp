@@ -8,15 +8,12 @@
 #include <vector>
 
 #include "cli/command.hpp"
+#include "cli/inputs.hpp"
+#include "cli/language_choice.hpp"
 #include "render/headless.hpp"
 #include "scene/scene.hpp"
 
 namespace polymote::cli {
-
-struct LanguageChoice {
-  std::string owner;  // an emitter or an object; empty for all
-  std::string language;
-};
 
 struct ParamChoice {
   std::string name;
@@ -37,6 +34,11 @@ struct EffectOptions {
 
   /// Finds and reads the effect or scene, and applies --lang, --set and --precision. Throws Error or UsageError.
   SceneDescription describe(Plugins& plugins) const;
+
+  /// The same without --lang.
+  SceneDescription describe_as_written() const;
+
+  Links links() const { return links_for(!no_trusted); }
 
   /// Applies --set. Throws UsageError.
   void set_params(SceneDescription& scene) const;
@@ -65,9 +67,9 @@ Option plugin_path_option(std::vector<std::filesystem::path>& target);
 
 /// The effect or scene that the options name, loaded and at its start. The constructor throws Error or UsageError.
 struct Playback {
-  explicit Playback(const EffectOptions& options, bool keep_history = false)
-      : Playback(options, options.runtime_options(), keep_history) {}
-  Playback(const EffectOptions& options, RuntimeOptions runtime_options, bool keep_history = false);
+  explicit Playback(const EffectOptions& given, bool keep_history = false)
+      : Playback(given, given.runtime_options(), keep_history) {}
+  Playback(EffectOptions given, RuntimeOptions runtime_options, bool keep_history = false);
 
   /// Throws AlreadyReported if an effect fails.
   void advance(uint64_t steps);
@@ -75,6 +77,10 @@ struct Playback {
   /// Throws AlreadyReported if a behaviour has failed. The other objects went on, so write the results first.
   void conclude() const;
 
+  /// The files that it has read so far, and those that it may read.
+  Inputs inputs();
+
+  EffectOptions options;
   render::LazyContext context;
   Runtime runtime;
   Scene scene;

@@ -120,6 +120,7 @@ ExitStatus run(int argc, char** argv) {
   const auto show = [](const Diagnostic& diagnostic) { std::fputs(to_string(diagnostic).c_str(), stderr); };
   try {
     keep_interrupt();
+    std::signal(SIGXFSZ, SIG_IGN);  // so that a write past the file-size limit fails like any other
     const Commands commands = all_commands();
     if (Command* command = parse(commands, argc, argv)) command->run();
     return success;

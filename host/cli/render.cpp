@@ -6,7 +6,6 @@
 
 #include "cli/effect_options.hpp"
 #include "cli/export_options.hpp"
-#include "cli/inputs.hpp"
 #include "cli/progress.hpp"
 #include "render/scene_renderer.hpp"
 
@@ -54,7 +53,7 @@ class Shoot {
   explicit Shoot(const EffectOptions& options)
       : playback_(options, true), renderer_(scene_to_draw(), playback_.runtime.options.report) {}
 
-  const Playback& playback() const { return playback_; }
+  Playback& playback() { return playback_; }
 
   /// Plays until the effect is well under way, and returns that time.
   double ripen() {
@@ -115,7 +114,10 @@ class Render final : public Command {
     const std::unique_ptr<bake::Output> output = export_.output(reel);
     // Before the simulation, so that a bad texture, a missing driver or a missing ffmpeg is reported at once.
     Shoot shoot(options_);
-    refuse_to_overwrite(inputs_of(shoot.playback().scene.description(), options_.keys), output->files(), "--output");
+    const auto protect_inputs = [&] {
+      shoot.playback().inputs().refuse_to_overwrite(output->files(), "--output", output->own_json());
+    };
+    protect_inputs();
     output->start();
 
     Progress progress;
@@ -127,6 +129,7 @@ class Render final : public Command {
       progress.show(fmt::format("frame {} of {}", index + 1, reel.count),
                     static_cast<double>(index + 1) / static_cast<double>(reel.count));
     }
+    protect_inputs();  // the steps may have loaded more helpers
     output->finish();
     shoot.playback().conclude();
   }

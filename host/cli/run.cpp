@@ -37,6 +37,8 @@ class Run final : public Command {
     // After a failure too, since the keys are the way to repeat it.
     if (!record_.empty()) {
       Scene& scene = viewer.session().scene();
+      inputs_->add(scene);
+      inputs_->refuse_to_overwrite({&record_, 1}, "--record-keys");
       write_file(record_, fmt::format("# {}, with seed {}\n{}", counted(scene.steps(), "step"), options_.seed,
                                       key_file_text(scene.keyboard().history())));
     }
@@ -53,16 +55,19 @@ class Run final : public Command {
     return options;
   }
 
-  live::Session::Loader loader_of(const EffectOptions& options) const {
+  live::Session::Loader loader_of(const EffectOptions& options) {
     return [this, options](Plugins& plugins) {
       SceneDescription scene = options.describe(plugins);
-      if (!record_.empty()) refuse_to_overwrite(inputs_of(scene, options.keys), {&record_, 1}, "--record-keys");
+      if (record_.empty()) return scene;
+      inputs_.emplace(options, plugins).add(scene);
+      inputs_->refuse_to_overwrite({&record_, 1}, "--record-keys");
       return scene;
     };
   }
 
   EffectOptions options_;
   std::filesystem::path record_;
+  std::optional<Inputs> inputs_;  // of the latest effect, if keys are recorded
   uint64_t frames_ = UINT64_MAX;
 };
 

@@ -2,7 +2,6 @@
 #include "base/files.hpp"
 #include "cli/csv.hpp"
 #include "cli/effect_options.hpp"
-#include "cli/inputs.hpp"
 #include "cli/json.hpp"
 #include "cli/summary.hpp"
 
@@ -27,12 +26,15 @@ class Simulate final : public Command {
     if (csv_to_output && json_) throw UsageError("--json and '--csv -' both want standard output; give --csv a file");
 
     Playback playback(options_);
-    if (!csv_to_output)
-      refuse_to_overwrite(inputs_of(playback.scene.description(), options_.keys), {&csv_, 1}, "--csv");
+    const bool csv_to_file = !csv_.empty() && !csv_to_output;
+    if (csv_to_file) playback.inputs().refuse_to_overwrite({&csv_, 1}, "--csv");
     playback.advance(steps_);
     // Made even when it is not shown: it fails if a callback that never ran cannot run on the tier that was asked for.
     const std::string summary = json_ ? scene_json(playback.scene) : summarise(playback.scene);
-    if (!csv_.empty() && !csv_to_output) write_file(csv_, particles_csv(playback.scene));
+    if (csv_to_file) {
+      playback.inputs().refuse_to_overwrite({&csv_, 1}, "--csv");  // the steps may have loaded more helpers
+      write_file(csv_, particles_csv(playback.scene));
+    }
     write_output(csv_to_output ? particles_csv(playback.scene) : summary);
     playback.conclude();
   }

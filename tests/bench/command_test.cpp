@@ -246,6 +246,65 @@ TEST_F(Bench, ABaselineFailsTheRunOnlyWhenAsked) {
   EXPECT_THAT(errors, HasSubstr("this baseline has none of the rows"));
 }
 
+TEST_F(Bench, TimesInterpolationUnlessToldNotTo) {
+  // Interpolation keeps nine more floats for each particle.
+  const std::string line = "e.toml --tier vector --precision exact --particles 500000";
+  const double with = rows_of(line).at("lua vector exact")["peak_bytes"];
+  EXPECT_EQ(report["interpolate"], true);
+  const double without = rows_of(line + " --no-interpolate").at("lua vector exact")["peak_bytes"];
+  EXPECT_EQ(report["interpolate"], false);
+  EXPECT_GT(with - without, 500000 * 18);
+}
+
+TEST_F(Bench, ARunMeasuresWhatItsBaselineDid) {
+  const std::string line = "e.toml --tier vector --precision exact";
+  rows_of(line);
+  folder.write("new.json", report.dump());
+  report.erase("interpolate");
+  folder.write("old.json", report.dump());
+
+  EXPECT_NE(rows_of(line + " --baseline new.json").at("lua vector exact")["change"], nullptr);
+  EXPECT_EQ(report["interpolate"], true);
+  EXPECT_NE(rows_of(line + " --baseline old.json").at("lua vector exact")["change"], nullptr);
+  EXPECT_EQ(report["interpolate"], false);
+  EXPECT_THAT(errors, HasSubstr("the baseline was timed without interpolation, so this run is too"));
+  EXPECT_THAT(refusal_of(line + " --baseline new.json --no-interpolate", 2), HasSubstr("timed with interpolation"));
+}
+
+TEST_F(Bench, TimesAPortBesideTheEffectAsWritten) {
+  folder.write("e.toml",
+               "[[emitter]]\nname = 'a'\nscript = 's.lua'\nbursts = [{ count = 9 }]\nlifetime = 9\n"
+               "[[emitter]]\nname = 'b'\nscript = 't.lua'\nbursts = [{ count = 9 }]\nlifetime = 9");
+  folder.write("t.lua", "function update(p) p.y = 1 end");
+  const std::string line = "e.toml --lang a=brittle --tier interpreted";
+  rows_of(line);
+  EXPECT_THAT(column("language"), ElementsAre("lua", "brittle+lua"));
+  EXPECT_THAT(column("check"), ElementsAre("identical", "identical"));
+  EXPECT_EQ(report["port"], "a=brittle");
+
+  folder.write("s.lua", "function update(p) p.x = p.x + 2 end");
+  rows_of(line, 1);
+  EXPECT_THAT(column("check"), ElementsAre("identical", "different"));
+  EXPECT_THAT(refusal_of("e.toml --lang c=brittle", 2), HasSubstr("no emitter 'c'"));
+}
+
+TEST_F(Bench, ALazyScriptHasCompiledRows) {
+  folder.write("s.lua", "local t function update(p) if not t then t = { 1, 2 } end p.x = t[p.id % 2 + 1] end");
+  folder.write("late.toml", "[[emitter]]\nscript = 's.lua'\nbursts = [{ at = 3, count = 50 }]");
+  for (const std::string file : {"e.toml", "late.toml"}) {
+    EXPECT_EQ(rows_of(file + " --lang lua --tier vector").at("lua vector exact")["check"], "identical");
+  }
+}
+
+TEST_F(Bench, ARowThatStopsCompilingIsNotTimedAsCompiled) {
+  folder.write("late.toml", "prewarm = 4\n[[emitter]]\nscript = 's.lua'\nrate = 100");
+  folder.write("s.lua",
+               "local n = 0\nlocal function count(p) n = n + 1 p.x = n end\nlocal work = function() end\n"
+               "function tick(e) if e.time > 3 then work = count end end\nfunction update(p) work(p) end");
+  const json row = rows_of("late.toml --tier vector --precision exact", 1).at("lua vector exact");
+  EXPECT_THAT(row["error"].get<std::string>(), HasSubstr("update cannot run on the vector tier"));
+}
+
 TEST_F(Bench, WritesEveryFormInOneRun) {
   const test::Outcome outcome = run("e.toml --tier vector --html e.html --csv e.csv");
   EXPECT_THAT(outcome.out, AllOf(HasSubstr("e, 100 particles\n"), HasSubstr("identical")));

@@ -271,6 +271,35 @@ TEST_F(Cli, CompareNamesAPlantedDifference) {
   }
 }
 
+TEST_F(Cli, CompareChecksAPortAgainstTheEffectAsWritten) {
+  folder.write("e.toml", "params.stride = 1\n" + emitter("a", "s.lua") + emitter("b", "t.lua"));
+  folder.write("t.lua", "function update(p) p.y = 1 end");
+  folder.write("scene.toml", "[[object]]\nname = 'cart'\neffects = [{ file = 'e.toml' }]");
+  for (const std::string file : {"e.toml", "scene.toml"}) {
+    folder.write("s.drift", "1");
+    EXPECT_THAT(output_of("compare --steps 5 --lang a=drift " + file),
+                AllOf(HasSubstr("  lua, interpreted"), HasSubstr("  drift+lua, interpreted")));
+    folder.write("s.drift", "2");
+    EXPECT_THAT(failure_of("compare --lang a=drift " + file),
+                AllOf(HasSubstr("field x\n  lua, interpreted, 1 thread: 1\n"), HasSubstr("drift+lua, interpreted")));
+  }
+  EXPECT_THAT(run("compare e.toml --steps 1 --lang a=lua").err, HasSubstr("--lang changes no script"));
+}
+
+TEST_F(Cli, CompareRunsALazyScriptOnTheCompiledTiersAndSaysWhereItCouldNot) {
+  folder.write("s.lua", "local t\nfunction update(p)\n  if not t then t = { 1, 2 } end\n  p.x = t[p.id % 2 + 1]\nend");
+  for (const std::string text : {"[[emitter]]\nrate = 600", "[[emitter]]\nbursts = [{ at = 0.2, count = 3 }]",
+                                 "prewarm = 0.1\n[[emitter]]\nrate = 600"}) {
+    folder.write("lazy.toml", text + "\nscript = 's.lua'");
+    const Outcome outcome = run("compare lazy.toml --steps 20");
+    EXPECT_EQ(outcome.status, 0) << text;
+    EXPECT_THAT(outcome.out, AllOf(HasSubstr("lua, interpreted, 1 thread\n"),
+                                   HasSubstr("lua, vector, 1 thread (interpreted in part)\n")));
+    EXPECT_THAT(outcome.err, AllOf(ContainsRegex("s.lua:3: note: .*, update stays interpreted"),
+                                   Not(HasSubstr("vector and jit are left out"))));
+  }
+}
+
 TEST_F(Cli, CompareSaysWhenItComparedNothing) {
   folder.write("s.lua", stateful);
   folder.write("none.toml", "[[emitter]]");

@@ -164,7 +164,8 @@ TEST_F(Export, ASheetsJsonFindsEachFrame) {
   const auto json = nlohmann::json::parse(bytes("a \"b\".json"));
   EXPECT_EQ(sheet.size, (render::Size{180, 150}));
   EXPECT_EQ(json["meta"], nlohmann::json::parse(R"({"app": "polymote", "image": "a \"b\".png", "format": "RGBA8888",
-      "size": {"w": 180, "h": 150}, "scale": "1", "fps": 30, "columns": 2, "rows": 3, "premultipliedAlpha": false})"));
+      "size": {"w": 180, "h": 150}, "scale": "1", "fps": 30, "columns": 2, "rows": 3, "premultipliedAlpha": false,
+      "frameTags": [{"name": "a \"b\"", "from": 0, "to": 4, "direction": "forward"}]})"));
 
   ASSERT_EQ(json["frames"].size(), 5);
   int number = 30;
@@ -187,6 +188,40 @@ TEST_F(Export, ASheetsJsonFindsEachFrame) {
   EXPECT_EQ(milliseconds, 167);
   EXPECT_EQ(sheet.alpha.front(), 0);
   EXPECT_EQ(sheet.alpha[25 * 180 + 55], 255);
+}
+
+TEST_F(Export, ASheetsAnimationNamesEachFrameAsPhaserAndPixiLookItUp) {
+  bake("--start 1 --seconds 0.1 --size 8x8 --sheet", "fire.png");
+  const auto json = nlohmann::json::parse(bytes("fire.json"));
+  // PixiJS names a frame by its key in `frames`, which in an array is the index.
+  EXPECT_EQ(json["animations"], nlohmann::json::parse(R"({"fire": ["0", "1", "2"]})"));
+
+  // Phaser takes the names from `textures`, and its animation asks for the tag's range as text.
+  std::map<std::string, nlohmann::json> cells;
+  for (const auto& frame : json["textures"][0]["frames"]) cells[frame["filename"]] = frame["frame"];
+  EXPECT_EQ(cells.size(), 6);
+  for (size_t index = 0; index < 3; ++index) {
+    EXPECT_EQ(cells[std::to_string(index)], json["frames"][index]["frame"]);
+    EXPECT_EQ(cells["fire_0003" + std::to_string(index)], json["frames"][index]["frame"]);
+  }
+}
+
+TEST_F(Export, ASheetReplacesOnlyItsOwnJson) {
+  const std::string options = "--seconds 0.1 --size 8x8 --sheet";
+  const std::string nested = R"({"a": )" + std::string(100'000, '[') + std::string(100'000, ']') + R"(, "b": 1})";
+  for (const std::string& other : Words{R"({"my": "data"})", "not JSON", "[]", R"({"frames": [], "meta": 1})", nested,
+                                        R"({"frames": [], "meta": {"app": "another tool", "image": "fire.png"}})",
+                                        R"({"frames": [], "meta": {"app": "polymote", "image": "smoke.png"}})"}) {
+    folder.write("fire.json", other);
+    const Outcome outcome = attempt(options, "fire.png");
+    EXPECT_EQ(outcome.status, 2);
+    EXPECT_THAT(outcome.err, HasSubstr("writing 'fire.json' would destroy a JSON file"));
+    EXPECT_TRUE(bytes("fire.json") == other);
+    EXPECT_FALSE(fs::exists(folder.path() / "fire.png"));
+  }
+  folder.write("fire.json", R"({"frames": [], "meta": {"app": "polymote", "image": "fire.png"}})");
+  for (int run = 0; run < 2; ++run) bake(options, "fire.png");
+  EXPECT_EQ(nlohmann::json::parse(bytes("fire.json"))["frames"].size(), 3);
 }
 
 TEST_F(Export, APremultipliedSheetMatchesTheLivePicture) {

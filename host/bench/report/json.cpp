@@ -86,6 +86,8 @@ std::string as_json(const Report& report) {
                   {"machine", {{"processor", machine.processor}, {"cores", machine.cores}, {"system", machine.system}}},
                   {"runtimes", runtimes},
                   {"threads", report.threads},
+                  {"interpolate", report.interpolate},
+                  {"port", report.port.empty() ? Json() : Json(report.port)},
                   {"warnings", report.warnings},
                   {"rows", rows}};
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
@@ -106,6 +108,8 @@ Baseline read_baseline(const std::filesystem::path& file) {
   if (const auto& threads = member_of(json, "threads"); threads.is_number_unsigned()) {
     baseline.threads = threads.get<unsigned>();
   }
+  baseline.interpolate = member_of(json, "interpolate") == true;
+  if (const auto& port = member_of(json, "port"); port.is_string()) baseline.port = port.get<std::string>();
   for (size_t i = 0; i < rows.size(); ++i) {
     const RowReader read(rows[i], name, i);
     const Baseline::Row row{read.text("effect"),    read.text("language", true), read.text("tier"),

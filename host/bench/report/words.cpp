@@ -141,6 +141,8 @@ std::vector<std::string> circumstances_of(const Report& report) {
   const Machine& machine = report.machine;
   std::string software = "Polymote " + machine.polymote;
   for (const LanguageRuntime& runtime : machine.runtimes) software += ", " + shown(runtime.runtime, 80);
+  software += report.interpolate ? "; with interpolation" : "; without interpolation";
+  if (!report.port.empty()) software += "; the port has " + shown(report.port, 200);
   return {fmt::format("{}, {} of {} cores; {}; {}", shown(machine.processor, 80), report.threads, machine.cores,
                       shown(machine.system, 80), report.date),
           software};
