@@ -34,10 +34,12 @@ endforeach()
 
 # Those of `./dev bench-peers` that are in C++.
 if(POLYMOTE_TESTS)
-  foreach(peer scalar floor)
+  foreach(peer scalar vectorised floor)
     add_executable(polymote_peer_${peer} peers/${peer}.cpp)
     set_target_properties(polymote_peer_${peer} PROPERTIES
       OUTPUT_NAME peer_${peer} RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
   endforeach()
-  target_compile_options(polymote_peer_floor PRIVATE -O3 -mavx2)
+  # Numba, too, compiles for the processor at hand.
+  target_compile_options(polymote_peer_vectorised PRIVATE -O3 -march=native -ffast-math -ffp-contract=fast)
+  target_compile_options(polymote_peer_floor PRIVATE -O3 -march=native)
 endif()

@@ -1,7 +1,5 @@
-// The least that a step can cost: it reads and writes a workload's float32 columns with AVX2, and all but skips the
+// The least that a step can cost: it reads and writes a workload's float32 columns with SIMD, and all but skips the
 // work.
-#include <algorithm>
-
 #include "peer.hpp"
 
 namespace {
@@ -24,12 +22,7 @@ void touch(float* __restrict x, float* __restrict y, float* __restrict z, float*
 }  // namespace
 
 int main(int count, char** arguments) {
-  if (count != 5) return 2;
+  if (count != 5) return Peer::print_version();
   Peer peer(arguments);
-  std::vector<float> values(peer.values.begin(), peer.values.end());
-  const auto column = [&](size_t index) { return values.data() + index * peer.count(); };
-  const auto step = peer.is_bounce ? touch<false> : touch<true>;
-  peer.time([&] { step(column(0), column(1), column(2), column(3), column(4), column(5), peer.count()); });
-  std::copy(values.begin(), values.end(), peer.values.begin());
-  peer.write();
+  peer.time_columns(peer.is_bounce ? touch<false> : touch<true>);
 }

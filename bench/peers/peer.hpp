@@ -18,6 +18,14 @@ class Peer {
     std::ifstream(arguments[3], std::ios::binary).read(bytes(), byte_count());
   }
 
+  static int print_version() {
+#ifndef __clang__
+    std::cout << "GCC ";
+#endif
+    std::cout << __VERSION__ << '\n';
+    return 0;
+  }
+
   size_t count() const { return values.size() / 6; }
 
   template <class Step>
@@ -25,6 +33,16 @@ class Peer {
     const auto before = std::chrono::steady_clock::now();
     for (int i = 0; i < steps_; ++i) step();
     std::cout << std::chrono::nanoseconds(std::chrono::steady_clock::now() - before).count() << '\n';
+  }
+
+  /// Times a function of six float32 columns and their length, and writes the result.
+  template <class Step>
+  void time_columns(Step step) {
+    std::vector<float> floats(values.begin(), values.end());
+    const auto column = [&](size_t index) { return floats.data() + index * count(); };
+    time([&] { step(column(0), column(1), column(2), column(3), column(4), column(5), count()); });
+    values.assign(floats.begin(), floats.end());
+    write();
   }
 
   void write() { std::ofstream(end_, std::ios::binary).write(bytes(), byte_count()); }

@@ -1,4 +1,5 @@
 """Times Polymote and what a user might pick instead, by turns, on bounce and swirl. `./dev bench-peers` runs it.
+It prints the tables of docs/performance.md.
 
 A peer is a program with the arguments WORKLOAD STEPS START END. START holds the columns x, y, z, vx, vy and vz one
 after another, as float64. It takes the steps, writes END in the same form, and prints the nanoseconds that they took.
@@ -6,17 +7,18 @@ after another, as float64. It takes the steps, writes END in the same form, and 
 import argparse
 import json
 import os
-import statistics
 import subprocess
 import sys
 import tempfile
+from importlib.metadata import version
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 import chart
+import tables
 
 HERE = Path(__file__).parent
 WORKLOADS = ("bounce", "swirl")
@@ -25,14 +27,20 @@ STEPS = 120
 # Peers keep their own precision, and a ball that just misses the table's edge ends up far from one that hits it.
 TOLERANCE, CLOSE_SHARE = 0.01, 0.99
 
+# By the options of `polymote bench`, and then by language, tier and precision.
 OURS = {
-    ("lua", "jit", "exact"): "Polymote",
-    ("lua", "jit", "fast"): "Polymote, fast precision",
-    ("lua", "interpreted", "exact"): "Polymote, Lua interpreted",
-    ("native", "native", "exact"): "Hand-written AVX2",
-    ("native", "native", "fast"): "Hand-written AVX2, float32",
+    "--tier jit --lang lua --lang native": {
+        ("lua", "jit", "exact"): "Polymote",
+        ("lua", "jit", "fast"): "Polymote, fast precision",
+        ("native", "native", "exact"): "Hand-written AVX2",
+        ("native", "native", "fast"): "Hand-written AVX2, float32",
+    },
+    "--tier jit --lang lua --no-interpolate": {
+        ("lua", "jit", "exact"): "Polymote, no interpolation",
+        ("lua", "jit", "fast"): "Polymote, fast, no interpolation",
+    },
+    "--tier interpreted --lang lua": {("lua", "interpreted", "exact"): "Polymote, Lua interpreted"},
 }
-TARGETS = {("bounce", "LuaJIT"): 8, ("bounce", "Numba"): 5, ("swirl", "LuaJIT"): 4, ("swirl", "Numba"): 4}
 
 
 class Peer(NamedTuple):
@@ -50,11 +58,12 @@ class Task(NamedTuple):
 def peers(build: Path) -> list[Peer]:
     return [
         Peer("LuaJIT", ["luajit", HERE / "with_luajit.lua"]),
-        Peer("Numba", [sys.executable, "-B", HERE / "with_numba.py", "plain"]),
-        Peer("Numba, float32 and fastmath", [sys.executable, "-B", HERE / "with_numba.py", "tuned"]),
+        Peer("Numba", [sys.executable, "-B", HERE / "with_numba.py", "float64"]),
+        Peer("Numba, float32 and fastmath", [sys.executable, "-B", HERE / "with_numba.py", "float32"]),
         Peer("NumPy", [sys.executable, "-B", HERE / "with_numpy.py", "float64"]),
         Peer("NumPy, float32", [sys.executable, "-B", HERE / "with_numpy.py", "float32"]),
-        Peer("C++, scalar", [build / "tests/bin/peer_scalar"]),
+        Peer("C++, scalar, float32", [build / "tests/bin/peer_scalar"]),
+        Peer("C++, vectorised, float32", [build / "tests/bin/peer_vectorised"]),
         Peer("LÖVE, built-in forces only", ["love", HERE / "love"], checked=False),
         Peer("Memory bandwidth", [build / "tests/bin/peer_floor"], checked=False),
     ]
@@ -92,55 +101,75 @@ def time_peer(peer: Peer, task: Task) -> float:
     return nanoseconds / (STEPS - 1) / task.expected.shape[1]
 
 
-def time_ours(build: Path, workload: str) -> dict[str, float]:
-    text = output_of(build / "bin/polymote", "bench", workload, "--lang", "lua", "--lang", "native", "--seconds", "0.2",
-                     "--json")
-    rows = {(row["language"], row["tier"], row["precision"]): row for row in json.loads(text)["rows"]}
-    return {name: rows[key]["ns_per_particle"] for key, name in OURS.items()}
+def bench(build: Path, seconds: float, *arguments: str) -> dict[str, Any]:
+    report: dict[str, Any] = json.loads(
+        output_of(build / "bin/polymote", "bench", *arguments, "--seconds", str(seconds), "--json"))
+    for warning in report["warnings"]:
+        print(f"warning: {warning}", file=sys.stderr)
+    return report
 
 
-def race(build: Path, rounds: int) -> dict[str, dict[str, list[float]]]:
-    times: dict[str, dict[str, list[float]]] = {workload: {} for workload in WORKLOADS}
+def time_ours(build: Path, workload: str, seconds: float) -> dict[str, float]:
+    times: dict[str, float] = {}
+    for options, names in OURS.items():
+        rows = tables.by_row(bench(build, seconds, workload, *options.split()))
+        times |= {name: rows[(workload, *key)] for key, name in names.items()}
+    return times
+
+
+def race(build: Path, rounds: int, seconds: float) -> tables.Times:
+    times: tables.Times = {workload: {} for workload in WORKLOADS}
     with tempfile.TemporaryDirectory() as folder:
         os.environ.update(NUMBA_CACHE_DIR=folder, XDG_DATA_HOME=folder)
         tasks = [prepare(build, workload, Path(folder)) for workload in WORKLOADS]
         for number in range(rounds):
             print(f"round {number + 1} of {rounds}", file=sys.stderr)
             for task in tasks:
-                turn = time_ours(build, task.workload) | {peer.name: time_peer(peer, task) for peer in peers(build)}
+                turn = time_ours(build, task.workload, seconds)
+                turn |= {peer.name: time_peer(peer, task) for peer in peers(build)}
                 for name, time in turn.items():
                     times[task.workload].setdefault(name, []).append(time)
     return times
 
 
-def digits(number: float) -> str:
-    return f"{number:,.0f}" if number >= 100 else f"{number:.1f}" if number >= 10 else f"{number:.2f}"
+def versions(build: Path) -> str:
+    def name_and_number(*command: str | Path) -> str:
+        return " ".join(output_of(*command).split()[:2])
+
+    return ", ".join((f"Numba {version('numba')}", f"NumPy {np.__version__}", f"Python {sys.version.split()[0]}",
+                      name_and_number("luajit", "-v"), name_and_number("love", "--version"),
+                      output_of(build / "tests/bin/peer_scalar").strip()))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="./dev bench-peers", description="Time Polymote beside its peers.")
     parser.add_argument("--build", type=Path, required=True, help=argparse.SUPPRESS)
     parser.add_argument("--rounds", type=int, default=5, choices=range(1, 101), metavar="N", help="of each (5)")
+    parser.add_argument("--seconds", type=float, default=0.2, metavar="S", help="for each of Polymote's rows (0.2)")
     parser.add_argument("--svg", type=Path, metavar="FILE", help="write a chart")
     arguments = parser.parse_args()
+    # These hold NumPy to an older processor's code.
+    for name in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):
+        os.environ.pop(name, None)
 
-    times = race(arguments.build, arguments.rounds)
-    medians = {workload: {name: statistics.median(own) for name, own in times[workload].items()} for workload in times}
-    print("Nanoseconds a particle: the median, (the least to the most), and the median over Polymote's.\n")
-    print("| |" + "".join(f" {workload} | | |" for workload in WORKLOADS) + "\n|---|" + "--:|---|--:|" * len(WORKLOADS))
-    for name in sorted(medians["bounce"], key=lambda name: medians["bounce"][name]):
-        cells = [f" {digits(medians[w][name])} | ({digits(min(times[w][name]))} to {digits(max(times[w][name]))}) |"
-                 f" {digits(medians[w][name] / medians[w]['Polymote'])} |" for w in WORKLOADS]
-        print(f"| {name} |{''.join(cells)}")
-    print()
-    for (workload, name), target in TARGETS.items():
-        ratio = medians[workload][name] / medians[workload]["Polymote"]
-        verdict = "met" if ratio >= target else "MISSED"
-        print(f"{workload}: {ratio:.1f} times {name}; the target of {target} is {verdict}")
+    software = versions(arguments.build)
+    times = race(arguments.build, arguments.rounds, arguments.seconds)
+    print(f"Beside other tools, in nanoseconds a particle: {software}\n\n{tables.peers(times)}\n", flush=True)
+
+    print("languages and tiers", file=sys.stderr)
+    suite = bench(arguments.build, arguments.seconds)
+    print(f"Languages and tiers, in nanoseconds a particle: {', '.join(suite['runtimes'].values())}\n")
+    print(f"{tables.languages(suite)}\n\nBehaviours, in microseconds an object\n\n{tables.behaviours(suite)}\n")
+    machine = suite["machine"]
+    print(f"{machine['processor']}, {machine['cores']} cores; {machine['system']}; {suite['date']}")
+
     if arguments.svg:
         others = {peer.name for peer in peers(arguments.build) if not peer.checked}
-        same_work = {w: {name: time for name, time in medians[w].items() if name not in others} for w in WORKLOADS}
-        arguments.svg.write_text(chart.draw(same_work), encoding="utf-8")
+        same_work = {workload: {name: time for name, time in own.items() if name not in others}
+                     for workload, own in tables.medians(times).items()}
+        notes = ("Polymote and the hand-written effects keep each step's start for interpolation, unless stated. "
+                 "The other tools do not.", f"{machine['processor']}; {software}")
+        arguments.svg.write_text(chart.draw(same_work, notes), encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 -- The workloads in LuaJIT, over an FFI array of structs. run.py describes the arguments.
 local ffi = require("ffi")
-local sin, cos, exp, sqrt = math.sin, math.cos, math.exp, math.sqrt
+local sin, cos, exp, sqrt, min, max = math.sin, math.cos, math.exp, math.sqrt, math.min, math.max
 
 local DT = 1 / 60
 local FIELDS = { "x", "y", "z", "vx", "vy", "vz" }
@@ -9,16 +9,15 @@ local steps = {}
 
 function steps.bounce(particles, count)
   local PULL, SPRING, TABLE_HEIGHT, TABLE_RADIUS, GROUND = 9.8, 0.75, 3.4, 2, 0.4
+  local HUGE = 1e30
   for i = 0, count - 1 do
     local p = particles[i]
     local vy = p.vy - PULL * DT
     local x, y, z = p.x + p.vx * DT, p.y + vy * DT, p.z + p.vz * DT
-    if vy < 0 then
-      if x * x + z * z < TABLE_RADIUS * TABLE_RADIUS and y < TABLE_HEIGHT then
-        y, vy = TABLE_HEIGHT + SPRING * (TABLE_HEIGHT - y), -SPRING * vy
-      elseif y < GROUND then
-        y, vy = GROUND + SPRING * (GROUND - y), -SPRING * vy
-      end
+    -- Few particles hit anything in a step, so one merged test is a branch that the processor predicts.
+    local level = max(GROUND, min(TABLE_HEIGHT, (TABLE_RADIUS * TABLE_RADIUS - x * x - z * z) * HUGE))
+    if max(vy, y - level) < 0 then
+      y, vy = level + SPRING * (level - y), -SPRING * vy
     end
     p.x, p.y, p.z, p.vy = x, y, z, vy
   end

@@ -1,6 +1,6 @@
-"""The workloads in Numba: a loop over columns. The first argument is "plain", or "tuned" for all that makes it quick.
+"""The workloads in Numba, as loops that LLVM can vectorise. The first argument is the columns' type.
 
-Tuned, it keeps to float32, may reorder arithmetic, and does not check for division by zero.
+In float32 it may also reorder arithmetic.
 """
 import math
 import sys
@@ -12,9 +12,9 @@ from numba import njit
 import arrays
 from arrays import Column
 
-TUNED = sys.argv[1] == "tuned"
-real: Any = np.float32 if TUNED else np.float64
-compiled = njit(fastmath=True, error_model="numpy") if TUNED else njit
+real: Any = np.dtype(sys.argv[1]).type
+# Python's check for division by zero would keep a loop scalar.
+compiled = njit(error_model="numpy", fastmath=real is np.float32, cache=True)
 
 DT, PULL, SPRING = real(arrays.DT), real(arrays.PULL), real(arrays.SPRING)
 TABLE_HEIGHT, TABLE_RADIUS, GROUND = real(arrays.TABLE_HEIGHT), real(arrays.TABLE_RADIUS), real(arrays.GROUND)
@@ -27,31 +27,50 @@ def bounce(xs: Column, ys: Column, zs: Column, vxs: Column, vys: Column, vzs: Co
     for i in range(len(xs)):
         vy = vys[i] - PULL * DT
         x, y, z = xs[i] + vxs[i] * DT, ys[i] + vy * DT, zs[i] + vzs[i] * DT
-        if vy < 0:
-            if x * x + z * z < TABLE_RADIUS * TABLE_RADIUS and y < TABLE_HEIGHT:
-                y, vy = TABLE_HEIGHT + SPRING * (TABLE_HEIGHT - y), -SPRING * vy
-            elif y < GROUND:
-                y, vy = GROUND + SPRING * (GROUND - y), -SPRING * vy
-        xs[i], ys[i], zs[i], vys[i] = x, y, z, vy
+        level = TABLE_HEIGHT if x * x + z * z < TABLE_RADIUS * TABLE_RADIUS else GROUND
+        hit = (vy < 0) & (y < level)
+        xs[i], zs[i] = x, z
+        ys[i] = level + SPRING * (level - y) if hit else y
+        vys[i] = -SPRING * vy if hit else vy
 
 
 @compiled
-def swirl(xs: Column, ys: Column, zs: Column, vxs: Column, vys: Column, vzs: Column) -> None:
+def fill_arguments(xs: Column, ys: Column, zs: Column, vxs: Column, vys: Column, vzs: Column, out: Column) -> None:
     for i in range(len(xs)):
-        x, y, z, vx, vy, vz = xs[i], ys[i], zs[i], vxs[i], vys[i], vzs[i]
-        push_x = math.sin(real(0.7) * z) + math.cos(real(1.3) * y)
-        push_y = real(-1)
-        push_z = math.sin(real(0.9) * y) + math.cos(real(1.1) * x)
+        out[0, i], out[1, i] = real(0.7) * zs[i], real(0.9) * ys[i]
+    for i in range(len(xs)):
+        out[2, i], out[3, i] = real(1.3) * ys[i], real(1.1) * xs[i]
+    for i in range(len(xs)):
+        out[4, i] = -DRAG * DT * math.sqrt(vxs[i] * vxs[i] + vys[i] * vys[i] + vzs[i] * vzs[i])
+
+
+@compiled
+def move(xs: Column, ys: Column, zs: Column, vxs: Column, vys: Column, vzs: Column,
+         wind_x: Column, wind_z: Column, kept: Column) -> None:
+    for i in range(len(xs)):
+        x, y, z = xs[i], ys[i], zs[i]
+        push_x, push_y, push_z = wind_x[i], real(-1), wind_z[i]
         for well in range(len(WELLS)):
             dx, dy, dz = WELLS[well, 0] - x, WELLS[well, 1] - y, WELLS[well, 2] - z
             strength = WELLS[well, 3] / (dx * dx + dy * dy + dz * dz + SOFTENING)
             push_x += dx * strength
             push_y += dy * strength
             push_z += dz * strength
-        kept = math.exp(-DRAG * DT * math.sqrt(vx * vx + vy * vy + vz * vz))
-        vx, vy, vz = kept * (vx + push_x * DT), kept * (vy + push_y * DT), kept * (vz + push_z * DT)
+        vx = kept[i] * (vxs[i] + push_x * DT)
+        vy = kept[i] * (vys[i] + push_y * DT)
+        vz = kept[i] * (vzs[i] + push_z * DT)
         vxs[i], vys[i], vzs[i] = vx, vy, vz
         xs[i], ys[i], zs[i] = x + vx * DT, y + vy * DT, z + vz * DT
 
 
-arrays.run({"bounce": bounce, "swirl": swirl}, real.__name__)
+def swirl(*columns: Column) -> None:
+    """Numba calls sin, cos and exp for one number at a time, so NumPy's SIMD versions do those."""
+    terms = np.empty((5, len(columns[0])), real)
+    fill_arguments(*columns, terms)
+    sines, cosines, kept = terms[:2], terms[2:4], terms[4]
+    np.sin(sines, out=sines)
+    sines += np.cos(cosines, out=cosines)
+    move(*columns, *sines, np.exp(kept, out=kept))
+
+
+arrays.run({"bounce": bounce, "swirl": swirl}, sys.argv[1])
