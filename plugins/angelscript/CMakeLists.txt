@@ -3,11 +3,12 @@ if(NOT POLYMOTE_WITH_ANGELSCRIPT)
   return()
 endif()
 
-# AngelScript has no CMake or pkg-config file.
+# AngelScript has no CMake or pkg-config file. The plugin has a copy of its own, since it replaces parts of the library
+# and sets the allocator, which a game that also uses AngelScript must not notice.
 find_path(POLYMOTE_AS_INCLUDE_DIR angelscript/scriptarray.h)
-find_library(POLYMOTE_AS_LIBRARY angelscript)
-find_library(POLYMOTE_AS_ADDONS angelscript-addon)
-if(NOT POLYMOTE_AS_INCLUDE_DIR OR NOT POLYMOTE_AS_LIBRARY OR NOT POLYMOTE_AS_ADDONS)
+find_library(POLYMOTE_AS_ARCHIVE libangelscript.a)
+find_library(POLYMOTE_AS_ADDONS_ARCHIVE libangelscript-addon.a)
+if(NOT POLYMOTE_AS_INCLUDE_DIR OR NOT POLYMOTE_AS_ARCHIVE OR NOT POLYMOTE_AS_ADDONS_ARCHIVE)
   message(STATUS "Skipping the AngelScript plugin: install angelscript-dev to build it")
   return()
 endif()
@@ -15,9 +16,15 @@ endif()
 add_library(polymote_angelscript_runtime INTERFACE)
 target_include_directories(polymote_angelscript_runtime SYSTEM INTERFACE ${POLYMOTE_AS_INCLUDE_DIR})
 target_compile_definitions(polymote_angelscript_runtime INTERFACE AS_USE_NAMESPACE)
-target_link_libraries(polymote_angelscript_runtime INTERFACE ${POLYMOTE_AS_ADDONS} ${POLYMOTE_AS_LIBRARY})
+target_link_libraries(polymote_angelscript_runtime INTERFACE ${POLYMOTE_AS_ADDONS_ARCHIVE} ${POLYMOTE_AS_ARCHIVE})
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 polymote_add_plugin(angelscript SOURCES ${sources} CONFORMANCE conformance)
 target_include_directories(polymote_plugin_angelscript PRIVATE .)
 target_link_libraries(polymote_plugin_angelscript PRIVATE polymote_angelscript_runtime)
+foreach(symbol __assert_fail asAllocMem _ZNSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEE6resizeEmc
+    _ZNSo9_M_insertIdEERSoT_ _ZNSo9_M_insertIlEERSoT_ _ZNSo9_M_insertImEERSoT_)
+  target_link_options(polymote_plugin_angelscript PRIVATE LINKER:--wrap=${symbol}) # see replacements.cpp
+endforeach()
+# AngelScript aligns the strings on its stack to four bytes only, and shares inline functions with the plugin.
+target_compile_options(polymote_plugin_angelscript PRIVATE $<$<BOOL:${POLYMOTE_SANITIZE}>:-fno-sanitize=alignment>)

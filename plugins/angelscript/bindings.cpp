@@ -1,6 +1,5 @@
 #include "bindings.hpp"
 
-#include <angelscript/scriptarray.h>
 #include <angelscript/scriptdictionary.h>
 #include <angelscript/scriptstdstring.h>
 
@@ -10,6 +9,9 @@
 #include <cstring>
 #include <polymote/script_engine.hpp>
 #include <string_view>
+
+#include "arrays.hpp"
+#include "strings.hpp"
 
 namespace polymote::angelscript {
 namespace {
@@ -43,11 +45,6 @@ bool is_taken(std::span<const GlobalName> taken, std::string_view name, bool by_
   return std::ranges::any_of(taken, [&](const GlobalName& global) {
     return global.name == name && (by_any_overload || !global.is_function || global.first_parameter_type == "double");
   });
-}
-
-int checked(int status, const std::string& declaration) {
-  if (status < 0) throw ScriptError("AngelScript cannot declare '" + declaration + "'; choose another name");
-  return status;
 }
 
 /// One result is returned, and several follow the parameters as `&out` arguments.
@@ -109,8 +106,9 @@ void Bindings::install(asIScriptEngine& engine, const std::vector<Source>& sourc
   const bool uses_dictionaries = mentions(sources, {"dictionary", "dictionaryValue"});
   const bool splits_strings = mentions(sources, {"split", "join"});
   RegisterStdString(&engine);
-  if (uses_dictionaries || splits_strings || mentions(sources, {"array", "["})) RegisterScriptArray(&engine, true);
-  if (splits_strings) RegisterStdStringUtils(&engine);
+  if (mentions(sources, {"formatFloat"})) register_format_float(engine);
+  if (uses_dictionaries || splits_strings || mentions(sources, {"array", "["})) register_arrays(engine);
+  if (splits_strings) register_split_and_join(engine);
   if (uses_dictionaries) RegisterScriptDictionary(&engine);
 
   const std::vector<GlobalName> taken = global_names(sources);

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <cstring>
 #include <span>
 
 #include "runtime.hpp"
@@ -33,9 +32,7 @@ class Instruction {
  private:
   template <class T>
   T read(size_t byte) const {
-    T value;
-    std::memcpy(&value, reinterpret_cast<const char*>(words_) + byte, sizeof(T));
-    return value;
+    return angelscript::read<T>(reinterpret_cast<const char*>(words_) + byte);
   }
 
   const asDWORD* words_;
@@ -47,6 +44,15 @@ inline std::span<const asDWORD> bytecode_of(asIScriptFunction& function) {
   asUINT length = 0;
   const asDWORD* words = function.GetByteCode(&length);
   return {words, words == nullptr ? 0 : length};
+}
+
+/// The factories of a class, and a constructor that it did not declare, have no line of their own.
+inline bool is_made_up(const asIScriptFunction& function) {
+  const asITypeInfo* made = function.GetEngine()->GetTypeInfoById(function.GetReturnTypeId());
+  for (asUINT i = 0; made != nullptr && i < made->GetFactoryCount(); ++i) {
+    if (made->GetFactoryByIndex(i) == &function) return true;
+  }
+  return file_of(function) == nullptr;
 }
 
 template <class Visit>
@@ -71,6 +77,10 @@ inline Member member_of(const Instruction& instruction) {
     case asBC_LoadVObjR: return {without_handle(instruction.integer(2)), instruction.short_at(1)};
     default: return {};
   }
+}
+
+inline bool is_branch(asEBCInstr op) {
+  return (op >= asBC_JZ && op <= asBC_JNP) || op == asBC_JLowZ || op == asBC_JLowNZ;
 }
 
 /// Whether it changes the value that the register points at.

@@ -73,9 +73,9 @@ CompilerMessages::CompilerMessages(asIScriptEngine& engine) : engine_(engine) {
 CompilerMessages::~CompilerMessages() { engine_.ClearMessageCallback(); }
 
 void CompilerMessages::receive(const asSMessageInfo* message, void* self) {
-  static_cast<CompilerMessages*>(self)->messages_.push_back({message->type,
-                                                             message->section == nullptr ? "" : message->section,
-                                                             static_cast<uint32_t>(message->row), message->message});
+  static_cast<CompilerMessages*>(self)->messages_.push_back(
+      {message->type, message->section == nullptr ? "" : message->section, static_cast<uint32_t>(message->row),
+       static_cast<uint32_t>(message->col), message->message});
 }
 
 void CompilerMessages::report_warnings(pm_context& context) const {
@@ -84,6 +84,12 @@ void CompilerMessages::report_warnings(pm_context& context) const {
       report(context, PM_WARNING, ScriptError(message.text, message.file, message.line));
     }
   }
+}
+
+std::vector<CompilerMessages::Message> CompilerMessages::errors() const {
+  std::vector<Message> found = messages_;
+  std::erase_if(found, [](const Message& message) { return message.type != asMSGTYPE_ERROR; });
+  return found;
 }
 
 ScriptError CompilerMessages::first_error(const std::vector<Source>& sources, const pm_environment& environment) const {
@@ -96,7 +102,11 @@ ScriptError CompilerMessages::first_error(const std::vector<Source>& sources, co
   const auto located = std::find_if(first, messages_.end(), [&](const Message& message) {
     return message.type == asMSGTYPE_ERROR && source_of(message) != sources.end();
   });
-  if (located == messages_.end()) return ScriptError(first->text);
+  if (located == messages_.end()) {
+    // The message before it may say what was being compiled.
+    const bool follows = first != messages_.begin() && source_of(first[-1]) != sources.end();
+    return follows ? ScriptError(first->text, first[-1].file, first[-1].line) : ScriptError(first->text);
+  }
 
   std::string text = first->text;
   for (const pm_record& record : std::span(environment.records, environment.record_count)) {
@@ -153,7 +163,7 @@ ScriptError error_at(const asIScriptFunction& function, const std::string& messa
   // The search for code fails on every line before the declaration.
   int line = 1;
   while (line < max_lines && function.FindNextLineWithCode(line) < 0) ++line;
-  const char* section = function.GetScriptSectionName();
+  const char* section = file_of(function);
   return ScriptError(message, section == nullptr ? "" : section, line < max_lines ? static_cast<uint32_t>(line) : 0);
 }
 

@@ -16,24 +16,26 @@ namespace polymote::angelscript {
 /// Collects an engine's messages for as long as it lives.
 class CompilerMessages {
  public:
+  struct Message {
+    asEMsgType type;
+    std::string file;
+    uint32_t line;
+    uint32_t column;
+    std::string text;
+  };
+
   explicit CompilerMessages(asIScriptEngine& engine);
   CompilerMessages(const CompilerMessages&) = delete;
   CompilerMessages& operator=(const CompilerMessages&) = delete;
   ~CompilerMessages();
 
   void report_warnings(pm_context& context) const;
+  std::vector<Message> errors() const;
 
   /// The first error, with advice where it is about a field.
   ScriptError first_error(const std::vector<Source>& sources, const pm_environment& environment) const;
 
  private:
-  struct Message {
-    asEMsgType type;
-    std::string file;
-    uint32_t line;
-    std::string text;
-  };
-
   static void receive(const asSMessageInfo* message, void* self);
 
   asIScriptEngine& engine_;

@@ -3,11 +3,12 @@
 #include <angelscript/scriptarray.h>
 #include <malloc.h>
 
+#include <algorithm>
 #include <cstdlib>
-#include <new>
 #include <string>
 #include <utility>
 
+#include "compiler_trap.hpp"
 #include "errors.hpp"
 
 namespace polymote::angelscript {
@@ -15,7 +16,7 @@ namespace {
 
 constexpr ptrdiff_t mib = ptrdiff_t{1} << 20U;
 constexpr ptrdiff_t memory_cap = 256 * mib;
-constexpr size_t large_block = 32 * mib;
+constexpr ptrdiff_t stack_cap = mib;
 
 thread_local Guard* charged = nullptr;
 
@@ -26,16 +27,27 @@ std::string memory_complaint() {
 
 }  // namespace
 
-Guard::Charge::Charge(Guard& guard) : before_(std::exchange(charged, &guard)) {}
-Guard::Charge::~Charge() { charged = before_; }
-
-// They add nothing to a block, so they agree with AngelScript's default ones about blocks that are older.
-void Guard::install_allocator() {
-  asSetGlobalMemoryFunctions(allocate, release);
-  CScriptArray::SetMemoryFunctions(allocate_array, asFreeMem);
+Guard::Charge::Charge(Guard& guard)
+    : guard_(guard), before_(charged), thread_(asPushActiveContext(&guard.resting_context_)) {
+  charged = &guard;  // only now, since allocate asks for the thread's data, which the push may have had to allocate
+  guard.stack_start_ = stack_position();
 }
 
-Guard::Guard(asIScriptEngine& engine, pm_context& host) : engine_(engine), host_(host) {
+Guard::Charge::~Charge() {
+  asPopActiveContext(thread_, &guard_.resting_context_);
+  charged = before_;
+}
+
+Guard& Guard::running() { return *charged; }
+
+void Guard::install_allocator() {
+  asSetGlobalMemoryFunctions(allocate, release);
+  CScriptArray::SetMemoryFunctions(allocate_array, release);
+}
+
+Guard::Guard(asIScriptEngine& engine, pm_context& host)
+    : engine_(engine), host_(host), resting_context_(take_context()) {
+  engine.SetEngineProperty(asEP_AUTO_GARBAGE_COLLECT, 0);
   set_interrupt(host, nullptr, nullptr);
   engine.SetContextCallbacks([](asIScriptEngine*, void* self) { return &static_cast<Guard*>(self)->take_context(); },
                              [](asIScriptEngine*, asIScriptContext* context, void* self) {
@@ -48,34 +60,17 @@ Guard::Guard(asIScriptEngine& engine, pm_context& host) : engine_(engine), host_
 // The engine forgets the context callbacks before it shuts down, so the script's objects must go first.
 Guard::~Guard() {
   const bool told = stopped_;
-  if (told) {
-    set_interrupt(host_, nullptr, nullptr);  // its code can run no more
-    unlink_objects();
+  if (told) set_interrupt(host_, nullptr, nullptr);  // its code can run no more
+  {
+    const Charge charge(*this);
+    collector_.finalise_all();
+    for (size_t i = 0; i < contexts_.size(); ++i) contexts_[i]->Unprepare();  // NOLINT(*-loop-convert): it may grow
+    while (engine_.GetModuleCount() > 0) engine_.GetModuleByIndex(0)->Discard();
+    collector_.destroy_all();
   }
-  for (size_t i = 0; i < contexts_.size(); ++i) contexts_[i]->Unprepare();  // NOLINT(*-loop-convert): it may grow
-  while (engine_.GetModuleCount() > 0) engine_.GetModuleByIndex(0)->Discard();
-  engine_.GarbageCollect();
   set_interrupt(host_, nullptr, nullptr);
   engine_.SetContextCallbacks(nullptr, nullptr);
   if (stopped_ && !told) report(host_, PM_ERROR, error());
-}
-
-// The collector takes a pass over all objects for each link of a chain, and a runaway chain has millions.
-void Guard::unlink_objects() {
-  asIScriptContext& context = take_context();
-  void* object = nullptr;
-  asITypeInfo* type = nullptr;
-  for (asUINT i = 0; engine_.GetObjectInGC(i, nullptr, &object, &type) >= 0; ++i) {
-    for (asUINT index = 0; index < type->GetBehaviourCount(); ++index) {
-      asEBehaviours behaviour{};
-      asIScriptFunction* const function = type->GetBehaviourByIndex(index, &behaviour);
-      if (behaviour != asBEHAVE_RELEASEREFS || context.Prepare(function) < 0) continue;
-      context.SetObject(object);
-      context.SetArgAddress(0, &engine_);
-      context.Execute();
-      context.Unprepare();
-    }
-  }
 }
 
 void Guard::start_watch() {
@@ -109,47 +104,75 @@ void Guard::stop() {
 void Guard::arm(asIScriptContext& context) { context.SetLineCallback(asFUNCTION(on_line), this, asCALL_CDECL); }
 
 void Guard::on_line(asIScriptContext* context, void* self) {
-  std::optional<ScriptError>& place = static_cast<Guard*>(self)->stopped_at_;
+  Guard& guard = *static_cast<Guard*>(self);
+  if (guard.make_room(0)) {
+    const std::scoped_lock lock(guard.mutex_);
+    if (!guard.stopped_) return context->ClearLineCallback();
+  }
+  std::optional<ScriptError>& place = guard.stopped_at_;
   if (!place || place->line() == 0) place = error_in(*context, "");
   context->Abort();
 }
 
 ScriptError Guard::error() const {
   const ScriptError place = stopped_at_.value_or(ScriptError(""));
-  return ScriptError(out_of_memory_ ? memory_complaint() : "the script was interrupted", place.file(), place.line(),
+  return ScriptError(complaint_.empty() ? "the script was interrupted" : complaint_, place.file(), place.line(),
                      place.stack());
 }
 
-void Guard::run_out_of_memory() {
-  if (!std::exchange(out_of_memory_, true)) stop();
+void Guard::stop_for(std::string complaint) {
+  complaint_ = std::move(complaint);
+  stop();
 }
 
-// The engine crashes if it is refused, so it gets the block, and the script goes no further.
+bool Guard::make_room(size_t bytes) {
+  const auto needed = [&] { return used_ + static_cast<ptrdiff_t>(bytes); };
+  if (is_stopped() || needed() <= collect_at_) return !is_stopped();
+  if (collector_.is_busy()) {  // the garbage has yet to be freed
+    if (needed() > 2 * memory_cap) stop_for(memory_complaint());
+    return !is_stopped();
+  }
+
+  // Bytes differ between tiers, so they decide when a destructor runs only as a last resort.
+  if (!collector_.has_destructors() || needed() > memory_cap) collector_.collect_all();
+  if (needed() > memory_cap) stop_for(memory_complaint());
+  // Going a little over the cap keeps a script that lives just under it from collecting all the time.
+  const ptrdiff_t ceiling = std::max(memory_cap, collector_.is_empty() ? 0 : needed() + memory_cap / 16);
+  collect_at_ = std::min(2 * std::max<ptrdiff_t>(needed(), 0) + mib / 4, ceiling);
+  return !is_stopped();
+}
+
+bool Guard::check_stack() {
+  if (static_cast<ptrdiff_t>(stack_start_ - stack_position()) > stack_cap && !is_stopped()) {
+    stop_for("objects nest too deep to be copied; look for one that is copied into itself, or hold them by handle");
+  }
+  return !is_stopped();
+}
+
+// The engine crashes if it is refused, and cannot run a destructor here. So it gets the block, and the cap is checked
+// at the script's next call or loop.
 void* Guard::allocate(size_t size) {
+  CompilerTrap::before_allocation();
   void* const block = std::malloc(size);  // NOLINT(*-no-malloc)
+  CompilerTrap::note(block, true);
   if (Guard* const guard = charged) {
     guard->used_ += static_cast<ptrdiff_t>(malloc_usable_size(block));
-    if (guard->used_ > memory_cap) guard->run_out_of_memory();
+    asIScriptContext* const context = guard->used_ > guard->collect_at_ ? asGetActiveContext() : nullptr;
+    if (context != nullptr && context->GetEngine() == &guard->engine_) {
+      const std::scoped_lock lock(guard->mutex_);
+      guard->arm(*context);
+    }
   }
   return block;
 }
 
 // One array may ask for 4 GiB, and would fill them before it could be stopped.
 void* Guard::allocate_array(size_t size) {
-  Guard* const guard = charged;
-  if (size < large_block || guard == nullptr || guard->used_ + static_cast<ptrdiff_t>(size) <= memory_cap) {
-    return asAllocMem(size);
-  }
-  guard->run_out_of_memory();
-  // The constructor that takes a value for the elements is the one caller that does not look for a refusal. An
-  // exception leaks its half-made array, which is a few bytes.
-  asIScriptContext* const context = asGetActiveContext();
-  const asIScriptFunction* caller = context == nullptr ? nullptr : context->GetSystemFunction();
-  if (caller != nullptr && caller->GetParamCount() == 3) throw std::bad_alloc();
-  return nullptr;
+  return size < small_block || running().make_room(size) ? allocate(size) : nullptr;
 }
 
 void Guard::release(void* block) {
+  CompilerTrap::note(block, false);
   if (Guard* const guard = charged) guard->used_ -= static_cast<ptrdiff_t>(malloc_usable_size(block));
   std::free(block);  // NOLINT(*-no-malloc)
 }

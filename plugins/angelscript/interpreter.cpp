@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <string_view>
 
 namespace polymote::angelscript {
 
@@ -13,6 +14,7 @@ Interpreter::Interpreter(Program& program, pm_context& host) : program_(program)
   }
   for (size_t callback = 0; callback < program.callbacks().size(); ++callback) {
     arguments_.push_back(plan_arguments(callback, used));
+    if (std::string_view(program.bindings().environment().callbacks[callback].name) == "tick") tick_ = callback;
   }
 
   for (asUINT i = 0; i < program.module().GetGlobalVarCount(); ++i) {
@@ -59,6 +61,7 @@ void Interpreter::call(const pm_batch& batch) {
   const auto forget = [](Bindings* bindings) { bindings->set_record_store({}); };
   const std::unique_ptr<Bindings, decltype(forget)> during_batch(&program_.bindings(), forget);
 
+  const bool on_every_tier = !tick_ || batch.callback == *tick_;
   const Guard::Charge charge(program_.guard());
   for (size_t row = 0; row < batch.count; ++row) {
     set_row(host_, row);
@@ -66,6 +69,7 @@ void Interpreter::call(const pm_batch& batch) {
     for (asUINT i = 0; i < arguments.size(); ++i) pass(i, arguments[i], batch.arguments[i], row);
 
     program_.execute();
+    program_.guard().collector().end_call(on_every_tier);
 
     store(batch, row);
     for (void** handle : record_handles_) {

@@ -4,6 +4,7 @@
 #include <polymote/plugin_abi.h>
 
 #include <cstdint>
+#include <optional>
 #include <set>
 #include <vector>
 
@@ -41,6 +42,8 @@ class Interpreter {
 
   Program& program_;
   pm_context& host_;
+  // An emitter's script has this callback, which is never compiled. A behaviour has none, and nothing that is compiled.
+  std::optional<size_t> tick_;
   std::vector<std::vector<Argument>> arguments_;  // for each callback
   std::vector<void**> record_handles_;            // global variables that could keep a record past its callback
 };

@@ -1,12 +1,16 @@
 #include "program.hpp"
 
+#include <optional>
 #include <polymote/ext/draft/compile.hpp>
 #include <span>
+#include <stdexcept>
 #include <string_view>
 
 #include "bytecode.hpp"
 #include "draw_order.hpp"
 #include "sources.hpp"
+#include "unset/library.hpp"
+#include "unset/rewriter.hpp"
 
 namespace polymote::angelscript {
 namespace {
@@ -14,6 +18,17 @@ namespace {
 constexpr asPWORD max_call_depth = 10000;
 // Calls that pass through C++, as when an array runs a constructor, use the thread's own stack.
 constexpr asPWORD max_nested_calls = 100;
+
+/// For a C++ exception from an add-on, whose message would otherwise be lost.
+void translate_exception(asIScriptContext* context, void* /*unused*/) {
+  try {
+    throw;
+  } catch (const std::out_of_range&) {
+    context->SetException("Out of range");
+  } catch (const std::exception& exception) {
+    context->SetException(exception.what());
+  }
+}
 
 Owned<asIScriptEngine> new_engine() {
   Owned<asIScriptEngine> engine(asCreateScriptEngine());
@@ -39,10 +54,15 @@ Program::Program(const std::string& path, const pm_environment& environment, pm_
   engine_->SetEngineProperty(asEP_BUILD_WITHOUT_LINE_CUES, 1);
   engine_->SetEngineProperty(asEP_INIT_GLOBAL_VARS_AFTER_BUILD, 0);
   engine_->SetEngineProperty(asEP_MAX_CALL_STACK_SIZE, max_call_depth);
-  engine_->SetEngineProperty(asEP_MAX_NESTED_CALLS, max_nested_calls);
+  engine_->SetEngineProperty(asEP_MAX_NESTED_CALLS, max_nested_calls + 1);  // and the guard's
+
+  engine_->SetTranslateAppExceptionCallback(asFUNCTION(translate_exception), nullptr, asCALL_CDECL);
 
   compile(path, host);
-  list_functions();
+  for (asUINT i = 0; i < module_->GetObjectTypeCount(); ++i) {
+    has_destructors_ = has_destructors_ || has_destructor(*module_->GetObjectTypeByIndex(i));
+  }
+  if (has_destructors_) guard_.collector().expect_destructors();
   for (const pm_callback& callback : std::span(environment.callbacks, environment.callback_count)) {
     callbacks_.push_back(find_callback(callback));
   }
@@ -52,6 +72,7 @@ Program::Program(const std::string& path, const pm_environment& environment, pm_
   guard_.start_watch();
   const Guard::Charge charge(guard_);
   if (module_->ResetGlobalVars(context_) < 0) fail();
+  guard_.collector().end_call(true);
   guard_.check();
 }
 
@@ -63,21 +84,41 @@ void Program::fail() {
 Program::~Program() { bindings_.disconnect(); }
 
 void Program::compile(const std::string& path, pm_context& host) {
-  const CompilerMessages messages(*engine_);
+  std::optional<CompilerMessages> messages(std::in_place, *engine_);
   const std::vector<Source> sources = read_sources(*engine_, host, path);
   bindings_.install(*engine_, sources);
   catches_ = mentions(sources, {"try"});
 
-  module_ = engine_->GetModule("script", asGM_ALWAYS_CREATE);
+  std::vector<std::string> as_written;
   for (const Source& source : sources) {
-    module_->AddScriptSection(source.path.c_str(), source.text.c_str(), source.text.size());
+    as_written.push_back(source.text);
     hash_ = hash_code(source.text, hash_code(source.path, hash_code(std::to_string(hash_))));
+  }
+  if (!build(sources, as_written)) throw messages->first_error(sources, bindings_.environment());
+  messages->report_warnings(host);
+  warn_of_draw_order(sources, bindings_.environment(), host);
+
+  Rewriter rewriter(sources, *module_, functions_);
+  auto texts = rewriter.texts();
+  if (!texts) return;
+  register_rewriting_library(*engine_);
+  while (messages.emplace(*engine_), !build(sources, texts.value_or(as_written))) {
+    if (trap_.has_fired() || !texts) throw messages->first_error(sources, bindings_.environment());
+    texts = rewriter.withdraw(messages->errors()) ? rewriter.texts() : std::nullopt;
+  }
+}
+
+bool Program::build(const std::vector<Source>& sources, const std::vector<std::string>& texts) {
+  functions_.clear();
+  module_ = engine_->GetModule("script", asGM_ALWAYS_CREATE);
+  for (size_t i = 0; i < sources.size(); ++i) {
+    module_->AddScriptSection(sources[i].path.c_str(), texts[i].c_str(), texts[i].size());
   }
   // AngelScript refuses a module that declares nothing, and every callback is optional.
   module_->AddScriptSection("", "void polymote_placeholder() {}");
-  if (module_->Build() < 0) throw messages.first_error(sources, bindings_.environment());
-  messages.report_warnings(host);
-  warn_of_draw_order(sources, bindings_.environment(), host);
+  if (!trap_.build(*module_)) return false;
+  list_functions();
+  return true;
 }
 
 void Program::list_functions() {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "bindings.hpp"
+#include "compiler_trap.hpp"
 #include "errors.hpp"
 #include "guard.hpp"
 #include "runtime.hpp"
@@ -37,6 +38,7 @@ class Program {
   uint64_t hash() const { return hash_; }
   /// Whether it has a `try` anywhere.
   bool catches() const { return catches_; }
+  bool has_destructors() const { return has_destructors_; }
 
   /// Runs what the context has been prepared for. Throws ScriptError.
   void execute() {
@@ -46,10 +48,12 @@ class Program {
  private:
   [[noreturn]] void fail();
   void compile(const std::string& path, pm_context& host);
+  bool build(const std::vector<Source>& sources, const std::vector<std::string>& texts);
   void list_functions();
   asIScriptFunction* find_callback(const pm_callback& callback) const;
   bool accepts(const asIScriptFunction& function, const pm_callback& callback) const;
 
+  CompilerTrap trap_;
   // The engine runs destructors as it shuts down, so what they can reach comes before it.
   Bindings bindings_;
   ExceptionWatch exceptions_;
@@ -61,6 +65,7 @@ class Program {
   std::vector<asIScriptFunction*> functions_;
   uint64_t hash_ = 0;
   bool catches_ = false;
+  bool has_destructors_ = false;
 };
 
 }  // namespace polymote::angelscript

@@ -7,6 +7,7 @@
 #include <span>
 
 #include "literals.hpp"
+#include "strings.hpp"
 
 namespace polymote::angelscript {
 namespace {
@@ -91,14 +92,16 @@ class Reader {
     sources_.push_back(std::move(source));
   }
 
-  static void append(Source& source, const Token& token) {
+  static void append(Source& source, Token token) {
+    token.begin = source.text.size();
     // Straight after a name a literal is a syntax error, which brackets would turn into a call.
     const bool follows_name = !source.tokens.empty() && source.tokens.back().kind == asTC_IDENTIFIER;
     if (token.kind == asTC_VALUE && !follows_name && is_decimal_literal(token.text)) {
       source.text += exact_spelling(token.text);
     } else {
-      source.text += token.text;
+      source.text += token.text == "formatFloat" ? format_float_name : token.text;
     }
+    token.end = source.text.size();
     if (!is_blank(token)) source.tokens.push_back(token);
   }
 

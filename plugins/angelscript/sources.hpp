@@ -16,6 +16,8 @@ struct Token {
   std::string_view text;
   asETokenClass kind = asTC_UNKNOWN;
   uint32_t line = 0;
+  size_t begin = 0;  // these two in its Source's text
+  size_t end = 0;
 };
 
 struct Source {

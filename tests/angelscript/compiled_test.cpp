@@ -160,6 +160,9 @@ const std::vector<Idiom> containers{
     {{"ArrayArguments"},
      "void fill(array<double>& a, double v) { a[0] = v; } void make(array<double> &out a) { a = {3, 4}; }",
      "array<double> a(1), b; fill(a, p.x); make(b); p.r = a[0] + b[1];"},
+    {{"DelegateFirstInABlock"},
+     "funcdef double F(); class C { double m() { return 2; } } C c;",
+     "C@ h = c; if (p.x > 0) { F@ f = F(h.m); p.r = f(); }"},
     {{"ScratchArray"}, "array<double> work(2);", "work[0] = p.x; work[1] = p.y; p.r = work[0] * work[1];"},
     {{"ConstantDictionary"},
      R"(const dictionary TUNING = {{"drag", 0.5}, {"count", 3}}; dictionary live = {{"gain", 1}};
@@ -316,6 +319,7 @@ const std::vector<Refusal> refusals{
      "if (string(d['mode']) == 'a') p.r = 2;",
      2,
      "dictionary"},
+    {{"ComparedFunctions"}, "funcdef void F(); void f() {} F@ a = f, b = f;", "p.r = a is b ? 1 : 2;", 2, "'is'"},
     {{"LookUpThatAddsAKey"}, "dictionary d;", "p.r = d.exists('k') ? 1 : 2;\np.g = double(d['k']);", 2, "dictionary"},
 };
 INSTANTIATE_TEST_SUITE_P(AngelScript, Refusals, testing::ValuesIn(refusals), testing::PrintToStringParamName());

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <cstdlib>
+#include <locale>
 #include <random>
 
 #include "angelscript/scripts.hpp"
@@ -40,6 +41,30 @@ const std::vector<Value> values{
     {{"FieldsAreRoundedAfterIt"},
      "void init(Particle& p, double t) { p.y = 1 + 1e-12; }" + update_with("p.x = p.y > 1 ? 1 : 2;"),
      2},
+    {{"RemoveRangeToTheEnd"},
+     update_with("array<int> a = {1, 2, 3}; a.removeRange(1, uint(-1)); p.x = a.length();"),
+     1},
+    {{"LongIntegersInArrays"},
+     update_with("int64 big = int64(1) << 32; array<int64> a = {big, 1, 0}, b = {0, 1, 0};"
+                 "p.x = a == b ? -1 : a.find(0); a.sortAsc(); p.x += a[2] == big ? 10 : 0;"),
+     12},
+    {{"SortOfManyNumbers"},
+     update_with("array<int> a(300000); for (int i = 0; i < 300000; ++i) a[i] = i; a.sortDesc(); p.x = a[0];"),
+     299999},
+    {{"SortOfObjects"},
+     "class C { int v; int opCmp(const C &in o) const { return v - o.v; } }" +
+         update_with("array<C> a(40); for (int i = 0; i < 40; ++i) a[i].v = i * 7 % 40; a.sortAsc(); a.sortDesc(0, 10);"
+                     "p.x = a[0].v * 100 + a[39].v;"),
+     939},
+    {{"SortWithTiesThatAreLessAndWithNulls"},
+     "class C { int opCmp(const C@ o) const { return -1; } }" +
+         update_with("array<C@> a(500); for (int i = 0; i < 500; i += 2) @a[i] = C(); a.sortAsc(); a.sortDesc();"
+                     "for (int i = 0; i < 500; ++i) p.x += a[i] is null ? 0 : 1;"),
+     250},
+    {{"FormatFloat"},
+     update_with("p.x = formatFloat(1e300).length() + (formatFloat(1.5, '0+', 7, 2) == '+001.50' ? 1000 : 0);"),
+     1301},
+    {{"SplitAndJoin"}, update_with("p.x = join('a, b, , c'.split(', '), '-') == 'a-b--c' ? 1 : 2;"), 1},
     {{"IdHas64Bits"}, update_with("p.x = (p.id + 1) << 40;"), 0x1p40F},
     {{"AttributesAndParams"}, update_with("p.x = p.heat + params.k;"), 1.75F},
     {{"FloatArgument"}, "void update(Particle& p, float dt) { p.x = double(dt) == 1.0 / 60 ? -1.0f : dt; }", 1.0F / 60},
@@ -158,6 +183,19 @@ TEST(Scripts, MayHaveAByteOrderMarkAndAShebang) {
   EXPECT_THAT(playground.values("x"), ElementsAre(2));
 }
 
+TEST(Scripts, WriteNumbersAlikeInEveryLocale) {
+  struct Continental : std::numpunct<char> {
+    char do_decimal_point() const override { return ','; }
+    char do_thousands_sep() const override { return '.'; }
+    std::string do_grouping() const override { return "\3"; }
+  };
+  Playground playground(effect_of(update_with("print(0.5 + ' ' + -1000 + ' ' + uint(2000));")));
+  const std::locale before = std::locale::global(std::locale(std::locale::classic(), new Continental));
+  playground.step();
+  std::locale::global(before);
+  EXPECT_EQ(playground.printed(), "0.5 -1000 2000\n");
+}
+
 TEST(Scripts, MayDeclareNothing) {
   for (const char* script : {"", "// to come\n", "namespace later {}"}) {
     Playground playground(effect_of(script));
@@ -203,6 +241,21 @@ TEST_P(Faults, AreLocated) {
 
 const std::vector<Fault> faults{
     {{"Syntax"}, "\n" + update_with("p.x = 0.1 p.y = 2;"), "main.as:2", "Expected ';'; instead found"},
+    {{"SplitAtNothing"}, "\n" + update_with("'abc'.split('');"), "main.as:2", "not empty"},
+    {{"StringOfNegativeLength"}, "\n" + update_with("string s; s.resize(s.length() - 1);"), "main.as:2", "1 GiB"},
+    {{"InsertionPastAString"}, "\n" + update_with("string s; s.insert(1, 'a');"), "main.as:2", "Out of range"},
+    {{"AssertionInTheCompiler"},
+     "\n\n" + update_with("dictionary d = {{'f', function() {}}};"),
+     "main.as:3",
+     "compiler cannot handle"},
+    {{"AssertionAfterAnError"},
+     "\n" + update_with("p.x = nothing; p.x = null[0]; null.x = 1; null();"),
+     "main.as:2",
+     "'nothing'"},
+    {{"EndlessDefaultArgument"},
+     "int f(int a = f()) { return a; }\n" + update_with("f();"),
+     "main.as:2",
+     "compiler cannot handle"},
     {{"LiteralAfterAName"}, update_with("p.x = sin 0.1;"), "main.as:1", "Expected ';'"},
     {{"MisspeltRead"}, "\n\n" + update_with("p.x = p.szie;"), "main.as:3", "did you mean 'size'?"},
     {{"MisspeltWrite"}, update_with("p.lifetme = 1;"), "main.as:1", "did you mean 'lifetime'?"},

@@ -29,6 +29,8 @@ std::vector<Runaway> greedy() {
       {"angelscript_inside_try", 3, angelscript + "while (true) { try { kept.resize(1 << 30); } catch {} } }"},
       {"angelscript_one_array", 2, "\narray<double> all(400000000);"},
       {"angelscript_filled_array", 2, "void setup(Emitter& e) {\n array<double> all(400000000, 1.0);\n}"},
+      {"angelscript_filled_with_arrays", 3, angelscript + "array<array<uint8>> all(100000, array<uint8>(100000)); }"},
+      {"angelscript_many_strings", 2, "\narray<string> all(30000000);"},
       {"python_chain", 4, python + " chain = None\n while True: chain = (chain, p.x + 1)"},
       {"python_list", 4, python + " all = []\n while True: all.append(bytes(5000))"},
       {"python_one_list", 2, "\nall = [0] * 10**9"},
@@ -39,9 +41,6 @@ class Memory : public testing::TestWithParam<Runaway> {};
 
 TEST_P(Memory, CapGivesAnErrorAtTheLineAndHarmsNoOther) {
   const Runaway& runaway = GetParam();
-#ifdef POLYMOTE_SANITIZE
-  if (runaway.name == "angelscript_filled_array") GTEST_SKIP() << "the add-on leaks the array that it was making";
-#endif
   Kennel kennel;
   const Kennel::Played failed = kennel.play(runaway.file(), runaway.source);
   EXPECT_THAT(kennel.take_faults(), testing::AllOf(StartsWith(runaway.place() + ": error: "), HasSubstr(" MiB ")));
@@ -59,6 +58,14 @@ TEST(MemoryCap, GarbageDoesNotCount) {
   kennel.play("main.as",
               "void setup(Emitter& e) { for (int i = 0; i < 9; ++i) { array<uint8> a; a.reserve(100 << 20); } }");
   kennel.play("main.py", "for _ in range(9): a = bytes(300 << 20)");
+  EXPECT_EQ(kennel.take_faults(), "");
+}
+
+TEST(MemoryCap, AngelScriptsDoNotShareOne) {
+  Kennel kennel;
+  const std::string source = "array<uint8> kept; void setup(Emitter& e) { kept.reserve(200 << 20); }";
+  const Kennel::Played first = kennel.play("main.as", source);
+  const Kennel::Played second = kennel.play("main.as", source);
   EXPECT_EQ(kennel.take_faults(), "");
 }
 

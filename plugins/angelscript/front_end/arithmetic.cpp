@@ -108,7 +108,8 @@ Operand power_of_integers(Writer& w, int type, Operand base, Operand exponent) {
     w.emit(PM_OP_MUL_WRAP, product, {product, base});
   });
   w.bail_unless(w.op(PM_OP_LESS, {w.op(PM_OP_ABS_WRAP, {estimate}), w.number(is_wide(type) ? 0x1p62 : 0x1p30)}));
-  return product;
+  // The host counts on the interpreter to raise after a bail, or to give what the graph gives.
+  return w.op(PM_OP_SELECT, {w.op(PM_OP_LESS, {times, w.integer(0)}), w.integer(0), product});
 }
 
 /// The C library's powf rounds a result whose relative error is under 2^-32 (1 + |ln result|). Where all of that

@@ -16,15 +16,6 @@ bool is_written_in_script(asIScriptFunction& function) {
   return !bytecode_of(function).empty() && !is_factory(function.GetName());
 }
 
-/// The factories of a class, and a constructor that it did not declare, have no line of their own.
-bool is_made_up(const asIScriptFunction& function) {
-  const asITypeInfo* made = function.GetEngine()->GetTypeInfoById(function.GetReturnTypeId());
-  for (asUINT i = 0; made != nullptr && i < made->GetFactoryCount(); ++i) {
-    if (made->GetFactoryByIndex(i) == &function) return true;
-  }
-  return function.GetScriptSectionName() == nullptr;
-}
-
 }  // namespace
 
 pm_term FrontEnd::entry(size_t callback) {
@@ -55,7 +46,7 @@ const pm_graph* FrontEnd::graph(uint64_t code) {
 
 void FrontEnd::lower(asIScriptFunction& function, Graph& graph) {
   if (!lines_) lines_.emplace(index_.engine());
-  const char* file = is_made_up(function) ? "" : function.GetScriptSectionName();
+  const char* file = is_made_up(function) ? "" : file_of(function);
   graph.writer = std::make_unique<Writer>(index_, function.GetName(), file, parameter_count(function));
   const std::vector<Operand> raw_constants = Lowering(*graph.writer, index_, *lines_, function).run();
   graph.view = graph.writer->finish();

@@ -16,18 +16,9 @@ bool is_constructor(const asIScriptFunction& function) {
 
 }  // namespace
 
-bool has_destructor(const asITypeInfo& type) {
-  for (asUINT i = 0; i < type.GetBehaviourCount(); ++i) {
-    asEBehaviours behaviour = asBEHAVE_MAX;
-    type.GetBehaviourByIndex(i, &behaviour);
-    if (behaviour == asBEHAVE_DESTRUCT) return true;
-  }
-  return type.GetBaseType() != nullptr && has_destructor(*type.GetBaseType());
-}
-
 Index::Index(const Program& program)
     : program_(program),
-      string_type_(engine().GetStringFactoryReturnTypeId()),
+      string_type_(string_type_of(engine())),
       dictionary_type_(id_of(engine().GetTypeInfoByName("dictionary"))) {
   asIScriptModule& module = program.module();
   for (asUINT i = 0; i < module.GetObjectTypeCount(); ++i) {
@@ -35,7 +26,6 @@ Index::Index(const Program& program)
     if (type->GetSize() == 0) continue;  // an interface
     type->GetTypeId();                   // ids are handed out on first use, and graphs hold them
     classes_.push_back(type);
-    has_destructors_ = has_destructors_ || has_destructor(*type);
   }
 
   for (asUINT i = 0; i < module.GetGlobalVarCount(); ++i) {

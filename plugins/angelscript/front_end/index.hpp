@@ -61,7 +61,7 @@ class Index {
   /// The classes whose instances a handle of this type can refer to.
   std::vector<asITypeInfo*> classes_within(const asITypeInfo& type) const;
   uint64_t copy_code(const asITypeInfo& type) const;
-  bool has_destructors() const { return has_destructors_; }
+  bool has_destructors() const { return program_.has_destructors(); }
 
   bool is_string(int type) const { return type == string_type_; }
   bool is_dictionary(int type) const { return without_handle(type) == dictionary_type_; }
@@ -80,12 +80,10 @@ class Index {
   std::map<const void*, Global*> by_address_;
   std::map<const void*, Global*> by_object_;
   std::vector<asITypeInfo*> classes_;
-  bool has_destructors_ = false;
   std::set<std::string, std::less<>> assigned_members_;
   std::set<const asITypeInfo*> assigned_arrays_;
 };
 
-bool has_destructor(const asITypeInfo& type);
 /// Arrays are the only templates.
 inline bool is_array(const asITypeInfo* type) { return type != nullptr && (type->GetFlags() & asOBJ_TEMPLATE) != 0; }
 

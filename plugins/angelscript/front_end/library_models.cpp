@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "front_end/model.hpp"
+#include "strings.hpp"
 
 namespace polymote::angelscript {
 namespace {
@@ -48,7 +49,8 @@ Operand compute_builtin(Writer& w, Builtin builtin) {
 
 /// A dictionary's number, converted as the add-on does. It has rules of its own for all else.
 Operand dictionary_number(Writer& w, Operand value, int type) {
-  w.bail_unless(w.op(PM_OP_IS, {value, w.integer(1 << PM_TERM_INTEGER | 1 << PM_TERM_FLOAT)}));
+  const Operand is_number = w.op(PM_OP_IS, {value, w.integer(1 << PM_TERM_INTEGER | 1 << PM_TERM_FLOAT)});
+  w.when(w.negation(is_number), [&] { w.unsupported(unusual_entry); });
   return w.op(type == asTYPEID_DOUBLE ? PM_OP_TO_FLOAT : PM_OP_TO_INTEGER, {value});
 }
 
@@ -64,7 +66,7 @@ Operand dictionary_value(Writer& w, Operand value, Operand type) {
 /// The list holds a 32-bit count, and for each entry a string, a 32-bit type id and the value.
 void make_dictionary_from_list(Writer& w, const asIScriptEngine& engine) {
   constexpr Operand list = 0;
-  const int64_t key_size = engine.GetTypeInfoById(engine.GetStringFactoryReturnTypeId())->GetSize();
+  const int64_t key_size = engine.GetTypeInfoById(string_type_of(engine))->GetSize();
   const Operand dictionary = w.op(PM_OP_NEW, {});
   const Operand offset = w.op(PM_OP_MOVE, {w.integer(sizeof(asUINT))});
   const auto take = [&](int64_t size) {
@@ -88,19 +90,24 @@ void make_dictionary_from_list(Writer& w, const asIScriptEngine& engine) {
   w.give(dictionary);
 }
 
-void write_dictionary_get(Writer& w, Operand found, int type) {
+/// The rewriter has given the call a last argument: the output's old value, or a marker that asks for zero.
+void write_dictionary_get(Writer& w, Operand found, const asIScriptFunction& function) {
   constexpr Operand output = 2;
+  constexpr Operand old_value = 3;
+  if (function.GetParamCount() != 3) throw Unsupported{unusual_entry};
+  const int type = parameter_of(function, 1).type;
   const bool is_number = type == asTYPEID_INT64 || type == asTYPEID_DOUBLE;
   w.when(w.is(found, PM_TERM_NIL), [&] {
-    const Operand wants_boolean = is_number ? w.boolean(false) : w.op(PM_OP_EQUAL, {output, w.integer(asTYPEID_BOOL)});
-    const Operand unset = w.op(PM_OP_SELECT, {wants_boolean, w.boolean(false), is_number ? output : w.nil()});
-    w.give(w.op(PM_OP_PACK, {w.boolean(false), unset}));
+    const auto fail_with = [&](Operand value) { w.give(w.op(PM_OP_PACK, {w.boolean(false), value})); };
+    if (parameter_of(function, 2).type != asTYPEID_BOOL) return fail_with(old_value);
+    if (is_number) return fail_with(w.zero(type));
+    w.unsupported(unusual_entry);
   });
   w.give(w.op(PM_OP_PACK,
               {w.boolean(true), is_number ? dictionary_number(w, found, type) : dictionary_value(w, found, output)}));
 }
 
-bool write_dictionary_method(Writer& w, const asIScriptFunction& function) {
+bool write_dictionary_method(Writer& w, const asIScriptFunction& function, const Index& index) {
   const std::string_view name = function.GetName();
   const auto key = [&] { return w.get(1, Key::text); };
   const auto value = [&] { return w.op(PM_OP_GET_RAW, {self, key()}); };
@@ -113,8 +120,8 @@ bool write_dictionary_method(Writer& w, const asIScriptFunction& function) {
   } else if (name == "exists") {
     w.give(w.negation(w.is(value(), PM_TERM_NIL)));
   } else if (name == "get") {
-    write_dictionary_get(w, value(), parameter_of(function, 1).type);
-  } else if (name == "set") {
+    write_dictionary_get(w, value(), function);
+  } else if (name == "set" && !index.has_destructors()) {  // which the old value may have
     w.set(self, key(), 2, parameter_of(function, 1).type);
     w.give(w.nil());
   } else {
@@ -142,7 +149,7 @@ bool write_string_model(Writer& w, const asIScriptFunction& function, const Inde
   const auto built = [&] { return w.constant(term::opaque("this text is built at run time; use numbers or an enum")); };
   const bool is_method = owner_of(function) == "string";
   if (is_method ? name == "opAdd" || name == "opAdd_r"
-                : name == "formatFloat" || name == "formatInt" || name == "formatUInt") {
+                : name == format_float_name || name == "formatInt" || name == "formatUInt") {
     w.give(w.new_string(built()));
     return true;
   }
@@ -164,9 +171,9 @@ bool write_string_model(Writer& w, const asIScriptFunction& function, const Inde
   return true;
 }
 
-bool write_dictionary_model(Writer& w, const asIScriptFunction& function) {
+bool write_dictionary_model(Writer& w, const asIScriptFunction& function, const Index& index) {
   const std::string_view name = function.GetName();
-  if (owner_of(function) == "dictionary") return write_dictionary_method(w, function);
+  if (owner_of(function) == "dictionary") return write_dictionary_method(w, function, index);
   if (owner_of(function) == "dictionaryValue" && (name == "opConv" || name == "opCast")) {
     w.give(function.GetParamCount() == 0 ? dictionary_number(w, self, function.GetReturnTypeId())
                                          : dictionary_value(w, self, 1));

@@ -51,7 +51,7 @@ uint32_t LineFinder::line_of(asIScriptFunction& function, const Instruction& ins
   registers_->programPointer = nullptr;  // as it was: the function has not started, and has nothing to clean up
 
   // Default arguments, for one, count their lines in a section of their own.
-  const char* own = function.GetScriptSectionName();
+  const char* own = file_of(function);
   return section != nullptr && own != nullptr && std::strcmp(section, own) == 0
              ? static_cast<uint32_t>(std::max(line, 0))
              : 0;

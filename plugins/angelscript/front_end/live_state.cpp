@@ -6,6 +6,7 @@
 #include <bit>
 #include <cstring>
 #include <string>
+#include <type_traits>
 
 #include "front_end/writer.hpp"
 
@@ -29,28 +30,15 @@ bool is_key(const pm_term& key, Key hidden) {
   return key.kind == PM_TERM_SYMBOL && key.as.integer == static_cast<int64_t>(hidden);
 }
 
-// AngelScript aligns members to four bytes only.
-template <class T>
-T read(const void* address) {
-  T value;
-  std::memcpy(&value, address, sizeof(T));
-  return value;
-}
-
 pm_term primitive_at(const void* address, int type, uint32_t flags) {
-  switch (type) {
-    case asTYPEID_BOOL: return term::boolean(read<uint8_t>(address) != 0, flags);
-    case asTYPEID_INT8: return term::integer(read<int8_t>(address), flags);
-    case asTYPEID_INT16: return term::integer(read<int16_t>(address), flags);
-    case asTYPEID_UINT8: return term::integer(read<uint8_t>(address), flags);
-    case asTYPEID_UINT16: return term::integer(read<uint16_t>(address), flags);
-    case asTYPEID_UINT32: return term::integer(read<uint32_t>(address), flags);
-    case asTYPEID_INT64:
-    case asTYPEID_UINT64: return term::integer(read<int64_t>(address), flags);
-    case asTYPEID_FLOAT: return term::number(read<float>(address));
-    case asTYPEID_DOUBLE: return term::number(read<double>(address));
-    default: return term::integer(read<int32_t>(address), flags);
-  }
+  if (type == asTYPEID_BOOL) return term::boolean(read<uint8_t>(address) != 0, flags);
+  return with_number_type(type, [&]<class T>(T) {
+    if constexpr (std::is_integral_v<T>) {
+      return term::integer(static_cast<int64_t>(read<T>(address)), flags);
+    } else {
+      return term::number(read<T>(address));
+    }
+  });
 }
 
 pm_term text_of(const std::string& text) {

@@ -134,10 +134,13 @@ void Lowering::pop_arguments(const Signature& signature, std::vector<Operand>& v
       if (item.kind != Item::Kind::variable) throw Unsupported{unusual_entry};
       outputs.push_back(item);
       values.push_back(Machine::value_of(machine_.pop()));
+    } else if (argument.passing == Passing::any_input) {
+      values.push_back(machine_.load(item));
+      machine_.pop();
     } else if (argument.passing == Passing::output) {
       outputs.push_back(item);
       outputs.back().type = argument.type;
-      values.push_back(writer_.zero(argument.type));  // the interpreter passes whatever its temporary held
+      values.push_back(writer_.zero(argument.type));  // the callee sets it before it looks
     } else {
       values.push_back(machine_.read(machine_.load(item), argument.type));
       if (argument.never_null) machine_.check_not_null(values.back());

@@ -3,18 +3,23 @@
 // A block is lowered once for each state of the machine in which it is entered. So the two pointers of
 // `c ? p.x : p.y` are each read on their own path, and the paths meet only after that.
 #include <algorithm>
+#include <string_view>
 
 #include "front_end/lowering.hpp"
 
 namespace polymote::angelscript {
 namespace {
 
-bool is_branch(asEBCInstr op) { return (op >= asBC_JZ && op <= asBC_JNP) || op == asBC_JLowZ || op == asBC_JLowNZ; }
 bool is_test(asEBCInstr op) { return op >= asBC_TZ && op <= asBC_TNP; }
 
 bool reads_register(asEBCInstr op) {
   return is_branch(op) || is_test(op) || writes_through_register(op) || (op >= asBC_RDR1 && op <= asBC_RDR8) ||
          op == asBC_PshRPtr || op == asBC_CpyRtoV4 || op == asBC_CpyRtoV8;
+}
+
+/// The engine fails an assertion if it is asked for the result of the function that makes delegates.
+bool returns_nothing(const asIScriptFunction& function) {
+  return std::string_view(function.GetName()) != "$dlgte" && function.GetReturnTypeId() == asTYPEID_VOID;
 }
 
 bool replaces_register(asEBCInstr op) {
@@ -126,8 +131,7 @@ bool Lowering::register_is_read(uint32_t position) const {
     if (op == asBC_RET)
       return signature_.result == Signature::Result::value || signature_.result == Signature::Result::place;
     // A string's destructor may run between setting the register and using it.
-    const bool keeps = op == asBC_CALLSYS &&
-                       index_.engine().GetFunctionById(instruction.integer())->GetReturnTypeId() == asTYPEID_VOID;
+    const bool keeps = op == asBC_CALLSYS && returns_nothing(*index_.engine().GetFunctionById(instruction.integer()));
     if (replaces_register(op) && !keeps) return false;
     position = op == asBC_JMP ? instruction.jump_target() : instruction.next();
   }

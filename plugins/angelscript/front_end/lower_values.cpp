@@ -210,7 +210,9 @@ bool Lowering::lower_comparison(const Instruction& instruction) {
       const Operand right = variable(instruction, 1);
       // The host tells objects apart, but not functions or records.
       const Operand alike = writer_.integer(1 << PM_TERM_FUNCTION | 1 << PM_TERM_RECORD);
-      writer_.bail_if(writer_.both(writer_.op(PM_OP_IS, {left, alike}), writer_.op(PM_OP_IS, {right, alike})));
+      writer_.when(writer_.both(writer_.op(PM_OP_IS, {left, alike}), writer_.op(PM_OP_IS, {right, alike})), [&] {
+        writer_.unsupported("'is' between two functions or records cannot be compiled; compare an enum instead");
+      });
       machine_.set_register({Item::Kind::identity, writer_.op(PM_OP_SAME, {left, right})});
       break;
     }

@@ -146,7 +146,7 @@ void write_model(Model& model, const asIScriptFunction& function) {
   } else if (const asITypeInfo* array = array_of(function)) {
     if (!write_array_model(model, function, *array)) throw Unsupported{refusal_of(function)};
   } else if (!write_maths_model(w, function, index.program().bindings()) && !write_string_model(w, function, index) &&
-             !write_dictionary_model(w, function)) {
+             !write_dictionary_model(w, function, index)) {
     throw Unsupported{refusal_of(function)};
   }
 }

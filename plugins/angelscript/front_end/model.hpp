@@ -42,7 +42,7 @@ void write_delegate_model(Writer& writer);
 // The parts of write_model. Each gives false, having written nothing, for a function that it has no model of.
 bool write_array_model(Model& model, const asIScriptFunction& function, const asITypeInfo& array);
 bool write_string_model(Writer& w, const asIScriptFunction& function, const Index& index);
-bool write_dictionary_model(Writer& w, const asIScriptFunction& function);
+bool write_dictionary_model(Writer& w, const asIScriptFunction& function, const Index& index);
 bool write_maths_model(Writer& w, const asIScriptFunction& function, const Bindings& bindings);
 
 /// Whether a library function makes an object, from arguments or from an initialiser list.

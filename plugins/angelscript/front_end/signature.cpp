@@ -15,8 +15,9 @@ Signature::Argument argument_of(Parameter parameter, const asIScriptFunction& fu
   using Passing = Signature::Passing;
   const auto [type, reference] = parameter;
   if (type == any_type) {
-    if (reference != asTM_OUTREF) throw Unsupported{unusual_entry};
-    return {asTYPEID_VOID, Passing::any_output, AS_PTR_SIZE, false};
+    if (reference == asTM_OUTREF) return {asTYPEID_VOID, Passing::any_output, AS_PTR_SIZE, false};
+    if (std::string_view(function.GetName()) != "get") throw Unsupported{unusual_entry};
+    return {asTYPEID_VOID, Passing::any_input, AS_PTR_SIZE, false};
   }
   if (is_object(type)) return {type, Passing::value, AS_PTR_SIZE, reference == asTM_INOUTREF};
   switch (reference) {

@@ -16,8 +16,9 @@ struct Signature {
   enum class Passing : uint8_t {
     value,       // a number, a handle, or an object by value or by reference
     input,       // the address of a number or handle to read
+    any_input,   // the same, and then a type id, which a graph does not take
     output,      // the address of one to write
-    any_output,  // the same, and then a type id, which is the value that a graph takes
+    any_output,  // the same as output, and then a type id, which is the value that a graph takes
   };
   struct Argument {
     int type;

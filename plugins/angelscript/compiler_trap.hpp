@@ -1,0 +1,41 @@
+// Survives the scripts for which AngelScript's compiler fails an assertion, or recurses without end.
+#pragma once
+
+#include <csetjmp>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "runtime.hpp"
+
+namespace polymote::angelscript {
+
+inline uintptr_t stack_position() { return reinterpret_cast<uintptr_t>(__builtin_frame_address(0)); }
+
+/// It jumps out of the compiler, which then cannot free what it was working on. So it notes the blocks that AngelScript
+/// allocates on this thread, and frees those that outlast the engine. It must outlive the engine.
+class CompilerTrap {
+ public:
+  CompilerTrap() = default;
+  CompilerTrap(const CompilerTrap&) = delete;
+  CompilerTrap& operator=(const CompilerTrap&) = delete;
+  ~CompilerTrap();
+
+  /// As the module's Build. If the compiler fails, that is an error among its messages, and the engine must go next.
+  bool build(asIScriptModule& module);
+  bool has_fired() const { return fired_; }
+
+  // For AngelScript's allocator.
+  static void before_allocation();
+  static void note(void* block, bool allocated);
+  /// Returns if no build is running on this thread.
+  static void escape();
+
+ private:
+  std::jmp_buf exit_{};
+  uintptr_t stack_start_ = 0;
+  bool fired_ = false;
+  std::vector<std::pair<void*, bool>> log_;  // each block, and whether it was allocated or freed
+};
+
+}  // namespace polymote::angelscript
