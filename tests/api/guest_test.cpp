@@ -96,6 +96,39 @@ TEST(Guest, AScriptThatCannotBeStoppedIsReportedAndTheProcessLives) {
   EXPECT_TRUE(told);
 }
 
+TEST(Guest, AScriptIsNotBlamedForWaitingForAnotherHostsPython) {
+  // A game's function keeps the interpreter's lock, as a long call into C does.
+  std::atomic<bool> playing = false;
+  std::atomic<bool> held = false;
+  const auto hold = [&](auto, auto) {
+    if (!playing) return;
+    held = true;
+    std::this_thread::sleep_for(std::chrono::milliseconds(900));
+  };
+  Game slow(one_emitter(three_for_ever, "def tick(e, dt): game.hold()", "py"),
+            {.functions = {{"hold", 0, 0, hold}}, .time_limit = 100});
+  ASSERT_TRUE(slow.start()) << slow.log;
+
+  // The quick script waits at the start of its call, or loses the lock in the middle of it.
+  for (const bool in_the_middle : {false, true}) {
+    std::jthread other;
+    const auto start_other = [&] { other = std::jthread([&] { EXPECT_TRUE(slow.run(1)) << slow.log; }); };
+    const auto is_held = [&](auto, std::span<double> results) {
+      if (playing && !other.joinable()) start_other();
+      results[0] = !playing || held ? 1 : 0;
+    };
+    playing = held = false;
+    Game quick(one_emitter(three_for_ever, "def tick(e, dt):\n while not game.is_held(): pass", "py"),
+               {.functions = {{"is_held", 0, 1, is_held}}, .time_limit = 0.4});
+    ASSERT_TRUE(quick.start()) << quick.log;
+    playing = true;
+    if (!in_the_middle) start_other();
+    while (!in_the_middle && !held) std::this_thread::yield();
+    EXPECT_TRUE(quick.run(1)) << quick.log;
+    other.join();
+  }
+}
+
 TEST(Guest, ItTakesNoSignalPrintsNothingAndSurvivesAnExit) {
   const auto handlers = [] {
     std::vector<void (*)(int)> all;

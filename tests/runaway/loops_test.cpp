@@ -80,6 +80,8 @@ std::vector<Runaway> endless() {
       {"python_finaliser_after_stop", 1, python + "class A:\n def __del__(self):\n  while True: pass\na = A()\nspin()"},
       {"python_error_text", 1, python + "class E(Exception): __str__ = spin\nraise E()"},
       {"python_sleeping", 2, "import time\nwhile not print('now'): time.sleep(0.01)"},
+      {"python_own_lock", 3,
+       "import threading\nlock = threading.Lock()\nwhile not print('now'): lock.acquire(timeout=0.1)"},
       {"python_failing_imports", 1,
        "exec('print(\"now\")\\nwhile True:\\n try: import no_such_module\\n except ImportError: pass')"},
       {"python_power", 2, "n = 10\nprint('now') or n ** n ** 9"},
