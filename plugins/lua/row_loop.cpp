@@ -33,18 +33,24 @@ void RowLoop::bind(lua_State* state) {
   }
   push_method<&RowLoop::advance>(state, *this);
   keep_reference(state, advance_);
+  push_method<&RowLoop::stop_if_replaced>(state, *this);
+  keep_reference(state, stop_if_replaced_);
 }
 
-void RowLoop::run(lua_State* state, const pm_batch& batch, bool overloads) {
+size_t RowLoop::run(lua_State* state, const pm_batch& batch, size_t first, bool overloads) {
   luaL_checkstack(state, PM_MAX_VALUES + LUA_MINSTACK, nullptr);
   if (advance_ == LUA_NOREF) bind(state);
   fit(state, overloads);
   batch_ = &batch;
+  first_row_ = next_row_ = first;
+  end_row_ = batch.count;
 
   push_reference(state, loop_);
   lua_insert(state, -2);
   push_reference(state, advance_);
-  lua_pushinteger(state, static_cast<lua_Integer>(batch.count));
+  push_reference(state, stop_if_replaced_);
+  lua_pushglobaltable(state);
+  lua_pushinteger(state, static_cast<lua_Integer>(batch.count - first));
   for (size_t i = 0; i < records_.size(); ++i) {
     if (records_[i]) {
       records_[i]->open(batch.arguments[i]);
@@ -53,18 +59,19 @@ void RowLoop::run(lua_State* state, const pm_batch& batch, bool overloads) {
       lua_pushnil(state);
     }
   }
-  lua_call(state, 3 + static_cast<int>(records_.size()), 0);
+  lua_call(state, 5 + static_cast<int>(records_.size()), 0);
+  return end_row_;
 }
 
 void RowLoop::store(lua_State* state) {
-  if (next_row_ == 0 || next_row_ > batch_->count) return;
+  if (next_row_ == first_row_ || next_row_ > end_row_) return;
   for (const auto& record : records_) {
     if (record) record->store_plain_fields(state);
   }
 }
 
 void RowLoop::close(lua_State* state) {
-  next_row_ = 0;
+  next_row_ = first_row_;
   for (const auto& record : records_) {
     if (record) record->close(state);
   }
@@ -92,16 +99,19 @@ void RowLoop::fit(lua_State* state, bool overloads) {
     room_ += static_cast<int>(plain.size());
     records_[i]->set_plain_fields(state, std::move(plain));
   }
-  push_stripped(state, source());
+  push_stripped(state, source(overloads));
   keep_reference(state, loop_);
   keep_reference(state, fitted_to_);
 }
 
 // For example:
-//   local callback, advance, count, a0, a1 = ...
-//   for _ = 1, count do a0["x"], a0["vx"], a1 = advance(a0["x"]) callback(a0, a1) end
+//   local callback, advance, stop_if_replaced, globals, count, a0, a1 = ...
+//   for _ = 1, count do
+//     a0["x"], a0["vx"], a1 = advance(a0["x"]) callback(a0, a1)
+//     if globals["update"] ~= callback and stop_if_replaced(callback) then break end
+//   end
 //   advance(a0["x"])
-std::string RowLoop::source() const {
+std::string RowLoop::source(bool overloads) const {
   std::string arguments;
   std::string inputs;
   std::string outputs;
@@ -119,18 +129,29 @@ std::string RowLoop::source() const {
     }
   }
   const std::string exchange = "advance(" + outputs + ") ";
-  return "local callback, advance, count" + (arguments.empty() ? "" : ", " + arguments) + " = ... " +
-         "for _ = 1, count do " + (inputs.empty() ? "" : inputs + " = ") + exchange + "callback(" + arguments +
-         ") end " + exchange;
+  // The quick test could run an __index of the globals.
+  const std::string quick_test = overloads ? "" : "globals[\"" + std::string(callback_.name) + "\"] ~= callback and ";
+  return "local callback, advance, stop_if_replaced, globals, count" + (arguments.empty() ? "" : ", " + arguments) +
+         " = ... for _ = 1, count do " + (inputs.empty() ? "" : inputs + " = ") + exchange + "callback(" + arguments +
+         ") if " + quick_test + "stop_if_replaced(callback) then break end end " + exchange;
+}
+
+// Compiled code replays a row on its own, so there the next row meets the new callback. It must here too.
+int RowLoop::stop_if_replaced(lua_State* state) {
+  push_global(state, callback_.name);
+  const bool replaced = lua_rawequal(state, 1, -1) == 0;
+  if (replaced) end_row_ = next_row_;
+  lua_pushboolean(state, replaced ? 1 : 0);
+  return 1;
 }
 
 int RowLoop::advance(lua_State* state) {
   const size_t row = next_row_++;
   int taken = 0;
   for (const auto& record : records_) {
-    if (record && row > 0) taken += record->take_plain_fields(state, taken + 1);
+    if (record && row > first_row_) taken += record->take_plain_fields(state, taken + 1);
   }
-  if (row == batch_->count) return 0;
+  if (row == end_row_) return 0;
 
   if (room_ > LUA_MINSTACK) luaL_checkstack(state, room_, nullptr);
   set_row(context_, row);

@@ -166,14 +166,18 @@ void Script::check_callback(const pm_callback& callback) const {
 
 int Script::run_batch(lua_State* state) {
   const pm_callback& callback = environment_.callbacks[batch_->callback];
-  const int type = push_global(state, callback.name);
-  if (type == LUA_TNIL) return 0;
-  if (type != LUA_TFUNCTION) raise(state, not_a_function(callback, lua_typename(state, type)));
   refresh_globals(state);
-  if (takes_records(callback)) {
-    loops_[batch_->callback].run(state, *batch_, sources_.survey().sets_metatables());
-  } else {
-    call_directly(state, callback, *batch_, context_);
+  for (size_t row = 0; row < batch_->count;) {
+    const int type = push_global(state, callback.name);
+    if (type == LUA_TNIL) break;
+    if (type != LUA_TFUNCTION) raise(state, not_a_function(callback, lua_typename(state, type)));
+    if (!takes_records(callback)) {
+      call_directly(state, callback, *batch_, context_);
+      break;
+    }
+    RowLoop& loop = loops_[batch_->callback];
+    if (row > 0) loop.close(state);
+    row = loop.run(state, *batch_, row, sources_.survey().sets_metatables());
   }
   return 0;
 }
