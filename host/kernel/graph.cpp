@@ -7,6 +7,9 @@
 namespace polymote::kernel {
 namespace {
 
+constexpr size_t most_bytes = size_t{1} << 20U;
+constexpr size_t bytes_an_instruction = 64;  // with its operands, constants and share of the flow
+
 constexpr uint32_t most_items = 1U << 22U;  // of any one kind in a graph
 
 void require(bool holds, std::string_view otherwise) {
@@ -93,7 +96,9 @@ pm_term Graphs::adopt(const pm_term& term) {
   require(term.kind != PM_TERM_OPERATION || is_callable(term.as.integer), "an operation that cannot be called");
   if (term.kind == PM_TERM_STRING || term.kind == PM_TERM_HOST_FUNCTION || term.kind == PM_TERM_OPAQUE) {
     require(term.as.string != nullptr, "a null string");
-    copy.as.string = strings_.emplace(term.as.string).first->c_str();
+    const auto [kept, added] = strings_->emplace(term.as.string);
+    if (added) bytes_ += 2 * sizeof(std::string) + kept->size();
+    copy.as.string = kept->c_str();
   }
   return copy;
 }
@@ -136,7 +141,12 @@ Graph Graphs::copy(const pm_graph& graph) {
 const Graph* Graphs::get(const pm_compile& script, uint64_t code) {
   if (const auto found = graphs_.find(code); found != graphs_.end()) return found->second.get();
   const pm_graph* const graph = script.graph(script.self, code);
+  bytes_ += sizeof(Graph) + (graph != nullptr ? graph->instruction_count * bytes_an_instruction : 0);
   return graphs_.emplace(code, graph != nullptr ? std::make_unique<Graph>(copy(*graph)) : nullptr).first->second.get();
+}
+
+void Graphs::trim() {
+  if (bytes_ > most_bytes) *this = {};
 }
 
 }  // namespace polymote::kernel

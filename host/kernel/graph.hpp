@@ -53,14 +53,20 @@ class Graphs {
   /// The graph of this code, fetched and verified on first use; null if the plugin has none. Throws MalformedGraph.
   const Graph* get(const pm_compile& script, uint64_t code);
 
-  /// A checked copy that lasts as long as this object. Equal strings share one pointer. Throws MalformedGraph.
+  /// A checked copy, whose string lasts as long as `strings` does. Equal strings share one pointer. Throws
+  /// MalformedGraph.
   pm_term adopt(const pm_term& term);
+  std::shared_ptr<const void> strings() const { return strings_; }
+
+  /// Between traces: starts afresh if much has gathered, since a script may make a new string or function every step.
+  void trim();
 
  private:
   Graph copy(const pm_graph& graph);
 
   std::unordered_map<uint64_t, std::unique_ptr<Graph>> graphs_;
-  std::unordered_set<std::string> strings_;
+  std::shared_ptr<std::unordered_set<std::string>> strings_ = std::make_shared<std::unordered_set<std::string>>();
+  size_t bytes_ = 0;  // roughly
 };
 
 }  // namespace polymote::kernel

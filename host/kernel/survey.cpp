@@ -37,9 +37,10 @@ bool matches(const Survey::LookUp& look_up, const pm_term& now) {
     case Match::kind: return now.kind == look_up.found.kind && is_ordinary(now);
     case Match::as_float: return is_number(now) && is_ordinary(now);
     case Match::number: return is_number(now);
-    case Match::present: break;
+    case Match::present: return now.kind != PM_TERM_NIL;
+    case Match::any: break;
   }
-  return now.kind != PM_TERM_NIL;
+  return true;
 }
 
 void note_change(const Survey::LookUp& look_up, const pm_term& now, Volatility& changes) {
@@ -103,6 +104,13 @@ bool Survey::fits(const pm_compile& script, std::span<Bits> uniforms, Scratch& s
   }
   for (const Feed& feed : feeds) uniforms[feed.slot] = feed_bits(feed.form, found[feed.look_up]);
   return true;
+}
+
+bool Survey::overwrites_only_scalars(const Scratch& scratch) const {
+  return std::ranges::all_of(overwritten, [&](uint32_t look_up) {
+    const pm_term& held = scratch.found[look_up];
+    return is_number(held) || held.kind == PM_TERM_BOOLEAN || held.kind == PM_TERM_STRING;
+  });
 }
 
 void Survey::read_globals(const pm_environment& environment, std::span<Bits> uniforms) const {

@@ -6,6 +6,7 @@
 
 #include <polymote/ext/draft/compile.h>
 
+#include <memory>
 #include <span>
 #include <string>
 #include <unordered_map>
@@ -34,6 +35,7 @@ struct Survey {
     as_float,  // a float or an ordinary integer
     number,    // any number
     present,   // anything but nil
+    any,
   };
 
   struct LookUp {
@@ -76,12 +78,18 @@ struct Survey {
   std::vector<Keys> key_lists;
   std::vector<Feed> feeds;
   std::vector<GlobalField> global_fields;
+  std::vector<uint32_t> overwritten;    // the look-ups of the variables that the kernel uses as scratch
+  std::shared_ptr<const void> strings;  // owns those of the terms
   size_t uniform_count = 0;
   bool needs_distinct = false;  // objects that were distinct must stay so
 
   /// Repeats the look-ups. If all match, it fills the script's slots of `uniforms`. If not, it notes in `changes`
   /// which numbers broke an assumption.
   bool fits(const pm_compile& script, std::span<Bits> uniforms, Scratch& scratch, Volatility& changes) const;
+
+  /// After `fits`: whether each scratch variable holds a number, a boolean or a string. If not, the first write to one
+  /// may add a key, replace the callback, or free an object that has a finaliser.
+  bool overwrites_only_scalars(const Scratch& scratch) const;
 
   /// Fills the slots that come from the environment's global records.
   void read_globals(const pm_environment& environment, std::span<Bits> uniforms) const;

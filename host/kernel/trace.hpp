@@ -83,10 +83,12 @@ struct Trace {
   Id bail = Builder::no_lanes;  // lanes whose results must be thrown away and replayed
   Id cause = no_id;             // an i64: for a lane that bails, the index in `sites`
   std::vector<Reason> sites;
-  /// A replay may change what the kernel reads, so replays and the kernel must take their rows in order.
+  /// A replay may change what the kernel reads, or read what it writes, so replays and the kernel must take their rows
+  /// in order.
   bool ordered = false;
   /// For each variable that the script uses as scratch, the lanes that write it. The kernel leaves the real variable
-  /// alone, so the last of those lanes must run in the interpreter.
+  /// alone, so the last of those lanes must run in the interpreter; and the first too, unless the survey finds that it
+  /// `overwrites_only_scalars`.
   std::vector<Id> scratch;
   /// In the order that any one lane makes them. None is inside a loop of the kernel.
   std::vector<DeferredCall> calls;

@@ -54,9 +54,10 @@ uint8_t Executor::run(Phase phase, Rows rows, const Slots& slots) {
     }
     // After a replay that may have changed the script's state, the kernel is checked again before it goes on.
     const size_t stop = specialiser_->ordered() ? first_bail(*compiled, rest) : rest.end;
-    const uint64_t replayed_so_far = replayed_;
-    run_compiled(*compiled, {rest.begin, stop});
-    if (replayed_ != replayed_so_far) specialiser_->check_replays(script_uniforms_);
+    if (const auto next = run_compiled(*compiled, {rest.begin, stop})) {
+      rest.begin = *next;
+      continue;
+    }
     if (stop == rest.end) break;
     replay(stop);
     rest.begin = stop + 1;
@@ -97,53 +98,72 @@ size_t Executor::first_bail(Specialisation& kernels, Rows rows) {
 }
 
 // A kernel keeps scratch variables in registers, but `tick` may read them later. So the last particle to write each
-// one runs in the interpreter, which leaves the very value there that it would have.
-void Executor::find_last_writers(Specialisation& kernels, Rows rows) {
-  last_writers_.clear();
+// one runs in the interpreter, which leaves the very value there that it would have. The first sets the order of keys.
+void Executor::find_writers(Specialisation& kernels, Rows rows, bool first_too) {
+  writers_.clear();
   size_t masks_left = kernels.trace().scratch.size();
-  last_writers_.reserve(masks_left);
+  writers_.reserve(2 * masks_left);
   for (const Pass& probe : kernels.scratch_probes(phase_)) {
     const size_t masks = std::min<size_t>(masks_left, CHAR_BIT);
     masks_left -= masks;
-    auto wanted = static_cast<uint8_t>((1U << masks) - 1);
-    size_t end = rows.end;
-    for (size_t width = first_probe_rows; wanted != 0 && end > rows.begin; width = std::min(2 * width, batch_rows)) {
-      const Rows window{end - std::min(width, end - rows.begin), end};
-      end = window.begin;
-      ProbeFlags flags{};
-      if ((probe.run(particles_, window, script_uniforms_, {.flags = flags.data()}) & wanted) == 0) continue;
-      for (size_t i = window.size(); i-- > 0;) {
-        if ((flags[i] & wanted) != 0) last_writers_.push_back(window.begin + i);
-        wanted &= static_cast<uint8_t>(~flags[i]);
-      }
+    const uint8_t written = find_outermost(probe, rows, static_cast<uint8_t>((1U << masks) - 1), true);
+    if (first_too) find_outermost(probe, rows, written, false);
+  }
+  std::sort(writers_.begin(), writers_.end());
+  writers_.erase(std::unique(writers_.begin(), writers_.end()), writers_.end());
+}
+
+/// Adds to `writers_` the first or the last row that raises each of the wanted flags, and gives those that any raised.
+uint8_t Executor::find_outermost(const Pass& probe, Rows rows, uint8_t wanted, bool last) {
+  uint8_t missing = wanted;
+  for (size_t width = first_probe_rows; missing != 0 && !rows.empty(); width = std::min(2 * width, batch_rows)) {
+    const size_t count = std::min(width, rows.size());
+    const Rows window = last ? Rows{rows.end - count, rows.end} : Rows{rows.begin, rows.begin + count};
+    rows = last ? Rows{rows.begin, window.begin} : Rows{window.end, rows.end};
+    ProbeFlags flags{};
+    if ((probe.run(particles_, window, script_uniforms_, {.flags = flags.data()}) & missing) == 0) continue;
+    for (size_t i = 0; i < count; ++i) {
+      const size_t at = last ? count - 1 - i : i;
+      if ((flags[at] & missing) != 0) writers_.push_back(window.begin + at);
+      missing &= static_cast<uint8_t>(~flags[at]);
     }
   }
-  std::sort(last_writers_.begin(), last_writers_.end());
-  last_writers_.erase(std::unique(last_writers_.begin(), last_writers_.end()), last_writers_.end());
+  return wanted & static_cast<uint8_t>(~missing);
 }
 
 // An endless loop costs each row thousands of rounds before it bails, and the time limit can stop it only in a replay.
 // So a kernel that loops takes its rows in stretches, and a short one first.
-void Executor::run_compiled(Specialisation& kernels, Rows rows) {
+std::optional<size_t> Executor::run_compiled(Specialisation& kernels, Rows rows) {
   if (!kernels.loops()) return run_stretch(kernels, rows);
   const size_t longest = runtime_.threads.count() * least_rows_a_job;
   for (size_t width = first_stretch_rows; !rows.empty(); width = longest) {
     const Rows stretch{rows.begin, std::min(rows.begin + width, rows.end)};
-    run_stretch(kernels, stretch);
+    if (const auto next = run_stretch(kernels, stretch)) return next;
     rows.begin = stretch.end;
   }
+  return std::nullopt;
 }
 
-void Executor::run_stretch(Specialisation& kernels, Rows rows) {
+std::optional<size_t> Executor::run_stretch(Specialisation& kernels, Rows rows) {
   if (!kernels.trace().scratch.empty()) {
-    find_last_writers(kernels, rows);
-    for (const size_t row : last_writers_) {
+    const bool first_too = specialiser_->needs_first_writers();
+    find_writers(kernels, rows, first_too);
+    for (const size_t row : writers_) {
       run_and_replay(kernels, {rows.begin, row});
       interpret({row, row + 1});
       rows.begin = row + 1;
+      // The write may have replaced the callback, or freed an object whose finaliser can do anything.
+      if (first_too && !still_fits(kernels)) return rows.begin;
     }
   }
   run_and_replay(kernels, rows);
+  return std::nullopt;
+}
+
+/// If not, `running` may be gone.
+bool Executor::still_fits(const Specialisation& running) {
+  earlier_uniforms_ = script_uniforms_;
+  return kernels() == &running && script_uniforms_ == earlier_uniforms_;
 }
 
 void Executor::run_and_replay(Specialisation& kernels, Rows rows) {

@@ -37,9 +37,12 @@ class Executor {
  private:
   Specialisation* kernels();
   size_t first_bail(Specialisation& kernels, Rows rows);
-  void find_last_writers(Specialisation& kernels, Rows rows);
-  void run_compiled(Specialisation& kernels, Rows rows);
-  void run_stretch(Specialisation& kernels, Rows rows);
+  void find_writers(Specialisation& kernels, Rows rows, bool first_too);
+  uint8_t find_outermost(const Pass& probe, Rows rows, uint8_t wanted, bool last);
+  /// These two stop if a row changes what the kernel reads, and give the row after that one.
+  std::optional<size_t> run_compiled(Specialisation& kernels, Rows rows);
+  std::optional<size_t> run_stretch(Specialisation& kernels, Rows rows);
+  bool still_fits(const Specialisation& running);
   void run_and_replay(Specialisation& kernels, Rows rows);
   uint8_t run_and_call(const Pass& pass, CallSites& calls, Rows rows);
   void replay(size_t row);
@@ -63,7 +66,8 @@ class Executor {
   uint8_t raised_ = 0;
   Uniforms host_uniforms_;
   Uniforms script_uniforms_;
-  std::vector<size_t> last_writers_;
+  Uniforms earlier_uniforms_;
+  std::vector<size_t> writers_;
 };
 
 }  // namespace polymote

@@ -13,6 +13,7 @@ constexpr size_t credit_a_trace = 120;
 constexpr size_t most_credit = 16 * credit_a_trace;
 
 constexpr size_t most_specialisations = 16;
+constexpr size_t most_stale_changes = 16'384;
 constexpr size_t replay_cost = 4;  // in calls that are interpreted as a batch
 constexpr size_t bad_steps_before_rest = 4;
 constexpr size_t steps_of_rest = 240;
@@ -84,6 +85,10 @@ bool Specialiser::fits(const Specialisation& candidate, Uniforms& uniforms) {
 }
 
 std::shared_ptr<Specialisation> Specialiser::specialise() {
+  // A script that keeps making new keys would add to it without end. Forgetting costs one more trace.
+  if (current_ && plan_.volatility.size() > most_stale_changes + current_->trace().survey.look_ups.size()) {
+    plan_.volatility.clear();
+  }
   const kernel::TraceRequest request{script_.environment(),      plan_.runtime.functions.intrinsics(),
                                      static_cast<size_t>(hook_), host_.stages().real(),
                                      {0, id_limit - 1},          slot::count,
@@ -108,24 +113,6 @@ void Specialiser::stay_interpreted(kernel::Reason reason) {
   }
   plan_.note(reason.where, fmt::format("{} stays interpreted: {}", name, reason.why));
   reason_ = std::move(reason);
-}
-
-// The evaluator has seen all that a replay can do, except under a test that holds only for numbers that bail, such as
-// whether `math.floor` gave a float. Finding those rows first would slow every kernel that makes an integer.
-void Specialiser::check_replays(const Uniforms& uniforms) {
-  uniforms_now_ = uniforms;
-  if (fits(*current_, uniforms_now_) && uniforms_now_ == uniforms) {
-    epoch_ = script_.epoch();
-    return;
-  }
-  distrusts_replays_ = true;
-  plan_.runtime.options.report(
-      {Severity::warning,
-       {script_.file().string(), 1},
-       fmt::format("{} changed a global for a particle whose integer was out of range; the other particles see the "
-                   "change a step late, this once. Change globals in tick instead",
-                   hook_names[static_cast<size_t>(hook_)]),
-       {}});
 }
 
 bool Specialiser::record(size_t calls, size_t replays) {

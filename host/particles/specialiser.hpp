@@ -22,9 +22,9 @@ class Specialiser {
   std::string dump_ir() const;
 
   /// Whether the current kernel and its replays must take their rows in order.
-  bool ordered() const { return distrusts_replays_ || current_->trace().ordered; }
-  /// After replays out of order: warns if they changed what the kernel reads, and keeps order from then on.
-  void check_replays(const Uniforms& uniforms);
+  bool ordered() const { return current_->trace().ordered; }
+  /// Whether the first row to write each scratch variable must run in the interpreter, as well as the last.
+  bool needs_first_writers() const { return !current_->trace().survey.overwrites_only_scalars(scratch_); }
 
   /// Tells how a step's calls went. True if so many have been replayed for so long that interpreting is quicker, and
   /// the caller should `rest`.
@@ -53,8 +53,6 @@ class Specialiser {
   uint64_t epoch_ = 0;  // the script's, when `current_` last fitted
   kernel::Survey::Scratch scratch_;
   std::optional<kernel::Reason> reason_;
-  bool distrusts_replays_ = false;
-  Uniforms uniforms_now_;
 
   size_t credit_;  // for tracing again
   size_t bad_steps_ = 0;

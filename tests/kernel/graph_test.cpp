@@ -194,6 +194,23 @@ void write_nonsense(GraphWriter& writer, std::mt19937& random) {
   writer.emit(PM_OP_RETURN, PM_NONE, {operand()});
 }
 
+TEST(Graphs, LetGoOfStringsThatHaveGatheredOnceNoSurveyHoldsThem) {
+  Graphs graphs;
+  const char* const first = graphs.adopt(term::string("first")).as.string;
+  std::shared_ptr<const void> held = graphs.strings();
+  const std::weak_ptr<const void> watched = held;
+  graphs.trim();
+  EXPECT_EQ(graphs.adopt(term::string("first")).as.string, first);
+
+  for (int step = 0; step < 20'000; ++step) {
+    graphs.trim();
+    graphs.adopt(term::string(std::to_string(step).c_str()));
+  }
+  EXPECT_STREQ(first, "first");
+  held.reset();
+  EXPECT_TRUE(watched.expired());
+}
+
 TEST_F(GraphTest, NonsenseIsCompiledOrRefused) {
   const Stages stages(emitter, {}, Precision::exact);
   size_t compiled = 0;

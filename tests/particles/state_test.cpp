@@ -67,6 +67,13 @@ TEST_P(State, EachShapeOfTheStateCompilesOnce) {
   EXPECT_EQ(outcome.later_compiles, 1U);
 }
 
+TEST_P(State, AKernelOutlastsTheStringsThatOthersGather) {
+  agree(burst(5, R"(
+    local steps, mode = 0, "calm"
+    function tick(e, dt) steps = steps + 1; mode = steps % 2 == 0 and "calm" or string.rep("x", 400000) .. steps end
+    function update(p, dt) p.x = p.x + (mode == "calm" and 1 or steps) end)"));
+}
+
 TEST_P(State, TablesThatComeToBeOneAreNoticed) {
   agree(burst(5, R"(
     local steps, written, read = 0, { v = 0 }, { v = 1 }
@@ -122,21 +129,6 @@ TEST_P(State, AFlagAndACounterBesideARarePrintLeaveTheRestCompiled) {
       p.x = count + (warned and 0.5 or 0) + #log
     end)"));
   EXPECT_EQ(outcome.replayed, 1U + 12);
-}
-
-TEST_P(State, AChangeThatOnlyANumberOutOfRangeCanMakeIsNoticed) {
-  const auto files = burst(20, R"(
-    local gain = 1
-    function update(p, dt)
-      p.r = gain
-      if math.type(math.floor(1 / (p.id - 5))) == "float" then gain = p.age end
-    end)");
-  Playground interpreted(files, Tier::interpreted);
-  Playground compiled(files, GetParam());
-  ASSERT_TRUE(interpreted.step(2) && compiled.step(2));
-  EXPECT_EQ(first_difference(interpreted, compiled), "");
-  ASSERT_EQ(compiled.diagnostics().size(), 1U);
-  EXPECT_THAT(compiled.diagnostics()[0].message, HasSubstr("a step late"));
 }
 
 TEST_P(State, AnOverlongLoopIsReplayedAlone) {

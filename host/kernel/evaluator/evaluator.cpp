@@ -25,7 +25,7 @@ Evaluator::Evaluator(const Live::Sources& sources, Trace& trace)
       code_(trace.code),
       values_(code_, [this](Value fluid) { return live_.settle(fluid); }),
       heap_(values_),
-      path_(code_, values_, heap_, sources.request.target),
+      path_(code_, values_, heap_, sources.request.target, sources.for_replays),
       live_(sources, trace.survey, code_, values_, heap_, path_),
       numbers_(code_, values_, path_, sources.request.real),
       objects_(sources.request, code_, values_, heap_, path_, live_, numbers_) {}
@@ -54,6 +54,9 @@ void Evaluator::evaluate() {
   }
   apply(PM_OP_CALL, std::move(operands), nullptr);
 
+  trace_.ordered = std::ranges::any_of(path_.sites(), &Path::Site::unknown);
+  if (path_.for_replays()) return;
+
   // A script that is certain to raise an error still gets its kernel, so that the runtime itself reports the error.
   const std::vector<Path::Site>& sites = path_.sites();
   const auto last_end = std::find_if(sites.rbegin(), sites.rend(), std::mem_fn(&Path::Site::ends));
@@ -70,10 +73,7 @@ void Evaluator::evaluate() {
   trace_.calls = std::move(path_.calls);
   trace_.bail = path_.bailed();
   trace_.cause = path_.cause();
-  for (const Path::Site& site : sites) {
-    trace_.sites.push_back(site.reason);
-    trace_.ordered = trace_.ordered || site.unknown;
-  }
+  for (const Path::Site& site : sites) trace_.sites.push_back(site.reason);
 
   std::vector<Id> results = trace_.fields;
   results.push_back(trace_.bail);
@@ -87,20 +87,43 @@ void Evaluator::evaluate() {
   if (schedule(code_, results).size() > most_instructions) path_.refuse(too_large);
 }
 
+// Finding the rows that bail before the others run would slow every kernel that makes an integer. So the callback is
+// evaluated once more, with nothing known of such integers. The rows keep their order only if that reaches unknown
+// code, or a variable that is both read and written. If not, the survey takes in the look-ups on which that finding
+// rests.
+void Evaluator::follow_replays() {
+  if (trace_.refusal || trace_.ordered || !path_.assumes_ranges || path_.for_gpu()) return;
+  Live::Sources sources = sources_;
+  sources.for_replays = true;
+  Trace replays;
+  replays.survey = trace_.survey;
+  Evaluator(sources, replays).run();
+  trace_.ordered = replays.refusal || replays.ordered;
+  if (trace_.ordered) return;
+  trace_.survey.look_ups = std::move(replays.survey.look_ups);
+  trace_.survey.key_lists = std::move(replays.survey.key_lists);
+  trace_.survey.needs_distinct = replays.survey.needs_distinct;
+}
+
 bool Evaluator::wants_integers_folded() const { return path_.wanted_constants > 0 && live_.left_integers_unfolded(); }
 
 Trace trace(const TraceRequest& request, const pm_compile& script, Graphs& graphs, const Volatility& volatility) {
   const Releasing releasing(script);
+  graphs.trim();
   Trace general;
   Evaluator first({request, script, graphs, volatility, false}, general);
   first.run();
-  if (!first.wants_integers_folded()) return general;
-
-  Trace folded;
-  Evaluator second({request, script, graphs, volatility, true}, folded);
-  second.run();
-  const bool better = !folded.refusal && (general.refusal || second.wanted_constants() < first.wanted_constants());
-  return better ? std::move(folded) : std::move(general);
+  if (first.wants_integers_folded()) {
+    Trace folded;
+    Evaluator second({request, script, graphs, volatility, true}, folded);
+    second.run();
+    if (!folded.refusal && (general.refusal || second.wanted_constants() < first.wanted_constants())) {
+      second.follow_replays();
+      return folded;
+    }
+  }
+  first.follow_replays();
+  return general;
 }
 
 }  // namespace polymote::kernel

@@ -15,6 +15,8 @@ class Evaluator {
 
   /// Fills the trace. Throws MalformedGraph.
   void run();
+  /// After `run`: settles Trace::ordered for the paths that only a replay can take. Throws MalformedGraph.
+  void follow_replays();
 
   /// Whether the callback might compile, or compile better, with the script's integers as constants.
   bool wants_integers_folded() const;

@@ -9,6 +9,7 @@ namespace {
 
 bool is_comparison(uint32_t op) { return op >= PM_OP_SAME && op <= PM_OP_LESS_EQUAL; }
 bool needs_integers(uint32_t op) { return op == PM_OP_DIV_TRUNC || (op >= PM_OP_BIT_AND && op <= PM_OP_WRAP_UNSIGNED); }
+bool is_remainder(uint32_t op) { return op >= PM_OP_MOD_FLOOR && op <= PM_OP_MOD_TRUNC; }
 bool is_conversion(uint32_t op) { return op >= PM_OP_TO_FLOAT && op != PM_OP_COPYSIGN; }
 
 bool always_in_floats(uint32_t op) {
@@ -20,13 +21,23 @@ Expression apply_to(Op op, Expression a, Expression b = {}) { return a.with(a.co
 
 }  // namespace
 
+// In a replay, a result that the kernel would have got wrong may be anything. A float is left as it is, since no
+// branch is folded on its range, and so is a remainder, which is smaller than its divisor whatever was divided.
 Value Numbers::apply(uint32_t op, Value a, Value b) {
+  const size_t sites = path_.sites().size();
+  const Value result = compute(op, a, b);
+  if (!path_.for_replays() || result == nullptr || result->kind == Kind::real) return result;
+  const bool right = path_.sites().size() == sites || (is_remainder(op) && b->overflow == Builder::no_lanes);
+  return right && result->overflow == Builder::no_lanes ? result : path_.unknown(result->kind);
+}
+
+Value Numbers::compute(uint32_t op, Value a, Value b) {
   if (is_comparison(op)) return comparison(op, a, b);
   if (is_conversion(op)) return conversion(op, a);
   const bool integers = a->kind == Kind::integer && (b == nullptr || b->kind == Kind::integer);
   if (integers && op == PM_OP_DIV_CHECKED) {
     for (const Value operand : {a, b}) {
-      path_.bail_if(outside(whole(operand), exact_integers), "it divides integers too large for a float to hold");
+      bail_out_of_range(outside(whole(operand), exact_integers), "it divides integers too large for a float to hold");
     }
   } else if (integers && !always_in_floats(op)) {
     return integer_operation(op, a, b);
@@ -60,7 +71,7 @@ Id Numbers::to_real(Value number) {
   for_each_case(number, [&](Id lanes, Value item) {
     Id id = item->id;
     if (item->kind == Kind::integer) {
-      path_.bail_if(code_.both(lanes, item->overflow), outgrown);
+      bail_out_of_range(code_.both(lanes, item->overflow), outgrown);
       id = code_.convert(code_.to_float(id), real_);
     }
     result = result == no_id ? id : code_.select(lanes, id, result);
@@ -153,8 +164,8 @@ Value Numbers::comparison(uint32_t op, Value a, Value b) {
   // Rounding a large integer keeps its order with every float but the one that it rounds to.
   for (const Value operand : {a, b}) {
     if (operand->kind != Kind::integer) continue;
-    path_.bail_if(code_.both(outside(operand->id, exact_integers), code_.compare(Op::equal, left, right)),
-                  "it compares a float with an integer too large for a float to hold");
+    bail_out_of_range(code_.both(outside(operand->id, exact_integers), code_.compare(Op::equal, left, right)),
+                      "it compares a float with an integer too large for a float to hold");
   }
   return values_.boolean(code_.compare(test, left, right));
 }
@@ -180,7 +191,8 @@ Value Numbers::conversion(uint32_t op, Value a) {
 
 Value Numbers::to_integer(Id value) {
   const Expression truncated = apply_to(Op::trunc, wrap(value));
-  path_.bail_if((!(abs(truncated) < 0x1p51)).id, "it makes an integer of a float that is not finite or is over 2^51");
+  bail_out_of_range((!(abs(truncated) < 0x1p51)).id,
+                    "it makes an integer of a float that is not finite or is over 2^51");
   return values_.integer(code_.emit(Op::convert_small, Type::i64, truncated.to(Type::f64).id));
 }
 

@@ -52,6 +52,7 @@ Value Evaluator::host_argument(const char* name, uint32_t type, Value argument) 
   return path_.fork(argument, [&](Value item) {
     if (is_text && item->kind == Kind::string) return item;
     if (!is_text && item->is_number()) return values_.real(numbers_.to_real(item));
+    if (item->kind == Kind::nil && path_.for_replays()) path_.fail("it passes nothing to a host function");
     path_.unsupported(item->kind == Kind::opaque
                           ? item->text()
                           : fmt::format("it passes {} to {}, which takes {} there", describe(item), name,

@@ -18,8 +18,13 @@ bool product_fits_unsigned(Interval a, Interval b) {
 
 }  // namespace
 
+void Numbers::bail_out_of_range(Id condition, std::string_view why) {
+  path_.assumes_ranges = path_.assumes_ranges || !code_.disjoint(path_.mask, condition);
+  path_.bail_if(condition, why);
+}
+
 Id Numbers::whole(Value integer) {
-  path_.bail_if(integer->overflow, outgrown);
+  bail_out_of_range(integer->overflow, outgrown);
   return integer->id;
 }
 
@@ -99,7 +104,7 @@ Value Numbers::bit_and(Value a, Value b) {
 
 Value Numbers::shift(uint32_t op, Value a, Value b) {
   const Id count = whole(b);
-  path_.bail_if(outside(count, {0, 63}), "it shifts by a count outside 0 to 63");
+  bail_out_of_range(outside(count, {0, 63}), "it shifts by a count outside 0 to 63");
   if (op == PM_OP_SHIFT_RIGHT_ARITHMETIC && a->is_unsigned && code_.interval(count).low > 0) {
     return values_.integer(code_.apply(Op::shift_right, a->id, count));
   }
@@ -139,7 +144,7 @@ Value Numbers::division(uint32_t op, Value a, Value b) {
   bail_on_zero(divisor);
   if (op == PM_OP_DIV_TRUNC || op == PM_OP_DIV_FLOOR_CHECKED) {
     const Id least = code_.compare(Op::equal, dividend, integer(INT64_MIN));
-    path_.bail_if(code_.both(least, code_.compare(Op::equal, divisor, integer(-1))), outgrown);
+    bail_out_of_range(code_.both(least, code_.compare(Op::equal, divisor, integer(-1))), outgrown);
   }
   return values_.integer(divide(dividend, divisor, floors, remainder));
 }

@@ -20,8 +20,14 @@ Key key_of(const pm_term& term) {
     case PM_TERM_INTEGER: return {Kind::integer, term.as.handle};
     case PM_TERM_BOOLEAN: return {Kind::boolean, term.as.integer != 0 ? 1U : 0U};
     case PM_TERM_STRING: return {Kind::string, term.as.handle};
-    default: throw MalformedGraph("a listed key that is no integer, boolean or string");
+    default: return {Kind::symbol, term.as.handle};
   }
+}
+
+Key listed_key_of(const pm_term& term) {
+  const Key key = key_of(term);
+  if (key.kind == Kind::symbol) throw MalformedGraph("a listed key that is no integer, boolean or string");
+  return key;
 }
 
 Type type_of(Survey::Form form) {
@@ -35,17 +41,27 @@ constexpr Key length_key{Kind::symbol, PM_SYMBOL_LENGTH};
 Live::Live(const Sources& sources, Survey& survey, Builder& code, Values& values, Heap& heap, Path& path)
     : sources_(sources), survey_(survey), code_(code), values_(values), heap_(heap), path_(path) {
   survey.callback = sources.request.callback;
+  survey.strings = sources.graphs.strings();
   survey.uniform_count = sources.request.first_uniform;
+  for (uint32_t i = 0; i < survey.look_ups.size(); ++i) {
+    const Survey::LookUp& made = survey.look_ups[i];
+    if (made.object != Survey::entry) {
+      look_ups_[{objects_.at(survey.look_ups[made.object].found.as.handle), key_of(made.key)}] = i;
+    }
+    if (made.match == Match::value && has_handle(made.found)) object_of(i);
+  }
 }
 
 Value Live::entry() {
-  return value_of(
-      add({.found = sources_.script.entry(sources_.script.self, survey_.callback), .path = survey_.callback}));
+  if (survey_.look_ups.empty()) {
+    add({.found = sources_.script.entry(sources_.script.self, survey_.callback), .path = survey_.callback});
+  }
+  return value_of(0);
 }
 
 uint32_t Live::add(Survey::LookUp look_up) {
   look_up.found = sources_.graphs.adopt(look_up.found);
-  look_up.match = look_up.found.kind == PM_TERM_NIL ? Match::value : Match::present;
+  look_up.match = Match::any;
   look_up.alias = static_cast<uint32_t>(survey_.look_ups.size());
   survey_.look_ups.push_back(look_up);
   return look_up.alias;
@@ -56,14 +72,23 @@ uint32_t Live::look_up(size_t object, Key key) {
   const uint32_t parent = *heap_[object].look_up;
   const pm_term term = term_of(key);
   const pm_term found = sources_.script.get(sources_.script.self, survey_.look_ups[parent].found.as.handle, &term);
-  const uint64_t path = (survey_.look_ups[parent].path * 31 + term.kind + key.bits + 1) * 0x9e3779b97f4a7c15U;
+  const uint64_t step = key.kind == Kind::string ? std::hash<std::string_view>{}(term.as.string) : key.bits;
+  const uint64_t path = (survey_.look_ups[parent].path * 31 + term.kind + step + 1) * 0x9e3779b97f4a7c15U;
   return look_ups_[{object, key}] = add({.object = parent, .key = term, .found = found, .path = path ^ path >> 29U});
 }
 
 uint32_t Live::read_look_up(size_t object, Key key) {
   read_.emplace(object, key);
   if (key == length_key) measured_.insert(object);
-  return look_up(object, key);
+  const uint32_t found = look_up(object, key);
+  require_presence(found);
+  return found;
+}
+
+bool Live::require_presence(uint32_t look_up) {
+  const bool present = survey_.look_ups[look_up].found.kind != PM_TERM_NIL;
+  require(look_up, present ? Match::present : Match::value);
+  return present;
 }
 
 Value Live::read(size_t object, Key key) { return value_of(read_look_up(object, key)); }
@@ -85,9 +110,10 @@ Value Live::value_of(uint32_t look_up) {
 Value Live::object_of(uint32_t look_up) {
   const auto [found, added] = objects_.try_emplace(survey_.look_ups[look_up].found.as.handle, heap_.size());
   if (added) heap_.add({.look_up = look_up});
-  // The survey compares a handle with an earlier one.
-  const uint32_t first = *heap_[found->second].look_up;
-  survey_.look_ups[std::max(first, look_up)].alias = std::min(first, look_up);
+  // The survey compares each handle with the earliest that is the same.
+  uint32_t& earliest = survey_.look_ups[*heap_[found->second].look_up].alias;
+  survey_.look_ups[std::max(earliest, look_up)].alias = std::min(earliest, look_up);
+  earliest = std::min(earliest, look_up);
   return values_.keyed(Kind::object, found->second);
 }
 
@@ -194,7 +220,7 @@ std::optional<std::vector<Key>> Live::keys(size_t object) {
   if (list->unlistable) return std::nullopt;
   measured_.insert(object);
   std::vector<Key> found;
-  std::transform(list->keys.begin(), list->keys.end(), std::back_inserter(found), key_of);
+  std::transform(list->keys.begin(), list->keys.end(), std::back_inserter(found), listed_key_of);
   return found;
 }
 
@@ -228,8 +254,10 @@ Value Live::gather(size_t object, int64_t first, size_t count, Id index) {
   return values_.merge(column(Form::is_integer), as_integer, as_float);
 }
 
-void Live::note_write(size_t object, Key key) {
-  written_.try_emplace({object, key}, path_.position);
+void Live::note_write(size_t object, Key key, Value value) {
+  Writes& writes = written_.try_emplace({object, key}, Writes{path_.position}).first->second;
+  writes.store = writes.store || value->kind != Kind::nil;
+  writes.remove = writes.remove || may_be(value, Kind::nil);
   survey_.needs_distinct = true;
 }
 
@@ -243,20 +271,27 @@ Id Live::writing_lanes(const Variable& variable) {
   return code_.implies(lanes, path_.ended) ? Builder::no_lanes : lanes;
 }
 
-bool Live::is_carried(const Variable& variable) {
+bool Live::holds_callback(uint32_t look_up) const {
+  const pm_term& held = survey_.look_ups[look_up].found;
+  return has_handle(held) && held.as.handle == survey_.look_ups.front().found.as.handle;
+}
+
+bool Live::is_carried(const Variable& variable, const Writes& writes) {
   const auto [object, key] = variable;
   if (writing_lanes(variable) == Builder::no_lanes) return false;
   if (read_.contains(variable)) return true;
+  // The host itself reads the variable that holds the callback. It notices when a compiled row replaces that.
+  if (path_.for_replays() && holds_callback(look_up(object, key))) return true;
+  // The length of a list with holes may depend on each time that an element has come and gone.
+  if (key.kind == Kind::integer && writes.store && writes.remove) return true;
   // Adding or removing a key would change the length or the keys that the kernel read.
-  if (!measured_.contains(object)) return false;
-  const uint32_t before = look_up(object, key);
-  return survey_.look_ups[before].found.kind == PM_TERM_NIL || may_be(heap_.get(object, key), Kind::nil);
+  return measured_.contains(object) && (writes.remove || !require_presence(look_up(object, key)));
 }
 
 std::optional<Reason> Live::carried_state() {
-  for (const auto& [variable, position] : written_) {
-    if (!is_carried(variable)) continue;
-    path_.position = position;
+  for (const auto& [variable, writes] : written_) {
+    if (!is_carried(variable, writes)) continue;
+    path_.position = writes.first;
     return path_.reason(fmt::format(
         "'{}' carries a value from one particle to the next; keep it in an attribute, or change it in tick instead",
         survey_.name_of(look_up(variable.first, variable.second))));
@@ -265,9 +300,9 @@ std::optional<Reason> Live::carried_state() {
 }
 
 void Live::refuse_scratch() {
-  for (const auto& [variable, position] : written_) {
+  for (const auto& [variable, writes] : written_) {
     if (writing_lanes(variable) == Builder::no_lanes) continue;
-    path_.position = position;
+    path_.position = writes.first;
     path_.refuse(fmt::format("it writes '{}', which outlives the call; use a local variable or an attribute",
                              survey_.name_of(look_up(variable.first, variable.second))));
   }
@@ -275,10 +310,11 @@ void Live::refuse_scratch() {
 
 std::vector<Id> Live::scratch_masks() {
   std::vector<Id> masks;
-  for (const auto& written : written_) {
-    const Id lanes = writing_lanes(written.first);
-    if (lanes != Builder::no_lanes && std::find(masks.begin(), masks.end(), lanes) == masks.end())
-      masks.push_back(lanes);
+  for (const auto& [variable, writes] : written_) {
+    const Id lanes = writing_lanes(variable);
+    if (lanes == Builder::no_lanes) continue;
+    survey_.overwritten.push_back(look_up(variable.first, variable.second));
+    if (std::find(masks.begin(), masks.end(), lanes) == masks.end()) masks.push_back(lanes);
   }
   return masks;
 }

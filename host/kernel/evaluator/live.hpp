@@ -18,11 +18,13 @@ class Live {
     Graphs& graphs;
     const Volatility& volatility;
     bool fold_integers = false;  // even those that the plugin does not call steady
+    bool for_replays = false;    // as for Path
   };
 
   /// The `key` of the record that a lane holds. Other records have their global's index.
   static constexpr uint64_t lane_record = UINT64_MAX;
 
+  /// The survey may hold the look-ups of an earlier evaluation, which are then not made again.
   Live(const Sources& sources, Survey& survey, Builder& code, Values& values, Heap& heap, Path& path);
 
   Value entry();
@@ -38,7 +40,7 @@ class Live {
   Value gather(size_t object, int64_t first, size_t count, Id index);
   Value settle(Value fluid);
 
-  void note_write(size_t object, Key key);
+  void note_write(size_t object, Key key, Value value);
   void note_identity_test() { survey_.needs_distinct = true; }
 
   /// After the last instruction: for each scratch variable, the lanes that write it.
@@ -56,6 +58,12 @@ class Live {
   using Form = Survey::Form;
   using Match = Survey::Match;
 
+  struct Writes {
+    Path::Position first;
+    bool store = false;   // a value
+    bool remove = false;  // the key
+  };
+
   uint32_t look_up(size_t object, Key key);
   uint32_t add(Survey::LookUp look_up);
   uint32_t read_look_up(size_t object, Key key);
@@ -64,10 +72,13 @@ class Live {
   Value object_of(uint32_t look_up);
   Change change_of(uint32_t look_up) const;
   void require(uint32_t look_up, Match match);
+  /// Gives whether the key is present, and requires that to stay as it is.
+  bool require_presence(uint32_t look_up);
   uint32_t feed(uint32_t look_up, Form form);
   Id uniform(uint32_t look_up, Form form);
   Id writing_lanes(const Variable& variable);
-  bool is_carried(const Variable& variable);
+  bool holds_callback(uint32_t look_up) const;
+  bool is_carried(const Variable& variable, const Writes& writes);
 
   Sources sources_;
   Survey& survey_;
@@ -78,7 +89,7 @@ class Live {
 
   std::map<Variable, uint32_t> look_ups_;
   std::set<Variable> read_;
-  std::map<Variable, Path::Position> written_;
+  std::map<Variable, Writes> written_;
   std::set<size_t> measured_;                     // objects whose length or keys were read
   std::unordered_map<uint64_t, size_t> objects_;  // by handle
   std::map<std::pair<uint32_t, Form>, uint32_t> slots_;

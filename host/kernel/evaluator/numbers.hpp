@@ -32,8 +32,11 @@ class Numbers {
   Id is_negative(Id value) { return code_.compare(Op::less, value, integer(0)); }
   Id outside(Id value, Interval interval);
   void bail_on_zero(Id divisor);
+  /// The lanes of the condition bail, and what follows is right only for the others.
+  void bail_out_of_range(Id condition, std::string_view why);
 
   // In floats.cpp.
+  Value compute(uint32_t op, Value a, Value b);
   Value float_operation(uint32_t op, Expression a, Expression b);
   Value conversion(uint32_t op, Value a);
   Value comparison(uint32_t op, Value a, Value b);

@@ -115,7 +115,7 @@ void Objects::write(size_t object, Key key, Value value) {
   if (!path_.alive()) return;
   const Place place = heap_.place(object, key);
   if (heap_[object].look_up) {
-    live_.note_write(object, key);
+    live_.note_write(object, key, values_.given(path_.mask, value));
   } else if (key.kind != Kind::symbol && adds_key_out_of_order(place)) {
     heap_[object].disordered = true;
   }

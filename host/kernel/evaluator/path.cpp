@@ -4,11 +4,12 @@
 
 namespace polymote::kernel {
 
-Path::Path(Builder& code, Values& values, Heap& heap, Target target)
+Path::Path(Builder& code, Values& values, Heap& heap, Target target, bool for_replays)
     : code_(code),
       values_(values),
       heap_(heap),
       target_(target),
+      for_replays_(for_replays),
       registers_(heap.add({.cells = {{Key::index(0), values.truth(false)},
                                      {Key::index(1), values.count(0)},
                                      {Key::index(2), values.count(0)},
@@ -44,6 +45,13 @@ void Path::judge_sites(size_t first) {
   for (Site& site : std::span(sites_).subspan(first)) {
     if (!std::exchange(site.judged, true) && site.ends && alive()) site.foreign = false;
   }
+}
+
+Value Path::unknown(Kind kind) {
+  const auto input = [&](Type type) { return code_.leaf(Op::input, type, UINT64_MAX - unknowns_++); };
+  const Id mask_or_overflow = input(Type::mask);
+  return kind == Kind::boolean ? values_.boolean(mask_or_overflow)
+                               : values_.integer(input(Type::i64), mask_or_overflow);
 }
 
 void Path::write(Place place, Value value) {

@@ -35,9 +35,11 @@ class Path {
     Id mask, ended;
   };
 
-  Path(Builder& code, Values& values, Heap& heap, Target target);
+  Path(Builder& code, Values& values, Heap& heap, Target target, bool for_replays);
 
   bool for_gpu() const { return target_ == Target::gpu; }
+  /// Whether this evaluation is to find what replays may do, and not to make a kernel.
+  bool for_replays() const { return for_replays_; }
   bool alive() const { return mask != Builder::no_lanes; }
 
   Reason reason(std::string_view why) const;
@@ -57,6 +59,9 @@ class Path {
   /// After one of the user's own instructions, which added the sites from `first` on. If any lane has got through it,
   /// then what stopped the others was their values, such as a None that no particle may ever have.
   void judge_sites(size_t first);
+
+  /// For replays: a boolean or an unbounded integer of which nothing is known.
+  Value unknown(Kind kind);
 
   /// Writes a cell for this path's lanes.
   void write(Place place, Value value);
@@ -104,6 +109,9 @@ class Path {
   std::vector<Id> inner_rounds;
   /// Counts the times that code came out unsupported or slow for want of a constant, which unrolling might supply.
   size_t wanted_constants = 0;
+  /// An integer is taken to be in a range because the lanes outside it bail. A branch may be folded on that range, so
+  /// a replay may run code that this evaluation has not seen.
+  bool assumes_ranges = false;
 
  private:
   void add_site(Id lanes, Site site);
@@ -113,6 +121,8 @@ class Path {
   Values& values_;
   Heap& heap_;
   Target target_;
+  bool for_replays_;
+  uint64_t unknowns_ = 0;
   size_t registers_;  // an object, so that loops carry the bail mask, its cause and the counts like any other cells
   std::vector<Site> sites_;
 };

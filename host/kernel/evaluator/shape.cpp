@@ -115,6 +115,7 @@ void Shape::Case::flatten(Context& context, Value value, Id lanes, std::vector<I
   if (kind == Kind::integer && value != nullptr) {
     Id escapes = code.either(value->overflow, code.compare(Op::less, value->id, code.integer(range.low)));
     escapes = code.either(escapes, code.compare(Op::less, code.integer(range.high), value->id));
+    context.path.assumes_ranges = context.path.assumes_ranges || !code.disjoint(lanes, escapes);
     context.path.bail_lanes(code.both(lanes, escapes),
                             "an integer grows too large in a loop; keep it smaller with & or %");
   }
@@ -137,6 +138,7 @@ Value Shape::Case::rebuild(Context& context, std::span<const Id>& leaves) const 
   ValueNode node{.kind = kind, .key = key};
   if (kind == Kind::boolean || kind == Kind::real) node.id = take(leaves);
   if (kind == Kind::integer) node.id = context.code.assume(take(leaves), range);
+  if (kind == Kind::integer && context.path.for_replays() && range.high > UINT32_MAX) return context.path.unknown(kind);
   for (const Shape& item : items) node.items.push_back(item.rebuild(context, leaves));
   if (!fresh) return context.values.make(std::move(node));
 

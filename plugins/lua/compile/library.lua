@@ -195,6 +195,15 @@ end
 
 -- Mathematics ---------------------------------------------------------------------------------------------------------
 
+-- Lua leaves a whole float as it is if no integer can hold it. Only a particle that has bailed gets an integer beyond
+-- 2^51 from TO_INTEGER, so the test costs a kernel nothing, and tells the host what a replay may go on with.
+function integer_if_it_fits(whole)
+  if IS(whole, INTEGER) then return whole end
+  local converted = TO_INTEGER(whole)
+  if converted > 1 << 51 or converted < -(1 << 51) then return whole end
+  return converted
+end
+
 function math_sin(x) return SIN(number(x)) end
 function math_cos(x) return COS(number(x)) end
 function math_tan(x) return TAN(number(x)) end
@@ -208,8 +217,8 @@ function math_log10(x) return LOG10(number(x)) end
 function math_sqrt(x) return SQRT(number(x)) end
 function math_pow(x, y) return POW(number(x), number(y)) end
 function math_abs(x) return ABS_WRAP(number(x)) end
-function math_floor(x) return TO_INTEGER(FLOOR(number(x))) end
-function math_ceil(x) return TO_INTEGER(CEIL(number(x))) end
+function math_floor(x) return integer_if_it_fits(FLOOR(number(x))) end
+function math_ceil(x) return integer_if_it_fits(CEIL(number(x))) end
 function math_fmod(x, y) return MOD_TRUNC(number(x), number(y)) end
 function math_deg(x) return number(x) * (180 / 3.141592653589793) end
 function math_rad(x) return number(x) * (3.141592653589793 / 180) end
@@ -232,7 +241,7 @@ end
 function math_modf(x)
   if IS(x, INTEGER) then return x, 0.0 end
   local whole = TRUNC(number(x))
-  return TO_INTEGER(whole), SELECT(x == whole, 0.0, x - whole)
+  return integer_if_it_fits(whole), SELECT(x == whole, 0.0, x - whole)
 end
 
 function math_min(...)
@@ -262,7 +271,8 @@ end
 function math_tointeger(x)
   if not IS(x, NUMBER) then UNSUPPORTED("math.tointeger is given something other than a number; pass a number") end
   if FLOOR(x) ~= x then return nil end
-  return TO_INTEGER(x)
+  x = integer_if_it_fits(x)
+  return SELECT(IS(x, INTEGER), x, nil)
 end
 
 function math_ult(a, b)
