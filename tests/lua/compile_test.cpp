@@ -8,6 +8,7 @@
 #include <sstream>
 
 #include "lua/play.hpp"
+#include "support/whole_runs.hpp"
 
 namespace polymote::test {
 namespace {
@@ -18,18 +19,6 @@ std::string read(const std::filesystem::path& path) {
   std::stringstream text;
   text << std::ifstream(path).rdbuf();
   return text.str();
-}
-
-// A file of scripts has a line "--- name" before each.
-std::map<std::string, std::string> scripts_in(const std::string& file) {
-  std::map<std::string, std::string> scripts;
-  std::string* script = nullptr;
-  std::istringstream lines(read(std::filesystem::path(POLYMOTE_LUA_SCRIPTS) / file));
-  for (std::string line; std::getline(lines, line);) {
-    if (line.starts_with("--- ")) script = &scripts[line.substr(4)];
-    if (script != nullptr) *script += line + "\n";
-  }
-  return scripts;
 }
 
 // Unless the script has an `init` of its own, its particles start at different places.
@@ -60,7 +49,7 @@ void expect_compiled(const std::string& script) {
 class Idioms : public testing::TestWithParam<const char*> {};
 
 TEST_P(Idioms, CompileAndMatchTheInterpreter) {
-  const auto scripts = scripts_in(std::string(GetParam()) + ".txt");
+  const auto scripts = scripts_in("lua/scripts/" + std::string(GetParam()) + ".txt");
   ASSERT_FALSE(scripts.empty());
   for (const auto& [name, script] : scripts) {
     SCOPED_TRACE(name);
@@ -73,7 +62,7 @@ INSTANTIATE_TEST_SUITE_P(Lua, Idioms, testing::Values("numbers", "control", "fun
 
 // The line at fault ends with "-- refused: " and a part of the reason.
 TEST(Refusals, SayWhereAndWhyAndStillRunRight) {
-  const auto scripts = scripts_in("refusals.txt");
+  const auto scripts = scripts_in("lua/scripts/refusals.txt");
   ASSERT_FALSE(scripts.empty());
   for (const auto& [name, script] : scripts) {
     SCOPED_TRACE(name);

@@ -1,25 +1,15 @@
 #include "python/program_generator.hpp"
 
-#include <algorithm>
-#include <map>
-#include <random>
-#include <string_view>
-#include <vector>
+#include "support/grammar.hpp"
 
 namespace polymote::test {
 namespace {
 
-/// The first `leaves` choices do not nest, so that an expansion can always end.
-struct Rule {
-  size_t leaves;
-  std::vector<std::string_view> choices;
-};
-
-// "$X" expands rule X: N a number of either kind, I an integer, B a condition, V a vector, L a sequence, S a statement,
-// T a statement in a loop, and the rest are words. "\n" keeps the indentation, and ">" after it adds a level.
-// Exponents are never 2 or 0.5, and integers are masked where they feed back, so that Python's stay small.
+// N is a number of either kind, I an integer, B a condition, V a vector, L a sequence, S a statement, T a statement in
+// a loop, and the rest are words. Exponents are never 2 or 0.5, and integers are masked where they feed back, so that
+// Python's stay small.
 // clang-format off
-const std::map<char, Rule> grammar{
+const Grammar grammar{
     {'N', {12, {"p.a", "p.b", "p.c", "p.d", "u", "v", "u", "$c", "$c", "i", "$k", "params.k",
                 "($N $+ $N)", "($N $+ $N)", "($N $+ $N)", "($N $+ $I)", "($N $/ $N)", "($N $/ 0.7)", "(-$N)", "$I",
                 "($N if $B else $N)", "($N or $N)", "($N and $N)", "($B * $N)", "abs($N)", "float($N)",
@@ -27,7 +17,7 @@ const std::map<char, Rule> grammar{
                 "NAMES.get($I % 5, $N)", "$f($N)", "$f($N)", "$g($N, $N)", "math.$p(abs($N) + 0.5)", "$V.x", "$V.y",
                 "blend($N, $N)", "blend($N, k=$N)", "(lambda w: w $+ $N)($N)", "divmod($N, 3)[$k % 2]",
                 "(fx.clamp($N, 0.1, 9) ** $e)", "fx.mix($N, $N, $N)", "round(math.tanh($N), 2)", "round($I % 999 * 0.005, 2)",
-                "(v := $N)", "fx.noise($N, $N, $N)", "fx.curl($N, $N, u)[$k % 3]",
+                "fx.noise($N, $N, $N)", "fx.curl($N, $N, u)[$k % 3]",
                 "fx.rand()", "random.uniform($N, 2)", "next((w for w in $L if w > $N), $k)"}}},
     {'I', {7, {"i", "j", "$k", "$k", "(p.m & 1023)", "(p.n % 19 - 9)", "(p.m >> 40)",
                "($I $+ $I)", "($I $+ $I)", "($I $& $I)", "(p.$n $& $I)", "(p.$n $+ $k)", "($I // ($I | 1))",
@@ -45,7 +35,7 @@ const std::map<char, Rule> grammar{
     {'S', {10, {"u = $N", "v $+= $N", "i = $I & 0xFFFF", "j = $I % 100", "p.$o = $N", "p.$o += $N", "u, v = $N, $N",
                "box[$I % 3] = $N", "u, *_, v = $L", "fx.emit('a' if $B else 'b', $N)",
                "if $B:\n>$S", "if $B:\n>$S\n>$S\nelse:\n>$S", "if $B:\n>$S\nelif $N:\n>$S\nelse:\n>$S",
-               "def bump(w):\n>nonlocal u\n>u $+= w\n>return u\nv = bump($N) $+ u",
+               "u = v $+ (v := $N) $+ v", "def bump(w):\n>nonlocal u\n>u $+= w\n>return u\nv = bump($N) $+ u",
                "d = {0: $N, 'k': $N}\nif $B:\n>d[1] = $N\nu = d.get($I % 3, d['k'])",
                "at = Vec(u, v)\nalias = at if $B else $V + UNIT\nalias.x = $N\nu = at.x",
                "more = [u]\nfor w in $L:\n>if w $< $N:\n>>more.append(w)\nv = more[-1] + more.pop(0) + len(more)",
@@ -94,56 +84,8 @@ def update(p, dt):
 >p.z += i - j
 )";
 
-class Generator {
- public:
-  explicit Generator(uint64_t seed) : random_(seed) {}
-
-  std::string program() {
-    expand(outline, 0, {});
-    return text_;
-  }
-
- private:
-  struct Depth {
-    int statements = 2;
-    int expressions = 3;
-  };
-
-  void expand(std::string_view pattern, size_t base, Depth depth) {
-    size_t indent = base;
-    for (size_t at = 0; at < pattern.size(); ++at) {
-      if (pattern[at] == '\n') {
-        const size_t levels = std::min(pattern.find_first_not_of('>', at + 1), pattern.size()) - (at + 1);
-        at += levels;
-        indent = base + levels;
-        text_ += '\n' + std::string(indent, ' ');
-      } else if (pattern[at] != '$') {
-        text_ += pattern[at];
-      } else if (pattern[++at] == '#') {
-        text_ += std::to_string(base);  // nested loops need counters of their own
-      } else {
-        expand_rule(pattern[at], indent, depth);
-      }
-    }
-  }
-
-  void expand_rule(char name, size_t indent, Depth depth) {
-    const Rule& rule = grammar.at(name);
-    int& left = name == 'S' || name == 'T' ? depth.statements : depth.expressions;
-    const size_t count = left > 0 ? rule.choices.size() : rule.leaves;
-    std::string_view choice = rule.choices[random_() % count];
-    // Python forbids `:=` in a comprehension's iterable, where any expression but a statement's own may end up.
-    if (choice.find(":=") != std::string_view::npos && depth.expressions < Depth{}.expressions) choice = "v";
-    if (choice != "$S") --left;
-    expand(choice, indent, depth);
-  }
-
-  std::mt19937_64 random_;
-  std::string text_;
-};
-
 }  // namespace
 
-std::string random_python_program(uint64_t seed) { return Generator(seed).program(); }
+std::string random_python_program(uint64_t seed) { return expand(grammar, outline, seed); }
 
 }  // namespace polymote::test

@@ -12,10 +12,12 @@ namespace polymote::test {
 
 using Generator = std::string (*)(uint64_t seed);
 
-inline size_t programs_to_fuzz(size_t usual) {
-  const char* const wanted = std::getenv("POLYMOTE_FUZZ_PROGRAMS");
+inline size_t from_environment(const char* variable, size_t usual) {
+  const char* const wanted = std::getenv(variable);
   return wanted != nullptr ? std::stoul(wanted) : usual;
 }
+
+inline size_t programs_to_fuzz(size_t usual) { return from_environment("POLYMOTE_FUZZ_PROGRAMS", usual); }
 
 /// Runs 400 programs, or POLYMOTE_FUZZ_PROGRAMS. Most must compile and most rows commit, or it would prove little.
 inline void expect_kernels_to_match(const std::string& file_name, Generator generate) {
