@@ -58,7 +58,9 @@ bool fits(size_t size, ptrdiff_t freed = 0) {
   if (strained.load(std::memory_order_relaxed) && kept < cap - margin) strained = false;
   const ptrdiff_t room = cap - kept + (strained ? margin : 0) + (reserves > 0 ? 2 * margin : 0);
   if (size <= static_cast<size_t>(freed) || (room > 0 && size <= static_cast<size_t>(room))) return true;
-  return size < static_cast<size_t>(cap) && another_holds_more(*current_share - freed + static_cast<ptrdiff_t>(size));
+  if (size >= static_cast<size_t>(cap)) return false;
+  const ptrdiff_t wanted = *current_share - freed + static_cast<ptrdiff_t>(size);
+  return wanted < cap && another_holds_more(wanted);
 }
 
 void* refuse() {

@@ -56,7 +56,7 @@ const std::vector<Change> changes{
      "A.__abstractmethods__ = frozenset('f')", "f()", false},
     {"registered_as_a_number", "", "numbers.Real.register(Calm)", "5 if isinstance(w, numbers.Real) else 1", false},
     {"property_over_an_attribute", "w.k = 1", "W.k = property(five)", "w.k"},
-    {"getter_of_a_property", "W.k = property(Calm.f)", "W.k.__init__(five)", "w.k"},
+    {"getter_of_a_property", "W.k = property(Calm.f)", "W.k.__init__(five); W.k = W.k", "w.k"},
     {"function_of_a_static_method", "W.k = staticmethod(lambda: 1)", "vars(W)['k'].__init__(five)", "w.k()"},
     {"member_becomes_a_descriptor", "class C:\n def __call__(self): return 1\nW.k = C()", "C.__get__ = lambda *_: five",
      "w.k()", false},
@@ -198,7 +198,22 @@ def update(p, dt):
     root = (-1.0 if p.id == 7 else 4.0) ** 0.5
     if not isinstance(root, float):
         level += 1
-    p.r = level
+    p.r += level
+)"},
+    {"a_replay_frees_an_object_with_a_finaliser", R"(
+level = 1.0
+class Guard:
+    def __del__(self):
+        global level
+        level += 1
+def tick(e, dt):
+    global held
+    held = Guard()
+def update(p, dt):
+    global held
+    if p.id == 7:
+        held = (p.id << 61) % 5
+    p.r += level
 )"},
 };
 

@@ -1,8 +1,10 @@
-// What scripts share with the rest of the process: its Python, and the cap on memory.
+// What scripts share with the rest of the process: its Python, its imports and the cap on memory.
 #include <dlfcn.h>
 #include <gmock/gmock.h>
 
 #include <cstdio>
+#include <string>
+#include <thread>
 
 #include "python/scripts.hpp"
 
@@ -21,6 +23,17 @@ TEST(AnotherPython, IsAnErrorAndNoCrash) {
     EXPECT_EXIT(play_beside_another_python(visibility), testing::ExitedWithCode(0),
                 "already has another Python, 3.7.16, and the plugin was built for 3");
   }
+}
+
+TEST(SharedModule, WaitingForAnotherHostsImportIsNotOnTheClock) {
+  const Folder installed;
+  installed.write("slow_module.py", "import json, time\njson.importing.set()\ntime.sleep(0.6)");
+  Playground first(python_effect("import json, sys, threading\njson.importing = threading.Event()\nsys.path.append('" +
+                                 installed.path().string() + "')\ndef tick(e, dt): import slow_module"));
+  const std::jthread importing([&] { EXPECT_TRUE(first.step()) << error_text(first); });
+  Playground second(python_effect("import json\njson.importing.wait()\ndef tick(e, dt): import slow_module"));
+  second.runtime().watchdog.set_limits({.seconds = 0.15});
+  EXPECT_TRUE(second.step()) << error_text(second);
 }
 
 TEST(MemoryCap, StopsTheScriptThatHoldsTheMost) {

@@ -23,6 +23,8 @@ class Function(Statements):
     def lower_call(self, node: Definition) -> Graph:
         """What happens when it is called."""
         self.open_captures()
+        if not self.source.is_glue:
+            self.out.call("expect_finalisers", self.globals)
         self.declare(self.parameters(node))
         self.body(node)
         return self.finish()

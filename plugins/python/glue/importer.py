@@ -85,8 +85,11 @@ class Importer:
         if not source.is_glue:
             self.assigned |= source.assigned
             self._has_finalisers |= "__del__" in source.text
+            # These are for `expect_anything_if`, in models/calls.py.
             if source.tests_types:
-                self.builtins["__tests_types__"] = True  # for `expect_complex`, in models/calls.py
+                self.builtins["__tests_types__"] = True
+            if "__del__" in source.text or "weakref" in source.text:
+                self.builtins["__has_finalisers__"] = True
         # `dataclasses` and `pickle` look a class's module up by name, so each copy needs a name of its own.
         name = module.__name__ + self.suffix
         vars(module).update(__name__=name, __file__=source.path, __builtins__=self.builtins)

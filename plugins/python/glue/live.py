@@ -25,7 +25,7 @@ from .sources import GLUE_FOLDER, Source, source_of
 from .stand_ins import CLASS_GETTER, StandIn, attribute_getter, plain_fields, stand_in_for
 from .terms import Facade, Graph, Members, Symbol, Term
 
-_HEAP_TYPE, _IMMUTABLE_TYPE = 1 << 9, 1 << 8
+_HEAP_TYPE, _IMMUTABLE_TYPE, _ABSTRACT_TYPE = 1 << 9, 1 << 8, 1 << 20
 _MOST_SEARCHED = 64  # entries of a set, or of a dict with unusual keys
 _TUPLE_FIELD = type(vars(namedtuple("_TUPLE_FIELD", "field"))["field"])
 _PLAIN_MODULES = {"colorsys"}
@@ -109,8 +109,8 @@ def _describe_class(kind: Any) -> Facade | Term:
     facade = Facade({Symbol.CLASS: Symbol.TYPE, Symbol.BASE: base, Symbol.MRO: kind.__mro__,
                      Symbol.MEMBERS: Members(kind.__mro__), Symbol.OWN_MEMBERS: Members([kind]),
                      Symbol.HAS_DICT: kind.__dictoffset__ != 0})
-    if type(kind) is ABCMeta:
-        facade[Symbol.ABSTRACT] = bool(kind.__abstractmethods__)
+    if type(kind) is ABCMeta or kind.__flags__ & _ABSTRACT_TYPE:
+        facade[Symbol.ABSTRACT] = bool(kind.__flags__ & _ABSTRACT_TYPE)
     if issubclass(kind, numbers.Number):
         facade[Symbol.REAL] = True
     if fields := plain_fields(kind):
@@ -210,7 +210,7 @@ class Inspector:
         kind = type(found)
         if name == "__class__" and owner is object:
             return self._property(CLASS_GETTER)
-        if owner is enum.Enum and name in ("name", "value"):
+        if owner is enum.Enum and kind is enum.property and name in ("name", "value"):
             return self._property(attribute_getter(f"_{name}_"))
         if owner is tuple and name in ("index", "count"):
             return _model(RESOURCES["stand_for"][f"builtins.tuple.{name}"])

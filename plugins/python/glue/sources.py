@@ -41,12 +41,22 @@ def _signature(node: ast.AST) -> tuple[str, int] | None:
     return (name, _first_line(node)) if name else None
 
 
+def _spans(code: CodeType) -> list[tuple[tuple[int, int], tuple[int, int]]]:
+    return [((line or 0, column or 0), (last_line or 0, end_column))
+            for line, last_line, column, end_column in code.co_positions() if end_column]
+
+
 def _encloses(node: ast.AST, code: CodeType) -> bool:
     region = node.body if isinstance(node, ast.Lambda) else node
     start, end = (region.lineno, region.col_offset), (region.end_lineno or 0, region.end_col_offset or 0)
-    spans = [((line or 0, column or 0), (last_line or 0, end_column))
-             for line, last_line, column, end_column in code.co_positions() if end_column]
-    return bool(spans) and all(start <= first and last <= end for first, last in spans)
+    return all(start <= first and last <= end for first, last in _spans(code))
+
+
+def _compiles_to(node: ast.AST, code: CodeType) -> bool:
+    if not isinstance(node, ast.Lambda):
+        return False
+    alone = compile(ast.Expression(node), code.co_filename, "eval", dont_inherit=True)
+    return [each for each in alone.co_consts if isinstance(each, CodeType)][-1].replace(co_flags=code.co_flags) == code
 
 
 def _assigned_by(code: CodeType) -> Iterator[str]:
@@ -99,26 +109,32 @@ class Source:
         return any(not _TYPE_TESTS.isdisjoint(code.co_names) for code in (self.code, *self.functions.values()))
 
     def definition_of(self, code: CodeType) -> Definition | None:
+        return next(iter(self._definitions_of(code)), None)
+
+    def _definitions_of(self, code: CodeType) -> list[Definition]:
+        """There are several only if they are alike, and share their code."""
         line = code.co_firstlineno
         found: list[Definition] = []
         pending: list[ast.AST] = [self.tree]
         for node in pending:
             if _signature(node) == (code.co_name, line):
                 if isinstance(node, ast.FunctionDef):
-                    return node
+                    return [node]
                 found.append(cast(Definition, node))
             pending += [child for child in ast.iter_child_nodes(node) if not hasattr(child, "lineno")
                         or _first_line(child) <= line <= (child.end_lineno or 0)]
-        if len(found) > 1:
-            # Several start on this line. The search went from the outside in, and the innermost that fits is right.
-            found = [node for node in found if _encloses(node, code)]
-        return found[-1] if found else None
+        if len(found) < 2:
+            return found
+        if not _spans(code):  # Python 3.12 gives none to a lambda that returns a constant
+            return [node for node in found if _compiles_to(node, code)]
+        # Several start on this line. The search went from the outside in, and the innermost that fits is right.
+        return [node for node in found if _encloses(node, code)][-1:]
 
     def code_of(self, node: Definition, parent: CodeType) -> CodeType | None:
         signature = _signature(node)
         for code in parent.co_consts:
             if isinstance(code, CodeType) and (code.co_name, code.co_firstlineno) == signature:
-                if self.definition_of(code) is node:
+                if node in self._definitions_of(code):
                     return code
         return None
 

@@ -1,8 +1,8 @@
 """Lowers reads and writes of variables. Python's own compiler has decided which is local, captured or global."""
 
-import dis
 import sys
 from contextlib import contextmanager
+from opcode import opmap
 from types import CodeType
 from typing import Iterator
 
@@ -16,8 +16,10 @@ INLINES_COMPREHENSIONS = sys.version_info >= (3, 12)
 
 def _also_global(code: CodeType) -> set[str]:
     """The variables of inlined comprehensions whose names mean a global in the rest of the function."""
-    if not INLINES_COMPREHENSIONS or dis.opmap["LOAD_FAST_AND_CLEAR"] not in code.co_code[::2]:
+    if not INLINES_COMPREHENSIONS or opmap["LOAD_FAST_AND_CLEAR"] not in code.co_code[::2]:
         return set()
+    import dis  # slow to import, and rarely needed
+
     return {each.argval for each in dis.get_instructions(code) if each.opname in ("LOAD_GLOBAL", "STORE_GLOBAL")}
 
 

@@ -20,11 +20,20 @@ def expect_handlers(namespace: Value) -> None:
         op.UNSUPPORTED("`except` runs in the interpreter; test for the case with `if`")
 
 
+def expect_anything_if(namespace: Value, trait: str) -> None:
+    """The same, in a script that has this trait. The importer lists its traits among its built-in names."""
+    if op.GET_RAW(op.GET_RAW(namespace, Symbol.BUILTINS), trait) is not NIL:
+        expect_handlers(namespace)
+
+
 def expect_complex(namespace: Value) -> None:
     """A power of a negative number bails, and is complex in the replay. A test of its type then goes the other way."""
-    if op.GET_RAW(op.GET_RAW(namespace, Symbol.BUILTINS), "__tests_types__") is not NIL:
-        if op.GET_RAW(namespace, Symbol.ZERO) != 0.0:
-            op.UNSUPPORTED("this power may be a complex number; use math.pow")
+    expect_anything_if(namespace, "__tests_types__")
+
+
+def expect_finalisers(namespace: Value) -> None:
+    """A replay that overwrites a variable may free an object, which runs its `__del__` or clears a weak reference."""
+    expect_anything_if(namespace, "__has_finalisers__")
 
 
 def builtin(namespace: Value, name: str) -> Value:
