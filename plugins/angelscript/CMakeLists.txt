@@ -22,9 +22,10 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 polymote_add_plugin(angelscript SOURCES ${sources} CONFORMANCE conformance)
 target_include_directories(polymote_plugin_angelscript PRIVATE .)
 target_link_libraries(polymote_plugin_angelscript PRIVATE polymote_angelscript_runtime)
-foreach(symbol __assert_fail asAllocMem _ZNSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEE6resizeEmc
-    _ZNSo9_M_insertIdEERSoT_ _ZNSo9_M_insertIlEERSoT_ _ZNSo9_M_insertImEERSoT_)
-  target_link_options(polymote_plugin_angelscript PRIVATE LINKER:--wrap=${symbol}) # see replacements.cpp
-endforeach()
+file(READ wrappers.cpp wrappers)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS wrappers.cpp)
+string(REGEX MATCHALL "POLYMOTE_WRAP\\([ \n]*\"[^\"]+" wrapped "${wrappers}")
+list(TRANSFORM wrapped REPLACE ".*\"" "LINKER:--wrap=")
+target_link_options(polymote_plugin_angelscript PRIVATE ${wrapped})
 # AngelScript aligns the strings on its stack to four bytes only, and shares inline functions with the plugin.
 target_compile_options(polymote_plugin_angelscript PRIVATE $<$<BOOL:${POLYMOTE_SANITIZE}>:-fno-sanitize=alignment>)

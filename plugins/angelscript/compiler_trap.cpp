@@ -8,13 +8,18 @@ namespace {
 
 constexpr ptrdiff_t stack_cap = ptrdiff_t{3} << 20U;
 
-thread_local CompilerTrap* logging = nullptr;  // during a build, and from one that fired to the trap's end
+thread_local CompilerTrap* logging = nullptr;
 
 }  // namespace
 
+CompilerTrap::CompilerTrap() : outer_(logging) {
+  asGetActiveContext();  // allocates the thread's own data, which outlasts the engine
+  logging = this;
+}
+
 CompilerTrap::~CompilerTrap() {
+  if (logging == this) logging = outer_;
   if (!fired_) return;
-  logging = nullptr;
   std::unordered_set<void*> left;
   for (const auto& [block, allocated] : log_) {
     if (allocated) {
@@ -27,9 +32,7 @@ CompilerTrap::~CompilerTrap() {
 }
 
 bool CompilerTrap::build(asIScriptModule& module) {
-  asGetActiveContext();  // allocates the thread's own data, which outlasts the engine
   stack_start_ = stack_position();
-  logging = this;
   if (setjmp(exit_) != 0) {
     // The engine first sends a message that says what it was compiling.
     module.GetEngine()->WriteMessage("", 0, 0, asMSGTYPE_ERROR,
@@ -38,9 +41,13 @@ bool CompilerTrap::build(asIScriptModule& module) {
     return false;
   }
   const bool built = module.Build() >= 0;
-  logging = nullptr;
-  log_ = decltype(log_)();
+  stack_start_ = 0;
   return built;
+}
+
+void CompilerTrap::disarm() {
+  logging = outer_;
+  log_ = decltype(log_)();
 }
 
 void CompilerTrap::before_allocation() {
@@ -52,7 +59,9 @@ void CompilerTrap::note(void* block, bool allocated) {
 }
 
 void CompilerTrap::escape() {
-  if (logging != nullptr && !std::exchange(logging->fired_, true)) std::longjmp(logging->exit_, 1);
+  if (logging == nullptr || std::exchange(logging->stack_start_, 0) == 0) return;
+  logging->fired_ = true;
+  std::longjmp(logging->exit_, 1);
 }
 
 }  // namespace polymote::angelscript

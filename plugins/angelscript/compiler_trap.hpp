@@ -13,16 +13,18 @@ namespace polymote::angelscript {
 inline uintptr_t stack_position() { return reinterpret_cast<uintptr_t>(__builtin_frame_address(0)); }
 
 /// It jumps out of the compiler, which then cannot free what it was working on. So it notes the blocks that AngelScript
-/// allocates on this thread, and frees those that outlast the engine. It must outlive the engine.
+/// allocates on this thread, and frees those that outlast the engine. It must be made before the engine.
 class CompilerTrap {
  public:
-  CompilerTrap() = default;
+  CompilerTrap();
   CompilerTrap(const CompilerTrap&) = delete;
   CompilerTrap& operator=(const CompilerTrap&) = delete;
   ~CompilerTrap();
 
   /// As the module's Build. If the compiler fails, that is an error among its messages, and the engine must go next.
   bool build(asIScriptModule& module);
+  /// After the last build.
+  void disarm();
   bool has_fired() const { return fired_; }
 
   // For AngelScript's allocator.
@@ -33,7 +35,8 @@ class CompilerTrap {
 
  private:
   std::jmp_buf exit_{};
-  uintptr_t stack_start_ = 0;
+  CompilerTrap* outer_;
+  uintptr_t stack_start_ = 0;  // 0 outside a build
   bool fired_ = false;
   std::vector<std::pair<void*, bool>> log_;  // each block, and whether it was allocated or freed
 };

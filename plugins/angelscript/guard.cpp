@@ -47,8 +47,6 @@ void Guard::install_allocator() {
 
 Guard::Guard(asIScriptEngine& engine, pm_context& host)
     : engine_(engine), host_(host), resting_context_(take_context()) {
-  engine.SetEngineProperty(asEP_AUTO_GARBAGE_COLLECT, 0);
-  set_interrupt(host, nullptr, nullptr);
   engine.SetContextCallbacks([](asIScriptEngine*, void* self) { return &static_cast<Guard*>(self)->take_context(); },
                              [](asIScriptEngine*, asIScriptContext* context, void* self) {
                                context->Unprepare();
@@ -153,8 +151,8 @@ bool Guard::check_stack() {
 // at the script's next call or loop.
 void* Guard::allocate(size_t size) {
   CompilerTrap::before_allocation();
-  void* const block = std::malloc(size);  // NOLINT(*-no-malloc)
-  CompilerTrap::note(block, true);
+  void* const block = std::malloc(size);                    // NOLINT(*-no-malloc)
+  if (charged == nullptr) CompilerTrap::note(block, true);  // a game may run another script while it reads a file
   if (Guard* const guard = charged) {
     guard->used_ += static_cast<ptrdiff_t>(malloc_usable_size(block));
     asIScriptContext* const context = guard->used_ > guard->collect_at_ ? asGetActiveContext() : nullptr;

@@ -52,7 +52,7 @@ class Guard {
   /// Runs the destructors of the script's objects, and tells the host if it had to stop one.
   ~Guard();
 
-  /// Lets the host interrupt. Until then its clock stands still.
+  /// Lets the host interrupt.
   void start_watch();
 
   /// A context of the caller's own, for as long as this lives.

@@ -12,9 +12,19 @@ Interpreter::Interpreter(Program& program, pm_context& host) : program_(program)
   for (asIScriptFunction* function : program.functions()) {
     for_each_instruction(bytecode_of(*function), [&](Instruction instruction) { used.insert(member_of(instruction)); });
   }
+  const pm_callback* callbacks = program.bindings().environment().callbacks;
   for (size_t callback = 0; callback < program.callbacks().size(); ++callback) {
     arguments_.push_back(plan_arguments(callback, used));
-    if (std::string_view(program.bindings().environment().callbacks[callback].name) == "tick") tick_ = callback;
+    if (std::string_view(callbacks[callback].name) == "tick" && callbacks[callback].parameter_count > 0)
+      tick_ = callback;
+  }
+
+  for (size_t callback = 0; tick_ && callback < arguments_.size(); ++callback) {
+    for (size_t i = 0; i < arguments_[callback].size(); ++i) {
+      const pm_parameter& parameter = callbacks[callback].parameters[i];
+      const bool is_emitter = parameter.record == callbacks[*tick_].parameters[0].record;
+      if (parameter.type == PM_RECORD && !is_emitter) particles_.push_back(&arguments_[callback][i]);
+    }
   }
 
   for (asUINT i = 0; i < program.module().GetGlobalVarCount(); ++i) {
@@ -76,7 +86,15 @@ void Interpreter::call(const pm_batch& batch) {
       if (!program_.bindings().global_record_at(*handle)) *handle = nullptr;
     }
   }
+  clear_particles();
   program_.guard().check();
+}
+
+/// An object may have kept a handle to one, and which particle was interpreted last depends on the tier.
+void Interpreter::clear_particles() {
+  for (Argument* particle : particles_) {
+    for (const UsedField& field : particle->loaded) particle->fields[field.index] = {};
+  }
 }
 
 void Interpreter::store(const pm_batch& batch, size_t row) const {

@@ -38,6 +38,7 @@ class Interpreter {
 
   std::vector<Argument> plan_arguments(size_t callback, const std::set<Member>& used) const;
   void pass(asUINT index, Argument& argument, const pm_column* columns, size_t row);
+  void clear_particles();
   void store(const pm_batch& batch, size_t row) const;
 
   Program& program_;
@@ -45,7 +46,8 @@ class Interpreter {
   // An emitter's script has this callback, which is never compiled. A behaviour has none, and nothing that is compiled.
   std::optional<size_t> tick_;
   std::vector<std::vector<Argument>> arguments_;  // for each callback
-  std::vector<void**> record_handles_;            // global variables that could keep a record past its callback
+  std::vector<Argument*> particles_;
+  std::vector<void**> record_handles_;  // global variables that could keep a record past its callback
 };
 
 }  // namespace polymote::angelscript

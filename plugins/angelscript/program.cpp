@@ -33,6 +33,12 @@ void translate_exception(asIScriptContext* context, void* /*unused*/) {
 Owned<asIScriptEngine> new_engine() {
   Owned<asIScriptEngine> engine(asCreateScriptEngine());
   if (!engine) throw ScriptError("the AngelScript library is not version " ANGELSCRIPT_VERSION_STRING);
+  engine->SetEngineProperty(asEP_AUTO_GARBAGE_COLLECT, 0);
+  engine->SetEngineProperty(asEP_BUILD_WITHOUT_LINE_CUES, 1);
+  engine->SetEngineProperty(asEP_INIT_GLOBAL_VARS_AFTER_BUILD, 0);
+  engine->SetEngineProperty(asEP_MAX_CALL_STACK_SIZE, max_call_depth);
+  engine->SetEngineProperty(asEP_MAX_NESTED_CALLS, max_nested_calls + 1);  // and the guard's resting context
+  engine->SetTranslateAppExceptionCallback(asFUNCTION(translate_exception), nullptr, asCALL_CDECL);
   return engine;
 }
 
@@ -49,62 +55,62 @@ std::string declaration_of(const pm_callback& callback, const pm_environment& en
 
 }  // namespace
 
-Program::Program(const std::string& path, const pm_environment& environment, pm_context& host)
-    : bindings_(environment, host), engine_(new_engine()), guard_(*engine_, host) {
-  engine_->SetEngineProperty(asEP_BUILD_WITHOUT_LINE_CUES, 1);
-  engine_->SetEngineProperty(asEP_INIT_GLOBAL_VARS_AFTER_BUILD, 0);
-  engine_->SetEngineProperty(asEP_MAX_CALL_STACK_SIZE, max_call_depth);
-  engine_->SetEngineProperty(asEP_MAX_NESTED_CALLS, max_nested_calls + 1);  // and the guard's
-
-  engine_->SetTranslateAppExceptionCallback(asFUNCTION(translate_exception), nullptr, asCALL_CDECL);
-
-  compile(path, host);
+Program::Program(const std::string& path, const pm_environment& environment, pm_context& host) : engine_(new_engine()) {
+  set_interrupt(host, nullptr, nullptr);  // compiling is not on the script's clock
+  compile(path, environment, host);
+  trap_.disarm();
+  guard_.emplace(*engine_, host);
   for (asUINT i = 0; i < module_->GetObjectTypeCount(); ++i) {
     has_destructors_ = has_destructors_ || has_destructor(*module_->GetObjectTypeByIndex(i));
   }
-  if (has_destructors_) guard_.collector().expect_destructors();
+  if (has_destructors_) guard_->collector().expect_destructors();
   for (const pm_callback& callback : std::span(environment.callbacks, environment.callback_count)) {
     callbacks_.push_back(find_callback(callback));
   }
 
-  context_ = &guard_.take_context();
+  context_ = &guard_->take_context();
   exceptions_.watch(*context_);
-  guard_.start_watch();
-  const Guard::Charge charge(guard_);
+  guard_->start_watch();
+  const Guard::Charge charge(*guard_);
   if (module_->ResetGlobalVars(context_) < 0) fail();
-  guard_.collector().end_call(true);
-  guard_.check();
+  guard_->collector().end_call(true);
+  guard_->check();
 }
 
 void Program::fail() {
-  guard_.check();
+  guard_->check();
   throw exceptions_.take();
 }
 
-Program::~Program() { bindings_.disconnect(); }
+Program::~Program() { bindings_->disconnect(); }
 
-void Program::compile(const std::string& path, pm_context& host) {
-  std::optional<CompilerMessages> messages(std::in_place, *engine_);
+void Program::compile(const std::string& path, const pm_environment& environment, pm_context& host) {
   const std::vector<Source> sources = read_sources(*engine_, host, path);
-  bindings_.install(*engine_, sources);
   catches_ = mentions(sources, {"try"});
-
   std::vector<std::string> as_written;
   for (const Source& source : sources) {
     as_written.push_back(source.text);
     hash_ = hash_code(source.text, hash_code(source.path, hash_code(std::to_string(hash_))));
   }
-  if (!build(sources, as_written)) throw messages->first_error(sources, bindings_.environment());
+
+  std::optional<CompilerMessages> messages(std::in_place, *engine_);
+  bindings_.emplace(environment, host).install(*engine_, sources);
+  if (!build(sources, as_written)) throw messages->first_error(sources, environment);
   messages->report_warnings(host);
-  warn_of_draw_order(sources, bindings_.environment(), host);
+  warn_of_draw_order(sources, environment, host);
 
   Rewriter rewriter(sources, *module_, functions_);
   auto texts = rewriter.texts();
-  if (!texts) return;
-  register_rewriting_library(*engine_);
-  while (messages.emplace(*engine_), !build(sources, texts.value_or(as_written))) {
-    if (trap_.has_fired() || !texts) throw messages->first_error(sources, bindings_.environment());
-    texts = rewriter.withdraw(messages->errors()) ? rewriter.texts() : std::nullopt;
+  for (bool done = !texts; !done;) {
+    // Ids must depend on the text alone, and a used engine hands out free ones in the order of addresses.
+    messages.reset();
+    engine_ = new_engine();
+    messages.emplace(*engine_);
+    bindings_.emplace(environment, host).install(*engine_, sources);
+    register_rewriting_library(*engine_);
+    done = build(sources, texts.value_or(as_written));
+    if (!done && (trap_.has_fired() || !texts)) throw messages->first_error(sources, environment);
+    if (!done) texts = rewriter.withdraw(messages->errors()) ? rewriter.texts() : std::nullopt;
   }
 }
 
@@ -149,7 +155,7 @@ asIScriptFunction* Program::find_callback(const pm_callback& callback) const {
   }
   if (found == nullptr && misfit != nullptr) {
     throw error_at(*misfit, std::string("the callback '") + callback.name + "' must be declared as '" +
-                                declaration_of(callback, bindings_.environment()) + "'");
+                                declaration_of(callback, bindings_->environment()) + "'");
   }
   return found;
 }
@@ -158,7 +164,7 @@ bool Program::accepts(const asIScriptFunction& function, const pm_callback& call
   if (function.GetReturnTypeId() != asTYPEID_VOID || function.GetParamCount() != callback.parameter_count) return false;
   const auto fits = [&](Parameter declared, const pm_parameter& wanted) {
     if (wanted.type == PM_RECORD) {
-      return without_handle(declared.type) == bindings_.record_type(wanted.record) &&
+      return without_handle(declared.type) == bindings_->record_type(wanted.record) &&
              is_handle(declared.type) == (declared.reference == asTM_NONE) && declared.reference != asTM_OUTREF;
     }
     if (declared.reference != asTM_NONE) return false;

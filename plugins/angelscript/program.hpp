@@ -4,6 +4,7 @@
 #include <polymote/plugin_abi.h>
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -26,9 +27,9 @@ class Program {
   asIScriptEngine& engine() const { return *engine_; }
   asIScriptModule& module() const { return *module_; }
   asIScriptContext& context() const { return *context_; }
-  Guard& guard() { return guard_; }
-  Bindings& bindings() { return bindings_; }
-  const Bindings& bindings() const { return bindings_; }
+  Guard& guard() { return *guard_; }
+  Bindings& bindings() { return *bindings_; }
+  const Bindings& bindings() const { return *bindings_; }
 
   /// The script's function for each of the environment's callbacks, or null.
   const std::vector<asIScriptFunction*>& callbacks() const { return callbacks_; }
@@ -47,7 +48,7 @@ class Program {
 
  private:
   [[noreturn]] void fail();
-  void compile(const std::string& path, pm_context& host);
+  void compile(const std::string& path, const pm_environment& environment, pm_context& host);
   bool build(const std::vector<Source>& sources, const std::vector<std::string>& texts);
   void list_functions();
   asIScriptFunction* find_callback(const pm_callback& callback) const;
@@ -55,10 +56,10 @@ class Program {
 
   CompilerTrap trap_;
   // The engine runs destructors as it shuts down, so what they can reach comes before it.
-  Bindings bindings_;
+  std::optional<Bindings> bindings_;
   ExceptionWatch exceptions_;
   Owned<asIScriptEngine> engine_;
-  Guard guard_;
+  std::optional<Guard> guard_;  // once it has compiled
   asIScriptContext* context_ = nullptr;
   asIScriptModule* module_ = nullptr;
   std::vector<asIScriptFunction*> callbacks_;

@@ -1,13 +1,7 @@
 // Replaces two members of AngelScript's static library, as_atomic.o and as_gc.o. The linker takes a member only for a
 // symbol that is still missing, so if a release adds one to either, the plugin fails to link.
 #include <atomic>
-#include <locale>
-#include <new>
-#include <ostream>
-#include <stdexcept>
-#include <string>
 
-#include "compiler_trap.hpp"
 #include "guard.hpp"
 #include "runtime.hpp"
 
@@ -66,39 +60,3 @@ void asCGarbageCollector::GetStatistics(asUINT*, asUINT*, asUINT*, asUINT*, asUI
 int asCGarbageCollector::ReportAndReleaseUndestroyedObjects() { return 0; }
 
 }  // namespace AngelScript
-
-// The linker sends the library's calls of each of these functions to its wrapper.
-
-extern "C" [[noreturn]] void __real___assert_fail(const char* test, const char* file, unsigned line, const char* name);
-extern "C" [[noreturn]] void __wrap___assert_fail(const char* test, const char* file, unsigned line, const char* name) {
-  polymote::angelscript::CompilerTrap::escape();
-  __real___assert_fail(test, file, line, name);
-}
-
-// std::string::resize, which would fill 4 GiB for a length of -1 before it could be stopped.
-extern "C" void __real__ZNSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEE6resizeEmc(std::string&, size_t, char);
-extern "C" void __wrap__ZNSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEE6resizeEmc(std::string& text, size_t size,
-                                                                                       char filler) {
-  if (size > size_t{1} << 30U) throw std::length_error("a string cannot be resized to more than 1 GiB");
-  __real__ZNSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEE6resizeEmc(text, size, filler);
-}
-
-// Only the dictionary calls this. A copy of one makes a new one at each level of its recursion, and the engine catches
-// what that throws.
-extern "C" void* __real_asAllocMem(size_t size);
-extern "C" void* __wrap_asAllocMem(size_t size) {
-  if (!polymote::angelscript::Guard::running().check_stack()) throw std::bad_alloc();
-  return __real_asAllocMem(size);
-}
-
-// The string add-on writes numbers to new streams, which take a game's global locale: 0.5 could become "0,5". These
-// stand for std::ostream's insertion of a double, a long and an unsigned long.
-#define POLYMOTE_INSERT_IN_CLASSIC_LOCALE(symbol, Number)                         \
-  extern "C" std::ostream& __real_##symbol(std::ostream& stream, Number number);  \
-  extern "C" std::ostream& __wrap_##symbol(std::ostream& stream, Number number) { \
-    stream.imbue(std::locale::classic());                                         \
-    return __real_##symbol(stream, number);                                       \
-  }
-POLYMOTE_INSERT_IN_CLASSIC_LOCALE(_ZNSo9_M_insertIdEERSoT_, double)
-POLYMOTE_INSERT_IN_CLASSIC_LOCALE(_ZNSo9_M_insertIlEERSoT_, long)
-POLYMOTE_INSERT_IN_CLASSIC_LOCALE(_ZNSo9_M_insertImEERSoT_, unsigned long)

@@ -138,6 +138,12 @@ const std::vector<Unset> variables{
      "class C { double v { get const { double a; return a; } } int m() const { int b; return b; } }",
      "C c; p.x = c.v + c.m() + f() + 2;",
      2},
+    {{"ParticleThatWasKept"},
+     "class H { Particle@ p; } H h; double seen = 5; void init(Particle& p, double t) { p.y = 1 + p.id; if (p.id == 3) "
+     "@h.p = p; }"
+     "void tick(Emitter& e, double dt) { if (h.p !is null) seen = h.p.y; }",
+     "p.x = seen + 2;",
+     2},
     {{"Members"},
      "class C { double a; int b; bool c; Mode m; C() {} }",
      "C c; p.x = c.c ? -1.0 : c.a + c.b + c.m + 2;",
