@@ -161,7 +161,7 @@ size_t Collector::collect(size_t first) {
   return survived;
 }
 
-void Collector::destroy(std::vector<Object>& garbage) {
+void Collector::destroy(const std::vector<Object>& garbage) {
   for (const Object object : garbage) references_.clear(object);
   std::ranges::for_each(garbage, release_reference);
 }
@@ -175,8 +175,7 @@ void Collector::finalise_all() {
 void Collector::destroy_all() {
   while (!objects_.empty()) {
     finalise_all();
-    std::vector<Object> all = std::exchange(objects_, {});
-    destroy(all);
+    destroy(std::exchange(objects_, {}));
   }
   old_count_ = 0;
 }

@@ -47,7 +47,7 @@ class Collector {
   void promote(bool on_every_tier);
   /// Collects the objects from this index on. Gives the number of survivors and their references.
   size_t collect(size_t first);
-  void destroy(std::vector<Object>& garbage);
+  void destroy(const std::vector<Object>& garbage);
 
   References references_;
   std::vector<Object> objects_;  // in the order of their creation

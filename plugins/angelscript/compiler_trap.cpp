@@ -50,12 +50,16 @@ void CompilerTrap::disarm() {
   log_ = decltype(log_)();
 }
 
-void CompilerTrap::before_allocation() {
+void* CompilerTrap::allocate(size_t size) {
   if (logging != nullptr && static_cast<ptrdiff_t>(logging->stack_start_ - stack_position()) > stack_cap) escape();
+  void* const block = std::malloc(size);  // NOLINT(*-no-malloc)
+  if (logging != nullptr) logging->log_.emplace_back(block, true);
+  return block;
 }
 
-void CompilerTrap::note(void* block, bool allocated) {
-  if (logging != nullptr) logging->log_.emplace_back(block, allocated);
+void CompilerTrap::release(void* block) {
+  if (logging != nullptr) logging->log_.emplace_back(block, false);
+  std::free(block);  // NOLINT(*-no-malloc)
 }
 
 void CompilerTrap::escape() {

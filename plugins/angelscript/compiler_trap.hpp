@@ -27,9 +27,9 @@ class CompilerTrap {
   void disarm();
   bool has_fired() const { return fired_; }
 
-  // For AngelScript's allocator.
-  static void before_allocation();
-  static void note(void* block, bool allocated);
+  // AngelScript's allocator, while no script is running.
+  static void* allocate(size_t size);
+  static void release(void* block);
   /// Returns if no build is running on this thread.
   static void escape();
 

@@ -150,16 +150,15 @@ bool Guard::check_stack() {
 // The engine crashes if it is refused, and cannot run a destructor here. So it gets the block, and the cap is checked
 // at the script's next call or loop.
 void* Guard::allocate(size_t size) {
-  CompilerTrap::before_allocation();
-  void* const block = std::malloc(size);                    // NOLINT(*-no-malloc)
-  if (charged == nullptr) CompilerTrap::note(block, true);  // a game may run another script while it reads a file
-  if (Guard* const guard = charged) {
-    guard->used_ += static_cast<ptrdiff_t>(malloc_usable_size(block));
-    asIScriptContext* const context = guard->used_ > guard->collect_at_ ? asGetActiveContext() : nullptr;
-    if (context != nullptr && context->GetEngine() == &guard->engine_) {
-      const std::scoped_lock lock(guard->mutex_);
-      guard->arm(*context);
-    }
+  Guard* const guard = charged;
+  if (guard == nullptr) return CompilerTrap::allocate(size);
+
+  void* const block = std::malloc(size);  // NOLINT(*-no-malloc)
+  guard->used_ += static_cast<ptrdiff_t>(malloc_usable_size(block));
+  asIScriptContext* const context = guard->used_ > guard->collect_at_ ? asGetActiveContext() : nullptr;
+  if (context != nullptr && context->GetEngine() == &guard->engine_) {
+    const std::scoped_lock lock(guard->mutex_);
+    guard->arm(*context);
   }
   return block;
 }
@@ -170,8 +169,10 @@ void* Guard::allocate_array(size_t size) {
 }
 
 void Guard::release(void* block) {
-  CompilerTrap::note(block, false);
-  if (Guard* const guard = charged) guard->used_ -= static_cast<ptrdiff_t>(malloc_usable_size(block));
+  Guard* const guard = charged;
+  if (guard == nullptr) return CompilerTrap::release(block);
+
+  guard->used_ -= static_cast<ptrdiff_t>(malloc_usable_size(block));
   std::free(block);  // NOLINT(*-no-malloc)
 }
 

@@ -61,7 +61,9 @@ Program::Program(const std::string& path, const pm_environment& environment, pm_
   trap_.disarm();
   guard_.emplace(*engine_, host);
   for (asUINT i = 0; i < module_->GetObjectTypeCount(); ++i) {
-    has_destructors_ = has_destructors_ || has_destructor(*module_->GetObjectTypeByIndex(i));
+    const asITypeInfo& type = *module_->GetObjectTypeByIndex(i);
+    type.GetTypeId();  // ids are handed out on first use, and the graphs that instances share hold them
+    has_destructors_ = has_destructors_ || has_destructor(type);
   }
   if (has_destructors_) guard_->collector().expect_destructors();
   for (const pm_callback& callback : std::span(environment.callbacks, environment.callback_count)) {

@@ -35,8 +35,8 @@ POLYMOTE_WRAP("_ZN11AngelScript24CallSystemFunctionNativeEPNS_10asCContextEPNS_1
               (void* context, asIScriptFunction* function, void* object, asDWORD* arguments, void* result,
                asQWORD& more, void* other)) {
   asDWORD flags = 0;
-  if (function->GetParamCount() == 1 && function->GetParam(0, nullptr, &flags) >= 0 && (flags & asTM_INREF) != 0 &&
-      read<void*>(arguments) == nullptr) {
+  if (function->GetParamCount() == 1 && read<void*>(arguments) == nullptr &&
+      function->GetParam(0, nullptr, &flags) >= 0 && (flags & asTM_INREF) != 0) {
     throw std::runtime_error("Null pointer access; look for a member that is used before its initialiser has run");
   }
   return real_call_native(context, function, object, arguments, result, more, other);

@@ -24,7 +24,6 @@ Index::Index(const Program& program)
   for (asUINT i = 0; i < module.GetObjectTypeCount(); ++i) {
     asITypeInfo* type = module.GetObjectTypeByIndex(i);
     if (type->GetSize() == 0) continue;  // an interface
-    type->GetTypeId();                   // ids are handed out on first use, and graphs hold them
     classes_.push_back(type);
   }
 
