@@ -8,7 +8,8 @@ namespace {
 // N is a number, I an index from 1 to 4, B a condition, S a statement of a particle's callback and K one of `tick`.
 // W is a number that is wild for a few particles, R a condition that only they meet, and F what they then do.
 // Most variables keep to a role, so that most callbacks compile: `tick` changes the inputs, particles write the scratch
-// variables, and rare particles change the flags. `tick` prints all of them.
+// variables, and rare particles change the flags. `tick` prints all of them. Only `tick` takes the length of
+// `slots`, which has holes: Lua's answer for such a list depends on when it was last asked, and a survey asks too.
 // clang-format off
 const Grammar grammar{
     {'N', {16, {"p.x", "p.vx", "p.vy", "p.u", "p.age", "$c", "gain", "count", "cfg.k", "params.k", "misses", "fx.rand()",
@@ -32,14 +33,14 @@ const Grammar grammar{
                 "last = $v", "last = $N; p.w = last", "made = $v", "box.$n = $v", "seen[$k] = $v", "seen[$B and $k or $k] = p.id",
                 "slots[$I] = p.id", "slots[p.id % 8 + 1] = $v", "body.heat = $N", "rawset(seen, $k, $v)",
                 "if $R then $F end", "if $R then $F end", "if $R then $F end p.u = p.u + misses + (flag and 1 or 0)",
-                "if p.id % 17 == 3 then $F; print(p.id, last, flag) end", "if p.id % 19 == 7 then print(dump(seen), #slots) end",
+                "if p.id % 17 == 3 then $F; print(p.id, last, flag) end", "if p.id % 19 == 7 then print(dump(seen), dump(slots)) end",
                 "if not lazy then lazy = { p.id, p.vx }; print('lazy') end", "if $B then fx.event($k) end",
                 "if p.id % 16 == 1 then fx.emit('b', 1) end", "if $B and p.id % 5 == 0 then p.alive = false end",
                 "p.w = pal[math.floor(p.vx * 2) % 4 + 1].v", "p.w = math.floor($W) % 3", "$X",
                 "if $B then\n>$S\nend", "if $B then\n>$S\nelse\n>$S\nend", "$S\n$S", "$S\n$S", "if $B then\n>$S\n>return\nend",
                 "for i = 1, 2 do\n>$S\nend", "for i = 1, p.id % 3 do\n>$S\nend"}}},
     {'X', {7, {"count = count + 1", "lazy = lazy or { 1, p.vx }", "cfg.k = p.vx", "cfg[$k] = $v", "setmetatable(box, Body)",
-               "do local kept = list[#list]; list[#list] = nil; p.u = #list; list[#list + 1] = kept end", "p.u = #slots"}}},
+               "do local kept = list[#list]; list[#list] = nil; p.u = #list; list[#list + 1] = kept end", "p.u = total(slots)"}}},
     {'K', {29, {"gain = gain * -0.5 + $c", "gain = $c", "count = count + 1", "count = count * 1024 + 1", "on = not on",
                 "mode = mode == 'calm' and 'wild' or 'calm'", "cfg.k = tonumber(last) or e.time", "cfg[$k] = $c", "cfg.a = nil",
                 "cfg = { k = e.time, b = 2 }", "list[#list + 1] = e.time", "if #list > 1 then table.remove(list) end",
