@@ -88,7 +88,7 @@ struct Survey {
   bool fits(const pm_compile& script, std::span<Bits> uniforms, Scratch& scratch, Volatility& changes) const;
 
   /// After `fits`: whether each scratch variable holds a number, a boolean or a string. If not, the first write to one
-  /// may add a key, replace the callback, or free an object that has a finaliser.
+  /// may add a key, or free an object that has a finaliser.
   bool overwrites_only_scalars(const Scratch& scratch) const;
 
   /// Fills the slots that come from the environment's global records.

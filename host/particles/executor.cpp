@@ -97,38 +97,31 @@ size_t Executor::first_bail(Specialisation& kernels, Rows rows) {
   return rows.end;
 }
 
-// A kernel keeps scratch variables in registers, but `tick` may read them later. So the last particle to write each
-// one runs in the interpreter, which leaves the very value there that it would have. The first sets the order of keys.
-void Executor::find_writers(Specialisation& kernels, Rows rows, bool first_too) {
-  writers_.clear();
+/// The first or the last row that writes each scratch variable, in order.
+void Executor::find_writers(Specialisation& kernels, Rows rows, bool last, std::vector<size_t>& writers) {
+  writers.clear();
   size_t masks_left = kernels.trace().scratch.size();
-  writers_.reserve(2 * masks_left);
+  writers.reserve(masks_left);
   for (const Pass& probe : kernels.scratch_probes(phase_)) {
     const size_t masks = std::min<size_t>(masks_left, CHAR_BIT);
     masks_left -= masks;
-    const uint8_t written = find_outermost(probe, rows, static_cast<uint8_t>((1U << masks) - 1), true);
-    if (first_too) find_outermost(probe, rows, written, false);
-  }
-  std::sort(writers_.begin(), writers_.end());
-  writers_.erase(std::unique(writers_.begin(), writers_.end()), writers_.end());
-}
-
-/// Adds to `writers_` the first or the last row that raises each of the wanted flags, and gives those that any raised.
-uint8_t Executor::find_outermost(const Pass& probe, Rows rows, uint8_t wanted, bool last) {
-  uint8_t missing = wanted;
-  for (size_t width = first_probe_rows; missing != 0 && !rows.empty(); width = std::min(2 * width, batch_rows)) {
-    const size_t count = std::min(width, rows.size());
-    const Rows window = last ? Rows{rows.end - count, rows.end} : Rows{rows.begin, rows.begin + count};
-    rows = last ? Rows{rows.begin, window.begin} : Rows{window.end, rows.end};
-    ProbeFlags flags{};
-    if ((probe.run(particles_, window, script_uniforms_, {.flags = flags.data()}) & missing) == 0) continue;
-    for (size_t i = 0; i < count; ++i) {
-      const size_t at = last ? count - 1 - i : i;
-      if ((flags[at] & missing) != 0) writers_.push_back(window.begin + at);
-      missing &= static_cast<uint8_t>(~flags[at]);
+    auto wanted = static_cast<uint8_t>((1U << masks) - 1);
+    Rows rest = rows;
+    for (size_t width = first_probe_rows; wanted != 0 && !rest.empty(); width = std::min(2 * width, batch_rows)) {
+      const size_t count = std::min(width, rest.size());
+      const Rows window = last ? Rows{rest.end - count, rest.end} : Rows{rest.begin, rest.begin + count};
+      rest = last ? Rows{rest.begin, window.begin} : Rows{window.end, rest.end};
+      ProbeFlags flags{};
+      if ((probe.run(particles_, window, script_uniforms_, {.flags = flags.data()}) & wanted) == 0) continue;
+      for (size_t i = 0; i < count; ++i) {
+        const size_t at = last ? count - 1 - i : i;
+        if ((flags[at] & wanted) != 0) writers.push_back(window.begin + at);
+        wanted &= static_cast<uint8_t>(~flags[at]);
+      }
     }
   }
-  return wanted & static_cast<uint8_t>(~missing);
+  std::sort(writers.begin(), writers.end());
+  writers.erase(std::unique(writers.begin(), writers.end()), writers.end());
 }
 
 // An endless loop costs each row thousands of rounds before it bails, and the time limit can stop it only in a replay.
@@ -144,20 +137,34 @@ std::optional<size_t> Executor::run_compiled(Specialisation& kernels, Rows rows)
   return std::nullopt;
 }
 
+// The first write to a scratch variable may add a key, and so set the order of keys. It may also free an object, whose
+// finaliser can read and change anything. So that row runs in the interpreter, after all before it have finished.
 std::optional<size_t> Executor::run_stretch(Specialisation& kernels, Rows rows) {
+  if (specialiser_->needs_first_writers()) {
+    find_writers(kernels, rows, false, first_writers_);
+    for (const size_t row : first_writers_) {
+      run_with_last_writers(kernels, {rows.begin, row});
+      interpret({row, row + 1});
+      rows.begin = row + 1;
+      if (!still_fits(kernels)) return rows.begin;
+    }
+  }
+  run_with_last_writers(kernels, rows);
+  return std::nullopt;
+}
+
+// A kernel keeps scratch variables in registers, but `tick` may read them later. So the last particle to write each
+// one runs in the interpreter, which leaves the very value there that it would have.
+void Executor::run_with_last_writers(Specialisation& kernels, Rows rows) {
   if (!kernels.trace().scratch.empty()) {
-    const bool first_too = specialiser_->needs_first_writers();
-    find_writers(kernels, rows, first_too);
-    for (const size_t row : writers_) {
+    find_writers(kernels, rows, true, last_writers_);
+    for (const size_t row : last_writers_) {
       run_and_replay(kernels, {rows.begin, row});
       interpret({row, row + 1});
       rows.begin = row + 1;
-      // The write may have replaced the callback, or freed an object whose finaliser can do anything.
-      if (first_too && !still_fits(kernels)) return rows.begin;
     }
   }
   run_and_replay(kernels, rows);
-  return std::nullopt;
 }
 
 /// If not, `running` may be gone.

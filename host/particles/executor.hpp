@@ -37,12 +37,12 @@ class Executor {
  private:
   Specialisation* kernels();
   size_t first_bail(Specialisation& kernels, Rows rows);
-  void find_writers(Specialisation& kernels, Rows rows, bool first_too);
-  uint8_t find_outermost(const Pass& probe, Rows rows, uint8_t wanted, bool last);
+  void find_writers(Specialisation& kernels, Rows rows, bool last, std::vector<size_t>& writers);
   /// These two stop if a row changes what the kernel reads, and give the row after that one.
   std::optional<size_t> run_compiled(Specialisation& kernels, Rows rows);
   std::optional<size_t> run_stretch(Specialisation& kernels, Rows rows);
   bool still_fits(const Specialisation& running);
+  void run_with_last_writers(Specialisation& kernels, Rows rows);
   void run_and_replay(Specialisation& kernels, Rows rows);
   uint8_t run_and_call(const Pass& pass, CallSites& calls, Rows rows);
   void replay(size_t row);
@@ -67,7 +67,8 @@ class Executor {
   Uniforms host_uniforms_;
   Uniforms script_uniforms_;
   Uniforms earlier_uniforms_;
-  std::vector<size_t> writers_;
+  std::vector<size_t> first_writers_;
+  std::vector<size_t> last_writers_;
 };
 
 }  // namespace polymote

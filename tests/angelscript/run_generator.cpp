@@ -48,6 +48,7 @@ const Grammar grammar{
                 "if (step % 2 == 0) @box = pal[2]; else @box = Item(0);", "flag = false; misses = 0;", "@lazy = null;", "@shape = $f;",
                 "if (step % 2 == 0) @body = Calm(); else @body = Storm();", "if (held !is null) @pal[3] = held;", "@shape = Shape(body.speed);",
                 "if (step % 2 == 0) { $K }", "if (step == 4) { $K }", "if (step > 2) { $K }", "$K $K"}}},
+    {'Q', {3, {"", "", "if ($R) { $F } p.w += misses + (flag ? 1 : 0) + marks[0] + shape(gain);"}}},
     {'f', {2, {"half", "boosted"}}},
     {'k', {4, {"\"a\"", "\"b\"", "\"c\"", "\"d\""}}},
     {'c', {5, {"0.0", "1.0", "3.0", "0.25", "(-1.5)"}}},
@@ -100,6 +101,7 @@ void tick(Emitter& e, double dt) {
 >$K
 }
 void update(Particle& p, double dt) {
+>$Q
 >$S
 >$S
 }

@@ -8,8 +8,8 @@ namespace {
 // N is a number, I an index from 1 to 4, B a condition, S a statement of a particle's callback and K one of `tick`.
 // W is a number that is wild for a few particles, R a condition that only they meet, and F what they then do.
 // Most variables keep to a role, so that most callbacks compile: `tick` changes the inputs, particles write the scratch
-// variables, and rare particles change the flags. `tick` prints all of them. Only `tick` takes the length of
-// `slots`, which has holes: Lua's answer for such a list depends on when it was last asked, and a survey asks too.
+// variables, and rare particles change the flags. `tick` prints all of them. It takes the length of
+// `holes` just once, since Lua's answer for a list with holes depends on all that has looked at the list since.
 // clang-format off
 const Grammar grammar{
     {'N', {16, {"p.x", "p.vx", "p.vy", "p.u", "p.age", "$c", "gain", "count", "cfg.k", "params.k", "misses", "fx.rand()",
@@ -31,7 +31,7 @@ const Grammar grammar{
                "p.w = tonumber(last) or 7", "log[#log % 5 + 1] = p.id", "shape = $f"}}},
     {'S', {26, {"p.u = $N", "p.u = $N", "p.w = p.w * 0.5 + $N", "p.vx = p.vx + math.sin($N)",
                 "last = $v", "last = $N; p.w = last", "made = $v", "box.$n = $v", "seen[$k] = $v", "seen[$B and $k or $k] = p.id",
-                "slots[$I] = p.id", "slots[p.id % 8 + 1] = $v", "body.heat = $N", "rawset(seen, $k, $v)",
+                "slots[$I] = p.id", "$h[p.id % 8 + 1] = $v", "body.heat = $N", "rawset(seen, $k, $v)",
                 "if $R then $F end", "if $R then $F end", "if $R then $F end p.u = p.u + misses + (flag and 1 or 0)",
                 "if p.id % 17 == 3 then $F; print(p.id, last, flag) end", "if p.id % 19 == 7 then print(dump(seen), dump(slots)) end",
                 "if not lazy then lazy = { p.id, p.vx }; print('lazy') end", "if $B then fx.event($k) end",
@@ -54,6 +54,8 @@ const Grammar grammar{
     {'v', {6, {"p.id", "p.vx", "true", "(p.vx > 0 and p.id or nil)", "{ p.id }", "$k"}}},
     {'f', {3, {"math.abs", "function(x) return x * 0.5 end", "function(x) return x + gain end"}}},
     {'k', {4, {"'a'", "'b'", "'c'", "'d'"}}},
+    {'h', {2, {"slots", "holes"}}},
+    {'Q', {3, {"", "", "if $R then $F end p.w = p.w + misses + (flag and 1 or 0) + (marks.a or 0) + shape(gain)"}}},
     {'n', {3, {"k", "a", "z"}}},
     {'c', {6, {"0", "1", "3", "0.25", "(-1.5)", "2.0"}}},
     {'+', {3, {"+", "-", "*"}}},
@@ -64,7 +66,7 @@ const Grammar grammar{
 constexpr std::string_view outline =
     R"(local gain, count, mode, on, step, tint, shape = 1.5, 0, 'calm', false, 0, 0, $f
 local cfg, list, pal = { k = 2, a = 0.5 }, { 1, 2.5, 3 }, { { v = 1 }, { v = 2 }, { v = 0.5 }, { v = 4 } }
-local seen, slots, box, last = {}, {}, {}, 0
+local seen, slots, holes, box, last = {}, {}, {}, {}, 0
 local flag, misses, marks, log, lazy = false, 0, {}, {}, nil
 local Body, Storm = { speed = function(self, x) return self.mass * x end }, { speed = function() return 5 end }
 Body.__index, Storm.__index = Body, Storm
@@ -80,11 +82,13 @@ local function dump(t)
 end
 function tick(e, dt)
 >step = step + 1
->print(#slots, dump { seen, slots, box, marks, log, body, last = last, made = made, flag = flag, misses = misses })
+>print(#holes, dump { seen, slots, box, marks, log, body, last = last, made = made, flag = flag, misses = misses })
+>holes = {}
 >$K
 >$K
 end
 function update(p, dt)
+>$Q
 >$S
 >$S
 end

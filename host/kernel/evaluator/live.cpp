@@ -273,15 +273,21 @@ Id Live::writing_lanes(const Variable& variable) {
 
 bool Live::holds_callback(uint32_t look_up) const {
   const pm_term& held = survey_.look_ups[look_up].found;
-  return has_handle(held) && held.as.handle == survey_.look_ups.front().found.as.handle;
+  const pm_term& callback = survey_.look_ups.front().found;
+  return has_handle(held) && held.as.handle == callback.as.handle &&
+         (held.kind == PM_TERM_OBJECT || held.code == callback.code);
 }
 
 bool Live::is_carried(const Variable& variable, const Writes& writes) {
   const auto [object, key] = variable;
   if (writing_lanes(variable) == Builder::no_lanes) return false;
   if (read_.contains(variable)) return true;
-  // The host itself reads the variable that holds the callback. It notices when a compiled row replaces that.
-  if (path_.for_replays() && holds_callback(look_up(object, key))) return true;
+  // The host itself reads the variable that holds the callback.
+  if (const uint32_t held = look_up(object, key); holds_callback(held)) {
+    require(held, Match::value);
+    object_of(held);
+    return true;
+  }
   // The length of a list with holes may depend on each time that an element has come and gone.
   if (key.kind == Kind::integer && writes.store && writes.remove) return true;
   // Adding or removing a key would change the length or the keys that the kernel read.
