@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <utility>
 
 #include "base/diagnostic.hpp"
@@ -38,6 +39,12 @@ double pixels_per_coordinate(GLFWwindow* window) {
 }  // namespace
 
 Window::Window(std::string title) : title_(std::move(title)) {
+#ifdef GLFW_PLATFORM
+  // GLFW 3.4 would try Wayland first, whose library complains on standard error where there is no compositor.
+  const bool only_x11 =
+      std::getenv("WAYLAND_DISPLAY") == nullptr && glfwPlatformSupported(GLFW_PLATFORM_X11) == GLFW_TRUE;
+  glfwInitHint(GLFW_PLATFORM, only_x11 ? GLFW_PLATFORM_X11 : GLFW_ANY_PLATFORM);
+#endif
   if (glfwInit() == GLFW_FALSE) fail();
   glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
   glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);

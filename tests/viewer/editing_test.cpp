@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <imgui_internal.h>
 
 #include "base/files.hpp"
 #include "viewer/author.hpp"
@@ -177,7 +178,13 @@ TEST_F(Editing, ControlShortcutsFollowTheLayout) {
 TEST_F(Editing, APickedColourIsSavedAsItWasWritten) {
   open({{"effect.toml", "[[emitter]]\nrate = 60\ntrail = { length = 1 }\ncolor = '#ff0000'"}});
   click({"panel", {0, 0, "color", "##swatch"}});
-  click({"", {"##shade", "sv"}});
+  // The square of shades takes no keyboard focus, so it is found by the layout: a bar of hues lies beside it.
+  settle();
+  settle();
+  const ImRect picker = ImGui::GetCurrentContext()->OpenPopupStack.back().Window->ContentRegionRect;
+  const float side = picker.GetWidth() - ImGui::GetFrameHeight() - ImGui::GetStyle().ItemInnerSpacing.x;
+  const ImVec2 middle{picker.Min.x + side / 2, picker.Min.y + side / 2};
+  drag(middle, middle);
   tap("Escape");
   ASSERT_TRUE(until([&] { return !values("g").empty() && std::ranges::max(values("g")) > 0; }));
   tap("F2");
