@@ -25,6 +25,10 @@ set(CMAKE_UNITY_BUILD OFF)
 
 _polymote_exact_options(exact_compile_options exact_link_options)
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers ${exact_compile_options})
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+  # It suspects every function that returns a reference and is given a temporary.
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wno-dangling-reference>)
+endif()
 add_link_options(${exact_link_options})
 if(POLYMOTE_WERROR)
   add_compile_options(-Werror)

@@ -14,6 +14,6 @@ inline bool holds(const Layer& layer) { return layer.emitter.gpu != nullptr && l
 Commands commands_for(const Layer& layer);
 
 /// Puts the shader in use, after fields.glsl and `helpers`.
-const gl::Program& use_on(Commands& commands, const Layer& layer, const char* shader, std::string_view helpers);
+const gl::Program& use_on(Commands& commands, const Layer& layer, const char* shader, const std::string& helpers);
 
 }  // namespace polymote::render::gpu
