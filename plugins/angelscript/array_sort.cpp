@@ -95,4 +95,33 @@ void sort_array(CScriptArray& array, asUINT start, asUINT count, bool ascending)
   }
 }
 
+void sort_array_by(CScriptArray& array, asIScriptFunction* less, asUINT start, asUINT count) {
+  asIScriptContext& context = *asGetActiveContext();
+  const asUINT size = array.GetSize();
+  if (count < 2) return;
+  if (start >= size) return void(context.SetException("Index out of bounds"));
+  if (context.PushState() < 0) return void(context.SetException("Stack overflow"));
+
+  const int type = array.GetElementTypeId();
+  const size_t width = is_primitive(type) ? context.GetEngine()->GetSizeOfPrimitiveType(type) : sizeof(void*);
+  const auto bytes_at = [&](asUINT index) { return static_cast<char*>(array.GetBuffer()) + index * width; };
+  const asUINT end = start + std::min(count, size - start);
+  int state = asEXECUTION_FINISHED;
+  for (asUINT i = start; i + 1 < end && state != asEXECUTION_ABORTED && array.GetSize() == size; ++i) {
+    asUINT least = i;
+    for (asUINT j = i + 1; j < end && array.GetSize() == size; ++j) {
+      context.Prepare(less);
+      context.SetArgAddress(0, array.At(j));
+      context.SetArgAddress(1, array.At(least));
+      state = context.Execute();
+      if (state != asEXECUTION_FINISHED) break;
+      if (context.GetReturnByte() != 0) least = j;
+    }
+    if (least != i && array.GetSize() == size) std::swap_ranges(bytes_at(i), bytes_at(i + 1), bytes_at(least));
+  }
+  context.PopState();
+  if (array.GetSize() != size) context.SetException("the comparison resized the array that is being sorted");
+  if (state == asEXECUTION_ABORTED) context.Abort();
+}
+
 }  // namespace polymote::angelscript

@@ -154,9 +154,8 @@ void register_methods(asIScriptEngine& engine) {
   kept("void insertAt(uint index, const array<T>& arr)",
        asMETHODPR(CScriptArray, InsertAt, (asUINT, const CScriptArray&), void));
   engine.RegisterFuncdef("bool array<T>::less(const T&in if_handle_then_const a, const T&in if_handle_then_const b)");
-  kept("void sort(const less&in, uint startAt = 0, uint count = uint(-1))",
-       asMETHODPR(CScriptArray, Sort, (asIScriptFunction*, asUINT, asUINT), void));
 
+  replaced("void sort(const less&in, uint startAt = 0, uint count = uint(-1))", asFUNCTION(sort_array_by));
   replaced("array<T>& opAssign(const array<T>&in)", asFUNCTION(assign));
   replaced("bool opEquals(const array<T>&in) const", asFUNCTION(equals));
   replaced("void resize(uint length)", asFUNCTION(resize));

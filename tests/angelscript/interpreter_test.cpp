@@ -61,6 +61,11 @@ const std::vector<Value> values{
          update_with("array<C@> a(500); for (int i = 0; i < 500; i += 2) @a[i] = C(); a.sortAsc(); a.sortDesc();"
                      "for (int i = 0; i < 500; ++i) p.x += a[i] is null ? 0 : 1;"),
      250},
+    {{"SortWithAComparison"},
+     update_with("array<int16> a = {9, 1, 3, 2}; a.sort(function(x, y) { return x > y; }, 1);"
+                 "array<string> s = {'b', 'a'}; s.sort(function(x, y) { return x < y; });"
+                 "p.x = s[0] == 'a' ? a[0] * 1000 + a[1] * 100 + a[2] * 10 + a[3] : 0;"),
+     9321},
     {{"FormatFloat"},
      update_with("p.x = formatFloat(1e300).length() + (formatFloat(1.5, '0+', 7, 2) == '+001.50' ? 1000 : 0);"),
      1301},
@@ -260,6 +265,10 @@ const std::vector<Fault> faults{
      "class B { B() { f(); } void f() {} }\nclass D : B { string s = 'a'; void f() override { string t = s; } } D d;",
      "main.as:2",
      "before its initialiser"},
+    {{"ComparisonThatResizes"},
+     "array<int> g(9);\n" + update_with("g.sort(function(a, b) { bool less = a < b; g.resize(0); return less; });"),
+     "main.as:2",
+     "resized"},
     {{"LiteralAfterAName"}, update_with("p.x = sin 0.1;"), "main.as:1", "Expected ';'"},
     {{"MisspeltRead"}, "\n\n" + update_with("p.x = p.szie;"), "main.as:3", "did you mean 'size'?"},
     {{"MisspeltWrite"}, update_with("p.lifetme = 1;"), "main.as:1", "did you mean 'lifetime'?"},
