@@ -89,6 +89,21 @@ TEST_P(Memory, ASteadyStepWithHitsChildrenAndEventsAllocatesNothing) {
   EXPECT_FALSE(play.instance().events().empty());
 }
 
+TEST_P(Memory, ASteadyStepWithPalettesAndAddedKeysAllocatesNothing) {
+  Playground play(burst(500, R"(
+    local pal, seen = { { 1 }, { 2 }, { 3 } }, { left = 0, right = 0 }
+    function tick(e, dt) seen.left, seen.right = nil, nil end
+    function update(p, dt)
+      p.r = pal[math.floor(p.age * 9 + p.id) % 3 + 1][1]
+      seen[p.id % 7 == 3 and "left" or "right"] = p.id
+    end)"),
+                  GetParam());
+  ASSERT_TRUE(play.step(10));
+  const size_t before = allocations;
+  for (int step = 0; step < 20; ++step) play.instance().step();
+  EXPECT_EQ(allocations - before, 0U);
+}
+
 TEST_P(Memory, TrailsAllocateNothingOnceLoaded) {
   Playground play(emitter("rate = 6000\nlifetime = [0.02, 0.2]\ntrail = { length = 0.5 }", script), GetParam());
   ASSERT_TRUE(play.step(15));
