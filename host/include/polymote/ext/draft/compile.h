@@ -77,10 +77,10 @@ typedef struct pm_term {
 /* ---- Operations ------------------------------------------------------------------------------------------------ */
 
 /* Operands are given in brackets. An operation that does not apply to its operands' kinds calls the instruction's
- * fallback with the same operands, and yields what that returns (of a pack, the first value, except for the
- * calls and PM_OP_KEYS). Without a fallback it
- * is unsupported. "Number" means an integer (64 bits) or a float (64 bits). Where one of two numbers is a float, the
- * other is converted. "Bails" is for rare values, after which the interpreter goes on as the graph describes. */
+ * fallback with the same operands, and yields what that returns (of a pack, the first value, except for the calls and
+ * PM_OP_KEYS). Without a fallback it is unsupported. "Number" means an integer (64 bits) or a float (64 bits). Where
+ * one of two numbers is a float, the other is converted. "Bails" is for rare values, after which the runtime raises an
+ * error, or goes on as the graph describes with a result of the same kind, which may have any value. */
 enum {
   /* Control. A target is an operand that holds an instruction's index. The last instruction must not fall through.
    * Loops may have any shape that has one entry. */
@@ -120,7 +120,7 @@ enum {
   /* (object or record, key, value). Does not apply to an object with a PM_SYMBOL_CLASS, nor to a field and a value
    * of another kind than a number for a float or a boolean for a boolean. An unknown or read-only field fails. */
   PM_OP_SET,
-  PM_OP_SET_RAW, /* (object, key, value); nil removes the key */
+  PM_OP_SET_RAW, /* (object, key, value); nil removes the key. A live key that is added back may lose its place */
   /* (object): a pack of its keys other than symbols, in the order of `keys` or of their first writes. Does not
    * apply where they differ from particle to particle. */
   PM_OP_KEYS,
@@ -230,7 +230,7 @@ typedef struct pm_compile {
    * `limit`, or if one cannot be a key here. */
   bool (*keys)(void* self, uint64_t handle, size_t limit, const pm_term** keys, size_t* count);
   /* The graph for a code that an entry has handed out since the last `release`, or that a graph's constant holds.
-   * The host verifies and copies it at once, and asks only once. NULL if there is none. */
+   * The host verifies and copies it at once, and seldom asks again. NULL if there is none. */
   const pm_graph* (*graph)(void* self, uint64_t code);
   void (*release)(void* self);
 } pm_compile;
