@@ -11,7 +11,8 @@
 namespace polymote::api {
 namespace {
 
-constexpr double lowest_share = -1e30;  // it is kept as a float
+/// Normals whose dot product is below this face each other. Such a hit is on the back of the move's own support.
+constexpr double opposite = -0.999;
 
 double length_of(const Vector& vector) { return std::sqrt(dot(vector, vector)); }
 
@@ -29,6 +30,13 @@ Vector start_of(const Move& move) {
   return length > 0 ? move.from - path * (skin_at(move.from) / 2 / length) : move.from;
 }
 
+/// In a short step, a particle that rests falls less far than its skin. So the ray goes a little further that way.
+Vector end_of(const Move& move) {
+  const double fall = length_of(move.fall);
+  const double wanted = 2 * skin_at(move.from);
+  return fall > 0 && fall < wanted ? move.to + move.fall * (wanted / fall - 1) : move.to;
+}
+
 Contact contact_of(const Move& move, const Sweep& sweep, const Hit& hit) {
   const double normal_length = length_of(to_vector(hit.normal));
   if (!is_share(hit.fraction) || !is_share(hit.bounce) || !is_share(hit.friction) || !std::isnormal(normal_length)) {
@@ -39,12 +47,13 @@ Contact contact_of(const Move& move, const Sweep& sweep, const Hit& hit) {
   const Vector normal = to_vector(hit.normal) * (1 / normal_length);
   const Vector path = move.to - move.from;
   const double closing = -dot(path, normal);
-  if (closing <= least_slope * length_of(path) || dot(normal, move.support) < opposite) return {};
-
   const Vector start = to_vector(sweep.from);
-  const Vector point = start + (to_vector(sweep.to) - start) * hit.fraction;
-  const double gap = dot(move.from - point, normal) - skin_at(move.from);
-  return {std::clamp(gap / closing, lowest_share, 1.0), normal, hit.bounce, hit.friction};
+  const Vector ray = to_vector(sweep.to) - start;
+  if (-dot(ray, normal) <= least_slope * length_of(ray) || dot(normal, move.support) < opposite) return {};
+
+  const double gap = dot(move.from - (start + ray * hit.fraction), normal) - skin_at(move.from);
+  const double share = closing > 0 ? std::clamp(gap / closing, 0.0, hit.fraction) : hit.fraction;
+  return {share, normal, hit.bounce, hit.friction, std::max(closing * share - gap, 0.0)};
 }
 
 }  // namespace
@@ -52,7 +61,7 @@ Contact contact_of(const Move& move, const Sweep& sweep, const Hit& hit) {
 void GameCollider::sweep(std::span<const Move> moves, std::span<Contact> contacts) const {
   if (moves.empty()) return;
   sweeps_.clear();
-  for (const Move& move : moves) sweeps_.push_back({to_public(start_of(move)), to_public(move.to)});
+  for (const Move& move : moves) sweeps_.push_back({to_public(start_of(move)), to_public(end_of(move))});
   hits_.assign(moves.size(), {});
   cast();
   for (size_t i = 0; i < moves.size(); ++i) {

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "kernel/scalar.hpp"
 #include "particles/flags.hpp"
+#include "particles/friction.hpp"
 
 namespace polymote {
 namespace {
@@ -15,17 +17,19 @@ Vector vector_at(const Columns& particles, size_t first_array, size_t row) {
 }
 
 /// The move that a row has made, if it is the `first` of the step; or the one that it has left to make.
-Move move_of(const Columns& particles, size_t row, bool first) {
-  const Vector position = vector_at(particles, field::x, row);
-  if (first) return {vector_at(particles, particles.extra_array(extra::from), row), position};
+Move move_of(const Columns& particles, size_t row, bool first, double dt) {
+  const auto extra_at = [&](size_t which) { return vector_at(particles, particles.extra_array(which), row); };
   const double time = particles.floats(particles.extra_array(extra::time_left))[row];
-  return {position, position + vector_at(particles, field::vx, row) * time,
-          vector_at(particles, particles.extra_array(extra::support), row)};
+  const Vector from = extra_at(extra::from);
+  const double start = std::max(1 - time / dt, 0.0);
+  if (!first) return {from, from + extra_at(extra::move), start, extra_at(extra::support + surface_column::normal)};
+  const Vector gain = vector_at(particles, field::vx, row) - extra_at(extra::from_velocity);
+  return {from, vector_at(particles, field::x, row), start, {}, (gain * 0.5 + extra_at(extra::kick)) * time};
 }
 
 /// Calls `take(row, contact)` for each row that is not gone.
 template <class Take>
-void sweep(const Obstacles& obstacles, Columns& particles, Rows rows, bool first, Take take) {
+void sweep(const Obstacles& obstacles, Columns& particles, Rows rows, bool first, double dt, Take take) {
   constexpr size_t batch = 128;
   std::array<Move, batch> moves;     // NOLINT(*-member-init)
   std::array<size_t, batch> owners;  // NOLINT(*-member-init)
@@ -36,7 +40,7 @@ void sweep(const Obstacles& obstacles, Columns& particles, Rows rows, bool first
       if ((particles.flags()[row] & gone) != 0) continue;
       owners[count] = row;
       contacts[count] = {};
-      moves[count++] = move_of(particles, row, first);
+      moves[count++] = move_of(particles, row, first, dt);
     }
     obstacles.sweep(std::span(moves).first(count), std::span(contacts).first(count));
     for (size_t i = 0; i < count; ++i) take(owners[i], contacts[i]);
@@ -52,13 +56,13 @@ Collisions::Collisions(const Workshop& workshop, Columns& particles, const Obsta
       flying_(workshop.plan.description.attributes.size()),
       struck_(workshop.plan.description.attributes.size()),
       on_hit_(workshop, struck_, Hook::on_hit),
-      uniforms_(slot::count) {
+      uniforms_(contact_slot::count) {
   flying_.use(extra::from, extra::count - extra::from);
   struck_.use(extra::normal, 3);
 }
 
 uint8_t Collisions::resolve(Rows rows, uint8_t raised, const Journey& journey) {
-  if (obstacles_ != nullptr) raised |= flag_obstructed(rows);
+  if (obstacles_ != nullptr) raised |= flag_obstructed(rows, journey.step().dt);
   if ((raised & flag::touched) == 0) return raised;
 
   uint8_t* const flags = particles_.flags();
@@ -72,27 +76,43 @@ uint8_t Collisions::resolve(Rows rows, uint8_t raised, const Journey& journey) {
   for (size_t round = 0; flying_.size() > 0; ++round) {
     const Slots slots = journey.slots(static_cast<Stream>(static_cast<size_t>(Stream::on_hit) + round));
     std::copy(slots.begin(), slots.end(), uniforms_.begin());
-    if (obstacles_ != nullptr) find_obstacles(round == 0);
-    const uint8_t met = host_.contact(round == 0).run(flying_, {0, flying_.size()}, uniforms_, Pass::Outputs{});
-    if ((met & flag::hit) != 0 && host_.stages().variant().on_hit) call_on_hit(slots);
-    raised |= land(round + 1 == max_contacts);
+    uniforms_[contact_slot::round] = kernel::bits_of(static_cast<double>(round + 1));
+    if (round == 0) run(ContactPass::begin);
+    if (obstacles_ != nullptr) find_obstacles(round == 0, journey.step().dt);
+    if ((run(ContactPass::arrive) & flag::hit) != 0 && host_.stages().variant().on_hit) call_on_hit(slots);
+    raised |= land(round + 1 == max_sweeps);
+    if (flying_.size() > 0) run(ContactPass::depart);
   }
   return raised & gone;
 }
 
-uint8_t Collisions::flag_obstructed(Rows rows) {
+uint8_t Collisions::run(ContactPass pass) {
+  return host_.contact(pass).run(flying_, {0, flying_.size()}, uniforms_, Pass::Outputs{});
+}
+
+uint8_t Collisions::flag_obstructed(Rows rows, double dt) {
   uint8_t raised = 0;
-  sweep(*obstacles_, particles_, rows, true, [&](size_t row, const Contact& contact) {
+  sweep(*obstacles_, particles_, rows, true, dt, [&](size_t row, const Contact& contact) {
     if (contact.share <= 1) raised |= particles_.flags()[row] |= flag::touched;
   });
   return raised;
 }
 
-void Collisions::find_obstacles(bool first) {
-  sweep(*obstacles_, flying_, {0, flying_.size()}, first, [&](size_t row, const Contact& contact) {
+void Collisions::find_obstacles(bool first, double dt) {
+  double friction = 0;
+  SlidingFriction sliding;
+  sweep(*obstacles_, flying_, {0, flying_.size()}, first, dt, [&](size_t row, const Contact& contact) {
     const auto put = [&](size_t which, double value) { flying_.extra(which)[row] = static_cast<float>(value); };
     put(extra::obstacle_share, contact.share);
-    for (size_t axis = 0; axis < 3; ++axis) put(extra::normal + axis, contact.normal[axis]);
+    if (contact.share > 1) return;
+    if (std::exchange(friction, contact.friction) != contact.friction) sliding = sliding_friction(friction);
+    for (size_t axis = 0; axis < 3; ++axis) {
+      put(extra::normal + axis, contact.normal[axis]);
+      put(extra::surface + surface_column::velocity + axis, contact.travel[axis] / dt);
+    }
+    put(extra::surface + surface_column::friction_rate, sliding.rate);
+    put(extra::surface + surface_column::pace, sliding.pace);
+    put(extra::obstacle_lift, contact.lift);
     put(extra::obstacle_bounce, contact.bounce);
     put(extra::obstacle_friction, contact.friction);
   });
@@ -120,7 +140,7 @@ uint8_t Collisions::land(bool all) {
   for (size_t row = 0; row < flying_.size(); ++row) {
     const uint8_t flags = std::exchange(flying_.flags()[row], 0);
     if (!all && (flags & (flag::touched | gone)) == flag::touched) {
-      flying_.copy(kept, flying_, row);
+      if (kept != row) flying_.copy(kept, flying_, row);
       homes_[kept++] = homes_[row];
     } else {
       particles_.assign(homes_[row], flying_, row);

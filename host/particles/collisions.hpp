@@ -20,8 +20,9 @@ class Collisions {
   Executor& on_hit() { return on_hit_; }
 
  private:
-  uint8_t flag_obstructed(Rows rows);
-  void find_obstacles(bool first);
+  uint8_t flag_obstructed(Rows rows, double dt);
+  void find_obstacles(bool first, double dt);
+  uint8_t run(ContactPass pass);
   void call_on_hit(const Slots& slots);
   uint8_t land(bool all);
 

@@ -23,6 +23,16 @@ inline constexpr size_t most_floats = field::first_attribute + max_attributes;
 inline constexpr std::array<uint8_t, 9> history_fields{field::x, field::y, field::z,    field::r,    field::g,
                                                        field::b, field::a, field::size, field::angle};
 
+/// The columns of a surface that a particle has touched, from the first.
+namespace surface_column {
+inline constexpr size_t normal = 0;
+inline constexpr size_t velocity = 3;
+inline constexpr size_t friction_rate = 6;
+inline constexpr size_t pace = 7;
+inline constexpr size_t rests = 8;
+inline constexpr size_t count = 9;
+}  // namespace surface_column
+
 /// Columns of four bytes a row that scripts do not see, and that take memory only in an emitter that needs them.
 namespace extra {
 enum : uint8_t {
@@ -31,10 +41,23 @@ enum : uint8_t {
   lasting_count,                            // those that follow mean something only within one phase of a step
   from = lasting_count,                     // x, y and z: where a move began, or where a child's parent was
   from_velocity = from + 3,                 // and the velocity there
-  support = from_velocity,                  // after a contact, its normal takes that place
-  time_left = from_velocity + 3,            // of the step, after a contact
-  normal,                                   // x, y and z, at a contact
-  obstacle_share = normal + 3,              // with `normal`, a Contact
+
+  // What a kernel leaves for Collisions, as in stages/flight.hpp.
+  time_left = from_velocity + 3,
+  drift,
+  kick = drift + 3,
+  pull = kick + 3,
+
+  // Only in the rows that Collisions has taken.
+  move = pull + 3,
+  collider_velocity = move + 3,
+  kick_use = collider_velocity + 3,
+  support,
+  surface = support + surface_column::count,
+  normal = surface + surface_column::normal,  // for `on_hit`
+  holds = surface + surface_column::count,
+  obstacle_share,  // with `surface`, a Contact
+  obstacle_lift,
   obstacle_bounce,
   obstacle_friction,
   count

@@ -38,8 +38,10 @@ CpuSwarm::CpuSwarm(const Setting& given)
     particles_.use(extra::trail, 1);
   }
   if (setting.keep_history || trails_) particles_.use(extra::history, history_fields.size());
-  if (host_.stages().collides()) particles_.use(extra::from, extra::normal - extra::from);
+  if (host_.stages().collides()) particles_.use(extra::from, extra::time_left - extra::from);
   if (host_.stages().defers_contacts()) {
+    particles_.use(extra::time_left,
+                   (plan.description.attractors.empty() ? extra::pull : extra::move) - extra::time_left);
     collisions_ = std::make_unique<Collisions>(workshop(), particles_, setting.obstacles);
   }
   if (defines(Hook::on_death)) graveyard_ = std::make_unique<Graveyard>(workshop());
@@ -55,8 +57,9 @@ void CpuSwarm::give_birth(Births& births) {
   const Rows rows = admit(births, particles_, room());
   if (rows.empty()) return;
   set_start_values(rows);
-  initialise(rows, setting.journey.slots(Stream::init),
-             setting.journey.needs_placing() ? &host_.place_in_world() : nullptr);
+  const bool places = setting.journey.needs_placing();
+  if (places) setting.journey.fill_placing(uniforms_);
+  initialise(rows, setting.journey.slots(Stream::init), places ? &host_.place_in_world() : nullptr);
   move(Phase::first_update, rows.begin);
 }
 
@@ -70,10 +73,16 @@ void CpuSwarm::bear_children(std::span<const Brood> broods) {
   const Rows rows = admit(broods, particles_, room());
   set_start_values(rows);
   bequeath(broods, particles_, rows);
+  setting.journey.fill_placing_for_children(uniforms_);
   initialise(rows, setting.journey.slots_for_children(Stream::init), &host_.place_at_parent());
 }
 
 void CpuSwarm::end_step() {
+  if (setting.journey.wraps_angles()) {
+    const Slots slots = setting.journey.slots(Stream::update);
+    uniforms_.assign(slots.begin(), slots.end());
+    host_.wrap_angles().run(particles_, {0, particles_.size()}, uniforms_, setting.plan.runtime.threads);
+  }
   if (trails_) trails_->record(particles_, setting.journey.step());
 }
 
@@ -89,10 +98,7 @@ void CpuSwarm::set_start_values(Rows rows) {
 void CpuSwarm::initialise(Rows rows, const Slots& slots, const Pass* placing) {
   const Stopwatch watch = setting.timesheet.time(Hook::init);
   uint8_t raised = init_.run(Phase::init, rows, slots);
-  if (placing != nullptr) {
-    setting.journey.fill_placing(uniforms_);
-    raised |= placing->run(particles_, rows, uniforms_, setting.plan.runtime.threads);
-  }
+  if (placing != nullptr) raised |= placing->run(particles_, rows, uniforms_, setting.plan.runtime.threads);
   if (raised != 0) remove_flagged(rows.begin);
   particles_.remember(rows.begin);
   first_unfinished_ = SIZE_MAX;
@@ -137,13 +143,13 @@ void CpuSwarm::compile_ahead() {
   host_.start_values();
   host_.place_in_world();
   host_.place_at_parent();
+  host_.wrap_angles();
   init_.compile_ahead(Phase::init);
   update_.compile_ahead(Phase::first_update);
   update_.compile_ahead(Phase::update);
   if (graveyard_) graveyard_->on_death().compile_ahead(Phase::death);
   if (!collisions_) return;
-  host_.contact(true);
-  host_.contact(false);
+  for (const ContactPass pass : {ContactPass::begin, ContactPass::arrive, ContactPass::depart}) host_.contact(pass);
   if (host_.stages().variant().on_hit) collisions_->on_hit().compile_ahead(Phase::hit);
 }
 

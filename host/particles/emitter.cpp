@@ -1,5 +1,6 @@
 #include "particles/emitter.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "particles/cpu_swarm.hpp"
@@ -98,8 +99,17 @@ void Emitter::tick(const Step& step, const Pose& from, const Pose& to) {
 }
 
 void Emitter::bear_children() {
-  if (broods_.empty()) return;
-  swarm_->bear_children(broods_);
+  // What `setup` and `tick` ask for turns with the effect, and a particle's children keep the world's axes.
+  const auto axes_of = [&](const Brood& brood) {
+    return brood.request->caller == Request::from_emitter ? journey_.frame_at(1).rotation : no_rotation;
+  };
+  for (auto first = broods_.begin(); first != broods_.end();) {
+    const Quaternion axes = axes_of(*first);
+    const auto end = std::find_if(first, broods_.end(), [&](const Brood& brood) { return axes_of(brood) != axes; });
+    journey_.set_child_axes(axes);
+    swarm_->bear_children({first, end});
+    first = end;
+  }
   broods_.clear();
 }
 

@@ -122,7 +122,7 @@ void GpuSwarm::bear_children(std::span<const Brood> broods) {
   start_newborns(rows);
   send_heirlooms(broods, rows);
   run(Phase::init, setting.journey.slots_for_children(Stream::init));
-  setting.journey.fill_placing(uniforms_);
+  setting.journey.fill_placing_for_children(uniforms_);
   run_on_newborns(host_.place_at_parent(), &staging_);
   if (setting.keep_history) run_on_newborns(host_.remember());
   particles_->sweep();
@@ -147,6 +147,12 @@ void GpuSwarm::send_heirlooms(std::span<const Brood> broods, Rows rows) {
 }
 
 void GpuSwarm::end_step() {
+  if (setting.journey.wraps_angles() && particles_->most() > 0) {
+    const Slots slots = setting.journey.slots(Stream::update);
+    uniforms_.assign(slots.begin(), slots.end());
+    host_.wrap_angles().prepare(uniforms_);
+    particles_->run({.shader = host_.wrap_angles().shader(), .uniforms = uniforms_});
+  }
   particles_->post();
   heed_tally();
 }
@@ -175,7 +181,8 @@ std::vector<std::pair<std::string_view, const Pass*>> GpuSwarm::all_passes() {
       {"placing in the world", &host_.place_in_world()},
       {"placing at a parent", &host_.place_at_parent()},
       {"a newborn's first update", &pass_of(Phase::first_update)},
-      {"update", &pass_of(Phase::update)}};
+      {"update", &pass_of(Phase::update)},
+      {"wrapping angles", &host_.wrap_angles()}};
   if (setting.keep_history) passes.emplace_back("a child's history", &host_.remember());
   return passes;
 }

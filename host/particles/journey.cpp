@@ -35,6 +35,7 @@ void Journey::settle() {
   put(&slots_[slot::origin], offsets ? earlier_position_ : Vector{});
   put(&slots_[slot::travel], offsets ? position_ - earlier_position_ : Vector{});
   put(&slots_[slot::frame], local() ? frame_at(1) : to_);
+  put(&slots_[slot::earlier_frame], from_);
 }
 
 Pose Journey::frame_at(double share) const {
@@ -63,9 +64,13 @@ void Journey::fill_placing(Uniforms& uniforms) const {
   std::copy(slots_.begin(), slots_.end(), uniforms.begin());
   put(&uniforms[slot::origin], earlier_position_);
   put(&uniforms[slot::travel], position_ - earlier_position_);
-  put(&uniforms[placing::earlier_frame], from_);
   put(&uniforms[placing::frame], Pose{to_.position, nearest_form(to_.rotation, from_.rotation)});
   put(&uniforms[placing::velocity], velocity());
+}
+
+void Journey::fill_placing_for_children(Uniforms& uniforms) const {
+  fill_placing(uniforms);
+  put(&uniforms[placing::frame], Pose{{}, child_axes_});
 }
 
 }  // namespace polymote

@@ -36,11 +36,19 @@ class Journey {
   /// Whether its own births need Stages::place_in_world, since adding its position is not enough.
   bool needs_placing() const { return needs_placing_; }
 
+  /// Whether this step ends with Stages::wrap_angles.
+  bool wraps_angles() const { return (step_.index + 1) % wrapping::steps == 0 && step_.end >= wrapping::age; }
+
+  /// The axes, in the world, in which the children that are being born get `init`.
+  const Quaternion& child_axes() const { return child_axes_; }
+  void set_child_axes(const Quaternion& axes) { child_axes_ = axes; }
+
   /// With these, `init` is followed by adding the emitter's position unless that is left to a placing pass.
   Slots slots(Stream stream) const;
-  /// With these, it never is.
+  /// The same without the emitter's position, which plays no part in a child's.
   Slots slots_for_children(Stream stream) const;
   void fill_placing(Uniforms& uniforms) const;
+  void fill_placing_for_children(Uniforms& uniforms) const;
 
  private:
   const EmitterDescription& emitter_;
@@ -51,6 +59,7 @@ class Journey {
   Vector earlier_position_;
   Pose from_;
   Pose to_;
+  Quaternion child_axes_ = no_rotation;
   bool needs_placing_ = false;
   Slots slots_{};
 };

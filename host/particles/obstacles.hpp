@@ -1,4 +1,4 @@
-// Things outside an effect that stop its particles.
+// Things outside an effect that stop its particles, and the margins that all surfaces share.
 #pragma once
 
 #include <span>
@@ -11,16 +11,20 @@ namespace polymote {
 struct Move {
   Vector from;
   Vector to;
+  double start = 0;  // the share of the step that has passed at `from`
   Vector support{};  // the normal of the surface that it has just touched, if any
+  Vector fall{};     // the part of the step's first move that its forces make
 };
 
 struct Contact {
   static constexpr double none = 2;
 
-  double share = none;  // of the move that comes before it, up to 1; below 0 lifts the particle onto the surface
+  double share = none;  // of the move that comes before it, from 0 to 1
   Vector normal{};      // of length 1, out of the obstacle
   double bounce = 0;
   double friction = 0;
+  double lift = 0;  // how far along the normal the particle must go from there, to lie on the surface
+  Vector travel{};  // how far that point of the surface moves in a whole step
 };
 
 class Obstacles {
@@ -36,21 +40,16 @@ class Obstacles {
 /// keeps a little of the normal when it is rounded, and that must not count as another contact.
 inline constexpr double least_slope = 1e-6;
 
-/// Normals whose dot product is below this face each other. A face that lies so against a move's support is not met.
-inline constexpr double opposite = -0.999;
-
-/// In metres, where the largest coordinate has this size.
+/// In metres, where the coordinates have this size.
 template <class Number>
 Number contact_tolerance(Number extent) {
   return 1e-4 + 1e-6 * extent;
 }
 
-/// How far a point is from leaving a box by one of its faces. `offset` from the centre and `support` are along that
-/// face's normal. The box counts as a little larger, so that nothing slips through a joint; and the point as a little
-/// above its support, so that it does not catch on the next box of a floor.
+/// A few times what rounding to float32 can move a point whose coordinates have this size.
 template <class Number>
-Number depth_behind_face(Number offset, Number support, double half_size, Number tolerance) {
-  return half_size + tolerance - (offset + support * (2 * tolerance));
+Number rounding_margin(Number extent) {
+  return 2.5e-7 * (1 + extent);
 }
 
 }  // namespace polymote

@@ -70,8 +70,12 @@ const Pass& HostPasses::remember() {
   return cached(remember_, [&] { return stages_.remember(); });
 }
 
-const Pass& HostPasses::contact(bool first) {
-  return cached(contact_[first ? 1 : 0], [&] { return stages_.contact(first); });
+const Pass& HostPasses::wrap_angles() {
+  return cached(wrap_angles_, [&] { return stages_.wrap_angles(); });
+}
+
+const Pass& HostPasses::contact(ContactPass pass) {
+  return cached(contact_[static_cast<size_t>(pass)], [&] { return stages_.contact(pass); });
 }
 
 const Pass& HostPasses::alone(Phase phase) {

@@ -32,7 +32,8 @@ class HostPasses {
   const Pass& place_in_world();
   const Pass& place_at_parent();
   const Pass& remember();
-  const Pass& contact(bool first);
+  const Pass& wrap_angles();
+  const Pass& contact(ContactPass pass);
   const Pass& alone(Phase phase);  // where the script has no callback
   const Pass& before(Phase phase, bool with_ages);
   const Pass& after(Phase phase);
@@ -49,7 +50,8 @@ class HostPasses {
   std::optional<Pass> place_in_world_;
   std::optional<Pass> place_at_parent_;
   std::optional<Pass> remember_;
-  std::array<std::optional<Pass>, 2> contact_;
+  std::optional<Pass> wrap_angles_;
+  std::array<std::optional<Pass>, contact_pass_count> contact_;
   ByPhase alone_;
   std::array<ByPhase, 2> before_;
   ByPhase after_;

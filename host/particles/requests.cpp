@@ -109,6 +109,10 @@ void Requests::move_to_world(size_t row, Vector& position, Vector& velocity) con
   const Step& step = journey_.step();
   const double time = phase_ == Phase::init ? particles_->births()[first_row_ + row] : step.end;
   if (phase_ == Phase::init && time == step.end) {
+    if (const Quaternion& axes = journey_.child_axes(); axes != no_rotation) {
+      position = rotated(axes, position);
+      velocity = rotated(axes, velocity);
+    }
     for (size_t axis = 0; axis < 3; ++axis) {
       position[axis] += particles_->floats(particles_->extra_array(extra::from + axis))[first_row_ + row];
     }

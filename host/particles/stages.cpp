@@ -1,5 +1,9 @@
 #include "particles/stages.hpp"
 
+#include <fmt/format.h>
+
+#include <algorithm>
+
 #include "particles/call_sites.hpp"
 #include "particles/environment.hpp"
 #include "particles/stages/birth.hpp"
@@ -61,26 +65,11 @@ Outcome run(Lane& lane, const Trace& script, const CallSites* calls, Expression 
   return {alive == no_id ? lane.no_lanes() : !lane.wrap(alive), bailed};
 }
 
-/// The forces, the move and its collisions. A lane that is left for Collisions stays at the end of its plain move.
+/// The forces, the move and its collisions.
 void move(Lane& lane, const Stages& stages, const stages::Point& from, const stages::Point& earlier_velocity,
           Expression lanes) {
-  stages::advance(lane, lane.argument(), stages.variant().integrate);
-  if (!stages.collides()) return;
-  const stages::Flight flight = flight_from(lane, from, earlier_velocity, lane.argument());
-  if (!stages.defers_contacts()) {
-    bounce_through(lane, flight, lanes);
-    return;
-  }
-
-  lane.store_extras(extra::from, from);
-  lane.store_extras(extra::from_velocity, earlier_velocity);
-  lane.store_extra(extra::time_left, flight.time);
-  if (stages.variant().obstacles) return lane.raise(flag::touched, meets_collider(lane, flight) & lanes);
-  // Most contacts are those of particles at rest, and need no `on_hit`.
-  const Lane::Fields unchecked = lane.fields();
-  const Expression hard = bounce_through(lane, flight, lanes);
-  lane.restore(unchecked, hard);
-  lane.raise(flag::touched, hard);
+  if (stages.collides()) return move_among_surfaces(lane, stages, from, earlier_velocity, lanes);
+  advance(lane, pull_on(lane), lane.argument(), stages.variant().integrate);
 }
 
 Program commit_all(Lane& lane) {
@@ -122,6 +111,13 @@ Program Stages::remember() const {
   return lane.finish();
 }
 
+Program Stages::wrap_angles() const {
+  Lane lane(emitter_, Phase::update, Type::f64);
+  wrap_angle(lane, lane.age() >= wrapping::age);
+  lane.commit(lane.all_lanes());
+  return lane.finish();
+}
+
 Program Stages::fused(Phase phase, const Trace* script, const CallSites* calls) const {
   Lane lane(emitter_, phase, real_);
   const stages::Point from = lane.position();
@@ -135,7 +131,7 @@ Program Stages::fused(Phase phase, const Trace* script, const CallSites* calls) 
   lane.raise(flag::bailed, bailed & !expired);
   if (phase == Phase::death) return lane.finish();
 
-  if (phase == Phase::init) offset_by_emitter(lane);
+  if (phase == Phase::init) finish_init(lane);
   if (moves(phase)) {
     const Lane::Fields unmoved = lane.fields();
     move(lane, *this, from, earlier_velocity, !(expired | killed | bailed));
@@ -164,14 +160,14 @@ Program Stages::before(Phase phase, bool with_ages) const {
 
 Program Stages::after(Phase phase) const {
   Lane lane(emitter_, phase, Type::f64);
-  if (phase == Phase::init) offset_by_emitter(lane);
+  if (phase == Phase::init) finish_init(lane);
   if (moves(phase)) move(lane, *this, lane.extras(extra::from), lane.extras(extra::from_velocity), lane.all_lanes());
   return commit_all(lane);
 }
 
-Program Stages::contact(bool first) const {
-  Lane lane(emitter_, Phase::hit, real_);
-  bounce_once(lane, first, variant_.obstacles);
+Program Stages::contact(ContactPass pass) const {
+  Lane lane(emitter_, Phase::hit, real_, contact_slot::count);
+  run_contact_pass(lane, variant_, pass);
   return commit_all(lane);
 }
 
@@ -202,15 +198,39 @@ std::vector<std::string> Stages::column_names() const {
   names.insert(names.end(), {"id", "birth"});
   for (const uint8_t field : history_fields) names.push_back("earlier." + names[field]);
   names.emplace_back("trail");
-  names.insert(names.end(),
-               {"from.x", "from.y", "from.z", "from.vx", "from.vy", "from.vz", "time_left", "nx", "ny", "nz"});
+  names.insert(names.end(), {"from.x", "from.y", "from.z", "from.vx", "from.vy", "from.vz", "time_left"});
+  const size_t first_extra = names.size() - extra::drift;
+  for (size_t which = extra::drift; which < extra::count; ++which) names.push_back(fmt::format("contact.{}", which));
+  std::ranges::copy(std::array{"nx", "ny", "nz"}, &names[first_extra + extra::normal]);
   return names;
 }
 
 std::vector<std::string> Stages::slot_names() {
-  return {"start",    "end",      "dt",       "origin.x",   "origin.y",    "origin.z",
-          "travel.x", "travel.y", "travel.z", "random.low", "random.high", "frame.x",
-          "frame.y",  "frame.z",  "turn.x",   "turn.y",     "turn.z",      "turn.w"};
+  return {"start",
+          "end",
+          "dt",
+          "origin.x",
+          "origin.y",
+          "origin.z",
+          "travel.x",
+          "travel.y",
+          "travel.z",
+          "random.low",
+          "random.high",
+          "frame.x",
+          "frame.y",
+          "frame.z",
+          "turn.x",
+          "turn.y",
+          "turn.z",
+          "turn.w",
+          "earlier.frame.x",
+          "earlier.frame.y",
+          "earlier.frame.z",
+          "earlier.turn.x",
+          "earlier.turn.y",
+          "earlier.turn.z",
+          "earlier.turn.w"};
 }
 
 }  // namespace polymote

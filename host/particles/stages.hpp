@@ -25,7 +25,19 @@ constexpr size_t arguments_by_row(Phase phase) {
   return phase == Phase::hit ? 3 : phase == Phase::init || phase == Phase::first_update ? 1 : 0;
 }
 
-inline constexpr size_t max_contacts = 4;  // for one particle in one step
+inline constexpr size_t max_contacts = 4;               // at which one particle can bounce in one step
+inline constexpr size_t max_sweeps = max_contacts + 2;  // the others only guide it along the surfaces
+
+/// The kernels of Collisions: `begin` once, and then the others for each contact, with `on_hit` between them.
+enum class ContactPass : uint8_t { begin, arrive, depart };
+inline constexpr size_t contact_pass_count = 3;
+
+/// When whole turns come off an angle. Young particles keep theirs, which scripts may count with.
+namespace wrapping {
+inline constexpr double start_angle = 1024;  // above this at birth, if the particle spins
+inline constexpr double age = 60;            // and from this age on,
+inline constexpr uint64_t steps = 256;       // once in this many steps
+}  // namespace wrapping
 
 /// What a kernel tells the host about a row.
 namespace flag {
@@ -49,14 +61,20 @@ enum : uint8_t {
   travel = origin + 3,  // and how far it moves during it
   random_low = travel + 3,
   random_high,
-  frame,  // a Pose at the end of the step: the effect's, or the emitter's own if its space is local
-  count = frame + 7
+  frame,                      // a Pose at the end of the step: the effect's, or the emitter's own if its space is local
+  earlier_frame = frame + 7,  // the effect's at the start of the step
+  count = earlier_frame + 7
 };
 }
 
-/// Further slots, for the passes that place newborns.
+/// A further slot, for the passes of Collisions: which of the step's contacts this is, from 1.
+namespace contact_slot {
+enum : uint8_t { round = slot::count, count };
+}
+
+/// Further slots, for the passes that place newborns. For children, only the rotation of `frame` counts.
 namespace placing {
-enum : uint8_t { earlier_frame = slot::count, frame = earlier_frame + 7, velocity = frame + 7, count = velocity + 3 };
+enum : uint8_t { frame = slot::count, velocity = frame + 7, count = velocity + 3 };
 }
 
 /// Columns that a kernel can name after the emitter's own arrays. They hold one batch. Those of CallSites follow.
@@ -85,7 +103,7 @@ class Stages {
   kernel::Target target() const { return target_; }
   /// Whether the particles can meet a surface, and so need the extras `from` and `from_velocity`.
   bool collides() const { return variant_.obstacles || !emitter_.colliders.empty(); }
-  /// Whether kernels leave some contacts to Collisions, and so need `time_left` too.
+  /// Whether kernels leave some contacts to Collisions, and so need the extras up to `move` too.
   bool defers_contacts() const { return collides() && (variant_.obstacles || variant_.on_hit); }
 
   /// Fills the fields of newborns, whose ids and birth times are set.
@@ -97,6 +115,9 @@ class Stages {
   /// Copies `history_fields` to their history.
   kernel::Program remember() const;
 
+  /// Takes whole turns off the angles of old particles.
+  kernel::Program wrap_angles() const;
+
   /// The whole phase in one pass. `script` is null where there is no callback. For the GPU, it does what `causes` does
   /// too.
   kernel::Program fused(Phase phase, const kernel::Trace* script, const CallSites* calls = nullptr) const;
@@ -106,8 +127,7 @@ class Stages {
   kernel::Program before(Phase phase, bool with_ages) const;
   kernel::Program after(Phase phase) const;
 
-  /// Takes rows to their first contact of the step, or on from one contact to the next.
-  kernel::Program contact(bool first) const;
+  kernel::Program contact(ContactPass pass) const;
 
   /// Changes nothing. Raises flag bit i in each row where the script's `masks[i]` is set. A mask other than the
   /// script's `bail` counts only in rows that do not bail.

@@ -21,11 +21,13 @@ void Body::carry_on_from(const Body& earlier) {
   earlier_pose_ = earlier.earlier_pose();
   fall_speed_ = earlier.fall_speed_;
   place(pose_.position);
+  stand();
 }
 
 void Body::begin_step() {
   earlier_pose_ = pose_;
   teleported_ = false;
+  stand();
 }
 
 void Body::translate(const Vector& move) {
@@ -77,6 +79,11 @@ Controller Body::controller() const { return {box(), description_.step_height, s
 void Body::place(const Vector& position) {
   pose_.position = each_axis([&](size_t axis) { return std::clamp(position[axis], -world_extent, world_extent); });
   if (solid_) solids_.move(*solid_, box());
+  if (teleported_) stand();
+}
+
+void Body::stand() {
+  if (solid_) solids_.stand(*solid_);
 }
 
 }  // namespace polymote

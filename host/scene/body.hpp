@@ -37,6 +37,7 @@ class Body {
   Box box() const;
   Controller controller() const;
   void place(const Vector& position);
+  void stand();
 
   Pose pose_;
   Pose earlier_pose_;

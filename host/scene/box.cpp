@@ -104,10 +104,6 @@ Extent Box::extent() const {
   return {centre - corner, centre + corner};
 }
 
-double tolerance_at(const Vector& point) {
-  return contact_tolerance(std::max({std::abs(point[0]), std::abs(point[1]), std::abs(point[2])}));
-}
-
 std::optional<Contact> first_contact(const Box& box, const Vector& move, const Box& obstacle) {
   const Vector offset = box.centre - obstacle.centre;
   Passage passage(touching);
@@ -120,44 +116,6 @@ std::optional<Contact> first_contact(const Box& box, const Vector& move, const B
   const double inward = -dot(move, passage.nearest_face());
   if (inward <= 1e-12 * std::sqrt(dot(move, move))) return std::nullopt;
   return Contact{.share = 0, .normal = passage.nearest_face()};
-}
-
-std::optional<Contact> first_contact(const Move& move, const Box& obstacle) {
-  const auto inner = [&](const Vector& outer) {
-    return each_axis([&](size_t axis) { return dot(outer, obstacle.axes[axis]); });
-  };
-  const Vector start = inner(move.from - obstacle.centre);
-  const Vector travel = inner(move.to - move.from);
-  const Vector support = inner(move.support);
-  const double least_speed = least_slope * std::sqrt(dot(travel, travel));
-  const double tolerance = tolerance_at(move.from);
-
-  // It hits the face that it crosses last, unless it has left by another before that.
-  double entry = -endless;
-  double last_entry = -endless;  // of the point above its support, which picks the face
-  double exit = endless;
-  size_t face = 0;
-  for (size_t axis = 0; axis < 3; ++axis) {
-    const double half = obstacle.half[axis] + particle_skin;
-    const double speed = std::abs(travel[axis]);
-    const double side = travel[axis] < 0 ? 1 : -1;
-    const double behind = depth_behind_face(side * start[axis], side * support[axis], half, tolerance);
-    const double ahead = depth_behind_face(-side * start[axis], -side * support[axis], half, tolerance);
-    if (speed <= least_speed && (behind <= 0 || ahead <= 0)) return std::nullopt;
-    if (speed <= least_speed) continue;
-    const double gap = side * start[axis] - half;
-    // The top is not raised for what leaves by it, or the start of a hop would catch on a floor's joints.
-    exit = std::min(exit, (axis == 1 && travel[axis] > 0 ? ahead - tolerance : ahead) / speed);
-    const double least_gap = side * support[axis] < opposite ? tolerance : -std::min(tolerance, half);
-    if (gap >= least_gap && (tolerance - behind) / speed > last_entry) {
-      last_entry = (tolerance - behind) / speed;
-      entry = gap / speed;
-      face = axis;
-    }
-  }
-  const double share = std::max(entry, 0.0);
-  if (entry == -endless || share > 1 || share >= exit) return std::nullopt;
-  return Contact{.share = share, .normal = obstacle.axes[face] * (travel[face] < 0 ? 1.0 : -1.0)};
 }
 
 std::optional<Vector> way_out(const Box& box, const Box& obstacle, double max_rise) {

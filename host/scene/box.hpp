@@ -1,4 +1,4 @@
-// Boxes at any angle, and where moving boxes and points run into them.
+// Boxes at any angle, and where moving boxes run into them.
 #pragma once
 
 #include <array>
@@ -47,15 +47,6 @@ struct Box {
 
 /// Where `box` first runs into `obstacle`. If they overlap already, any move that goes deeper is stopped at once.
 std::optional<Contact> first_contact(const Box& box, const Vector& move, const Box& obstacle);
-
-/// To particles a solid is this much larger on each side, so a wall overlaps the floor that it stands on.
-inline constexpr double particle_skin = 6e-5;
-
-/// The `contact_tolerance` there.
-double tolerance_at(const Vector& point);
-
-/// `first_contact` for a point, by the rule of Obstacles::sweep.
-std::optional<Contact> first_contact(const Move& move, const Box& obstacle);
 
 /// The shortest move that takes `box` out of `obstacle` and rises by `max_rise` at most; nothing if they do not
 /// overlap.

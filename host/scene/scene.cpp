@@ -56,7 +56,10 @@ Scene::Scene(Runtime& runtime, SceneDescription description, SceneOptions option
   load_effects(options);
   play_lone_effect(options);
   for (const ObjectDescription& object : description_.objects) objects_.emplace_back(object, solids_);
-  for (Object& object : objects_) object.body.get_clear();
+  for (Object& object : objects_) {
+    object.body.get_clear();
+    object.body.begin_step();
+  }
   for (Object& object : objects_) {
     for (const Attachment& attachment : object.description.effects) attach(object, attachment, options);
   }

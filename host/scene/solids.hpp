@@ -4,8 +4,8 @@
 #include <optional>
 #include <vector>
 
-#include "particles/obstacles.hpp"
-#include "scene/box.hpp"
+#include "scene/extent_grid.hpp"
+#include "scene/moving_box.hpp"
 
 namespace polymote {
 
@@ -13,7 +13,10 @@ class Solids final : public Obstacles {
  public:
   /// Returns its index.
   size_t add(const Box& box, double bounce, double friction);
+  /// Particles meet it all along its way from where it last stood.
   void move(size_t index, const Box& box);
+  /// Forgets that way: at the start of a step, and after a teleport.
+  void stand(size_t index);
 
   bool empty() const { return solids_.empty(); }
 
@@ -24,15 +27,17 @@ class Solids final : public Obstacles {
 
  private:
   struct Solid {
-    Box box;
+    MovingBox box;
     double bounce;
     double friction;
   };
 
   void sweep_group(std::span<const Move> moves, std::span<Contact> contacts) const;
+  void sweep_one(const Move& move, const Extent& path, Contact& contact) const;
 
   std::vector<Solid> solids_;
-  std::vector<Extent> extents_;  // apart, since searches read nothing else
+  ExtentGrid grid_;                    // of all that each has passed through in this step
+  mutable std::vector<size_t> found_;  // by the last search
 };
 
 }  // namespace polymote

@@ -1,6 +1,6 @@
 #include <numbers>
 
-#include "scene/yard.hpp"
+#include "scene/carrier.hpp"
 
 namespace polymote::test {
 namespace {
@@ -8,16 +8,6 @@ namespace {
 using testing::Each;
 using testing::FloatNear;
 using testing::SizeIs;
-
-/// An object with one effect, "e", whose one emitter is "m". `code` is its update, in which `n` counts the steps
-/// from 1.
-Playground::Files carrier(const std::string& emitter, const std::string& code, const std::string& attachment = "",
-                          const std::string& others = "") {
-  return {
-      {"scene.toml", "[[object]]\nbehaviour = 'b.lua'\neffects = [{ file = 'e.toml'" + attachment + " }]\n" + others},
-      {"e.toml", "params.k = { default = 0, min = 0, max = 2 }\n[[emitter]]\nname = 'm'\nlifetime = 9\n" + emitter},
-      {"b.lua", "n = 0\nfunction update(dt) n = n + 1 " + code + " end"}};
-}
 
 TEST(Attached, LeavesAnEvenStreamWithinAStep) {
   Yard yard(carrier("rate = 600", "body.translate(0, 0, 60 * dt)", ", offset = [0, 1, -2]"));
@@ -94,57 +84,28 @@ TEST(Attached, EachPlayingHasASeedOfItsOwn) {
   EXPECT_NE(yard.values(field::size, 1), next.values(field::size, 0));
 }
 
-TEST(Solids, BounceParticlesAtAnySpeedEvenAtAJoint) {
-  const std::string wall =
-      solid({-5, -5, 10}, {10, 10, 0.001}, "bounce = 0.25") + solid({5, -5, 10}, {10, 10, 0.001}, "bounce = 0.25");
-  Yard yard(carrier("bursts = [{ count = 1 }]\nvelocity = [0, 0, 1200]", "", "", wall));
-  ASSERT_TRUE(yard.step());
-  EXPECT_THAT(yard.values(field::vz), testing::ElementsAre(-300));
-  EXPECT_THAT(yard.values(field::z), testing::ElementsAre(FloatNear(7.5, 0.01F)));
-}
-
-TEST(Solids, HoldParticlesThatRestAndSlideOnThem) {
-  std::string tiles;
-  for (int i = -1; i < 9; ++i) tiles += solid({i * 1.0, -0.7, 0}, {1, 0.1, 9}, "bounce = 0.3");
-  Yard yard(
-      carrier("bursts = [{ count = 2000 }]\nvelocity = [2, 0, 0]\nvelocity_spread = [0, 2, 1]\ngravity = [0, -9.8, 0]",
-              "", "", tiles));
-  ASSERT_TRUE(yard.step(180));
-  EXPECT_THAT(yard.values(field::y), testing::AllOf(SizeIs(2000), Each(FloatNear(-0.6F, 0.005F))));
-  EXPECT_THAT(yard.values(field::vx), Each(2));
-}
-
-TEST(Solids, KeepParticlesInARoomOfTurnedWalls) {
-  std::string room = solid({0, -4, 0}, {20, 0.01, 20}) + solid({0, 4, 0}, {20, 0.01, 20});
-  for (int i = 0; i < 5; ++i) {
-    const double angle = i * 0.4 * std::numbers::pi;
-    room += solid({4 * std::sin(angle), -5, 4 * std::cos(angle)}, {9, 10, 0.01},
-                  "bounce = 0.9\nrotation = [0, " + std::to_string(angle) + ", 0]");
+TEST(Attached, WhatSetupAndTickAskForTurnsAsItsOwnBirthsDo) {
+  const std::string start =
+      "lifetime = 9\nshape = { type = 'line', from = [1, 0, 0], to = [1, 0, 0] }\nvelocity = [0, 2, 0]\n";
+  for (const std::string callback : {"setup", "tick"}) {
+    Yard yard({{"scene.toml", "[[object]]\nrotation = [0, 0, 1.5707963267949]\neffects = [{ file = 'e.toml' }]"},
+               {"e.toml", "[[emitter]]\nscript = 'own.lua'\nbursts = [{ count = 1 }]\n" + start +
+                              "[[emitter]]\nscript = 'kid.lua'\n" + start +
+                              "[[emitter]]\nname = 'mark'\n[[emitter]]\nname = 'local'\nspace = 'local'\n" + start},
+               {"own.lua", "function init(p) fx.emit('kid', 1) end function " + callback +
+                               "(e) if e.time == 0 then fx.emit('kid', 1) fx.emit('local', 1) end end"},
+               {"kid.lua", "function init(p) if p.id == 0 then fx.emit('mark', 1) end end"}});
+    ASSERT_TRUE(yard.step(2)) << yard.messages();
+    const auto are = [](float first, float second) {
+      return testing::ElementsAre(FloatNear(first, 1e-5F), FloatNear(second, 1e-5F));
+    };
+    // The second is the child of a particle, and keeps the world's axes.
+    EXPECT_THAT(yard.values(field::vx, 0, 1), are(-2, 0));
+    EXPECT_THAT(yard.values(field::vy, 0, 1), are(0, 2));
+    EXPECT_THAT(yard.values(field::x, 0, 1), are(-2.F / 60, 1));
+    EXPECT_THAT(yard.values(field::y, 0, 2), testing::ElementsAre(FloatNear(1, 1e-5F)));
+    EXPECT_THAT(yard.values(field::vy, 0, 3), testing::ElementsAre(FloatNear(2, 1e-5F)));
   }
-  Yard yard(
-      carrier("bursts = [{ count = 2000 }]\nvelocity_spread = [200, 200, 200]\ngravity = [0, -30, 0]", "", "", room));
-  ASSERT_TRUE(yard.step(240));
-  for (const size_t column : {field::x, field::y, field::z}) {
-    EXPECT_THAT(yard.values(column), testing::AllOf(SizeIs(2000), Each(FloatNear(0, 5))));
-  }
-}
-
-TEST(Solids, KeepSlidingParticlesInsideWallsThatStandOnTheFloor) {
-  std::string room = solid({0, -2, 0}, {4, 1, 4}) + solid({0, 1, 0}, {4, 1, 4});
-  for (const double side : {-2.5, 2.5}) room += solid({side, -1, 0}, {1, 2, 4}) + solid({0, -1, side}, {4, 2, 1});
-  for (const std::string gravity : {"[0, -9.8, 0]", "[0, 9.8, 0]", "[3, -9.8, 0]"}) {
-    Yard yard(carrier("bursts = [{ count = 2000 }]\nspeed = 6\ncone = 3.14\ngravity = " + gravity, "", "", room));
-    ASSERT_TRUE(yard.step(200));
-    for (const size_t column : {field::x, field::y, field::z}) {
-      EXPECT_THAT(yard.values(column), testing::AllOf(SizeIs(2000), Each(FloatNear(0, 2.001F)))) << gravity;
-    }
-  }
-}
-
-TEST(Solids, LetOutParticlesThatAreBornInside) {
-  Yard yard(carrier("bursts = [{ count = 1 }]\nvelocity = [6, 0, 0]", "", ", offset = [0, 0.5, 0]", "solid = true"));
-  ASSERT_TRUE(yard.step(60));
-  EXPECT_THAT(yard.values(field::x), testing::ElementsAre(FloatNear(6, 1e-4F)));
 }
 
 }  // namespace

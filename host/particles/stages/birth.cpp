@@ -2,7 +2,7 @@
 
 #include <numbers>
 
-#include "kernel/maths.hpp"
+#include "particles/stages/forces.hpp"
 
 namespace polymote::stages {
 namespace {
@@ -11,10 +11,6 @@ using kernel::Maths;
 
 // A field's draw has the field's number, and these follow, so changing one setting leaves the others' values alone.
 enum : uint8_t { speed_draw = 128, tilt_draw, heading_draw };
-
-Expression maths(Maths function, Expression x) {
-  return x.with(x.code->emit(kernel::Op::maths, x.type(), x.id, kernel::no_id, static_cast<uint64_t>(function)));
-}
 
 Expression within(Lane& lane, Range range, size_t draw) {
   return range.min == range.max ? lane.number(range.min) : range.min + (range.max - range.min) * lane.draw(draw);
@@ -101,20 +97,25 @@ void set_start_values(Lane& lane) {
   }
 }
 
-void offset_by_emitter(Lane& lane) {
+void finish_init(Lane& lane) {
   lane.set(field::x, lane.position() + emitter_position(lane, slot::origin, slot::travel));
+  // A script may take a start angle from the clock.
+  wrap_angle(lane, (abs(lane.stored(field::angle)) > wrapping::start_angle) & !equals(lane.stored(field::spin), 0));
 }
 
 void place_in_world(Lane& lane) {
-  const Frame effect = Frame(lane, placing::earlier_frame).towards(Frame(lane, placing::frame), birth_share(lane));
+  const Frame effect = Frame(lane, slot::earlier_frame).towards(Frame(lane, placing::frame), birth_share(lane));
   const Point in_effect = lane.position() + emitter_position(lane, slot::origin, slot::travel);
   lane.set(field::x, effect.origin() + effect.outwards(in_effect));
   lane.set(field::vx, with_share_of(lane, effect.outwards(lane.velocity()), lane.uniforms(placing::velocity)));
 }
 
 void place_at_parent(Lane& lane) {
-  Point position = lane.position() + lane.extras(extra::from);
-  Point velocity = with_share_of(lane, lane.velocity(), lane.extras(extra::from_velocity));
+  const Frame axes(lane, placing::frame);
+  // Arithmetic would lose the sign of a zero.
+  const auto outwards = [&](const Point& own) { return select(axes.is_turned(), axes.outwards(own), own); };
+  Point position = outwards(lane.position()) + lane.extras(extra::from);
+  Point velocity = with_share_of(lane, outwards(lane.velocity()), lane.extras(extra::from_velocity));
   if (lane.emitter().space == Space::local) {
     const Frame emitter(lane, slot::frame);
     position = emitter.inwards(position - emitter.origin());

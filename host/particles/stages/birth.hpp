@@ -8,8 +8,9 @@ namespace polymote::stages {
 /// Sets every field from the effect file.
 void set_start_values(Lane& lane);
 
-/// Adds the emitter's position at the time of birth: all that an effect needs while it stands at the origin.
-void offset_by_emitter(Lane& lane);
+/// Adds the emitter's position at the time of birth, which is all the placing that an effect needs while it stands at
+/// the origin; and wraps a very large angle.
+void finish_init(Lane& lane);
 
 /// The whole transform and the inherited velocity. They read the `placing` slots.
 void place_in_world(Lane& lane);

@@ -2,65 +2,15 @@
 
 #include <optional>
 
-#include "particles/obstacles.hpp"
-#include "particles/stages/surfaces.hpp"
+#include "particles/stages/departure.hpp"
+#include "particles/stages/forces.hpp"
+#include "particles/stages/rebound.hpp"
 
 namespace polymote::stages {
 namespace {
 
 using kernel::Op;
 using kernel::Type;
-
-constexpr double resting_speed = 0.1;
-
-/// A quicker change of velocity than this, in metres a second each second, is a script's kick and no steady pull.
-double most_steady_pull(const EmitterDescription& emitter) {
-  constexpr double by_script = 60;
-  double pull = by_script + std::sqrt(dot(emitter.gravity, emitter.gravity));
-  for (const Attractor& attractor : emitter.attractors) pull += std::abs(attractor.strength);
-  return pull;
-}
-
-Touch first_touch(Lane& lane, const Flight& flight, std::optional<Touch> first = std::nullopt) {
-  for (const Collider& collider : lane.emitter().colliders) {
-    const Touch met = touch(lane, collider, flight.from, flight.move, flight.support);
-    first = first ? earlier(*first, met) : met;
-  }
-  return first.value();
-}
-
-struct Rebound {
-  Flight onwards;
-  Expression hard;
-};
-
-// The velocity is that of the end of the step, so it holds speed that gravity adds only after the contact. That late
-// part does not count towards the approach; and a hop so low that it would feed on it gets the true rebound instead.
-// Otherwise nothing would come to rest: one step of gravity at 60 Hz is more than `resting_speed`.
-Rebound rebound(Lane& lane, const Flight& flight, const Touch& met) {
-  const Expression zero = lane.number(0);
-  const Expression speed = -dot(flight.velocity, met.normal);
-  const Expression gained = speed + dot(flight.earlier_velocity, met.normal);
-  const Expression is_steady = gained <= most_steady_pull(lane.emitter()) * flight.time;
-  const Expression late = select(is_steady, max(gained, 0), zero) * (1 - met.share);
-  const Expression approach = speed - late;
-  // A script may move a particle and leave its velocity alone.
-  const Expression is_pushed =
-      -dot(flight.move, met.normal) > (resting_speed + late) * flight.time + contact_tolerance(0.0);
-  const Expression hard = (approach >= resting_speed) | is_pushed;
-
-  const Expression most_kept = max(met.bounce, (7 + met.bounce) / 8);
-  const Expression feeds = met.bounce * speed + late > most_kept * approach;
-  const Expression bounced = select(feeds, met.bounce * approach - late, met.bounce * speed);
-  const Expression away = max(select(hard, max(bounced, 0), zero), -speed);
-  const Point sliding = (flight.velocity + met.normal * speed) * (1 - met.friction);
-
-  const Point velocity = lane.rounded(sliding + met.normal * away);
-  const Point reached = flight.from + flight.move * met.share;
-  const Point on_surface = lane.rounded(reached - met.normal * (dot(reached, met.normal) - met.level));
-  const Expression time = lane.rounded(flight.time * (1 - met.share));
-  return {{on_surface, velocity, velocity * time, velocity, time, lane.rounded(met.normal)}, hard};
-}
 
 /// A loop of the kernel, whose variables must all be made before anything else in it.
 class Loop {
@@ -83,45 +33,60 @@ class Loop {
   kernel::Builder& code_;
 };
 
-}  // namespace
-
-Flight flight_from(Lane& lane, const Point& from, const Point& earlier_velocity, Expression time) {
-  return {from, earlier_velocity, lane.position() - from, lane.velocity(), lane.rounded(time), lane.numbers({})};
+// Where the script moves the particle, the forces have already acted for the whole step, as a part of the kick.
+StepConstants constants_of(Lane& lane, Variant variant, const Point& pull, const Point& collider_velocity,
+                           const Point& kick) {
+  return {variant.integrate ? lane.rounded(pull) : lane.numbers({}), lane.rounded(collider_velocity),
+          lane.rounded(kick), variant.integrate, variant.obstacles};
 }
 
-Expression meets_collider(Lane& lane, const Flight& flight) {
-  return lane.emitter().colliders.empty() ? lane.no_lanes() : first_touch(lane, flight).found();
+/// Adds what follows from the lane's being at the end of its plain move.
+Flight first_flight(Lane& lane, Flight flight) {
+  const Point none = lane.numbers({});
+  flight.move = lane.rounded(lane.position() - flight.from);
+  flight.end_velocity = lane.velocity();
+  flight.kick_use = lane.number(kick_use::in_velocity);
+  flight.support = {none, none, none[0], none[0], none[0]};
+  return flight;
 }
 
-Expression bounce_through(Lane& lane, const Flight& flight, Expression lanes) {
+Touch first_touch(Lane& lane, const StepConstants& constants, const Flight& flight,
+                  std::optional<Touch> first = std::nullopt) {
+  for (const Collider& collider : lane.emitter().colliders) {
+    const Touch met = touch(lane, collider, flight, constants.collider_velocity);
+    first = first ? earlier(*first, met) : met;
+  }
+  return first.value();
+}
+
+/// Takes the lane through all its contacts with the emitter's colliders. Gives the lanes where any is hard.
+Expression bounce_through(Lane& lane, const StepConstants& constants, const Flight& first, Expression lanes) {
   const Point first_end = lane.position();
   const Expression one = lane.number(1);
 
   Loop loop(lanes);
-  const Flight now{loop.variable(flight.from), loop.variable(flight.earlier_velocity),
-                   loop.variable(flight.move), loop.variable(flight.velocity),
-                   loop.variable(flight.time), loop.variable(flight.support)};
+  Flight now = first;
+  const ColumnMap variables = columns_of(now);
+  for (const auto& [column, number] : variables) *number = loop.variable(*number);
+  now.end_velocity = loop.variable(first.end_velocity);
   const Point end = loop.variable(first_end);
   const Expression flying = loop.variable(lanes);
   const Expression was_hard = loop.variable(lane.no_lanes());
   const Expression round = loop.variable(one);
 
-  const Touch met = first_touch(lane, now);
-  const Rebound after = rebound(lane, now, met);
-  const Flight& next = after.onwards;
+  const Touch met = first_touch(lane, constants, now);
+  const auto [rebound, is_hard] = impact(lane, constants, now, met, round);
+  Flight next = departure(lane, constants, now, rebound, round);
   const Expression touched = flying & met.found();
-  const Expression goes_on = touched & (round < static_cast<double>(max_contacts));
+  const Expression goes_on = touched & (round < static_cast<double>(max_sweeps));
   const Point next_end = select(goes_on, lane.rounded(next.from + next.move), select(touched, next.from, end));
-  const Point next_velocity = select(touched, next.velocity, now.velocity);
-  const Expression hard = was_hard | (touched & after.hard);
+  const Point next_velocity = select(goes_on, next.end_velocity, select(touched, rebound.velocity, now.end_velocity));
+  const Expression hard = was_hard | (touched & is_hard);
   const Expression next_round = round + 1;
 
-  loop.carry(now.from, next.from);
-  loop.carry(now.earlier_velocity, next_velocity);
-  loop.carry(now.move, next.move);
-  loop.carry(now.velocity, next_velocity);
-  loop.carry(now.time, next.time);
-  loop.carry(now.support, next.support);
+  const ColumnMap values = columns_of(next);
+  for (size_t i = 0; i < variables.size(); ++i) loop.carry(*variables[i].second, *values[i].second);
+  loop.carry(now.end_velocity, next_velocity);
   loop.carry(end, next_end);
   loop.carry(flying, goes_on);
   loop.carry(was_hard, hard);
@@ -133,32 +98,88 @@ Expression bounce_through(Lane& lane, const Flight& flight, Expression lanes) {
   return hard;
 }
 
-void bounce_once(Lane& lane, bool first, bool obstacles) {
-  const Expression time = lane.extra(extra::time_left);
-  const Point position = lane.position();
-  const Point velocity = lane.velocity();
-  const Flight flight = first
-                            ? flight_from(lane, lane.extras(extra::from), lane.extras(extra::from_velocity), time)
-                            : Flight{position, velocity, velocity * time, velocity, time, lane.extras(extra::support)};
+void leave_for_collisions(Lane& lane, const StepConstants& constants, const Flight& flight) {
+  lane.store_extras(extra::from, flight.from);
+  lane.store_extras(extra::from_velocity, flight.velocity);
+  lane.store_extra(extra::time_left, flight.time);
+  lane.store_extras(extra::drift, flight.drift);
+  lane.store_extras(extra::kick, constants.kick);
+  if (!lane.emitter().attractors.empty()) lane.store_extras(extra::pull, constants.pull);
+}
 
-  std::optional<Touch> obstacle;
-  if (obstacles) {
-    const Expression share = lane.extra(extra::obstacle_share);
-    const Point normal = lane.extras(extra::normal);
-    // A share below 0 puts the surface behind the start, and so lifts the particle back onto it.
-    obstacle = {max(share, 0), normal, dot(flight.from + flight.move * share, normal),
-                lane.extra(extra::obstacle_bounce), lane.extra(extra::obstacle_friction)};
+/// The contact that Collisions has found with an obstacle.
+Touch obstacle_touch(Lane& lane, const Flight& flight) {
+  const Expression share = lane.extra(extra::obstacle_share);
+  const Surface surface = load_rebound(lane).surface;
+  const Point at_end = flight.from + flight.move * share + surface.velocity * (flight.time * (1 - share));
+  return {share,
+          share,
+          dot(at_end, surface.normal) + lane.extra(extra::obstacle_lift),
+          surface,
+          lane.number(0),
+          lane.extra(extra::obstacle_bounce),
+          lane.extra(extra::obstacle_friction)};
+}
+
+}  // namespace
+
+void move_among_surfaces(Lane& lane, const Stages& stages, const Point& from, const Point& earlier_velocity,
+                         Expression lanes) {
+  const Variant variant = stages.variant();
+  const Expression dt = lane.argument();
+  const Point pull = pull_on(lane);
+  Point drift = lane.position() - from;
+  Point velocity = lane.velocity();
+  advance(lane, pull, dt, variant.integrate);
+  if (!variant.integrate) {
+    velocity = lane.velocity();
+    drift = drift - velocity * dt;
   }
-  const Touch met = first_touch(lane, flight, obstacle);
-  const Rebound after = rebound(lane, flight, met);
+  const Flight flight =
+      first_flight(lane, {.from = from, .velocity = velocity, .time = lane.rounded(dt), .drift = lane.rounded(drift)});
+  const StepConstants constants =
+      constants_of(lane, variant, pull, collider_velocity_at(lane, from), velocity - earlier_velocity);
 
-  lane.set(field::x, select(met.found(), after.onwards.from, first ? position : position + flight.move));
-  lane.set(field::vx, select(met.found(), after.onwards.velocity, velocity));
-  lane.store_extra(extra::time_left, after.onwards.time);
-  lane.store_extras(extra::normal, met.normal);
-  lane.store_extras(extra::support, met.normal);
+  if (stages.defers_contacts()) leave_for_collisions(lane, constants, flight);
+  if (variant.obstacles) {
+    if (!lane.emitter().colliders.empty()) {
+      lane.raise(flag::touched, first_touch(lane, constants, flight).found() & lanes);
+    }
+    return;
+  }
+  // Most contacts are those of particles at rest, and need no `on_hit`.
+  const Lane::Fields unchecked = lane.fields();
+  const Expression hard = bounce_through(lane, constants, flight, lanes);
+  if (!variant.on_hit) return;
+  lane.restore(unchecked, hard);
+  lane.raise(flag::touched, hard);
+}
+
+void run_contact_pass(Lane& lane, Variant variant, ContactPass pass) {
+  const Flight flight = load_flight(lane);
+  if (pass == ContactPass::begin) {
+    store_flight(lane, first_flight(lane, flight));
+    return lane.store_extras(extra::collider_velocity, collider_velocity_at(lane, flight.from));
+  }
+  const Point pull = lane.emitter().attractors.empty() ? pull_on(lane) : lane.extras(extra::pull);
+  const StepConstants constants =
+      constants_of(lane, variant, pull, lane.extras(extra::collider_velocity), lane.extras(extra::kick));
+  const Expression round = lane.real(lane.uniform(contact_slot::round));
+
+  if (pass == ContactPass::depart) {
+    const Flight next = departure(lane, constants, flight, load_rebound(lane), round);
+    lane.set(field::x, next.from + next.move);
+    lane.set(field::vx, next.end_velocity);
+    return store_flight(lane, next);
+  }
+  const auto obstacle = variant.obstacles ? std::optional(obstacle_touch(lane, flight)) : std::nullopt;
+  const Touch met = first_touch(lane, constants, flight, obstacle);
+  const auto [rebound, hard] = impact(lane, constants, flight, met, round);
+  lane.set(field::x, select(met.found(), rebound.position, lane.position()));
+  lane.set(field::vx, select(met.found(), rebound.velocity, lane.velocity()));
+  store_rebound(lane, rebound);
   lane.raise(flag::touched, met.found());
-  lane.raise(flag::hit, met.found() & after.hard);
+  lane.raise(flag::hit, met.found() & hard);
 }
 
 }  // namespace polymote::stages

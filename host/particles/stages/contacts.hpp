@@ -1,32 +1,16 @@
-// What a particle does at the surfaces that it meets in a step.
+// A particle's step among surfaces: in one kernel, or in rounds of several where the host must act between contacts.
 #pragma once
 
-#include "particles/stages/lane.hpp"
+#include "particles/stages/flight.hpp"
 
 namespace polymote::stages {
 
-/// A straight move that may meet a surface.
-struct Flight {
-  Point from;
-  Point earlier_velocity;  // at `from`
-  Point move;
-  Point velocity;  // at the end
-  Expression time;
-  Point support;  // as in Move
-};
+/// Applies the forces, moves the particle and takes it through its contacts. It was at `from` with `earlier_velocity`
+/// before `update`. A lane that is flagged for Collisions stays at the end of its plain move.
+void move_among_surfaces(Lane& lane, const Stages& stages, const Point& from, const Point& earlier_velocity,
+                         Expression lanes);
 
-/// The move that has brought the lane to where it is.
-Flight flight_from(Lane& lane, const Point& from, const Point& earlier_velocity, Expression time);
-
-/// Whether it meets any of the emitter's colliders.
-Expression meets_collider(Lane& lane, const Flight& flight);
-
-/// Takes the lane through all its contacts with the emitter's colliders, of which there must be one. Gives the lanes
-/// where any is hard enough for `on_hit`.
-Expression bounce_through(Lane& lane, const Flight& flight, Expression lanes);
-
-/// Takes it only as far as its next contact, which may be with an obstacle, and flags that. For the `first`, the
-/// lane has made its move, and the extras say from where; otherwise it stands at the last contact.
-void bounce_once(Lane& lane, bool first, bool obstacles);
+/// For the lanes that Collisions has taken.
+void run_contact_pass(Lane& lane, Variant variant, ContactPass pass);
 
 }  // namespace polymote::stages

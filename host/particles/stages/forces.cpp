@@ -1,5 +1,8 @@
 #include "particles/stages/forces.hpp"
 
+#include <algorithm>
+#include <numbers>
+
 #include "particles/noise.hpp"
 
 namespace polymote::stages {
@@ -33,27 +36,55 @@ Point acceleration(Lane& lane, const Attractor& attractor) {
 
 }  // namespace
 
-void advance(Lane& lane, Expression dt, bool integrate) {
+Decay::Decay(Expression rate, Expression time) {
+  const Expression z = rate * time;
+  // The quotients lose their digits as z nears 0, where the series is exact enough.
+  const Expression is_small = z < 0.1;
+  const Expression series = 0.5 - z * (1. / 6 - z * (1. / 24 - z * (1. / 120 - z * (1. / 720 - z * (1. / 5040)))));
+  const Expression inverse = 1 / z;
+  kept = maths(kernel::Maths::exp, -z);
+  const Expression mean = select(is_small, 1 - z * series, (1 - kept) * inverse);
+  reach = mean * time;
+  drop = select(is_small, series, (1 - mean) * inverse) * time * time;
+}
+
+// Any more acts at once too, and could overflow a float32.
+double drag_of(const EmitterDescription& emitter) { return std::min(emitter.drag, 1e12); }
+
+Point pull_on(Lane& lane) {
   const EmitterDescription& emitter = lane.emitter();
   Point pull = from_world(lane, emitter.gravity);
   for (const Attractor& attractor : emitter.attractors) pull = pull + acceleration(lane, attractor);
-  const Point wind = from_world(lane, emitter.wind);
-  const bool pulls_any_way =
-      !emitter.attractors.empty() || (emitter.space == Space::local && emitter.gravity != Vector{});
+  return emitter.drag == 0 ? pull : pull + from_world(lane, emitter.wind * drag_of(emitter));
+}
 
-  for (size_t axis = 0; axis < 3; ++axis) {
-    const Expression before = lane.get(field::vx + axis);
-    Expression after = before;
-    if (pulls_any_way || emitter.gravity[axis] != 0) after = after + pull[axis] * dt;
-    if (emitter.drag != 0) after = after + (wind[axis] - after) * min(emitter.drag * dt, 1);
-
-    // The mean of the two velocities makes a constant pull give an exact parabola.
-    const bool changed = after.id != before.id;
-    if (changed) lane.set(field::vx + axis, after);
-    if (integrate)
-      lane.set(field::x + axis, lane.get(field::x + axis) + (changed ? (before + after) / 2 : before) * dt);
+void advance(Lane& lane, const Point& pull, Expression dt, bool integrate) {
+  const EmitterDescription& emitter = lane.emitter();
+  const Point before = lane.velocity();
+  Point move = before * dt;
+  if (emitter.drag != 0) {
+    const Decay decay(lane.number(drag_of(emitter)), dt);
+    lane.set(field::vx, decay.velocity(before, pull));
+    move = decay.move(before, pull);
+  } else {
+    const bool pulls_any_way =
+        !emitter.attractors.empty() || (emitter.space == Space::local && emitter.gravity != Vector{});
+    for (size_t axis = 0; axis < 3; ++axis) {
+      if (!pulls_any_way && emitter.gravity[axis] == 0) continue;
+      const Expression after = before[axis] + pull[axis] * dt;
+      lane.set(field::vx + axis, after);
+      move[axis] = (before[axis] + after) / 2 * dt;
+    }
   }
-  if (integrate) lane.set(field::angle, lane.get(field::angle) + lane.get(field::spin) * dt);
+  if (!integrate) return;
+  lane.set(field::x, lane.position() + move);
+  lane.set(field::angle, lane.get(field::angle) + lane.get(field::spin) * dt);
+}
+
+void wrap_angle(Lane& lane, Expression lanes) {
+  constexpr double turn = 2 * std::numbers::pi;
+  const Expression angle = lane.get(field::angle);
+  lane.set(field::angle, select(lanes, angle - floor(angle * (1 / turn) + 0.5) * turn, angle));
 }
 
 }  // namespace polymote::stages

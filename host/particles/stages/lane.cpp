@@ -14,6 +14,12 @@ Point select(Expression test, const Point& yes, const Point& no) {
   return each_axis([&](size_t axis) { return select(test, yes[axis], no[axis]); });
 }
 
+Expression maths(kernel::Maths function, Expression x) {
+  return x.with(x.code->emit(Op::maths, x.type(), x.id, no_id, static_cast<uint64_t>(function)));
+}
+
+Expression extent_of(const Point& point) { return abs(point[0]) + abs(point[1]) + abs(point[2]); }
+
 Lane::Lane(const EmitterDescription& emitter, Phase phase, Type real, size_t input_count)
     : emitter_(emitter),
       phase_(phase),
@@ -149,6 +155,10 @@ Frame::Frame(Lane& lane, size_t first_slot)
     : origin_(lane.uniforms(first_slot)),
       axis_(lane.uniforms(first_slot + 3)),
       w_(lane.real(lane.uniform(first_slot + 6))) {}
+
+Expression Frame::differs_from(const Frame& other) const {
+  return extent_of(origin_ - other.origin_) + extent_of(axis_ - other.axis_) + abs(w_ - other.w_) > 0;
+}
 
 Frame Frame::towards(const Frame& to, Expression share) const {
   const Point axis = axis_ + (to.axis_ - axis_) * share;

@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "kernel/maths.hpp"
 #include "particles/columns.hpp"
 #include "particles/host_functions.hpp"
 #include "particles/stages.hpp"
@@ -14,6 +15,9 @@ using kernel::Expression;
 using Point = Triple<Expression>;
 
 Point select(Expression test, const Point& yes, const Point& no);
+Expression maths(kernel::Maths function, Expression x);
+/// The sum of the coordinates' sizes.
+Expression extent_of(const Point& point);
 
 class Lane {
  public:
@@ -103,9 +107,11 @@ class Frame {
   Frame(const Point& origin, const Point& axis, Expression w) : origin_(origin), axis_(axis), w_(w) {}
 
   const Point& origin() const { return origin_; }
+  Expression is_turned() const { return extent_of(axis_) > 0; }
   Point outwards(const Point& direction) const { return turned(axis_, w_, direction); }
   Point inwards(const Point& direction) const { return turned(axis_, -w_, direction); }
 
+  Expression differs_from(const Frame& other) const;
   /// As `between` in pose.hpp, where `to` has its rotation in the nearest form.
   Frame towards(const Frame& to, Expression share) const;
 

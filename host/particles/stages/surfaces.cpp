@@ -1,109 +1,99 @@
 #include "particles/stages/surfaces.hpp"
 
-#include "particles/obstacles.hpp"
+#include <algorithm>
+
+#include "particles/box_entry.hpp"
+#include "particles/friction.hpp"
 
 namespace polymote::stages {
 namespace {
 
-constexpr double far = 1e30;
-
+/// A move as a collider sees it, from where the step leaves that collider.
 struct Sweep {
-  Sweep(Lane& of, const Point& start, const Point& by, const Point& resting_on)
-      : lane(of),
-        from(start),
-        move(by),
-        support(resting_on),
-        tolerance(contact_tolerance(abs(from[0]) + abs(from[1]) + abs(from[2]))),
-        least_squared_approach(dot(move, move) * (least_slope * least_slope)) {}
+  Sweep(Lane& of, const Flight& flight, const Point& velocity)
+      : lane(of), from(flight.from + velocity * flight.time), move(flight.move - velocity * flight.time) {
+    const Expression extent = extent_of(from);
+    const Expression length = extent_of(move) + extent_of(flight.move);
+    const Expression least_approach = length * (least_slope / 2) + 1e-12;
+    margins = {4 * rounding_margin(extent), rounding_margin(extent), contact_tolerance(extent),
+               least_approach * least_approach};
+  }
 
   Expression closes(Expression approach) const {
-    return (approach > 0) & (approach * approach > least_squared_approach);
+    return (approach > 0) & (approach * approach > margins.least_squared_approach);
   }
-  Expression share_if(Expression found, Expression share) const {
-    return select(found, max(share, 0), lane.number(Contact::none));
+  /// A start that only rounding keeps from the surface is on it.
+  Expression share_if(Expression found, Expression height, Expression share) const {
+    return select(found, select(height > margins.rounding, share, lane.number(0)), lane.number(Contact::none));
   }
 
   Lane& lane;
   Point from;
   Point move;
-  Point support;
-  Expression tolerance;
-  Expression least_squared_approach;
+  Margins<Expression> margins;
 };
 
+bool has_box(const EmitterDescription& emitter) {
+  return std::ranges::any_of(emitter.colliders, [](const Collider& one) { return one.type == Collider::Type::box; });
+}
+
 Touch plane_touch(const Sweep& sweep, const Point& position, const Point& normal) {
-  const Expression level = dot(position, normal);
-  const Expression height = dot(sweep.from, normal) - level;
+  const Expression true_level = dot(position, normal);
+  // The skin keeps a particle clear of a box whose face is flush with the plane.
+  const Expression level = has_box(sweep.lane.emitter()) ? true_level + sweep.margins.skin : true_level;
+  const Expression start = dot(sweep.from, normal);
   const Expression approach = -dot(sweep.move, normal);
-  return {sweep.share_if(sweep.closes(approach) & (height >= -sweep.tolerance), height / approach), normal, level};
+  const Expression in_front = start - true_level >= -sweep.margins.tolerance;
+  const Expression share = sweep.share_if(sweep.closes(approach) & in_front, start - level, (start - level) / approach);
+  return {share, share, level, {normal}};
 }
 
 Touch sphere_touch(const Sweep& sweep, const Point& centre, double radius) {
   const Point offset = sweep.from - centre;
-  const Expression squared_distance = dot(offset, offset);
-  const Expression excess = squared_distance - radius * radius;
+  const Expression excess = dot(offset, offset) - radius * radius;
+  const Expression height = excess * (0.5 / radius);  // near the surface
   const Expression inwards = -dot(offset, sweep.move);
   const Expression discriminant = inwards * inwards - dot(sweep.move, sweep.move) * excess;
-  const Expression outside = excess >= sweep.tolerance * (-2 * radius);
+  const Expression outside = height >= -sweep.margins.tolerance;
   // This form of the nearer root does not lose digits in a short move.
-  const Expression share = sweep.share_if(sweep.closes(inwards * (1 / radius)) & outside & (discriminant >= 0),
+  const Expression share = sweep.share_if(sweep.closes(inwards * (1 / radius)) & outside & (discriminant >= 0), height,
                                           excess / (inwards + sqrt(max(discriminant, 0))));
   const Point reached = offset + sweep.move * share;
   const Point normal = reached * (1 / sqrt(dot(reached, reached)));
-  return {share, normal, dot(centre, normal) + radius};
+  return {share, share, dot(centre, normal) + radius, {normal}};
 }
 
-// The move is inside the box from the last time that it enters the space between two faces until the first that it
-// leaves one.
 Touch box_touch(const Sweep& sweep, const Point& centre, const Vector& size) {
-  Lane& lane = sweep.lane;
-  Expression entry = lane.number(-far);
-  Expression exit = lane.number(far);
-  Expression last_entry = entry;  // of the point above its support, which picks the face
-  Expression height = entry;
-  Expression half = lane.number(0);
-  Point normal = lane.numbers({});
-  for (size_t axis = 0; axis < 3; ++axis) {
+  const auto axes = each_axis([&](size_t axis) {
     Vector unit{};
     unit[axis] = 1;
-    const Point direction = fixture_direction(lane, unit);
-    const Expression along = dot(sweep.move, direction);
-    const Expression side = select(along < 0, lane.number(1), lane.number(-1));
-    const Expression offset = dot(sweep.from - centre, direction) * side;
-    const Expression gap = offset - size[axis] / 2;
-    const Expression crosses = sweep.closes(abs(along));
-    const Expression pace = 1 / abs(along);
-
-    const Expression support = dot(sweep.support, direction) * side;
-    const Expression behind = depth_behind_face(offset, support, size[axis] / 2, sweep.tolerance);
-    const Expression ahead = depth_behind_face(-offset, -support, size[axis] / 2, sweep.tolerance);
-
-    const Expression lifted_entry = (sweep.tolerance - behind) * pace;
-    const Expression later = crosses & (lifted_entry > last_entry);
-    last_entry = select(later, lifted_entry, last_entry);
-    entry = select(later, gap * pace, entry);
-    height = select(later, select(support < opposite, gap - 2 * sweep.tolerance, gap), height);
-    half = select(later, lane.number(size[axis] / 2), half);
-    normal = select(later, direction * side, normal);
-    const Expression never = select((behind > 0) & (ahead > 0), lane.number(far), lane.number(-far));
-    // The top is not raised for what leaves by it, or the start of a hop would catch on a floor's joints.
-    const Expression way_out = axis == 1 ? select(along > 0, ahead - sweep.tolerance, ahead) : ahead;
-    exit = min(exit, select(crosses, way_out * pace, never));
-  }
-  const Expression found = (entry <= exit) & (exit > 0) & (height >= -sweep.tolerance);
-  return {sweep.share_if(found, entry), normal, dot(centre, normal) + half};
+    return fixture_direction(sweep.lane, unit);
+  });
+  const auto inner = [&](const Point& outer) { return each_axis([&](size_t axis) { return dot(outer, axes[axis]); }); };
+  const Vector half = size * 0.5;
+  const BoxEntry entry = box_entry(inner(sweep.from - centre), inner(sweep.move), half, sweep.margins);
+  const Point normal = axes[0] * entry.normal[0] + axes[1] * entry.normal[1] + axes[2] * entry.normal[2];
+  const Expression reach = dot(each_axis([&](size_t axis) { return abs(entry.normal[axis]); }), half);
+  return {entry.share, entry.order, dot(centre, normal) + reach + sweep.margins.skin, {normal}};
 }
 
 }  // namespace
 
 Touch earlier(const Touch& a, const Touch& b) {
-  const Expression sooner = (b.share < a.share) | !a.found();
-  return {select(sooner, b.share, a.share), select(sooner, b.normal, a.normal), select(sooner, b.level, a.level),
-          select(sooner, b.bounce, a.bounce), select(sooner, b.friction, a.friction)};
+  const Expression sooner = (b.found() & (b.order < a.order)) | !a.found();
+  const auto pick = [&](const auto& of_a, const auto& of_b) { return select(sooner, of_b, of_a); };
+  return {pick(a.share, b.share),
+          pick(a.order, b.order),
+          pick(a.level, b.level),
+          {pick(a.surface.normal, b.surface.normal), pick(a.surface.velocity, b.surface.velocity),
+           pick(a.surface.friction_rate, b.surface.friction_rate), pick(a.surface.pace, b.surface.pace)},
+          pick(a.curvature, b.curvature),
+          pick(a.bounce, b.bounce),
+          pick(a.friction, b.friction)};
 }
 
-Touch touch(Lane& lane, const Collider& collider, const Point& from, const Point& move, const Point& support) {
-  const Sweep sweep(lane, from, move, support);
+Touch touch(Lane& lane, const Collider& collider, const Flight& flight, const Point& velocity) {
+  const Sweep sweep(lane, flight, velocity);
   const Point position = fixture_position(lane, collider.position);
   Touch met;
   switch (collider.type) {
@@ -111,9 +101,25 @@ Touch touch(Lane& lane, const Collider& collider, const Point& from, const Point
     case Collider::Type::sphere: met = sphere_touch(sweep, position, collider.radius); break;
     case Collider::Type::box: met = box_touch(sweep, position, collider.size); break;
   }
+  // A plane that slides along itself is the same plane, as the ground is under an effect that walks.
+  const Point& normal = met.surface.normal;
+  met.surface.velocity = collider.type == Collider::Type::plane ? normal * dot(velocity, normal) : velocity;
+  const SlidingFriction sliding = sliding_friction(collider.friction);
+  met.surface.friction_rate = lane.number(sliding.rate);
+  met.surface.pace = lane.number(sliding.pace);
+  met.curvature = lane.number(collider.type == Collider::Type::sphere ? 1 / collider.radius : 0);
   met.bounce = lane.number(collider.bounce);
   met.friction = lane.number(collider.friction);
   return met;
+}
+
+Point collider_velocity_at(Lane& lane, const Point& point) {
+  const Point still = lane.numbers({});
+  if (lane.emitter().space == Space::local) return still;
+  const Frame before(lane, slot::earlier_frame);
+  const Frame after(lane, slot::frame);
+  const Point travel = after.origin() + after.outwards(before.inwards(point - before.origin())) - point;
+  return select(after.differs_from(before), travel * (1 / step_length(lane)), still);
 }
 
 }  // namespace polymote::stages
