@@ -77,8 +77,11 @@ class Allocator {
       case Code::enter: carried_count_ = 0; return spill_all();
       case Code::carried: return carried(instruction);
       case Code::begin: loops_.push_back({now_, {}}); break;
-      case Code::guard:
       case Code::leave:
+        // Work below the exit moves values between registers, so what follows the loop must find them in memory.
+        if (instruction.immediate != 0) spill_all();
+        [[fallthrough]];
+      case Code::guard:
         evict(transit_register);
         locked_ = 1U << transit_register;
         break;
@@ -88,7 +91,10 @@ class Allocator {
       case Code::carry:
         carries_.push_back({values_[instruction.immediate].at_top, where(instruction.in[0])});
         return consume(instruction);
-      case Code::repeat: close_loop(); break;
+      case Code::repeat:
+        close_loop();
+        if (instruction.immediate != 0) spill_all();
+        break;
       default: break;
     }
     ordinary(instruction);

@@ -107,7 +107,7 @@ enum class Code : uint8_t {
   enter,    // before a loop's `carried` values
   carried,  // (first)
   begin,    // the top of a loop
-  leave,    // (mask): leaves the loop unless a lane is set
+  leave,    // (mask): leaves the loop unless a lane is set. immediate, here and in `repeat`: whether work follows
   carry,    // (next) immediate: the carried register
   repeat,
   guard,        // (mask, all ones) immediate: whether the mask is inverted. Goes to `rare` if a lane is set
@@ -150,7 +150,7 @@ struct Instruction {
 };
 
 /// The work for one group of rows. Every instruction that has a result dominates all those after it, since a loop's
-/// body runs at least once.
+/// body runs at least once; except those below a loop's exit, which only its carries use.
 struct Routine {
   std::vector<Instruction> code;
   std::vector<Place> homes;  // by register. Constants, uniforms and columns have one, and no instruction defines them

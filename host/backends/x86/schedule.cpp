@@ -22,6 +22,41 @@ void drop_unused(Routine& routine) {
   std::erase_if(routine.code, is_unused);
 }
 
+/// Less work than this does not pay for the spills at a loop's exit.
+constexpr ptrdiff_t least_sunk = 64;
+
+/// Moves the work that only a loop's next round needs to below its exit, so that the last round skips it.
+void sink_below_exits(Routine& routine) {
+  std::vector<Instruction>& code = routine.code;
+  std::vector<bool> pinned(routine.homes.size());  // needed after the loop, or on the way to its exit
+  const auto pin = [&](const Instruction& instruction) {
+    for (const Reg reg : instruction.in) {
+      if (reg != no_reg) pinned[reg] = true;
+    }
+  };
+  std::vector<bool> sinks(routine.homes.size());
+  for (auto at = code.end(); at != code.begin();) {
+    if ((--at)->code != Code::repeat) {
+      pin(*at);
+      continue;
+    }
+    const auto repeat = at;
+    while (at->code != Code::leave) --at;
+    const auto exit = at;
+    pin(*exit);
+    for (; !has_effect(at[-1].code); --at) {
+      sinks[at[-1].out] = !pinned[at[-1].out];
+      if (!sinks[at[-1].out]) pin(at[-1]);
+    }
+    const auto stays = [&](const Instruction& one) { return has_effect(one.code) || !sinks[one.out]; };
+    if (exit - at - std::count_if(at, exit, stays) >= least_sunk) {
+      exit->immediate = repeat->immediate = 1;
+      std::stable_partition(at, exit + 1, stays);
+    }
+    std::for_each(at, repeat, pin);
+  }
+}
+
 /// Time is counted in instructions, and this many start in a cycle.
 constexpr int issue_width = 4;
 /// Registers for values. The others are for constants on their way in.
@@ -153,6 +188,7 @@ class Scheduler {
 
 void schedule(Routine& routine) {
   drop_unused(routine);
+  sink_below_exits(routine);
   Scheduler(routine).run();
 }
 

@@ -91,11 +91,12 @@ Expression bounce_through(Lane& lane, const StepConstants& constants, const Flig
   loop.carry(flying, goes_on);
   loop.carry(was_hard, hard);
   loop.carry(round, next_round);
-  loop.repeat_while(goes_on);
+  loop.repeat_while(touched);
 
-  lane.set(field::x, next_end);
-  lane.set(field::vx, next_velocity);
-  return hard;
+  // The results are those of the round before the last, so a back end need not work out a bounce that nothing makes.
+  lane.set(field::x, end);
+  lane.set(field::vx, now.end_velocity);
+  return was_hard;
 }
 
 void leave_for_collisions(Lane& lane, const StepConstants& constants, const Flight& flight) {
