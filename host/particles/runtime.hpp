@@ -36,8 +36,8 @@ struct RuntimeOptions {
   std::vector<LentFunction> functions;
   std::vector<std::filesystem::path> plugin_files;  // beside those in `plugin_folders`
   GpuOpener open_gpu;
-  bool strict_tiers =
-      true;  // false lets a named tier interpret, with a note, for as long as a callback does not compile
+  /// False lets a named tier interpret, with a note, for as long as a callback does not compile.
+  bool strict_tiers = true;
 };
 
 /// It outlives its effects. One thread at a time may use it and them.

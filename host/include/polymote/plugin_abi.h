@@ -217,7 +217,7 @@ typedef struct pm_engine {
 
 enum {
   PM_PLUGIN_TRUSTED = 1, /* its scripts can reach files, processes and the network */
-  PM_PLUGIN_NATIVE = 2   /* its "scripts" are machine code already */
+  PM_PLUGIN_NATIVE = 2   /* its "scripts" are machine code already, which read_source gives undecoded */
 };
 
 /* Static data of the plugin. Reading it must not start the runtime. The host never unloads a plugin it accepted. */
