@@ -112,12 +112,12 @@ TEST(Lending, ACallbackCannotCallTheHost) {
 }
 
 /// The ray cast that a game would write for the ground y = slope * x: exact, and blind from inside.
-HostOptions with_ground(double slope, double bounce) {
+HostOptions with_ground(double slope, double bounce, double friction = 0) {
   return {.collide = [=](std::span<const Sweep> sweeps, std::span<Hit> hits) {
     for (size_t i = 0; i < sweeps.size(); ++i) {
       const double before = sweeps[i].from.y - slope * sweeps[i].from.x;
       const double after = sweeps[i].to.y - slope * sweeps[i].to.x;
-      if (before >= 0 && after < 0) hits[i] = {true, before / (before - after), {-slope, 1, 0}, bounce, 0};
+      if (before >= 0 && after < 0) hits[i] = {true, before / (before - after), {-slope, 1, 0}, bounce, friction};
     }
   }};
 }
@@ -156,6 +156,17 @@ TEST(Lending, NoParticleSinksThroughAnExactRayCast) {
       }
       EXPECT_GT(grounded, 150U) << slope << " " << far;
     }
+  }
+}
+
+TEST(Lending, TheGamesGroundHasOneFrictionAtAnyStepRate) {
+  for (const std::string rate : {"30", "60", "240", "1000"}) {
+    Game::Files files = one_emitter(three_for_ever + "velocity = [3, 0, 0]\ngravity = [0, -9.8, 0]");
+    files["fx/a.toml"].insert(0, "steps_per_second = " + rate + "\n");
+    Game game(files, with_ground(0, 0.5, 0.05));
+    const InstanceId instance = game.start();
+    ASSERT_TRUE(game.run(240));
+    EXPECT_NEAR(game.values(instance, "x").at(0), 0.95, 0.005) << rate;
   }
 }
 

@@ -1,6 +1,8 @@
 // The GPU gives the CPU's particles.
 #include <fmt/core.h>
 
+#include <numbers>
+
 #include "gpu/twins.hpp"
 #include "live/session.hpp"
 #include "scene/read_scene.hpp"
@@ -109,6 +111,37 @@ TEST_F(OnGpu, Colliders) {
   ASSERT_TRUE(cpu->step(15) && gpu->step(15));
   EXPECT_TRUE(agree(*cpu, *gpu, 1e-3));
   EXPECT_THAT(gpu->values("y"), Each(testing::Ge(-1e-6F)));
+}
+
+TEST_F(OnGpu, ParticlesSlideAlongAGrooveAndStayInARoom) {
+  const auto gpu = play({{"effect.toml", R"(
+    [[emitter]]
+    name = "groove"
+    bursts = [{ count = 1 }]
+    lifetime = inf
+    position = [0.001, 0.05, 0]
+    gravity = [0, -9.8, 0.1]
+    colliders = [{ type = "plane", normal = [1, 0.5, 0] }, { type = "plane", normal = [-1, 0.7, 0] }]
+    [[emitter]]
+    name = "room"
+    bursts = [{ count = 200 }]
+    lifetime = inf
+    position = [0, 1, 0]
+    velocity_spread = [1, 1, 1]
+    gravity = [-4, -9.8, -5]
+    colliders = [{ type = "box", position = [0, -0.05, 0], size = [2, 0.1, 2] },
+                 { type = "box", position = [-1.05, 1, 0], size = [0.1, 2, 2] },
+                 { type = "box", position = [0, 1, -1.05], size = [2, 2, 0.1] }])"}});
+  ASSERT_TRUE(gpu->step(300));
+  EXPECT_NEAR(gpu->values("z").at(0), 1.25, 0.01);
+  EXPECT_THAT(gpu->values("y", 1), testing::AllOf(testing::SizeIs(200), Each(testing::FloatNear(0, 1e-4F))));
+}
+
+TEST_F(OnGpu, OldParticlesAnglesAreWrapped) {
+  const auto gpu =
+      play({{"effect.toml", "steps_per_second = 4\n[[emitter]]\nbursts = [{ count = 1 }]\nlifetime = inf\nspin = 1"}});
+  ASSERT_TRUE(gpu->step(256));
+  EXPECT_NEAR(gpu->values("angle").at(0), 64 - 20 * std::numbers::pi, 1e-5);
 }
 
 TEST_F(OnGpu, AMovingEffectInBothSpaces) {
