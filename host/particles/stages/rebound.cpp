@@ -96,7 +96,7 @@ void allow_for_script(Lane& lane, const StepConstants& constants, const Flight& 
       max(response.resting + select(is_force | was_there, kick * (resting_time / step_length(lane)), zero), 0);
 
   // Hops of a step or two would feed on the kicks. So they start from the surface, and the shortest do not start.
-  response.holds = !is_force & (kick > 0);
+  response.holds = (kick > 0) & !is_force;
   response.least_hop = max(response.resting, select(is_force | is_throw, zero, kick * 0.5));
   response.is_pushed =
       -dot(flight.drift, surface.normal) > response.resting * flight.time + contact_tolerance(extent_of(flight.from));
@@ -127,15 +127,15 @@ Impact impact(Lane& lane, const StepConstants& constants, const Flight& flight, 
   const Expression has_kick = equals(flight.kick_use, kick_use::in_velocity);
   const Point kick = select(has_kick, constants.kick, lane.numbers({}));
   Response response = response_to_forces(lane, constants, flight, met, surface, sliding);
-  if (is_kicked(lane, constants)) allow_for_script(lane, constants, flight, met, surface, kick, response);
-  // Between two surfaces, a rattle that is slower than the kick would feed on it too.
   const Expression is_wedged = (round > 1) & (time > step_length(lane) * 0.75);
   if (is_kicked(lane, constants)) {
+    allow_for_script(lane, constants, flight, met, surface, kick, response);
+    // Between two surfaces, a rattle that is slower than the kick would feed on it too.
     response.least_hop = max(response.least_hop, select(is_wedged, extent_of(kick) * 0.5, zero));
   }
   const Expression noise = 1e-4 * extent_of(arrival) + rounding_margin(extent_of(flight.from));
   const Expression strikes = response.blow > response.resting + noise;
-  const Expression rests = (response.least_hop > 0) & (!strikes | (response.away <= response.least_hop));
+  const Expression rests = (response.least_hop > 0) & ((response.away <= response.least_hop) | !strikes);
   const Expression bounces = strikes & !rests;
 
   // Along a surface, a kick that came all at once would carry the particle through a corner and up the other side.
