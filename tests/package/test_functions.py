@@ -68,8 +68,9 @@ class Functions(Outside):
         (self.folder / "my source/scripts/first.drift").unlink()
         self.assertEqual(copied(), {"deep/second.drift": "2"})
         self.write("my source/scripts/deep/second.drift", "3")
+        self.assertIn("Copying", self.make())
         self.assertEqual(copied(), {"deep/second.drift": "3"})
-        self.assertIn("no work to do", self.make())
+        self.assertNotIn("Copying", self.make())
 
     def test_a_runtime_in_a_folder_of_its_own_is_searched_for_there_only(self):
         self.write("runtime/runtime.c", "int runtime;")
