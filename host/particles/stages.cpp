@@ -113,7 +113,9 @@ Program Stages::remember() const {
 
 Program Stages::wrap_angles() const {
   Lane lane(emitter_, Phase::update, Type::f64);
-  wrap_angle(lane, lane.age() >= wrapping::age);
+  const Expression may_turn =
+      (abs(lane.stored(field::angle)) > wrapping::start_angle) | !equals(lane.stored(field::spin), 0);
+  wrap_angle(lane, (lane.age() >= wrapping::age) & may_turn);
   lane.commit(lane.all_lanes());
   return lane.finish();
 }

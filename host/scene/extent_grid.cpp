@@ -9,9 +9,10 @@
 namespace polymote {
 namespace {
 
-/// The next power of four, so that a scene has few levels.
+/// The next power of four, so that a scene has few levels. A controller looks about a metre round itself, so smaller
+/// cells would only be more to visit.
 double cell_size_for(double length) {
-  double size = 1. / 16;
+  double size = 1;
   while (size < length) size *= 4;
   return size;
 }

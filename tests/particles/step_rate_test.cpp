@@ -123,6 +123,34 @@ TEST_P(StepRate, BouncesHaveTheirHeightUnderAScriptsGravityToo) {
   }
 }
 
+TEST_P(StepRate, DragHasItsClosedFormThroughABounceAndEndsEvenAPerfectOne) {
+  for (const double drag : {1., 20., 60.}) {
+    Playground play = one(fmt::format("position = [0, 0.1, 0]\nvelocity = [20, -20, 0]\ngravity = [0, -9.8, 0]\ndrag = "
+                                      "{}\ncolliders = [{{ type = 'plane', bounce = 1 }}]",
+                                      drag),
+                          count_hits);
+    for (int step = 1; step <= 6; ++step) {
+      ASSERT_TRUE(play.step());
+      EXPECT_NEAR(play.values("x").at(0) * drag / 20, -std::expm1(-drag * step / GetParam()), 0.01) << drag;
+    }
+    ASSERT_TRUE(play.step(steps(25)));
+    const std::vector<float> hits = play.values("hits");
+    ASSERT_TRUE(play.step(steps(1)));
+    EXPECT_EQ(play.values("hits"), hits) << drag;
+    EXPECT_NEAR(play.values("x").at(0) * drag / 20, 1, 1e-3) << drag;
+  }
+}
+
+TEST_P(StepRate, ABounceUnderDragHasOneHeight) {
+  Playground play =
+      one("position = [0, 0.1, 0]\nvelocity = [0, -5, 0]\ngravity = [0, -9.8, 0]\ndrag = 20\ncolliders = [{ type = "
+          "'plane', bounce = 0.8 }]");
+  ASSERT_TRUE(play.step(steps(1. / 15)));
+  const double vy = play.values("vy").at(0);
+  // The closed forms of the fall and of the rise give 0.0846.
+  EXPECT_NEAR(play.values("y").at(0) + (vy - 0.49 * std::log1p(vy / 0.49)) / 20, 0.0846, 8e-4);
+}
+
 TEST_P(StepRate, APerfectBounceKeepsItsHeightBetweenWalls) {
   Playground play = one(R"(position = [0, 2, 0]
     velocity = [7, 0, 0]
@@ -296,9 +324,11 @@ TEST_P(StepRate, SpinStaysSmooth) {
   }
 }
 
-TEST_P(StepRate, WrappingKeepsTheDirectionAndLeavesYoungParticlesAlone) {
-  Playground play = one("angle = 100");
-  ASSERT_TRUE(play.step(steps(59)));
+TEST_P(StepRate, WrappingKeepsTheDirectionAndLeavesYoungAndStillParticlesAlone) {
+  Playground play = one("angle = 100\nspin = 1e-20");
+  Playground still = one("angle = 100");
+  ASSERT_TRUE(play.step(steps(59)) && still.step(steps(70)));
+  EXPECT_THAT(still.values("angle"), ElementsAre(100));
   EXPECT_THAT(play.values("angle"), ElementsAre(100));
   ASSERT_TRUE(play.step(steps(11)));
   EXPECT_THAT(play.values("angle"), ElementsAre(FloatNear(100 - 32 * std::numbers::pi, 1e-6)));

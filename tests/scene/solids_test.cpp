@@ -115,6 +115,21 @@ TEST_P(MovingSolids, AWallPushesDustAlongTheFloor) {
   }
 }
 
+TEST_P(MovingSolids, ASolidThatSpeedsUpDoesNotStrikeWhatItCarries) {
+  const std::string floor = solid({0, -1, 0}, {90, 1, 90});
+  for (const auto& [objects, update] :
+       {std::pair(solid({0, -1, 0}, {9, 1, 9}, moves), "body.translate(0, 4 * t * dt, 0)"),
+        std::pair(solid({-0.5, -1, 0}, {1, 3, 9}, moves) + floor, "body.translate(2 * t * dt, 0, 0)")}) {
+    Playground::Files files = dust_among(objects, update);
+    files["e.toml"] = "[[emitter]]\nscript = 'e.lua'\nbursts = [{ count = 1 }]\nlifetime = 9\ngravity = [0, -9.8, 0]";
+    files["e.lua"] = "function on_hit(p) p.alive = false end";
+    Yard yard(files);
+    ASSERT_TRUE(yard.step(steps(3)));
+    ASSERT_THAT(yard.values(field::x), SizeIs(1)) << update;
+    EXPECT_GT(yard.values(field::x)[0] + yard.values(field::y)[0], 8) << update;
+  }
+}
+
 TEST_P(MovingSolids, AFastBatStrikesAStillParticle) {
   Playground::Files files = dust_among(solid({-3, -5, 0}, {0.01, 10, 10}, moves), "body.translate(300 * dt, 0, 0)");
   files["e.toml"] = "[[emitter]]\nbursts = [{ count = 1 }]";

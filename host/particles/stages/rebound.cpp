@@ -29,17 +29,41 @@ bool has_sphere(const EmitterDescription& emitter) {
   return std::ranges::any_of(emitter.colliders, [](const Collider& one) { return one.type == Collider::Type::sphere; });
 }
 
+double drag_in_flight(const Lane& lane, const StepConstants& constants) {
+  return constants.integrate ? drag_of(lane.emitter()) : 0;
+}
+
+/// At the contact, the true curve lags the straight line by this share of the flight's gain of velocity times its time.
+Expression bend_at(const Flight& flight, const Touch& met, double drag) {
+  const Expression share = met.share;
+  const Expression parabola = share * (1 - share) * 0.5;
+  if (drag == 0) return parabola;
+  // A rational form of the exponentials, which is right for no drag and for a great deal.
+  const Expression z = flight.time * drag;
+  return parabola * (1 + z * (1. / 6)) / (1 + z * share * (1. / 3 + z * (1. / 12)));
+}
+
 Response response_to_forces(Lane& lane, const StepConstants& constants, const Flight& flight, const Touch& met,
-                            const Surface& surface, const Point& sliding) {
+                            const Surface& surface, const Point& sliding, Expression bend) {
   const auto into = [&](const Point& vector) { return -dot(vector, surface.normal); };
   const Expression start = into(flight.velocity - surface.velocity);
   const Expression end = into(flight.end_velocity - surface.velocity);
-  // Under an even acceleration the speed's square grows evenly with distance. So this is the speed on the true curve,
-  // and the energy of a bounce does not depend on where in its step it falls.
-  const Expression speed = min(sqrt(start * start + (end * end - start * start) * met.share), max(start, end));
+  const Expression gain = end - start;
   // The flight's own gain counts too, since a surface that it slides along turns the pull.
   const Expression pressure =
-      max(max(into(pull_with(lane, constants, flight.kick_use)), (end - start) / max(flight.time, 1e-9)), 0);
+      max(max(into(pull_with(lane, constants, flight.kick_use)), gain / max(flight.time, 1e-9)), 0);
+
+  // The speed on the true curve, so that the energy of a bounce does not depend on where in its step it falls.
+  const double drag = drag_in_flight(lane, constants);
+  const Expression even = start + gain * met.share;
+  const Expression pulled = drag == 0 ? gain : gain + drag * into(flight.move - flight.drift);
+  Expression speed = sqrt(max(even * even + 2 * bend * gain * pulled, 0));
+  if (drag != 0) {
+    // A whole hop that lies within the step loses speed to the air too.
+    const Expression hop = select(met.share > 0, lane.number(0), max(-start, 0));
+    speed = speed / (1 + (drag * 2 / 3) * hop / max(pressure, 1e-20));
+  }
+  speed = min(speed, max(start, end));
   // Under drag this stays below the terminal speed.
   const Expression resting = pressure * (resting_time / (1 + 2 * resting_time * drag_of(lane.emitter())));
 
@@ -47,8 +71,10 @@ Response response_to_forces(Lane& lane, const StepConstants& constants, const Fl
   const Expression skims = has_sphere(lane.emitter())
                                ? met.share * into(flight.move) < met.curvature * dot(sliding, sliding) * dt * dt
                                : lane.no_lanes();
+  // A moving surface that touched it already has only changed its own speed.
+  const Expression is_carried = (met.share <= 0) & (abs(into(surface.velocity)) > 0);
   return {.speed = speed,
-          .blow = select(skims, start, speed),
+          .blow = select(is_carried, lane.number(0), select(skims, start, speed)),
           .resting = resting,
           .away = met.bounce * speed,
           .least_hop = resting,
@@ -121,12 +147,15 @@ Impact impact(Lane& lane, const StepConstants& constants, const Flight& flight, 
   const auto along = [&](const Point& vector) { return vector - normal * dot(vector, normal); };
   const Expression time = lane.rounded(flight.time * (1 - met.share));
   const Point gain = flight.end_velocity - flight.velocity;
-  const Point arrival = flight.velocity + gain * met.share - surface.velocity;
+  const double drag = drag_in_flight(lane, constants);
+  const Expression bend = bend_at(flight, met, drag);
+  const Expression gained = drag == 0 ? met.share : met.share + bend * flight.time * drag;
+  const Point arrival = flight.velocity + gain * gained - surface.velocity;
   Point sliding = along(arrival);
 
   const Expression has_kick = equals(flight.kick_use, kick_use::in_velocity);
   const Point kick = select(has_kick, constants.kick, lane.numbers({}));
-  Response response = response_to_forces(lane, constants, flight, met, surface, sliding);
+  Response response = response_to_forces(lane, constants, flight, met, surface, sliding, bend);
   const Expression is_wedged = (round > 1) & (time > step_length(lane) * 0.75);
   if (is_kicked(lane, constants)) {
     allow_for_script(lane, constants, flight, met, surface, kick, response);
@@ -152,7 +181,7 @@ Impact impact(Lane& lane, const StepConstants& constants, const Flight& flight, 
 
   // The contact is on the straight line, which cannot pass through another surface. The next move makes up the
   // distance to the true curve.
-  const Point sag = gain * (flight.time * met.share * (1 - met.share) * 0.5);
+  const Point sag = gain * (flight.time * bend);
   const Point drift = along(flight.drift * (1 - met.share) - sag) * select(rests, surface.pace, 1 - met.friction) +
                       normal * select(bounces, response.lag * time, zero);
   const Point& exact_normal = met.surface.normal;
