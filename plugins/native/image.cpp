@@ -1,12 +1,14 @@
 #include "image.hpp"
 
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include <polymote/script_engine.hpp>
 
 #include <cerrno>
+#include <cstdlib>
 #include <mutex>
 #include <system_error>
 #include <vector>
@@ -21,6 +23,21 @@ namespace fs = std::filesystem;
 constexpr size_t longest_name = 200;  // of a file in memory
 
 [[noreturn]] void fail_to_load(const std::string& why) { throw ScriptError("cannot load the library: " + why); }
+
+void* open_library(const fs::path& path) { return dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL); }
+
+/// Through a file that is gone again at once. Where none can be made, nothing will replace the library itself either.
+void* open_copy_beside(const fs::path& file, const fs::path& copy) {
+  std::string name = file.parent_path() / ".polymote-XXXXXX";
+  const int descriptor = mkostemp(name.data(), O_CLOEXEC);
+  if (descriptor < 0) return open_library(file);
+  close(descriptor);
+  std::error_code error;
+  void* const handle =
+      open_library(fs::copy_file(copy, name, fs::copy_options::overwrite_existing, error) ? fs::path(name) : file);
+  fs::remove(name, error);
+  return handle;
+}
 
 }  // namespace
 
@@ -43,12 +60,9 @@ Image::Copy::~Copy() {
 
 Image::Image(fs::path file, std::string_view bytes)
     : file_(std::move(file)), bytes_(bytes), copy_(file_, with_private_statics(bytes_)) {
-  const auto open = [](const std::string& path) { return Handle(dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL)); };
-  handle_ = open(copy_.path());
-  if (handle_) return;
-  // The copy has no folder, so it cannot find the libraries that it names by $ORIGIN. The file itself loads them.
-  const Handle original = open(file_);
-  if (original) handle_ = open(copy_.path());
+  handle_.reset(open_library(copy_.path()));
+  // A copy in memory has no folder, so it cannot find the libraries that it names by $ORIGIN.
+  if (!handle_) handle_.reset(open_copy_beside(file_, copy_.path()));
   if (!handle_) fail_to_load(dlerror());
 }
 

@@ -6,6 +6,7 @@
 #include <csignal>
 #include <thread>
 
+#include "api/excused_leaks.hpp"
 #include "api/game.hpp"
 
 namespace polymote::test {
@@ -62,10 +63,8 @@ TEST(Guest, NumPyOutlivesItsFirstHostAndThread) {
   };
   std::jthread([&] {
     // NumPy's first import leaks.
-    void* const excuse = dlsym(RTLD_DEFAULT, "__lsan_disable");
-    if (excuse != nullptr) reinterpret_cast<void (*)()>(excuse)();
+    const ExcusedLeaks excused;
     play();
-    if (excuse != nullptr) reinterpret_cast<void (*)()>(dlsym(RTLD_DEFAULT, "__lsan_enable"))();
   }).join();
   play();
   std::jthread(play).join();

@@ -6,6 +6,7 @@
 #include <clocale>
 #include <cstdlib>
 
+#include "api/excused_leaks.hpp"
 #include "api/game.hpp"
 #include "support/playground.hpp"
 
@@ -70,6 +71,7 @@ locale_t comma_locale() {
       "cd '" + folder.path().string() + "' && localedef -c -f ./ascii -i ./source ./comma 2>log";
   [[maybe_unused]] const int status = std::system(command.c_str());
   setenv("LOCPATH", folder.path().c_str(), 1);
+  const ExcusedLeaks excused;  // glibc keeps its copy of LOCPATH
   const locale_t locale = newlocale(LC_NUMERIC_MASK, "comma", nullptr);
   unsetenv("LOCPATH");
   return locale;
