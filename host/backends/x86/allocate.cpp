@@ -89,6 +89,7 @@ class Allocator {
         move(routine_.homes[instruction.immediate], where(instruction.in[0]));
         return consume(instruction);
       case Code::carry:
+        evict(transit_register);  // work below the exit may have taken it
         carries_.push_back({values_[instruction.immediate].at_top, where(instruction.in[0])});
         return consume(instruction);
       case Code::repeat:
