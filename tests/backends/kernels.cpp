@@ -1,5 +1,6 @@
 #include "backends/kernels.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <cstring>
 #include <limits>

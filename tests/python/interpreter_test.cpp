@@ -249,6 +249,15 @@ TEST(Interpreter, WhatOutlivesItsScriptIsHarmless) {
   EXPECT_THAT(error_text(later), HasSubstr("works only in its own script"));
 }
 
+TEST(Interpreter, WhatScriptsLeaveInBuiltinsDoesNotChainThemTogether) {
+  const std::string leave =
+      "import builtins, gc\nclass Left:\n def f(self): pass\nbuiltins.left = Left()\ngc.collect()\n"
+      "print(sum(type(o).__name__ == 'Left' for o in gc.get_objects()))";
+  std::vector<std::string> counts;
+  for (int i = 0; i < 6; ++i) counts.push_back(Playground(python_effect(leave)).printed());
+  EXPECT_EQ(counts.back(), "2\n");
+}
+
 TEST(Interpreter, HostsOnPassingThreadsShareIt) {
   std::vector<std::vector<float>> results(3);
   const auto play = [&](size_t at) {

@@ -19,6 +19,8 @@ from .sources import GLUE_FOLDER, Source, source_of
 
 LIBRARY = {name: Source(f"{GLUE_FOLDER}{name}.py", text) for name, text in RESOURCES["library"].items()}
 
+_STANDARD_BUILTINS = frozenset(vars(builtins))
+
 # What importing a shared module lets a script do: `Sharing::Reach`, of sharing.hpp.
 _SHARED_MODULES, _OTHER_SCRIPTS, _THREADS = 1, 2, 4
 _FURTHER_REACH = (dict.fromkeys(["ctypes", "gc", "importlib", "inspect", "sys"], _OTHER_SCRIPTS)
@@ -51,6 +53,7 @@ class Importer:
         self.sources: list[Source] = []
         self.assigned: set[str] = set()
         self.builtins: dict[str, object] = {**vars(builtins), **predefined}
+        self._added_by_others = vars(builtins).keys() - _STANDARD_BUILTINS - predefined.keys()
         self.builtins.update(__import__=self._import, __seeds__=seeds, sum=SCRIPTS_SUM)
         self.suffix = f"#{next(_serials)}"
         self._path = path
@@ -75,6 +78,9 @@ class Importer:
             sys.modules.pop(name, None)
             vars(module).clear()
         self._modules.clear()
+        # An object that this script left in `builtins` would keep the one that it found there, and so on back.
+        for name in self._added_by_others:
+            self.builtins.pop(name, None)
         if self._has_finalisers:
             self._has_finalisers = False
             gc.collect()  # or they would run later, on another script's clock
