@@ -9,6 +9,12 @@
 namespace polymote::kernel {
 namespace {
 
+/// Versions of fmt differ in how "{:#}" writes a whole number.
+std::string with_point(auto number) {
+  const std::string text = fmt::format("{}", number);
+  return text.find_first_not_of("-0123456789") == std::string::npos ? text + ".0" : text;
+}
+
 constexpr std::array op_names{"constant",    "uniform",
                               "load",        "in_range",
                               "gather",      "add",
@@ -59,8 +65,8 @@ class Printer {
       case Type::mask: return constant.immediate != 0 ? "true" : "false";
       case Type::i32: return fmt::format("{:#x}", constant.immediate);
       case Type::i64: return fmt::format("{}", static_cast<int64_t>(constant.immediate));
-      case Type::f32: return fmt::format("{:#}f", static_cast<float>(float_of(constant.immediate, Type::f32)));
-      default: return fmt::format("{:#}", float_of(constant.immediate, Type::f64));
+      case Type::f32: return with_point(static_cast<float>(float_of(constant.immediate, Type::f32))) + "f";
+      default: return with_point(float_of(constant.immediate, Type::f64));
     }
   }
 

@@ -1,5 +1,8 @@
 // Every back end, on every instruction set of this processor, against the IR's definition.
+// clang-format off
+#include "backends/vector/targets.hpp"
 #include <hwy/targets.h>
+// clang-format on
 
 #include <cmath>
 #include <cstdlib>

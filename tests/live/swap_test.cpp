@@ -152,7 +152,8 @@ TEST(Swaps, TwoThousandWithAThirdBrokenTakeNoMoreMemory) {
   constexpr std::array scripts{"shell.lua", "shell.as", "shell.py"};
   size_t settled = 0;
   for (int round = 0; round < (holds_freed_memory ? 200 : 2000); ++round) {
-    if (round == 100) settled = resident_bytes();
+    // By then Python's cache of 128 parsed sources is full.
+    if (round == 700) settled = resident_bytes();
     const size_t language = round / 3 % languages.size();
     const std::string text = firework(2 + round * 0.001).at(scripts.at(language));
     const bool broken = round % 3 == 1;
@@ -164,7 +165,7 @@ TEST(Swaps, TwoThousandWithAThirdBrokenTakeNoMoreMemory) {
   }
   EXPECT_GT(desk.emitter().particles.size(), 0U);
   RecordProperty("growth", std::to_string(static_cast<int64_t>(resident_bytes() - settled)));
-  EXPECT_TRUE(holds_freed_memory || resident_bytes() < settled + 10'000'000) << resident_bytes() - settled;
+  EXPECT_TRUE(holds_freed_memory || resident_bytes() < settled + 5'000'000) << resident_bytes() - settled;
 }
 
 }  // namespace

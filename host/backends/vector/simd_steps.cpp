@@ -8,6 +8,8 @@
 #include "backends/sleef_x86.hpp"
 #endif
 
+#include "backends/vector/targets.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "backends/vector/simd_steps.cpp"
 #include <hwy/foreach_target.h>
