@@ -1,6 +1,14 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
+# A test that vanished with its plugin would pass unseen.
+foreach(language lua angelscript python native javascript)
+  if(NOT TARGET polymote_plugin_${language})
+    message(FATAL_ERROR "The tests need the ${language} plugin. Run ./dev setup, or configure with -DPOLYMOTE_TESTS=OFF")
+  endif()
+endforeach()
+get_property(bundled_plugins GLOBAL PROPERTY POLYMOTE_PLUGINS)
+
 # The sanitizers watch the product. The tests' own code is compiled as in the release preset, so that ccache has most of
 # it already, which spares a third of this build.
 if(POLYMOTE_SANITIZE AND NOT POLYMOTE_FUZZ)
@@ -17,9 +25,7 @@ function(polymote_add_tests name)
   add_executable(${name}_tests ${sources})
   target_include_directories(${name}_tests PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_link_libraries(${name}_tests PRIVATE GTest::gtest_main GTest::gmock ${ARGN})
-  if(TARGET polymote_plugin_${name})
-    add_dependencies(${name}_tests polymote_plugin_${name})
-  endif()
+  add_dependencies(${name}_tests ${bundled_plugins})
   set_target_properties(${name}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
   gtest_discover_tests(${name}_tests TEST_PREFIX ${name}. NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
 endfunction()

@@ -30,5 +30,4 @@ polymote_add_tests(abi polymote_test_program polymote_library nlohmann_json::nlo
 add_dependencies(abi_tests polymote_abi_checks test_frozen_plugin test_frozen_effect)
 target_compile_definitions(abi_tests PRIVATE
   FROZEN_PLUGIN="$<TARGET_FILE:test_frozen_plugin>"
-  FROZEN_EFFECT="$<TARGET_FILE:test_frozen_effect>"
-  $<$<TARGET_EXISTS:polymote_plugin_native>:POLYMOTE_WITH_NATIVE>)
+  FROZEN_EFFECT="$<TARGET_FILE:test_frozen_effect>")

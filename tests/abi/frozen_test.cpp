@@ -41,7 +41,6 @@ TEST_F(Frozen, ThePluginsErrorsHaveTheirLines) {
   EXPECT_THAT(outcome.err, HasSubstr("in the sentence"));
 }
 
-#ifdef POLYMOTE_WITH_NATIVE
 TEST_F(Frozen, TheNativeEffectPlays) {
   fs::copy_file(FROZEN_EFFECT, folder.path() / "s.so");
   const test::Outcome outcome = play("s.so");
@@ -49,7 +48,6 @@ TEST_F(Frozen, TheNativeEffectPlays) {
   EXPECT_THAT(outcome.out, HasSubstr(",0,2.5,0,"));
   EXPECT_THAT(outcome.out, HasSubstr(",1,2.5,0,"));
 }
-#endif
 
 }  // namespace
 }  // namespace polymote

@@ -1,9 +1,4 @@
-if(NOT TARGET polymote_plugin_angelscript)
-  return()
-endif()
-
 polymote_add_tests(angelscript polymote_test_shaders)
-add_dependencies(angelscript_tests polymote_plugin_angelscript)
 
 add_executable(angelscript_benchmark benchmark/overhead.cpp)
 target_link_libraries(angelscript_benchmark PRIVATE polymote_test_support polymote_angelscript_runtime)

@@ -1,10 +1,3 @@
-set(plugins polymote_plugin_lua polymote_plugin_angelscript polymote_plugin_python polymote_plugin_native)
-foreach(plugin IN LISTS plugins)
-  if(NOT TARGET ${plugin})
-    return()
-  endif()
-endforeach()
-
 polymote_add_tests(api Polymote::polymote polymote_test_support ${CMAKE_DL_LIBS})
 target_compile_definitions(api_tests PRIVATE POLYMOTE_EFFECT_DIR="${POLYMOTE_EFFECT_DIR}")
 foreach(effect explosion fireworks fountain laser polyglot rain)

@@ -1,10 +1,3 @@
-# These tests write the same things in every language.
-foreach(language lua angelscript python)
-  if(NOT TARGET polymote_plugin_${language})
-    return()
-  endif()
-endforeach()
-
 find_package(nlohmann_json REQUIRED)
 polymote_add_tests(authoring polymote_test_program nlohmann_json::nlohmann_json)
 target_compile_definitions(authoring_tests PRIVATE POLYMOTE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

@@ -1,8 +1,3 @@
-# Most of the effects in these tests are written in Lua.
-if(NOT TARGET polymote_plugin_lua)
-  return()
-endif()
-
 polymote_add_module(test_plugin_brittle pm_plugin_entry brittle/plugin.cpp)
 set_target_properties(test_plugin_brittle PROPERTIES
   OUTPUT_NAME brittle LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/plugins/brittle)

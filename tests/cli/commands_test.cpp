@@ -125,15 +125,11 @@ TEST_F(Cli, AFaultIsLocatedAndLeavesNoOutput) {
       {"missing.toml", emitter("a", "absent.lua"), "", "missing.toml:3"},
       {"twin.toml", emitter("a", "s.lua"), "--lang drift", "twin.toml:3"},
       {"words.drift", "words", "", "words.drift:1"},
-#ifdef POLYMOTE_WITH_ANGELSCRIPT
       {"field.as", "void update(Particle& p, double dt) {\n  p.vxx = 1;\n}", "", "field.as:2"},
       {"late.as", "void update(Particle& p, double dt) {\n  p.x = 1 / (p.id - 9);\n}", "", "late.as:2"},
-#endif
-#ifdef POLYMOTE_WITH_PYTHON
       {"syntax.py", "\ndef update(p, dt)\n", "", "syntax.py:2"},
       {"field.py", "def update(p, dt):\n    p.vxx = 1", "", "field.py:2"},
       {"trust.toml", emitter("a", "field.py"), "--no-trusted", "trust.toml:3"},
-#endif
   };
   for (const auto& [file, text, arguments, place] : faults) {
     folder.write(file, text);

@@ -108,10 +108,8 @@ TEST_F(Files, UntrustedScriptsFollowNoLinkOutOfTheirFolder) {
   EXPECT_THAT(run("check s.lua").err, HasSubstr("a private line"));
   write("s.lua", "function tick(e) if e.time > 0.1 then require 'lib.h' end end");
   expect_link_refused("simulate e.toml", "lib");
-#ifdef POLYMOTE_WITH_ANGELSCRIPT
   write("s.as", "#include \"lib/secret\"");
   expect_link_refused("check s.as", "lib");
-#endif
 }
 
 TEST_F(Files, UntrustedEffectsAndScenesFollowNoLinkOutOfTheirFolder) {

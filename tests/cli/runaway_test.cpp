@@ -21,12 +21,8 @@ struct Source {
 /// For behaviours, whose `update` takes one argument.
 const std::vector<Source> endless_behaviours{
     {"b.lua", "function update(dt) while true do end end"},
-#ifdef POLYMOTE_WITH_ANGELSCRIPT
     {"b.as", "void update(double dt) { while (true) {} }"},
-#endif
-#ifdef POLYMOTE_WITH_PYTHON
     {"b.py", "import signal\ndef update(dt):\n while True: pass"},
-#endif
 };
 
 class CliRunaway : public testing::Test {
@@ -70,14 +66,11 @@ TEST_F(CliRunaway, CtrlCEndsAnEndlessLoop) {
   }
 }
 
-#ifdef POLYMOTE_WITH_NATIVE
 TEST_F(CliRunaway, NamesNativeCodeThatCannotBeStopped) {
   EXPECT_THAT(failure_of(ENDLESS_LIBRARY),
               AllOf(HasSubstr("test_native_endless.so: error: "), HasSubstr("time limit of 0.2 s")));
 }
-#endif
 
-#ifdef POLYMOTE_WITH_PYTHON
 TEST_F(CliRunaway, NamesPythonThatCannotBeStopped) {
   EXPECT_THAT(failure_of(folder.write("s.py", "sum(range(10**12))")),
               AllOf(HasSubstr("s.py"), HasSubstr("time limit of 0.2 s")));
@@ -87,7 +80,6 @@ TEST_F(CliRunaway, NoTrustedRefusesABehaviourBeforeItRuns) {
   EXPECT_THAT(failure_of(scene_with({"b.py", "print('it ran')"}), "--no-trusted"),
               AllOf(HasSubstr("scene.toml:3: error: 'b.py' is python code"), testing::Not(HasSubstr("it ran"))));
 }
-#endif
 
 }  // namespace
 }  // namespace polymote

@@ -78,9 +78,7 @@ TEST_F(Scenes, WrongOptionsAreRefusedBeforeAnyWork) {
   for (const auto& [line, status, message] : std::initializer_list<std::tuple<std::string, int, std::string>>{
            {"simulate scene.toml --keys x.keys", 1, "the key file 'x.keys' does not exist; did you mean 'w.keys'?"},
            {"simulate scene.toml --lang crat=lua", 2, "no object or emitter 'crat'; did you mean 'cart'?"},
-#ifdef POLYMOTE_WITH_PYTHON
            {"simulate scene.toml --lang python", 1, "--lang python asks for it in place of 'cart.lua'"},
-#endif
            {"simulate scene.toml --set j=1", 2, "the scene has no param 'j'"},
            {"simulate scene.toml --keys w.keys --csv w.keys", 2, "would destroy"},
            {"run scene.toml --record-keys cart.lua", 2, "would destroy"},
@@ -91,7 +89,6 @@ TEST_F(Scenes, WrongOptionsAreRefusedBeforeAnyWork) {
   }
 }
 
-#ifdef POLYMOTE_WITH_PYTHON
 TEST_F(Scenes, CompareNamesTheFirstObjectOrEventThatDiffers) {
   folder.write("m.py", "def init(p, t):\n    p.size = params.k\n    fx.event('born')");
   folder.write("cart.py", "def update(dt):\n    body.translate(0, 0, 2 * keys.held('w'))");
@@ -104,16 +101,13 @@ TEST_F(Scenes, CompareNamesTheFirstObjectOrEventThatDiffers) {
   folder.write("m.py", "def init(p, t):\n    p.size = params.k\n    fx.event('born' if p.id < 2 else 'late')");
   EXPECT_THAT(run("compare e.toml").err, AllOf(HasSubstr("differ at step 0, event 2"), HasSubstr("'late' from 'm'")));
 }
-#endif
 
-#if defined(POLYMOTE_WITH_PYTHON) && defined(POLYMOTE_WITH_ANGELSCRIPT)
 TEST_F(Scenes, TheTankDrivesTheSameInThreeLanguages) {
   folder.write("drive.keys", read_text(tank_folder / "drive.keys"));
   EXPECT_THAT(output_of("compare tank --keys drive.keys --steps 300 --threads 1"),
               AllOf(HasSubstr("identical"), HasSubstr("2 events"), HasSubstr("lua, vector"),
                     HasSubstr("angelscript, vector"), HasSubstr("python, vector")));
 }
-#endif
 
 // The display is the test's own, so the keys can come from the X server's own keyboard.
 TEST_F(Scenes, RealKeysDriveTheTankAndTheRecordingReplaysToTheSameBits) {

@@ -1,8 +1,3 @@
-# The faulty plugin wraps Lua's.
-if(NOT TARGET polymote_plugin_lua)
-  return()
-endif()
-
 polymote_add_module(test_plugin_faulty pm_plugin_entry faulty/plugin.cpp)
 set_target_properties(test_plugin_faulty PROPERTIES
   OUTPUT_NAME faulty LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/plugins/faulty)
@@ -14,9 +9,3 @@ polymote_add_tests(conformance polymote_test_program polymote_conformance nlohma
 add_dependencies(conformance_tests test_plugin_faulty)
 target_compile_definitions(conformance_tests PRIVATE
   FAULTY_FOLDER="$<TARGET_FILE_DIR:test_plugin_faulty>" SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
-foreach(language angelscript native python)
-  if(TARGET polymote_plugin_${language})
-    string(TOUPPER ${language} upper)
-    target_compile_definitions(conformance_tests PRIVATE POLYMOTE_WITH_${upper})
-  endif()
-endforeach()

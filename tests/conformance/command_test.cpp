@@ -26,22 +26,16 @@ void expect_to_conform(const std::string& language, const Words& skipped) {
 
 TEST(Bundled, LuaConforms) { expect_to_conform("lua", {}); }
 
-#ifdef POLYMOTE_WITH_ANGELSCRIPT
 TEST(Bundled, AngelScriptConforms) { expect_to_conform("angelscript", {"numbers.random"}); }
-#endif
 
-#ifdef POLYMOTE_WITH_PYTHON
 TEST(Bundled, PythonConforms) { expect_to_conform("python", {}); }
-#endif
 
-#ifdef POLYMOTE_WITH_NATIVE
 TEST(Bundled, NativeGetsTheChecksThatNeedNoScript) {
   Report report = test_plugin("native");
   EXPECT_THAT(report.passed, ElementsAre("plugin.names", "plugin.engines", "plugin.missing_file"));
   EXPECT_THAT(report.failed, IsEmpty());
   EXPECT_THAT(report.checks["records.order"]["found"], HasSubstr("machine code"));
 }
-#endif
 
 class Scripts : public testing::Test {
  protected:

@@ -1,20 +1,13 @@
-# The examples are held to Lua's results, through the program.
-if(NOT TARGET polymote_plugin_lua)
-  return()
-endif()
-
 find_package(nlohmann_json REQUIRED)
 polymote_add_tests(example_plugins polymote_test_program nlohmann_json::nlohmann_json)
 add_dependencies(example_plugins_tests polymote_plugin_formula)
 target_compile_definitions(example_plugins_tests PRIVATE
   POLYMOTE_SOURCE_DIR="${PROJECT_SOURCE_DIR}" FORMULA_DIR="$<TARGET_FILE_DIR:polymote_plugin_formula>")
 
-if(TARGET polymote_plugin_javascript)
-  add_dependencies(example_plugins_tests polymote_plugin_javascript)
-  target_compile_definitions(example_plugins_tests PRIVATE JAVASCRIPT_DIR="$<TARGET_FILE_DIR:polymote_plugin_javascript>")
-  # Like the other runtimes, Duktape itself is not sanitized.
-  target_compile_options(duktape PRIVATE -fno-sanitize=all)
-endif()
+add_dependencies(example_plugins_tests polymote_plugin_javascript)
+target_compile_definitions(example_plugins_tests PRIVATE JAVASCRIPT_DIR="$<TARGET_FILE_DIR:polymote_plugin_javascript>")
+# Like the other runtimes, Duktape itself is not sanitized.
+target_compile_options(duktape PRIVATE -fno-sanitize=all)
 
 # The plugin of docs/writing-a-plugin.md, from that page's own blocks of C++.
 set(page ${PROJECT_SOURCE_DIR}/docs/writing-a-plugin.md)

@@ -1,5 +1,3 @@
-#ifdef JAVASCRIPT_DIR
-
 #include "example_plugins/example.hpp"
 
 namespace polymote {
@@ -155,5 +153,3 @@ TEST_F(JavaScript, GarbageDoesNotCountAgainstTheCap) {
 
 }  // namespace
 }  // namespace polymote
-
-#endif

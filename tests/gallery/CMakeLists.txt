@@ -1,8 +1,3 @@
-# The gallery is played in all three languages.
-if(NOT TARGET polymote_plugin_lua OR NOT TARGET polymote_plugin_angelscript OR NOT TARGET polymote_plugin_python)
-  return()
-endif()
-
 find_package(nlohmann_json REQUIRED)
 find_package(tomlplusplus REQUIRED)
 polymote_add_tests(gallery polymote_test_program PkgConfig::stb nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)

@@ -1,9 +1,4 @@
-if(NOT TARGET polymote_plugin_lua)
-  return()
-endif()
-
 polymote_add_tests(lua polymote_test_shaders)
-add_dependencies(lua_tests polymote_plugin_lua)
 target_compile_definitions(lua_tests PRIVATE POLYMOTE_LUA_SCRIPTS="${CMAKE_CURRENT_SOURCE_DIR}/scripts")
 
 # The C build, since the names that the C++ one exports differ between releases of Debian.

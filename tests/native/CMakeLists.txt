@@ -1,10 +1,6 @@
-if(NOT TARGET polymote_plugin_native)
-  return()
-endif()
-
 polymote_add_tests(native Polymote::polymote polymote_test_support polymote_live)
 target_sources(native_tests PRIVATE ../live/desk.cpp)
-add_dependencies(native_tests polymote_plugin_native embers)
+add_dependencies(native_tests embers)
 target_compile_definitions(native_tests PRIVATE
   PROBE_LIBRARY="$<TARGET_FILE:test_native_probe>"
   EXAMPLE_LIBRARY="$<TARGET_FILE:embers>"
@@ -29,8 +25,3 @@ target_compile_definitions(test_native_1 PRIVATE VERSION=1)
 target_compile_definitions(test_native_2 PRIVATE VERSION=2)
 target_link_libraries(test_native_3 PRIVATE test_native_neighbour)
 target_compile_definitions(native_tests PRIVATE VERSIONS_FOLDER="${CMAKE_CURRENT_BINARY_DIR}/versions")
-
-if(TARGET polymote_plugin_lua)
-  add_dependencies(native_tests polymote_plugin_lua)
-  target_compile_definitions(native_tests PRIVATE WITH_LUA)
-endif()

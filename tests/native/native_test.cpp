@@ -36,7 +36,6 @@ void expect_error(Playground& playground, const char* message) {
   EXPECT_EQ(error.where.file, "probe.so");
 }
 
-#ifdef WITH_LUA
 TEST(Native, GivesTheSameBitsAsAScript) {
   Playground native(native_probe());
   Playground script(probe_effect("probe.lua", R"(
@@ -61,7 +60,6 @@ TEST(Native, GivesTheSameBitsAsAScript) {
   EXPECT_NEAR(static_cast<double>(native.ids().size()), 500 + 62, 2);
   EXPECT_EQ(first_difference(native, script), "");
 }
-#endif
 
 TEST(Native, ReportsItsTier) {
   Playground playground(native_probe());

@@ -1,10 +1,5 @@
 # What others get: the installed tree, the packages, and the project as a part of theirs. These tests install this
 # build, and play the fountain in every language. An instrumented library cannot be loaded by a plain program.
-foreach(language lua angelscript python native)
-  if(NOT TARGET polymote_plugin_${language})
-    return()
-  endif()
-endforeach()
 if(NOT POLYMOTE_INSTALL OR POLYMOTE_SANITIZE OR CMAKE_CXX_FLAGS_RELEASE MATCHES -fsanitize)
   return()
 endif()

@@ -1,13 +1,9 @@
-if(NOT TARGET polymote_plugin_python)
-  return()
-endif()
-
 polymote_add_tests(python polymote_test_shaders ${CMAKE_DL_LIBS})
 target_compile_definitions(python_tests PRIVATE
   POLYMOTE_PYTHON_STUB="${PROJECT_SOURCE_DIR}/plugins/python/stubs/polymote.pyi"
   POLYMOTE_OTHER_PYTHON="$<TARGET_FILE:other_python>")
 add_library(other_python MODULE mock/other_python.cpp)
-add_dependencies(python_tests polymote_plugin_python other_python)
+add_dependencies(python_tests other_python)
 
 add_executable(python_benchmark benchmark/main.cpp)
 target_link_libraries(python_benchmark PRIVATE polymote_test_support)

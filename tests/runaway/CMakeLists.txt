@@ -1,13 +1,5 @@
-# These are the threaded tests, which the `thread` preset runs under ThreadSanitizer. They need every language.
-set(plugins polymote_plugin_lua polymote_plugin_angelscript polymote_plugin_python)
-foreach(plugin IN LISTS plugins)
-  if(NOT TARGET ${plugin})
-    return()
-  endif()
-endforeach()
-
+# These are the threaded tests, which the `thread` preset runs under ThreadSanitizer.
 polymote_add_tests(runaway polymote_test_support)
-add_dependencies(runaway_tests ${plugins})
 # A plugin exports nothing but its entry, so the rehearsal of searches is built again to be compared with Lua's own.
 target_sources(runaway_tests PRIVATE ${PROJECT_SOURCE_DIR}/plugins/lua/patterns.cpp)
 target_include_directories(runaway_tests PRIVATE ${PROJECT_SOURCE_DIR}/plugins)

@@ -1,7 +1,3 @@
-if(NOT TARGET polymote_plugin_lua OR NOT TARGET polymote_plugin_angelscript)
-  return()
-endif()
-
 find_package(X11 REQUIRED)
 find_package(glfw3 REQUIRED)
 
