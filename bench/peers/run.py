@@ -1,5 +1,5 @@
 """Times Polymote and what a user might pick instead, by turns, on bounce and swirl. `./dev bench-peers` runs it.
-It prints the tables of docs/performance.md.
+It prints the tables of docs/reference/performance.md.
 
 A peer is a program with the arguments WORKLOAD STEPS START END. START holds the columns x, y, z, vx, vy and vz one
 after another, as float64. It takes the steps, writes END in the same form, and prints the nanoseconds that they took.

@@ -1,4 +1,4 @@
-"""The tables of docs/performance.md, in Markdown."""
+"""The tables of docs/reference/performance.md, in Markdown."""
 import statistics
 from collections.abc import Iterable
 from typing import Any

@@ -120,10 +120,11 @@ class TestPlugin final : public Command {
   void require_scripts(const Plugin& plugin) const {
     std::error_code ignored;
     if (plugin.native() || fs::is_directory(options_.scripts, ignored)) return;
-    throw Error({},
-                fmt::format("the {} plugin's test scripts are not in {}; write them as docs/conformance.md describes, "
-                            "and give the folder to polymote_add_plugin as CONFORMANCE, or to --scripts",
-                            plugin.language(), options_.scripts.string()));
+    throw Error(
+        {}, fmt::format(
+                "the {} plugin's test scripts are not in {}; write them as docs/reference/conformance.md describes, "
+                "and give the folder to polymote_add_plugin as CONFORMANCE, or to --scripts",
+                plugin.language(), options_.scripts.string()));
   }
 
   void say(std::string_view text) const {

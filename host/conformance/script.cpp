@@ -24,7 +24,7 @@ std::vector<uint32_t> lines_with(std::string_view word, const fs::path& file) {
   }
   if (lines.empty()) {
     fail(fmt::format("the word {} in {}", word, file.filename().string()), "there is none",
-         "Put it in a comment, on the line that docs/conformance.md names.");
+         "Put it in a comment, on the line that docs/reference/conformance.md names.");
   }
   return lines;
 }

@@ -17,7 +17,7 @@ namespace fs = std::filesystem;
 /// Only the tier checks ask for the last, and only of a plugin that compiles.
 constexpr std::array<std::string_view, 5> required_scripts{"assign", "sum", "calls", "literal", "operators"};
 
-constexpr const char* see_the_list = "Write the script as docs/conformance.md describes it.";
+constexpr const char* see_the_list = "Write the script as docs/reference/conformance.md describes it.";
 
 /// The loader has opened the library for good, and checked this table.
 const pm_plugin& table_of(const Plugin& plugin) {
@@ -95,7 +95,7 @@ fs::path Trial::script(std::string_view name) {
   if (std::error_code ignored; !fs::exists(file, ignored)) {
     if (std::ranges::find(required_scripts, name) == required_scripts.end()) skip("there is no " + file_name);
     fail(fmt::format("the required script {}", file_name), fmt::format("it is not in {}", scripts_.string()),
-         "Write the script as docs/conformance.md describes it, or name its folder with --scripts.");
+         "Write the script as docs/reference/conformance.md describes it, or name its folder with --scripts.");
   }
   const std::lock_guard lock(journal_lock_);
   journal_.script = file.string();

@@ -1,4 +1,4 @@
-// Follows docs/tutorial.md: saves each snippet, types each command, and looks for the output that it shows.
+// Follows docs/guide/tutorial.md: saves each snippet, types each command, and looks for the output that it shows.
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
@@ -56,7 +56,7 @@ class Tutorial : public testing::Test {
 };
 
 TEST_F(Tutorial, LeadsToAFirework) {
-  const std::string page = read_text(POLYMOTE_SOURCE_DIR "/docs/tutorial.md");
+  const std::string page = read_text(POLYMOTE_SOURCE_DIR "/docs/guide/tutorial.md");
   for (std::string_view rest = page; !rest.empty() && !HasFatalFailure();) {
     const std::string_view line = take_line(rest);
     if (!line.starts_with("```")) continue;

@@ -84,7 +84,7 @@ TEST(Glsl, RemaindersAreExact) {
   EXPECT_TRUE(same_outcome(sample, run_reference(sample), run_glsl(sample)));
 }
 
-// The tolerance is the one that docs/gpu.md states.
+// The tolerance is the one that docs/reference/gpu.md states.
 TEST(Glsl, MathsIsCloseAndHasTheSpecialValuesOfC) {
   for (size_t number = 0; number < static_cast<size_t>(Maths::c_pow); ++number) {
     const auto function = static_cast<Maths>(number);

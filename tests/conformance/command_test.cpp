@@ -171,7 +171,7 @@ TEST(Command, WrongUsageIsExplained) {
 }
 
 TEST(Manual, ListsEveryCheckAndEveryScript) {
-  const std::string manual = read_text(SOURCE_FOLDER "/docs/conformance.md");
+  const std::string manual = read_text(SOURCE_FOLDER "/docs/reference/conformance.md");
   for (const conformance::Check& check : conformance::all_checks()) {
     const std::string row = "| `" + std::string(check.name) + "` | " + std::string(check.rule) + " |";
     EXPECT_NE(manual.find(row), std::string::npos) << row;

@@ -9,8 +9,8 @@ target_compile_definitions(example_plugins_tests PRIVATE JAVASCRIPT_DIR="$<TARGE
 # Like the other runtimes, Duktape itself is not sanitized.
 target_compile_options(duktape PRIVATE -fno-sanitize=all)
 
-# The plugin of docs/writing-a-plugin.md, from that page's own blocks of C++.
-set(page ${PROJECT_SOURCE_DIR}/docs/writing-a-plugin.md)
+# The plugin of docs/guide/writing-a-plugin.md, from that page's own blocks of C++.
+set(page ${PROJECT_SOURCE_DIR}/docs/guide/writing-a-plugin.md)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page})
 file(READ ${page} rest)
 set(code "")

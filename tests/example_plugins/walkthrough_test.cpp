@@ -1,4 +1,4 @@
-// The plugin of docs/writing-a-plugin.md, with the scripts on that page.
+// The plugin of docs/guide/writing-a-plugin.md, with the scripts on that page.
 #include <regex>
 
 #include "base/files.hpp"
@@ -14,7 +14,7 @@ class Walkthrough : public test::Example {
  protected:
   Walkthrough() : Example(RPN_DIR, "s.rpn") {}
 
-  const std::string page = read_text(POLYMOTE_SOURCE_DIR "/docs/writing-a-plugin.md");
+  const std::string page = read_text(POLYMOTE_SOURCE_DIR "/docs/guide/writing-a-plugin.md");
 };
 
 TEST_F(Walkthrough, ItsSparksHaveLuasBits) {

@@ -134,7 +134,7 @@ TEST_P(Bundled, ShowsSomethingWithinItsFirstSecond) {
 }
 
 TEST_P(Bundled, IsInTheManual) {
-  EXPECT_THAT(read_text(DOCS_FOLDER "/gallery.md"), HasSubstr("polymote render " + GetParam() + " "));
+  EXPECT_THAT(read_text(DOCS_FOLDER "/guide/gallery.md"), HasSubstr("polymote render " + GetParam() + " "));
 }
 
 INSTANTIATE_TEST_SUITE_P(Gallery, Bundled, testing::ValuesIn(bundled_effects()),
@@ -147,8 +147,8 @@ TEST(Gallery, ListNamesEveryEffect) {
 }
 
 TEST(Gallery, TheManualsPicturesExist) {
-  const std::string page = read_text(DOCS_FOLDER "/gallery.md");
-  const std::regex picture(R"(\]\((images/[^)]+)\))");
+  const std::string page = read_text(DOCS_FOLDER "/guide/gallery.md");
+  const std::regex picture(R"(\]\(\.\./(images/[^)]+)\))");
   size_t pictures = 0;
   for (std::sregex_iterator link(page.begin(), page.end(), picture), end; link != end; ++link, ++pictures) {
     EXPECT_TRUE(fs::exists(fs::path(DOCS_FOLDER) / link->str(1))) << link->str(1);

@@ -1,5 +1,5 @@
 # A game that fetches Polymote, and fails to configure if that changes anything of its own.
-# docs/building.md says how to build it.
+# docs/internals/building.md says how to build it.
 cmake_minimum_required(VERSION 3.25)
 project(Game LANGUAGES CXX)
 enable_testing()
