@@ -12,7 +12,7 @@ install(FILES cmake/PolymoteConfig.cmake cmake/PolymoteFunctions.cmake ${PROJECT
   DESTINATION lib/cmake/Polymote)
 
 # The pages link to one another and to the examples and headers, so these keep their places.
-install(FILES README.md DESTINATION share/doc/polymote)
+install(FILES README.md CHANGELOG.md DESTINATION share/doc/polymote)
 install(DIRECTORY docs examples DESTINATION share/doc/polymote
   PATTERN build EXCLUDE PATTERN __pycache__ EXCLUDE PATTERN .* EXCLUDE PATTERN *.so EXCLUDE)
 install(DIRECTORY host/include DESTINATION share/doc/polymote/host)

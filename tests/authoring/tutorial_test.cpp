@@ -1,4 +1,5 @@
 // Follows docs/guide/tutorial.md: saves each snippet, types each command, and looks for the output that it shows.
+// The reader keeps the viewer open, so the effect must play without an error or a warning after every single save.
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
@@ -22,6 +23,10 @@ class Tutorial : public testing::Test {
     ASSERT_NE(heading.find('.'), std::string_view::npos) << "this snippet names no file: " << heading;
     const bool adds = heading.find("add to ") != std::string_view::npos;
     desk.write(file, (adds ? read_text(desk.path() / file) : "") + std::string(heading) + "\n" + std::string(snippet));
+
+    SCOPED_TRACE("after the snippet '" + std::string(heading) + "'");
+    // Two seconds are long enough for a rocket to die, so every callback runs.
+    type("polymote simulate firework.toml --steps 120");
   }
 
   void type(std::string command) {
@@ -34,14 +39,16 @@ class Tutorial : public testing::Test {
     }
     const test::Outcome outcome = desk.type("cd " + folder + "\n" + command);
     ASSERT_EQ(outcome.status, 0) << command << '\n' << outcome.err;
-    unexpected += outcome.err;
-    said = outcome.out + outcome.err;
+    EXPECT_EQ(outcome.err, "") << command;
+    output = outcome.out;
   }
 
   void follow(std::string_view language, std::string_view block) {
     if (language == "text") {
-      EXPECT_THAT(said, HasSubstr(block));
-      if (unexpected == block) unexpected.clear();
+      while (!block.empty()) {
+        const std::string line(take_line(block));
+        EXPECT_THAT(output, HasSubstr(line));
+      }
     } else if (language == "sh") {
       while (!block.empty()) type(std::string(take_line(block)));
     } else {
@@ -51,11 +58,10 @@ class Tutorial : public testing::Test {
 
   test::Desk desk;
   std::string folder = ".";
-  std::string said;        // by the last command
-  std::string unexpected;  // diagnostics that the page does not show
+  std::string output;  // of the last command
 };
 
-TEST_F(Tutorial, LeadsToAFirework) {
+TEST_F(Tutorial, LeadsToAFireworkAndEverySavePlays) {
   const std::string page = read_text(POLYMOTE_SOURCE_DIR "/docs/guide/tutorial.md");
   for (std::string_view rest = page; !rest.empty() && !HasFatalFailure();) {
     const std::string_view line = take_line(rest);
@@ -65,10 +71,10 @@ TEST_F(Tutorial, LeadsToAFirework) {
     take_line(rest);
     follow(line.substr(3), block);
   }
-  EXPECT_EQ(unexpected, "");
+  if (HasFatalFailure()) return;
 
   type("polymote simulate firework.toml --steps 120 --set stars=77 --lang python --json");
-  const auto emitters = nlohmann::json::parse(said)["emitters"];
+  const auto emitters = nlohmann::json::parse(output)["emitters"];
   ASSERT_EQ(emitters.size(), 2);
   EXPECT_EQ(emitters[1]["born"], 77);
   EXPECT_EQ(emitters[1]["language"], "python");
