@@ -16,7 +16,7 @@ endif()
 set(POLYMOTE_PLUGIN_DIR ${PROJECT_BINARY_DIR}/lib/polymote)
 set(POLYMOTE_EFFECT_DIR ${PROJECT_BINARY_DIR}/share/polymote/effects)
 
-# A parent project's settings must not rename our files, move them or merge their sources.
+# A parent project's settings must not rename our files or move them, and we choose which sources are merged.
 foreach(configuration IN LISTS CMAKE_BUILD_TYPE CMAKE_CONFIGURATION_TYPES)
   string(TOUPPER ${configuration} configuration)
   set(CMAKE_${configuration}_POSTFIX "")
@@ -54,17 +54,34 @@ function(polymote_add_folders parent)
   endforeach()
 endfunction()
 
+# Compiles each folder of a target's sources as one translation unit, so that its headers and templates are compiled
+# once. The files of one folder must therefore not give two things the same name, even in unnamed namespaces.
+function(polymote_unite target)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(ABSOLUTE_PATH source)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
+    string(MAKE_C_IDENTIFIER ${folder} group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${POLYMOTE_UNITY} UNITY_BUILD_MODE GROUP)
+  # GCC takes the merged sources for headers, in which an unnamed namespace would be a mistake.
+  target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
+endfunction()
+
 # A layer of the host: polymote_<name>, from all the sources in and below this folder.
 function(polymote_add_layer name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "PUBLIC;PRIVATE")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   add_library(polymote_${name} STATIC ${sources})
+  polymote_unite(polymote_${name})
   target_include_directories(polymote_${name} PUBLIC ${PROJECT_SOURCE_DIR}/host)
   target_link_libraries(polymote_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
 endfunction()
 
-# Each file of a layer's folder becomes a string in its shaders.hpp: sprite.vert is <layer>::shaders::sprite_vert.
-function(polymote_embed_glsl layer folder)
+# Each file of the folder becomes a string in <layer>/shaders.hpp: sprite.vert is <layer>::shaders::sprite_vert.
+function(polymote_embed_glsl target layer folder)
   file(GLOB_RECURSE files CONFIGURE_DEPENDS ${folder}/*)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
   set(strings "")
@@ -76,7 +93,7 @@ function(polymote_embed_glsl layer folder)
   endforeach()
   file(CONFIGURE OUTPUT generated/${layer}/shaders.hpp @ONLY
     CONTENT "#pragma once\nnamespace polymote::@layer@::shaders {\n@strings@}\n")
-  target_include_directories(polymote_${layer} SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+  target_include_directories(${target} SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR}/generated)
 endfunction()
 
 # A shared object that sees the public headers only, and exports `symbol` only.

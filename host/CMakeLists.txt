@@ -5,16 +5,11 @@ target_include_directories(polymote_sdk INTERFACE
 # A parent project that has only C knows no feature of C++.
 target_compile_features(polymote_sdk INTERFACE $<$<BOOL:$<CXX_COMPILER_ID>>:cxx_std_20>)
 
-# The layers in order. Each may include only those before it.
-set(layers base loader kernel backends effect particles scene live api)
+add_subdirectory(common)
+add_subdirectory(runtime)
 if(POLYMOTE_WITH_RENDERER)
-  list(APPEND layers render draw)
+  add_subdirectory(gl)
 endif()
 if(POLYMOTE_WITH_PROGRAM)
-  list(APPEND layers bake viewer conformance bench cli)
+  polymote_add_folders(tools)
 endif()
-foreach(layer IN LISTS layers)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${layer}/CMakeLists.txt)
-    add_subdirectory(${layer})
-  endif()
-endforeach()

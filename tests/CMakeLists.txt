@@ -9,13 +9,11 @@ foreach(language lua angelscript python native javascript)
 endforeach()
 get_property(bundled_plugins GLOBAL PROPERTY POLYMOTE_PLUGINS)
 
-# The sanitizers watch the product. The tests' own code is compiled as in the release preset, so that ccache has most of
-# it already, which spares a third of this build.
+# The tests' own code is not optimised, and the sanitizers watch only the product, which spares most of their build time.
 if(POLYMOTE_SANITIZE AND NOT POLYMOTE_FUZZ)
   get_directory_property(options COMPILE_OPTIONS)
   list(REMOVE_ITEM options ${sanitize_options})
   set_property(DIRECTORY PROPERTY COMPILE_OPTIONS ${options})
-  set(CMAKE_CXX_FLAGS_RELEASE -O2)
   add_compile_definitions(POLYMOTE_SANITIZE)
 endif()
 
@@ -23,6 +21,8 @@ endif()
 function(polymote_add_tests name)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   add_executable(${name}_tests ${sources})
+  polymote_unite(${name}_tests)
+  target_compile_options(${name}_tests PRIVATE -O0 -Wno-shadow)
   target_include_directories(${name}_tests PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_link_libraries(${name}_tests PRIVATE GTest::gtest_main GTest::gmock ${ARGN})
   add_dependencies(${name}_tests ${bundled_plugins})

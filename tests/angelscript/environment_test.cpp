@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "loader/plugins.hpp"
+#include "runtime/script/plugins.hpp"
 
 namespace polymote::test {
 namespace {

@@ -25,9 +25,9 @@ Text join(std::initializer_list<std::string_view> parts) {
   return text;
 }
 
-class Generator {
+class ProgramWriter {
  public:
-  explicit Generator(uint64_t seed) : random_(seed) {}
+  explicit ProgramWriter(uint64_t seed) : random_(seed) {}
 
   Text program() {
     Text text;
@@ -383,6 +383,6 @@ class Generator {
 
 }  // namespace
 
-std::string random_angelscript(uint64_t seed) { return "int zero = 0;\n" + Generator(seed).program(); }
+std::string random_angelscript(uint64_t seed) { return "int zero = 0;\n" + ProgramWriter(seed).program(); }
 
 }  // namespace polymote::test

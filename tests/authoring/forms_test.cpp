@@ -5,7 +5,7 @@
 #include <functional>
 
 #include "authoring/desk.hpp"
-#include "base/text.hpp"
+#include "common/text/text.hpp"
 
 namespace polymote {
 namespace {

@@ -6,8 +6,8 @@
 #include <nlohmann/json.hpp>
 
 #include "authoring/desk.hpp"
-#include "base/files.hpp"
-#include "base/text.hpp"
+#include "common/files/files.hpp"
+#include "common/text/text.hpp"
 
 namespace polymote {
 namespace {

@@ -5,9 +5,9 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
-#include "backends/executable.hpp"
-#include "base/files.hpp"
 #include "cli/support/program.hpp"
+#include "common/files/files.hpp"
+#include "runtime/codegen/executable.hpp"
 #include "support/playground.hpp"
 
 namespace polymote {
@@ -78,7 +78,7 @@ TEST_F(Bench, HasARowForEachLanguageTierAndPrecision) {
   const auto rows = rows_of("e.toml");
   std::vector<std::string> expected{"brittle interpreted exact", "lua interpreted exact", "lua vector exact",
                                     "lua vector fast"};
-  if (backends::jit_available()) expected.insert(expected.end(), {"lua jit exact", "lua jit fast"});
+  if (codegen::jit_available()) expected.insert(expected.end(), {"lua jit exact", "lua jit fast"});
   EXPECT_THAT(names_of(rows), testing::UnorderedElementsAreArray(expected));
   for (const auto& [name, row] : rows) {
     EXPECT_EQ(row["effect"], "e");
@@ -95,7 +95,7 @@ TEST_F(Bench, HasARowForEachLanguageTierAndPrecision) {
 }
 
 TEST_F(Bench, TheWholeSuiteAgreesWithItsHandWrittenVersions) {
-  if (!backends::jit_available()) GTEST_SKIP() << "the hand-written versions need AVX2";
+  if (!codegen::jit_available()) GTEST_SKIP() << "the hand-written versions need AVX2";
   rows_of("bounce swirl churn crowd --particles 2000 --tier jit --lang lua --lang native");
   ASSERT_EQ(report["rows"].size(), 16);
   for (const json& row : report["rows"]) {

@@ -2,10 +2,10 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "bench/baseline.hpp"
-#include "bench/course.hpp"
-#include "bench/measure.hpp"
-#include "bench/statistics.hpp"
+#include "tools/bench/baseline.hpp"
+#include "tools/bench/course.hpp"
+#include "tools/bench/measure.hpp"
+#include "tools/bench/statistics.hpp"
 
 namespace polymote::bench {
 namespace {

@@ -1,5 +1,5 @@
 // A made-up report in each of its forms.
-#include "bench/report/formats.hpp"
+#include "tools/bench/report/formats.hpp"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>

@@ -5,7 +5,7 @@ endif()
 
 add_executable(polymote_benchmark main.cpp race.cpp)
 target_include_directories(polymote_benchmark PRIVATE ${PROJECT_SOURCE_DIR}/tests)
-target_link_libraries(polymote_benchmark PRIVATE polymote_particles polymote_hand_written fmt::fmt)
+target_link_libraries(polymote_benchmark PRIVATE polymote_runtime polymote_hand_written fmt::fmt)
 set_target_properties(polymote_benchmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
 target_compile_definitions(polymote_benchmark PRIVATE
   POLYMOTE_PLUGIN_DIR="${POLYMOTE_PLUGIN_DIR}"

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "benchmarks/race.hpp"
-#include "effect/read_effect.hpp"
 #include "hand_written/workloads.hpp"
+#include "runtime/asset/read_effect.hpp"
 
 namespace polymote::benchmark {
 namespace {
@@ -36,8 +36,8 @@ void at_least(std::string_view what, double value, double limit) {
 }
 
 /// A hand-written `update` on a copy of some particles, with none of the host's work around it.
-Runner bare_runner(const hand_written::Workload& workload, const Columns& particles) {
-  auto copy = std::make_shared<Columns>(0);
+Runner bare_runner(const hand_written::Workload& workload, const ParticleBuffer& particles) {
+  auto copy = std::make_shared<ParticleBuffer>(0);
   const size_t rows = particles.size() / hand_written::row_multiple * hand_written::row_multiple;
   copy->reserve(rows);
   hand_written::Fields fields;
@@ -230,7 +230,7 @@ int run(std::span<char*> arguments) {
     }
   }
   if (chosen.empty()) chosen.assign(parts.begin(), parts.end());
-  if (!backends::jit_available()) throw std::runtime_error("the benchmark needs AVX2, FMA and executable memory");
+  if (!codegen::jit_available()) throw std::runtime_error("the benchmark needs AVX2, FMA and executable memory");
 
   fmt::print("Times are for the best whole step, in nanoseconds a particle.\n");
   Benchmark benchmark(folder);

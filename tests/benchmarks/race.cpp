@@ -29,7 +29,7 @@ size_t Player::alive() const {
 }
 
 void require_same(const Player& expected, const Player& actual, Precision precision, std::string_view name) {
-  const Columns &left = expected.particles(), &right = actual.particles();
+  const ParticleBuffer &left = expected.particles(), &right = actual.particles();
   if (left.size() != right.size()) throw std::runtime_error(fmt::format("{} has the wrong number of particles", name));
   const bool exact = precision == Precision::exact;
   size_t wrong = 0;

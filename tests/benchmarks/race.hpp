@@ -6,7 +6,7 @@
 #include <functional>
 #include <vector>
 
-#include "particles/effect.hpp"
+#include "runtime/sim/effect.hpp"
 
 namespace polymote::benchmark {
 
@@ -19,7 +19,7 @@ class Player {
   void step(size_t steps = 1);
 
   size_t alive() const;
-  const Columns& particles() const { return instances_.front().emitter(0).particles; }
+  const ParticleBuffer& particles() const { return instances_.front().emitter(0).particles; }
 
  private:
   Effect effect_;

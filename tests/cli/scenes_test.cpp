@@ -4,8 +4,8 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
-#include "base/files.hpp"
 #include "cli/support/program.hpp"
+#include "common/files/files.hpp"
 #include "support/playground.hpp"
 
 namespace polymote {

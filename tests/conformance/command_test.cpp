@@ -1,10 +1,10 @@
 // `polymote plugins test` on the bundled plugins, and with scripts and options as an author might give them.
 #include <csignal>
 
-#include "base/files.hpp"
+#include "common/files/files.hpp"
 #include "conformance/report.hpp"
-#include "conformance/suite.hpp"
 #include "support/playground.hpp"
+#include "tools/conformance/suite.hpp"
 
 namespace polymote::test {
 namespace {

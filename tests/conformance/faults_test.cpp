@@ -1,6 +1,6 @@
 // A plugin that makes one mistake fails the checks for that mistake, and no others.
 #include "conformance/report.hpp"
-#include "conformance/suite.hpp"
+#include "tools/conformance/suite.hpp"
 
 namespace polymote::test {
 namespace {

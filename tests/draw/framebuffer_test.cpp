@@ -5,9 +5,9 @@
 #include <glm/gtc/color_space.hpp>
 
 #include "draw/game.hpp"
-#include "render/renderer.hpp"
 #include "support/gl_hook.hpp"
 #include "support/playground.hpp"
+#include "tools/preview/renderer.hpp"
 
 namespace polymote::test {
 namespace {
@@ -62,7 +62,7 @@ TEST_F(Framebuffers, AnOrdinaryOneShowsWhatTheProgramDoes) {
       "blend = 'additive'\ntrail = { length = 0.2 }\n[view]\nbackground = '#336699'\n"
       "camera = { target = [0, 0, 0], distance = 10, pitch = 0, orbit = 0, fov = 0.4899573262537283 }";
   Playground playground({{"effect.toml", text}});
-  const std::array<const Instance*, 1> instances{&playground.restart({.keep_history = true})};
+  const std::array<const Instance*, 1> instances{&playground.restart({.interpolate = true})};
   ASSERT_TRUE(playground.step(29));
   const EffectDescription& effect = playground.effect().description();
   const render::Shot shot{.instances = instances, .camera = effect.view.camera, .share = 0.5};

@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-#include "render/headless.hpp"
+#include "tools/preview/headless.hpp"
 
 namespace polymote::test {
 

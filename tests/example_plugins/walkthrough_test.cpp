@@ -1,7 +1,7 @@
 // The plugin of docs/guide/writing-a-plugin.md, with the scripts on that page.
 #include <regex>
 
-#include "base/files.hpp"
+#include "common/files/files.hpp"
 #include "example_plugins/example.hpp"
 
 namespace polymote {

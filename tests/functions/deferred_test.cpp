@@ -107,9 +107,9 @@ TEST(DeferredCalls, RowsWithArgumentsThatNoKernelCanPassAreHandedBack) {
 }
 
 TEST(DeferredCalls, APlantedMiscompileOfACountIsCaught) {
-  const auto tamper = [](kernel::Kernel& kernel) {
-    for (kernel::Instruction& instruction : kernel.code) {
-      if (instruction.op == kernel::Op::add) instruction.op = kernel::Op::sub;
+  const auto tamper = [](compiler::Kernel& kernel) {
+    for (compiler::Instruction& instruction : kernel.code) {
+      if (instruction.op == compiler::Op::add) instruction.op = compiler::Op::sub;
     }
   };
   EXPECT_NE(run_differential({"a.lua", "function update(p) fx.emit('a', p.a + p.b) end", 0, rows, tamper}).difference,

@@ -1,5 +1,5 @@
 // fx.noise and fx.curl: what they promise as fields, and their bits on every tier.
-#include "particles/noise.hpp"
+#include "runtime/script/noise.hpp"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>

@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "loader/plugins.hpp"
+#include "runtime/script/plugins.hpp"
 
 namespace polymote::test {
 namespace {

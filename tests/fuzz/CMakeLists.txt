@@ -1,12 +1,7 @@
 add_compile_options(${sanitize_options})
 
-# The readers are compiled again from their few files, so that clang never has to instrument the rest of the host.
-set(host ${PROJECT_SOURCE_DIR}/host)
-add_library(polymote_fuzzed STATIC
-  ${host}/kernel/flow.cpp ${host}/kernel/graph.cpp ${host}/kernel/maths.cpp ${host}/particles/pose.cpp
-  ${host}/scene/key_file.cpp ${host}/scene/keyboard.cpp ${host}/scene/names.cpp ${host}/scene/read_scene.cpp
-  ${host}/scene/rotation.cpp target.cpp)
-target_link_libraries(polymote_fuzzed PUBLIC polymote_effect polymote_sdk PRIVATE PkgConfig::SLEEF)
+add_library(polymote_fuzzed STATIC target.cpp)
+target_link_libraries(polymote_fuzzed PUBLIC polymote_scene polymote_runtime)
 
 # fuzz_<name>: a libFuzzer program in the fuzz preset, and elsewhere a test that replays seeds/<name>.
 function(polymote_add_fuzz_target name)

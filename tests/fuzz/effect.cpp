@@ -4,9 +4,9 @@
 #include <numeric>
 #include <set>
 
-#include "effect/setting.hpp"
-#include "scene/read_scene.hpp"
+#include "common/toml/setting.hpp"
 #include "target.hpp"
+#include "tools/scene/read_scene.hpp"
 
 namespace polymote::test {
 namespace {
@@ -70,7 +70,8 @@ bool fuzz(std::string_view input) {
   static const auto attached = scratch_file("smoke.toml", "[[emitter]]\nrate = 10\n");
   const auto file = scratch_file("input.toml", input);
   try {
-    if (leaves_the_folder(read_toml(file))) return false;
+    FileSystem files;
+    if (leaves_the_folder(read_toml(files, file))) return false;
     check(read_scene(file));
     return true;
   } catch (const Error& error) {

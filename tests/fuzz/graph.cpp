@@ -1,5 +1,5 @@
 // The graph verifier: a graph is called malformed, or all its indices are good and its flow agrees with a plain search.
-#include "kernel/graph.hpp"
+#include "runtime/compiler/graph/graph.hpp"
 
 #include <algorithm>
 #include <set>
@@ -9,8 +9,8 @@
 namespace polymote::test {
 namespace {
 
-using kernel::Flow;
-using kernel::Graph;
+using compiler::Flow;
+using compiler::Graph;
 
 /// A byte for each number: the counts of parameters, slots and constants; each constant's kind and value; and then each
 /// instruction's operation, result, fallback, operand count and operands.
@@ -69,13 +69,13 @@ class Draft {
 };
 
 std::span<const int32_t> values_of(const Graph& graph, const pm_instruction& instruction) {
-  return graph.operands_of(instruction).first(kernel::value_operand_count(instruction));
+  return graph.operands_of(instruction).first(compiler::value_operand_count(instruction));
 }
 
 std::vector<size_t> successors(const Graph& graph, size_t at) {
   const pm_instruction& instruction = graph.instructions[at];
-  if (!kernel::ends_block(instruction.op)) return {at + 1};
-  const auto targets = graph.operands_of(instruction).subspan(kernel::value_operand_count(instruction));
+  if (!compiler::ends_block(instruction.op)) return {at + 1};
+  const auto targets = graph.operands_of(instruction).subspan(compiler::value_operand_count(instruction));
   return {targets.begin(), targets.end()};
 }
 
@@ -136,13 +136,13 @@ void check_flow(const Graph& graph) {
 
 bool fuzz(std::string_view input) {
   Draft draft(input);
-  kernel::Graphs graphs;
+  compiler::Graphs graphs;
   try {
     const Graph& graph = *graphs.get(draft.table(), 1);
     check_indices(graph);
     if (graph.flow.trouble == nullptr) check_flow(graph);
     return true;
-  } catch (const kernel::MalformedGraph&) {
+  } catch (const compiler::MalformedGraph&) {
     return false;
   }
 }

@@ -2,9 +2,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/diagnostic.hpp"
-#include "scene/key_file.hpp"
+#include "common/diagnostic.hpp"
 #include "target.hpp"
+#include "tools/scene/key_file.hpp"
 
 namespace polymote::test {
 

@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <string>
 
-#include "base/code_text.hpp"
-#include "base/files.hpp"
-#include "base/text.hpp"
+#include "common/files/files.hpp"
+#include "common/text/code_text.hpp"
+#include "common/text/text.hpp"
 #include "target.hpp"
 
 namespace polymote::test {

@@ -9,8 +9,8 @@
 #include <regex>
 #include <sstream>
 
-#include "base/files.hpp"
 #include "cli/support/program.hpp"
+#include "common/files/files.hpp"
 #include "support/playground.hpp"
 
 namespace polymote::test {

@@ -4,8 +4,8 @@
 #include <numbers>
 
 #include "gpu/twins.hpp"
-#include "live/session.hpp"
-#include "scene/read_scene.hpp"
+#include "tools/scene/read_scene.hpp"
+#include "tools/session/session.hpp"
 
 namespace polymote::test {
 namespace {
@@ -230,9 +230,9 @@ TEST_F(OnGpu, TickSeesHowManyAreAlive) {
 TEST_F(OnGpu, ItFinishesAndCanBeCleared) {
   const auto gpu = play({{"effect.toml", "[[emitter]]\nbursts = [{ count = 50 }]\nlifetime = 0.1"}});
   Instance& instance = gpu->instance();
-  ASSERT_TRUE(gpu->step(3) && instance.settle());
+  ASSERT_TRUE(gpu->step(3) && instance.wait_for_gpu());
   EXPECT_FALSE(instance.finished());
-  ASSERT_TRUE(gpu->step(4) && instance.settle());
+  ASSERT_TRUE(gpu->step(4) && instance.wait_for_gpu());
   EXPECT_TRUE(instance.finished());
 
   instance.burst(0, 9);
@@ -240,7 +240,7 @@ TEST_F(OnGpu, ItFinishesAndCanBeCleared) {
   EXPECT_EQ(gpu->ids().size(), 9);
   instance.clear();
   EXPECT_EQ(gpu->ids().size(), 0);
-  ASSERT_TRUE(instance.settle());
+  ASSERT_TRUE(instance.wait_for_gpu());
   EXPECT_TRUE(instance.finished());
 }
 
@@ -248,7 +248,7 @@ TEST_F(OnGpu, ASessionSwapsTiersAndKeepsTheParticles) {
   const auto steady = play(churning(), Tier::vector);
   const std::filesystem::path file = steady->folder().path() / "effect.toml";
   live::Session session({.plugin_folders = {POLYMOTE_PLUGIN_DIR}, .open_gpu = [] { return render::gpu::open(); }},
-                        [&](Plugins& /*plugins*/) { return read_scene(file); }, {.keep_history = true});
+                        [&](Plugins& /*plugins*/) { return read_scene(file); }, {.interpolate = true});
   for (const Tier tier : {Tier::gpu, Tier::interpreted, Tier::gpu, Tier::gpu, Tier::automatic}) {
     session.choose_tier({file, "s"}, tier);
     ASSERT_TRUE(session.refresh());

@@ -1,7 +1,7 @@
 // Particles on the GPU are drawn as the CPU's are, and never leave it.
 #include "gpu/twins.hpp"
-#include "render/renderer.hpp"
 #include "support/gl_hook.hpp"
+#include "tools/preview/renderer.hpp"
 
 namespace polymote::test {
 namespace {
@@ -20,7 +20,7 @@ class Drawing : public OnGpu {
   /// Between two steps.
   render::Image draw(const Playground::Files& files, Tier tier, size_t steps, const Pose& pose = {}) {
     const auto playground = play(files, tier);
-    const Instance& instance = playground->restart({.pose = pose, .keep_history = true});
+    const Instance& instance = playground->restart({.pose = pose, .interpolate = true});
     EXPECT_TRUE(playground->step(steps));
     render::Renderer renderer(instance.description(),
                               [&](const Diagnostic& warning) { warnings.push_back(warning.message); });
@@ -145,7 +145,7 @@ TEST_F(Drawing, ASteadyFrameReadsNothingBackAndNeverWaits) {
       squares({"sort = 'depth'", "blend = 'additive'"}, "glow = 1\nground = { reflection = 0.5 }");
   files["s.lua"] += "\nfunction tick(e) e.rate = 1500 + e.time end";
   const auto gpu = play(files);
-  const Instance& instance = gpu->restart({.keep_history = true});
+  const Instance& instance = gpu->restart({.interpolate = true});
   render::Renderer renderer(instance.description(), {});
   const std::array instances{&instance};
   GLuint framebuffer = 0;

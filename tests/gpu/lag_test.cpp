@@ -37,16 +37,16 @@ TEST_F(Lagging, CountsKeepArrivingFromAGpuThatIsFarBehind) {
   lag = 20;
   const auto gpu = play({{"effect.toml", "[[emitter]]\nrate = 60\nlifetime = 100"}});
   ASSERT_TRUE(gpu->step(100));
-  EXPECT_THAT(gpu->instance().emitter(0, Detail::glance).alive, testing::AllOf(testing::Ge(60), testing::Le(80)));
-  EXPECT_EQ(gpu->instance().emitter(0, Detail::counts).alive, 100);
+  EXPECT_THAT(gpu->instance().emitter(0, Readback::none).alive, testing::AllOf(testing::Ge(60), testing::Le(80)));
+  EXPECT_EQ(gpu->instance().emitter(0, Readback::counts).alive, 100);
 }
 
 TEST_F(Lagging, TheParticlesAreTheSameAndOnlyAGlanceIsLate) {
   const Playground::Files files{{"effect.toml", "[[emitter]]\nrate = 600\ncapacity = 95\nlifetime = [0.1, 0.3]"}};
   const auto gpu = play(files);
   ASSERT_TRUE(gpu->step(5));
-  EXPECT_EQ(gpu->instance().emitter(0, Detail::glance).alive, 20);
-  EXPECT_EQ(gpu->instance().emitter(0, Detail::counts).alive, 50);
+  EXPECT_EQ(gpu->instance().emitter(0, Readback::none).alive, 20);
+  EXPECT_EQ(gpu->instance().emitter(0, Readback::counts).alive, 50);
   expect_agreement(files, 40);
 }
 

@@ -94,7 +94,7 @@ TEST_F(OnGpu, FaultsInFloatsGiveIeeeResults) {
                                    "void update(Particle& p, double dt) { p.r = 1 / p.vx; p.g = sqrt(p.vx - 1);\n"
                                    " p.b = log(p.vx); p.a = 1.0 % p.vx; }"));
   for (Playground* const gpu : {python.get(), angel.get()}) {
-    ASSERT_TRUE(gpu->step() && gpu->instance().settle());
+    ASSERT_TRUE(gpu->step() && gpu->instance().wait_for_gpu());
     EXPECT_THAT(gpu->values("r"), AllOf(testing::SizeIs(40), Each(INFINITY)));
     EXPECT_THAT(gpu->values("g"), Each(testing::IsNan()));
     EXPECT_THAT(gpu->values("b"), Each(-INFINITY));
@@ -105,7 +105,7 @@ TEST_F(OnGpu, FaultsInFloatsGiveIeeeResults) {
 TEST_F(OnGpu, AParticleWhosePositionIsNotFiniteIsLostWithOneWarning) {
   const auto gpu = play(scripted(
       "lua", "function update(p) p.x = 1 / (p.id - 7); if p.id == 9 and p.age > 0.02 then p.y = 0 / p.y end end"));
-  ASSERT_TRUE(gpu->step(3) && gpu->instance().settle());
+  ASSERT_TRUE(gpu->step(3) && gpu->instance().wait_for_gpu());
   EXPECT_EQ(gpu->instance().emitter(0).lost, 2);
   EXPECT_EQ(gpu->ids().size(), 38);
   ASSERT_EQ(gpu->diagnostics().size(), 1);
@@ -138,7 +138,7 @@ std::string loops_of(int loops, int rounds) {
 
 TEST_F(OnGpu, LoopsShareACapThatIsReported) {
   const auto within = play(scripted("lua", loops_of(3, 1300)));
-  ASSERT_TRUE(within->step() && within->instance().settle());
+  ASSERT_TRUE(within->step() && within->instance().wait_for_gpu());
   EXPECT_THAT(within->values("x"), Each(3900));
   EXPECT_EQ(error_of(scripted("lua", loops_of(4, 1300))),
             "s.lua:5: update stopped on the gpu tier: its loops run more than 4000 rounds");
@@ -153,7 +153,7 @@ TEST_F(OnGpu, NeighboursInDifferentLoopsAreNotCutShort) {
     script += " if p.id % 24 == " + std::to_string(loop) + " then while p.x < 3900 do p.x = p.x + 1 end end\n";
   }
   const auto gpu = play(scripted("lua", script + "end", 48));
-  ASSERT_TRUE(gpu->step() && gpu->instance().settle());
+  ASSERT_TRUE(gpu->step() && gpu->instance().wait_for_gpu());
   EXPECT_THAT(gpu->values("x"), Each(3900));
 }
 
@@ -165,9 +165,9 @@ TEST(WithoutAContext, TheTierIsRefusedAndTheEffectMayOutliveItsOwn) {
 
   std::optional<render::HeadlessContext> context(std::in_place);
   Playground gpu(files, Tier::gpu, 1, 0, open);
-  ASSERT_TRUE(gpu.step() && gpu.instance().settle());
+  ASSERT_TRUE(gpu.step() && gpu.instance().wait_for_gpu());
   context.reset();
-  EXPECT_EQ(gpu.instance().emitter(0, Detail::glance).alive, 10);
+  EXPECT_EQ(gpu.instance().emitter(0, Readback::none).alive, 10);
   EXPECT_FALSE(gpu.step());
   EXPECT_THAT(gpu.error().value().message, HasSubstr("is not current"));
 }

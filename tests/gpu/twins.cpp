@@ -5,7 +5,7 @@
 
 #include <cmath>
 
-#include "base/files.hpp"
+#include "common/files/files.hpp"
 
 namespace polymote::test {
 
@@ -64,7 +64,7 @@ void OnGpu::expect_agreement(const Playground::Files& files, size_t steps, Tier 
 
 std::string OnGpu::error_of(const Playground::Files& files, size_t steps) const {
   const auto gpu = play(files);
-  if (gpu->step(steps)) gpu->instance().settle();
+  if (gpu->step(steps)) gpu->instance().wait_for_gpu();
   const std::optional<Diagnostic> error = gpu->error();
   return error ? to_string(error->where) + ": " + error->message : "";
 }

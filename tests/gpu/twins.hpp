@@ -3,9 +3,9 @@
 
 #include <gmock/gmock.h>
 
-#include "render/gpu/open.hpp"
-#include "render/headless.hpp"
+#include "gl/gpu/open.hpp"
 #include "support/playground.hpp"
+#include "tools/preview/headless.hpp"
 
 namespace polymote::test {
 

@@ -1,4 +1,4 @@
-#include "loader/plugins.hpp"
+#include "runtime/script/plugins.hpp"
 
 #include <dlfcn.h>
 #include <gmock/gmock.h>

@@ -6,7 +6,7 @@
 #include <array>
 #include <cstring>
 
-#include "loader/plugins.hpp"
+#include "runtime/script/plugins.hpp"
 
 namespace polymote::test {
 namespace {

@@ -206,9 +206,9 @@ if $B then p.z = $I % 1000003 end
 end
 )";
 
-class Generator {
+class ProgramWriter {
  public:
-  explicit Generator(uint64_t seed) : random_(seed) {}
+  explicit ProgramWriter(uint64_t seed) : random_(seed) {}
 
   std::string expand(std::string_view form, int depth, int nesting) {
     std::string text;
@@ -259,6 +259,6 @@ class Generator {
 
 }  // namespace
 
-std::string random_lua_program(uint64_t seed) { return Generator(seed).expand(frame, 2, 2); }
+std::string random_lua_program(uint64_t seed) { return ProgramWriter(seed).expand(frame, 2, 2); }
 
 }  // namespace polymote::test

@@ -1,5 +1,5 @@
-polymote_add_tests(native Polymote::polymote polymote_test_support polymote_live)
-target_sources(native_tests PRIVATE ../live/desk.cpp)
+polymote_add_tests(native Polymote::polymote polymote_test_support polymote_session)
+target_sources(native_tests PRIVATE ../session/desk.cpp)
 add_dependencies(native_tests embers)
 target_compile_definitions(native_tests PRIVATE
   PROBE_LIBRARY="$<TARGET_FILE:test_native_probe>"

@@ -6,7 +6,7 @@
 #include <fstream>
 
 #include "api/game.hpp"
-#include "live/desk.hpp"
+#include "session/desk.hpp"
 #include "support/bytes.hpp"
 
 namespace polymote::test {

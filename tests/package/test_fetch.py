@@ -44,7 +44,7 @@ class Fetch(Outside):
         self.assertFalse((self.folder / "installed").exists())
 
     def test_the_renderer_needs_no_window_library(self):
-        self.assertIn("host/render/", self.configure("-DPOLYMOTE_WITH_RENDERER=ON"))
+        self.assertIn("host/gl/", self.configure("-DPOLYMOTE_WITH_RENDERER=ON"))
         self.assertNotRegex((self.build / "CMakeCache.txt").read_text(), r"(?i)glfw3|imgui_")
 
     def test_a_parent_with_only_c_and_a_lua_of_its_own_builds_a_plugin(self):

@@ -4,7 +4,7 @@
 namespace polymote::test {
 namespace {
 
-const std::vector<Compilable> cases{
+const std::vector<Compilable> classes_cases{
     {"operators", R"(
 from aid import Vec
 DOWN = Vec(0, -1)
@@ -206,7 +206,7 @@ def update(p, dt):
 )"},
 };
 
-INSTANTIATE_TEST_SUITE_P(Classes, Compiles, testing::ValuesIn(cases), CaseName());
+INSTANTIATE_TEST_SUITE_P(Classes, Compiles, testing::ValuesIn(classes_cases), CaseName());
 
 }  // namespace
 }  // namespace polymote::test

@@ -4,7 +4,7 @@
 namespace polymote::test {
 namespace {
 
-const std::vector<Compilable> cases{
+const std::vector<Compilable> language_cases{
     {"division_and_remainder", R"(
 def update(p, dt):
     n = p.id - 18
@@ -418,7 +418,7 @@ def update(p, dt):
 )"},
 };
 
-INSTANTIATE_TEST_SUITE_P(Language, Compiles, testing::ValuesIn(cases), CaseName());
+INSTANTIATE_TEST_SUITE_P(Language, Compiles, testing::ValuesIn(language_cases), CaseName());
 
 }  // namespace
 }  // namespace polymote::test

@@ -7,7 +7,7 @@ namespace {
 
 // The rules are named as in lua/run_generator.cpp. The emitters also share a module, and an object that is kept in it.
 // clang-format off
-const Grammar grammar{
+const Grammar run_grammar{
     {'N', {19, {"p.x", "p.vx", "p.vy", "p.u", "p.age", "$c", "gain", "count", "cfg['k']", "params.k", "misses", "fx.rand()",
                 "(2 if flag else 0.5)", "(lazy[1] if lazy else 0)", "items[-1]", "builtins.FUZZ_WIND", "common['k']",
                 "body.drag", "body.speed(1.5)",
@@ -69,7 +69,7 @@ const Grammar grammar{
 };
 // clang-format on
 
-constexpr std::string_view outline = R"(import builtins, math
+constexpr std::string_view run_outline = R"(import builtins, math
 from types import SimpleNamespace
 builtins.FUZZ_WIND = 0.0
 common = vars(builtins).setdefault('FUZZ_COMMON', {})
@@ -128,7 +128,8 @@ def update(p, dt):
 }  // namespace
 
 std::array<std::string, 2> random_python_run(uint64_t seed) {
-  return {expand(grammar, outline, 2 * seed), expand(grammar, seed % 8 == 0 ? outline : bystander, 2 * seed + 1)};
+  return {expand(run_grammar, run_outline, 2 * seed),
+          expand(run_grammar, seed % 8 == 0 ? run_outline : bystander, 2 * seed + 1)};
 }
 
 }  // namespace polymote::test

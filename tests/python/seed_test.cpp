@@ -4,8 +4,8 @@
 #include <set>
 #include <string>
 
-#include "particles/random.hpp"
 #include "python/scripts.hpp"
+#include "runtime/script/random.hpp"
 
 namespace polymote::test {
 namespace {
@@ -133,7 +133,7 @@ TEST(ExplicitSeeds, BelongToTheirOwnScript) {
 TEST(Generators, LeaveTheHostsDrawsAsTheyWere) {
   const std::string draws =
       printed_by("import numpy as np, random\nnp.random.rand(), random.Random()\nprint(fx.rand())");
-  const double first = key_with(stream_key(emitter_key(0, "test"), 0, Stream::top_level), 0).draw(0) * draw_scale;
+  const double first = key_with(stream_key(emitter_key(0, "test"), 0, RngStream::top_level), 0).draw(0) * draw_scale;
   EXPECT_EQ(std::stod(draws), first);
 }
 

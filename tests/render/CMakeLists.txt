@@ -7,5 +7,5 @@ polymote_add_tests(render polymote_test_program polymote_viewer PkgConfig::epoxy
 target_compile_definitions(render_tests PRIVATE FOUNTAIN_FOLDER="${POLYMOTE_EFFECT_DIR}/fountain")
 
 add_executable(render_benchmark benchmark/main.cpp)
-target_link_libraries(render_benchmark PRIVATE polymote_test_support polymote_render glm::glm PkgConfig::epoxy)
+target_link_libraries(render_benchmark PRIVATE polymote_test_support polymote_preview glm::glm PkgConfig::epoxy)
 set_target_properties(render_benchmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)

@@ -66,7 +66,7 @@ TEST_F(Fountain, BouncesOnThePedestalAndOnTheFloor) {
   std::map<float, int> bounces_by_height;
   for (int step = 0; step < 200; ++step) {
     ASSERT_TRUE(fountain.step());
-    const Columns& drops = fountain.instance().emitter(0).particles;
+    const ParticleBuffer& drops = fountain.instance().emitter(0).particles;
     for (size_t row = 0; row < drops.size(); ++row) {
       const float vy = drops.floats(field::vy)[row];
       if (std::exchange(last_vy[drops.ids()[row]], vy) < -5 && vy > 1.5)

@@ -8,7 +8,7 @@
 #include <cmath>
 #include <functional>
 
-#include "render/texture_files.hpp"
+#include "gl/texture_files.hpp"
 
 namespace polymote::test {
 namespace {

@@ -11,9 +11,6 @@ namespace {
 using Box = std::array<int, 4>;
 using Looks = SquareStudio;
 
-constexpr float not_a_number = std::numeric_limits<float>::quiet_NaN();
-constexpr float infinity = std::numeric_limits<float>::infinity();
-
 /// A white square that lives for a second, or as long as it is told.
 std::string mortal(const std::string& keys, const std::string& lifetime = "1") {
   return "[[emitter]]\nname = 'a'\nbursts = [{ at = 0, count = 1 }]\ntexture = 'white.png'\nsize = 1\nlifetime = " +

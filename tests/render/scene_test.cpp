@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
-#include "render/scene_renderer.hpp"
 #include "render/studio.hpp"
-#include "scene/read_scene.hpp"
+#include "tools/preview/scene_renderer.hpp"
+#include "tools/scene/read_scene.hpp"
 
 namespace polymote::test {
 namespace {
@@ -21,7 +21,7 @@ class DrawnScene : public Studio {
         "steps_per_second = 1\ngravity = 2\n[[object]]\nname = 'box'\ncontroller = true\n"
         "parts = [{ offset = [-1, 0, 0], size = [1, 1, 0.001], color = [2, 2, 2] }]\n"
         "effects = [{ file = 'e.toml', offset = [1, 1, 0] }]\n[view]\nbackground = [0, 0, 0]\n";
-    Scene scene(runtime, read_scene(folder.write("scene.toml", text + test_camera + view)), {.keep_history = true});
+    Scene scene(runtime, read_scene(folder.write("scene.toml", text + test_camera + view)), {.interpolate = true});
     for (size_t step = 0; step < steps; ++step) EXPECT_TRUE(scene.step());
     render::SceneRenderer renderer(scene, {});
     return lit_box(renderer.capture({.camera = scene.description().view.camera, .share = share}, picture_size));

@@ -3,8 +3,8 @@
 #include <cmath>
 #include <set>
 
+#include "gl/user_shader.hpp"
 #include "render/squares.hpp"
-#include "render/user_shader.hpp"
 
 namespace polymote::test::squares {
 namespace {
@@ -116,7 +116,7 @@ TEST_F(Shaders, AgeIsSmoothAfterAWeek) {
       "steps_per_second = 1\n[[emitter]]\nbursts = [{ count = 1 }]\nlifetime = inf\nshader = 'my.frag'\nsize = 1\n");
   files["my.frag"] = returning("vec4(0.5 * fract(10.0 * p.age), 0, 0, 1)");
   Playground playground(files);
-  const std::array<const Instance*, 1> instances{&playground.restart({.keep_history = true})};
+  const std::array<const Instance*, 1> instances{&playground.restart({.interpolate = true})};
   const EffectDescription& description = playground.effect().description();
   render::Renderer renderer(description, {});
   const auto red = [&] {
@@ -162,7 +162,8 @@ TEST_F(Shaders, AnErrorIsAtTheUsersLine) {
 
 TEST(ShaderLogs, OfOtherDriversAreUnderstood) {
   const Folder folder;
-  const render::UserShader shader(folder.write("my.frag", ""), {});
+  FileSystem files;
+  const render::UserShader shader(files, folder.write("my.frag", ""), {});
   for (const char* log : {"0(3) : warning C7050: error might be unset\n0(12) : error C1008: undefined variable\n",
                           "ERROR: 0:12: undefined variable\nERROR: 1 compilation errors.\n"}) {
     const Error error = shader.error_from(log);

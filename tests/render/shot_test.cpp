@@ -30,7 +30,7 @@ class Shots : public SquareStudio {
 
 TEST_F(Shots, AFrameLiesBetweenTwoSteps) {
   Playground playground(effect(slowly(square("a", "position = [-2, 0, 0]\nvelocity = [2, 0, 0]"))));
-  Instance instance(playground.effect(), 0, {.keep_history = true});
+  Instance instance(playground.effect(), 0, {.interpolate = true});
   ASSERT_TRUE(instance.step() && instance.step());
   EXPECT_EQ(lit_box(shoot({&instance}, 0))[0], 40);
   EXPECT_EQ(lit_box(shoot({&instance}, 0.25))[0], 50);
@@ -39,7 +39,7 @@ TEST_F(Shots, AFrameLiesBetweenTwoSteps) {
 
 TEST_F(Shots, ColourAndSizeAreBetweenStepsAndAnAngleGoesTheShortWay) {
   Playground playground(effect(slowly(square("a", "color = [0, 0, 0]"))));
-  Instance instance(playground.effect(), 0, {.keep_history = true});
+  Instance instance(playground.effect(), 0, {.interpolate = true});
   ASSERT_TRUE(instance.step());
   set_field(instance, 0, 0, field::r, 1);
   set_field(instance, 0, 0, field::size, 5);
@@ -54,7 +54,7 @@ TEST_F(Shots, ANewbornAppearsAtItsBirthAndNoSooner) {
   Playground playground(
       effect(slowly("[[emitter]]\nname = 'a'\ntexture = 'white.png'\nsize = 1\nvelocity = [4, 0, 0]\n"
                     "bursts = [{ at = 0.5, count = 1 }]\n")));
-  Instance instance(playground.effect(), 0, {.keep_history = true});
+  Instance instance(playground.effect(), 0, {.interpolate = true});
   ASSERT_TRUE(instance.step());
   EXPECT_EQ(lit_box(shoot({&instance}, 0.49)), Box{});
   EXPECT_EQ(lit_box(shoot({&instance}, 0.5))[0], 40);
@@ -70,7 +70,7 @@ TEST_F(Shots, ParticlesDrawWhenTheirEmitterIsOffScreen) {
 
 TEST_F(Shots, LocalParticlesMoveAndTurnWithTheirEffect) {
   Playground playground(effect(slowly(square("a", "space = 'local'\nposition = [1, 0, 0]"))));
-  Instance instance(playground.effect(), 0, {.keep_history = true});
+  Instance instance(playground.effect(), 0, {.interpolate = true});
   ASSERT_TRUE(instance.step());
   instance.move_to({{-2, 0, 0}});
   ASSERT_TRUE(instance.step());

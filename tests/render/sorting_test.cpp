@@ -6,7 +6,7 @@
 #include <numeric>
 #include <random>
 
-#include "render/order.hpp"
+#include "gl/order.hpp"
 #include "render/squares.hpp"
 
 namespace polymote::test::squares {

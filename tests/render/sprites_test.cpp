@@ -12,9 +12,6 @@ using testing::HasSubstr;
 using Box = std::array<int, 4>;
 using Sprites = SquareStudio;
 
-constexpr float not_a_number = std::numeric_limits<float>::quiet_NaN();
-constexpr float infinity = std::numeric_limits<float>::infinity();
-
 TEST_F(Sprites, BlendInLinearLight) {
   struct Case {
     std::string emitters;

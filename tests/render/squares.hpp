@@ -2,6 +2,7 @@
 #pragma once
 
 #include <gmock/gmock.h>
+#include <limits>
 
 #include <algorithm>
 #include <cstdlib>
@@ -9,6 +10,9 @@
 #include "render/studio.hpp"
 
 namespace polymote::test::squares {
+
+inline constexpr float not_a_number = std::numeric_limits<float>::quiet_NaN();
+inline constexpr float infinity = std::numeric_limits<float>::infinity();
 
 /// The levels of dither put a pixel within 1 of its true value.
 inline auto is_about(int red, int green, int blue) {

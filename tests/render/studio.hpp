@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "render/headless.hpp"
-#include "render/renderer.hpp"
 #include "support/playground.hpp"
+#include "tools/preview/headless.hpp"
+#include "tools/preview/renderer.hpp"
 
 namespace polymote::test {
 

@@ -1,5 +1,5 @@
 // The built-in pictures, image files and the cache.
-#include "render/textures.hpp"
+#include "gl/textures.hpp"
 
 #include <gmock/gmock.h>
 #include <stb_image_write.h>
@@ -7,9 +7,9 @@
 #include <cmath>
 #include <numbers>
 
-#include "render/built_in_textures.hpp"
+#include "gl/built_in_textures.hpp"
+#include "gl/texture_files.hpp"
 #include "render/studio.hpp"
-#include "render/texture_files.hpp"
 
 namespace polymote::test {
 namespace {

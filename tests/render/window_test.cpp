@@ -1,4 +1,4 @@
-#include "viewer/window.hpp"
+#include "tools/viewer/window.hpp"
 
 #include <gmock/gmock.h>
 

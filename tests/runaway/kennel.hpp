@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "effect/read_effect.hpp"
+#include "runtime/asset/read_effect.hpp"
 #include "support/playground.hpp"
 
 namespace polymote::test {

@@ -1,4 +1,4 @@
-#include "base/watchdog.hpp"
+#include "runtime/core/watchdog.hpp"
 
 #include <gmock/gmock.h>
 #include <sched.h>

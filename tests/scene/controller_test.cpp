@@ -3,9 +3,9 @@
 #include <numbers>
 #include <random>
 
-#include "particles/triple.hpp"
-#include "scene/rotation.hpp"
+#include "common/maths/vector.hpp"
 #include "scene/yard.hpp"
+#include "tools/scene/rotation.hpp"
 
 namespace polymote::test {
 namespace {

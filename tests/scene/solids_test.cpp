@@ -4,7 +4,7 @@
 #include <numbers>
 #include <random>
 
-#include "particles/triple.hpp"
+#include "common/maths/vector.hpp"
 #include "scene/carrier.hpp"
 
 namespace polymote::test {

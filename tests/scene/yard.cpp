@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "base/files.hpp"
-#include "scene/key_file.hpp"
-#include "scene/read_scene.hpp"
+#include "common/files/files.hpp"
+#include "tools/scene/key_file.hpp"
+#include "tools/scene/read_scene.hpp"
 
 namespace polymote::test {
 
@@ -47,7 +47,7 @@ bool Yard::step(size_t steps) {
 }
 
 std::vector<float> Yard::values(size_t column, size_t effect, size_t emitter) const {
-  const Columns& particles = scene().effects()[effect].instance.emitter(emitter).particles;
+  const ParticleBuffer& particles = scene().effects()[effect].instance.emitter(emitter).particles;
   std::vector<float> values;
   for (const uint32_t row : particles.rows_by_id()) values.push_back(particles.floats(column)[row]);
   return values;

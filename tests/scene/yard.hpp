@@ -3,8 +3,8 @@
 
 #include <gmock/gmock.h>
 
-#include "scene/scene.hpp"
 #include "support/playground.hpp"
+#include "tools/scene/scene.hpp"
 
 namespace polymote::test {
 

@@ -10,21 +10,21 @@
 #include <limits>
 #include <random>
 
-#include "kernel/program.hpp"
-#include "kernel/scalar.hpp"
-#include "kernel/schedule.hpp"
-#include "particles/script.hpp"
+#include "runtime/compiler/ir/program.hpp"
+#include "runtime/compiler/ir/scalar.hpp"
+#include "runtime/compiler/ir/schedule.hpp"
+#include "runtime/script/script.hpp"
 #include "support/playground.hpp"
 
 namespace polymote::test {
 namespace {
 
-using kernel::Builder;
-using kernel::Expression;
-using kernel::Id;
-using kernel::Intrinsic;
-using kernel::Op;
-using kernel::Type;
+using compiler::Builder;
+using compiler::Expression;
+using compiler::Id;
+using compiler::Intrinsic;
+using compiler::Op;
+using compiler::Type;
 
 constexpr size_t first_integer = 4;
 constexpr size_t first_output = 6;
@@ -37,11 +37,11 @@ constexpr size_t output_count = id_column - first_output;
 /// The record's fields, then the ids for random draws, then for each deferred call: whether the row makes it, its
 /// count and the outputs.
 constexpr size_t call_column(size_t call) { return id_column + 1 + call * (2 + output_count); }
-using Table = std::array<std::vector<kernel::Bits>, call_column(kernel::max_deferred_calls)>;
+using Table = std::array<std::vector<compiler::Bits>, call_column(compiler::max_deferred_calls)>;
 
 /// A call of `fx.emit` or `fx.event` as text, in which all NaNs are equal.
-std::string describe_call(std::string_view name, kernel::Bits count, const Table& table, size_t outputs, size_t row) {
-  const auto number = [](kernel::Bits bits) {
+std::string describe_call(std::string_view name, compiler::Bits count, const Table& table, size_t outputs, size_t row) {
+  const auto number = [](compiler::Bits bits) {
     return std::isnan(std::bit_cast<double>(bits)) ? "nan" : fmt::to_string(std::bit_cast<double>(bits));
   };
   return fmt::format("({}, {}) at {}, {}, {}", name, number(count), number(table[outputs][row]),
@@ -59,7 +59,7 @@ Sent* sent = nullptr;
 template <bool has_count>
 const char* send(pm_context* /*context*/, const pm_value* arguments, pm_value* /*results*/) {
   if (sent == nullptr) return "no callback is running";
-  const kernel::Bits count = has_count ? kernel::bits_of(arguments[1].number) : 0;
+  const compiler::Bits count = has_count ? compiler::bits_of(arguments[1].number) : 0;
   sent->calls.push_back(describe_call(arguments[0].string, count, sent->table, first_output, sent->row));
   return nullptr;
 }
@@ -146,56 +146,56 @@ Table make_inputs(const Differential& test) {
                                              INT64_MIN,  INT64_MIN + 1};
   std::mt19937_64 random(test.seed);
   Table table;
-  for (auto& column : table) column.resize(test.rows + backends::row_padding);
+  for (auto& column : table) column.resize(test.rows + codegen::row_padding);
   for (size_t row = 0; row < test.rows; ++row) {
     const auto wild = [&] { return row % 2 == 1 && random() % 3 == 0; };
     for (size_t field = 0; field < first_integer; ++field) {
       const double ordinary = static_cast<double>(random() >> 11U) * 0x1p-49 - 8;
-      table[field][row] = kernel::bits_of(wild() ? floats[random() % floats.size()] : ordinary);
+      table[field][row] = compiler::bits_of(wild() ? floats[random() % floats.size()] : ordinary);
     }
     for (size_t field = first_integer; field < first_output; ++field) {
       const int64_t ordinary = static_cast<int64_t>(random() % 41) - 20;
-      table[field][row] = kernel::bits_of(wild() ? integers[random() % integers.size()] : ordinary);
+      table[field][row] = compiler::bits_of(wild() ? integers[random() % integers.size()] : ordinary);
     }
     table[id_column][row] = row;
   }
   return table;
 }
 
-kernel::Program program_for(const kernel::Trace& trace) {
+compiler::Program program_for(const compiler::SpecialisedFunction& specialised) {
   Builder code;
   const auto input = [&](uint64_t which, Type type) {
     if (which < id_column) return code.convert(code.leaf(Op::load, is_float(type) ? Type::f64 : type, which), type);
-    if (which < kernel::first_intrinsic_input) return code.number(dt, type);
+    if (which < compiler::first_intrinsic_input) return code.number(dt, type);
     const RandomKey<Expression> batch{{&code, code.constant(Type::i32, key.low)},
                                       {&code, code.constant(Type::i32, key.high)}};
     const RandomKey<Expression> lane = key_with(batch, {&code, code.leaf(Op::load, Type::i64, id_column)});
     return (which == random_low_input ? lane.low : lane.high).id;
   };
-  std::vector<Id> wanted = trace.fields;
-  for (const kernel::DeferredCall& call : trace.calls) {
+  std::vector<Id> wanted = specialised.fields;
+  for (const compiler::DeferredCall& call : specialised.calls) {
     const Id* const count = std::get_if<Id>(&call.arguments.back());
-    wanted.insert(wanted.end(), {call.lanes, count != nullptr ? *count : kernel::no_id});
+    wanted.insert(wanted.end(), {call.lanes, count != nullptr ? *count : compiler::no_id});
     wanted.insert(wanted.end(), call.fields.begin() + first_output, call.fields.end());
   }
-  wanted.push_back(trace.bail);
-  const std::vector<Id> results = splice(code, trace.code, wanted, input);
+  wanted.push_back(specialised.bail);
+  const std::vector<Id> results = splice(code, specialised.code, wanted, input);
   const Id made = code.number(1);
   const Id commit = code.inverse(results.back());
   for (size_t field = first_output; field < id_column; ++field) {
-    if (results[field] != kernel::no_id)
+    if (results[field] != compiler::no_id)
       code.emit(Op::store, Type::none, code.convert(results[field], Type::f64), commit, field);
   }
-  for (size_t call = 0; call < trace.calls.size(); ++call) {
+  for (size_t call = 0; call < specialised.calls.size(); ++call) {
     const auto parts = std::span(results).subspan(id_column + call * (2 + output_count), 2 + output_count);
     for (size_t i = 0; i < parts.size(); ++i) {
       // What is never stored is 0, as the outputs are at first.
-      if (parts[i] != kernel::no_id)
+      if (parts[i] != compiler::no_id)
         code.emit(Op::store, Type::none, i == 0 ? made : parts[i], parts[0], call_column(call) + i);
     }
   }
-  code.emit(Op::flag, Type::none, results.back(), kernel::no_id, 1);
-  return finish(code, trace.survey.uniform_count);
+  code.emit(Op::flag, Type::none, results.back(), compiler::no_id, 1);
+  return finish(code, specialised.guards.uniform_count);
 }
 
 /// Gives the error, if there is one.
@@ -231,13 +231,13 @@ std::string compare_row(const Table& expected, const Table& got, size_t row) {
   return {};
 }
 
-std::string compare_calls(const std::vector<std::string>& expected, const kernel::Trace& trace, const Table& got,
-                          size_t row) {
+std::string compare_calls(const std::vector<std::string>& expected, const compiler::SpecialisedFunction& specialised,
+                          const Table& got, size_t row) {
   std::vector<std::string> calls;
-  for (size_t call = 0; call < trace.calls.size(); ++call) {
+  for (size_t call = 0; call < specialised.calls.size(); ++call) {
     const size_t column = call_column(call);
     if (got[column][row] == 0) continue;
-    const auto& name = std::get<std::string>(trace.calls[call].arguments[0]);
+    const auto& name = std::get<std::string>(specialised.calls[call].arguments[0]);
     calls.push_back(describe_call(name, got[column + 1][row], got, column + 2, row));
   }
   return calls == expected ? ""
@@ -250,35 +250,37 @@ struct KernelRun {
   std::vector<uint8_t> bailed;
 };
 
-std::vector<KernelRun> run_kernels(const kernel::Program& program, std::span<const kernel::Bits> uniforms,
+std::vector<KernelRun> run_kernels(const compiler::Program& program, std::span<const compiler::Bits> uniforms,
                                    const Table& inputs, size_t rows) {
   std::vector<KernelRun> runs;
   for (const Tier tier : compiled_tiers()) {
     KernelRun& run = runs.emplace_back(KernelRun{name_of(tier), inputs, std::vector<uint8_t>(rows)});
     std::vector<void*> columns;
     for (auto& column : run.table) columns.push_back(column.data());
-    const auto compile = tier == Tier::jit ? backends::compile_jit : backends::compile_vector;
+    const auto compile = tier == Tier::jit ? codegen::compile_jit : codegen::compile_vector;
     compile(program.kernel)->run({columns.data(), uniforms.data(), run.bailed.data(), rows});
   }
   return runs;
 }
 
-std::vector<kernel::Bits> uniforms_for(Script& script, const kernel::Trace& trace, const kernel::Program& program) {
-  std::vector<kernel::Bits> uniforms(program.uniform_count());
-  kernel::Survey::Scratch scratch;
-  kernel::Volatility changes;
-  if (!trace.survey.fits(*script.compile_extension(), uniforms, scratch, changes)) {
+std::vector<compiler::Bits> uniforms_for(Script& script, const compiler::SpecialisedFunction& specialised,
+                                         const compiler::Program& program) {
+  std::vector<compiler::Bits> uniforms(program.uniform_count());
+  compiler::Guards::Scratch scratch;
+  compiler::TypeFeedback changes;
+  if (!specialised.guards.fits(*script.compile_extension(), uniforms, scratch, changes)) {
     throw Error({}, "the survey does not fit the script that it was made from");
   }
-  trace.survey.read_globals(script.environment(), uniforms);
+  specialised.guards.read_globals(script.environment(), uniforms);
   program.prepare(uniforms);
   return uniforms;
 }
 
-void compare(Script& script, const kernel::Trace& trace, const Differential& test, DifferentialResult& result) {
-  kernel::Program program = program_for(trace);
+void compare(Script& script, const compiler::SpecialisedFunction& specialised, const Differential& test,
+             DifferentialResult& result) {
+  compiler::Program program = program_for(specialised);
   if (test.tamper) test.tamper(program.kernel);
-  const std::vector<kernel::Bits> uniforms = uniforms_for(script, trace, program);
+  const std::vector<compiler::Bits> uniforms = uniforms_for(script, specialised, program);
 
   Table expected = make_inputs(test);
   const std::vector<KernelRun> runs = run_kernels(program, uniforms, expected, test.rows);
@@ -293,7 +295,7 @@ void compare(Script& script, const kernel::Trace& trace, const Differential& tes
     result.sent += from_row.calls.size();
     for (const KernelRun& run : runs) {
       std::string fault = error.empty() ? compare_row(expected, run.table, row) : "no bail, but an error at " + error;
-      if (fault.empty() && !bailed) fault = compare_calls(from_row.calls, trace, run.table, row);
+      if (fault.empty() && !bailed) fault = compare_calls(from_row.calls, specialised, run.table, row);
       if ((run.bailed[row] != 0) != bailed) fault = "the tiers differ on whether it bails";
       if (!fault.empty()) result.difference = fmt::format("{}, {}: {}", run.tier, describe_row(expected, row), fault);
     }
@@ -313,10 +315,10 @@ class GpuComparison {
   GpuComparison(Script& script, const Differential& test) : script_(script), test_(test) {}
 
   void run(DifferentialResult& result) {
-    const kernel::Trace exact = trace(Type::f64, kernel::Target::gpu);
-    const kernel::Trace fast = trace(Type::f32, kernel::Target::gpu);
-    const kernel::Trace for_cpu = trace(Type::f64, kernel::Target::cpu);
-    for (const kernel::Trace* each : {&exact, &fast, &for_cpu}) {
+    const compiler::SpecialisedFunction exact = specialised(Type::f64, compiler::Target::gpu);
+    const compiler::SpecialisedFunction fast = specialised(Type::f32, compiler::Target::gpu);
+    const compiler::SpecialisedFunction for_cpu = specialised(Type::f64, compiler::Target::cpu);
+    for (const compiler::SpecialisedFunction* each : {&exact, &fast, &for_cpu}) {
       if (each->refusal) result.refusal = fmt::format("line {}: {}", each->refusal->where.line, each->refusal->why);
     }
     if (!result.refusal.empty()) return;
@@ -325,19 +327,20 @@ class GpuComparison {
   }
 
  private:
-  kernel::Trace trace(Type real, kernel::Target target) {
+  compiler::SpecialisedFunction specialised(Type real, compiler::Target target) {
     static const std::vector<Intrinsic> intrinsics = silent_intrinsics();
-    return kernel::trace(
+    return compiler::specialise(
         {.environment = script_.environment(), .intrinsics = intrinsics, .real = real, .target = target},
         *script_.compile_extension(), graphs_, {});
   }
 
-  KernelRun on_vector(const kernel::Trace& trace, const kernel::Program& program) {
-    return run_kernels(program, uniforms_for(script_, trace, program), inputs_, test_.rows).front();
+  KernelRun on_vector(const compiler::SpecialisedFunction& specialised, const compiler::Program& program) {
+    return run_kernels(program, uniforms_for(script_, specialised, program), inputs_, test_.rows).front();
   }
 
   // A row that the CPU would hand back may have an IEEE result in place of the language's own.
-  std::string against_interpreter(const kernel::Trace& for_gpu, const kernel::Trace& for_cpu) {
+  std::string against_interpreter(const compiler::SpecialisedFunction& for_gpu,
+                                  const compiler::SpecialisedFunction& for_cpu) {
     const KernelRun run = on_vector(for_gpu, program_for(for_gpu));
     const KernelRun usual = on_vector(for_cpu, program_for(for_cpu));
     Table expected = inputs_;
@@ -353,14 +356,14 @@ class GpuComparison {
     return {};
   }
 
-  void against_vector(const kernel::Trace& trace, DifferentialResult& result) {
-    kernel::Program program = program_for(trace);
+  void against_vector(const compiler::SpecialisedFunction& specialised, DifferentialResult& result) {
+    compiler::Program program = program_for(specialised);
     replace_maths(program.kernel);
-    const KernelRun expected = on_vector(trace, program);
+    const KernelRun expected = on_vector(specialised, program);
     if (test_.tamper) test_.tamper(program.kernel);
     Table table = inputs_;
     const std::vector<uint8_t> bailed = test_.run_shader(program.kernel, std::span(table).first(id_column + 1),
-                                                         uniforms_for(script_, trace, program), test_.rows);
+                                                         uniforms_for(script_, specialised, program), test_.rows);
     for (size_t row = 0; row < test_.rows && result.difference.empty(); ++row) {
       // On `vector`, a row's count of rounds includes those that it takes for the sake of others.
       if (expected.bailed[row] != 0 && bailed[row] == 0 && loops(program.kernel)) continue;
@@ -371,22 +374,22 @@ class GpuComparison {
     }
   }
 
-  static bool loops(const kernel::Kernel& kernel) {
-    return std::ranges::count(kernel.code, Op::loop, &kernel::Instruction::op) > 0;
+  static bool loops(const compiler::Kernel& kernel) {
+    return std::ranges::count(kernel.code, Op::loop, &compiler::Instruction::op) > 0;
   }
 
   Script& script_;
   const Differential& test_;
   const Table inputs_ = make_inputs(test_);
-  kernel::Graphs graphs_;
+  compiler::Graphs graphs_;
 };
 
 }  // namespace
 
-void replace_maths(kernel::Kernel& kernel) {
-  for (kernel::Instruction& instruction : kernel.code) {
+void replace_maths(compiler::Kernel& kernel) {
+  for (compiler::Instruction& instruction : kernel.code) {
     if (instruction.op != Op::maths && (instruction.op != Op::rem || !is_float(instruction.type))) continue;
-    instruction = {instruction.in[1] == kernel::no_id ? Op::neg : Op::sub, instruction.type, instruction.in};
+    instruction = {instruction.in[1] == compiler::no_id ? Op::neg : Op::sub, instruction.type, instruction.in};
   }
 }
 
@@ -401,20 +404,20 @@ DifferentialResult run_differential(const Differential& test) {
   try {
     Plugin* const plugin = runtime.plugins.for_script(file);
     if (plugin == nullptr) throw Error({}, "no plugin runs " + test.file_name);
-    Script script(*plugin, file, environment.table(), runtime, key);
+    Script script(*plugin, file, environment.table(), runtime, runtime.open_files(), key);
     if (script.compile_extension() == nullptr) throw Error({}, "the plugin has no compiler");
     if (test.run_shader) {
       GpuComparison(script, test).run(result);
       return result;
     }
-    kernel::Graphs graphs;
-    const kernel::Trace trace =
-        kernel::trace({environment.table(), host_intrinsics()}, *script.compile_extension(), graphs, {});
-    if (trace.refusal) {
-      result.refusal = fmt::format("line {}: {}", trace.refusal->where.line, trace.refusal->why);
+    compiler::Graphs graphs;
+    const compiler::SpecialisedFunction specialised =
+        compiler::specialise({environment.table(), host_intrinsics()}, *script.compile_extension(), graphs, {});
+    if (specialised.refusal) {
+      result.refusal = fmt::format("line {}: {}", specialised.refusal->where.line, specialised.refusal->why);
     } else {
-      result.ordered = trace.ordered;
-      compare(script, trace, test, result);
+      result.ordered = specialised.ordered;
+      compare(script, specialised, test, result);
     }
   } catch (const Error& error) {
     result.load_error = to_string(error.diagnostic());

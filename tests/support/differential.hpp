@@ -8,17 +8,17 @@
 #include <string>
 #include <vector>
 
-#include "kernel/ir.hpp"
+#include "runtime/compiler/ir/ir.hpp"
 
 namespace polymote::test {
 
 /// Runs the kernel on the first rows of the columns, and gives each row's flags.
 using ShaderRunner =
-    std::function<std::vector<uint8_t>(const kernel::Kernel&, std::span<std::vector<kernel::Bits>> columns,
-                                       std::span<const kernel::Bits> uniforms, size_t rows)>;
+    std::function<std::vector<uint8_t>(const compiler::Kernel&, std::span<std::vector<compiler::Bits>> columns,
+                                       std::span<const compiler::Bits> uniforms, size_t rows)>;
 
 /// GLSL's maths is approximate, and a test of one wrong bit can go any way. So this puts exact operations in its place.
-void replace_maths(kernel::Kernel& kernel);
+void replace_maths(compiler::Kernel& kernel);
 
 /// The script defines `update(p, dt)`, where `p` is a `Sample`, with
 ///   a, b, c, d   read-only float64 inputs: ordinary numbers, zeros of both signs, NaN, infinities, huge and tiny ones
@@ -32,7 +32,7 @@ struct Differential {
   uint64_t seed = 0;  // of the inputs
   size_t rows = 48;
   /// Changes the kernel before the back ends see it, to prove that a miscompile would be caught.
-  std::function<void(kernel::Kernel&)> tamper = {};
+  std::function<void(compiler::Kernel&)> tamper = {};
   /// Tests the gpu tier instead, with this to run its shaders. The script is traced for the GPU, with calls that send
   /// nothing. In float64, that trace must match the interpreter; and in float32, its shader must match `vector`.
   ShaderRunner run_shader = {};
@@ -47,7 +47,7 @@ struct DifferentialResult {
   size_t compared = 0;   // rows that the kernel committed
   size_t bailed = 0;     // rows that it handed back
   size_t sent = 0;       // calls of `fx.emit` and `fx.event` in the rows that it committed
-  bool ordered = false;  // as Trace::ordered
+  bool ordered = false;  // as SpecialisedFunction::ordered
 };
 
 DifferentialResult run_differential(const Differential& test);

@@ -43,11 +43,11 @@ inline void expect_kernels_to_match(const std::string& file_name, Generator gene
 }
 
 /// How many of 40 programs show a difference when their kernels have `wrong` in place of `right`.
-inline size_t planted_miscompiles_caught(const std::string& file_name, Generator generate, kernel::Op right,
-                                         kernel::Op wrong) {
-  const auto tamper = [&](kernel::Kernel& kernel) {
-    for (kernel::Instruction& instruction : kernel.code) {
-      if (instruction.op == right && instruction.type != kernel::Type::i64) instruction.op = wrong;
+inline size_t planted_miscompiles_caught(const std::string& file_name, Generator generate, compiler::Op right,
+                                         compiler::Op wrong) {
+  const auto tamper = [&](compiler::Kernel& kernel) {
+    for (compiler::Instruction& instruction : kernel.code) {
+      if (instruction.op == right && instruction.type != compiler::Type::i64) instruction.op = wrong;
     }
   };
   size_t caught = 0;
@@ -59,8 +59,8 @@ inline size_t planted_miscompiles_caught(const std::string& file_name, Generator
 
 /// A gross fault must show in most programs, and one that needs two equal numbers in some.
 inline void expect_miscompiles_to_be_caught(const std::string& file_name, Generator generate) {
-  EXPECT_GT(planted_miscompiles_caught(file_name, generate, kernel::Op::add, kernel::Op::sub), 20U);
-  EXPECT_GT(planted_miscompiles_caught(file_name, generate, kernel::Op::less, kernel::Op::less_equal), 0U);
+  EXPECT_GT(planted_miscompiles_caught(file_name, generate, compiler::Op::add, compiler::Op::sub), 20U);
+  EXPECT_GT(planted_miscompiles_caught(file_name, generate, compiler::Op::less, compiler::Op::less_equal), 0U);
 }
 
 }  // namespace polymote::test

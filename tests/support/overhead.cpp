@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <ctime>
 
-#include "base/files.hpp"
+#include "common/files/files.hpp"
 #include "support/playground.hpp"
 
 namespace polymote::test {

@@ -7,8 +7,8 @@
 #include <cmath>
 #include <cstdlib>
 
-#include "base/files.hpp"
-#include "effect/read_effect.hpp"
+#include "runtime/asset/read_effect.hpp"
+#include "tools/platform/write_file.hpp"
 
 namespace polymote::test {
 namespace {
@@ -20,7 +20,7 @@ std::vector<std::string> field_names(const EmitterDescription& emitter) {
 }
 
 template <class T>
-std::vector<T> by_id(const Columns& particles, std::span<const T> column) {
+std::vector<T> by_id(const ParticleBuffer& particles, std::span<const T> column) {
   std::vector<T> values;
   for (const uint32_t row : particles.rows_by_id()) values.push_back(column[row]);
   return values;
@@ -51,7 +51,7 @@ std::filesystem::path Folder::write(const std::string& name, std::string_view by
 }
 
 std::vector<Tier> compiled_tiers() {
-  if (backends::jit_available()) return {Tier::vector, Tier::jit};
+  if (codegen::jit_available()) return {Tier::vector, Tier::jit};
   return {Tier::vector};
 }
 
@@ -111,7 +111,7 @@ std::vector<float> Playground::values(std::string_view field, size_t emitter) co
 }
 
 std::vector<int64_t> Playground::ids(size_t emitter) const {
-  const Columns& particles = instance().emitter(emitter).particles;
+  const ParticleBuffer& particles = instance().emitter(emitter).particles;
   return by_id(particles, particles.ids());
 }
 

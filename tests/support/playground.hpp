@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "particles/effect.hpp"
+#include "runtime/sim/effect.hpp"
 
 namespace polymote::test {
 

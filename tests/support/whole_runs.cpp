@@ -7,7 +7,7 @@
 #include <cmath>
 #include <fstream>
 
-#include "effect/read_effect.hpp"
+#include "runtime/asset/read_effect.hpp"
 
 namespace polymote::test {
 namespace {
@@ -35,7 +35,7 @@ struct Snapshot {
   std::vector<uint32_t> fields = {};  // column by column
 };
 
-void take_particles(const Columns& particles, Snapshot& snapshot) {
+void take_particles(const ParticleBuffer& particles, Snapshot& snapshot) {
   snapshot.ids.assign(particles.ids().begin(), particles.ids().end());
   for (size_t field = 0; field < particles.float_count(); ++field) {
     std::ranges::transform(particles.floats(field), std::back_inserter(snapshot.fields), bits_of);

@@ -3,7 +3,7 @@
 #include <imgui_internal.h>
 #include <stb_image.h>
 
-#include "scene/read_scene.hpp"
+#include "tools/scene/read_scene.hpp"
 
 // Last, since Xlib's macros would break the other headers.
 #include <GLFW/glfw3.h>
@@ -219,7 +219,7 @@ const viewer::Reading& Author::reading() {
 }
 
 std::vector<float> Author::values(std::string_view field) {
-  const Columns& particles = scene().effects().front().instance.emitter(0).particles;
+  const ParticleBuffer& particles = scene().effects().front().instance.emitter(0).particles;
   const auto column =
       static_cast<size_t>(std::find(stored_fields.begin(), stored_fields.end(), field) - stored_fields.begin());
   return {particles.floats(column).begin(), particles.floats(column).end()};

@@ -9,7 +9,7 @@
 #include <variant>
 
 #include "support/playground.hpp"
-#include "viewer/viewer.hpp"
+#include "tools/viewer/viewer.hpp"
 
 namespace polymote::test {
 

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 #include <imgui_internal.h>
 
-#include "base/files.hpp"
+#include "common/files/files.hpp"
 #include "viewer/author.hpp"
 
 namespace polymote::test {

@@ -1,8 +1,8 @@
 #include <GLFW/glfw3.h>
 #include <gmock/gmock.h>
 
-#include "viewer/key_codes.hpp"
-#include "viewer/pacer.hpp"
+#include "tools/viewer/key_codes.hpp"
+#include "tools/viewer/pacer.hpp"
 
 namespace polymote::test {
 namespace {

@@ -1,5 +1,5 @@
-#include "base/files.hpp"
 #include "cli/support/program.hpp"
+#include "common/files/files.hpp"
 #include "viewer/author.hpp"
 
 namespace polymote::test {

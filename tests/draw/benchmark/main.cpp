@@ -9,8 +9,8 @@
 #include <glm/gtc/matrix_transform.hpp>
 #include <glm/gtc/type_ptr.hpp>
 
-#include "render/gl.hpp"
-#include "render/headless.hpp"
+#include "gl/gl.hpp"
+#include "tools/preview/headless.hpp"
 
 namespace polymote {
 namespace {

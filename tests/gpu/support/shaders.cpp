@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "backends/glsl/translate.hpp"
-#include "render/gl.hpp"
-#include "render/headless.hpp"
+#include "gl/gl.hpp"
+#include "runtime/codegen/glsl/translate.hpp"
+#include "tools/preview/headless.hpp"
 
 namespace polymote::test {
 namespace {
@@ -23,14 +23,14 @@ uvec2 slot(uint index) { return uvec2(cells[2u * (first_slot + index)], cells[2u
 
 }  // namespace
 
-std::vector<uint8_t> run_shader(const kernel::Kernel& kernel, std::span<std::vector<kernel::Bits>> columns,
-                                std::span<const kernel::Bits> uniforms, size_t rows) {
+std::vector<uint8_t> run_shader(const compiler::Kernel& kernel, std::span<std::vector<compiler::Bits>> columns,
+                                std::span<const compiler::Bits> uniforms, size_t rows) {
   setenv("LIBGL_ALWAYS_SOFTWARE", "1", 1);
   static const render::HeadlessContext context;
 
-  std::vector<backends::glsl::Column> places;
-  std::vector<kernel::Bits> cells;
-  for (const std::vector<kernel::Bits>& column : columns) {
+  std::vector<codegen::glsl::Column> places;
+  std::vector<compiler::Bits> cells;
+  for (const std::vector<compiler::Bits>& column : columns) {
     places.push_back({"", fmt::format("CELL({}u, 0u)", places.size()), fmt::format("CELL({}u, 1u)", places.size())});
     cells.insert(cells.end(), column.data(), column.data() + rows);
   }
@@ -40,7 +40,7 @@ std::vector<uint8_t> run_shader(const kernel::Kernel& kernel, std::span<std::vec
 
   const render::gl::Program program(
       fmt::format("{}{}void main() {{ if (gl_GlobalInvocationID.x < rows) CELL({}u, 0u) = kernel(); }}\n",
-                  before_kernel, backends::glsl::translate(kernel, places), places.size()));
+                  before_kernel, codegen::glsl::translate(kernel, places), places.size()));
   const render::gl::Object buffer(render::gl::Kind::buffer);
   const GLsizeiptr bytes = std::ssize(std::as_bytes(std::span(cells)));
   glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, buffer.name());

@@ -6,7 +6,7 @@
 namespace polymote::test {
 
 /// A ShaderRunner. It makes a context of its own, which stays current.
-std::vector<uint8_t> run_shader(const kernel::Kernel& kernel, std::span<std::vector<kernel::Bits>> columns,
-                                std::span<const kernel::Bits> uniforms, size_t rows);
+std::vector<uint8_t> run_shader(const compiler::Kernel& kernel, std::span<std::vector<compiler::Bits>> columns,
+                                std::span<const compiler::Bits> uniforms, size_t rows);
 
 }  // namespace polymote::test

@@ -7,10 +7,10 @@
 #include <ctime>
 #include <new>
 
-#include "render/glow.hpp"
-#include "render/headless.hpp"
-#include "render/sprites.hpp"
+#include "gl/sprites.hpp"
 #include "support/playground.hpp"
+#include "tools/preview/glow.hpp"
+#include "tools/preview/headless.hpp"
 
 namespace {
 
@@ -62,7 +62,7 @@ test::Playground::Files cloud(const Case& each) {
 void measure(const Case& each) {
   test::Playground playground(cloud(each));
   if (const auto error = playground.error()) throw Error(*error);
-  Instance instance(playground.effect(), 0, {.keep_history = true});
+  Instance instance(playground.effect(), 0, {.interpolate = true});
   const View& view = instance.description().view;
   Textures textures;
   Programs programs;

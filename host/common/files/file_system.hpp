@@ -1,0 +1,78 @@
+// The files of one effect or script, as they were when first read: from the disk, or from a game's own reader.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <set>
+#include <string>
+
+#include "common/files/files.hpp"
+#include "common/files/links.hpp"
+
+namespace polymote {
+
+/// Absolute and lexically normal.
+using FileSet = std::set<std::filesystem::path>;
+
+inline std::filesystem::path normal_path(const std::filesystem::path& file) {
+  return absolute(file).lexically_normal();
+}
+
+/// It remembers failures too, so asking for a file again never touches the disk. Its members throw Error.
+class FileSystem {
+ public:
+  /// Gives nothing for a file that does not exist.
+  using Reader = std::function<std::optional<std::string>(const std::string& path)>;
+
+  /// Without a reader, it reads the disk. A reader's files have no links.
+  explicit FileSystem(Reader reader = {}, Links links = Links::anywhere) : reader_(std::move(reader)), links_(links) {}
+
+  bool has_reader() const { return reader_ != nullptr; }
+
+  /// These four do what the functions of files.hpp do on the disk.
+  const std::string& bytes(const std::filesystem::path& path, uintmax_t max_mib = max_text_mib);
+  const std::string& text(const std::filesystem::path& path);
+  std::filesystem::path resolve(const std::filesystem::path& path);
+  void require(const std::filesystem::path& path, std::string_view role, const Location& named_at);
+
+  /// A shared library's bytes, of any size. They come from the disk even if there is a reader.
+  std::shared_ptr<const std::string> library(const std::filesystem::path& path);
+  /// Whether `bytes` would succeed.
+  bool holds(const std::filesystem::path& path) { return entry(path, max_text_mib).bytes != nullptr; }
+  /// As in links.hpp.
+  void check_links(const std::filesystem::path& file, const Location& named_at);
+  /// The script of the same name in the language that has this extension. It need not exist.
+  std::filesystem::path twin_of(const std::filesystem::path& script, std::string_view extension);
+
+  /// Sets the diagnostic's source line from these files, unless it has one.
+  Diagnostic quoted(Diagnostic diagnostic) noexcept;
+
+  /// Those that have been read, by the names that they were asked for.
+  std::vector<std::filesystem::path> names() const;
+  /// A copy that will look again for the files that this could not read.
+  FileSystem without_failures() const;
+  /// The files that this has read and that are no longer the same in `later`.
+  FileSet changes_in(FileSystem& later) const;
+
+ private:
+  struct Entry {
+    uintmax_t max_mib = 0;
+    std::shared_ptr<const std::string> bytes;  // null if it could not be read
+    std::string failure;
+    std::optional<std::string> text;
+  };
+
+  Entry& entry(const std::filesystem::path& path, uintmax_t max_mib);
+  std::string fetch(const std::filesystem::path& path, uintmax_t max_mib) const;
+
+  Reader reader_;
+  Links links_;
+  std::map<std::string, Entry> entries_;
+  std::map<std::string, std::filesystem::path> resolved_;
+  std::set<std::pair<std::string, std::string>> sound_links_;  // a file, and the one that names it
+};
+
+}  // namespace polymote

@@ -1,1 +1,0 @@
-polymote_add_layer(conformance PUBLIC polymote_loader PRIVATE polymote_particles ${CMAKE_DL_LIBS})

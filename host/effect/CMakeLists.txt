@@ -1,2 +1,0 @@
-find_package(tomlplusplus REQUIRED)
-polymote_add_layer(effect PUBLIC polymote_base PRIVATE tomlplusplus::tomlplusplus)

@@ -1,0 +1,43 @@
+// An emitter's `shader` file, made ready to compile.
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "common/files/file_system.hpp"
+#include "runtime/asset/description.hpp"
+
+namespace polymote::render {
+
+/// Each `params.name` becomes an element of the uniform array pm_params, so a param may have any name, even one that
+/// GLSL reserves. Lines keep their numbers.
+class UserShader {
+ public:
+  /// Throws Error if the file cannot be read, or names a param that is not among these.
+  UserShader(FileSystem& files, std::filesystem::path file, std::span<const Param> params);
+
+  /// What follows particle.glsl.
+  const std::string& source() const { return source_; }
+
+  /// For each element of pm_params, its index among the effect's params.
+  std::span<const size_t> params_used() const { return used_; }
+
+  /// False if it cannot read `p.time`.
+  bool uses_time() const { return uses_time_; }
+
+  /// The first error in a driver's log, at the user's line.
+  Error error_from(std::string_view log) const;
+
+ private:
+  size_t element_for(std::string_view name, std::span<const Param> params, std::string_view before);
+
+  std::filesystem::path file_;
+  std::string source_;
+  std::vector<size_t> used_;
+  bool uses_time_ = false;
+};
+
+}  // namespace polymote::render

@@ -1,2 +1,0 @@
-find_package(tomlplusplus REQUIRED)
-polymote_add_layer(live PUBLIC polymote_scene PRIVATE tomlplusplus::tomlplusplus)

@@ -1,1 +1,0 @@
-polymote_add_layer(loader PUBLIC polymote_base polymote_sdk PRIVATE ${CMAKE_DL_LIBS})

@@ -1,1 +1,0 @@
-polymote_add_layer(particles PUBLIC polymote_backends polymote_effect polymote_kernel polymote_loader)

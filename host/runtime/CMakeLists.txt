@@ -1,0 +1,22 @@
+find_package(TBB REQUIRED)
+find_package(Threads REQUIRED)
+pkg_check_modules(HIGHWAY REQUIRED IMPORTED_TARGET GLOBAL libhwy)
+set(libraries TBB::tbb Threads::Threads PkgConfig::HIGHWAY PkgConfig::SLEEF ${CMAKE_DL_LIBS})
+
+# The objects are compiled once. Games and the tools get them as libpolymote, and tests of the insides as an archive.
+polymote_add_layer(runtime PUBLIC polymote_common PRIVATE ${libraries})
+add_library(polymote_library SHARED $<TARGET_OBJECTS:polymote_runtime>)
+target_link_libraries(polymote_library PUBLIC polymote_sdk PRIVATE polymote_common ${libraries})
+
+polymote_embed_glsl(polymote_runtime codegen codegen/glsl/library)
+
+# Highway includes this file again for each instruction set.
+set_source_files_properties(codegen/vector/simd_steps.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  pkg_check_modules(XBYAK REQUIRED IMPORTED_TARGET xbyak)
+  target_link_libraries(polymote_runtime PRIVATE PkgConfig::XBYAK)
+else()
+  file(GLOB_RECURSE jit_sources codegen/jit/*.cpp)
+  set_source_files_properties(${jit_sources} PROPERTIES HEADER_FILE_ONLY ON)
+endif()

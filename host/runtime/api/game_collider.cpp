@@ -1,0 +1,83 @@
+#include "runtime/api/game_collider.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "common/maths/vector.hpp"
+#include "runtime/api/convert.hpp"
+
+namespace polymote::api {
+namespace {
+
+/// Normals whose dot product is below this face each other. Such a hit is on the back of the move's own support.
+constexpr double opposite = -0.999;
+
+double length_of(const Vector& vector) { return std::sqrt(dot(vector, vector)); }
+
+bool is_fraction(double value) { return value >= 0 && value <= 1; }
+
+/// A ray that starts a rounding error inside a surface misses it. So a hit leaves a particle this far outside.
+double skin_at(const Vector& point) {
+  return 2 * contact_tolerance(std::max({std::abs(point[0]), std::abs(point[1]), std::abs(point[2])}));
+}
+
+/// A little back along the move, for a particle that was born on a surface or rounded into one.
+Vector start_of(const Move& move) {
+  const Vector path = move.to - move.from;
+  const double length = length_of(path);
+  return length > 0 ? move.from - path * (skin_at(move.from) / 2 / length) : move.from;
+}
+
+/// In a short step, a particle that rests falls less far than its skin. So the ray goes a little further that way.
+Vector end_of(const Move& move) {
+  const double fall = length_of(move.fall);
+  const double wanted = 2 * skin_at(move.from);
+  return fall > 0 && fall < wanted ? move.to + move.fall * (wanted / fall - 1) : move.to;
+}
+
+Contact contact_of(const Move& move, const Sweep& sweep, const Hit& hit) {
+  const double normal_length = length_of(to_vector(hit.normal));
+  if (!is_fraction(hit.fraction) || !is_fraction(hit.bounce) || !is_fraction(hit.friction) ||
+      !std::isnormal(normal_length)) {
+    throw Error({},
+                "the program's collider gave a bad hit; it needs a normal, and a fraction, a bounce and a friction "
+                "from 0 to 1");
+  }
+  const Vector normal = to_vector(hit.normal) * (1 / normal_length);
+  const Vector path = move.to - move.from;
+  const double closing = -dot(path, normal);
+  const Vector start = to_vector(sweep.from);
+  const Vector ray = to_vector(sweep.to) - start;
+  if (-dot(ray, normal) <= least_slope * length_of(ray) || dot(normal, move.support) < opposite) return {};
+
+  const double gap = dot(move.from - (start + ray * hit.fraction), normal) - skin_at(move.from);
+  const double fraction = closing > 0 ? std::clamp(gap / closing, 0.0, hit.fraction) : hit.fraction;
+  return {fraction, normal, hit.bounce, hit.friction, std::max(closing * fraction - gap, 0.0)};
+}
+
+}  // namespace
+
+void GameCollider::sweep(std::span<const Move> moves, std::span<Contact> contacts) const {
+  if (moves.empty()) return;
+  sweeps_.clear();
+  for (const Move& move : moves) sweeps_.push_back({to_public(start_of(move)), to_public(end_of(move))});
+  hits_.assign(moves.size(), {});
+  cast();
+  for (size_t i = 0; i < moves.size(); ++i) {
+    if (hits_[i].found) contacts[i] = contact_of(moves[i], sweeps_[i], hits_[i]);
+  }
+}
+
+void GameCollider::cast() const {
+  try {
+    collide_(sweeps_, hits_);
+  } catch (const std::exception& fault) {
+    throw Error({}, fmt::format("the program's collider failed: {}", fault.what()));
+  } catch (...) {
+    throw Error({}, "the program's collider threw an exception");
+  }
+}
+
+}  // namespace polymote::api

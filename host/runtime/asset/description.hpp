@@ -1,0 +1,144 @@
+// An effect as its file describes it, already checked.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "common/diagnostic.hpp"
+#include "common/maths/vector.hpp"
+#include "common/toml/range.hpp"
+#include "runtime/asset/look.hpp"
+#include "runtime/asset/tier.hpp"
+
+namespace polymote {
+
+inline constexpr size_t max_capacity = 100'000'000;
+inline constexpr size_t max_attributes = 64;
+inline constexpr double max_rate = 1e9;
+
+/// The fields that every particle stores as float32, in the order of their columns.
+inline constexpr std::array<std::string_view, 16> stored_fields{
+    "x", "y", "z", "vx", "vy", "vz", "r", "g", "b", "a", "size", "aspect", "angle", "spin", "frame", "lifetime"};
+
+/// The other fields that a script sees.
+inline constexpr std::array<std::string_view, 4> derived_fields{"alive", "age", "progress", "id"};
+
+struct Burst {
+  double at = 0;
+  uint64_t count = 0;
+  double every = endless;
+};
+
+struct Attribute {
+  std::string name;
+  double value = 0;
+};
+
+struct Param {
+  std::string name;
+  double value = 0;
+  double min = -endless;
+  double max = endless;
+};
+
+enum class Space : uint8_t { world, local };
+
+/// Where in the emitter's frame particles start. Discs and rings lie level.
+struct Shape {
+  enum class Type : uint8_t { point, sphere, box, disc, ring, line };
+
+  Type type = Type::point;
+  double radius = 1;
+  bool surface = false;  // of a sphere
+  double width = 0;      // of a ring, half on each side of its radius
+  Vector size{1, 1, 1};
+  Vector from{-0.5, 0, 0};
+  Vector to{0.5, 0, 0};
+};
+
+struct Attractor {
+  enum class Type : uint8_t { point, vortex, turbulence };
+
+  Type type = Type::point;
+  double strength = 1;  // metres a second, each second
+  Vector position{};
+  Vector axis{0, 1, 0};  // of a vortex; of length 1
+  double radius = 1;     // beyond it, the strength falls off
+  double falloff = 0;    // as this power of the distance: 0, 1 or 2
+  double scale = 1;      // of turbulence: the width of an eddy
+  Vector scroll{};       // and the velocity at which the eddies drift
+};
+
+struct Collider {
+  enum class Type : uint8_t { plane, sphere, box };
+
+  Type type = Type::plane;
+  Vector position{};       // a point of the plane, or the centre
+  Vector normal{0, 1, 0};  // of length 1
+  double radius = 1;
+  Vector size{1, 1, 1};
+  double bounce = 0.5;
+  double friction = 0;
+};
+
+struct EmitterDescription {
+  std::string name;
+  Location where;
+  std::filesystem::path script;  // empty for an emitter that is pure data
+  Location script_where;
+  Tier tier = Tier::automatic;
+
+  size_t capacity = 10'000;
+  double rate = 0;
+  double per_metre = 0;
+  std::vector<Burst> bursts;
+  double duration = endless;
+
+  Vector position{};
+  Space space = Space::world;
+  Shape shape;
+  Vector velocity{};
+  Vector velocity_spread{};
+  Range speed;
+  double cone = 0;
+  Range lifetime{2, 2};
+  Range size{0.1, 0.1};
+  Range angle;
+  Range spin;
+  std::array<double, 4> color{1, 1, 1, 1};  // linear, with straight alpha
+  std::vector<Attribute> attributes;
+  std::vector<std::string> inherit;  // stored fields and attributes
+  double inherit_velocity = 0;
+
+  bool integrate = true;
+  Vector gravity{};
+  Vector wind{};
+  double drag = 0;
+  std::vector<Attractor> attractors;
+  std::vector<Collider> colliders;
+
+  Look look;
+};
+
+/// A tier that is asked for by name, for a whole effect, wins over an emitter's own.
+inline Tier tier_for(const EmitterDescription& emitter, Tier asked) {
+  return asked == Tier::automatic ? emitter.tier : asked;
+}
+
+enum class Precision : uint8_t { exact, fast };
+
+struct EffectDescription {
+  std::filesystem::path file;
+  double steps_per_second = 60;
+  Precision precision = Precision::exact;
+  double prewarm = 0;
+  std::vector<Param> params;
+  std::vector<EmitterDescription> emitters;
+  View view;
+};
+
+}  // namespace polymote

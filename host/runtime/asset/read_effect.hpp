@@ -1,0 +1,19 @@
+// Effect files and bare scripts to checked descriptions.
+#pragma once
+
+#include <filesystem>
+
+#include "common/files/file_system.hpp"
+#include "runtime/asset/description.hpp"
+
+namespace polymote {
+
+/// Reads a `.toml` effect file from the disk. Any other file is a bare script: one emitter, named after it, with a rate
+/// of 100. Throws Error.
+EffectDescription read_effect(const std::filesystem::path& file);
+
+/// The two halves of `read_effect`, for a caller that changes scripts in between.
+EffectDescription read_description(FileSystem& files, const std::filesystem::path& file);
+void require_scripts(FileSystem& files, const EffectDescription& effect);
+
+}  // namespace polymote

@@ -1,0 +1,113 @@
+#include "runtime/asset/read_physics.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "common/text/text.hpp"
+
+namespace polymote {
+namespace {
+
+// Each one is code in the emitter's kernel.
+constexpr size_t max_attractors = 16;
+constexpr size_t max_colliders = 32;
+
+constexpr Limits place{-1e9, 1e9};
+constexpr Limits extent{0, 1e9};
+constexpr Limits length{1e-6, 1e9};
+
+template <class Type>
+Type read_type(TableReader& table, std::initializer_list<std::string_view> words) {
+  const Setting* type = table.find("type");
+  if (type == nullptr) throw Error(table.where(), fmt::format("'type' is missing; it is {}", list_of(words, "or")));
+  return static_cast<Type>(type->word(words));
+}
+
+Vector read_direction(TableReader& table, std::string_view key, const Vector& fallback) {
+  const Setting* setting = table.find(key);
+  if (setting == nullptr) return fallback;
+  const auto [x, y, z] = setting->vector();
+  const double size = std::sqrt(x * x + y * y + z * z);
+  if (size < 1e-100) throw Error(setting->where, fmt::format("'{}' is a direction, so it cannot be all zeros", key));
+  return {x / size, y / size, z / size};
+}
+
+Attractor read_attractor(const Setting& setting) {
+  if (setting.kind != Setting::Kind::table) setting.refuse(R"(a list of tables, [{ type = "point", strength = 5 }])");
+  TableReader table(setting);
+  Attractor attractor;
+  attractor.type = read_type<Attractor::Type>(table, {"point", "vortex", "turbulence"});
+  attractor.strength = table.number("strength", attractor.strength);
+  attractor.position = table.vector("position", attractor.position, place);
+  if (attractor.type == Attractor::Type::turbulence) {
+    attractor.scale = table.number("scale", attractor.scale, length);
+    attractor.scroll = table.vector("scroll", attractor.scroll, place);
+  } else {
+    attractor.radius = table.number("radius", attractor.radius, length);
+    attractor.falloff = static_cast<double>(table.count("falloff", 0, {0, 2}));
+  }
+  if (attractor.type == Attractor::Type::vortex) attractor.axis = read_direction(table, "axis", attractor.axis);
+  table.finish();
+  return attractor;
+}
+
+Collider read_collider(const Setting& setting) {
+  if (setting.kind != Setting::Kind::table) setting.refuse(R"(a list of tables, [{ type = "plane", bounce = 0.5 }])");
+  TableReader table(setting);
+  Collider collider;
+  collider.type = read_type<Collider::Type>(table, {"plane", "sphere", "box"});
+  collider.position = table.vector("position", collider.position, place);
+  switch (collider.type) {
+    case Collider::Type::plane: collider.normal = read_direction(table, "normal", collider.normal); break;
+    case Collider::Type::sphere: collider.radius = table.number("radius", collider.radius, length); break;
+    case Collider::Type::box: collider.size = table.vector("size", collider.size, length); break;
+  }
+  collider.bounce = table.number("bounce", collider.bounce, {0, 10});
+  collider.friction = table.number("friction", collider.friction, {0, 1});
+  table.finish();
+  return collider;
+}
+
+}  // namespace
+
+Shape read_shape(const Setting& setting) {
+  if (setting.kind != Setting::Kind::table) setting.refuse(R"(a table, { type = "sphere", radius = 1 })");
+  TableReader table(setting);
+  Shape shape;
+  shape.type = read_type<Shape::Type>(table, {"point", "sphere", "box", "disc", "ring", "line"});
+  switch (shape.type) {
+    case Shape::Type::point: break;
+    case Shape::Type::sphere:
+      shape.radius = table.number("radius", shape.radius, extent);
+      shape.surface = table.boolean("surface", shape.surface);
+      break;
+    case Shape::Type::box: shape.size = table.vector("size", shape.size, extent); break;
+    case Shape::Type::disc: shape.radius = table.number("radius", shape.radius, extent); break;
+    case Shape::Type::ring:
+      shape.radius = table.number("radius", shape.radius, extent);
+      shape.width = table.number("width", shape.width, {0, 2 * shape.radius});
+      break;
+    case Shape::Type::line:
+      shape.from = table.vector("from", shape.from, place);
+      shape.to = table.vector("to", shape.to, place);
+      break;
+  }
+  table.finish();
+  return shape;
+}
+
+void read_forces_and_colliders(TableReader& table, EmitterDescription& emitter) {
+  emitter.gravity = table.vector("gravity", emitter.gravity);
+  emitter.wind = table.vector("wind", emitter.wind);
+  emitter.drag = table.number("drag", emitter.drag, not_negative);
+  for (const Setting& attractor : table.list("attractors", max_attractors)) {
+    emitter.attractors.push_back(read_attractor(attractor));
+  }
+  for (const Setting& collider : table.list("colliders", max_colliders)) {
+    emitter.colliders.push_back(read_collider(collider));
+  }
+}
+
+}  // namespace polymote

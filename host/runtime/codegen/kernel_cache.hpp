@@ -1,0 +1,36 @@
+// Executables by the content of their kernels, so that equal kernels compile once.
+#pragma once
+
+#include <memory>
+#include <unordered_map>
+
+#include "runtime/codegen/executable.hpp"
+
+namespace polymote::codegen {
+
+enum class Backend : uint8_t { vector, jit };
+
+class KernelCache {
+ public:
+  /// Compiles the kernel, unless someone still holds an executable for an equal one.
+  std::shared_ptr<const Executable> get(const compiler::Kernel& kernel, Backend backend);
+
+  /// How many times a back end has run.
+  size_t compiles() const { return compiles_; }
+
+ private:
+  struct Key {
+    compiler::Kernel kernel;
+    Backend backend;
+
+    bool operator==(const Key&) const = default;
+  };
+  struct Hash {
+    size_t operator()(const Key& key) const;
+  };
+
+  std::unordered_map<Key, std::weak_ptr<const Executable>, Hash> executables_;
+  size_t compiles_ = 0;
+};
+
+}  // namespace polymote::codegen

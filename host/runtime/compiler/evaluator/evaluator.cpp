@@ -1,0 +1,130 @@
+// Evaluator: a whole trace, and its budget.
+#include "runtime/compiler/evaluator/evaluator.hpp"
+
+#include "runtime/compiler/ir/schedule.hpp"
+
+namespace polymote::compiler {
+namespace {
+
+// Counts, not a clock, so that a script compiles or not on every machine alike. Each stands for about 0.1 s.
+constexpr size_t most_steps = 600'000;
+constexpr size_t most_values = 1'500'000;
+constexpr size_t most_nodes = 80'000;
+constexpr size_t most_work = 1'500'000;
+
+constexpr size_t most_instructions = 20'000;
+
+constexpr std::string_view too_large =
+    "it is too large to compile; use fewer rounds, calls or table elements for each particle";
+
+}  // namespace
+
+Evaluator::Evaluator(const LiveState::Sources& sources, SpecialisedFunction& specialised)
+    : sources_(sources),
+      specialised_(specialised),
+      code_(specialised.code),
+      values_(code_, [this](Value fluid) { return live_.resolve_type(fluid); }),
+      heap_(values_),
+      path_(code_, values_, heap_, sources.request.target, sources.for_replays),
+      live_(sources, specialised.guards, code_, values_, heap_, path_),
+      numbers_(code_, values_, path_, sources.request.real),
+      objects_(sources.request, code_, values_, heap_, path_, live_, numbers_) {}
+
+void Evaluator::spend() {
+  if (++steps_ > most_steps || values_.size() > most_values || code_.size() > most_nodes || code_.work() > most_work) {
+    path_.refuse(too_large);
+  }
+}
+
+void Evaluator::run() {
+  try {
+    evaluate();
+  } catch (Refusal& refusal) {
+    specialised_.refusal = std::move(refusal.reason);
+  }
+  // It comes before any other reason, since mending those would not help.
+  if (auto carried = live_.carried_state()) specialised_.refusal = std::move(carried);
+}
+
+void Evaluator::evaluate() {
+  const SpecialisationRequest& request = sources_.request;
+  std::vector<Value> operands{live_.entry(), values_.keyed(Kind::record, LiveState::lane_record)};
+  for (size_t i = 1; i < request.environment.callbacks[request.callback].parameter_count; ++i) {
+    operands.push_back(values_.real(code_.leaf(Op::input, request.real, first_argument_input + i)));
+  }
+  apply(PM_OP_CALL, std::move(operands), nullptr);
+
+  specialised_.ordered = std::ranges::any_of(path_.sites(), &Path::Site::unknown);
+  if (path_.for_replays()) return;
+
+  // A script that is certain to raise an error still gets its kernel, so that the runtime itself reports the error.
+  const std::vector<Path::Site>& sites = path_.sites();
+  const auto last_end = std::find_if(sites.rbegin(), sites.rend(), std::mem_fn(&Path::Site::ends));
+  if (!path_.alive() && last_end != sites.rend() && last_end->unknown) throw Refusal{last_end->reason};
+
+  if (path_.for_gpu()) {
+    const auto foreign = std::ranges::find_if(sites, &Path::Site::foreign);
+    if (foreign != sites.end()) throw Refusal{foreign->reason};
+    live_.refuse_scratch();
+  }
+
+  specialised_.scratch = live_.scratch_masks();
+  specialised_.fields = objects_.written_fields();
+  specialised_.calls = std::move(path_.calls);
+  specialised_.bail = path_.bailed();
+  specialised_.cause = path_.cause();
+  for (const Path::Site& site : sites) specialised_.sites.push_back(site.reason);
+
+  std::vector<Id> results = specialised_.fields;
+  results.push_back(specialised_.bail);
+  for (const DeferredCall& call : specialised_.calls) {
+    results.push_back(call.lanes);
+    results.insert(results.end(), call.fields.begin(), call.fields.end());
+    for (const auto& argument : call.arguments) {
+      if (const Id* number = std::get_if<Id>(&argument)) results.push_back(*number);
+    }
+  }
+  if (schedule(code_, results).size() > most_instructions) path_.refuse(too_large);
+}
+
+// Finding the rows that bail before the others run would slow every kernel that makes an integer. So the callback is
+// evaluated once more, with nothing known of such integers. The rows keep their order only if that reaches unknown
+// code, or a variable that is both read and written. If not, the survey takes in the look-ups on which that finding
+// rests.
+void Evaluator::follow_replays() {
+  if (specialised_.refusal || specialised_.ordered || !path_.assumes_ranges || path_.for_gpu()) return;
+  LiveState::Sources sources = sources_;
+  sources.for_replays = true;
+  SpecialisedFunction replays;
+  replays.guards = specialised_.guards;
+  Evaluator(sources, replays).run();
+  specialised_.ordered = replays.refusal || replays.ordered;
+  if (specialised_.ordered) return;
+  specialised_.guards.look_ups = std::move(replays.guards.look_ups);
+  specialised_.guards.key_lists = std::move(replays.guards.key_lists);
+  specialised_.guards.needs_distinct = replays.guards.needs_distinct;
+}
+
+bool Evaluator::wants_integers_folded() const { return path_.wanted_constants > 0 && live_.left_integers_unfolded(); }
+
+SpecialisedFunction specialise(const SpecialisationRequest& request, const pm_compile& script, Graphs& graphs,
+                               const TypeFeedback& feedback) {
+  const Releasing releasing(script);
+  graphs.trim();
+  SpecialisedFunction general;
+  Evaluator first({request, script, graphs, feedback, false}, general);
+  first.run();
+  if (first.wants_integers_folded()) {
+    SpecialisedFunction folded;
+    Evaluator second({request, script, graphs, feedback, true}, folded);
+    second.run();
+    if (!folded.refusal && (general.refusal || second.wanted_constants() < first.wanted_constants())) {
+      second.follow_replays();
+      return folded;
+    }
+  }
+  first.follow_replays();
+  return general;
+}
+
+}  // namespace polymote::compiler

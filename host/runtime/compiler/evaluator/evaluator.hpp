@@ -1,0 +1,107 @@
+// The partial evaluator. It runs a plugin's graphs on symbolic values, taking both sides of each branch that differs
+// from particle to particle, and what is left over is the kernel.
+#pragma once
+
+#include <map>
+#include <unordered_set>
+
+#include "runtime/compiler/evaluator/objects.hpp"
+
+namespace polymote::compiler {
+
+class Evaluator {
+ public:
+  Evaluator(const LiveState::Sources& sources, SpecialisedFunction& specialised);
+
+  /// Fills the trace. Throws MalformedGraph.
+  void run();
+  /// After `run`: settles SpecialisedFunction::ordered for the paths that only a replay can take. Throws
+  /// MalformedGraph.
+  void follow_replays();
+
+  /// Whether the callback might compile, or compile better, with the script's integers as constants.
+  bool wants_integers_folded() const;
+  size_t wanted_constants() const { return path_.wanted_constants; }
+
+ private:
+  /// The lanes that reach a block, and their slots.
+  struct State {
+    Id mask;
+    std::vector<Value> slots;
+  };
+  /// By block. Paths wait here until all that lead to a block have been merged.
+  using Waiting = std::map<uint32_t, State>;
+
+  struct Frame {
+    const Graph& graph;
+    std::span<const Value> arguments;
+    Value captures;
+    Value named;
+    const Frame* caller;
+    Id entered;  // the lanes that made the call
+    Value result = nullptr;
+    Id returned = Builder::no_lanes;
+  };
+
+  /// One pass over a loop's body, or over a whole function.
+  struct Round {
+    uint32_t header;
+    Waiting waiting = {};  // afterwards: the header, if lanes go round again, and the loop's exits
+    bool counted = false;  // a test that could have left the loop was decided at compile time
+  };
+
+  class KeptLoop;
+
+  // In evaluator.cpp.
+  void evaluate();
+  void spend();
+
+  // In control.cpp.
+  Value call_graph(Value function, std::span<const Value> arguments, Value named);
+  bool recurses_too_deeply(const Graph& graph) const;
+  Round run_round(Frame& frame, uint32_t header, State state);
+  void run_block(Frame& frame, Round& round, uint32_t index, State state);
+  void execute(Frame& frame, const pm_instruction& instruction, std::vector<Value>& slots);
+  void branch(Frame& frame, Round& round, const Flow::Block& block, Value condition, std::vector<Value> slots);
+  void send(const Frame& frame, Waiting& waiting, uint32_t block, State state);
+  Value operand(const Frame& frame, const std::vector<Value>& slots, int32_t operand);
+
+  // In loops.cpp.
+  Waiting run_loop(Frame& frame, uint32_t header, const State& entry);
+  std::optional<Waiting> unroll(Frame& frame, uint32_t header, State state, bool insist);
+
+  // In operations.cpp.
+  Value apply(uint32_t op, std::vector<Value> operands, Value fallback);
+  Value apply_to_kinds(uint32_t op, const std::vector<Value>& operands, Value fallback);
+  Value fall_back(uint32_t op, const std::vector<Value>& operands, Value fallback);
+  Value call(Value function, std::vector<Value> arguments, Value named);
+  Value on_pack(uint32_t op, const std::vector<Value>& operands);
+  Value on_object(uint32_t op, const std::vector<Value>& operands, Value fallback);
+  Value test(uint32_t op, const std::vector<Value>& operands);
+  Value same(Value a, Value b);
+  Value first_of(Value value);
+
+  // In host_calls.cpp.
+  Value call_host(const char* name, std::vector<Value> arguments);
+  Value host_argument(const char* name, uint32_t type, Value argument);
+  Value defer(size_t function, std::vector<Value> arguments);
+
+  LiveState::Sources sources_;
+  SpecialisedFunction& specialised_;
+  Builder& code_;
+  Values values_;
+  Heap heap_;
+  Path path_;
+  LiveState live_;
+  Numbers numbers_;
+  Objects objects_;
+
+  const Frame* frame_ = nullptr;
+  size_t depth_ = 0;                         // of `apply`, through which all recursion passes
+  uint64_t call_site_ = 0;                   // a hash of the calls in progress
+  std::unordered_set<uint64_t> kept_loops_;  // by call site: those not worth trying to unroll again
+  size_t open_kept_loops_ = 0;
+  size_t steps_ = 0;
+};
+
+}  // namespace polymote::compiler

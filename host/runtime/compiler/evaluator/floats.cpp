@@ -1,0 +1,199 @@
+// Numbers: the choice between integers and floats, and the operations on floats.
+#include <limits>
+
+#include "common/maths/functions.hpp"
+#include "runtime/compiler/evaluator/numbers.hpp"
+
+namespace polymote::compiler {
+namespace {
+
+bool is_comparison(uint32_t op) { return op >= PM_OP_SAME && op <= PM_OP_LESS_EQUAL; }
+bool needs_integers(uint32_t op) { return op == PM_OP_DIV_TRUNC || (op >= PM_OP_BIT_AND && op <= PM_OP_WRAP_UNSIGNED); }
+bool is_remainder(uint32_t op) { return op >= PM_OP_MOD_FLOOR && op <= PM_OP_MOD_TRUNC; }
+bool is_conversion(uint32_t op) { return op >= PM_OP_TO_FLOAT && op != PM_OP_COPYSIGN; }
+
+bool always_in_floats(uint32_t op) {
+  return op == PM_OP_DIV_IEEE || op == PM_OP_POW || op == PM_OP_COPYSIGN || op == PM_OP_TO_FLOAT ||
+         op == PM_OP_TO_FLOAT32;
+}
+
+Expression apply_to(Op op, Expression a, Expression b = {}) { return a.with(a.code->apply(op, a.id, b.id)); }
+
+}  // namespace
+
+// In a replay, a result that the kernel would have got wrong may be anything. A float is left as it is, since no
+// branch is folded on its range, and so is a remainder, which is smaller than its divisor whatever was divided.
+Value Numbers::apply(uint32_t op, Value a, Value b) {
+  const size_t sites = path_.sites().size();
+  const Value result = compute(op, a, b);
+  if (!path_.for_replays() || result == nullptr || result->kind == Kind::real) return result;
+  const bool right = path_.sites().size() == sites || (is_remainder(op) && b->overflow == Builder::no_lanes);
+  return right && result->overflow == Builder::no_lanes ? result : path_.unknown(result->kind);
+}
+
+Value Numbers::compute(uint32_t op, Value a, Value b) {
+  if (is_comparison(op)) return comparison(op, a, b);
+  if (is_conversion(op)) return conversion(op, a);
+  const bool integers = a->kind == Kind::integer && (b == nullptr || b->kind == Kind::integer);
+  if (integers && op == PM_OP_DIV_CHECKED) {
+    for (const Value operand : {a, b}) {
+      bail_out_of_range(outside(whole(operand), exact_integers), "it divides integers too large for a float to hold");
+    }
+  } else if (integers && !always_in_floats(op)) {
+    return integer_operation(op, a, b);
+  }
+  if (needs_integers(op)) return nullptr;
+  const Expression left = wrap(to_real(a));
+  return float_operation(op, left, b == nullptr ? Expression{} : wrap(to_real(b)));
+}
+
+bool Numbers::works_in_floats(uint32_t op, std::span<const Value> operands) const {
+  if ((op < PM_OP_ADD_WRAP && !is_comparison(op)) || !std::all_of(operands.begin(), operands.end(), is_all_numbers)) {
+    return false;
+  }
+  if (always_in_floats(op)) return true;
+  const auto all = [&](auto test) { return std::all_of(operands.begin(), operands.end(), test); };
+  if (operands.size() < 2 || needs_integers(op) || all([](Value value) { return value->kind == Kind::integer; })) {
+    return false;
+  }
+  if (!is_comparison(op) && !all([](Value value) { return value->kind != Kind::real; })) return true;
+  if (!is_comparison(op) && op != PM_OP_DIV_CHECKED) return false;
+  return all([&](Value value) {
+    return !any_case(value, [&](Value item) {
+      return item->kind == Kind::integer &&
+             (item->overflow != Builder::no_lanes || !code_.interval(item->id).within(exact_integers));
+    });
+  });
+}
+
+Id Numbers::to_real(Value number) {
+  Id result = no_id;
+  for_each_case(number, [&](Id lanes, Value item) {
+    Id id = item->id;
+    if (item->kind == Kind::integer) {
+      bail_out_of_range(code_.both(lanes, item->overflow), outgrown);
+      id = code_.convert(code_.to_float(id), real_);
+    }
+    result = result == no_id ? id : code_.select(lanes, id, result);
+  });
+  return result;
+}
+
+void Numbers::bail_on_zero(Id divisor) {
+  path_.bail_if(equals(wrap(divisor), 0).id, "it divides by zero; test the divisor first");
+}
+
+Value Numbers::float_operation(uint32_t op, Expression a, Expression b) {
+  const bool checked = op == PM_OP_DIV_CHECKED || op == PM_OP_DIV_FLOOR_CHECKED || op == PM_OP_MOD_FLOOR_CHECKED;
+  if (checked && !path_.for_gpu()) bail_on_zero(b.id);
+  const auto result = [&]() -> Expression {
+    switch (op) {
+      case PM_OP_ADD_WRAP:
+      case PM_OP_ADD_EXACT: return a + b;
+      case PM_OP_SUB_WRAP:
+      case PM_OP_SUB_EXACT: return a - b;
+      case PM_OP_MUL_WRAP:
+      case PM_OP_MUL_EXACT: return a * b;
+      case PM_OP_NEG_WRAP:
+      case PM_OP_NEG_EXACT: return apply_to(Op::neg, a);
+      case PM_OP_ABS_WRAP:
+      case PM_OP_ABS_EXACT: return abs(a);
+      case PM_OP_DIV_IEEE:
+      case PM_OP_DIV_CHECKED: return a / b;
+      case PM_OP_DIV_FLOOR: return floor(a / b);
+      case PM_OP_DIV_FLOOR_CHECKED: return floor_quotient(a, b);
+      case PM_OP_MOD_FLOOR: return floor_remainder(a, b);
+      case PM_OP_MOD_FLOOR_CHECKED: {
+        const Expression remainder = floor_remainder(a, b);
+        return select(equals(apply_to(Op::rem, a, b), 0), apply_to(Op::copysign, constant_like(b, 0), b), remainder);
+      }
+      case PM_OP_MOD_TRUNC: return apply_to(Op::rem, a, b);
+      case PM_OP_POW: return power(a, b);
+      default: return apply_to(Op::copysign, a, b);
+    }
+  };
+  return values_.real(result().id);
+}
+
+Expression Numbers::overshoots(Expression remainder, Expression divisor) {
+  const Expression above = 0 < remainder;
+  const Expression below = remainder < 0;
+  return select(divisor < 0, above, below);
+}
+
+Expression Numbers::floor_remainder(Expression a, Expression b) {
+  const Expression remainder = apply_to(Op::rem, a, b);
+  const Expression corrected = remainder + b;
+  return select(overshoots(remainder, b), corrected, remainder);
+}
+
+// Taking the remainder away leaves a near multiple of the divisor, so the quotient is rounded to the nearest whole.
+Expression Numbers::floor_quotient(Expression a, Expression b) {
+  const Expression remainder = apply_to(Op::rem, a, b);
+  const Expression truncated = (a - remainder) / b;
+  const Expression lowered = truncated - 1;
+  const Expression quotient = select(overshoots(remainder, b), lowered, truncated);
+  const Expression below = floor(quotient);
+  const Expression above = below + 1;
+  const Expression nearest = select(0.5 < quotient - below, above, below);
+  const Expression zero = apply_to(Op::copysign, constant_like(a, 0), a / b);
+  return select(equals(quotient, 0), zero, nearest);
+}
+
+Expression Numbers::power(Expression a, Expression b) {
+  const auto exponent = code_.constant_number(b.id);
+  if (exponent == 2.0) return a * a;
+  if (exponent == 0.5 && code_.scope(a.id) != Builder::per_launch) {
+    // pow differs from sqrt at -0 and at minus infinity.
+    const Expression infinity = constant_like(a, std::numeric_limits<double>::infinity());
+    const Expression root = apply_to(Op::sqrt, a) + 0;
+    return select(equals(abs(a), infinity), infinity, root);
+  }
+  const Maths function = real_ == Type::f64 ? Maths::c_pow : Maths::pow;
+  return wrap(code_.emit(Op::maths, real_, a.id, b.id, static_cast<uint64_t>(function)));
+}
+
+Value Numbers::comparison(uint32_t op, Value a, Value b) {
+  const Op test = op == PM_OP_LESS ? Op::less : op == PM_OP_LESS_EQUAL ? Op::less_equal : Op::equal;
+  if (a->kind == Kind::integer && b->kind == Kind::integer) {
+    const Id left = whole(a);
+    return values_.boolean(code_.compare(test, left, whole(b)));
+  }
+  const Id left = to_real(a);
+  const Id right = to_real(b);
+  // Rounding a large integer keeps its order with every float but the one that it rounds to.
+  for (const Value operand : {a, b}) {
+    if (operand->kind != Kind::integer) continue;
+    bail_out_of_range(code_.both(outside(operand->id, exact_integers), code_.compare(Op::equal, left, right)),
+                      "it compares a float with an integer too large for a float to hold");
+  }
+  return values_.boolean(code_.compare(test, left, right));
+}
+
+Value Numbers::conversion(uint32_t op, Value a) {
+  if (op == PM_OP_TO_FLOAT) return values_.real(to_real(a));
+  if (op == PM_OP_TO_FLOAT32) return values_.real(wrap(to_real(a)).to(Type::f32).to(real_).id);
+  if (op == PM_OP_FLOAT64_FROM_BITS || op == PM_OP_FLOAT32_FROM_BITS) {
+    if (a->kind == Kind::real) return a;
+    const Id bits = op == PM_OP_FLOAT64_FROM_BITS ? a->id : code_.convert(a->id, Type::i32);
+    const Type type = op == PM_OP_FLOAT64_FROM_BITS ? Type::f64 : Type::f32;
+    return values_.real(code_.convert(code_.emit(Op::bitcast, type, bits), real_));
+  }
+  if (a->kind == Kind::integer) return a;
+  switch (op) {
+    case PM_OP_FLOOR: return values_.real(code_.apply(Op::floor, a->id));
+    case PM_OP_CEIL: return values_.real(code_.apply(Op::ceil, a->id));
+    case PM_OP_TRUNC: return values_.real(code_.apply(Op::trunc, a->id));
+    case PM_OP_ROUND_EVEN: return values_.real(code_.apply(Op::round_even, a->id));
+    default: return to_integer(a->id);
+  }
+}
+
+Value Numbers::to_integer(Id value) {
+  const Expression truncated = apply_to(Op::trunc, wrap(value));
+  bail_out_of_range((!(abs(truncated) < 0x1p51)).id,
+                    "it makes an integer of a float that is not finite or is over 2^51");
+  return values_.integer(code_.emit(Op::convert_small, Type::i64, truncated.to(Type::f64).id));
+}
+
+}  // namespace polymote::compiler

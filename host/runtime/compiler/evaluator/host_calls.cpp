@@ -1,0 +1,100 @@
+// Evaluator: calls of the host's functions. Most become IR, and the rest are noted for the host to make afterwards.
+#include <fmt/format.h>
+
+#include "runtime/compiler/evaluator/evaluator.hpp"
+
+namespace polymote::compiler {
+namespace {
+
+/// `name` is "module.name".
+std::optional<size_t> find_function(const pm_environment& environment, std::string_view name, size_t argument_count) {
+  const size_t dot = name.find('.');
+  for (size_t i = 0; dot != std::string_view::npos && i < environment.function_count; ++i) {
+    const pm_function& function = environment.functions[i];
+    if (function.parameter_count == argument_count && name.substr(0, dot) == function.module &&
+        name.substr(dot + 1) == function.name) {
+      return i;
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Value Evaluator::call_host(const char* name, std::vector<Value> arguments) {
+  const SpecialisationRequest& request = sources_.request;
+  const auto function = find_function(request.environment, name, arguments.size());
+  const Intrinsic intrinsic = function ? request.intrinsics[*function] : Intrinsic{};
+  if (!function || (intrinsic.emit == nullptr && !intrinsic.deferred)) {
+    path_.unsupported(function ? fmt::format("a kernel cannot call {}", name)
+                               : fmt::format("a kernel cannot call {} with {} arguments", name, arguments.size()));
+    return values_.nil();
+  }
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    arguments[i] = host_argument(name, request.environment.functions[*function].parameters[i].type, arguments[i]);
+    if (!path_.alive()) return values_.nil();
+  }
+  if (intrinsic.deferred) return defer(*function, std::move(arguments));
+
+  std::vector<Expression> numbers;
+  numbers.reserve(arguments.size());
+  for (const Value argument : arguments) numbers.push_back({&code_, argument->id});
+  const Expression draw{&code_, intrinsic.draws ? path_.next_draw() : no_id};
+  std::vector<Value> results;
+  for (const Expression result : intrinsic.emit({code_, request.real, numbers, draw}))
+    results.push_back(values_.real(result.id));
+  return results.size() == 1 ? results[0] : values_.pack(std::move(results));
+}
+
+/// A float, or one or several strings. Lanes that pass anything else go no further.
+Value Evaluator::host_argument(const char* name, uint32_t type, Value argument) {
+  const bool is_text = type == PM_STRING;
+  return path_.fork(argument, [&](Value item) {
+    if (is_text && item->kind == Kind::string) return item;
+    if (!is_text && item->is_number()) return values_.real(numbers_.to_real(item));
+    if (item->kind == Kind::nil && path_.for_replays()) path_.fail("it passes nothing to a host function");
+    path_.unsupported(item->kind == Kind::opaque
+                          ? item->text()
+                          : fmt::format("it passes {} to {}, which takes {} there", describe(item), name,
+                                        is_text ? "a string" : "a number"));
+    return item;
+  });
+}
+
+// The call has no results, so lanes that bail here stay on their path. The evaluator then sees all that their replay
+// will do, and the rows need not be taken in order.
+Value Evaluator::defer(size_t function, std::vector<Value> arguments) {
+  const auto mixed = std::ranges::find(arguments, Kind::either, &ValueNode::kind);
+  const pm_function& called = sources_.request.environment.functions[function];
+  if (path_.for_gpu()) {
+    path_.leave_to_host(
+        fmt::format("it calls {}.{}, and nothing comes back from the GPU; call it from tick, or from "
+                    "an emitter on a CPU tier",
+                    called.module, called.name));
+  } else if (open_kept_loops_ > 0) {
+    ++path_.wanted_constants;
+    path_.bail_lanes(path_.mask, fmt::format("it calls {}.{} in a loop that is not unrolled; call it after the loop",
+                                             called.module, called.name));
+  } else if (path_.calls.size() == max_deferred_calls) {
+    path_.bail_lanes(path_.mask, fmt::format("a kernel has room for {} calls of {}.{} and its like; merge some of them",
+                                             max_deferred_calls, called.module, called.name));
+  } else if (mixed != arguments.end()) {
+    path_.fork(*mixed, [&](Value item) {
+      *mixed = item;
+      return defer(function, arguments);
+    });
+  } else {
+    DeferredCall call{function, path_.mask, {}, objects_.written_fields(path_.mask), path_.reason({}).where};
+    for (const Value argument : arguments) {
+      if (argument->kind == Kind::string) {
+        call.arguments.emplace_back(argument->text());
+      } else {
+        call.arguments.emplace_back(code_.given(path_.mask, argument->id));
+      }
+    }
+    path_.calls.push_back(std::move(call));
+  }
+  return values_.pack({});
+}
+
+}  // namespace polymote::compiler

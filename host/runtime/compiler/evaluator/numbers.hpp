@@ -1,0 +1,69 @@
+// The graph's operations on numbers, as IR with each behaviour's exact results.
+#pragma once
+
+#include "runtime/compiler/evaluator/path.hpp"
+
+namespace polymote::compiler {
+
+class Numbers {
+ public:
+  Numbers(Builder& code, Values& values, Path& path, Type real)
+      : code_(code), values_(values), path_(path), real_(real) {}
+
+  /// An operation from PM_OP_ADD_WRAP on, or a comparison, of integers and floats. `b` is null for an operation on one
+  /// number. Gives null if it does not apply.
+  Value apply(uint32_t op, Value a, Value b);
+
+  /// Whether an operation would give the same if these operands were floats already. That spares the evaluator from
+  /// following each kind that they can have, and from settling a fluid one.
+  bool works_in_floats(uint32_t op, std::span<const Value> operands) const;
+
+  /// A value that is a number in every lane, as a float.
+  Id to_real(Value number);
+
+  /// An integer's IR. The lanes in which it has outgrown 64 bits bail.
+  Id whole(Value integer);
+
+ private:
+  static constexpr std::string_view outgrown = "an integer outgrows 64 bits; keep it smaller with & or %";
+
+  Expression wrap(Id id) const { return {&code_, id}; }
+  Id integer(int64_t value) { return code_.integer(value); }
+  Id is_negative(Id value) { return code_.compare(Op::less, value, integer(0)); }
+  Id outside(Id value, Interval interval);
+  void bail_on_zero(Id divisor);
+  /// The lanes of the condition bail, and what follows is right only for the others.
+  void bail_out_of_range(Id condition, std::string_view why);
+
+  // In floats.cpp.
+  Value compute(uint32_t op, Value a, Value b);
+  Value float_operation(uint32_t op, Expression a, Expression b);
+  Value conversion(uint32_t op, Value a);
+  Value comparison(uint32_t op, Value a, Value b);
+  Value to_integer(Id value);
+  /// Whether a truncating remainder has the other sign than its divisor.
+  static Expression overshoots(Expression remainder, Expression divisor);
+  static Expression floor_remainder(Expression a, Expression b);
+  static Expression floor_quotient(Expression a, Expression b);
+  Expression power(Expression a, Expression b);
+
+  // In integers.cpp.
+  Value integer_operation(uint32_t op, Value a, Value b);
+  Value unbounded(Op op, Value a, Value b);
+  Value bit_and(Value a, Value b);
+  Value shift(uint32_t op, Value a, Value b);
+  Value wrap_to(uint32_t op, Value a, Value width);
+  Value division(uint32_t op, Value a, Value b);
+  Id divide(Id a, Id b, bool floors, bool remainder);
+
+  Builder& code_;
+  Values& values_;
+  Path& path_;
+  Type real_;
+};
+
+inline bool is_all_numbers(Value value) {
+  return !any_case(value, [](Value item) { return !item->is_number(); });
+}
+
+}  // namespace polymote::compiler

@@ -1,0 +1,51 @@
+// The graph's operations on objects and records.
+#pragma once
+
+#include "runtime/compiler/evaluator/live_state.hpp"
+#include "runtime/compiler/evaluator/numbers.hpp"
+
+namespace polymote::compiler {
+
+/// No operand here is an `either` or fluid, except a value that is stored. Null or false means "does not apply".
+class Objects {
+ public:
+  Objects(const SpecialisationRequest& request, Builder& code, Values& values, Heap& heap, Path& path, LiveState& live,
+          Numbers& numbers);
+
+  Value make() { return values_.keyed(Kind::object, heap_.add({.lanes = path_.mask})); }
+
+  /// Nil in the lanes where the key is absent.
+  Value get(Value object, Value key);
+  bool set(Value object, Value key, Value value);
+  bool has_class(Value object);
+  Value keys(Value object);
+
+  Value get_field(Value record, Value name);
+  bool set_field(Value record, Value name, Value value);
+
+  /// For SpecialisedFunction::fields, and a user who looks only at these lanes.
+  std::vector<Id> written_fields(Id lanes = Builder::all_lanes) const;
+
+ private:
+  const pm_record& type_of(Value record) const;
+  std::optional<size_t> find_field(Value record, Value name);
+  std::optional<Key> constant_key(Value key);
+  Value read(size_t object, Key key);
+  void write(size_t object, Key key, Value value);
+  bool adds_key_out_of_order(Place place);
+  std::optional<std::vector<int64_t>> indices(size_t object, Interval range);
+  Value choose(size_t object, Id index, std::span<const int64_t> keys, bool dense);
+  Value get_computed(size_t object, Id index);
+  void set_computed(size_t object, Id index, Value value);
+
+  const SpecialisationRequest& request_;
+  Builder& code_;
+  Values& values_;
+  Heap& heap_;
+  Path& path_;
+  LiveState& live_;
+  Numbers& numbers_;
+  size_t lane_;  // the object whose cells are the lane's fields
+};
+
+}  // namespace polymote::compiler

@@ -1,0 +1,96 @@
+// The partial evaluator's interface: a script's callback in, pure IR out.
+#pragma once
+
+#include <polymote/ext/draft/compile.h>
+
+#include <optional>
+#include <span>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "common/diagnostic.hpp"
+#include "runtime/compiler/graph/graph.hpp"
+#include "runtime/compiler/guards.hpp"
+#include "runtime/compiler/ir/builder.hpp"
+#include "runtime/compiler/ir/expression.hpp"
+
+namespace polymote::compiler {
+
+/// A host function as IR.
+struct Intrinsic {
+  struct Call {
+    Builder& code;
+    Type real;
+    std::span<const Expression> arguments;
+    Expression draw;  // an i64: how many draws this lane made before
+  };
+
+  std::vector<Expression> (*emit)(const Call& call) = nullptr;  // null if the function needs the interpreter
+  bool draws = false;
+  /// It has no results and no `emit`: the kernel notes each call in SpecialisedFunction::calls, and the host makes it
+  /// afterwards.
+  bool deferred = false;
+};
+
+/// The immediates of Op::input: a field's index, or one of these plus an index.
+inline constexpr uint64_t first_argument_input = 1U << 16U;
+inline constexpr uint64_t first_intrinsic_input = 1U << 17U;  // for intrinsics to use as they like
+
+/// The GPU cannot hand a lane back to the interpreter. So for it, a fault in floats gives the IEEE result, all that
+/// needs the interpreter is a refusal, and a lane that still bails is an error for the caller to report.
+enum class Target : uint8_t { cpu, gpu };
+
+/// The rounds that one lane may take on the GPU, in all its loops together. Mesa's software driver ends loops silently
+/// once a group of up to 16 lanes has taken 65,535.
+inline constexpr int64_t most_gpu_rounds = 4000;
+
+struct SpecialisationRequest {
+  const pm_environment& environment;
+  std::span<const Intrinsic> intrinsics;  // one for each of the environment's functions
+  size_t callback = 0;                    // its first parameter is the record that a lane holds; the others are floats
+  Type real = Type::f64;                  // what the script's floats are computed in
+  Interval integer_fields;                // what the record's integer fields can hold
+  size_t first_uniform = 0;               // slots below this are the caller's
+  Target target = Target::cpu;
+};
+
+/// A call of a deferred host function.
+struct DeferredCall {
+  size_t function = 0;  // an index into the environment's
+  Id lanes = no_id;     // those that make it, unless they bail
+  /// One for each parameter: a string, or a number of the request's `real` type.
+  std::vector<std::variant<std::string, Id>> arguments;
+  std::vector<Id> fields;  // as SpecialisedFunction::fields, at the moment of the call
+  Location where;
+};
+
+inline constexpr size_t max_deferred_calls = 16;
+
+struct SpecialisedFunction {
+  /// What the rest assumes of the script's state.
+  Guards guards;
+  /// Why no kernel can run this callback. If it is set, what follows is not.
+  std::optional<Reason> refusal;
+
+  Builder code;
+  std::vector<Id> fields;       // each field's new value, not yet rounded, or no_id if it is never written
+  Id bail = Builder::no_lanes;  // lanes whose results must be thrown away and replayed
+  Id cause = no_id;             // an i64: for a lane that bails, the index in `sites`
+  std::vector<Reason> sites;
+  /// A replay may change what the kernel reads, or read what it writes, so replays and the kernel must take their rows
+  /// in order.
+  bool ordered = false;
+  /// For each variable that the script uses as scratch, the lanes that write it. The kernel leaves the real variable
+  /// alone, so the last of those lanes must run in the interpreter; and the first too, unless the survey finds that it
+  /// `overwrites_only_scalars`.
+  std::vector<Id> scratch;
+  /// In the order that any one lane makes them. None is inside a loop of the kernel.
+  std::vector<DeferredCall> calls;
+};
+
+/// `graphs` and `feedback` are shared by the scripts that load one file into one environment.
+SpecialisedFunction specialise(const SpecialisationRequest& request, const pm_compile& script, Graphs& graphs,
+                               const TypeFeedback& feedback);
+
+}  // namespace polymote::compiler

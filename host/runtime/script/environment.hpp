@@ -1,0 +1,52 @@
+// What an emitter's script can see, described as data for its plugin to bind.
+#pragma once
+
+#include <polymote/plugin_abi.h>
+
+#include <algorithm>
+#include <array>
+#include <span>
+#include <vector>
+
+#include "runtime/asset/description.hpp"
+#include "runtime/script/function_table.hpp"
+
+namespace polymote {
+
+/// The order of pm_environment::records.
+enum : uint8_t { particle_record, emitter_record, params_record };
+
+/// The callbacks, in the order of pm_environment::callbacks.
+enum class Hook : uint8_t { setup, tick, init, update, on_hit, on_death };
+inline constexpr std::array<const char*, 6> hook_names{"setup", "tick", "init", "update", "on_hit", "on_death"};
+
+/// A Particle's fields are the float32 columns and then these, in the order of `derived_fields`.
+enum class Derived : uint8_t { alive, age, progress, id };
+
+/// An id stays below this: at the highest rate, that takes thirteen days. Kernels rely on it to skip overflow checks.
+inline constexpr uint64_t id_limit = uint64_t{1} << 50U;
+
+class Environment {
+ public:
+  /// `params` has a value for each of the effect's. The functions outlive it.
+  Environment(const EffectDescription& effect, const EmitterDescription& emitter, std::span<const double> params,
+              const FunctionTable& functions = FunctionTable::plain());
+  Environment(const Environment&) = delete;
+  Environment& operator=(const Environment&) = delete;
+
+  const pm_environment& table() const { return table_; }
+  void set_params(std::span<const double> params) { std::copy(params.begin(), params.end(), param_values_.begin()); }
+
+ private:
+  std::vector<Attribute> attributes_;
+  std::vector<Param> param_descriptions_;
+  std::vector<double> param_values_;
+  std::vector<pm_field> particle_fields_;
+  std::vector<pm_field> param_fields_;
+  std::vector<pm_column> param_columns_;
+  std::array<pm_record, 3> records_{};
+  pm_global params_{};
+  pm_environment table_{};
+};
+
+}  // namespace polymote

@@ -1,0 +1,67 @@
+// The functions that scripts can call: `fx`, and the maths that plugins install as their language's own.
+#pragma once
+
+#include <polymote/plugin_abi.h>
+
+#include <span>
+
+#include "runtime/compiler/specialise.hpp"
+#include "runtime/script/random.hpp"
+
+namespace polymote {
+
+/// Takes what a script sends with `fx.emit` and `fx.event`, once the plugin has stored the row's fields to their
+/// columns. Each gives null, or a message to raise in the script that is valid until the next call.
+class Outbox {
+ public:
+  virtual const char* emit(size_t row, const char* emitter, double count) = 0;
+  virtual const char* event(size_t row, const char* name) = 0;
+
+ protected:
+  ~Outbox() = default;
+};
+
+/// The pm_context that host functions are called with.
+struct CallContext : pm_context {
+  Outbox* outbox = nullptr;  // null outside a callback
+
+  /// Starts a batch. `ids` has one for each row, or is null where the rows are not particles.
+  void begin(RandomKey<uint32_t> key, const int64_t* ids) {
+    batch_key_ = key;
+    ids_ = ids;
+    __atomic_store_n(&row, 0, __ATOMIC_RELAXED);  // the watchdog reads it
+    drawing_row_ = SIZE_MAX;
+  }
+
+  /// The current row's next random number.
+  double draw() {
+    if (drawing_row_ != row) {
+      drawing_row_ = row;
+      row_key_ = key_with(batch_key_, ids_ == nullptr ? 0 : static_cast<uint64_t>(ids_[row]));
+      draws_ = 0;
+    }
+    return row_key_.draw(draws_++) * draw_scale;
+  }
+
+ private:
+  RandomKey<uint32_t> batch_key_;
+  RandomKey<uint32_t> row_key_;
+  const int64_t* ids_ = nullptr;
+  size_t drawing_row_ = SIZE_MAX;
+  uint32_t draws_ = 0;
+};
+
+/// The inputs through which a traced script gets its lane's RandomKey.
+inline constexpr uint64_t random_low_input = compiler::first_intrinsic_input;
+inline constexpr uint64_t random_high_input = compiler::first_intrinsic_input + 1;
+
+/// `key_with` and `CallContext::draw` as IR.
+RandomKey<compiler::Expression> key_with(const RandomKey<compiler::Expression>& key, compiler::Expression id);
+compiler::Expression draw(const RandomKey<compiler::Expression>& key, compiler::Expression number, compiler::Type real);
+
+std::span<const pm_function> host_functions();
+std::span<const uint32_t> host_function_flags();
+std::span<const compiler::Intrinsic> host_intrinsics();
+std::span<const pm_constant> host_constants();
+
+}  // namespace polymote

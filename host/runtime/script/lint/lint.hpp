@@ -1,0 +1,24 @@
+// Warnings about files that load and run, but hardly as their author meant.
+#pragma once
+
+#include <string_view>
+
+#include "common/diagnostic.hpp"
+#include "runtime/asset/description.hpp"
+#include "runtime/script/script.hpp"
+
+namespace polymote {
+
+/// Of functions whose names just miss being a callback's, and of decimal commas.
+void lint(Script& script);
+
+/// Of the same, and of an `on_hit` with nothing to hit.
+void lint(Script& script, const EffectDescription& effect, const EmitterDescription& emitter, bool has_obstacles);
+
+/// Of decimal commas in colours and curves, whose lists may have any length.
+void lint(const EffectDescription& effect, FileSystem& files, const DiagnosticSink& report);
+
+/// Where the script defines a function; or just its file, if the plugin cannot say.
+Location definition_of(Script& script, std::string_view function);
+
+}  // namespace polymote

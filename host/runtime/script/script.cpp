@@ -1,0 +1,191 @@
+#include "runtime/script/script.hpp"
+
+#include <fmt/format.h>
+#include <polymote/ext/draft/fields.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "common/files/links.hpp"
+#include "common/text/text.hpp"
+
+namespace polymote {
+namespace {
+
+constexpr double longest_pause = 60;  // seconds; pm_context::set_interrupt promises it
+
+const pm_compile* complete(const pm_compile* table) {
+  const bool usable = table != nullptr && table->size >= sizeof(pm_compile) && table->entry != nullptr &&
+                      table->get != nullptr && table->keys != nullptr && table->graph != nullptr &&
+                      table->release != nullptr;
+  return usable ? table : nullptr;
+}
+
+const pm_shared_state* complete(const pm_shared_state* table) {
+  return table != nullptr && table->size >= sizeof(pm_shared_state) && table->changes != nullptr ? table : nullptr;
+}
+
+}  // namespace
+
+Plugin& plugin_for(Runtime& runtime, FileSystem& files, const std::filesystem::path& script, const Location& named_at) {
+  const std::string name = script.filename().string();
+  Plugin* const plugin = runtime.plugins.for_script(script);
+  if (plugin == nullptr) {
+    throw Error(named_at, fmt::format("no plugin runs '{}'; {}", name, runtime.plugins.describe()));
+  }
+  if (plugin->trusted() && !runtime.options.allow_trusted) {
+    throw Error(named_at,
+                fmt::format("'{}' is {} code, which can reach files and the network, and --no-trusted refuses that",
+                            name, plugin->language()));
+  }
+  files.check_links(script, named_at);
+  std::error_code ignored;
+  if (!files.holds(script) && !exists(script, ignored)) {
+    throw Error(named_at, fmt::format("the script '{}' does not exist", script.string()));
+  }
+  return *plugin;
+}
+
+Script::Script(Plugin& plugin, std::filesystem::path file, const pm_environment& environment, Runtime& runtime,
+               std::shared_ptr<FileSystem> files, RandomKey<uint32_t> key)
+    : CallContext{},
+      file_(std::move(file)),
+      environment_(environment),
+      options_(runtime.options),
+      files_(std::move(files)),
+      watched_(runtime.watchdog, file_.string(), row) {
+  offer_services();
+  IScriptEngine& engine = plugin.engine();  // starting a runtime is not on the script's clock
+  if (plugin.native()) library_ = files_->library(file_);
+  begin(key, nullptr);
+  try {
+    const Watchdog::Call watch(watched_);
+    script_ = engine.load(file_.c_str(), environment, *this);
+  } catch (const PluginFailed&) {
+    throw Error(take_error());
+  }
+  if (watched_.overran()) {
+    Diagnostic error = take_error();
+    unload();
+    throw Error(std::move(error));
+  }
+  watched_.end_wait();
+  const auto* const step = static_cast<const pm_step*>(script_->extension(PM_EXT_STEP));
+  if (step != nullptr && step->size >= sizeof(pm_step) && step->begin != nullptr) step_ = step;
+  compile_ = complete(static_cast<const pm_compile*>(script_->extension(PM_EXT_COMPILE)));
+  shared_ = complete(static_cast<const pm_shared_state*>(script_->extension(PM_EXT_SHARED_STATE)));
+}
+
+Script::~Script() {
+  const bool told = watched_.overran();
+  error_.reset();
+  unload();
+  if (told || (!error_ && !watched_.overran())) return;
+  // Its work is done and sound, so this fails nothing.
+  Diagnostic late = take_error();
+  late.severity = Severity::warning;
+  diagnose(late);
+}
+
+void Script::unload() {
+  outbox = nullptr;
+  begin({}, nullptr);  // a finaliser may draw, and the last batch's ids may be gone
+  const Watchdog::Call watch(watched_);
+  script_.reset();
+}
+
+void Script::offer_services() {
+  size = sizeof(pm_context);
+  read_source = [](pm_context* context, const char* path, size_t* length, const char** error) -> const char* {
+    try {
+      const std::string& text = of(context).source(path);
+      *length = text.size();
+      return text.c_str();
+    } catch (const std::exception& fault) {
+      *error = of(context).keep_message(fault.what());
+      return nullptr;
+    }
+  };
+  report = [](pm_context* context, const pm_diagnostic* diagnostic) { of(context).receive(*diagnostic); };
+  print = [](pm_context* context, const char* text, size_t length) {
+    Script& script = of(context);
+    script.watched_.begin_wait(INFINITY);  // a pager may be holding the output up
+    script.options_.print({text, length});
+    script.watched_.end_wait();
+  };
+  set_interrupt = [](pm_context* context, void (*interrupt)(void*), void* self) {
+    Watchdog::Subject& watched = of(context).watched_;
+    watched.set_interrupt(interrupt, self);
+    if (interrupt == nullptr) {
+      watched.begin_wait(longest_pause);
+    } else {
+      watched.end_wait();
+    }
+  };
+}
+
+void Script::call(size_t callback, size_t count, const pm_column* const* arguments, RandomKey<uint32_t> key,
+                  const int64_t* ids) {
+  ++epoch_;
+  begin(key, ids);
+  try {
+    const Watchdog::Call watch(watched_);
+    if (!watched_.overran()) script_->call({sizeof(pm_batch), callback, count, arguments});
+  } catch (const PluginFailed&) {
+    throw Error(take_error());
+  }
+  if (watched_.overran()) throw Error(take_error());
+}
+
+bool Script::may_use(size_t record, size_t field) {
+  const auto* const fields = static_cast<const pm_fields*>(script_->extension(PM_EXT_FIELDS));
+  if (fields == nullptr || fields->size < sizeof(pm_fields) || fields->uses == nullptr) return true;
+  return fields->uses(fields->self, record, field);
+}
+
+void Script::list_files(FileSet& files) const {
+  files.insert(normal_path(file_));
+  for (const auto& [path, text] : sources_) files.insert(normal_path(path));
+}
+
+bool Script::has_read(const FileSet& files) const {
+  if (files.empty()) return false;
+  FileSet own;
+  list_files(own);
+  return std::any_of(own.begin(), own.end(), [&](const auto& file) { return files.contains(file); });
+}
+
+const std::string& Script::source(const std::filesystem::path& path) {
+  if (library_ && path == file_) return *library_;
+  const std::filesystem::path saved = files_->resolve(path);
+  if (const auto found = sources_.find(saved); found != sources_.end()) return found->second;
+  if (!is_inside(saved, absolute(file_).parent_path())) {
+    throw std::runtime_error(
+        fmt::format("'{}' is outside the script's folder; keep helpers in or below it", path.string()));
+  }
+  // `plugin_for` has checked the script itself, against the folder of the file that names it.
+  if (saved != file_) files_->check_links(saved, {file_.string()});
+  return sources_.emplace(saved, files_->text(saved)).first->second;
+}
+
+void Script::receive(const pm_diagnostic& diagnostic) {
+  const auto text = [](const char* given) { return std::string(given == nullptr ? "" : given); };
+  Diagnostic received{diagnostic.severity == PM_WARNING ? Severity::warning : Severity::error,
+                      {diagnostic.file == nullptr ? file_.string() : diagnostic.file, diagnostic.line},
+                      text(diagnostic.message),
+                      text(diagnostic.stack)};
+  if (received.severity == Severity::warning) return diagnose(received);
+  // The last error is thrown when the plugin gives up, so the earlier ones go out first.
+  if (error_) diagnose(*error_);
+  error_ = std::move(received);
+}
+
+Diagnostic Script::take_error() {
+  Diagnostic error =
+      std::exchange(error_, std::nullopt)
+          .value_or(Diagnostic{Severity::error, {file_.string()}, "the script failed, and its plugin did not say why"});
+  if (watched_.overran()) error.message = watched_.message();
+  return error;
+}
+
+}  // namespace polymote

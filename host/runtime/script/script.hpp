@@ -1,0 +1,102 @@
+// A loaded script, and the services that the host gives it.
+#pragma once
+
+#include <polymote/ext/draft/compile.h>
+#include <polymote/ext/draft/shared_state.h>
+#include <polymote/ext/draft/step.h>
+
+#include <filesystem>
+#include <map>
+#include <optional>
+
+#include "runtime/script/host_functions.hpp"
+#include "runtime/script/runtime.hpp"
+
+namespace polymote {
+
+/// The plugin that runs this script. Throws Error if there is none, or the runtime's options refuse it.
+Plugin& plugin_for(Runtime& runtime, FileSystem& files, const std::filesystem::path& script, const Location& named_at);
+
+class Script : private CallContext {
+ public:
+  /// Loads the file and runs its top-level code, which draws with `key`. Throws Error.
+  Script(Plugin& plugin, std::filesystem::path file, const pm_environment& environment, Runtime& runtime,
+         std::shared_ptr<FileSystem> files, RandomKey<uint32_t> key);
+  Script(const Script&) = delete;
+  Script& operator=(const Script&) = delete;
+  ~Script();
+
+  /// The script that called a host function.
+  static Script& of(pm_context* context) { return *static_cast<Script*>(context); }
+
+  /// Where its callbacks send to. It must outlive the script's last call.
+  void send_to(Outbox& box) { outbox = &box; }
+
+  /// Where it finds further helpers, once it has outlived the effect that loaded it.
+  void use_files(const std::shared_ptr<FileSystem>& files) {
+    if (files_ != files) files_ = files;
+  }
+  /// Sends a diagnostic about it, with the source line.
+  void diagnose(Diagnostic diagnostic) const { options_.report(files_->quoted(std::move(diagnostic))); }
+
+  const RuntimeOptions& options() const { return options_; }
+  /// A copy for the plugin, valid until the next call on its context.
+  const char* keep_message(std::string message) { return (message_ = std::move(message)).c_str(); }
+
+  bool defines(size_t callback) { return script_->defines(callback); }
+
+  /// Runs a callback in the interpreter. `ids` is as for CallContext::begin. Throws Error, and does so ever
+  /// after once the watchdog has stopped the script.
+  void call(size_t callback, size_t count, const pm_column* const* arguments, RandomKey<uint32_t> key,
+            const int64_t* ids);
+
+  /// Call it once before each step.
+  void begin_step() {
+    if (step_ != nullptr && step_->begin(step_->self)) ++epoch_;
+  }
+
+  /// False if the plugin is sure that the script never touches this field.
+  bool may_use(size_t record, size_t field);
+
+  /// Changes whenever the script's state may have: when the interpreter has run it, or another that shares its state.
+  uint64_t epoch() const { return epoch_ + (shared_ != nullptr ? shared_->changes(shared_->self) : 0); }
+
+  /// Null if the plugin cannot compile.
+  const pm_compile* compile_extension() const { return compile_; }
+
+  /// The table of one of the plugin's extensions, or null.
+  const void* extension(const char* id) { return script_->extension(id); }
+
+  /// The text of the script and of the helpers that it has loaded.
+  const std::map<std::filesystem::path, std::string>& sources() const { return sources_; }
+
+  const pm_environment& environment() const { return environment_; }
+  const std::filesystem::path& file() const { return file_; }
+  /// Adds it and the helpers that it has read so far.
+  void list_files(FileSet& files) const;
+  bool has_read(const FileSet& files) const;
+
+ private:
+  void offer_services();
+  void unload();
+  const std::string& source(const std::filesystem::path& path);
+  void receive(const pm_diagnostic& diagnostic);
+  Diagnostic take_error();
+
+  std::filesystem::path file_;
+  const pm_environment& environment_;
+  const RuntimeOptions& options_;
+  std::shared_ptr<FileSystem> files_;
+  std::map<std::filesystem::path, std::string> sources_;
+  std::shared_ptr<const std::string> library_;  // the script itself, if it is native code
+  std::string message_;
+  std::optional<Diagnostic> error_;
+  uint64_t epoch_ = 1;
+  const pm_compile* compile_ = nullptr;
+  const pm_shared_state* shared_ = nullptr;
+  const pm_step* step_ = nullptr;
+  std::unique_ptr<IScript> script_;
+  Watchdog::Subject watched_;
+};
+
+}  // namespace polymote

@@ -1,0 +1,305 @@
+#include "runtime/sim/cpu/executor.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <climits>
+
+#include "runtime/compiler/ir/scalar.hpp"
+#include "runtime/sim/cpu/flags.hpp"
+
+namespace polymote {
+namespace {
+
+constexpr size_t first_probe_rows = 32;
+constexpr size_t first_stretch_rows = 256;
+
+using ProbeFlags = std::array<uint8_t, batch_rows>;
+
+}  // namespace
+
+Executor::Executor(const ExecutorContext& executor_context, ParticleBuffer& particles, Hook hook)
+    : runtime_(executor_context.compiled.runtime),
+      builtin_(executor_context.builtin),
+      particles_(particles),
+      script_(executor_context.script),
+      queue_(executor_context.queue),
+      hook_(hook),
+      host_uniforms_(slot::count),
+      script_uniforms_(slot::count) {
+  if (script_ == nullptr || !script_->defines(static_cast<size_t>(hook))) return;
+  specialiser_.emplace(executor_context.compiled, builtin_, *script_, hook);
+  for (const Derived field : {Derived::age, Derived::progress}) {
+    reads_ages_ =
+        reads_ages_ || script_->may_use(particle_record, particles.float_count() + static_cast<size_t>(field));
+  }
+}
+
+Specialisation* Executor::kernels() { return specialiser_->current(script_uniforms_); }
+
+uint8_t Executor::run(Phase phase, Rows rows, const Slots& slots) {
+  if (rows.empty()) return 0;
+  std::copy(slots.begin(), slots.end(), host_uniforms_.begin());
+  if (!specialiser_) return builtin_.alone(phase).run(particles_, rows, host_uniforms_, runtime_.threads);
+
+  std::copy(slots.begin(), slots.end(), script_uniforms_.begin());
+  phase_ = phase;
+  raised_ = 0;
+  const uint64_t replayed_before = replayed_;
+  for (Rows deoptimise = rows; !deoptimise.empty();) {
+    Specialisation* const compiled = kernels();
+    if (compiled == nullptr) {
+      interpret(deoptimise);
+      break;
+    }
+    // After a replay that may have changed the script's state, the kernel is checked again before it goes on.
+    const size_t stop = specialiser_->ordered() ? first_bail(*compiled, deoptimise) : deoptimise.end;
+    if (const auto next = run_compiled(*compiled, {deoptimise.begin, stop})) {
+      deoptimise.begin = *next;
+      continue;
+    }
+    if (stop == deoptimise.end) break;
+    replay(stop);
+    deoptimise.begin = stop + 1;
+  }
+
+  // Newborns are few, and say little about how `update` goes for the rest.
+  if (phase != Phase::first_update && specialiser_->record(rows.size(), replayed_ - replayed_before)) {
+    if (Specialisation* const compiled = kernels()) specialiser_->deoptimise(commonest_cause(*compiled, rows));
+  }
+  return raised_ & (flag::dead | flag::lost | flag::touched);
+}
+
+void Executor::compile_ahead(Phase phase) {
+  if (!specialiser_) {
+    builtin_.alone(phase);
+    return;
+  }
+  builtin_.before(phase, reads_ages_);
+  if (phase != Phase::death) builtin_.after(phase);
+  Specialisation* const compiled = kernels();
+  if (compiled == nullptr) return;
+  compiled->fused(phase);
+  compiled->scratch_probes(phase);
+  if (specialiser_->ordered()) compiled->bail_probe(phase);
+}
+
+size_t Executor::first_bail(Specialisation& kernels, Rows rows) {
+  const CompiledKernel& probe = kernels.bail_probe(phase_);
+  ProbeFlags flags{};
+  for (size_t width = first_probe_rows; !rows.empty(); width = std::min(2 * width, batch_rows)) {
+    const Rows window{rows.begin, std::min(rows.begin + width, rows.end)};
+    if (probe.run(particles_, window, script_uniforms_, {.flags = flags.data()}) != 0) {
+      return window.begin + find_flag(flags.data(), 0, window.size());
+    }
+    rows.begin = window.end;
+  }
+  return rows.end;
+}
+
+/// The first or the last row that writes each scratch variable, in order.
+void Executor::find_writers(Specialisation& kernels, Rows rows, bool last, std::vector<size_t>& writers) {
+  writers.clear();
+  size_t masks_left = kernels.specialised().scratch.size();
+  writers.reserve(masks_left);
+  for (const CompiledKernel& probe : kernels.scratch_probes(phase_)) {
+    const size_t masks = std::min<size_t>(masks_left, CHAR_BIT);
+    masks_left -= masks;
+    auto wanted = static_cast<uint8_t>((1U << masks) - 1);
+    Rows deoptimise = rows;
+    for (size_t width = first_probe_rows; wanted != 0 && !deoptimise.empty(); width = std::min(2 * width, batch_rows)) {
+      const size_t count = std::min(width, deoptimise.size());
+      const Rows window =
+          last ? Rows{deoptimise.end - count, deoptimise.end} : Rows{deoptimise.begin, deoptimise.begin + count};
+      deoptimise = last ? Rows{deoptimise.begin, window.begin} : Rows{window.end, deoptimise.end};
+      ProbeFlags flags{};
+      if ((probe.run(particles_, window, script_uniforms_, {.flags = flags.data()}) & wanted) == 0) continue;
+      for (size_t i = 0; i < count; ++i) {
+        const size_t at = last ? count - 1 - i : i;
+        if ((flags[at] & wanted) != 0) writers.push_back(window.begin + at);
+        wanted &= static_cast<uint8_t>(~flags[at]);
+      }
+    }
+  }
+  std::sort(writers.begin(), writers.end());
+  writers.erase(std::unique(writers.begin(), writers.end()), writers.end());
+}
+
+// An endless loop costs each row thousands of rounds before it bails, and the time limit can stop it only in a replay.
+// So a kernel that loops takes its rows in stretches, and a short one first.
+std::optional<size_t> Executor::run_compiled(Specialisation& kernels, Rows rows) {
+  if (!kernels.loops()) return run_stretch(kernels, rows);
+  const size_t longest = runtime_.threads.count() * least_rows_a_job;
+  for (size_t width = first_stretch_rows; !rows.empty(); width = longest) {
+    const Rows stretch{rows.begin, std::min(rows.begin + width, rows.end)};
+    if (const auto next = run_stretch(kernels, stretch)) return next;
+    rows.begin = stretch.end;
+  }
+  return std::nullopt;
+}
+
+// The first write to a scratch variable may add a key, and so set the order of keys. It may also free an object, whose
+// finaliser can read and change anything. So that row runs in the interpreter, after all before it have finished.
+std::optional<size_t> Executor::run_stretch(Specialisation& kernels, Rows rows) {
+  if (specialiser_->needs_first_writers()) {
+    find_writers(kernels, rows, false, first_writers_);
+    for (const size_t row : first_writers_) {
+      run_with_last_writers(kernels, {rows.begin, row});
+      interpret({row, row + 1});
+      rows.begin = row + 1;
+      if (!still_fits(kernels)) return rows.begin;
+    }
+  }
+  run_with_last_writers(kernels, rows);
+  return std::nullopt;
+}
+
+// A kernel keeps scratch variables in registers, but `tick` may read them later. So the last particle to write each
+// one runs in the interpreter, which leaves the very value there that it would have.
+void Executor::run_with_last_writers(Specialisation& kernels, Rows rows) {
+  if (!kernels.specialised().scratch.empty()) {
+    find_writers(kernels, rows, true, last_writers_);
+    for (const size_t row : last_writers_) {
+      run_and_replay(kernels, {rows.begin, row});
+      interpret({row, row + 1});
+      rows.begin = row + 1;
+    }
+  }
+  run_and_replay(kernels, rows);
+}
+
+/// If not, `running` may be gone.
+bool Executor::still_fits(const Specialisation& running) {
+  earlier_uniforms_ = script_uniforms_;
+  return kernels() == &running && script_uniforms_ == earlier_uniforms_;
+}
+
+void Executor::run_and_replay(Specialisation& kernels, Rows rows) {
+  const CompiledKernel& pass = kernels.fused(phase_);
+  const uint8_t raised = kernels.calls().sites.empty() ? pass.run(particles_, rows, script_uniforms_, runtime_.threads)
+                                                       : run_and_call(pass, kernels.calls(), rows);
+  raised_ |= raised;
+  if ((raised & flag::bailed) == 0) return;
+  uint8_t* const flags = particles_.flags();
+  for (size_t row = rows.begin; (row = find_flag(flags, row, rows.end, flag::bailed)) < rows.end; ++row) {
+    flags[row] = 0;
+    replay(row);
+  }
+}
+
+uint8_t Executor::run_and_call(const CompiledKernel& pass, CallSites& calls, Rows rows) {
+  uint8_t* const flags = particles_.flags();
+  uint8_t raised = 0;
+  for (size_t begin = rows.begin; begin < rows.end; begin += batch_rows) {
+    const size_t end = std::min(begin + batch_rows, rows.end);
+    const uint8_t in_batch = pass.run(particles_, {begin, end}, script_uniforms_, {.notes = calls.columns()});
+    raised |= in_batch;
+    if ((in_batch & flag::called) == 0) continue;
+    queue_.come_from(particles_, begin, phase_);
+    for (size_t row = begin; (row = find_flag(flags, row, end, flag::called)) < end; ++row) {
+      flags[row] &= static_cast<uint8_t>(~flag::called);
+      queue_.make_noted(calls, row - begin);
+    }
+  }
+  return raised;
+}
+
+void Executor::replay(size_t row) {
+  ++replayed_;
+  interpret({row, row + 1});
+}
+
+Reason Executor::commonest_cause(Specialisation& kernels, Rows rows) {
+  const compiler::SpecialisedFunction& specialised = kernels.specialised();
+  std::array<int64_t, batch_rows> causes{};
+  causes.fill(-1);
+  CompiledKernel::Outputs outputs;
+  outputs.temporaries[temporary::cause] = causes.data();
+  const Rows sample{rows.begin, std::min(rows.end, rows.begin + batch_rows)};
+  builtin_.compile(builtin_.builder().causes(phase_, specialised)).run(particles_, sample, script_uniforms_, outputs);
+
+  std::vector<size_t> counts(specialised.sites.size());
+  for (const int64_t cause : std::span(causes).first(sample.size())) {
+    if (static_cast<size_t>(cause) < counts.size()) ++counts[static_cast<size_t>(cause)];
+  }
+  if (counts.empty()) return {{script_->file().string(), 1}, "many particles need the interpreter"};
+  const Reason& site = specialised.sites[std::max_element(counts.begin(), counts.end()) - counts.begin()];
+  return {site.where, "many particles need the interpreter here: " + site.why};
+}
+
+void Executor::interpret(Rows rows) {
+  for (size_t begin = rows.begin; begin < rows.end; begin += batch_rows) {
+    interpret_batch({begin, std::min(begin + batch_rows, rows.end)});
+  }
+}
+
+void Executor::interpret_batch(Rows rows) {
+  // NOLINTBEGIN(*-member-init): a replay of one row must not pay for clearing them
+  std::array<float, batch_rows> ages;
+  std::array<double, batch_rows> progresses;
+  std::array<std::array<double, batch_rows>, 3> arguments;
+  std::array<uint8_t, batch_rows> alive;
+  std::array<pm_column, most_floats + derived_fields.size()> fields;
+  // NOLINTEND(*-member-init)
+  raised_ |=
+      builtin_.before(phase_, reads_ages_)
+          .run(particles_, rows, host_uniforms_,
+               {{ages.data(), progresses.data(), arguments[0].data(), arguments[1].data(), arguments[2].data()}});
+
+  const RandomKey<uint32_t> key{static_cast<uint32_t>(host_uniforms_[slot::random_low]),
+                                static_cast<uint32_t>(host_uniforms_[slot::random_high])};
+  double dt = compiler::float_of(host_uniforms_[slot::dt], compiler::Type::f64);
+  uint8_t* const flags = particles_.flags();
+  const size_t floats = particles_.float_count();
+
+  // The plugin gets each run of rows between the expired ones.
+  for (size_t begin = rows.begin; begin < rows.end;) {
+    const Rows run{begin, find_flag(flags, begin, rows.end)};
+    begin = run.end + 1;
+    if (run.empty()) continue;
+    const size_t offset = run.begin - rows.begin;
+    void* const ids = particles_.at(particles_.id_array(), run.begin);
+    for (size_t i = 0; i < floats; ++i) fields[i] = {particles_.at(i, run.begin), 1};
+    fields[floats + static_cast<size_t>(Derived::alive)] = {alive.data(), 1};
+    fields[floats + static_cast<size_t>(Derived::age)] = {&ages[offset], 1};
+    fields[floats + static_cast<size_t>(Derived::progress)] = {&progresses[offset], 1};
+    fields[floats + static_cast<size_t>(Derived::id)] = {ids, 1};
+    std::array<pm_column, 3> numbers{pm_column{&dt, 0}};
+    for (size_t i = 0; i < arguments_by_row(phase_); ++i) numbers[i] = {&arguments[i][offset], 1};
+    const std::array<const pm_column*, 4> parameters{fields.data(), numbers.data(), &numbers[1], &numbers[2]};
+
+    std::fill_n(alive.begin(), run.size(), phase_ == Phase::death ? 0 : 1);
+    queue_.come_from(particles_, run.begin, phase_);
+    script_->call(static_cast<size_t>(hook_), run.size(), parameters.data(), key, static_cast<const int64_t*>(ids));
+    if (phase_ != Phase::death) finish_interpreted(run, std::span(alive).first(run.size()));
+  }
+}
+
+void Executor::finish_interpreted(Rows rows, std::span<const uint8_t> alive) {
+  const CompiledKernel& after = builtin_.after(phase_);
+  // The killed stay where they are; but a newborn must first be put there.
+  size_t begin = rows.begin;
+  for (const uint8_t* next = alive.data();
+       (next = static_cast<const uint8_t*>(std::memchr(next, 0, std::to_address(alive.end()) - next))) != nullptr;
+       ++next) {
+    const size_t row = rows.begin + (next - alive.data());
+    particles_.flags()[row] |= flag::dead;
+    raised_ |= flag::dead;
+    if (!moves(phase_)) continue;
+    raised_ |= after.run(particles_, {begin, row}, host_uniforms_, CompiledKernel::Outputs{});
+    begin = row + 1;
+  }
+  raised_ |= after.run(particles_, {begin, rows.end}, host_uniforms_, CompiledKernel::Outputs{});
+}
+
+std::optional<CallbackStatus> Executor::status() {
+  if (!specialiser_) return std::nullopt;
+  kernels();
+  CallbackStatus status{hook_names[static_cast<size_t>(hook_)], specialiser_->tier(), std::nullopt, replayed_};
+  if (const auto& reason = specialiser_->reason()) status.reason = {reason->where, reason->why};
+  return status;
+}
+
+std::string Executor::dump_ir() { return specialiser_ && kernels() != nullptr ? specialiser_->dump_ir() : ""; }
+
+}  // namespace polymote

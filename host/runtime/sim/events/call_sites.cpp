@@ -1,0 +1,64 @@
+#include "runtime/sim/events/call_sites.hpp"
+
+#include <algorithm>
+
+#include "runtime/script/host_functions.hpp"
+#include "runtime/sim/kernels/compiled_kernel.hpp"
+
+namespace polymote {
+namespace {
+
+using compiler::Expression;
+
+void bail(compiler::SpecialisedFunction& specialised, Expression lanes, Reason reason) {
+  compiler::Builder& code = specialised.code;
+  const compiler::Id fresh = code.without(lanes.id, specialised.bail);
+  if (fresh == compiler::Builder::no_lanes) return;
+  const compiler::Id cause = code.integer(static_cast<int64_t>(specialised.sites.size()));
+  specialised.cause = specialised.cause == compiler::no_id ? cause : code.select(fresh, cause, specialised.cause);
+  specialised.bail = code.accumulate(specialised.bail, lanes.id);
+  specialised.sites.push_back(std::move(reason));
+}
+
+}  // namespace
+
+CallSites::CallSites(compiler::SpecialisedFunction& specialised, const SubEmitterTable& sub_emitters,
+                     compiler::Type real) {
+  if (specialised.refusal) return;
+  for (const compiler::DeferredCall& call : specialised.calls) {
+    Site site{.name = std::get<std::string>(call.arguments.front()), .where = call.where};
+    const Expression lanes{&specialised.code, call.lanes};
+    Expression count = lanes.with(specialised.code.number(1, real));
+    if (std::string_view(host_functions()[call.function].name) == "emit") {
+      site.target = sub_emitters.find(site.name);
+      if (!site.target) {
+        bail(specialised, lanes, {call.where, sub_emitters.why_missing(site.name)});
+        continue;
+      }
+      count.id = std::get<compiler::Id>(call.arguments.at(1));
+      bail(specialised, lanes & !((count >= 0) & (count <= max_rate)), {call.where, "the count is out of range"});
+      for (const InheritedField inherited_field : sub_emitters.inherited_fields(*site.target))
+        site.notes.push_back(note_of(call, inherited_field.from));
+    }
+    for (size_t field = field::x; field <= field::vz; ++field) site.notes.push_back(note_of(call, field));
+    values.insert(values.end(), {(lanes & (count >= 1)).id, count.id});
+    sites.push_back(std::move(site));
+  }
+
+  counts_.resize(sites.size() * batch_rows);
+  noted_.resize(notes.size() * batch_rows);
+  for (size_t site = 0; site < sites.size(); ++site) columns_.push_back(&counts_[site * batch_rows]);
+  for (size_t note = 0; note < notes.size(); ++note) {
+    columns_.push_back(&noted_[note * batch_rows]);
+    values.push_back(notes[note].value);
+  }
+}
+
+size_t CallSites::note_of(const compiler::DeferredCall& call, size_t field) {
+  const Note note{field, call.fields.at(field)};
+  const size_t index = std::find(notes.begin(), notes.end(), note) - notes.begin();
+  if (index == notes.size()) notes.push_back(note);
+  return index;
+}
+
+}  // namespace polymote

@@ -1,0 +1,40 @@
+// The emitters that one emitter's script can ask for births, and what their children inherit from it.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "runtime/asset/description.hpp"
+
+namespace polymote {
+
+/// A field that a child copies, as a float column of the parent's and one of its own.
+struct InheritedField {
+  uint8_t from = 0;
+  uint8_t to = 0;
+
+  bool operator==(const InheritedField&) const = default;
+};
+
+class SubEmitterTable {
+ public:
+  SubEmitterTable(const EffectDescription& effect, const EmitterDescription& sender);
+
+  std::optional<size_t> find(std::string_view name) const;
+  /// Why `find` gave nothing.
+  std::string why_missing(std::string_view name) const;
+
+  /// An attribute that the sender lacks is not among them.
+  std::span<const InheritedField> inherited_fields(size_t target) const { return inherited_fields_[target]; }
+
+  bool operator==(const SubEmitterTable&) const = default;
+
+ private:
+  std::vector<std::string_view> names_;
+  std::vector<std::vector<InheritedField>> inherited_fields_;
+};
+
+}  // namespace polymote

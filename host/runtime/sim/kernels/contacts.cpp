@@ -1,0 +1,186 @@
+#include "runtime/sim/kernels/contacts.hpp"
+
+#include <optional>
+
+#include "runtime/sim/kernels/departure.hpp"
+#include "runtime/sim/kernels/forces.hpp"
+#include "runtime/sim/kernels/rebound.hpp"
+
+namespace polymote::kernels {
+namespace {
+
+using compiler::Op;
+using compiler::Type;
+
+/// A loop of the kernel, whose variables must all be made before anything else in it.
+class Loop {
+ public:
+  explicit Loop(Expression any) : code_(*any.code) { code_.emit(Op::loop, Type::none); }
+
+  Expression variable(Expression first) { return first.with(code_.emit(Op::carried, first.type(), first.id)); }
+  Point variable(const Point& first) {
+    return each_axis([&](size_t axis) { return variable(first[axis]); });
+  }
+
+  void carry(Expression variable, Expression next) { code_.emit(Op::carry, Type::none, variable.id, next.id); }
+  void carry(const Point& variable, const Point& next) {
+    for (size_t axis = 0; axis < 3; ++axis) carry(variable[axis], next[axis]);
+  }
+
+  void repeat_while(Expression lanes) { code_.emit(Op::repeat, Type::none, lanes.id); }
+
+ private:
+  compiler::Builder& code_;
+};
+
+// Where the script moves the particle, the forces have already acted for the whole step, as a part of the kick.
+StepConstants constants_of(Lane& lane, Variant variant, const Point& pull, const Point& collider_velocity,
+                           const Point& kick) {
+  return {variant.integrate ? lane.rounded(pull) : lane.numbers({}), lane.rounded(collider_velocity),
+          lane.rounded(kick), variant.integrate, variant.obstacles};
+}
+
+/// Adds what follows from the lane's being at the end of its plain move.
+Flight first_flight(Lane& lane, Flight flight) {
+  const Point none = lane.numbers({});
+  flight.move = lane.rounded(lane.position() - flight.from);
+  flight.end_velocity = lane.velocity();
+  flight.kick_use = lane.number(kick_use::in_velocity);
+  flight.support = {none, none, none[0], none[0], none[0]};
+  return flight;
+}
+
+Touch first_touch(Lane& lane, const StepConstants& constants, const Flight& flight,
+                  std::optional<Touch> first = std::nullopt) {
+  for (const Collider& collider : lane.emitter().colliders) {
+    const Touch met = touch(lane, collider, flight, constants.collider_velocity);
+    first = first ? earlier(*first, met) : met;
+  }
+  return first.value();
+}
+
+/// Takes the lane through all its contacts with the emitter's colliders. Gives the lanes where any is hard.
+Expression bounce_through(Lane& lane, const StepConstants& constants, const Flight& first, Expression lanes) {
+  const Point first_end = lane.position();
+  const Expression one = lane.number(1);
+
+  Loop loop(lanes);
+  Flight now = first;
+  const ColumnMap variables = columns_of(now);
+  for (const auto& [column, number] : variables) *number = loop.variable(*number);
+  now.end_velocity = loop.variable(first.end_velocity);
+  const Point end = loop.variable(first_end);
+  const Expression flying = loop.variable(lanes);
+  const Expression was_hard = loop.variable(lane.no_lanes());
+  const Expression round = loop.variable(one);
+
+  const Touch met = first_touch(lane, constants, now);
+  const auto [rebound, is_hard] = impact(lane, constants, now, met, round);
+  Flight next = departure(lane, constants, now, rebound, round);
+  const Expression touched = flying & met.found();
+  const Expression goes_on = touched & (round < static_cast<double>(max_sweeps));
+  const Point next_end = select(goes_on, lane.rounded(next.from + next.move), select(touched, next.from, end));
+  const Point next_velocity = select(goes_on, next.end_velocity, select(touched, rebound.velocity, now.end_velocity));
+  const Expression hard = was_hard | (touched & is_hard);
+  const Expression next_round = round + 1;
+
+  const ColumnMap values = columns_of(next);
+  for (size_t i = 0; i < variables.size(); ++i) loop.carry(*variables[i].second, *values[i].second);
+  loop.carry(now.end_velocity, next_velocity);
+  loop.carry(end, next_end);
+  loop.carry(flying, goes_on);
+  loop.carry(was_hard, hard);
+  loop.carry(round, next_round);
+  loop.repeat_while(touched);
+
+  // The results are those of the round before the last, so a back end need not work out a bounce that nothing makes.
+  lane.set(field::x, end);
+  lane.set(field::vx, now.end_velocity);
+  return was_hard;
+}
+
+void leave_for_collisions(Lane& lane, const StepConstants& constants, const Flight& flight) {
+  lane.store_extras(internal::from, flight.from);
+  lane.store_extras(internal::from_velocity, flight.velocity);
+  lane.store_extra(internal::time_left, flight.time);
+  lane.store_extras(internal::drift, flight.drift);
+  lane.store_extras(internal::kick, constants.kick);
+  if (!lane.emitter().attractors.empty()) lane.store_extras(internal::pull, constants.pull);
+}
+
+/// The contact that Collisions has found with an obstacle.
+Touch obstacle_touch(Lane& lane, const Flight& flight) {
+  const Expression fraction = lane.internal(internal::obstacle_fraction);
+  const Surface surface = load_rebound(lane).surface;
+  const Point at_end = flight.from + flight.move * fraction + surface.velocity * (flight.time * (1 - fraction));
+  return {fraction,
+          fraction,
+          dot(at_end, surface.normal) + lane.internal(internal::obstacle_lift),
+          surface,
+          lane.number(0),
+          lane.internal(internal::obstacle_bounce),
+          lane.internal(internal::obstacle_friction)};
+}
+
+}  // namespace
+
+void move_among_surfaces(Lane& lane, const KernelBuilder& builder, const Point& from, const Point& earlier_velocity,
+                         Expression lanes) {
+  const Variant variant = builder.variant();
+  const Expression dt = lane.argument();
+  const Point pull = pull_on(lane);
+  Point drift = lane.position() - from;
+  Point velocity = lane.velocity();
+  advance(lane, pull, dt, variant.integrate);
+  if (!variant.integrate) {
+    velocity = lane.velocity();
+    drift = drift - velocity * dt;
+  }
+  const Flight flight =
+      first_flight(lane, {.from = from, .velocity = velocity, .time = lane.rounded(dt), .drift = lane.rounded(drift)});
+  const StepConstants constants =
+      constants_of(lane, variant, pull, collider_velocity_at(lane, from), velocity - earlier_velocity);
+
+  if (builder.defers_contacts()) leave_for_collisions(lane, constants, flight);
+  if (variant.obstacles) {
+    if (!lane.emitter().colliders.empty()) {
+      lane.raise(flag::touched, first_touch(lane, constants, flight).found() & lanes);
+    }
+    return;
+  }
+  // Most contacts are those of particles at rest, and need no `on_hit`.
+  const Lane::Fields unchecked = lane.fields();
+  const Expression hard = bounce_through(lane, constants, flight, lanes);
+  if (!variant.on_hit) return;
+  lane.restore(unchecked, hard);
+  lane.raise(flag::touched, hard);
+}
+
+void run_contact_pass(Lane& lane, Variant variant, ContactPass pass) {
+  const Flight flight = load_flight(lane);
+  if (pass == ContactPass::begin) {
+    store_flight(lane, first_flight(lane, flight));
+    return lane.store_extras(internal::collider_velocity, collider_velocity_at(lane, flight.from));
+  }
+  const Point pull = lane.emitter().attractors.empty() ? pull_on(lane) : lane.extras(internal::pull);
+  const StepConstants constants =
+      constants_of(lane, variant, pull, lane.extras(internal::collider_velocity), lane.extras(internal::kick));
+  const Expression round = lane.real(lane.uniform(contact_slot::round));
+
+  if (pass == ContactPass::depart) {
+    const Flight next = departure(lane, constants, flight, load_rebound(lane), round);
+    lane.set(field::x, next.from + next.move);
+    lane.set(field::vx, next.end_velocity);
+    return store_flight(lane, next);
+  }
+  const auto obstacle = variant.obstacles ? std::optional(obstacle_touch(lane, flight)) : std::nullopt;
+  const Touch met = first_touch(lane, constants, flight, obstacle);
+  const auto [rebound, hard] = impact(lane, constants, flight, met, round);
+  lane.set(field::x, select(met.found(), rebound.position, lane.position()));
+  lane.set(field::vx, select(met.found(), rebound.velocity, lane.velocity()));
+  store_rebound(lane, rebound);
+  lane.raise(flag::touched, met.found());
+  lane.raise(flag::hit, met.found() & hard);
+}
+
+}  // namespace polymote::kernels

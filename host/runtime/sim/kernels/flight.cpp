@@ -1,0 +1,74 @@
+#include "runtime/sim/kernels/flight.hpp"
+
+namespace polymote::kernels {
+namespace {
+
+void add(ColumnMap& map, size_t first, Point& point) {
+  for (size_t axis = 0; axis < 3; ++axis) map.emplace_back(first + axis, &point[axis]);
+}
+
+void add(ColumnMap& map, size_t first, Surface& surface) {
+  add(map, first + surface_column::normal, surface.normal);
+  add(map, first + surface_column::velocity, surface.velocity);
+  map.emplace_back(first + surface_column::friction_rate, &surface.friction_rate);
+  map.emplace_back(first + surface_column::pace, &surface.pace);
+  map.emplace_back(first + surface_column::rests, &surface.rests);
+}
+
+void load(Lane& lane, const ColumnMap& map) {
+  for (const auto& [column, number] : map) *number = lane.internal(column);
+}
+
+void store(Lane& lane, const ColumnMap& map) {
+  for (const auto& [column, number] : map) lane.store_extra(column, *number);
+}
+
+}  // namespace
+
+bool is_kicked(const Lane& lane, const StepConstants& constants) {
+  return !lane.emitter().script.empty() || !constants.integrate;
+}
+
+Expression step_length(Lane& lane) { return lane.real(lane.uniform(slot::dt)); }
+
+Point pull_with(Lane& lane, const StepConstants& constants, Expression kick_use) {
+  if (!is_kicked(lane, constants)) return constants.pull;
+  return constants.pull +
+         constants.kick * select(equals(kick_use, kick_use::as_force), 1 / step_length(lane), lane.number(0));
+}
+
+ColumnMap columns_of(Flight& flight) {
+  ColumnMap map{{internal::time_left, &flight.time}, {internal::kick_use, &flight.kick_use}};
+  add(map, internal::from, flight.from);
+  add(map, internal::move, flight.move);
+  add(map, internal::from_velocity, flight.velocity);
+  add(map, internal::drift, flight.drift);
+  add(map, internal::support, flight.support);
+  return map;
+}
+
+ColumnMap columns_of(Rebound& rebound) {
+  ColumnMap map{
+      {internal::time_left, &rebound.time}, {internal::kick_use, &rebound.kick_use}, {internal::holds, &rebound.holds}};
+  add(map, internal::drift, rebound.drift);
+  add(map, internal::surface, rebound.surface);
+  return map;
+}
+
+Flight load_flight(Lane& lane) {
+  Flight flight{.end_velocity = lane.velocity()};
+  load(lane, columns_of(flight));
+  return flight;
+}
+
+void store_flight(Lane& lane, Flight flight) { store(lane, columns_of(flight)); }
+
+Rebound load_rebound(Lane& lane) {
+  Rebound rebound{.position = lane.position(), .velocity = lane.velocity()};
+  load(lane, columns_of(rebound));
+  return rebound;
+}
+
+void store_rebound(Lane& lane, Rebound rebound) { store(lane, columns_of(rebound)); }
+
+}  // namespace polymote::kernels

@@ -1,0 +1,151 @@
+#include "runtime/sim/spawner.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace polymote {
+namespace {
+
+// Rounding can put a time a hair off the edge that it was meant for: 3 * 0.7 is less than 2.1.
+constexpr double hair = 1e-14;
+
+/// The first time that counts as having reached `edge`.
+double just_before(double edge) { return edge * (1 - hair); }
+
+double snapped(double time, const Step& step) { return just_before(time) <= step.start ? step.start : time; }
+
+}  // namespace
+
+void RateAccumulator::set_rate(double rate, double time) {
+  if (rate == rate_) return;
+  built_up_ = std::min(built_up_ + (time - since_) * rate_, static_cast<double>(births_));
+  since_ = time;
+  rate_ = rate;
+}
+
+void RateAccumulator::restart(double time) {
+  since_ = time;
+  built_up_ = 0;
+  births_ = 0;
+}
+
+double RateAccumulator::time_of(uint64_t ahead) const {
+  return rate_ > 0 ? since_ + (static_cast<double>(births_ + ahead) - built_up_) / rate_ : endless;
+}
+
+uint64_t RateAccumulator::count_before(double time) const {
+  if (!(time_of(0) < time)) return 0;
+  // The estimate is at most one out.
+  uint64_t count = std::max(births_, static_cast<uint64_t>(built_up_ + (time - since_) * rate_)) - births_;
+  while (count > 0 && time_of(count - 1) >= time) --count;
+  while (time_of(count) < time) ++count;
+  return count;
+}
+
+Spawner::Spawner(const EmitterDescription& emitter, double start)
+    : emitter_(emitter),
+      start_(start),
+      end_(start + emitter.duration),
+      counts_distance_(emitter.per_metre > 0),
+      firings_(emitter.bursts.size()) {
+  due_.reserve(emitter.bursts.size());
+}
+
+void Spawner::migrate_from(const Spawner& earlier, double time) {
+  start_ = earlier.start_;
+  end_ = start_ + emitter_.duration;
+  added_ = earlier.added_;
+  by_rate_ = earlier.by_rate_;
+  by_distance_ = earlier.by_distance_;
+  if (time >= just_before(earlier.end_)) {
+    by_rate_.restart(time);
+    by_distance_.restart(time);
+  }
+  for (size_t burst = 0; burst < firings_.size(); ++burst) {
+    const Burst& given = emitter_.bursts[burst];
+    firings_[burst] = static_cast<uint64_t>(std::max((time - start_ - given.at) / given.every - 1, 0.0));
+    while (burst_time(burst) < just_before(time)) ++firings_[burst];
+  }
+}
+
+void Spawner::set_travel(double per_metre, double metres, const Step& step) {
+  counts_distance_ = per_metre > 0;
+  const double rate = per_metre * metres / (step.end - step.start);
+  by_distance_.set_rate(rate > 0 ? std::min(rate, max_rate) : 0, step.start);
+}
+
+void Spawner::restart(double time) {
+  // Flows that are running keep their pace, so playing on every step adds no births to them.
+  if (time >= just_before(end_)) {
+    by_rate_.restart(time);
+    by_distance_.restart(time);
+  }
+  start_ = time;
+  end_ = time + emitter_.duration;
+  std::fill(firings_.begin(), firings_.end(), 0);
+}
+
+double Spawner::burst_time(size_t burst) const {
+  const Burst& given = emitter_.bursts[burst];
+  if (given.count == 0) return endless;
+  const double first = start_ + given.at;
+  if (firings_[burst] == 0) return first <= end_ ? first : endless;
+  const double time = first + static_cast<double>(firings_[burst]) * given.every;
+  return time < just_before(end_) ? time : endless;
+}
+
+void Spawner::find_due_bursts(const Step& step) {
+  due_.clear();
+  for (size_t burst = 0; burst < firings_.size(); ++burst) {
+    for (; burst_time(burst) < just_before(step.end); ++firings_[burst]) {
+      due_.push_back({snapped(burst_time(burst), step), burst});
+    }
+  }
+  std::sort(due_.begin(), due_.end(),
+            [](const Due& a, const Due& b) { return a.time < b.time || (a.time == b.time && a.burst < b.burst); });
+}
+
+uint64_t Spawner::take_streams(const Step& step, double until, std::span<double> times) {
+  const double edge = just_before(std::min(until, end_));
+  const uint64_t rate_count = by_rate_.count_before(edge);
+  const uint64_t distance_count = by_distance_.count_before(edge);
+  uint64_t from_rate = 0;
+  uint64_t from_distance = 0;
+  for (double& time : times.first(std::min<uint64_t>(times.size(), rate_count + distance_count))) {
+    const double rate_time = from_rate < rate_count ? by_rate_.time_of(from_rate) : endless;
+    const double distance_time = from_distance < distance_count ? by_distance_.time_of(from_distance) : endless;
+    ++(rate_time <= distance_time ? from_rate : from_distance);
+    time = snapped(std::min(rate_time, distance_time), step);
+  }
+  by_rate_.pass(rate_count);
+  by_distance_.pass(distance_count);
+  return rate_count + distance_count;
+}
+
+uint64_t Spawner::take(const Step& step, std::span<double> times) {
+  uint64_t total = 0;
+  const auto room = [&] { return times.subspan(std::min<uint64_t>(total, times.size())); };
+  const auto burst = [&](uint64_t count, double time) {
+    std::fill_n(room().begin(), std::min<uint64_t>(count, room().size()), time);
+    total += count;
+  };
+
+  burst(std::exchange(added_, 0), step.start);
+  find_due_bursts(step);
+  for (const Due& due : due_) {
+    total += take_streams(step, due.time, room());
+    burst(emitter_.bursts[due.burst].count, due.time);
+  }
+  return total + take_streams(step, step.end, room());
+}
+
+bool Spawner::pending(double time) const {
+  const double next = counts_distance_ ? time : std::max(time, by_rate_.time_of(0));
+  if (added_ > 0 || next < just_before(end_)) return true;
+  for (size_t burst = 0; burst < firings_.size(); ++burst) {
+    if (burst_time(burst) < endless) return true;
+  }
+  return false;
+}
+
+}  // namespace polymote

@@ -1,0 +1,85 @@
+#include "runtime/sim/trails.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+namespace polymote {
+
+Trails::Trails(const EmitterDescription& emitter, size_t capacity, double steps_per_second) {
+  const TrailLook look = emitter.look.trail.value_or(TrailLook{});
+  const auto steps = static_cast<size_t>(std::ceil(look.length * steps_per_second));
+  if (capacity * steps > max_trail_points) {
+    throw Error(look.where, fmt::format("trails of {} steps behind a capacity of {} need {} points, and the limit is "
+                                        "{}; shorten the trail's length or lower the capacity",
+                                        steps, capacity, capacity * steps, max_trail_points));
+  }
+  try {
+    // A point at each end of those steps, and one more for a frame that is drawn up to a step in the past.
+    slices_.resize(steps + 2);
+    for (Slice& slice : slices_) {
+      slice.points.reserve(capacity);
+      slice.birth_points.reserve(capacity);
+      slice.ended.reserve(capacity);
+    }
+    live_.reserve(capacity);
+  } catch (const std::bad_alloc&) {
+    throw Error(look.where, "there is not enough memory for these trails; shorten their length or lower the capacity");
+  }
+  idle_steps_ = slices_.size();
+}
+
+void Trails::clear() {
+  for (Slice& slice : slices_) {
+    slice.points.clear();
+    slice.birth_points.clear();
+    slice.ended.clear();
+  }
+  live_.clear();
+  idle_steps_ = slices_.size();
+}
+
+void Trails::keep_heads_of_the_dead(std::span<const uint32_t> slots) {
+  constexpr uint32_t survived = UINT32_MAX;
+  for (const uint32_t slot : slots) {
+    if (slot != 0) live_[slot - 1].point = survived;
+  }
+  for (const Head& head : live_) {
+    if (head.point != survived) slices_[newest_].ended.push_back(head);
+  }
+  live_.clear();
+}
+
+// A particle's slot is one more than its row in the last slice.
+void Trails::record(ParticleBuffer& particles, const Step& step) {
+  const std::span<uint32_t> slots = particles.trail_slots();
+  keep_heads_of_the_dead(slots);
+  idle_steps_ = slots.empty() ? idle_steps_ + 1 : 0;
+
+  newest_ = (newest_ + 1) % slices_.size();
+  Slice& slice = slices_[newest_];
+  slice.time = step.end;
+  slice.points.clear();
+  slice.birth_points.clear();
+  slice.ended.clear();
+
+  const std::array born_at{particles.previous(field::x), particles.previous(field::y), particles.previous(field::z)};
+  for (uint32_t row = 0; row < slots.size(); ++row) {
+    const auto now = [&](size_t field) { return particles.floats(field)[row]; };
+    uint32_t before = slots[row] - 1;
+    if (slots[row] == 0) {
+      before = newborn + static_cast<uint32_t>(slice.birth_points.size());
+      slice.birth_points.push_back({born_at[0][row], born_at[1][row], born_at[2][row]});
+    }
+    slice.points.push_back({{now(field::x), now(field::y), now(field::z)}, before});
+    live_.push_back({particles.ids()[row],
+                     particles.births()[row],
+                     {now(field::r), now(field::g), now(field::b), now(field::a)},
+                     now(field::size),
+                     now(field::lifetime),
+                     row});
+    slots[row] = row + 1;
+  }
+}
+
+}  // namespace polymote

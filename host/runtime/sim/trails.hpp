@@ -1,0 +1,99 @@
+// The paths that an emitter's particles have taken, kept for drawing.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "runtime/sim/particle_buffer.hpp"
+#include "runtime/sim/spawner.hpp"
+
+namespace polymote {
+
+/// The most that an emitter's capacity times the steps in its trail's length may be.
+inline constexpr size_t max_trail_points = 20'000'000;
+
+/// A ring of slices, one for each recent step, with a point for each particle that was alive at its end. A point names
+/// the one before it, so a trail is a chain back through the slices. No trail owns memory: however fast particles are
+/// replaced, none waits for room or is cut short, and a slice never holds more than the emitter's capacity.
+class Trails {
+ public:
+  using Position = std::array<float, 3>;
+
+  /// A particle as it was at the end of a step.
+  struct Head {
+    int64_t id;
+    double birth;
+    std::array<float, 4> color;
+    float size;
+    float lifetime;
+    uint32_t point;  // in that step's slice
+  };
+
+  /// Whether the emitter's look needs them.
+  static bool wanted(const EmitterDescription& emitter) { return emitter.look.trail.has_value(); }
+
+  /// Reserves all the memory, which the system supplies as it comes into use. Throws Error if that is too much.
+  Trails(const EmitterDescription& emitter, size_t capacity, double steps_per_second);
+
+  /// At the end of each step. The particles have their history and their trail slots.
+  void record(ParticleBuffer& particles, const Step& step);
+
+  /// Forgets every trail. No particle may be alive.
+  void clear();
+
+  /// Whether nothing is left to draw.
+  bool empty() const { return idle_steps_ >= slices_.size() - 1; }
+
+  /// Slices are counted back from the last step's, which is 0.
+  size_t slice_count() const { return slices_.size(); }
+  double time_of(size_t slice) const { return at(slice).time; }
+
+  /// The trails that lead up to this slice and no further. Those of slice 0 are the live particles', row for row.
+  std::span<const Head> heads(size_t slice) const { return slice == 0 ? live_ : at(slice).ended; }
+
+  /// Calls `visit(position, time)` from a head back towards its birth point, for as long as that returns true.
+  template <class Visit>
+  void follow(size_t slice, const Head& head, Visit visit) const {
+    size_t place = place_of(slice);
+    for (uint32_t index = head.point; slice < slices_.size(); ++slice) {
+      const Slice& here = slices_[place];
+      const Point& point = here.points[index];
+      if (!visit(point.position, here.time)) return;
+      if (point.before >= newborn) {
+        visit(here.birth_points[point.before - newborn], head.birth);
+        return;
+      }
+      index = point.before;
+      place = (place == 0 ? slices_.size() : place) - 1;
+    }
+  }
+
+ private:
+  static constexpr uint32_t newborn = 1U << 31U;
+
+  struct Point {
+    Position position;
+    uint32_t before;  // a point of the slice before; or `newborn` plus one of this slice's birth points
+  };
+
+  struct Slice {
+    double time = 0;
+    std::vector<Point> points;
+    std::vector<Position> birth_points;
+    std::vector<Head> ended;  // of the particles that died in the next step
+  };
+
+  size_t place_of(size_t slice) const { return (newest_ + slices_.size() - slice) % slices_.size(); }
+  const Slice& at(size_t slice) const { return slices_[place_of(slice)]; }
+
+  void keep_heads_of_the_dead(std::span<const uint32_t> slots);
+
+  std::vector<Slice> slices_;
+  size_t newest_ = 0;
+  size_t idle_steps_ = 0;  // since a step last ended with a particle alive
+  std::vector<Head> live_;
+};
+
+}  // namespace polymote

@@ -1,1 +1,0 @@
-polymote_add_layer(scene PUBLIC polymote_particles)

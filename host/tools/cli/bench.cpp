@@ -1,0 +1,265 @@
+// polymote bench: times an effect in every language and on every tier.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "common/text/text.hpp"
+#include "tools/bench/measure.hpp"
+#include "tools/bench/report/formats.hpp"
+#include "tools/bench/report/words.hpp"
+#include "tools/cli/effect_options.hpp"
+#include "tools/cli/inputs.hpp"
+#include "tools/cli/installation.hpp"
+#include "tools/cli/progress.hpp"
+#include "tools/cli/summary.hpp"
+#include "tools/platform/write_file.hpp"
+#include "tools/scene/read_scene.hpp"
+
+namespace polymote::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr size_t most_sizes = 32;
+constexpr double most_seconds = 600;
+
+double parse_within(const std::string& text, double low, double high) {
+  const double number = parse_number(text);
+  if (number < low || number > high) throw UsageError(fmt::format("'{}' is not from {} to {}", text, low, high));
+  return number;
+}
+
+void add_sizes(std::string_view list, std::vector<uint64_t>& sizes) {
+  for (std::string_view rest = list;;) {
+    const std::string_view item = rest.substr(0, rest.find(','));
+    if (item.size() == 3 && item.starts_with('0')) {
+      throw UsageError(fmt::format("a comma in '{}' parts two sizes; write 100000, or 1000,100000", printable(list)));
+    }
+    const uint64_t size = parse_count(item, 1, max_capacity);
+    if (!std::ranges::binary_search(sizes, size)) sizes.insert(std::ranges::lower_bound(sizes, size), size);
+    if (sizes.size() > most_sizes) throw UsageError(fmt::format("there may be {} sizes at most", most_sizes));
+    if (item.size() == rest.size()) return;
+    rest.remove_prefix(item.size() + 1);
+  }
+}
+
+bench::Subject read_workload(const bench::Workload& workload) {
+  const std::string name(workload.name);
+  return {name, read_scene(workloads_folder() / (name + ".toml")), std::string(workload.about), workload.copies};
+}
+
+/// A file of that name wins over a workload, as it does over a bundled effect.
+bench::Subject read_subject(const std::string& argument, Links links) {
+  const auto* const workload = std::ranges::find(bench::suite, argument, &bench::Workload::name);
+  std::error_code ignored;
+  if (workload != bench::suite.end() && !fs::is_regular_file(argument, ignored)) return read_workload(*workload);
+  const fs::path file = find_effect(argument);
+  return {file.stem().string(), read_scene(file, links)};
+}
+
+/// Two files with one name go by their paths, and a file that is named twice counts once.
+std::vector<bench::Subject> read_subjects(const std::vector<std::string>& arguments, Links links) {
+  std::vector<bench::Subject> subjects;
+  if (arguments.empty()) std::ranges::transform(bench::suite, std::back_inserter(subjects), read_workload);
+  for (const std::string& argument : arguments) {
+    bench::Subject subject = read_subject(argument, links);
+    const auto is_same = [&](const bench::Subject& other) { return other.scene.file == subject.scene.file; };
+    if (std::ranges::any_of(subjects, is_same)) continue;
+    subjects.push_back(std::move(subject));
+  }
+  std::map<std::string, size_t> uses;
+  for (const bench::Subject& subject : subjects) ++uses[subject.name];
+  for (bench::Subject& subject : subjects) {
+    if (uses[subject.name] > 1) subject.name = subject.scene.file.string();
+  }
+  return subjects;
+}
+
+const bench::Language& language_named(const std::string& name, std::span<const bench::Language> languages) {
+  std::vector<std::string_view> known;
+  for (const bench::Language& language : languages) {
+    if (language.name == name) return language;
+    known.emplace_back(language.name);
+  }
+  throw UsageError(
+      fmt::format("--lang: there is no plugin for '{}'; the languages are {}", printable(name), list_of(known)));
+}
+
+class Bench final : public Command {
+ public:
+  Syntax syntax() override {
+    return {
+        "bench",
+        "Time an effect in every language and on every tier",
+        options(),
+        {"polymote bench --html report.html    # the bundled suite", "polymote bench sparks.toml --particles 100000",
+         "polymote bench fountain --tier jit --particles 1000,10000,100000 --html curve.html",
+         "polymote bench sparks.toml --lang smoke=python",
+         "polymote bench sparks.toml --baseline old.json --fail-slower 20"}};
+  }
+
+  void run() override {
+    if (csv_ == "/dev/stdout") csv_ = "-";
+    if (csv_ == "-" && json_) throw UsageError("--json and --csv both want standard output; give --csv a file");
+    if (most_slower_ && baseline_.empty()) throw UsageError("--fail-slower needs --baseline");
+    const RuntimeOptions runtime = options_.runtime_options();
+    const std::vector<bench::Language> languages = bench::find_languages(runtime.plugin_folders, runtime.report);
+    complete_settings(languages);
+    std::vector<bench::Subject> subjects = read_subjects(effects_, options_.links());
+    for (bench::Subject& subject : subjects) apply_options(subject, languages);
+    check_outputs(subjects, languages);
+    const auto baseline = baseline_.empty() ? std::nullopt : std::optional(bench::read_baseline(baseline_));
+    const std::string caution = baseline ? follow(*baseline) : "";
+
+    bench::Report report = [&] {
+      Progress progress;
+      return bench::measure(subjects, languages, settings_, runtime.report,
+                            [&](std::string_view doing, double share) { progress.show(doing, share); });
+    }();
+    if (baseline) compare_with(*baseline, settings_, report);
+    if (!caution.empty()) report.warnings.push_back(caution);
+    write(report);
+    for (const std::string& warning : report.warnings) runtime.report({Severity::warning, {}, warning});
+    conclude(report);
+  }
+
+ private:
+  std::vector<Option> options() {
+    std::vector<Option> own{
+        {.names = "EFFECT",
+         .value = "EFFECT",
+         .help = "Effects, scripts, scenes, or of the suite: bounce, swirl, churn, crowd, walkers (all five)",
+         .accept = [this](const std::string& text) { effects_.push_back(text); },
+         .repeats = true},
+        {.names = "--particles",
+         .value = "N[,N...]",
+         .help = "Scale each effect to about N live particles; a list gives a curve",
+         .accept = [this](const std::string& text) { add_sizes(text, settings_.sizes); },
+         .repeats = true},
+        {"--seconds", "S", "Seconds of timing for each row (0.2)",
+         [this](const std::string& text) { settings_.seconds = parse_within(text, 0.001, most_seconds); }},
+        flag_option("--json", "Write the results as JSON", json_),
+        file_option("--html", "Write a page with charts", html_),
+        file_option("--baseline", "Show what has changed since this earlier --json", baseline_),
+        {"--fail-slower", "PERCENT", "Fail if a row is slower than the baseline by more than this and the noise",
+         [this](const std::string& text) { most_slower_ = parse_within(text, 0, 1e6) / 100; }},
+        {"--tier", "TIER", "Only this tier: interpreted, vector, jit, gpu, or auto for the CPU's best",
+         [this](const std::string& text) { settings_.tier = parse_tier(text); }},
+        {"--precision", "WORD", "Only exact or only fast",
+         [this](const std::string& text) { settings_.precision = parse_precision(text); }},
+        options_.language_option("[EMITTER=]LANGUAGE",
+                                 "Only this language, or one emitter's port beside the effect as written"),
+        flag_option("--no-interpolate", "Time a game that does not interpolate between steps", no_interpolate_),
+        file_option("--csv", "Write the rows as CSV; - or no FILE is standard output", csv_)};
+    own.back().implied = std::string("-");
+    return options_.for_any_effect_with(std::move(own), "How many threads a row may use (1)");
+  }
+
+  void complete_settings(std::span<const bench::Language> languages) {
+    settings_.port = ports_in(options_.languages);
+    for (const LanguageChoice& choice : options_.languages) {
+      const bench::Language& language = language_named(choice.language, languages);
+      if (settings_.port.empty()) settings_.languages.push_back(language.name);
+    }
+    settings_.allow_trusted = !options_.no_trusted;
+    settings_.threads = std::max(1U, static_cast<unsigned>(options_.threads));
+    settings_.time_limit = options_.time_limit;
+    settings_.playing = options_.scene_options(!no_interpolate_);
+  }
+
+  void apply_options(bench::Subject& subject, std::span<const bench::Language> languages) const {
+    options_.set_params(subject.scene);
+    if (settings_.port.empty()) return;
+    choose_languages(subject.port.emplace(subject.scene), options_.languages,
+                     [&](const std::string& name) { return language_named(name, languages).extension; });
+  }
+
+  /// Times with and without interpolation do not compare, so the run does as the baseline did. Gives a warning if that
+  /// changes the run.
+  std::string follow(const bench::Baseline& baseline) {
+    if (baseline.interpolate == settings_.playing.interpolate) return {};
+    if (no_interpolate_) throw UsageError("--no-interpolate: the baseline was timed with interpolation");
+    settings_.playing.interpolate = false;
+    return "the baseline was timed without interpolation, so this run is too; record a new one to time what a game "
+           "pays";
+  }
+
+  /// Now, and not after a minute of timing.
+  void check_outputs(std::span<const bench::Subject> subjects, std::span<const bench::Language> languages) const {
+    std::vector<std::string> extensions;
+    for (const bench::Language& language : languages) extensions.push_back(language.extension);
+    Inputs inputs(options_, std::move(extensions));
+    inputs.add_data(baseline_);
+    for (const bench::Subject& subject : subjects) inputs.add(subject.scene);
+    if (html_ == "-" || (!html_.empty() && !csv_.empty() && normal_path(html_) == normal_path(csv_))) {
+      throw UsageError("--html needs a file of its own");
+    }
+    for (const auto& [file, option] : {std::pair(html_, "--html"), std::pair(csv_, "--csv")}) {
+      if (file.empty() || file == "-") continue;
+      // An effect's name after --csv is taken for the output, and the suite is timed in its place.
+      const bool is_source =
+          lower_case(file.extension().string()) == ".toml" || language_of(file, languages) != nullptr;
+      if (!is_source || !effects_.empty()) inputs.refuse_to_overwrite({&file, 1}, option);
+      if (is_source) {
+        throw UsageError(
+            fmt::format("{0}: '{1}' looks like an effect, and would be written over; name effects before {0}", option,
+                        printable(file.string())));
+      }
+      require_writable(file);
+    }
+  }
+
+  void write(const bench::Report& report) const {
+    if (!html_.empty()) write_file(html_, as_html(report));
+    if (!csv_.empty() && csv_ != "-") write_file(csv_, as_csv(report));
+    write_output(json_ ? as_json(report) : csv_ == "-" ? as_csv(report) : as_text(report));
+  }
+
+  std::string fault_of(const bench::Row& row) const {
+    if (!row.figures) return printable(row.error, 1000);
+    // A script that hashes its ids may differ in float32, and still be right.
+    if (!row.sound() && row.precision == Precision::exact) return "it did not compute the same as the reference";
+    if (most_slower_ && row.change && row.change->trend == bench::Trend::slower && row.change->share > *most_slower_) {
+      return fmt::format("it is {:.0f}% slower than the baseline", 100 * row.change->share);
+    }
+    return {};
+  }
+
+  /// A gate that has compared nothing does not pass.
+  void conclude(const bench::Report& report) const {
+    std::string faults;
+    size_t count = 0;
+    bool compared = false;
+    bool lost = false;
+    for (const bench::Group& group : report.groups) {
+      lost = lost || !group.lost.empty();
+      for (const bench::Row& row : group.rows) {
+        compared = compared || row.change;
+        const std::string fault = fault_of(row);
+        if (fault.empty() || ++count > 5) continue;
+        faults += fmt::format("{}, {}: {}\n", printable(group.effect), label_of(row), fault);
+      }
+    }
+    if (count > 0)
+      throw Error({.message = counted(count, "row") + " did not pass", .stack = faults + (count > 5 ? "..." : "")});
+    if (most_slower_ && lost) throw Error({baseline_.string()}, "some of its rows can no longer run");
+    if (most_slower_ && !compared) throw Error({baseline_.string()}, "this baseline has none of the rows");
+  }
+
+  EffectOptions options_;
+  bench::Settings settings_;
+  std::vector<std::string> effects_;
+  bool json_ = false;
+  bool no_interpolate_ = false;
+  fs::path csv_;
+  fs::path html_;
+  fs::path baseline_;
+  std::optional<double> most_slower_;  // as a share
+};
+
+}  // namespace
+
+std::unique_ptr<Command> bench_command() { return std::make_unique<Bench>(); }
+
+}  // namespace polymote::cli

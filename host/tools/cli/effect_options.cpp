@@ -1,0 +1,198 @@
+#include "tools/cli/effect_options.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <utility>
+
+#include "common/files/files.hpp"
+#include "common/text/names.hpp"
+#include "common/text/text.hpp"
+#include "tools/cli/installation.hpp"
+#include "tools/scene/key_file.hpp"
+#include "tools/scene/read_scene.hpp"
+
+namespace polymote::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr uint64_t max_threads = 1024;
+
+/// The main thread is still inside the script, so nothing may be unwound or destroyed.
+[[noreturn]] void give_up(const Diagnostic& diagnostic) {
+  std::fputs(to_string(diagnostic).c_str(), stderr);
+  std::_Exit(EXIT_FAILURE);
+}
+
+ParamChoice parse_param(const std::string& text) {
+  const size_t equals = text.find('=');
+  if (equals == std::string::npos) throw UsageError(fmt::format("'{}' is not NAME=VALUE", printable(text)));
+  return {text.substr(0, equals), parse_number(std::string_view(text).substr(equals + 1))};
+}
+
+const Plugin& plugin_for(const std::string& language, Plugins& plugins) {
+  if (const Plugin* plugin = plugins.for_language(language)) return *plugin;
+  const std::string message = fmt::format("there is no plugin for '{}'; {}", printable(language), plugins.describe());
+  for (const BundledLanguage& bundled : bundled_languages) {
+    if (bundled.name == language) throw Error({}, message);
+  }
+  throw UsageError("--lang: " + message);
+}
+
+/// In every effect that has it.
+void set_param(SceneDescription& scene, const std::string& name, double value) {
+  std::vector<std::string_view> names;
+  for (EffectDescription& effect : scene.effects) {
+    for (Param& param : effect.params) {
+      if (std::ranges::count(names, param.name) == 0) names.emplace_back(param.name);
+      if (param.name != name) continue;
+      if (value < param.min || value > param.max) {
+        throw UsageError(fmt::format("--set: '{}' must be from {} to {}, not {}", name, param.min, param.max, value));
+      }
+      param.value = value;
+    }
+  }
+  if (std::find(names.begin(), names.end(), name) != names.end()) return;
+  throw UsageError(fmt::format("--set: the {} has {}", kind_of(scene), none_among(names, name, "param")));
+}
+
+}  // namespace
+
+Tier parse_tier(const std::string& text) {
+  std::vector<std::string_view> names;
+  for (const Tier tier : tier_choices) {
+    if (name_of(tier) == lower_case(text)) return tier;
+    names.push_back(name_of(tier));
+  }
+  throw UsageError(fmt::format("this version has no tier '{}'{}", printable(text), advice(text, names)));
+}
+
+Precision parse_precision(const std::string& text) {
+  if (lower_case(text) == "exact") return Precision::exact;
+  if (lower_case(text) == "fast") return Precision::fast;
+  throw UsageError(fmt::format("'{}' is neither exact nor fast", printable(text)));
+}
+
+Option plugin_path_option(std::vector<fs::path>& target) {
+  return {.names = "--plugin-path",
+          .value = "DIR",
+          .help = "Look for plugins here first (as does POLYMOTE_PLUGIN_PATH)",
+          .accept =
+              [&target](const std::string& text) {
+                std::error_code ignored;
+                if (!fs::is_directory(text, ignored)) throw UsageError(fmt::format("'{}' is not a folder", text));
+                target.emplace_back(text);
+              },
+          .repeats = true};
+}
+
+std::vector<Option> EffectOptions::with(std::vector<Option> own) {
+  own.push_back({"--tier", "TIER", "auto (the default), interpreted, vector, jit or gpu",
+                 [this](const std::string& text) { tier = parse_tier(text); }});
+  own.push_back({"--precision", "WORD", "exact or fast, in place of the effect's own",
+                 [this](const std::string& text) { precision = parse_precision(text); }});
+  return for_every_tier_with(std::move(own));
+}
+
+std::vector<Option> EffectOptions::for_every_tier_with(std::vector<Option> own) {
+  own.push_back({.names = "EFFECT",
+                 .value = "EFFECT",
+                 .help = "An effect file, a script, a scene, or a bundled effect's name",
+                 .accept = [this](const std::string& text) { effect = text; },
+                 .required = true});
+  own.push_back(
+      language_option("[EMITTER=]LANGUAGE", "lua, angelscript, python or native: swaps the scripts' extension"));
+  return for_any_effect_with(std::move(own), "The most threads to use");
+}
+
+Option EffectOptions::language_option(std::string value, std::string help) {
+  return {.names = "--lang",
+          .value = std::move(value),
+          .help = std::move(help),
+          .accept = [this](const std::string& text) { languages.push_back(parse_language(text)); },
+          .repeats = true};
+}
+
+std::vector<Option> EffectOptions::for_any_effect_with(std::vector<Option> own, std::string threads_help) {
+  own.push_back({.names = "--set",
+                 .value = "NAME=VALUE",
+                 .help = "Give a param another value",
+                 .accept = [this](const std::string& text) { params.push_back(parse_param(text)); },
+                 .repeats = true});
+  own.push_back(file_option("--keys", "Replay these key changes to a scene", keys));
+  own.push_back(count_option("--seed", "The seed of the random numbers (0)", seed));
+  own.push_back(count_option("--threads", std::move(threads_help), threads, 1, max_threads));
+  own.push_back(plugin_path_option(plugin_paths));
+  own.push_back({"--time-limit", "S", "Seconds that one call of a script may take (2)",
+                 [this](const std::string& text) { time_limit = parse_time_limit(text); }});
+  own.push_back(
+      flag_option("--no-trusted", "Refuse Python, native code, and links that lead out of the folder", no_trusted));
+  return own;
+}
+
+RuntimeOptions EffectOptions::runtime_options() const {
+  const auto show = [](std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); };
+  return {.plugin_folders = plugin_folders(plugin_paths),
+          .threads = static_cast<unsigned>(threads),
+          .allow_trusted = !no_trusted,
+          .report = [show](const Diagnostic& diagnostic) { show(to_string(diagnostic)); },
+          .print = show,
+          .time_limit = time_limit,
+          .stuck = give_up};
+}
+
+SceneDescription EffectOptions::describe(Plugins& plugins) const {
+  SceneDescription scene = describe_as_written();
+  choose_languages(scene, languages, [&](const std::string& language) {
+    return std::string(plugin_for(language, plugins).file_extension());
+  });
+  return scene;
+}
+
+SceneDescription EffectOptions::describe_as_written() const {
+  SceneDescription scene = read_scene(find_effect(effect), links());
+  set_params(scene);
+  for (EffectDescription& each : scene.effects) each.precision = precision.value_or(each.precision);
+  return scene;
+}
+
+void EffectOptions::set_params(SceneDescription& scene) const {
+  for (const auto& [name, value] : params) set_param(scene, name, value);
+}
+
+SceneOptions EffectOptions::scene_options(bool interpolate) const {
+  if (keys.empty()) return {tier, seed, interpolate};
+  const fs::path file = resolve_path(keys);
+  check_links(links(), file, {file.string()});
+  return {tier, seed, interpolate, read_key_file(file)};
+}
+
+Playback::Playback(EffectOptions given, RuntimeOptions runtime_options, bool interpolate)
+    : options(std::move(given)),
+      runtime(context.offered_to(std::move(runtime_options))),
+      scene(runtime, options.describe(runtime.plugins), options.scene_options(interpolate)) {
+  const auto failed = [](const Playing& playing) { return playing.instance.failed(); };
+  if (std::ranges::any_of(scene.effects(), failed)) throw AlreadyReported();  // in the prewarm
+}
+
+void Playback::advance(uint64_t steps) {
+  for (uint64_t step = 0; step < steps; ++step) {
+    if (!scene.step()) throw AlreadyReported();
+  }
+  if (!scene.wait_for_gpu()) throw AlreadyReported();
+}
+
+Inputs Playback::inputs() {
+  Inputs found(options, runtime.plugins);
+  found.add(scene);
+  return found;
+}
+
+void Playback::conclude() const {
+  if (scene.any_stopped()) throw AlreadyReported();
+}
+
+}  // namespace polymote::cli

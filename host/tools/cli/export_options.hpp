@@ -1,0 +1,33 @@
+// The options that say which frames `render` draws and where they go, and their limits.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "tools/cli/command.hpp"
+#include "tools/export/reel.hpp"
+
+namespace polymote::cli {
+
+struct ExportOptions {
+  /// They store into this object.
+  std::vector<Option> options();
+
+  /// These throw UsageError if the options do not go together, or pass a limit.
+  bake::Reel reel() const;
+  std::unique_ptr<bake::Output> output(const bake::Reel& reel) const;
+
+  std::filesystem::path file;
+  std::optional<double> time;
+  std::optional<double> seconds;  // none for one picture
+  std::optional<double> start;
+  std::optional<double> fps;
+  std::optional<render::Size> size;
+  std::optional<render::Backdrop> backdrop;
+  bool sheet = false;
+  uint64_t columns = 0;  // 0 if not given
+};
+
+}  // namespace polymote::cli

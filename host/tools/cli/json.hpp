@@ -1,0 +1,20 @@
+// What the commands write for --json.
+#pragma once
+
+#include <string>
+
+#include "runtime/script/plugins.hpp"
+#include "tools/conformance/suite.hpp"
+#include "tools/scene/scene.hpp"
+
+namespace polymote::cli {
+
+/// Throws Error if a callback cannot run on the tier that was asked for.
+std::string scene_json(const Scene& scene);
+
+std::string plugins_json(Plugins& plugins);
+
+std::string conformance_json(const Plugin& plugin, const std::filesystem::path& scripts,
+                             std::span<const conformance::Result> results);
+
+}  // namespace polymote::cli

@@ -1,0 +1,146 @@
+// polymote render: draws an effect to a picture, numbered pictures, a sprite sheet or a video, without a display.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "tools/cli/effect_options.hpp"
+#include "tools/cli/export_options.hpp"
+#include "tools/cli/progress.hpp"
+#include "tools/preview/scene_renderer.hpp"
+
+namespace polymote::cli {
+namespace {
+
+// Without --time, the picture is taken at whichever of these comes first.
+constexpr double ripe_progress = 0.45;
+constexpr double latest_default_time = 5;
+
+/// How far through their lives the live particles are, on average. A stream settles at a half when it reaches its full
+/// length, and a burst passes a half in mid-flight.
+double mean_progress(const Scene& scene) {
+  double sum = 0;
+  size_t count = 0;
+  for (const Playing& playing : scene.effects()) {
+    for (size_t emitter = 0; emitter < playing.instance.emitter_count(); ++emitter) {
+      const ParticleBuffer& particles = playing.instance.emitter(emitter).particles;
+      for (size_t row = 0; row < particles.size(); ++row) {
+        sum += age_at(playing.instance.time(), particles.births()[row]) / particles.floats(field::lifetime)[row];
+      }
+      count += particles.size();
+    }
+  }
+  return count > 0 ? sum / static_cast<double>(count) : 0;
+}
+
+/// A time as a number of steps, the last of which is shown only in part.
+struct Moment {
+  Moment(double time, double steps_per_second) {
+    constexpr double rounding = 1e-6;  // in steps
+    const double exact = time * steps_per_second;
+    steps = static_cast<uint64_t>(std::ceil(exact - rounding));
+    const double short_by = static_cast<double>(steps) - exact;
+    if (short_by > rounding) share = 1 - short_by;
+  }
+
+  uint64_t steps = 0;
+  double share = 1;
+};
+
+/// Plays an effect or a scene forwards, and takes pictures of it. This is all that `render` knows of what it plays.
+class Shoot {
+ public:
+  explicit Shoot(const EffectOptions& options)
+      : playback_(options, true), renderer_(scene_to_draw(), playback_.runtime.options.report) {}
+
+  Playback& playback() { return playback_; }
+
+  /// Plays until the effect is well under way, and returns that time.
+  double ripen() {
+    const Scene& scene = playback_.scene;
+    while (scene.time() < latest_default_time && mean_progress(scene) < ripe_progress) playback_.advance(1);
+    return scene.time();
+  }
+
+  /// `time` is no earlier than the last. `on_step` is told what share of it has been played.
+  void play_to(double time, const std::function<void(double)>& on_step) {
+    const Scene& scene = playback_.scene;
+    const Moment moment(time, scene.description().steps_per_second);
+    while (scene.steps() < moment.steps) {
+      playback_.advance(1);
+      on_step(static_cast<double>(scene.steps()) / static_cast<double>(moment.steps));
+    }
+    time_ = time;
+    share_ = moment.share;
+    // This fails if a callback that has not run yet cannot run on the tier that was asked for.
+    for (const Playing& playing : scene.effects()) {
+      for (size_t emitter = 0; emitter < playing.instance.emitter_count(); ++emitter)
+        playing.instance.callbacks(emitter);
+    }
+  }
+
+  render::Image take(render::Size size, render::Backdrop backdrop) {
+    const Camera& camera = playback_.scene.description().view.camera;
+    return renderer_.capture({.camera = camera, .time = time_, .share = share_, .backdrop = backdrop}, size);
+  }
+
+ private:
+  const Scene& scene_to_draw() {
+    playback_.context.require();
+    return playback_.scene;
+  }
+
+  Playback playback_;
+  render::SceneRenderer renderer_;
+  double time_ = 0;
+  double share_ = 1;
+};
+
+class Render final : public Command {
+ public:
+  Syntax syntax() override {
+    return {"render",
+            "Draw an effect to PNG files, a sprite sheet or a video, without a display",
+            options_.with(export_.options()),
+            {"polymote render fountain -o fountain.png",
+             "polymote render sparks.lua -o sparks.png --time 1.5 --size 512x512 --alpha straight",
+             "polymote render sparks.lua -o frames/sparks.png --start 2 --seconds 1 --fps 60",
+             "polymote render sparks.lua -o sheet.png --seconds 2 --sheet --size 128x128",
+             "polymote render fountain -o fountain.mp4 --seconds 10"}};
+  }
+
+  void run() override {
+    const bake::Reel reel = export_.reel();
+    const std::unique_ptr<bake::Output> output = export_.output(reel);
+    // Before the simulation, so that a bad texture, a missing driver or a missing ffmpeg is reported at once.
+    Shoot shoot(options_);
+    const auto protect_inputs = [&] {
+      shoot.playback().inputs().refuse_to_overwrite(output->files(), "--output", output->own_json());
+    };
+    protect_inputs();
+    output->start();
+
+    Progress progress;
+    const double start = export_.seconds ? reel.time_of(reel.first) : export_.time ? *export_.time : shoot.ripen();
+    shoot.play_to(start, [&](double share) { progress.show("playing to the first frame", share); });
+    for (uint64_t index = 0; index < reel.count; ++index) {
+      if (index > 0) shoot.play_to(reel.time_of(reel.first + index), [](double) {});
+      output->add(shoot.take(reel.size, reel.backdrop));
+      progress.show(fmt::format("frame {} of {}", index + 1, reel.count),
+                    static_cast<double>(index + 1) / static_cast<double>(reel.count));
+    }
+    protect_inputs();  // the steps may have loaded more helpers
+    output->finish();
+    shoot.playback().conclude();
+  }
+
+ private:
+  EffectOptions options_;
+  ExportOptions export_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> render_command() { return std::make_unique<Render>(); }
+
+}  // namespace polymote::cli

@@ -1,0 +1,73 @@
+// Checks of the plugin's tables, and of the ABI's rules for growth.
+#include <fmt/format.h>
+
+#include "common/text/text.hpp"
+#include "tools/conformance/checks/groups.hpp"
+#include "tools/conformance/script.hpp"
+
+namespace polymote::conformance {
+namespace {
+
+void names(Trial& trial) {
+  for (const std::string name : {trial.plugin().language, trial.plugin().file_extension}) {
+    if (name != lower_case(name)) fail(fmt::format("'{}'", lower_case(name)), fmt::format("'{}'", name));
+  }
+  if (*trial.plugin().runtime == '\0') fail("the runtime's name and version", "it is empty");
+}
+
+void engines(Trial& trial) {
+  auto first = trial.start_engine();
+  auto second = trial.start_engine();
+  trial.begin("destroying the first of two engines");
+  first.reset();
+  trial.begin("destroying the second of two engines");
+  second.reset();
+  trial.engine();
+}
+
+void missing_file(Trial& trial) {
+  Script script(trial, trial.scratch() / fmt::format("absent{}", trial.plugin().file_extension));
+  if (script.try_load()) fail("an error, since " + script.name() + " does not exist", "it loaded");
+  if (script.error().message.empty())
+    fail("a message that says why " + script.name() + " cannot be read", "it is empty");
+}
+
+void extensions(Trial& trial) {
+  Script script(trial, trial.script("assign"));
+  for (const char* id : {"unheard-of/1", "compile/draft-1000", "compile", ""}) {
+    const bool from_script = script.extension(id) != nullptr;
+    trial.begin("calling `extension` of the engine");
+    if (from_script || trial.engine().extension(id) != nullptr) {
+      fail(fmt::format("NULL for the extension '{}'", id), from_script ? "the script has one" : "the engine has one");
+    }
+  }
+}
+
+template <HostAge age>
+void other_host(Trial& trial) {
+  Script script(trial, trial.script("calls"), {.host = age});
+  Cells cells(script.lab, {1});
+  script.step(cells);
+  cells.expect("v", {probe_of(1.0)});
+  script.unload();
+  if (!script.misuses.empty()) fail("no use of what the host lacks", script.misuses.front());
+}
+
+}  // namespace
+
+std::vector<Check> plugin_checks() {
+  return {
+      {"plugin.names", "Give the language and the file extension in lower case, and name the runtime.", names},
+      {"plugin.engines", "Let `start` be called again, both while an engine lives and after the last is destroyed.",
+       engines},
+      {"plugin.missing_file", "When a script cannot be read, report why and return NULL from `load`.", missing_file},
+      {"plugin.extensions", "Compare the whole of an extension's id, and return NULL for any that you do not know.",
+       extensions},
+      {"plugin.older_host", "Read `function_flags` and `set_interrupt` only if the struct's `size` covers them.",
+       other_host<HostAge::first>},
+      {"plugin.newer_host", "Accept a struct whose `size` is more than you know, and ignore the rest of it.",
+       other_host<HostAge::future>},
+  };
+}
+
+}  // namespace polymote::conformance

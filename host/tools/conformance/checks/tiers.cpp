@@ -1,0 +1,86 @@
+// Checks that the graphs of the compile extension say just what the plugin's interpreter does.
+#include <fmt/format.h>
+
+#include "tools/conformance/checks/groups.hpp"
+#include "tools/conformance/comparison.hpp"
+
+namespace polymote::conformance {
+namespace {
+
+void require_compiler(Trial& trial) {
+  Script script(trial, trial.script("assign"));
+  if (script.extension(PM_EXT_COMPILE) == nullptr) skip("the plugin does not offer " PM_EXT_COMPILE);
+}
+
+/// A front end may leave anything to the interpreter, but then nothing has been shown.
+void compare_or_skip(Comparison& comparison, Script& script) {
+  if (const std::optional<std::string> why = comparison.run(script)) skip(*why);
+}
+
+void agree(Trial& trial, std::string_view name) {
+  require_compiler(trial);
+  Script script(trial, trial.script(name));
+  Comparison comparison(trial);
+  compare_or_skip(comparison, script);
+}
+
+void operators(Trial& trial) {
+  require_compiler(trial);
+  Script script(trial, trial.script("operators"));
+  if (const std::optional<std::string> why = Comparison(trial).run(script)) {
+    fail(script.name() + " to run as a kernel", *why, "Keep this script to what your front end compiles.");
+  }
+}
+
+void compiled_globals(Trial& trial) {
+  require_compiler(trial);
+  Script script(trial, trial.script("sum"));
+  Comparison comparison(trial);
+  for (const double gain : {0.1, -8.0}) {
+    script.lab.gain = gain;
+    compare_or_skip(comparison, script);
+  }
+}
+
+void compiled_state(Trial& trial) {
+  require_compiler(trial);
+  Script script(trial, trial.script("state"));
+  Comparison comparison(trial);
+  for (const double k : {1.5, 0.1, -7.0}) {
+    script.tune(k);
+    compare_or_skip(comparison, script);
+  }
+}
+
+void shared(Trial& trial) {
+  require_compiler(trial);
+  Comparison comparison(trial);
+  Script one(trial, trial.script("state"));
+  Script other(trial, one.file());
+  one.tune(1.5);
+  other.tune(40);
+  compare_or_skip(comparison, one);
+  one.unload();
+  compare_or_skip(comparison, other);
+}
+
+}  // namespace
+
+std::vector<Check> tier_checks() {
+  return {
+      {"tiers.literals", "Give a constant of a graph the value that the interpreter gives it.",
+       [](Trial& trial) { agree(trial, "literal"); }},
+      {"tiers.globals", "Describe a global record as a PM_TERM_RECORD, not by the values that it has now.",
+       compiled_globals},
+      {"tiers.functions", "Describe a call of the host with a PM_TERM_HOST_FUNCTION, and its arguments in order.",
+       [](Trial& trial) { agree(trial, "calls"); }},
+      {"tiers.maths", "Describe the language's maths functions as the host's, with the language's errors as bails.",
+       [](Trial& trial) { agree(trial, "maths"); }},
+      {"tiers.operators", "Choose the operation that matches the interpreter for every value, or bail where none does.",
+       operators},
+      {"tiers.state", "Answer `get` from the script's variables as they are now.", compiled_state},
+      {"tiers.shared", "Keep one script's values out of its graphs, since scripts of one file share kernels.", shared},
+  };
+}
+
+}  // namespace polymote::conformance

@@ -1,0 +1,35 @@
+// A sprite sheet: a reel's frames in a grid, and a JSON file that says where each is.
+#pragma once
+
+#include <string>
+
+#include "tools/export/reel.hpp"
+
+namespace polymote::bake {
+
+/// Frames go from left to right, then down, with no gaps.
+struct Grid {
+  uint64_t columns = 1;
+  uint64_t rows = 1;
+  render::Size cell;
+
+  uint64_t width() const { return columns * cell.width; }
+  uint64_t height() const { return rows * cell.height; }
+  uint64_t left_of(uint64_t index) const { return index % columns * cell.width; }
+  uint64_t top_of(uint64_t index) const { return index / columns * cell.height; }
+  bool fits() const { return width() <= render::max_image_side && height() <= render::max_image_side; }
+};
+
+/// With 0 columns it has about as many as rows, or else the nearest number that fits.
+Grid grid_for(const Reel& reel, uint64_t columns);
+
+/// TexturePacker's "JSON (Array)", with Aseprite's `duration` for each frame, and an animation for Phaser and PixiJS.
+std::string sheet_json(const std::filesystem::path& file, const Reel& reel, const Grid& grid);
+
+/// Whether `json_file` holds the `sheet_json` of a sheet that has the name of `file`.
+bool describes_sheet(const std::filesystem::path& json_file, const std::filesystem::path& file);
+
+/// The grid must fit. The JSON goes beside the PNG.
+std::unique_ptr<Output> sheet(const std::filesystem::path& file, const Reel& reel, const Grid& grid);
+
+}  // namespace polymote::bake

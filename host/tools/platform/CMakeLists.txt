@@ -1,0 +1,1 @@
+polymote_add_layer(platform PUBLIC polymote_common)

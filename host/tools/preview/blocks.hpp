@@ -1,0 +1,33 @@
+// A frame's blocks, as the instances that block.vert and shadow.vert draw.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "gl/gl.hpp"
+#include "tools/preview/shot.hpp"
+
+namespace polymote::render {
+
+class Blocks {
+ public:
+  Blocks();
+
+  void load(std::span<const Block> blocks);
+  bool empty() const { return instances_.empty(); }
+
+  // These use the program in use.
+  void draw() const;
+  /// The darkest wins, so shadows that overlap are no deeper than one.
+  void draw_shadows() const;
+
+ private:
+  /// Centre, half size, rotation and colour.
+  using Attributes = std::array<glm::vec4, 4>;
+
+  std::vector<Attributes> instances_;
+  gl::Object buffer_{gl::Kind::buffer};
+  gl::Object vertex_array_{gl::Kind::vertex_array};
+};
+
+}  // namespace polymote::render

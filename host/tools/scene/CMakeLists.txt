@@ -1,0 +1,1 @@
+polymote_add_layer(scene PUBLIC polymote_runtime polymote_platform)

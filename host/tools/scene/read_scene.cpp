@@ -1,0 +1,225 @@
+#include "tools/scene/read_scene.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <numbers>
+
+#include "common/files/files.hpp"
+#include "common/maths/vector.hpp"
+#include "common/text/names.hpp"
+#include "common/text/text.hpp"
+#include "common/toml/table_reader.hpp"
+#include "runtime/asset/read_effect.hpp"
+#include "runtime/asset/read_look.hpp"
+#include "tools/scene/rotation.hpp"
+
+namespace polymote {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr Limits place{-world_extent, world_extent};
+constexpr Limits length{1e-3, world_extent};
+constexpr Limits share{0, 1};
+constexpr Rgb grey{0.3, 0.3, 0.3};
+
+/// Nothing if the file is an effect or a script.
+std::optional<Setting> scene_document(const fs::path& file) {
+  if (lower_case(file.extension().string()) != ".toml") return std::nullopt;
+  FileSystem files;
+  Setting document = read_toml(files, file);
+  if (TableReader(document).find("object") == nullptr) return std::nullopt;
+  return document;
+}
+
+Pose read_pose(TableReader& table, std::string_view position_key) {
+  return {table.vector(position_key, {}, place), from_euler(table.vector("rotation", {}, {-max_angle, max_angle}))};
+}
+
+Rgb read_color(TableReader& table, const Rgb& fallback) {
+  const Setting* setting = table.find("color");
+  if (setting == nullptr) return fallback;
+  const auto [red, green, blue, alpha] = setting->color();
+  if (alpha != 1) setting->refuse("a colour without alpha");
+  return {red, green, blue};
+}
+
+std::string read_name(TableReader& table, std::string fallback) {
+  const Setting* name = table.find("name");
+  if (name == nullptr) return fallback;
+  if (name->string().empty()) name->refuse("at least one character");
+  return name->string();
+}
+
+std::vector<Part> read_parts(TableReader& object, const Vector& size) {
+  const Rgb color = read_color(object, grey);
+  const Setting* list = object.find("parts");
+  if (list == nullptr) return {{.size = size, .color = color}};
+  std::vector<Part> parts;
+  for (const Setting& setting : list->list(max_parts)) {
+    TableReader table(setting);
+    parts.push_back({read_pose(table, "offset"), table.vector("size", {1, 1, 1}, length), read_color(table, color)});
+    table.finish();
+  }
+  return parts;
+}
+
+/// The names of one kind that the file has given so far.
+class Claims {
+ public:
+  explicit Claims(std::string_view role) : role_(role) {}
+
+  void add(const std::string& name, const Location& where) {
+    const auto [earlier, added] = lines_.emplace(name, where.line);
+    if (added) return;
+    throw Error(where, fmt::format("the {} on line {} is also called '{}'; give each its own 'name'", role_,
+                                   earlier->second, printable(name)));
+  }
+
+ private:
+  std::string_view role_;
+  std::map<std::string, uint32_t> lines_;
+};
+
+/// From behind, so that forward is away from the viewer: close to the object that it follows, or else far enough off
+/// to see them all.
+Camera default_camera(const SceneDescription& scene) {
+  Camera camera{.yaw = std::numbers::pi, .pitch = 0.5, .orbit = 0};
+  double reach = 1;
+  for (size_t i = 0; i < scene.objects.size(); ++i) {
+    const ObjectDescription& object = scene.objects[i];
+    if (scene.follow && scene.follow != i) continue;
+    const Vector corner = scene.follow ? object.size * 2.0 : object.size * 0.5;
+    for (size_t axis = 0; axis < 3; ++axis) {
+      reach = std::max(reach, corner[axis] + (scene.follow ? 0 : std::abs(object.pose.position[axis])));
+    }
+  }
+  camera.distance = std::clamp(3 * reach, camera.distance, max_stage_extent);
+  return camera;
+}
+
+class SceneReader {
+ public:
+  explicit SceneReader(Links links) : links_(links) {}
+
+  SceneDescription read(const fs::path& file, const Setting& document) && {
+    scene_.file = file;
+    TableReader table(document);
+    if (const Setting* format = table.find("format"); format != nullptr && format->number() != 1) {
+      throw Error(format->where, fmt::format("this version of Polymote reads format 1, not {}", format->value));
+    }
+    if (const Setting* emitter = TableReader(document).find("emitter")) {
+      throw Error(
+          emitter->where,
+          "a scene has no emitters of its own; move them to an effect file, and name it in an object's 'effects'");
+    }
+    scene_.steps_per_second = table.number("steps_per_second", scene_.steps_per_second, {1, 10'000});
+    scene_.gravity = table.number("gravity", scene_.gravity, {0, 10'000});
+    read_objects(*table.find("object"));
+    const Setting* view = table.find("view");
+    table.finish();
+    read_scene_view(view != nullptr ? *view : Setting{});
+    return std::move(scene_);
+  }
+
+ private:
+  void read_objects(const Setting& list) {
+    if (list.kind != Setting::Kind::list)
+      throw Error(list.where, "an object starts with [[object]], in double brackets");
+    Claims names("object");
+    for (const Setting& setting : list.list(max_objects)) {
+      scene_.objects.push_back(read_object(setting));
+      names.add(scene_.objects.back().name, setting.where);
+    }
+  }
+
+  ObjectDescription read_object(const Setting& setting) {
+    TableReader table(setting);
+    ObjectDescription object{.name = read_name(table, fmt::format("object{}", scene_.objects.size() + 1)),
+                             .pose = read_pose(table, "position")};
+    object.size = table.vector("size", object.size, length);
+    if (const Setting* behaviour = table.find("behaviour")) {
+      object.behaviour = behaviour->path(files_);
+      object.behaviour_where = behaviour->where;
+    }
+    object.controller = table.boolean("controller", object.controller);
+    object.step_height = table.number("step_height", object.step_height, {0, world_extent});
+    object.solid = table.boolean("solid", object.solid);
+    object.bounce = table.number("bounce", object.bounce, share);
+    object.friction = table.number("friction", object.friction, share);
+    object.parts = read_parts(table, object.size);
+    Claims names("effect");
+    for (const Setting& effect : table.list("effects", max_attachments)) {
+      object.effects.push_back(read_attachment(effect));
+      names.add(object.effects.back().name, effect.where);
+    }
+    table.finish();
+    return object;
+  }
+
+  Attachment read_attachment(const Setting& setting) {
+    if (setting.kind != Setting::Kind::table) setting.refuse(R"(a list of tables, [{ file = "smoke.toml" }])");
+    if (++attached_ > max_effects) {
+      throw Error(setting.where, fmt::format("a scene may attach {} effects at most", max_effects));
+    }
+    TableReader table(setting);
+    const Setting* file = table.find("file");
+    Attachment attachment{.name = read_name(table, file != nullptr ? file->path(files_).stem().string() : ""),
+                          .pose = read_pose(table, "offset"),
+                          .playing = table.boolean("playing", true)};
+    table.finish();
+    if (file == nullptr) throw Error(setting.where, R"(an effect needs a 'file', as in { file = "smoke.toml" })");
+    attachment.effect = effect_in(*file);
+    return attachment;
+  }
+
+  size_t effect_in(const Setting& setting) {
+    const fs::path file = setting.path(files_);
+    const auto [known, added] = effect_indices_.emplace(file, scene_.effects.size());
+    if (!added) return known->second;
+    check_links(links_, file, setting.where);
+    require_file(file, "effect", setting.where);
+    if (scene_document(file)) {
+      throw Error(setting.where, fmt::format("'{}' is a scene, and only effects can be attached", file.string()));
+    }
+    scene_.effects.push_back(read_description(files_, file));
+    scene_.effects.back().steps_per_second = scene_.steps_per_second;
+    return known->second;
+  }
+
+  void read_scene_view(const Setting& setting) {
+    TableReader table(setting);
+    scene_.view = read_view(table);
+    const Setting* follow = table.find("follow");
+    table.finish();
+    if (follow != nullptr) {
+      scene_.follow = index_named(scene_.objects, follow->string());
+      if (!scene_.follow)
+        throw Error(follow->where, "the scene has " + none_named(scene_.objects, follow->text, "object"));
+    }
+    if (table.find("camera") == nullptr) scene_.view.camera = default_camera(scene_);
+  }
+
+  Links links_;
+  FileSystem files_;
+  SceneDescription scene_;
+  std::map<fs::path, size_t> effect_indices_;
+  size_t attached_ = 0;
+};
+
+}  // namespace
+
+SceneDescription read_scene(const fs::path& file, Links links) {
+  check_links(links, file, {file.string()});
+  if (const std::optional<Setting> document = scene_document(file)) return SceneReader(links).read(file, *document);
+  FileSystem files;
+  EffectDescription effect = read_description(files, file);
+  SceneDescription scene{
+      .file = file, .steps_per_second = effect.steps_per_second, .lone_effect = true, .view = effect.view};
+  scene.effects.push_back(std::move(effect));
+  return scene;
+}
+
+}  // namespace polymote

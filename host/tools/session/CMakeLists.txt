@@ -1,0 +1,2 @@
+find_package(tomlplusplus REQUIRED)
+polymote_add_layer(session PUBLIC polymote_scene PRIVATE tomlplusplus::tomlplusplus)

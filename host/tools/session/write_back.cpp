@@ -1,0 +1,201 @@
+#include "tools/session/write_back.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <set>
+
+#include "common/files/file_system.hpp"
+#include "common/files/files.hpp"
+#include "common/text/text.hpp"
+#include "runtime/asset/read_effect.hpp"
+#include "tools/platform/write_file.hpp"
+#include "tools/session/toml_text.hpp"
+
+namespace polymote::live {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Colours are written with four digits. Other numbers are exact, so that a saved effect plays the same bits.
+constexpr double color_tolerance = 1e-3;
+
+[[noreturn]] void refuse(const fs::path& file, std::string_view why) {
+  throw Error({file.string()}, fmt::format("cannot save: {}", why));
+}
+
+bool is_color(const Knob& knob) { return !knob.emitter.empty() && knob.key == "color"; }
+
+bool same_shade(double one, double other) { return std::abs(one - other) <= color_tolerance * std::abs(other); }
+
+std::string spelt(const Knob& knob, double number) {
+  return is_color(knob) ? fmt::format("{:.4g}", number) : fmt::format("{}", number == 0 ? 0 : number);
+}
+
+/// The "#rrggbb" that means this colour, if there is one.
+std::optional<std::string> hex_of(const Numbers& color) {
+  if (color.at(3) != 1) return std::nullopt;
+  std::string hex = "#";
+  for (size_t channel = 0; channel < 3; ++channel) {
+    const double linear = std::clamp(color[channel], 0.0, 1.0);
+    const double level =
+        std::round(255 * (linear <= 0.0031308 ? 12.92 * linear : 1.055 * std::pow(linear, 1 / 2.4) - 0.055));
+    const double meant = level <= 10 ? level / 255 / 12.92 : std::pow((level / 255 + 0.055) / 1.055, 2.4);
+    if (!same_shade(meant, color[channel])) return std::nullopt;
+    hex += fmt::format("{:02x}", static_cast<int>(level));
+  }
+  return hex;
+}
+
+/// In its shortest form.
+std::string spelt(const Knob& knob, Numbers numbers) {
+  if (numbers.size() == 2 && numbers[0] == numbers[1]) numbers.pop_back();
+  if (is_color(knob) && numbers.at(3) == 1) numbers.pop_back();
+  std::vector<std::string> words;
+  for (const double number : numbers) words.push_back(spelt(knob, number));
+  return words.size() == 1 ? words[0] : fmt::format("[{}]", fmt::join(words, ", "));
+}
+
+/// Whether it is written whole after its key, and not under headers or dotted keys.
+bool is_written_whole(const toml::node& node) {
+  const toml::array* list = node.as_array();
+  const toml::table* table = (list != nullptr && !list->empty() ? list->front() : node).as_table();
+  return table == nullptr || table->is_inline();
+}
+
+class Rewriter {
+ public:
+  Rewriter(std::string_view bytes, const EffectDescription& effect)
+      : text_(bytes), document_(toml::parse(text_.ascii())), effect_(effect) {}
+
+  void set(const Knob& knob, const Numbers& numbers) {
+    if (knob.emitter.empty()) {
+      const toml::node& param = *document_["params"][knob.key].node();
+      const toml::table* table = param.as_table();
+      const toml::node& value = table != nullptr ? table->at("default") : param;
+      replace_value(value, knob, numbers);
+      hold_comment(is_written_whole(param) ? param : value);
+      return;
+    }
+    const auto named = std::find_if(effect_.emitters.begin(), effect_.emitters.end(),
+                                    [&](const EmitterDescription& each) { return each.name == knob.emitter; });
+    const toml::table& emitter =
+        *document_["emitter"][static_cast<size_t>(named - effect_.emitters.begin())].as_table();
+    if (const toml::node* value = emitter.get(knob.key)) {
+      replace_value(*value, knob, numbers);
+      hold_comment(*value);
+    } else {
+      add(emitter, fmt::format("{} = {}", knob.key, spelt(knob, numbers)));
+    }
+  }
+
+  std::string bytes() const { return text_.edited(); }
+
+ private:
+  size_t offset_of(toml::source_position position) const { return text_.offset_of(position.line, position.column); }
+  size_t begin_of(const toml::node& node) const { return offset_of(node.source().begin); }
+  size_t end_of(const toml::node& node) const { return offset_of(node.source().end); }
+
+  void replace(const toml::node& node, std::string text) {
+    text_.replace(begin_of(node), end_of(node), std::move(text));
+  }
+  void hold_comment(const toml::node& node) { text_.hold_comment(node.source().end.line, end_of(node)); }
+
+  /// A list is edited number by number, so that its lines and comments stay, and the spelling of what is unchanged.
+  void replace_value(const toml::node& value, const Knob& knob, const Numbers& numbers) {
+    if (const toml::array* list = value.as_array()) {
+      for (size_t index = 0; index < list->size(); ++index) {
+        const toml::node& item = (*list)[index];
+        if (item.value<double>() != numbers.at(index)) replace(item, spelt(knob, numbers[index]));
+      }
+      if (list->size() < numbers.size() && numbers.back() != 1) {  // a colour's alpha
+        text_.replace(end_of(list->back()), end_of(list->back()), ", " + spelt(knob, numbers.back()));
+      }
+    } else if (const auto hex = value.is_string() ? hex_of(numbers) : std::nullopt) {
+      const char quote = text_.ascii()[begin_of(value)];
+      replace(value, quote + *hex + quote);
+    } else if (numbers.size() != 1 || value.value<double>() != numbers[0]) {
+      replace(value, spelt(knob, numbers));
+    }
+  }
+
+  /// After the table's last value, and so before any header of a table within it.
+  void add(const toml::table& table, const std::string& entry) {
+    const toml::node* last = nullptr;
+    for (const auto& [key, value] : table) {
+      if (is_written_whole(value) && (last == nullptr || begin_of(value) > begin_of(*last))) last = &value;
+    }
+    if (!table.is_inline()) {
+      const size_t model = (last != nullptr ? *last : table).source().begin.line;
+      text_.add_line(last != nullptr ? last->source().end.line : model, model, entry);
+    } else if (last != nullptr) {
+      text_.replace(end_of(*last), end_of(*last), ", " + entry);
+    } else {
+      const bool first = table.empty() && filled_.insert(&table).second;
+      const size_t at = table.empty() ? end_of(table) - 1 : begin_of(table) + 1;
+      text_.replace(at, at, !table.empty() ? ' ' + entry + ',' : first ? entry : ", " + entry);
+    }
+  }
+
+  TomlText text_;
+  toml::table document_;
+  const EffectDescription& effect_;
+  std::set<const toml::table*> filled_;  // those that were `{}`
+};
+
+/// What the effect reader makes of these bytes in the file's place.
+SceneDescription read_as(const fs::path& file, std::string_view bytes) {
+  // Only the numbers matter here, so the textures and shaders that it names may all read as these bytes too.
+  FileSystem files([&](const std::string& /*path*/) { return std::string(bytes); });
+  try {
+    return {.file = file, .effects = {read_description(files, file)}, .lone_effect = true};
+  } catch (const Error& error) {
+    refuse(file, error.what());
+  }
+}
+
+bool holds(const SceneDescription& scene, const Knob& knob, const Numbers& numbers) {
+  const Numbers found = read_knob(scene, knob).value_or(Numbers());
+  return is_color(knob) ? std::equal(found.begin(), found.end(), numbers.begin(), numbers.end(), same_shade)
+                        : found == numbers;
+}
+
+void require_unchanged(const fs::path& file, std::string_view loaded) {
+  if (read_bytes(file) == loaded) return;
+  refuse(file, "the file has changed on disk since it last loaded, and is left alone; save again once it has reloaded");
+}
+
+}  // namespace
+
+std::string write_back(const fs::path& file, std::string_view loaded, const std::map<Knob, Numbers>& knobs) {
+  if (lower_case(file.extension().string()) != ".toml") {
+    refuse(file, fmt::format("a bare script has no effect file to hold its settings; make a .toml file with "
+                             "[[emitter]] and script = \"{}\", and open that",
+                             printable(file.filename().string())));
+  }
+  require_unchanged(file, loaded);
+  require_writable(file);
+
+  const SceneDescription before = read_as(file, loaded);
+  Rewriter rewriter(loaded, before.effects.front());
+  for (const auto& [knob, numbers] : knobs) {
+    const std::optional<Numbers> old = read_knob(before, knob);
+    if (!old || old->size() != numbers.size()) refuse(file, fmt::format("it has no such '{}'", printable(knob.key)));
+    if (*old != numbers) rewriter.set(knob, numbers);
+  }
+  std::string bytes = rewriter.bytes();
+
+  const SceneDescription after = read_as(file, bytes);
+  for (const auto& [knob, numbers] : knobs) {
+    if (!holds(after, knob, numbers)) refuse(file, fmt::format("'{}' would not read back; edit it by hand", knob.key));
+  }
+  require_unchanged(file, loaded);  // Again, to leave an editor the least time in which to lose a save.
+  if (bytes != loaded) write_file(file, bytes);
+  return bytes;
+}
+
+}  // namespace polymote::live

@@ -1,0 +1,63 @@
+// When the scene steps: playing, pausing, single steps, speed, looping and going to a time.
+#pragma once
+
+#include <optional>
+
+#include "tools/session/session.hpp"
+#include "tools/viewer/pacer.hpp"
+
+namespace polymote::viewer {
+
+/// Restarts are asked of the session, so its `refresh` comes between a request and the next `advance`.
+class Transport {
+ public:
+  /// A finished effect rests this long, in its own seconds, before it loops.
+  static constexpr double rest = 1;
+
+  explicit Transport(live::Session& session);
+
+  bool paused = false;
+  bool looping = true;
+  double speed = 1;
+
+  /// Pauses, and takes one step.
+  void step();
+  void restart();
+  /// Goes to the nearest step, over as many frames as that takes. The way back is by a restart, with the same keys.
+  void seek(double time);
+  /// For a scene that has nothing to do with the last.
+  void forget();
+
+  /// Takes a frame's steps, and returns the seconds played by the clock, which leaves out jumps.
+  double advance();
+
+  /// Of the picture, which is between steps.
+  double time() const;
+  double share() const { return pacer_.share(); }
+  /// Where it is going, if it is seeking.
+  std::optional<double> destination() const { return destination_; }
+  bool is_still() const { return paused && !destination_; }
+  /// How far the scrubber reaches: to the effect's end, or else past the furthest time seen.
+  double length() const;
+  /// The speed that it has lately kept, if that is short of the one asked for.
+  std::optional<double> slowed_to() const { return slowed_to_; }
+  double idle_time() const { return pacer_.idle_time(seconds_now()); }
+
+ private:
+  void travel();
+  void watch_for_end();
+  void measure_speed(double played);
+
+  live::Session& session_;
+  Pacer pacer_;
+  std::optional<double> destination_;
+  double furthest_ = 0;
+  double looped_at_ = 0;
+  std::optional<double> end_;  // when it last finished, unless it has since played on past that
+
+  double measured_since_;
+  double measured_ = 0;  // real seconds that the time played should have taken
+  std::optional<double> slowed_to_;
+};
+
+}  // namespace polymote::viewer

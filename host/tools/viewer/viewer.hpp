@@ -1,0 +1,91 @@
+// Plays an effect or a scene in a window, in real time, while its author edits it.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "tools/preview/scene_renderer.hpp"
+#include "tools/session/session.hpp"
+#include "tools/viewer/camera_control.hpp"
+#include "tools/viewer/gui.hpp"
+#include "tools/viewer/key_codes.hpp"
+#include "tools/viewer/messages.hpp"
+#include "tools/viewer/meter.hpp"
+#include "tools/viewer/panel.hpp"
+#include "tools/viewer/transport.hpp"
+#include "tools/viewer/window.hpp"
+
+namespace polymote::viewer {
+
+struct ViewerOptions {
+  RuntimeOptions runtime;
+  SceneOptions scene;
+  live::Session::Loader loader;
+  /// For a dropped file, or one of `bundled`.
+  std::function<live::Session::Loader(const std::string&)> loader_for;
+  std::vector<std::string> bundled;
+  std::filesystem::path screenshot_folder;  // the current one if empty
+};
+
+/// One at a time, on the main thread.
+class Viewer {
+ public:
+  /// Throws what the loader does, or Error, if the first load fails or there is no display.
+  explicit Viewer(ViewerOptions options);
+  Viewer(const Viewer&) = delete;
+  Viewer& operator=(const Viewer&) = delete;
+  ~Viewer() = default;
+
+  /// Takes input and saved files, steps and draws. False once the user has closed it. Throws Error if OpenGL fails.
+  bool frame();
+
+  /// Input that has come, and waits for a later frame.
+  bool has_input() const { return gui_.has_input(); }
+
+  live::Session& session() { return session_; }
+  const Transport& transport() const { return transport_; }
+  const Meter& meter() const { return meter_; }
+  Camera camera() const { return camera_.camera(); }
+  /// "fountain - lua, jit - Polymote", with a '*' after the name while sliders are unsaved, and "error" while one
+  /// shows.
+  std::string title();
+
+ private:
+  Window& open_window();
+  RuntimeOptions connected(RuntimeOptions options);
+  bool is_dozing() const;
+  void take_input(const Input& input, Requests& requests);
+  void take_shortcut(const Input& key, Requests& requests);
+  void steer_camera(render::Size picture);
+  render::Size show_interface(Requests& requests);
+  void serve(const Requests& requests);
+  bool save();
+  void refresh();
+  void advance();
+  void draw(render::Size picture, Requests::Screenshot screenshot);
+  void keep_screenshot(const render::Image& image);
+
+  ViewerOptions options_;
+  Messages messages_;
+  std::optional<Window> opened_;  // as late as can be, so that a broken effect opens none
+  live::Session session_;
+  Meter meter_;
+  Window& window_;
+  Gui gui_;
+  render::SceneRenderer renderer_;
+  Transport transport_;
+  CameraControl camera_;
+  GameKeys game_keys_;
+
+  bool panel_shown_ = true;
+  std::optional<Requests> leaving_;  // to close, or to open another, once unsaved sliders are dealt with
+  bool closed_ = false;
+  double drawn_at_;
+  double stirred_at_;  // by input or a reload
+  double frame_seconds_ = 1.0 / 60;
+};
+
+}  // namespace polymote::viewer

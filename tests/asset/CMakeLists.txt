@@ -1,0 +1,1 @@
+polymote_add_tests(asset polymote_test_support)

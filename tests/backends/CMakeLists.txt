@@ -1,1 +1,0 @@
-polymote_add_tests(backends polymote_backends polymote_test_shaders PkgConfig::HIGHWAY)

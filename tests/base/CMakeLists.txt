@@ -1,1 +1,0 @@
-polymote_add_tests(base polymote_test_support)

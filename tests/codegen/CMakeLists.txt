@@ -1,0 +1,1 @@
+polymote_add_tests(codegen polymote_runtime polymote_test_shaders PkgConfig::HIGHWAY)

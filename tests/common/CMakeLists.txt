@@ -1,0 +1,1 @@
+polymote_add_tests(common polymote_test_support)

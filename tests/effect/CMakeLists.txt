@@ -1,1 +1,0 @@
-polymote_add_tests(effect polymote_test_support)

@@ -1,1 +1,0 @@
-polymote_add_tests(kernel polymote_particles)

@@ -1,1 +1,0 @@
-polymote_add_tests(live polymote_test_support polymote_live)

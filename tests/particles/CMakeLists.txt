@@ -1,1 +1,0 @@
-polymote_add_tests(particles polymote_test_support)

@@ -1,0 +1,48 @@
+// An author's folder, and a session that plays its "effect.toml".
+#pragma once
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "support/playground.hpp"
+#include "tools/session/session.hpp"
+
+namespace polymote::test {
+
+class Desk {
+ public:
+  explicit Desk(const Playground::Files& files);
+
+  /// Writes the file in place, and refreshes. Gives whether the scene was replaced.
+  bool save(const std::string& name, std::string_view text);
+  void step(size_t steps = 1);
+
+  live::Session& session() { return *session_; }
+  const Folder& folder() const { return folder_; }
+  live::Owner owner(const std::string& emitter) const { return {folder_.path() / "effect.toml", emitter}; }
+  live::Knob knob(const std::string& emitter, const std::string& key) const {
+    return {folder_.path() / "effect.toml", emitter, key};
+  }
+
+  /// Of the first effect.
+  EmitterState emitter(size_t index = 0);
+  /// A float column by rising id.
+  std::vector<float> values(size_t field, size_t index = 0);
+  /// Every emitter's ids and fields, in the order of their rows.
+  std::vector<double> everything();
+  /// Each as "file:line: message", with the file's name alone.
+  std::vector<std::string> errors();
+
+  std::string printed;
+  std::function<void()> on_print = [] {};
+
+ private:
+  Folder folder_;
+  std::optional<live::Session> session_;
+};
+
+/// One effect with a shell and its sparks, whose scripts exist in three languages and use every callback. `lift` is
+/// written into them.
+Playground::Files firework(double lift = 9);
+
+}  // namespace polymote::test

@@ -1,0 +1,1 @@
+polymote_add_tests(sim polymote_test_support)
