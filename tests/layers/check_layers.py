@@ -2,14 +2,33 @@
 import re
 import sys
 from collections.abc import Iterator
+from graphlib import TopologicalSorter
 from pathlib import Path
 
-# A folder of host/ may include itself and those before it.
-LAYERS = [
-    "include", "base", "loader", "kernel", "backends", "effect", "particles", "scene", "live", "api", "render",
-    "draw", "bake", "viewer", "conformance", "bench", "cli",
-]
-FIRST_TO_DRAW = LAYERS.index("render")
+# Each folder of host/, with those that it is built on. It may include them, and whatever they may include.
+LAYERS = {
+    "include": [],
+    "common": ["include"],
+    "runtime/platform": ["common"],
+    "runtime/core": ["runtime/platform"],
+    "runtime/compiler": ["common"],
+    "runtime/codegen": ["runtime/compiler", "runtime/platform"],
+    "runtime/asset": ["common"],
+    "runtime/script": ["runtime/asset", "runtime/codegen", "runtime/core"],
+    "runtime/sim": ["runtime/script"],
+    "runtime/api": ["runtime/sim"],
+    "gl": ["runtime/api"],
+    "tools/platform": ["common"],
+    "tools/scene": ["runtime/sim", "tools/platform"],
+    "tools/session": ["tools/scene"],
+    "tools/preview": ["tools/scene", "gl"],
+    "tools/export": ["tools/preview"],
+    "tools/viewer": ["tools/session", "tools/preview"],
+    "tools/bench": ["tools/preview"],
+    "tools/conformance": ["tools/platform", "runtime/script"],
+    "tools/cli": ["tools/export", "tools/viewer", "tools/bench", "tools/conformance"],
+}
+MAY_USE_OPENGL = {"gl", "tools/preview", "tools/viewer"}
 CLIENTS = ["plugins", "scripts", "bench", "examples"]
 
 SUFFIXES = {".c", ".h", ".cpp", ".hpp", ".inc"}
@@ -18,6 +37,21 @@ OPENGL = re.compile(r"(epoxy|EGL|GL|GLES\d?|GLFW|KHR)/")
 LANGUAGE_RUNTIME = re.compile(r"(.*/)?(lua\.h(pp)?|lauxlib\.h|lualib\.h|angelscript\.h|Python\.h)$|pybind11/")
 
 Parts = tuple[str, ...]
+
+
+def reachable_layers() -> dict[str, set[str]]:
+    """Raises CycleError if the layers have a cycle."""
+    reachable: dict[str, set[str]] = {}
+    for layer in TopologicalSorter(LAYERS).static_order():
+        reachable[layer] = {layer}.union(*(reachable[below] for below in LAYERS[layer]))
+    return reachable
+
+
+REACHABLE = reachable_layers()
+
+
+def layer_of(path: Parts) -> str | None:
+    return next((layer for layer in LAYERS if "/".join(path).startswith(f"host/{layer}/")), None)
 
 
 def resolve(root: Path, source: Path, header: str) -> Parts:
@@ -29,15 +63,15 @@ def resolve(root: Path, source: Path, header: str) -> Parts:
     return ()
 
 
-def host_fault(layer: str, header: str, target: Parts) -> str | None:
-    if layer not in LAYERS:
-        return f"host/{layer} is not a layer; add it to LAYERS in {Path(__file__).name}"
-    rank = LAYERS.index(layer)
+def host_fault(source: Parts, header: str, target: Parts) -> str | None:
+    layer = layer_of(source)
+    if layer is None:
+        return f"its folder is not a layer; add it to LAYERS in {Path(__file__).name}"
     if target:
-        allowed = target[0] == "host" and target[1] in LAYERS[:rank + 1]
-        return None if allowed else f"host/{layer} may include only itself and the layers before it"
-    if rank < FIRST_TO_DRAW and OPENGL.match(header):
-        return "the simulation's layers may not use OpenGL"
+        allowed = REACHABLE[layer]
+        return None if layer_of(target) in allowed else f"host/{layer} may include only {', '.join(sorted(allowed))}"
+    if layer not in MAY_USE_OPENGL and OPENGL.match(header):
+        return f"host/{layer} may not use OpenGL"
     if LANGUAGE_RUNTIME.match(header):
         return "only plugins may use a language runtime"
     return None
@@ -58,8 +92,8 @@ def faults(root: Path) -> Iterator[str]:
                     continue
                 header = match[1]
                 target = resolve(root, source, header)
-                folder = place.parts[:2]
-                if why := host_fault(folder[1], header, target) if top == "host" else client_fault(folder, target):
+                parts = place.parts
+                if why := host_fault(parts, header, target) if top == "host" else client_fault(parts[:2], target):
                     yield f"{place}:{number}: error: includes {header}, but {why}"
 
 

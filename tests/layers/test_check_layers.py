@@ -5,30 +5,31 @@ import tempfile
 import unittest
 from pathlib import Path
 
-HEADERS = ["host/include/polymote/abi.h", "host/base/files.hpp", "host/particles/effect.hpp", "plugins/lua/state.hpp",
-           "tests/support/playground.hpp"]
+HEADERS = ["host/include/polymote/abi.h", "host/common/files.hpp", "host/runtime/sim/effect.hpp", "plugins/lua/state.hpp",
+           "host/runtime/asset/look.hpp", "tests/support/playground.hpp"]
 
 GOOD = [
-    ("host/particles/step.cpp", '#include "base/files.hpp"'),
-    ("host/particles/step.cpp", '#include "effect.hpp"'),
-    ("host/base/files.cpp", "#include <polymote/abi.h>"),
-    ("host/base/files.cpp", '// #include "particles/effect.hpp"'),
-    ("host/render/sprites.cpp", "#include <epoxy/gl.h>"),
+    ("host/runtime/sim/step.cpp", '#include "common/files.hpp"'),
+    ("host/runtime/sim/step.cpp", '#include "effect.hpp"'),
+    ("host/common/files.cpp", "#include <polymote/abi.h>"),
+    ("host/common/files.cpp", '// #include "runtime/sim/effect.hpp"'),
+    ("host/gl/sprites.cpp", "#include <epoxy/gl.h>"),
     ("plugins/lua/engine.cpp", '#include "state.hpp"\n#include <lua.hpp>\n#include <polymote/abi.h>'),
 ]
 
 BAD = [
-    ("host/base/files.cpp", '#include "particles/effect.hpp"', "layers before it"),
-    ("host/base/files.cpp", "  #  include <particles/effect.hpp>", "layers before it"),
-    ("host/base/files.cpp", '#include "../particles/effect.hpp"', "layers before it"),
-    ("host/include/polymote/sdk.hpp", '#include "base/files.hpp"', "layers before it"),
-    ("host/cli/main.cpp", '#include "support/playground.hpp"', "layers before it"),
-    ("host/particles/step.cpp", "#include <epoxy/gl.h>", "OpenGL"),
-    ("host/cli/main.cpp", "#include <lua5.4/lua.hpp>", "language runtime"),
+    ("host/common/files.cpp", '#include "runtime/sim/effect.hpp"', "may include only"),
+    ("host/common/files.cpp", "  #  include <runtime/sim/effect.hpp>", "may include only"),
+    ("host/common/files.cpp", '#include "../runtime/sim/effect.hpp"', "may include only"),
+    ("host/include/polymote/sdk.hpp", '#include "common/files.hpp"', "may include only"),
+    ("host/tools/cli/main.cpp", '#include "support/playground.hpp"', "may include only"),
+    ("host/runtime/sim/step.cpp", "#include <epoxy/gl.h>", "OpenGL"),
+    ("host/tools/cli/main.cpp", "#include <lua5.4/lua.hpp>", "language runtime"),
+    ("host/runtime/compiler/ir.cpp", '#include "runtime/asset/look.hpp"', "may include only"),
     ("host/extra/more.cpp", "#include <vector>", "not a layer"),
-    ("plugins/lua/engine.cpp", '#include "base/files.hpp"', "public ones"),
+    ("plugins/lua/engine.cpp", '#include "common/files.hpp"', "public ones"),
     ("plugins/python/engine.cpp", '#include "../lua/state.hpp"', "public ones"),
-    ("examples/tiny/main.c", '#include "../../host/base/files.hpp"', "public ones"),
+    ("examples/tiny/main.c", '#include "../../host/common/files.hpp"', "public ones"),
 ]
 
 

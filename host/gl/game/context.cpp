@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "runtime/api/gate.hpp"
+#include "runtime/api/api_guard.hpp"
 
 namespace polymote::draw {
 namespace {
@@ -18,11 +18,11 @@ bool has(int version, const char* extension) {
 
 Context::Context() {
   const int version = epoxy_gl_version();
-  if (version == 0) throw api::Refusal{ErrorCode::system, "no OpenGL context is current on this thread"};
+  if (version == 0) throw api::ApiError{PM_ERROR_SYSTEM, "no OpenGL context is current on this thread"};
   if (version < 33 || !epoxy_is_desktop_gl()) {
-    throw api::Refusal{ErrorCode::system,
-                       fmt::format("the renderer needs desktop OpenGL 3.3 or later, and this context is '{}'",
-                                   reinterpret_cast<const char*>(glGetString(GL_VERSION)))};
+    throw api::ApiError{PM_ERROR_SYSTEM,
+                        fmt::format("the renderer needs desktop OpenGL 3.3 or later, and this context is '{}'",
+                                    reinterpret_cast<const char*>(glGetString(GL_VERSION)))};
   }
   identity_ = std::make_shared<render::ContextIdentity>();
   has_clip_control = has(45, "GL_ARB_clip_control");
@@ -63,9 +63,9 @@ void Context::list_hindrances() {
 
 void Context::require_current() const {
   if (is_current()) return;
-  throw api::Refusal{ErrorCode::system,
-                     "the OpenGL context of the renderer's first call is not current on this thread; make it current, "
-                     "or make a renderer for each context"};
+  throw api::ApiError{PM_ERROR_SYSTEM,
+                      "the OpenGL context of the renderer's first call is not current on this thread; make it current, "
+                      "or make a renderer for each context"};
 }
 
 }  // namespace polymote::draw

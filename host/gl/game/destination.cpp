@@ -5,7 +5,7 @@
 #include <glm/gtc/type_ptr.hpp>
 #include <string_view>
 
-#include "runtime/api/gate.hpp"
+#include "runtime/api/api_guard.hpp"
 
 namespace polymote::draw {
 namespace {
@@ -63,7 +63,7 @@ render::gl::Region box(GLenum name) {
 Destination::Destination(const Context& context, const DrawOptions& options)
     : framebuffer(integer(GL_DRAW_FRAMEBUFFER_BINDING)), reversed_depth(options.reversed_depth) {
   if (options.colors > DrawOptions::Colors::display) {
-    throw api::Refusal{ErrorCode::bad_argument, "DrawOptions::colors is none of its named values"};
+    throw api::ApiError{PM_ERROR_BAD_ARGUMENT, "DrawOptions::colors is none of its named values"};
   }
   if (glCheckFramebufferStatus(GL_DRAW_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
     fault = "the framebuffer that is bound for drawing is incomplete, or the context has no window";

@@ -7,14 +7,14 @@
 #include <glm/gtc/matrix_access.hpp>
 #include <glm/gtc/type_ptr.hpp>
 
-#include "runtime/api/gate.hpp"
+#include "runtime/api/api_guard.hpp"
 
 namespace polymote::draw {
 namespace {
 
 using render::Viewpoint;
 
-[[noreturn]] void refuse(std::string why) { throw api::Refusal{ErrorCode::bad_argument, std::move(why)}; }
+[[noreturn]] void refuse(std::string why) { throw api::ApiError{PM_ERROR_BAD_ARGUMENT, std::move(why)}; }
 
 glm::dmat4 matrix_of(const float* values, const char* name) {
   if (values == nullptr) refuse(fmt::format("the {} matrix is a null pointer", name));

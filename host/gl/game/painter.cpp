@@ -22,20 +22,21 @@ bool may_show(const render::Layer& layer) {
 
 }  // namespace
 
-std::unique_ptr<Painter> Painter::make(api::World& world) {
+std::unique_ptr<Painter> Painter::make(api::HostState& world) {
   const Context context;
   const BorrowedState state(context, false);
   return std::unique_ptr<Painter>(new Painter(world, context));
 }
 
-Painter::Painter(api::World& world, Context context)
+Painter::Painter(api::HostState& world, Context context)
     : world_(world), context_(std::move(context)), pass_([this](const Diagnostic& warning) { note(warning); }) {}
 
 /// Messages wait until the game has its state back, since its callback may use OpenGL.
 template <class Work>
 void Painter::borrow(const Destination& destination, Work work) {
   const auto tell = [](Painter* painter) {
-    for (const Message& message : painter->messages_) painter->world_.gate.send(message);
+    for (const api::ApiError& message : painter->messages_)
+      painter->world_.guard.send(message.diagnostic(), message.code);
     painter->messages_.clear();
   };
   const std::unique_ptr<Painter, decltype(tell)> tell_afterwards(this, tell);
@@ -57,7 +58,7 @@ void Painter::paint(const BorrowedState& state, const Destination& destination, 
 }
 
 void Painter::prepare(EffectId effect, const DrawOptions& options) {
-  const api::Loaded& loaded = world_.find(effect);
+  const api::LoadedEffect& loaded = world_.effect(effect.id());
   const Destination destination(context_, options);
   borrow(destination, [&](const BorrowedState& state) {
     const PreparedEffects::Entry* const known = effects_.find(loaded);
@@ -72,7 +73,7 @@ void Painter::prepare(EffectId effect, const DrawOptions& options) {
 
 void Painter::draw(const float* view, const float* projection, const DrawOptions& options) {
   const Destination destination(context_, options);
-  if (destination.fault != nullptr) throw api::Refusal{ErrorCode::bad_argument, destination.fault};
+  if (destination.fault != nullptr) throw api::ApiError{PM_ERROR_BAD_ARGUMENT, destination.fault};
   // A minimised window has no shape, and so its projection may well hold NaN.
   if (destination.region.empty()) return;
   const render::Viewpoint viewpoint = viewpoint_of(view, projection, destination);
@@ -98,12 +99,12 @@ void Painter::choose(const DrawOptions& options, const render::Viewpoint& viewpo
   if (!options.instances) std::for_each(world_.instances.begin(), world_.instances.end(), add);
   for (const InstanceId id : options.instances.value_or(std::span<const InstanceId>())) {
     try {
-      add(world_.find(id));
-    } catch (const api::Refusal& refusal) {
-      messages_.push_back(api::message_of({.message = refusal.why}, refusal.code));
+      add(world_.playing(id.id()));
+    } catch (const api::ApiError& refusal) {
+      messages_.push_back(refusal);
     }
   }
-  const auto key = [](const Chosen& one) { return std::tuple(-one.depth, one.playing->id.generation); };
+  const auto key = [](const Chosen& one) { return std::tuple(-one.depth, one.playing->id); };
   std::sort(chosen_.begin(), chosen_.end(), [&](const Chosen& a, const Chosen& b) { return key(a) < key(b); });
   const auto same = [](const Chosen& a, const Chosen& b) { return a.playing == b.playing; };
   chosen_.erase(std::unique(chosen_.begin(), chosen_.end(), same), chosen_.end());
@@ -113,23 +114,23 @@ void Painter::gather_layers() {
   layers_.clear();
   for (const Chosen& chosen : chosen_) {
     const api::Playing& playing = *chosen.playing;
-    const PreparedEffects::Entry* entry = effects_.find(*playing.loaded);
+    const PreparedEffects::Entry* entry = effects_.find(*playing.effect);
     if (entry == nullptr) {
-      entry = &effects_.add(*playing.loaded);
+      entry = &effects_.add(*playing.effect);
       if (entry->failure) messages_.push_back(*entry->failure);
     }
     if (entry->failure) continue;
     try {
-      api::require_reachable(*playing.loaded);
-    } catch (const api::Refusal& refusal) {
-      messages_.push_back(api::message_of({.message = refusal.why}, refusal.code));
+      api::require_reachable(*playing.effect);
+    } catch (const api::ApiError& refusal) {
+      messages_.push_back(refusal);
       continue;
     }
 
     const Instance& instance = *playing.instance;
-    const double lag = (1 - playing.share()) / instance.description().steps_per_second;
+    const double lag = (1 - playing.alpha()) / instance.description().steps_per_second;
     for (size_t index = 0; index < instance.emitter_count(); ++index) {
-      layers_.emplace_back(instance, index, playing.share(), std::max(instance.played() - lag, 0.0));
+      layers_.emplace_back(instance, index, playing.alpha(), std::max(instance.played() - lag, 0.0));
     }
   }
 }
@@ -145,11 +146,11 @@ Canvas& Painter::canvas_for(const Layout& layout) {
 // A warning is about an emitter, and quotes its line from the effect's own copy of the file.
 void Painter::note(const Diagnostic& warning) {
   for (const Chosen& chosen : chosen_) {
-    api::Edition& edition = *chosen.playing->loaded->edition;
+    api::CompiledEffect& edition = *chosen.playing->effect->compiled;
     const auto& emitters = edition.description().emitters;
     const auto is_meant = [&](const EmitterDescription& emitter) { return emitter.where.file == warning.where.file; };
     if (std::none_of(emitters.begin(), emitters.end(), is_meant)) continue;
-    return messages_.push_back(api::message_of(edition.files->quoted(warning)));
+    return messages_.push_back({PM_ERROR_NONE, edition.files->quoted(warning)});
   }
 }
 

@@ -10,7 +10,7 @@
 #include "gl/game/borrowed_state.hpp"
 #include "gl/game/canvas.hpp"
 #include "gl/game/prepared_effects.hpp"
-#include "runtime/api/world.hpp"
+#include "runtime/api/host.hpp"
 
 namespace polymote::draw {
 
@@ -19,7 +19,7 @@ namespace polymote::draw {
 class Painter {
  public:
   /// For the current context.
-  static std::unique_ptr<Painter> make(api::World& world);
+  static std::unique_ptr<Painter> make(api::HostState& world);
 
   const Context& context() const { return context_; }
 
@@ -32,7 +32,7 @@ class Painter {
     double depth;
   };
 
-  Painter(api::World& world, Context context);
+  Painter(api::HostState& world, Context context);
 
   template <class Work>
   void borrow(const Destination& destination, Work work);
@@ -43,7 +43,7 @@ class Painter {
   Canvas& canvas_for(const Layout& layout);
   void note(const Diagnostic& warning);
 
-  api::World& world_;
+  api::HostState& world_;
   const Context context_;
   render::Programs programs_;
   render::ParticlePass pass_;
@@ -53,7 +53,7 @@ class Painter {
   // The call in hand.
   std::vector<Chosen> chosen_;
   std::vector<render::Layer> layers_;
-  std::vector<Message> messages_;
+  std::vector<api::ApiError> messages_;
 };
 
 }  // namespace polymote::draw

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "gl/particle_pass.hpp"
-#include "runtime/api/world.hpp"
+#include "runtime/api/host.hpp"
 
 namespace polymote::draw {
 
@@ -14,10 +14,10 @@ class PreparedEffects {
  public:
   /// One edition of an effect.
   struct Entry {
-    EffectId id;
+    pm_effect_id id;
     uint64_t serial = 0;             // 0 once the edition has been replaced
     std::vector<const Look*> looks;  // those in the pass
-    std::optional<Message> failure;
+    std::optional<api::ApiError> failure;
     // These outlast the edition, so that the next need not decode or compile what has not changed.
     render::Textures textures;
     std::vector<render::SharedProgram> programs;
@@ -27,12 +27,12 @@ class PreparedEffects {
 
   /// Takes the editions that have gone out of the pass. It comes first in each call, since new looks may be where
   /// theirs were.
-  void drop_stale(const api::World& world);
+  void drop_stale(const api::HostState& world);
 
   /// Null if this edition has not been tried yet.
-  const Entry* find(const api::Loaded& loaded) const;
+  const Entry* find(const api::LoadedEffect& loaded) const;
   /// Tries to add it to the pass.
-  const Entry& add(const api::Loaded& loaded);
+  const Entry& add(const api::LoadedEffect& loaded);
 
  private:
   render::ParticlePass& pass_;

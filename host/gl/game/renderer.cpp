@@ -9,8 +9,8 @@ namespace {
 
 template <class Work>
 bool paint(Host& host, std::unique_ptr<draw::Painter>& painter, Work work) {
-  api::World& world = api::World::of(host);
-  return world.gate.pass([&] {
+  api::HostState& world = (*host.get());
+  return world.guard.call([&] {
     if (!painter) painter = draw::Painter::make(world);
     painter->context().require_current();
     work(*painter);
@@ -20,7 +20,7 @@ bool paint(Host& host, std::unique_ptr<draw::Painter>& painter, Work work) {
 }  // namespace
 
 Renderer::Renderer(Host& host) noexcept : host_(host) {
-  api::World::of(host).runtime.options.open_gpu = [] { return render::gpu::open(); };
+  (*host.get()).runtime.options.open_gpu = [] { return render::gpu::open(); };
 }
 
 Renderer::~Renderer() {

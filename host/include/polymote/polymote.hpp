@@ -1,4 +1,4 @@
-// Polymote in a game: load effects, play them, advance them by real time, and read their particles.
+// polymote.h for C++20, whose comments say what each call does. For the rest of it, use Host::get and Handle::id.
 //
 //     polymote::Host host;
 //     const polymote::EffectId sparks = host.load("sparks.toml");
@@ -9,18 +9,21 @@
 // false or nothing, changes nothing, and says why to `on_message` and in `last_error`.
 #pragma once
 
+#include <polymote/polymote.h>
+
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <limits>
 #include <memory>
 #include <optional>
 #include <span>
+#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
-
-#define POLYMOTE_API __attribute__((visibility("default")))
 
 namespace polymote {
 
@@ -49,9 +52,15 @@ struct Handle {
   uint32_t slot = 0;
   uint64_t generation = 0;
 
+  /// From and to the C functions' handle.
+  static Handle of(uint64_t id) { return {static_cast<uint32_t>(id % slots), id / slots}; }
+  uint64_t id() const { return generation * slots + slot; }
+
   /// False if the call that gave it failed.
   explicit operator bool() const { return generation != 0; }
   bool operator==(const Handle&) const = default;
+
+  static constexpr uint64_t slots = uint64_t{1} << 24U;
 };
 
 using EffectId = Handle<struct EffectTag>;
@@ -131,6 +140,8 @@ struct HostOptions {
   uint64_t seed = 0;          // each instance has this plus the number of plays before it
   double max_advance = 0.25;  // an `advance` by more seconds drops the rest
   bool interpolate = true;    // keeps each step's start, so that frames can be drawn between steps
+
+  std::vector<const pm_plugin*> plugins{};  // linked into the program; they win over those in folders
 };
 
 // ---- Loading and playing ----------------------------------------------------------------------------------------
@@ -216,72 +227,264 @@ struct ParticleView {
   Transform to_world{};  // it does nothing unless the emitter's space is local
 };
 
-namespace api {
-class World;
-}
-
 /// Owns effects and their instances. Any thread may use it, but only one at a time. Hosts are independent.
-class POLYMOTE_API Host {
+class Host {
  public:
-  /// Throws std::invalid_argument if an option is out of range. It starts no language until an effect needs it.
+  /// Throws std::invalid_argument if an option is out of range.
   explicit Host(HostOptions options = {});
   Host(const Host&) = delete;
   Host& operator=(const Host&) = delete;
-  ~Host();
 
-  /// Reads an effect file or a bare script, and compiles it. To learn what to compile, it plays the effect unseen for a
-  /// few steps, so its top-level code, `setup` and `tick` may call the game's functions now.
+  pm_host* get() const { return host_.get(); }
+
   EffectId load(const std::string& path, const LoadOptions& options = {});
-  /// Reads its files again. Its instances keep their particles; if the files are broken, they play on as they were.
-  bool reload(EffectId effect);
-  /// Changes to the script's twin in this language, in all its instances, which keep their particles. An empty
-  /// `emitter` means every one that has a script.
-  bool swap_language(EffectId effect, std::string_view language, std::string_view emitter = {});
-  /// Removes its instances too.
-  bool unload(EffectId effect);
+  bool reload(EffectId effect) { return pm_reload(get(), effect.id()); }
+  /// An empty `emitter` means every one that has a script.
+  bool swap_language(EffectId effect, std::string_view language, std::string_view emitter = {}) {
+    return pm_swap_language(get(), effect.id(), std::string(language).c_str(), std::string(emitter).c_str());
+  }
+  bool unload(EffectId effect) { return pm_unload(get(), effect.id()); }
 
   InstanceId play(EffectId effect, const PlayOptions& options = {});
-  /// It travels there during the next `advance`, and leaves an even stream of particles on the way.
-  bool move(InstanceId instance, const Transform& transform);
-  /// It is there at once, and leaves none.
-  bool teleport(InstanceId instance, const Transform& transform);
-  /// The value is kept within the param's `min` and `max`.
-  bool set_param(InstanceId instance, std::string_view name, double value);
-  /// Adds births at the start of the next step, even if it has been stopped.
-  bool burst(InstanceId instance, std::string_view emitter, uint64_t count);
-  bool pause(InstanceId instance, bool paused = true);
-  /// Ends its scheduled births. The particles live out their lives.
-  bool stop(InstanceId instance);
-  /// Starts its schedule of births afresh, bursts included.
-  bool restart(InstanceId instance);
-  /// Removes its particles and trails, without `on_death`. Births go on.
-  bool clear(InstanceId instance);
-  bool remove(InstanceId instance);
+  bool move(InstanceId instance, const Transform& transform) { return place(pm_move, instance, transform); }
+  bool teleport(InstanceId instance, const Transform& transform) { return place(pm_teleport, instance, transform); }
+  bool set_param(InstanceId instance, std::string_view name, double value) {
+    return pm_set_param(get(), instance.id(), c_string(name), value);
+  }
+  bool burst(InstanceId instance, std::string_view emitter, uint64_t count) {
+    return pm_burst(get(), instance.id(), c_string(emitter), count);
+  }
+  bool pause(InstanceId instance, bool paused = true) { return pm_pause(get(), instance.id(), paused); }
+  bool stop(InstanceId instance) { return pm_stop(get(), instance.id()); }
+  bool restart(InstanceId instance) { return pm_restart(get(), instance.id()); }
+  bool clear(InstanceId instance) { return pm_clear(get(), instance.id()); }
+  bool remove(InstanceId instance) { return pm_remove(get(), instance.id()); }
 
-  /// Runs the fixed steps that fall in these seconds of real time. False if a script failed: that stops its emitter,
-  /// and everything else has advanced.
-  bool advance(double seconds);
+  bool advance(double seconds) { return with_events(pm_advance(get(), seconds)); }
+  bool single_step(InstanceId instance) { return with_events(pm_single_step(get(), instance.id())); }
 
-  /// Whether the handle is still good. Asking is never an error.
-  bool has(EffectId effect) const;
-  bool has(InstanceId instance) const;
+  bool has(EffectId effect) const { return pm_has_effect(get(), effect.id()); }
+  bool has(InstanceId instance) const { return pm_has_instance(get(), instance.id()); }
 
-  /// Those of the last `advance`: by instance in the order of play, and then in the order in which they were sent.
-  std::span<const EffectEvent> events() const;
-  /// A box in the world round all that it draws. Nothing, without an error, while that is nothing. This and `particles`
-  /// wait for the GPU and read back what is on it. `statistics` never waits, and its counts from there may be late.
-  std::optional<Bounds> bounds(InstanceId instance) const;
+  std::span<const EffectEvent> events() const { return std::span(events_).first(event_count_); }
+  std::optional<Bounds> bounds(InstanceId instance) const {
+    const pm_bounds* const box = pm_instance_bounds(get(), instance.id());
+    return box != nullptr ? std::optional(std::bit_cast<Bounds>(*box)) : std::nullopt;
+  }
   std::optional<ParticleView> particles(InstanceId instance, std::string_view emitter) const;
   std::optional<InstanceStatistics> statistics(InstanceId instance) const;
-  HostStatistics statistics() const;
+  HostStatistics statistics() const {
+    const pm_host_status* const totals = pm_totals(get());
+    if (totals == nullptr) return {};
+    return {totals->effects, totals->instances, totals->particles, totals->kernels_compiled};
+  }
 
-  /// The first error of the last call that failed.
   const Message& last_error() const;
 
  private:
-  friend class api::World;
+  static Host& of(void* user) { return *static_cast<Host*>(user); }
+  static Message message_of(const pm_message& message);
+  static pm_transform to_c(const Transform& transform);
+  template <class Work>
+  static const char* error_of(std::string& error, Work work) noexcept;
+  void connect(pm_host_desc& desc);
+  bool with_events(bool result);
+  bool place(decltype(pm_move) how, InstanceId instance, const Transform& transform) {
+    const pm_transform converted = to_c(transform);
+    return how(get(), instance.id(), &converted);
+  }
+  const char* c_string(std::string_view name) const { return (name_ = name).c_str(); }
 
-  std::unique_ptr<api::World> world_;
+  HostOptions options_;
+  std::vector<std::pair<Host*, const GameFunction*>> functions_;
+  bool created_ = false;
+
+  // These keep their memory from call to call.
+  std::vector<EffectEvent> events_;
+  size_t event_count_ = 0;
+  std::vector<Sweep> sweeps_;
+  std::vector<Hit> hits_;
+  std::optional<std::string> file_;
+  std::string error_;
+  mutable std::string name_;
+  mutable Message last_error_;
+
+  // Last, since scripts may call the game as it is destroyed.
+  std::unique_ptr<pm_host, decltype(&pm_destroy_host)> host_{nullptr, pm_destroy_host};
 };
+
+// ---- The wrapper's own workings ----------------------------------------------------------------------------------
+
+inline Message Host::message_of(const pm_message& message) {
+  std::string text(message.text, message.text_length);
+  std::string report = message.kind == PM_MESSAGE_PRINT ? text : message.report;
+  return {static_cast<Message::Kind>(message.kind),
+          static_cast<ErrorCode>(message.code),
+          message.file,
+          message.line,
+          std::move(text),
+          std::move(report)};
+}
+
+// Zero means the default to the C functions. Here the default is spelt out, so zero is a mistake for them to refuse.
+inline pm_transform Host::to_c(const Transform& transform) {
+  auto converted = std::bit_cast<pm_transform>(transform);
+  auto& [x, y, z, w] = converted.rotation;
+  if (x == 0 && y == 0 && z == 0 && w == 0) w = std::numeric_limits<double>::min();
+  return converted;
+}
+
+/// Runs one of the game's callbacks, and gives null or what it threw.
+template <class Work>
+const char* Host::error_of([[maybe_unused]] std::string& error, Work work) noexcept {
+#ifdef __cpp_exceptions
+  try {
+    work();
+  } catch (const std::exception& fault) {
+    return (error = fault.what()).c_str();
+  } catch (...) {
+    return "it threw an exception";
+  }
+#else
+  work();
+#endif
+  return nullptr;
+}
+
+inline void Host::connect(pm_host_desc& desc) {
+  desc.on_message = [](void* user, const pm_message* message) {
+    Host& host = of(user);
+    if (!host.created_) host.error_ = message->text;
+    if (!host.created_ || !host.options_.on_message) return;
+    error_of(host.error_, [&] { host.options_.on_message(message_of(*message)); });
+  };
+  desc.on_stuck = [](void* user, const pm_message* message) {
+    std::string ignored;
+    if (of(user).options_.on_stuck) error_of(ignored, [&] { of(user).options_.on_stuck(message_of(*message)); });
+  };
+  desc.read_file = [](void* user, const char* path, size_t* length, const char** error) -> const char* {
+    Host& host = of(user);
+    *error = error_of(host.error_, [&] { host.file_ = host.options_.read_file(path); });
+    if (*error != nullptr || !host.file_) return nullptr;
+    *length = host.file_->size();
+    return host.file_->data();
+  };
+  desc.collide = [](void* user, const pm_sweep* sweeps, pm_hit* hits, size_t count) {
+    Host& host = of(user);
+    return error_of(host.error_, [&] {
+      host.sweeps_.resize(count);
+      for (size_t i = 0; i < count; ++i) host.sweeps_[i] = std::bit_cast<Sweep>(sweeps[i]);
+      host.hits_.assign(count, {});
+      host.options_.collide(host.sweeps_, host.hits_);
+      for (size_t i = 0; i < count; ++i) hits[i] = std::bit_cast<pm_hit>(host.hits_[i]);
+    });
+  };
+  desc.parallel_for = [](void* user, size_t count, void (*job)(void*, size_t), void* data) {
+    of(user).options_.parallel_for(count, [=](size_t index) { job(data, index); });
+  };
+  if (!options_.read_file) desc.read_file = nullptr;
+  if (!options_.collide) desc.collide = nullptr;
+  if (!options_.parallel_for) desc.parallel_for = nullptr;
+}
+
+inline Host::Host(HostOptions options) : options_(std::move(options)) {
+  const auto call = +[](void* user, const double* arguments, double* results) {
+    const auto& bound = *static_cast<std::pair<Host*, const GameFunction*>*>(user);
+    const GameFunction& function = *bound.second;
+    return error_of(bound.first->error_, [&] {
+      function.call({arguments, function.arguments}, {results, function.results});
+    });
+  };
+  std::vector<pm_game_function> functions;
+  functions_.reserve(options_.functions.size());
+  for (const GameFunction& function : options_.functions) {
+    functions.push_back({sizeof(pm_game_function), function.name.c_str(), function.arguments, function.results,
+                         function.call ? call : nullptr, &functions_.emplace_back(this, &function)});
+  }
+  std::vector<const char*> folders;
+  for (const std::string& folder : options_.plugin_folders) folders.push_back(folder.c_str());
+
+  pm_host_desc desc{};
+  desc.size = sizeof desc;
+  desc.user = this;
+  connect(desc);
+  desc.threads = options_.threads;
+  desc.functions = functions.data();
+  desc.function_count = functions.size();
+  desc.plugins = options_.plugins.data();
+  desc.plugin_count = options_.plugins.size();
+  desc.plugin_paths = folders.data();
+  desc.plugin_path_count = folders.size();
+  desc.seed = options_.seed;
+  desc.time_limit = options_.time_limit == 0 ? -1 : options_.time_limit;  // as in `to_c`
+  desc.max_advance = options_.max_advance == 0 ? -1 : options_.max_advance;
+  desc.no_trusted = !options_.allow_trusted;
+  desc.no_interpolation = !options_.interpolate;
+  host_.reset(pm_create_host(&desc));
+  created_ = host_ != nullptr;
+#ifdef __cpp_exceptions
+  if (!created_) throw std::invalid_argument("polymote::HostOptions: " + error_);
+#endif
+}
+
+inline EffectId Host::load(const std::string& path, const LoadOptions& options) {
+  pm_load_desc desc{};
+  desc.size = sizeof desc;
+  desc.language = options.language.c_str();
+  if (options.tier != TierChoice::automatic) desc.tier = PM_TIER_AUTO + static_cast<uint32_t>(options.tier);
+  desc.no_collisions = !options.collide;
+  return EffectId::of(pm_load(get(), path.c_str(), &desc));
+}
+
+inline InstanceId Host::play(EffectId effect, const PlayOptions& options) {
+  std::vector<pm_param_value> params;
+  for (const auto& [name, value] : options.params) params.push_back({name.c_str(), value});
+  const pm_play_desc desc{sizeof desc,   to_c(options.transform),  params.data(),
+                          params.size(), options.seed.value_or(0), options.seed.has_value(),
+                          options.keep};
+  return InstanceId::of(pm_play(get(), effect.id(), &desc));
+}
+
+inline bool Host::with_events(bool result) {
+  const pm_effect_event* const* const sent = pm_events(get(), &event_count_);
+  if (events_.size() < event_count_) events_.resize(event_count_);
+  for (size_t i = 0; i < event_count_; ++i) {
+    events_[i].instance = InstanceId::of(sent[i]->instance);
+    events_[i].emitter = sent[i]->emitter;
+    events_[i].name = sent[i]->name;
+    events_[i].position = std::bit_cast<Vec3>(sent[i]->position);
+  }
+  return result;
+}
+
+inline std::optional<ParticleView> Host::particles(InstanceId instance, std::string_view emitter) const {
+  const pm_particle_view* const given = pm_particles(get(), instance.id(), c_string(emitter));
+  if (given == nullptr) return std::nullopt;
+  const size_t count = given->count;
+  ParticleView view{
+      {}, {given->ids, count}, {given->births, count}, given->time, std::bit_cast<Transform>(given->to_world)};
+  view.columns.reserve(given->column_count);
+  for (size_t i = 0; i < given->column_count; ++i)
+    view.columns.push_back({given->column_names[i], {given->columns[i], count}});
+  return view;
+}
+
+inline std::optional<InstanceStatistics> Host::statistics(InstanceId instance) const {
+  const pm_instance_status* const status = pm_status(get(), instance.id());
+  if (status == nullptr) return std::nullopt;
+  InstanceStatistics result{status->time, status->paused, status->finished, {}};
+  for (const pm_emitter_status* one : std::span(status->emitters, status->emitter_count)) {
+    result.emitters.push_back({one->info->name, one->info->language, one->alive, one->born, one->dropped, one->failed});
+  }
+  return result;
+}
+
+// A caller may hold a pointer into the last result, so the same error keeps its strings.
+inline const Message& Host::last_error() const {
+  if (const pm_message* now = pm_last_error(get()); now != nullptr && last_error_.report != now->report) {
+    last_error_ = message_of(*now);
+  }
+  return last_error_;
+}
 
 }  // namespace polymote

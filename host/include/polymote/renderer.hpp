@@ -36,7 +36,7 @@ class Painter;
 
 /// It belongs to the context that is current at its first call, and each call counts as one to the host, which must
 /// still exist.
-class POLYMOTE_API Renderer {
+class PM_API Renderer {
  public:
   /// It does not call OpenGL. From now on, the host can load effects for the gpu tier.
   explicit Renderer(Host& host) noexcept;

@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "common/maths/vector.hpp"
-#include "runtime/api/convert.hpp"
+#include "runtime/api/arguments.hpp"
 
 namespace polymote::api {
 namespace {
@@ -37,7 +37,7 @@ Vector end_of(const Move& move) {
   return fall > 0 && fall < wanted ? move.to + move.fall * (wanted / fall - 1) : move.to;
 }
 
-Contact contact_of(const Move& move, const Sweep& sweep, const Hit& hit) {
+Contact contact_of(const Move& move, const pm_sweep& sweep, const pm_hit& hit) {
   const double normal_length = length_of(to_vector(hit.normal));
   if (!is_fraction(hit.fraction) || !is_fraction(hit.bounce) || !is_fraction(hit.friction) ||
       !std::isnormal(normal_length)) {
@@ -63,20 +63,12 @@ void GameCollider::sweep(std::span<const Move> moves, std::span<Contact> contact
   if (moves.empty()) return;
   sweeps_.clear();
   for (const Move& move : moves) sweeps_.push_back({to_public(start_of(move)), to_public(end_of(move))});
-  hits_.assign(moves.size(), {});
-  cast();
+  hits_.assign(moves.size(), {.bounce = 0.5});
+  if (const char* error = guard_.call_out(host_.collide, host_.user, sweeps_.data(), hits_.data(), moves.size())) {
+    throw Error({}, fmt::format("the program's collider failed: {}", error));
+  }
   for (size_t i = 0; i < moves.size(); ++i) {
     if (hits_[i].found) contacts[i] = contact_of(moves[i], sweeps_[i], hits_[i]);
-  }
-}
-
-void GameCollider::cast() const {
-  try {
-    collide_(sweeps_, hits_);
-  } catch (const std::exception& fault) {
-    throw Error({}, fmt::format("the program's collider failed: {}", fault.what()));
-  } catch (...) {
-    throw Error({}, "the program's collider threw an exception");
   }
 }
 

@@ -1,137 +1,209 @@
-// The public Host: each call passes through the gate to the world.
+#include "runtime/api/host.hpp"
+
 #include <fmt/core.h>
-#include <polymote/polymote.hpp>
 
-#include "runtime/api/convert.hpp"
-#include "runtime/api/readings.hpp"
-#include "runtime/api/world.hpp"
+#include <algorithm>
 
-namespace polymote {
+#include "common/text/text.hpp"
+#include "runtime/api/game_collider.hpp"
+#include "runtime/api/host_options.hpp"
+
+namespace polymote::api {
 namespace {
 
-template <class Id, class Work>
-bool change(api::World& world, Id id, Work work) {
-  return world.gate.pass([&] { work(world.find(id)); });
-}
+constexpr double default_max_advance = 0.25;
+constexpr double longest_max_advance = 3600;
 
-template <class Work>
-auto read(api::World& world, InstanceId id, Work work) {
-  return world.gate.give([&] { return std::optional(work(world.find(id))); });
+std::unique_ptr<Instance> successor_of(const Playing& playing, CompiledEffect& compiled) {
+  return quoting(*compiled.files, [&] {
+    const ReloadSource<Instance> source{*playing.instance, compiled.changed};
+    return std::make_unique<Instance>(compiled.effect(), source, compiled.settings.instances);
+  });
 }
 
 }  // namespace
 
-Host::Host(HostOptions options) {
-  const DefaultFloatMode mode;
-  world_ = std::make_unique<api::World>(std::move(options));
+void require_reachable(const LoadedEffect& loaded) {
+  if (loaded.compiled->is_reachable()) return;
+  throw ApiError(PM_ERROR_SYSTEM, fmt::format("'{}' runs on the GPU, and the OpenGL context that it was loaded in is "
+                                              "not current on this thread",
+                                              loaded.compiled->settings.path));
 }
 
-Host::~Host() { world_->close(); }
-
-EffectId Host::load(const std::string& path, const LoadOptions& options) {
-  return world_->gate.give([&] { return world_->load(path, options); });
+HostState::HostState(const pm_host_desc& given)
+    : desc(given),
+      guard(given),
+      runtime(runtime_options(given, guard)),
+      max_advance_(given.max_advance == 0 ? default_max_advance : given.max_advance) {
+  if (!(max_advance_ > 0 && max_advance_ <= longest_max_advance)) {
+    refuse_argument(fmt::format("max_advance must be above 0, and at most {}", longest_max_advance));
+  }
 }
 
-bool Host::reload(EffectId effect) {
-  return change(*world_, effect, [&](api::Loaded& loaded) { world_->reload(loaded); });
-}
-
-bool Host::swap_language(EffectId effect, std::string_view language, std::string_view emitter) {
-  return change(*world_, effect, [&](api::Loaded& loaded) { world_->swap_language(loaded, language, emitter); });
-}
-
-bool Host::unload(EffectId effect) {
-  return change(*world_, effect, [&](api::Loaded& loaded) { world_->unload(loaded); });
-}
-
-InstanceId Host::play(EffectId effect, const PlayOptions& options) {
-  return world_->gate.give([&] { return world_->play(world_->find(effect), options); });
-}
-
-bool Host::move(InstanceId instance, const Transform& transform) {
-  return change(*world_, instance, [&](api::Playing& playing) { playing.goal = api::to_pose(transform); });
-}
-
-bool Host::teleport(InstanceId instance, const Transform& transform) {
-  return change(*world_, instance, [&](api::Playing& playing) { playing.teleport(api::to_pose(transform)); });
-}
-
-bool Host::set_param(InstanceId instance, std::string_view name, double value) {
-  return change(*world_, instance, [&](api::Playing& playing) {
-    const auto [index, within_range] = api::param_setting(playing.instance->description(), name, value);
-    playing.instance->set_param(index, within_range);
+// A script's finaliser may call the game, and the game may then call the host.
+HostState::~HostState() {
+  guard.call([&] {
+    instances.remove_if([](const Playing&) { return true; });
+    guard.filter(LogFilter::prints);
+    effects.remove_if([](const LoadedEffect&) { return true; });
   });
 }
 
-bool Host::burst(InstanceId instance, std::string_view emitter, uint64_t count) {
-  return change(*world_, instance, [&](api::Playing& playing) {
-    const size_t index = api::emitter_named(playing.instance->description(), emitter);
-    if (static_cast<double>(count) > max_rate) {
-      throw api::Refusal{ErrorCode::bad_argument,
-                         fmt::format("a burst of {} is over the limit of {}", count, max_rate)};
+LoadedEffect& HostState::effect(pm_effect_id id) const {
+  if (LoadedEffect* const loaded = effects.find(id)) return *loaded;
+  throw ApiError(PM_ERROR_STALE_HANDLE, id != 0 ? "the effect has been unloaded, or is another host's"
+                                                : "the effect's handle is empty; its load may have failed");
+}
+
+Playing& HostState::playing(pm_instance_id id) const {
+  if (Playing* const found = instances.find(id)) return *found;
+  throw ApiError(PM_ERROR_STALE_HANDLE,
+                 id != 0 ? "the instance has finished or been removed, or is another host's; ask whether the host has "
+                           "it first, or play it with `keep`"
+                         : "the instance's handle is empty; its play may have failed");
+}
+
+// The bundled plugin that one of the game's has replaced is no fault.
+void HostState::warn_of_rejected_plugins() {
+  if (std::exchange(has_loaded_, true)) return;
+  const auto given = std::span(runtime.options.plugin_folders).first(desc.plugin_path_count);
+  for (const auto& [file, reason] : runtime.plugins.rejected()) {
+    const auto holds_it = [&, &file = file](const auto& path) {
+      return file == path || file == path / file.filename();
+    };
+    if (file == linked_plugin_file || std::ranges::any_of(given, holds_it)) {
+      guard.send({Severity::warning, {file.string()}, "this is left out: " + reason});
     }
-    playing.instance->burst(index, count);
-  });
+  }
 }
 
-bool Host::pause(InstanceId instance, bool paused) {
-  return change(*world_, instance, [&](api::Playing& playing) { playing.paused = paused; });
+LoadSettings HostState::load_settings(const char* path, const pm_load_desc& how) {
+  LoadSettings settings{.path = std::string(read_string(path, "the path"))};
+  const auto choose = [&](const std::string& emitter, const char* language, uint32_t tier) {
+    if (!or_empty(language).empty()) settings.languages[emitter] = plugin_named(runtime.plugins, language).language();
+    if (const std::optional<Tier> chosen = read_tier(tier)) settings.tiers[emitter] = *chosen;
+  };
+  choose("", how.language, how.tier);
+  for (const pm_emitter_choice& choice : read_descs(how.choices, how.choice_count)) {
+    choose(std::string(read_string(choice.emitter, "a choice's emitter")), choice.language, choice.tier);
+  }
+  if (how.precision > PM_PRECISION_FAST) refuse_argument(fmt::format("{} is not a precision", how.precision));
+  if (how.precision != PM_PRECISION_DEFAULT) {
+    settings.precision = how.precision == PM_PRECISION_FAST ? Precision::fast : Precision::exact;
+  }
+  if (desc.collide != nullptr && !how.no_collisions) settings.obstacles = std::make_shared<GameCollider>(desc, guard);
+  settings.instances = {.interpolate = !desc.no_interpolation, .timed = how.timed};
+  return settings;
 }
 
-bool Host::stop(InstanceId instance) {
-  return change(*world_, instance, [](api::Playing& playing) { playing.instance->stop(); });
+pm_effect_id HostState::load(LoadSettings settings, const LoadedEffect* predecessor, uint32_t files) {
+  settings.instances.obstacles = settings.obstacles.get();
+  auto compiled = predecessor != nullptr
+                      ? successor(*predecessor->compiled, std::move(settings), files)
+                      : std::make_unique<CompiledEffect>(runtime, guard, std::move(settings), runtime.open_files());
+  return effects.add({.compiled = std::move(compiled)}).id;
 }
 
-bool Host::restart(InstanceId instance) {
-  return change(*world_, instance, [](api::Playing& playing) { playing.instance->play(); });
+std::unique_ptr<CompiledEffect> HostState::successor(const CompiledEffect& earlier, LoadSettings settings,
+                                                     uint32_t files) {
+  if (files == PM_TOOL_FILES_KEPT) {
+    auto kept = std::make_shared<FileSystem>(earlier.files->without_failures());
+    return std::make_unique<CompiledEffect>(runtime, guard, std::move(settings), std::move(kept));
+  }
+  auto now = runtime.open_files();
+  FileSet changed = earlier.files->changes_in(*now);
+  if (files == PM_TOOL_FILES_RENEWED) {
+    for (const std::filesystem::path& file : earlier.files->names()) changed.insert(normal_path(file));
+  }
+  return std::make_unique<CompiledEffect>(runtime, guard, std::move(settings), std::move(now), std::move(changed));
 }
 
-bool Host::clear(InstanceId instance) {
-  return change(*world_, instance, [](api::Playing& playing) {
-    api::require_reachable(*playing.loaded);
-    playing.instance->clear();
-  });
+void HostState::reload(LoadedEffect& loaded) {
+  replace(loaded, successor(*loaded.compiled, loaded.compiled->settings, PM_TOOL_FILES_REREAD));
 }
 
-bool Host::remove(InstanceId instance) {
-  return change(*world_, instance, [&](api::Playing& playing) { world_->instances.remove(playing); });
+void HostState::swap_language(LoadedEffect& loaded, const char* language, const char* emitter) {
+  LoadSettings settings = loaded.compiled->settings;
+  const EffectDescription& described = loaded.compiled->description();
+  if (or_empty(emitter).empty()) {
+    settings.languages.clear();
+  } else if (described.emitters[emitter_named(described, emitter)].script.empty()) {
+    refuse_argument(fmt::format("the emitter '{}' has no script", printable(emitter)));
+  }
+  settings.languages[std::string(or_empty(emitter))] =
+      plugin_named(runtime.plugins, read_string(language, "the language")).language();
+  replace(loaded, successor(*loaded.compiled, std::move(settings), PM_TOOL_FILES_KEPT));
 }
 
-bool Host::advance(double seconds) {
-  return world_->gate.pass([&] { world_->advance(seconds); });
+// Every successor is made before any takes over, so a failure leaves all as it was.
+void HostState::replace(LoadedEffect& loaded, std::unique_ptr<CompiledEffect> compiled) {
+  std::vector<std::pair<Playing*, std::unique_ptr<Instance>>> successors;
+  for (Playing& one : instances) {
+    if (one.effect == &loaded) successors.emplace_back(&one, successor_of(one, *compiled));
+  }
+  for (auto& [one, instance] : successors) one->instance = std::move(instance);
+  guard.filter(LogFilter::prints);
+  loaded.compiled = std::move(compiled);
 }
 
-bool Host::has(EffectId effect) const { return world_->effects.find(effect) != nullptr; }
-
-bool Host::has(InstanceId instance) const { return world_->instances.find(instance) != nullptr; }
-
-std::span<const EffectEvent> Host::events() const { return world_->events; }
-
-std::optional<Bounds> Host::bounds(InstanceId instance) const {
-  return world_->gate.give([&] { return api::bounds_of(*world_->find(instance).instance); });
+void HostState::unload(LoadedEffect& loaded) {
+  instances.remove_if([&](const Playing& one) { return one.effect == &loaded; });
+  guard.filter(LogFilter::prints);
+  effects.remove(loaded);
 }
 
-std::optional<ParticleView> Host::particles(InstanceId instance, std::string_view emitter) const {
-  return read(*world_, instance, [&](const api::Playing& playing) {
-    return api::view_of(*playing.instance, api::emitter_named(playing.instance->description(), emitter));
-  });
+Playing& HostState::play(LoadedEffect& loaded, const pm_play_desc& how, bool stopped) {
+  require_reachable(loaded);
+  CompiledEffect& compiled = *loaded.compiled;
+  std::vector<double> params;
+  for (const Param& param : compiled.description().params) params.push_back(param.value);
+  for (const auto& [name, wanted] : read_array(how.params, how.param_count)) {
+    const auto [index, value] = read_param(compiled.description(), name, wanted);
+    params[index] = value;
+  }
+  InstanceOptions start = compiled.settings.instances;
+  start.pose = read_pose(&how.transform, compiled.settings.unit_rotations);
+  start.params = params;
+  start.playing = !stopped;
+
+  const uint64_t seed = how.has_seed ? how.seed : desc.seed + plays_;
+  auto instance = quoting(*compiled.files, [&] { return std::make_unique<Instance>(compiled.effect(), seed, start); });
+  ++plays_;
+  return instances.add(
+      {.effect = &loaded, .instance = std::move(instance), .keep = how.keep, .here = start.pose, .goal = start.pose});
 }
 
-std::optional<InstanceStatistics> Host::statistics(InstanceId instance) const {
-  return read(*world_, instance, api::statistics_of);
+void HostState::cancel_play(Playing& playing) {
+  instances.remove(playing);
+  --plays_;
 }
 
-HostStatistics Host::statistics() const {
-  return world_->gate.give([&] {
-    HostStatistics all{world_->effects.size(), world_->instances.size(), 0, world_->runtime.kernels.compiles()};
-    for (const api::Playing& playing : world_->instances) {
-      const Instance& instance = *playing.instance;
-      for (size_t i = 0; i < instance.emitter_count(); ++i) all.particles += instance.emitter(i, Readback::none).alive;
-    }
-    return all;
-  });
+Playing& HostState::play_successor(LoadedEffect& loaded, const Playing& predecessor) {
+  const auto& [id, earlier, instance, keep, paused, here, goal, clock, alpha] = predecessor;
+  return instances.add(
+      {0, &loaded, successor_of(predecessor, *loaded.compiled), keep, paused, here, goal, clock, alpha});
 }
 
-const Message& Host::last_error() const { return world_->gate.last_error(); }
+void HostState::advance(double seconds) {
+  if (!(seconds >= 0)) refuse_argument(fmt::format("cannot advance by {} seconds; time runs forwards", seconds));
+  for (LoadedEffect& loaded : effects) {
+    const auto plays_it = [&](const Playing& one) { return one.effect == &loaded; };
+    if (!loaded.compiled->is_reachable() && std::ranges::any_of(instances, plays_it)) require_reachable(loaded);
+  }
+  events.clear();
+  for (Playing& one : instances) {
+    if (seconds > max_advance_) one.skip(1 - max_advance_ / seconds);
+    one.advance(std::min(seconds, max_advance_), events);
+  }
+  events.publish();
+  instances.remove_if([](const Playing& one) { return !one.keep && !one.paused && one.instance->spent(); });
+}
 
-}  // namespace polymote
+void HostState::single_step(Playing& playing) {
+  require_reachable(*playing.effect);
+  events.clear();
+  playing.single_step(events);
+  events.publish();
+}
+
+}  // namespace polymote::api

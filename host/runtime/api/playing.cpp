@@ -1,40 +1,56 @@
 #include "runtime/api/playing.hpp"
 
-#include <algorithm>
-#include <cmath>
-
-#include "runtime/api/convert.hpp"
+#include <cstring>
 
 namespace polymote::api {
-namespace {
 
-/// In steps. A game that passes 1/60 s, in either precision, gets one step of that length each time.
-constexpr double rounding = 1e-5;
+void EventList::clear() {
+  events_.items.clear();
+  names_.clear();
+  published_ = 0;
+}
 
-}  // namespace
-
-void Playing::advance(double seconds, std::vector<EffectEvent>& events) {
-  if (paused) return teleport(goal);
-  const double length = seconds * instance->description().steps_per_second;
-  if (length == 0) return;
-  const double steps = std::floor(owed + length + rounding);
-  for (uint64_t step = 1; step <= static_cast<uint64_t>(steps); ++step) {
-    const double share = (static_cast<double>(step) - owed) / length;
-    instance->move_to(here == goal || share > 1 - rounding ? goal : between(here, goal, share));
-    instance->step();
-    for (const Event& event : instance->events()) {
-      events.push_back({id, instance->description().emitters[event.emitter].name, std::string(event.name),
-                        to_public(event.position)});
-    }
+void EventList::add(pm_instance_id id, const Instance& instance) {
+  for (const Event& event : instance.events()) {
+    events_.items.push_back({.instance = id, .position = to_public(event.position)});
+    names_.append(instance.description().emitters[event.emitter].name.c_str()).push_back('\0');
+    names_.append(event.name.substr(0, event.name.find('\0'))).push_back('\0');
   }
-  owed += length - steps;
-  if (steps > 0 && owed < rounding) owed = 0;
+}
+
+void EventList::publish() {
+  const char* next = names_.data();
+  const auto take = [&] { return std::exchange(next, next + std::strlen(next) + 1); };
+  for (pm_effect_event& event : events_.items) {
+    event.emitter = take();
+    event.name = take();
+  }
+  events_.point();
+  published_ = events_.items.size();
+}
+
+void Playing::advance(double seconds, EventList& events) {
+  if (paused) return teleport(goal);
+  if (seconds == 0) return;
+  clock.advance(seconds * instance->description().steps_per_second, [&](double fraction) {
+    instance->move_to(here == goal || fraction == 1 ? goal : between(here, goal, fraction));
+    instance->step();
+    events.add(id, *instance);
+  });
+  shown_alpha = clock.alpha();
   here = goal;
 }
 
-void Playing::skip(double share) {
+void Playing::single_step(EventList& events) {
+  instance->move_to(here = goal);
+  instance->step();
+  events.add(id, *instance);
+  shown_alpha = 1;
+}
+
+void Playing::skip(double fraction) {
   if (here == goal) return;
-  here = between(here, goal, share);
+  here = between(here, goal, fraction);
   instance->teleport(here);
 }
 

@@ -1,121 +1,79 @@
 #include "runtime/api/readings.hpp"
 
 #include <algorithm>
-#include <cmath>
 
-#include "common/maths/vector.hpp"
-#include "runtime/api/convert.hpp"
-#include "runtime/sim/trails.hpp"
+#include "runtime/sim/bounds.hpp"
 
 namespace polymote::api {
-namespace {
 
-/// A box that grows round points. One that is not a number changes nothing.
-struct Reach {
-  void add(size_t axis, double value) {
-    low[axis] = std::min(low[axis], value);
-    high[axis] = std::max(high[axis], value);
-  }
-  void add(const Vector& point) {
-    for (size_t axis = 0; axis < 3; ++axis) add(axis, point[axis]);
-  }
-  bool empty() const { return low[0] > high[0]; }
-
-  Vector low{endless, endless, endless};
-  Vector high{-endless, -endless, -endless};
-};
-
-/// The renderer leaves out a particle with a value that is not finite.
-double largest(std::span<const float> values) {
-  float most = 0;
-  for (const float value : values) {
-    if (std::isfinite(value)) most = std::max(most, std::abs(value));
-  }
-  return most;
+const pm_bounds* Readings::bounds(const Instance& instance) {
+  const BoundingBox box = bounds_of(instance);
+  bounds_ = {to_public(box.low), to_public(box.high)};
+  return box.empty() ? nullptr : &bounds_;
 }
 
-/// Adds the centres, and gives how far from its centre a sprite can reach.
-double add_sprites(Reach& reach, const ParticleBuffer& particles, const Look& look) {
-  for (size_t axis = 0; axis < 3; ++axis) {
-    for (const float value : particles.floats(field::x + axis)) reach.add(axis, value);
-    for (const float value : particles.previous(field::x + axis)) reach.add(axis, value);
-  }
-  for (size_t axis = 0; axis < 3 && look.align == Align::velocity; ++axis) {
-    const std::span<const float> velocities = particles.floats(field::vx + axis);
-    for (const std::span<const float> places :
-         {particles.floats(field::x + axis), particles.previous(field::x + axis)}) {
-      for (size_t row = 0; row < places.size(); ++row) {
-        if (std::isfinite(velocities[row])) reach.add(axis, places[row] - look.stretch * velocities[row]);
-      }
-    }
-  }
-  const double size = std::max(largest(particles.floats(field::size)), largest(particles.previous(field::size)));
-  return size * look.size_over_life.peak() * std::hypot(1, largest(particles.floats(field::aspect))) / 2;
-}
-
-/// The same for trails.
-double add_trails(Reach& reach, const Trails& trails, const Look& look) {
-  float size = 0;
-  for (size_t slice = 0; slice < trails.slice_count(); ++slice) {
-    for (const Trails::Head& head : trails.heads(slice)) {
-      if (std::isfinite(head.size)) size = std::max(size, head.size);
-      trails.follow(slice, head, [&](const Trails::Position& point, double /*time*/) {
-        reach.add({point[0], point[1], point[2]});
-        return true;
-      });
-    }
-  }
-  return size * look.size_over_life.peak() * look.trail.value().width / 2;
-}
-
-}  // namespace
-
-ParticleView view_of(const Instance& instance, size_t emitter) {
+const pm_particle_view* Readings::particles(const Instance& instance, size_t emitter) {
   const EmitterState state = instance.emitter(emitter);
-  const ParticleBuffer& particles = state.particles;
-  ParticleView view{.ids = particles.ids(),
-                    .births = particles.births(),
-                    .time = instance.time(),
-                    .to_world = to_public(state.frame)};
-  view.columns.reserve(particles.float_count());
-  for (const std::string_view name : stored_fields)
-    view.columns.push_back({name, particles.floats(view.columns.size())});
-  for (const Attribute& attribute : state.description.attributes) {
-    view.columns.push_back({attribute.name, particles.floats(view.columns.size())});
-  }
-  return view;
+  const ParticleBuffer& buffer = state.particles;
+  column_names_.clear();
+  for (const std::string_view name : stored_fields) column_names_.push_back(name.data());
+  for (const Attribute& attribute : state.description.attributes) column_names_.push_back(attribute.name.c_str());
+  columns_.clear();
+  while (columns_.size() < column_names_.size()) columns_.push_back(buffer.floats(columns_.size()).data());
+  view_ = {.count = buffer.size(),
+           .column_count = columns_.size(),
+           .column_names = column_names_.data(),
+           .columns = columns_.data(),
+           .ids = buffer.ids().data(),
+           .births = buffer.births().data(),
+           .time = instance.time(),
+           .to_world = to_public(state.frame)};
+  return &view_;
 }
 
-InstanceStatistics statistics_of(const Playing& playing) {
+const pm_instance_status* Readings::status(const Playing& playing) {
   const Instance& instance = *playing.instance;
-  InstanceStatistics statistics{.time = instance.played(), .paused = playing.paused, .finished = instance.spent()};
+  emitters_.items.clear();
   for (size_t i = 0; i < instance.emitter_count(); ++i) {
     const EmitterState state = instance.emitter(i, Readback::none);
-    statistics.emitters.push_back(
-        {state.description.name, std::string(state.language), state.alive, state.born, state.dropped, state.failed});
+    const auto [setup, tick, init, update, on_hit, on_death] = state.seconds;
+    emitters_.items.push_back({playing.effect->compiled->info().emitters[i], state.alive, state.born, state.dropped,
+                               state.lost, state.failed, setup, tick, init, update, on_hit, on_death});
   }
-  return statistics;
+  status_ = {.effect = playing.effect->id,
+             .steps = instance.steps(),
+             .time = instance.played(),
+             .paused = playing.paused,
+             .finished = instance.spent(),
+             .params = instance.params().data(),
+             .emitters = emitters_.point(),
+             .emitter_count = instance.emitter_count()};
+  return &status_;
 }
 
-std::optional<Bounds> bounds_of(const Instance& instance) {
-  Reach world;
-  for (size_t i = 0; i < instance.emitter_count(); ++i) {
-    const EmitterState state = instance.emitter(i);
-    const Look& look = state.description.look;
-    Reach own;
-    double margin = add_sprites(own, state.particles, look);
-    if (state.trails != nullptr && !state.trails->empty())
-      margin = std::max(margin, add_trails(own, *state.trails, look));
-    if (own.empty()) continue;
-    for (unsigned corner = 0; corner < 8; ++corner) {
-      const Vector point = each_axis(
-          [&](size_t axis) { return (corner >> axis & 1U) != 0 ? own.high[axis] + margin : own.low[axis] - margin; });
-      world.add(state.previous_frame.to_outer(point));
-      world.add(state.frame.to_outer(point));
-    }
+const pm_callback_status* const* Readings::callbacks(const Playing& playing, size_t emitter, size_t& count) {
+  statuses_ = quoting(*playing.effect->compiled->files, [&] { return playing.instance->callbacks(emitter); });
+  callbacks_.items.clear();
+  for (CallbackStatus& status : statuses_) {
+    if (!status.reason) status.reason.emplace();
+    const auto& [where, why] = *status.reason;
+    callbacks_.items.push_back(
+        {status.name.data(), to_public(status.tier), status.replayed, why.c_str(), where.file.c_str(), where.line});
   }
-  if (world.empty()) return std::nullopt;
-  return Bounds{to_public(world.low), to_public(world.high)};
+  count = statuses_.size();
+  return callbacks_.point();
+}
+
+const char* const* Readings::files(std::vector<std::filesystem::path> files, size_t& count) {
+  files_ = std::move(files);
+  for (std::filesystem::path& file : files_) file = file.lexically_normal();
+  std::ranges::sort(files_);
+  files_.erase(std::unique(files_.begin(), files_.end()), files_.end());
+  file_names_.clear();
+  for (const std::filesystem::path& file : files_) file_names_.push_back(file.c_str());
+  file_names_.push_back(nullptr);
+  count = files_.size();
+  return file_names_.data();
 }
 
 }  // namespace polymote::api

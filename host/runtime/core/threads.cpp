@@ -32,11 +32,13 @@ Threads::Threads(unsigned count, ParallelFor external) : external_(std::move(ext
 Threads::~Threads() = default;
 
 void Threads::spread(size_t jobs, const void* work, void (*call)(const void*, size_t)) {
-  const auto run = [&](size_t job) {
+  auto run = [&](size_t job) {
     const DefaultFloatMode mode;
     call(work, job);
   };
-  if (external_) return external_(jobs, std::ref(run));
+  if (external_)
+    return external_(
+        jobs, [](void* data, size_t job) { (*static_cast<decltype(run)*>(data))(job); }, &run);
 #ifdef __SANITIZE_THREAD__
   // ThreadSanitizer cannot see how the system's TBB hands work over, and would take every job for a race.
   std::vector<std::jthread> workers;

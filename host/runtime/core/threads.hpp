@@ -9,8 +9,9 @@ namespace polymote {
 
 class Threads {
  public:
+  using Job = void (*)(void* data, size_t index);
   /// A parallel-for of the embedding program's, to use in place of threads of our own.
-  using ParallelFor = std::function<void(size_t jobs, const std::function<void(size_t)>& work)>;
+  using ParallelFor = std::function<void(size_t jobs, Job job, void* data)>;
 
   /// 0 means one for each core.
   explicit Threads(unsigned count, ParallelFor external = {});

@@ -31,12 +31,8 @@ const char* call_external(size_t index, pm_context* context, const pm_value* arg
   std::array<double, PM_MAX_VALUES> given{};
   std::array<double, PM_MAX_VALUES> taken{};
   for (size_t i = 0; i < function.parameter_count; ++i) given[i] = arguments[i].number;
-  try {
-    function.call({given.data(), function.parameter_count}, {taken.data(), function.result_count});
-  } catch (const std::exception& fault) {
-    return script.keep_message(fmt::format("{}.{}: {}", game_module, function.name, fault.what()));
-  } catch (...) {
-    return script.keep_message(fmt::format("{}.{} threw an exception", game_module, function.name));
+  if (const char* error = function.call(given.data(), taken.data())) {
+    return script.keep_message(fmt::format("{}.{}: {}", game_module, function.name, error));
   }
   for (size_t i = 0; i < function.result_count; ++i) results[i].number = taken[i];
   return nullptr;

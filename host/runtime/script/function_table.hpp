@@ -21,7 +21,8 @@ struct ExternalFunction {
   std::string name;
   size_t parameter_count = 0;  // up to PM_MAX_VALUES, as are the results
   size_t result_count = 0;
-  std::function<void(std::span<const double> arguments, std::span<double> results)> call;
+  /// Gives null, or a message to raise in the script.
+  std::function<const char*(const double* arguments, double* results)> call;
 };
 
 class FunctionTable {

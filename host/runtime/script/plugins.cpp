@@ -144,7 +144,7 @@ Plugins::Plugins(std::span<const fs::path> paths, std::span<const pm_plugin* con
   const auto open = [&](std::span<const fs::path> libraries) {
     for (const fs::path& file : libraries) attempt(file, [&] { admit(file, loaded_); });
   };
-  const fs::path program = "the program";
+  const fs::path program = linked_plugin_file;
   for (const pm_plugin* table : linked) attempt(program, [&] { admit(program, *table, loaded_); });
   for (const fs::path& path : paths) {
     std::error_code ignored;

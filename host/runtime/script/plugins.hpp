@@ -12,12 +12,16 @@
 
 namespace polymote {
 
+/// In messages, the file of a plugin that is linked into the program.
+inline constexpr std::string_view linked_plugin_file = "the program";
+
 /// A plugin that loaded.
 class Plugin {
  public:
   Plugin(std::filesystem::path file, const pm_plugin& table);
 
   const std::filesystem::path& file() const { return file_; }
+  const pm_plugin& table() const { return *table_; }
   std::string_view language() const { return table_->language; }
   std::string_view file_extension() const { return table_->file_extension; }
   std::string_view runtime() const { return table_->runtime; }

@@ -1,0 +1,167 @@
+/* What editors and command lines need beyond a game. This is a draft: any release may change it, so a program that
+ * uses it must be built with the library that it runs with. The rules of polymote.h apply, but no struct has a size. */
+#ifndef POLYMOTE_DRAFT_TOOLS_H
+#define POLYMOTE_DRAFT_TOOLS_H
+
+#include <polymote/plugin_abi.h>
+#include <polymote/polymote.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Plugins --------------------------------------------------------------------------------------------------- */
+
+typedef struct pm_tool_plugin {
+  const char* file;
+  const pm_plugin* table; /* NULL if it did not load */
+  const char* rejection;  /* why not */
+} pm_tool_plugin;
+
+typedef struct pm_tool_plugin_list {
+  const pm_tool_plugin* plugins; /* those that loaded come first */
+  size_t count;
+  const char* summary; /* for a message about a missing language */
+} pm_tool_plugin_list;
+
+/* It lives as long as the host. */
+PM_API const pm_tool_plugin_list* pm_tool_plugins(pm_host* host);
+
+/* False lets a tier that was asked for by name interpret, with a note, for as long as a callback does not compile. */
+PM_API void pm_tool_set_strict_tiers(pm_host* host, bool strict);
+
+/* ---- Loading, and reloading in two phases ---------------------------------------------------------------------- */
+
+/* A key of an effect file, with a value in place of the file's. Without an emitter it is a param. An emitter's keys are
+ * "rate", "gravity", "wind", "drag", "lifetime", "size" and "color", which have numbers, and "script", which has text.
+ */
+typedef struct pm_tool_setting {
+  const char* emitter;
+  const char* key;
+  double numbers[4];
+  size_t count;
+  const char* text;
+} pm_tool_setting;
+
+/* A particle's straight path through a step, or through what is left of one, in the world. */
+typedef struct pm_tool_move {
+  pm_vec3 from, to;
+  double start;    /* the fraction of the step that has passed at `from` */
+  pm_vec3 support; /* the normal of the surface that it has just touched, if any */
+  pm_vec3 fall;    /* the part of the step's first move that its forces make */
+} pm_tool_move;
+
+typedef struct pm_tool_contact {
+  double fraction; /* of the move that comes before it; above 1 if there is none */
+  pm_vec3 normal;
+  double bounce, friction;
+  double lift;    /* how far along the normal the particle must go from there, to lie on the surface */
+  pm_vec3 travel; /* how far that point of the surface moves in a whole step */
+} pm_tool_contact;
+
+/* Which files a successor has. Its instances share the scripts whose files have not changed with their predecessors. */
+enum {
+  PM_TOOL_FILES_KEPT,   /* the predecessor's, as they were read */
+  PM_TOOL_FILES_REREAD, /* as they are now */
+  PM_TOOL_FILES_RENEWED /* the same, and every one counts as changed */
+};
+
+typedef struct pm_tool_load_desc {
+  /* It only reads and checks the effect file. The effect can be described and be a predecessor, but cannot be played.
+   */
+  bool describe_only;
+  /* It compiles as its instances first need to, and does not play the effect unseen. */
+  bool no_warm_up;
+  /* Its instances' rotations have length 1 already, and are used to the last bit. */
+  bool unit_rotations;
+
+  pm_effect_id predecessor;
+  uint32_t files; /* PM_TOOL_FILES_*, if there is a predecessor */
+
+  const pm_tool_setting* settings; /* one that names nothing is ignored */
+  size_t setting_count;
+  double steps_per_second; /* in place of the file's, unless it is 0 */
+  double density;          /* multiplies rates and capacities, unless it is 0 */
+
+  /* In place of the host's `collide`, for moving surfaces and exact margins. Both outlive the effect. */
+  void (*sweep)(void* user, const pm_tool_move* moves, pm_tool_contact* contacts, size_t count);
+  void* user;
+} pm_tool_load_desc;
+
+/* To reload several effects all or nothing, load a successor of each and play a successor of each instance. That
+ * leaves the predecessors as they are. Then unload either the predecessors or the successors, before any step. */
+PM_API pm_effect_id pm_tool_load(pm_host* host, const char* path, const pm_load_desc* desc,
+                                 const pm_tool_load_desc* tool);
+
+/* With a `count` of 0, it fills in the effect's own numbers. Otherwise it changes the numbers to the nearest that an
+ * effect file may hold. It returns false, without an error, if the setting names nothing or its numbers make no sense.
+ */
+PM_API bool pm_tool_fit_setting(pm_host* host, pm_effect_id effect, pm_tool_setting* setting);
+
+typedef struct pm_tool_play_desc {
+  /* It takes over this instance's clock, pose, seed, params and particles, and ignores the game's descriptor. */
+  pm_instance_id predecessor;
+  /* It starts as after `pm_stop`, and without its prewarm. */
+  bool stopped;
+} pm_tool_play_desc;
+
+/* Unlike `pm_play`, it returns the instance even if an error in the prewarm has stopped an emitter. */
+PM_API pm_instance_id pm_tool_play(pm_host* host, pm_effect_id effect, const pm_play_desc* desc,
+                                   const pm_tool_play_desc* tool);
+
+/* ---- Looking inside an instance -------------------------------------------------------------------------------- */
+
+/* Until it next advances or steps, frames show the instance this far through its last step, from 0 to 1. */
+PM_API bool pm_tool_set_alpha(pm_host* host, pm_instance_id instance, double alpha);
+
+/* Waits until the GPU's counts and errors have arrived. */
+PM_API bool pm_tool_wait_for_gpu(pm_host* host, pm_instance_id instance);
+
+enum { PM_TOOL_DUMP_IR, PM_TOOL_DUMP_GLSL };
+
+/* The emitter's compiled callbacks as text, valid until the next call of this function. */
+PM_API const char* pm_tool_dump(pm_host* host, pm_instance_id instance, const char* emitter, uint32_t form);
+
+/* ---- Scripts with an environment of the tool's own, such as a scene's behaviours ------------------------------- */
+
+typedef struct pm_tool_script pm_tool_script;
+
+typedef struct pm_tool_script_desc {
+  const char* path;
+  const char* named_in; /* the file and line that name it, for errors */
+  uint32_t line;
+  /* The host adds its constants and its functions, except those that speak for an emitter. The environment's own
+   * functions may call the host, and outlive the script. */
+  const pm_environment* environment;
+  void* user;
+  uint64_t seed; /* these two key its random numbers */
+  const char* name;
+  const pm_tool_script* files_of; /* it has that script's files, as they were read; or NULL */
+  bool lint;                      /* warns of misspelt callbacks and decimal commas */
+} pm_tool_script_desc;
+
+/* Runs the top-level code. Unload every script before its host. */
+PM_API pm_tool_script* pm_tool_load_script(pm_host* host, const pm_tool_script_desc* desc);
+PM_API void pm_tool_unload_script(pm_tool_script* script);
+
+PM_API bool pm_tool_script_defines(pm_tool_script* script, size_t callback);
+/* Interprets one call. `step` keys its random numbers; it is -1 for the call before the first step. */
+PM_API bool pm_tool_call_script(pm_tool_script* script, size_t callback, const pm_column* const* arguments,
+                                int64_t step);
+/* For the environment's functions: the `user` of the script that is calling. */
+PM_API void* pm_tool_script_user(pm_context* context);
+
+/* The script and the helpers that it has loaded, valid as those of `pm_files` are. */
+PM_API const char* const* pm_tool_script_files(pm_tool_script* script, size_t* count);
+/* Whether any of them holds other bytes now. */
+PM_API bool pm_tool_script_changed(pm_tool_script* script);
+
+/* All that a script can see, for writing stubs: with `own` as in pm_tool_script_desc; or, if that is NULL, in an
+ * emitter without attributes or params. It is valid until the next call of this function. */
+PM_API const pm_environment* pm_tool_environment(pm_host* host, const pm_environment* own);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,384 @@
+/* Polymote in a game: load effects, play them, advance them by real time, and read their particles. This is C99.
+ * draw_list.h draws them in any renderer, and polymote.hpp wraps this header for C++.
+ *
+ *     pm_host* host = pm_create_host(NULL);
+ *     pm_effect_id sparks = pm_load(host, "sparks.toml", NULL);
+ *     pm_play(host, sparks, &(pm_play_desc){sizeof(pm_play_desc), .transform.position = {0, 1, 0}});
+ *     pm_advance(host, seconds);
+ *
+ * Units. Metres, seconds and radians; right-handed, with Y up. Strings are UTF-8 and end with a NUL.
+ *
+ * Descriptors. Set `size` to the struct's size. Zero is the default of every other member, and a NULL descriptor has
+ * all the defaults. The library copies what it keeps. In an array of descriptors, every one has the same `size`.
+ *
+ * Results. A struct that the library returns belongs to it, and may gain members at its end in a later version. So the
+ * library returns an array of them as an array of pointers.
+ *
+ * Errors. A call that fails returns false, 0 or NULL, and changes nothing. The reason goes to `on_message`, and stays
+ * in `pm_last_error`.
+ *
+ * Threads. Any thread may use a host, but only one at a time. Hosts are independent. */
+#ifndef POLYMOTE_POLYMOTE_H
+#define POLYMOTE_POLYMOTE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define PM_API __attribute__((visibility("default")))
+
+typedef struct pm_host pm_host;
+
+/* Handles are safe to keep for ever. Using one after its object has gone, or in another host, is an error. 0 is none.
+ */
+typedef uint64_t pm_effect_id;
+typedef uint64_t pm_instance_id;
+
+typedef struct pm_vec3 {
+  double x, y, z;
+} pm_vec3;
+
+/* A rotation, of any length. All zeros means no rotation. */
+typedef struct pm_quat {
+  double x, y, z, w;
+} pm_quat;
+
+typedef struct pm_transform {
+  pm_vec3 position;
+  pm_quat rotation;
+} pm_transform;
+
+/* ---- Messages -------------------------------------------------------------------------------------------------- */
+
+enum { PM_MESSAGE_ERROR, PM_MESSAGE_WARNING, PM_MESSAGE_NOTE, PM_MESSAGE_PRINT };
+
+enum {
+  PM_ERROR_NONE,
+  PM_ERROR_STALE_HANDLE,
+  PM_ERROR_UNKNOWN_NAME, /* of a param, an emitter or a language */
+  PM_ERROR_BAD_ARGUMENT,
+  PM_ERROR_BAD_EFFECT, /* a fault in its files, or in one of its scripts as it ran */
+  PM_ERROR_BUSY,       /* the host was called from one of its own callbacks */
+  PM_ERROR_SYSTEM      /* memory, threads or OpenGL */
+};
+
+typedef struct pm_message {
+  uint32_t kind;      /* PM_MESSAGE_* */
+  uint32_t code;      /* PM_ERROR_* */
+  const char* file;   /* empty if there is none */
+  uint32_t line;      /* from 1; 0 if unknown */
+  const char* text;   /* without the location */
+  size_t text_length; /* a script may print a NUL */
+  const char* stack;  /* the script's, one frame a line; may be empty */
+  const char* report; /* for a log: all of that, with the source line and a line end */
+} pm_message;
+
+/* ---- The host, and what a game can supply ---------------------------------------------------------------------- */
+
+/* A particle's straight path through the world, in one step. */
+typedef struct pm_sweep {
+  pm_vec3 from, to;
+} pm_sweep;
+
+typedef struct pm_hit {
+  bool found;
+  double fraction; /* of the way from `from` to `to` */
+  pm_vec3 normal;  /* out of the surface */
+  double bounce;   /* from 0 to 1; it starts as 0.5 */
+  double friction; /* from 0 to 1; it starts as 0 */
+} pm_hit;
+
+/* Scripts call it as `game.name(...)`, in their language's way. */
+typedef struct pm_game_function {
+  size_t size;
+  const char* name;
+  size_t argument_count; /* up to 16 of each */
+  size_t result_count;
+  /* Returns NULL, or a message to raise as an error in the script. */
+  const char* (*call)(void* user, const double* arguments, double* results);
+  void* user;
+} pm_game_function;
+
+/* Every callback is optional. All but `on_stuck` run inside a call to the host, on that thread, and cannot call the
+ * host. The host copies a callback's result before it runs another callback. */
+typedef struct pm_host_desc {
+  size_t size;
+  void* user; /* the first argument of each callback below */
+
+  /* Errors, warnings, notes on what stayed interpreted, and what scripts print. Without it they go nowhere. */
+  void (*on_message)(void* user, const pm_message* message);
+  /* A script is past its time limit and cannot be stopped, so the host may never return. It runs on another thread. */
+  void (*on_stuck)(void* user, const pm_message* message);
+
+  /* Reads effect files, scripts, helpers, textures and shaders in place of the disk. A path is the one given to
+   * `pm_load`, or that path's folder joined to a name that a file holds. It returns the bytes and sets `*length`. It
+   * returns NULL for a file that does not exist; for any other failure it also sets `*error`. */
+  const char* (*read_file)(void* user, const char* path, size_t* length, const char** error);
+
+  /* Fills `hits[i]` with the first surface that `sweeps[i]` enters, and leaves the other hits alone. It returns NULL,
+   * or a message that stops the emitter. */
+  const char* (*collide)(void* user, const pm_sweep* sweeps, pm_hit* hits, size_t count);
+
+  /* Calls `job(data, i)` for each i below `count`, on any threads, and returns when all are done. */
+  void (*parallel_for)(void* user, size_t count, void (*job)(void* data, size_t index), void* data);
+  uint32_t threads; /* the most jobs at once; 0 is one for each core */
+
+  const pm_game_function* functions; /* up to 256 */
+  size_t function_count;
+
+  /* The first plugin for a language wins: of those linked into the program, then of these paths, then of the folder
+   * `polymote` beside the library. A path is a folder of plugins, or one plugin. */
+  const struct pm_plugin* const* plugins;
+  size_t plugin_count;
+  const char* const* plugin_paths;
+  size_t plugin_path_count;
+
+  uint64_t seed;         /* each instance has this plus the number of plays before it */
+  double time_limit;     /* seconds for one call of a script; 0 means 2 */
+  double max_advance;    /* `pm_advance` drops the seconds past this; 0 means 0.25 */
+  bool no_trusted;       /* refuses Python, native code, and links that lead out of an effect's folder */
+  bool no_interpolation; /* frames show the end of the last step, which saves keeping each step's start */
+} pm_host_desc;
+
+/* It starts no language until an effect needs it. If it fails, the reason goes to `on_message`. */
+PM_API pm_host* pm_create_host(const pm_host_desc* desc);
+PM_API void pm_destroy_host(pm_host* host);
+
+/* The first error of the last call that failed. It is valid until another call fails. */
+PM_API const pm_message* pm_last_error(pm_host* host);
+
+/* ---- Effects --------------------------------------------------------------------------------------------------- */
+
+/* An effect with emitters on the GPU needs a renderer to have been made for its host, and OpenGL 4.3 to be current in
+ * each call that concerns it, `pm_advance` included. */
+enum {
+  PM_TIER_DEFAULT, /* as the effect file says */
+  PM_TIER_AUTO,    /* the fastest on the CPU that can run each callback */
+  PM_TIER_INTERPRETED,
+  PM_TIER_VECTOR,
+  PM_TIER_JIT,
+  PM_TIER_GPU,
+  PM_TIER_NATIVE /* only ever reported */
+};
+
+enum { PM_PRECISION_DEFAULT, PM_PRECISION_EXACT, PM_PRECISION_FAST };
+
+/* For one emitter, in place of the choices for the whole effect. */
+typedef struct pm_emitter_choice {
+  size_t size;
+  const char* emitter;
+  const char* language;
+  uint32_t tier;
+} pm_emitter_choice;
+
+typedef struct pm_load_desc {
+  size_t size;
+  const char* language; /* every emitter runs its script's twin in this language */
+  uint32_t tier;        /* PM_TIER_* */
+  uint32_t precision;   /* PM_PRECISION_* */
+  const pm_emitter_choice* choices;
+  size_t choice_count;
+  bool no_collisions; /* its particles ignore the host's `collide` */
+  bool timed;         /* its instances keep the timings of pm_emitter_status */
+} pm_load_desc;
+
+/* Reads an effect file or a bare script, and compiles it. To learn what to compile, it plays the effect unseen for a
+ * few steps, so the scripts' top-level code, `setup` and `tick` may call the game's functions now. */
+PM_API pm_effect_id pm_load(pm_host* host, const char* path, const pm_load_desc* desc);
+/* Reads its files again. Its instances keep their particles. If the files are broken, they play on as they were. */
+PM_API bool pm_reload(pm_host* host, pm_effect_id effect);
+/* Changes one emitter, or all if `emitter` is NULL, to the script's twin in this language. The particles stay. */
+PM_API bool pm_swap_language(pm_host* host, pm_effect_id effect, const char* language, const char* emitter);
+/* Removes its instances too. */
+PM_API bool pm_unload(pm_host* host, pm_effect_id effect);
+/* Asking is never an error. */
+PM_API bool pm_has_effect(pm_host* host, pm_effect_id effect);
+
+typedef struct pm_param_info {
+  const char* name;
+  double value; /* at the start of a play */
+  double min, max;
+} pm_param_info;
+
+enum { PM_BLEND_ALPHA, PM_BLEND_ADDITIVE, PM_BLEND_PREMULTIPLIED };
+enum { PM_ALIGN_CAMERA, PM_ALIGN_VELOCITY, PM_ALIGN_FLAT, PM_ALIGN_BEAM };
+enum { PM_SORT_NONE, PM_SORT_DEPTH, PM_SORT_BIRTH };
+
+/* How an emitter is drawn, as its effect file says. The materials of draw_list.h hold the pixels and the shader. */
+typedef struct pm_look_info {
+  uint32_t blend; /* PM_BLEND_* */
+  uint32_t align; /* PM_ALIGN_* */
+  uint32_t sort;  /* PM_SORT_* */
+  const char* sort_group;
+  const char* texture;       /* a file, or the name of a built-in texture */
+  const char* trail_texture; /* empty without a trail */
+  const char* shader;        /* a file, or empty */
+} pm_look_info;
+
+typedef struct pm_emitter_info {
+  const char* name;
+  uint32_t line;        /* in the effect file */
+  const char* script;   /* a file, or empty */
+  uint32_t script_line; /* where the effect file names it */
+  const char* language; /* empty without a script */
+  uint32_t tier;        /* as asked for; pm_callbacks gives the tier that each callback got */
+  size_t capacity;
+  const pm_look_info* look;
+} pm_emitter_info;
+
+typedef struct pm_effect_info {
+  const char* file;
+  double steps_per_second;
+  uint32_t precision;
+  const pm_param_info* const* params;
+  size_t param_count;
+  const pm_emitter_info* const* emitters;
+  size_t emitter_count;
+} pm_effect_info;
+
+/* It is valid until the effect is reloaded, swapped or unloaded. */
+PM_API const pm_effect_info* pm_describe(pm_host* host, pm_effect_id effect);
+
+/* The files to ship or to watch: the effect's own, its scripts, the helpers that they have loaded so far, its textures
+ * and its shaders. They are valid until the next call of this function. */
+PM_API const char* const* pm_files(pm_host* host, pm_effect_id effect, size_t* count);
+
+/* ---- Instances ------------------------------------------------------------------------------------------------- */
+
+typedef struct pm_param_value {
+  const char* name;
+  double value;
+} pm_param_value;
+
+typedef struct pm_play_desc {
+  size_t size;
+  pm_transform transform;
+  const pm_param_value* params; /* in force before `setup` and the prewarm */
+  size_t param_count;
+  uint64_t seed; /* it counts only with `has_seed` */
+  bool has_seed;
+  bool keep; /* it stays until `pm_remove`; otherwise the `pm_advance` in which it finishes removes it */
+} pm_play_desc;
+
+PM_API pm_instance_id pm_play(pm_host* host, pm_effect_id effect, const pm_play_desc* desc);
+/* It travels there during the next `pm_advance` or `pm_single_step`, and leaves an even stream of particles. */
+PM_API bool pm_move(pm_host* host, pm_instance_id instance, const pm_transform* transform);
+/* It is there at once, and leaves no particles on the way. */
+PM_API bool pm_teleport(pm_host* host, pm_instance_id instance, const pm_transform* transform);
+/* The value is kept within the param's `min` and `max`. */
+PM_API bool pm_set_param(pm_host* host, pm_instance_id instance, const char* name, double value);
+/* Adds births at the start of the next step, even if the instance has been stopped. */
+PM_API bool pm_burst(pm_host* host, pm_instance_id instance, const char* emitter, uint64_t count);
+PM_API bool pm_pause(pm_host* host, pm_instance_id instance, bool paused);
+/* Ends its scheduled births. The particles live out their lives. */
+PM_API bool pm_stop(pm_host* host, pm_instance_id instance);
+/* Starts its schedule of births afresh, bursts included. */
+PM_API bool pm_restart(pm_host* host, pm_instance_id instance);
+/* Removes its particles and trails, without `on_death`. Births go on. */
+PM_API bool pm_clear(pm_host* host, pm_instance_id instance);
+PM_API bool pm_remove(pm_host* host, pm_instance_id instance);
+/* Asking is never an error. */
+PM_API bool pm_has_instance(pm_host* host, pm_instance_id instance);
+
+/* ---- Time ------------------------------------------------------------------------------------------------------ */
+
+/* Runs the fixed steps that fall in these seconds of real time. It returns false if a script failed. That stops the
+ * script's emitter, and everything else has advanced. */
+PM_API bool pm_advance(pm_host* host, double seconds);
+
+/* Runs exactly one step of one instance, paused or not, and never removes it. Frames then show the end of that step. */
+PM_API bool pm_single_step(pm_host* host, pm_instance_id instance);
+
+/* What a script sent with `fx.event`. */
+typedef struct pm_effect_event {
+  pm_instance_id instance;
+  const char* emitter;
+  const char* name;
+  pm_vec3 position; /* in the world */
+} pm_effect_event;
+
+/* The events of the last `pm_advance` or `pm_single_step`, valid until the next. They are ordered by instance, in the
+ * order of play, and then as they were sent. */
+PM_API const pm_effect_event* const* pm_events(pm_host* host, size_t* count);
+
+/* ---- Reading --------------------------------------------------------------------------------------------------- */
+/* Each result below is valid until the next call of the same function, or of one that changes anything. */
+
+typedef struct pm_bounds {
+  pm_vec3 min, max;
+} pm_bounds;
+
+/* A box in the world round all that the instance draws. It is NULL, without an error, while that is nothing. This and
+ * `pm_particles` wait for the GPU, and read back what is on it. */
+PM_API const pm_bounds* pm_instance_bounds(pm_host* host, pm_instance_id instance);
+
+/* One emitter's particles at the end of its last step, in no fixed order. The arrays are the host's own memory. */
+typedef struct pm_particle_view {
+  size_t count;
+  size_t column_count;
+  const char* const* column_names; /* the fields, such as "x" and "size", and then the attributes */
+  const float* const* columns;
+  const int64_t* ids;
+  const double* births; /* a particle's age is `time` less this */
+  double time;
+  pm_transform to_world; /* it does nothing unless the emitter's space is local */
+} pm_particle_view;
+
+PM_API const pm_particle_view* pm_particles(pm_host* host, pm_instance_id instance, const char* emitter);
+
+typedef struct pm_emitter_status {
+  const pm_emitter_info* info;
+  size_t alive;
+  uint64_t born;
+  uint64_t dropped; /* births that found it full */
+  uint64_t lost;    /* particles whose position stopped being finite */
+  bool failed;      /* an error has stopped it, until its effect is reloaded */
+  /* Spent so far in each callback and in the host's work that goes with it, if the effect was loaded as `timed`. */
+  double setup_seconds, tick_seconds, init_seconds, update_seconds, on_hit_seconds, on_death_seconds;
+} pm_emitter_status;
+
+typedef struct pm_instance_status {
+  pm_effect_id effect;
+  uint64_t steps; /* these two leave out the prewarm */
+  double time;
+  bool paused;
+  bool finished;        /* no particle, trail or scheduled birth remains */
+  const double* params; /* in the order of pm_effect_info */
+  const pm_emitter_status* const* emitters;
+  size_t emitter_count;
+} pm_instance_status;
+
+/* It never waits for the GPU, so the counts of an emitter there may be some steps old. */
+PM_API const pm_instance_status* pm_status(pm_host* host, pm_instance_id instance);
+
+typedef struct pm_callback_status {
+  const char* name;
+  uint32_t tier;
+  uint64_t replayed;  /* calls that compiled code handed back to the interpreter */
+  const char* reason; /* why a particle's callback is not compiled, or empty */
+  const char* file;   /* and where */
+  uint32_t line;
+} pm_callback_status;
+
+/* The callbacks that the emitter's script defines. It compiles those that have not run yet. */
+PM_API const pm_callback_status* const* pm_callbacks(pm_host* host, pm_instance_id instance, const char* emitter,
+                                                     size_t* count);
+
+typedef struct pm_host_status {
+  size_t effects;
+  size_t instances;
+  size_t particles;
+  uint64_t kernels_compiled; /* since the host was made */
+} pm_host_status;
+
+PM_API const pm_host_status* pm_totals(pm_host* host);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

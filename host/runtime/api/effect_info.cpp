@@ -1,0 +1,50 @@
+#include "runtime/api/effect_info.hpp"
+
+namespace polymote::api {
+namespace {
+
+static_assert(PM_BLEND_PREMULTIPLIED == static_cast<int>(Blend::premultiplied) &&
+              PM_ALIGN_BEAM == static_cast<int>(Align::beam) && PM_SORT_BIRTH == static_cast<int>(Sort::birth));
+
+const char* texture_name(const TextureSource& texture) {
+  if (const auto* file = std::get_if<std::filesystem::path>(&texture)) return file->c_str();
+  return built_in_texture_names.at(static_cast<size_t>(std::get<BuiltInTexture>(texture))).data();
+}
+
+pm_look_info info_of(const Look& look) {
+  return {.blend = static_cast<uint32_t>(look.blend),
+          .align = static_cast<uint32_t>(look.align),
+          .sort = static_cast<uint32_t>(look.sort),
+          .sort_group = look.sort_group.c_str(),
+          .texture = texture_name(look.texture),
+          .trail_texture = look.trail ? texture_name(look.trail->texture) : "",
+          .shader = look.shader.c_str()};
+}
+
+}  // namespace
+
+EffectInfo::EffectInfo(const EffectDescription& effect, Plugins& plugins) {
+  for (const Param& param : effect.params)
+    params_.items.push_back({param.name.c_str(), param.value, param.min, param.max});
+  looks_.reserve(effect.emitters.size());
+  for (const EmitterDescription& emitter : effect.emitters) {
+    const Plugin* const plugin = plugins.for_script(emitter.script);
+    emitters_.items.push_back({.name = emitter.name.c_str(),
+                               .line = emitter.where.line,
+                               .script = emitter.script.c_str(),
+                               .script_line = emitter.script_where.line,
+                               .language = plugin != nullptr ? plugin->table().language : "",
+                               .tier = to_public(emitter.tier),
+                               .capacity = emitter.capacity,
+                               .look = &looks_.emplace_back(info_of(emitter.look))});
+  }
+  info_ = {.file = effect.file.c_str(),
+           .steps_per_second = effect.steps_per_second,
+           .precision = effect.precision == Precision::fast ? PM_PRECISION_FAST : PM_PRECISION_EXACT,
+           .params = params_.point(),
+           .param_count = effect.params.size(),
+           .emitters = emitters_.point(),
+           .emitter_count = effect.emitters.size()};
+}
+
+}  // namespace polymote::api

@@ -1,0 +1,89 @@
+// What a pm_host holds: a runtime, the loaded effects and their instances.
+#pragma once
+
+#include <polymote/draft/tools.h>
+
+#include <memory>
+#include <vector>
+
+#include "runtime/api/playing.hpp"
+#include "runtime/api/readings.hpp"
+
+namespace polymote::api {
+
+struct ToolResults;
+
+/// Its members throw what the guard turns into messages, so they are called through it.
+class HostState {
+ public:
+  explicit HostState(const pm_host_desc& given);
+  HostState(const HostState&) = delete;
+  HostState& operator=(const HostState&) = delete;
+  ~HostState();
+
+  LoadedEffect& effect(pm_effect_id id) const;
+  Playing& playing(pm_instance_id id) const;
+
+  /// Only the first time.
+  void warn_of_rejected_plugins();
+  /// Throws for a choice that makes no sense, but does not read the file.
+  LoadSettings load_settings(const char* path, const pm_load_desc& how);
+  pm_effect_id load(LoadSettings settings, const LoadedEffect* predecessor = nullptr, uint32_t files = 0);
+  void reload(LoadedEffect& loaded);
+  void swap_language(LoadedEffect& loaded, const char* language, const char* emitter);
+  void unload(LoadedEffect& loaded);
+
+  /// An error in the prewarm is sent, and not thrown.
+  Playing& play(LoadedEffect& loaded, const pm_play_desc& how, bool stopped = false);
+  /// Undoes the last `play`.
+  void cancel_play(Playing& playing);
+  /// The predecessor is left as it is.
+  Playing& play_successor(LoadedEffect& loaded, const Playing& predecessor);
+
+  void advance(double seconds);
+  void single_step(Playing& playing);
+
+  const pm_host_desc desc;  // its arrays are not kept
+  ApiGuard guard;
+  Runtime runtime;
+  Handles<LoadedEffect> effects;
+  Handles<Playing> instances;
+  EventList events;
+  Readings readings;
+  std::shared_ptr<ToolResults> tool_results;
+
+ private:
+  std::unique_ptr<CompiledEffect> successor(const CompiledEffect& earlier, LoadSettings settings, uint32_t files);
+  void replace(LoadedEffect& loaded, std::unique_ptr<CompiledEffect> compiled);
+
+  double max_advance_;
+  bool has_loaded_ = false;
+  uint64_t plays_ = 0;
+};
+
+/// Throws ApiError if it has emitters on a GPU that cannot be used now.
+void require_reachable(const LoadedEffect& loaded);
+
+}  // namespace polymote::api
+
+struct pm_host : polymote::api::HostState {
+  using HostState::HostState;
+};
+
+namespace polymote::api {
+
+/// The body of a C function that returns whether it succeeded.
+template <class Work>
+bool attempt(pm_host* host, Work work) {
+  return host != nullptr && host->guard.call(work);
+}
+
+/// The body of one that has a result, which is 0 or null if `work` throws.
+template <class Work>
+auto result_of(pm_host* host, Work work) {
+  decltype(work()) result{};
+  attempt(host, [&] { result = work(); });
+  return result;
+}
+
+}  // namespace polymote::api

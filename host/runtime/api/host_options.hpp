@@ -1,0 +1,12 @@
+// A game's pm_host_desc, as the runtime's options.
+#pragma once
+
+#include "runtime/api/api_guard.hpp"
+#include "runtime/script/runtime.hpp"
+
+namespace polymote::api {
+
+/// The guard outlives the options. Throws ApiError.
+RuntimeOptions runtime_options(const pm_host_desc& desc, ApiGuard& guard);
+
+}  // namespace polymote::api

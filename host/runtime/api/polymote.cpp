@@ -1,0 +1,200 @@
+// The functions of polymote.h. Each passes through the guard to the host's state.
+#include <fmt/core.h>
+#include <polymote/polymote.h>
+
+#include "runtime/api/host.hpp"
+
+using namespace polymote;
+using namespace polymote::api;
+
+namespace {
+
+template <class Work>
+bool change_instance(pm_host* host, pm_instance_id id, Work work) {
+  return attempt(host, [&] { work(host->playing(id)); });
+}
+
+Pose pose_for(const Playing& playing, const pm_transform* transform) {
+  return read_pose(transform, playing.effect->compiled->settings.unit_rotations);
+}
+
+/// The body of a function that returns an array. `work` sets the count, which is 0 if it throws.
+template <class Work>
+auto array_of(pm_host* host, size_t* count, Work work) {
+  size_t length = 0;
+  const auto items = result_of(host, [&] { return work(length); });
+  if (count != nullptr) *count = items != nullptr ? length : 0;
+  return items;
+}
+
+}  // namespace
+
+pm_host* pm_create_host(const pm_host_desc* desc) {
+  const DefaultFloatMode mode;
+  // If the size is what is wrong, the caller has the struct that this library has.
+  const pm_host_desc given = desc != nullptr && desc->size < sizeof desc->size ? *desc : read_desc(desc);
+  try {
+    return new pm_host(read_desc(desc));
+  } catch (...) {
+    const StoredMessage error = current_error();
+    const pm_message message = error.view();
+    if (given.on_message != nullptr) given.on_message(given.user, &message);
+    return nullptr;
+  }
+}
+
+void pm_destroy_host(pm_host* host) {
+  if (attempt(host, [] {})) delete host;
+}
+
+const pm_message* pm_last_error(pm_host* host) { return host != nullptr ? &host->guard.last_error() : nullptr; }
+
+pm_effect_id pm_load(pm_host* host, const char* path, const pm_load_desc* desc) {
+  return result_of(host, [&] {
+    host->warn_of_rejected_plugins();
+    const pm_load_desc how = read_desc(desc);
+    LoadedEffect& loaded = host->effect(host->load(host->load_settings(path, how)));
+    try {
+      for (const pm_emitter_choice& choice : read_descs(how.choices, how.choice_count)) {
+        emitter_named(loaded.compiled->description(), choice.emitter);
+      }
+    } catch (const ApiError&) {
+      host->unload(loaded);
+      throw;
+    }
+    return loaded.id;
+  });
+}
+
+bool pm_reload(pm_host* host, pm_effect_id effect) {
+  return attempt(host, [&] { host->reload(host->effect(effect)); });
+}
+
+bool pm_swap_language(pm_host* host, pm_effect_id effect, const char* language, const char* emitter) {
+  return attempt(host, [&] { host->swap_language(host->effect(effect), language, emitter); });
+}
+
+bool pm_unload(pm_host* host, pm_effect_id effect) {
+  return attempt(host, [&] { host->unload(host->effect(effect)); });
+}
+
+bool pm_has_effect(pm_host* host, pm_effect_id effect) { return host != nullptr && host->effects.find(effect); }
+
+const pm_effect_info* pm_describe(pm_host* host, pm_effect_id effect) {
+  return result_of(host, [&] { return &host->effect(effect).compiled->info(); });
+}
+
+const char* const* pm_files(pm_host* host, pm_effect_id effect, size_t* count) {
+  return array_of(host, count, [&](size_t& length) {
+    const CompiledEffect& compiled = *host->effect(effect).compiled;
+    return host->readings.files(compiled.files_in_use(), length);
+  });
+}
+
+pm_instance_id pm_play(pm_host* host, pm_effect_id effect, const pm_play_desc* desc) {
+  return result_of(host, [&]() -> pm_instance_id {
+    Playing& playing = host->play(host->effect(effect), read_desc(desc));
+    if (!playing.instance->failed()) return playing.id;
+    host->cancel_play(playing);  // the prewarm has said why
+    return 0;
+  });
+}
+
+bool pm_move(pm_host* host, pm_instance_id instance, const pm_transform* transform) {
+  return change_instance(host, instance, [&](Playing& playing) { playing.goal = pose_for(playing, transform); });
+}
+
+bool pm_teleport(pm_host* host, pm_instance_id instance, const pm_transform* transform) {
+  return change_instance(host, instance, [&](Playing& playing) { playing.teleport(pose_for(playing, transform)); });
+}
+
+bool pm_set_param(pm_host* host, pm_instance_id instance, const char* name, double value) {
+  return change_instance(host, instance, [&](Playing& playing) {
+    const auto [index, within_range] = read_param(playing.instance->description(), name, value);
+    playing.instance->set_param(index, within_range);
+  });
+}
+
+bool pm_burst(pm_host* host, pm_instance_id instance, const char* emitter, uint64_t count) {
+  return change_instance(host, instance, [&](Playing& playing) {
+    const size_t index = emitter_named(playing.instance->description(), emitter);
+    if (static_cast<double>(count) > max_rate) {
+      refuse_argument(fmt::format("a burst of {} is over the limit of {}", count, max_rate));
+    }
+    playing.instance->burst(index, count);
+  });
+}
+
+bool pm_pause(pm_host* host, pm_instance_id instance, bool paused) {
+  return change_instance(host, instance, [&](Playing& playing) { playing.paused = paused; });
+}
+
+bool pm_stop(pm_host* host, pm_instance_id instance) {
+  return change_instance(host, instance, [](Playing& playing) { playing.instance->stop(); });
+}
+
+bool pm_restart(pm_host* host, pm_instance_id instance) {
+  return change_instance(host, instance, [](Playing& playing) { playing.instance->play(); });
+}
+
+bool pm_clear(pm_host* host, pm_instance_id instance) {
+  return change_instance(host, instance, [](Playing& playing) {
+    require_reachable(*playing.effect);
+    playing.instance->clear();
+  });
+}
+
+bool pm_remove(pm_host* host, pm_instance_id instance) {
+  return change_instance(host, instance, [&](Playing& playing) { host->instances.remove(playing); });
+}
+
+bool pm_has_instance(pm_host* host, pm_instance_id instance) {
+  return host != nullptr && host->instances.find(instance);
+}
+
+bool pm_advance(pm_host* host, double seconds) {
+  return attempt(host, [&] { host->advance(seconds); });
+}
+
+bool pm_single_step(pm_host* host, pm_instance_id instance) {
+  return change_instance(host, instance, [&](Playing& playing) { host->single_step(playing); });
+}
+
+const pm_effect_event* const* pm_events(pm_host* host, size_t* count) {
+  if (count != nullptr) *count = host != nullptr ? host->events.size() : 0;
+  return host != nullptr ? host->events.data() : nullptr;
+}
+
+const pm_bounds* pm_instance_bounds(pm_host* host, pm_instance_id instance) {
+  return result_of(host, [&] { return host->readings.bounds(*host->playing(instance).instance); });
+}
+
+const pm_particle_view* pm_particles(pm_host* host, pm_instance_id instance, const char* emitter) {
+  return result_of(host, [&] {
+    const Instance& found = *host->playing(instance).instance;
+    return host->readings.particles(found, emitter_named(found.description(), emitter));
+  });
+}
+
+const pm_instance_status* pm_status(pm_host* host, pm_instance_id instance) {
+  return result_of(host, [&] { return host->readings.status(host->playing(instance)); });
+}
+
+const pm_callback_status* const* pm_callbacks(pm_host* host, pm_instance_id instance, const char* emitter,
+                                              size_t* count) {
+  return array_of(host, count, [&](size_t& length) {
+    const Playing& playing = host->playing(instance);
+    return host->readings.callbacks(playing, emitter_named(playing.instance->description(), emitter), length);
+  });
+}
+
+const pm_host_status* pm_totals(pm_host* host) {
+  return result_of(host, [&] {
+    pm_host_status totals{host->effects.size(), host->instances.size(), 0, host->runtime.kernels.compiles()};
+    for (const Playing& playing : host->instances) {
+      const Instance& one = *playing.instance;
+      for (size_t i = 0; i < one.emitter_count(); ++i) totals.particles += one.emitter(i, Readback::none).alive;
+    }
+    return host->readings.totals(totals);
+  });
+}

@@ -1,0 +1,211 @@
+// The functions of draft/tools.h.
+#include <polymote/draft/tools.h>
+
+#include "runtime/api/host.hpp"
+#include "runtime/script/lint/lint.hpp"
+
+using namespace polymote;
+using namespace polymote::api;
+
+namespace polymote::api {
+
+/// A tool's environment, with the host's own functions and constants.
+class ToolEnvironment : public pm_environment {
+ public:
+  explicit ToolEnvironment(const pm_environment& own, void* tool_user = nullptr)
+      : pm_environment(own), user(tool_user), all_(own.functions, own.functions + own.function_count) {
+    for (size_t i = 0; i < host_functions().size(); ++i) {
+      if (!host_intrinsics()[i].deferred) all_.push_back(host_functions()[i]);
+    }
+    functions = all_.data();
+    function_count = all_.size();
+    constants = host_constants().data();
+    constant_count = host_constants().size();
+  }
+  ToolEnvironment(const ToolEnvironment&) = delete;
+  ToolEnvironment& operator=(const ToolEnvironment&) = delete;
+
+  void* user;
+
+ private:
+  std::vector<pm_function> all_;
+};
+
+/// What the functions here return.
+struct ToolResults {
+  std::vector<pm_tool_plugin> plugins;
+  std::string summary;
+  pm_tool_plugin_list plugin_list{};
+  std::string dump;
+  std::optional<ToolEnvironment> tool_environment;
+  const Environment emitter_environment{{}, {}, {}};
+};
+
+}  // namespace polymote::api
+
+struct pm_tool_script {
+  pm_tool_script(pm_host& owner, const pm_tool_script_desc& desc)
+      : host(owner),
+        // 256 is not a byte, so no emitter's name gives the same key.
+        key(key_with(emitter_key(desc.seed, desc.name), 256)),
+        files(desc.files_of != nullptr ? std::make_shared<FileSystem>(desc.files_of->files->without_failures())
+                                       : owner.runtime.open_files()),
+        environment(*desc.environment, desc.user) {}
+
+  pm_host& host;
+  RandomKey<uint32_t> key;
+  std::shared_ptr<FileSystem> files;
+  ToolEnvironment environment;
+  std::optional<Script> script;
+};
+
+namespace {
+
+ToolResults& results_of(pm_host* host) {
+  if (!host->tool_results) host->tool_results = std::make_shared<ToolResults>();
+  return *host->tool_results;
+}
+
+class ToolCollider final : public Obstacles {
+ public:
+  explicit ToolCollider(const pm_tool_load_desc& desc) : sweep_(desc.sweep), user_(desc.user) {}
+
+  // Each pair of structs has the same members in the same order.
+  void sweep(std::span<const Move> moves, std::span<Contact> contacts) const override {
+    static_assert(sizeof(Move) == sizeof(pm_tool_move) && sizeof(Contact) == sizeof(pm_tool_contact));
+    sweep_(user_, reinterpret_cast<const pm_tool_move*>(moves.data()),
+           reinterpret_cast<pm_tool_contact*>(contacts.data()), moves.size());
+  }
+
+ private:
+  decltype(pm_tool_load_desc::sweep) sweep_;
+  void* user_;
+};
+
+SettingOverride override_of(const pm_tool_setting& setting) {
+  return {.emitter = std::string(or_empty(setting.emitter)),
+          .key = std::string(read_string(setting.key, "a setting's key")),
+          .numbers = {setting.numbers, setting.numbers + std::min(setting.count, std::size(setting.numbers))},
+          .text = std::string(or_empty(setting.text))};
+}
+
+/// Runs the script's code, whose calls of the tool's functions may call the host.
+template <class Work>
+bool run_script(pm_tool_script& script, Work work) {
+  return script.host.guard.call([&] { quoting(*script.files, [&] { script.host.guard.reentrantly(work); }); });
+}
+
+}  // namespace
+
+const pm_tool_plugin_list* pm_tool_plugins(pm_host* host) {
+  return result_of(host, [&] {
+    ToolResults& results = results_of(host);
+    if (results.plugin_list.summary != nullptr) return &results.plugin_list;
+    Plugins& plugins = host->runtime.plugins;
+    for (const Plugin& plugin : plugins.loaded())
+      results.plugins.push_back({plugin.file().c_str(), &plugin.table(), ""});
+    for (const auto& [file, why] : plugins.rejected()) results.plugins.push_back({file.c_str(), nullptr, why.c_str()});
+    results.summary = plugins.describe();
+    results.plugin_list = {results.plugins.data(), results.plugins.size(), results.summary.c_str()};
+    return &results.plugin_list;
+  });
+}
+
+void pm_tool_set_strict_tiers(pm_host* host, bool strict) { host->runtime.options.strict_tiers = strict; }
+
+pm_effect_id pm_tool_load(pm_host* host, const char* path, const pm_load_desc* desc, const pm_tool_load_desc* tool) {
+  return result_of(host, [&] {
+    LoadSettings settings = host->load_settings(path, read_desc(desc));
+    settings.describe_only = tool->describe_only;
+    settings.warm_up = !tool->no_warm_up;
+    settings.unit_rotations = tool->unit_rotations;
+    for (const pm_tool_setting& setting : read_array(tool->settings, tool->setting_count)) {
+      settings.overrides.push_back(override_of(setting));
+    }
+    if (tool->steps_per_second != 0) settings.steps_per_second = tool->steps_per_second;
+    if (tool->density != 0) settings.instances.density = tool->density;
+    if (tool->sweep != nullptr) settings.obstacles = std::make_shared<ToolCollider>(*tool);
+    return host->load(std::move(settings), tool->predecessor != 0 ? &host->effect(tool->predecessor) : nullptr,
+                      tool->files);
+  });
+}
+
+bool pm_tool_fit_setting(pm_host* host, pm_effect_id effect, pm_tool_setting* setting) {
+  return result_of(host, [&] {
+    const auto numbers = fit_numbers(host->effect(effect).compiled->description(), override_of(*setting));
+    if (numbers) setting->count = std::ranges::copy(*numbers, setting->numbers).out - setting->numbers;
+    return numbers.has_value();
+  });
+}
+
+pm_instance_id pm_tool_play(pm_host* host, pm_effect_id effect, const pm_play_desc* desc,
+                            const pm_tool_play_desc* tool) {
+  return result_of(host, [&] {
+    LoadedEffect& loaded = host->effect(effect);
+    return tool->predecessor != 0 ? host->play_successor(loaded, host->playing(tool->predecessor)).id
+                                  : host->play(loaded, read_desc(desc), tool->stopped).id;
+  });
+}
+
+bool pm_tool_set_alpha(pm_host* host, pm_instance_id instance, double alpha) {
+  return attempt(host, [&] { host->playing(instance).shown_alpha = alpha; });
+}
+
+bool pm_tool_wait_for_gpu(pm_host* host, pm_instance_id instance) {
+  return attempt(host, [&] { host->playing(instance).instance->wait_for_gpu(); });
+}
+
+const char* pm_tool_dump(pm_host* host, pm_instance_id instance, const char* emitter, uint32_t form) {
+  return result_of(host, [&] {
+    const Playing& playing = host->playing(instance);
+    Instance& found = *playing.instance;
+    const size_t index = emitter_named(found.description(), emitter);
+    const auto dump = [&] { return form == PM_TOOL_DUMP_IR ? found.dump_ir(index) : found.dump_glsl(index); };
+    return (results_of(host).dump = quoting(*playing.effect->compiled->files, dump)).c_str();
+  });
+}
+
+pm_tool_script* pm_tool_load_script(pm_host* host, const pm_tool_script_desc* desc) {
+  auto loaded = result_of(host, [&] { return std::make_unique<pm_tool_script>(*host, *desc); });
+  if (!loaded) return nullptr;
+  const bool ran = run_script(*loaded, [&] {
+    Plugin& plugin = plugin_for(host->runtime, *loaded->files, desc->path, {desc->named_in, desc->line});
+    loaded->script.emplace(plugin, desc->path, loaded->environment, host->runtime, loaded->files,
+                           stream_key(loaded->key, 0, RngStream::top_level));
+    if (desc->lint) lint(*loaded->script);
+  });
+  return ran ? loaded.release() : nullptr;
+}
+
+void pm_tool_unload_script(pm_tool_script* script) {
+  const std::unique_ptr<pm_tool_script> owned(script);
+  if (owned) run_script(*owned, [&] { owned->script.reset(); });
+}
+
+bool pm_tool_script_defines(pm_tool_script* script, size_t callback) { return script->script->defines(callback); }
+
+bool pm_tool_call_script(pm_tool_script* script, size_t callback, const pm_column* const* arguments, int64_t step) {
+  const auto key = step < 0 ? stream_key(script->key, 0, RngStream::setup)
+                            : stream_key(script->key, static_cast<uint64_t>(step), RngStream::tick);
+  return run_script(*script, [&] { script->script->call(callback, 1, arguments, key, nullptr); });
+}
+
+void* pm_tool_script_user(pm_context* context) {
+  return static_cast<const ToolEnvironment&>(Script::of(context).environment()).user;
+}
+
+const char* const* pm_tool_script_files(pm_tool_script* script, size_t* count) {
+  return result_of(&script->host, [&] { return script->host.readings.files(script->files->names(), *count); });
+}
+
+bool pm_tool_script_changed(pm_tool_script* script) {
+  return result_of(&script->host,
+                   [&] { return !script->files->changes_in(*script->host.runtime.open_files()).empty(); });
+}
+
+const pm_environment* pm_tool_environment(pm_host* host, const pm_environment* own) {
+  return result_of(host, [&]() -> const pm_environment* {
+    ToolResults& results = results_of(host);
+    return own != nullptr ? &results.tool_environment.emplace(*own) : &results.emitter_environment.table();
+  });
+}

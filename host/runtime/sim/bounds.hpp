@@ -1,0 +1,28 @@
+// The box round all that an instance draws.
+#pragma once
+
+#include <algorithm>
+
+#include "runtime/sim/effect.hpp"
+
+namespace polymote {
+
+/// A box that grows round points. One that is not a number changes nothing.
+struct BoundingBox {
+  void add(size_t axis, double value) {
+    low[axis] = std::min(low[axis], value);
+    high[axis] = std::max(high[axis], value);
+  }
+  void add(const Vector& point) {
+    for (size_t axis = 0; axis < 3; ++axis) add(axis, point[axis]);
+  }
+  bool empty() const { return low[0] > high[0]; }
+
+  Vector low{endless, endless, endless};
+  Vector high{-endless, -endless, -endless};
+};
+
+/// In the world, at any moment of the last step. It reads particles back from the GPU, and so can throw Error.
+BoundingBox bounds_of(const Instance& instance);
+
+}  // namespace polymote
