@@ -18,11 +18,11 @@ macro(polymote_export_library target name file)
     if(NOT TARGET Polymote::${name})
       add_library(Polymote::${name} ALIAS ${target})
     endif()
-    # The C++ API's structs may grow with each minor version. The build tree is laid out as an installation is, so one
+    # The C API only ever grows, so its version stays 1. The build tree is laid out as an installation is, so one
     # RPATH serves both, and CMake does not pad it with empty entries, which would mean the current folder.
     set_target_properties(${target} PROPERTIES
       EXPORT_NAME ${name} OUTPUT_NAME ${file}
-      VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
+      SOVERSION 1
       INSTALL_RPATH $ORIGIN BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
     _polymote_place(${target} LIBRARY ${PROJECT_BINARY_DIR}/lib)
     set(exports ${PROJECT_SOURCE_DIR}/cmake/library.exports)

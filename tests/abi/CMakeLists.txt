@@ -1,4 +1,4 @@
-# Each public header is compiled alone, twice over, as strict C++20, and the C ones as strict C11 too.
+# Each public header is compiled alone, twice over, as strict C++20, and the C ones as strict C99 too.
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/host/include
   ${PROJECT_SOURCE_DIR}/host/include/*.h ${PROJECT_SOURCE_DIR}/host/include/*.hpp)
 add_library(polymote_abi_checks OBJECT layout.c)
@@ -11,6 +11,9 @@ foreach(header IN LISTS headers)
     set(source ${CMAKE_CURRENT_BINARY_DIR}/${header}.${extension})
     file(CONFIGURE OUTPUT ${source} CONTENT "#include <${header}>\n#include <${header}>\n")
     target_sources(polymote_abi_checks PRIVATE ${source})
+    if(extension STREQUAL c)
+      set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS -std=c99)
+    endif()
   endforeach()
 endforeach()
 target_link_libraries(polymote_abi_checks PRIVATE polymote_sdk)

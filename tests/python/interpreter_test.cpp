@@ -237,7 +237,8 @@ TEST(Interpreter, InstancesShareNeitherGlobalsNorHelpers) {
 TEST(Interpreter, AnEditedHelperIsReadAgainAndNothingIsCached) {
   Playground playground(python_effect("import aid", 1, {{"aid.py", "print(1)"}}));
   playground.folder().write("aid.py", "print(2)");
-  const Instance second(playground.effect(), 1);
+  Effect reloaded(playground.runtime(), playground.effect().description(), Tier::automatic);
+  const Instance second(reloaded, 1);
   EXPECT_EQ(playground.printed(), "1\n2\n");
   EXPECT_FALSE(std::filesystem::exists(playground.folder().path() / "__pycache__"));
 }

@@ -53,7 +53,7 @@ class CompiledEffect {
   Effect& effect();
   /// False while it has emitters on a GPU whose context is not current.
   bool is_reachable() const { return !effect_ || effect_->is_reachable(); }
-  const EffectDescription& description() const { return description_; }
+  const EffectDescription& description() const { return effect_ ? effect_->description() : description_; }
   const pm_effect_info& info() const { return info_.get(); }
 
   /// Those that it names, and the helpers that its scripts have read.
