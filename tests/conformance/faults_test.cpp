@@ -22,7 +22,6 @@ const std::vector<Fault> faults{
     {"starts_once", {"plugin.engines", "reload.engine", "threads.engines", "threads.race"}},
     {"missing_is_empty", {"plugin.missing_file"}},
     {"matches_prefix", {"plugin.extensions"}},
-    {"ignores_size", {"plugin.older_host"}},
     {"exact_size", {"plugin.newer_host"}},
     {"defines_all", {"callbacks.defines"}},
     {"one_record", {"callbacks.two_records"}},

@@ -26,7 +26,7 @@ LAYERS = {
     "tools/viewer": ["tools/session", "tools/preview"],
     "tools/bench": ["tools/preview"],
     "tools/conformance": ["tools/platform", "runtime/script"],
-    "tools/cli": ["tools/export", "tools/viewer", "tools/bench", "tools/conformance"],
+    "tools/cli": ["tools/export", "tools/viewer", "tools/bench"],
 }
 MAY_USE_OPENGL = {"gl", "tools/preview", "tools/viewer"}
 CLIENTS = ["plugins", "scripts", "bench", "examples"]

@@ -58,7 +58,8 @@ class Binaries(Outside):
 
     def test_no_search_path_means_the_working_folder(self):
         for top in (BUILD, self.prefix):
-            patterns = ["bin/polymote", "lib/*.so", "lib/polymote/*.so", "share/polymote/effects/*/*.so"]
+            patterns = ["bin/polymote", "lib/*.so", "lib/polymote/*.so", "lib/polymote/polymote-*",
+                        "share/polymote/effects/*/*.so"]
             for file in (file for pattern in patterns for file in top.glob(pattern)):
                 for path in self.dynamic(file, "RPATH|RUNPATH"):
                     for entry in path.split(":"):

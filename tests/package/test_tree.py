@@ -34,6 +34,9 @@ class Tree(Outside):
                          [self.prefix / f"lib/polymote/{language}.so" for language in LANGUAGES])
         self.assertEqual(plugins["rejected"], [])
 
+    def test_runs_the_conformance_suite(self):
+        self.assertIn("1 passed", self.call(self.program, "plugins", "test", "lua", "--check", "records.stride"))
+
     def test_has_nothing_of_the_tests(self):
         self.assertEqual(names(self.prefix), ["bin", "include", "lib", "share"])
         self.assertEqual(names(self.prefix / "bin"), ["polymote"])

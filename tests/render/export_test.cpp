@@ -68,7 +68,7 @@ class Export : public testing::Test {
     return run_polymote(words, {.folder = folder.path(), .environment = environment});
   }
 
-  void bake(const std::string& options, const std::string& output) const {
+  void write_out(const std::string& options, const std::string& output) const {
     const Outcome outcome = attempt(options, output);
     if (outcome.status != 0 || !outcome.err.empty()) throw std::runtime_error(options + ": " + outcome.err);
   }
@@ -117,21 +117,21 @@ class Export : public testing::Test {
 };
 
 TEST_F(Export, FramesBetweenStepsAreInterpolated) {
-  bake("--start 0.2 --seconds 0.2 --fps 20", "new/move.png");
+  write_out("--start 0.2 --seconds 0.2 --fps 20", "new/move.png");
   ASSERT_THAT(names_in("new"), ElementsAre("move_00004.png", "move_00005.png", "move_00006.png", "move_00007.png"));
   int left = 44;  // A step is two pixels, and a frame is one.
   for (const std::string& name : names_in("new")) EXPECT_EQ(lit_box(picture("new/" + name))[0], left++) << name;
 
-  bake("--time 0.25", "one.png");
+  write_out("--time 0.25", "one.png");
   EXPECT_TRUE(bytes("one.png") == bytes("new/move_00005.png"));
 }
 
 TEST_F(Export, ASplitJobGivesTheFilesOfAWholeOne) {
   write_effect(medley, "bloom = 0.3");
-  bake("--seconds 0.6 --threads 1", "whole");
+  write_out("--seconds 0.6 --threads 1", "whole");
   // They meet at half a frame, and at a sum that is not exact.
   for (const char* part : {"--seconds 0.1", "--start 0.1 --seconds 0.35", "--start 0.45 --seconds 0.15"}) {
-    bake(part, "parts");
+    write_out(part, "parts");
   }
   ASSERT_EQ(names_in("whole").size(), 18);
   ASSERT_EQ(names_in("parts"), names_in("whole"));
@@ -140,26 +140,27 @@ TEST_F(Export, ASplitJobGivesTheFilesOfAWholeOne) {
   EXPECT_FALSE(bytes("whole/00016.png") == bytes("whole/00017.png"));
 }
 
-TEST_F(Export, TheSameSeedBakesTheSameBytes) {
+TEST_F(Export, TheSameSeedWritesTheSameBytes) {
   write_effect(medley, "bloom = 0.3");
   for (const std::string name : {"out.png", "out.gif", "out.mp4", "out.webm"}) {
-    const auto baked = [&](const std::string& seed) {
-      bake((name == "out.png" ? "--sheet" : "") + std::string(" --size 32x32 --seconds 0.3 --fps 10 --seed ") + seed,
-           name);
+    const auto exported = [&](const std::string& seed) {
+      write_out(
+          (name == "out.png" ? "--sheet" : "") + std::string(" --size 32x32 --seconds 0.3 --fps 10 --seed ") + seed,
+          name);
       return bytes(name);
     };
-    const std::string first = baked("7");
-    EXPECT_TRUE(baked("7") == first) << name;
+    const std::string first = exported("7");
+    EXPECT_TRUE(exported("7") == first) << name;
     if (name == "out.png") {
-      EXPECT_FALSE(baked("8") == first);
+      EXPECT_FALSE(exported("8") == first);
     }
   }
 }
 
 TEST_F(Export, ASheetsJsonFindsEachFrame) {
   const std::string run = "--start 1 --seconds 0.17 --size 90x50 ";
-  bake(run + "--sheet --columns 2", "a \"b\".png");
-  bake(run + "--alpha straight", "frames");
+  write_out(run + "--sheet --columns 2", "a \"b\".png");
+  write_out(run + "--alpha straight", "frames");
   const Image sheet = picture("a \"b\".png");
   const auto json = nlohmann::json::parse(bytes("a \"b\".json"));
   EXPECT_EQ(sheet.size, (render::Size{180, 150}));
@@ -191,7 +192,7 @@ TEST_F(Export, ASheetsJsonFindsEachFrame) {
 }
 
 TEST_F(Export, ASheetsAnimationNamesEachFrameAsPhaserAndPixiLookItUp) {
-  bake("--start 1 --seconds 0.1 --size 8x8 --sheet", "fire.png");
+  write_out("--start 1 --seconds 0.1 --size 8x8 --sheet", "fire.png");
   const auto json = nlohmann::json::parse(bytes("fire.json"));
   // PixiJS names a frame by its key in `frames`, which in an array is the index.
   EXPECT_EQ(json["animations"], nlohmann::json::parse(R"({"fire": ["0", "1", "2"]})"));
@@ -220,20 +221,20 @@ TEST_F(Export, ASheetReplacesOnlyItsOwnJson) {
     EXPECT_FALSE(fs::exists(folder.path() / "fire.png"));
   }
   folder.write("fire.json", R"({"frames": [], "meta": {"app": "polymote", "image": "fire.png"}})");
-  for (int run = 0; run < 2; ++run) bake(options, "fire.png");
+  for (int run = 0; run < 2; ++run) write_out(options, "fire.png");
   EXPECT_EQ(nlohmann::json::parse(bytes("fire.json"))["frames"].size(), 3);
 }
 
 TEST_F(Export, APremultipliedSheetMatchesTheLivePicture) {
   const std::string run = "--start 0.1 --seconds 0.5 --fps 8 ";
   write_effect(medley);
-  bake(run + "--sheet --columns 1 --alpha premultiplied", "sheet.png");
+  write_out(run + "--sheet --columns 1 --alpha premultiplied", "sheet.png");
   const Image sheet = picture("sheet.png");
   EXPECT_GT(std::set(sheet.alpha.begin(), sheet.alpha.end()).size(), 200);
 
   for (const auto& [color, level] : {std::pair<std::string, int>{"000000", 0}, {"ffffff", 255}}) {
     write_effect(medley, "background = '#" + color + "'");
-    bake(run, color);
+    write_out(run, color);
     size_t index = 0;
     double worst = 0;
     for (const std::string& name : names_in(color)) {
@@ -251,7 +252,7 @@ TEST_F(Export, APremultipliedSheetMatchesTheLivePicture) {
 TEST_F(Export, VideosTakeOddSizesAndAnyName) {
   for (const std::string extension : {".gif", ".mp4", ".webm"}) {
     const std::string name = "-y pipe:%03d $(touch x);'" + extension;
-    bake("--seconds 1 --fps 5 --size 101x99", name);
+    write_out("--seconds 1 --fps 5 --size 101x99", name);
     const std::vector<Image> frames = video(name, extension == ".mp4" ? render::Size{102, 100} : render::Size{101, 99});
     ASSERT_EQ(frames.size(), 5) << extension;
     const Pixel orange{0xE0, 0x80, 0x20};
@@ -264,7 +265,7 @@ TEST_F(Export, VideosTakeOddSizesAndAnyName) {
 }
 
 TEST_F(Export, AWebmKeepsItsAlpha) {
-  bake("--start 1 --seconds 0.1 --alpha straight", "out.webm");
+  write_out("--start 1 --seconds 0.1 --alpha straight", "out.webm");
   const Image frame = video("out.webm", picture_size).at(0);
   EXPECT_GE(frame.alpha[50 * 100 + 70], 253);
   EXPECT_LE(frame.alpha[50 * 100 + 20], 2);
@@ -359,7 +360,7 @@ TEST_F(Export, WhatIsAbsurdOrContradictoryIsRefused) {
 TEST_F(Export, OnlyATerminalGetsAProgressBar) {
   // The frames are more than the socket holds, so the work lasts as long as this sleeps.
   fake_ffmpeg("/bin/sleep 0.8; /bin/cat");
-  bake("--seconds 1", "quiet.mp4");
+  write_out("--seconds 1", "quiet.mp4");
 
   const int terminal = posix_openpt(O_RDWR | O_NOCTTY | O_NONBLOCK | O_CLOEXEC);
   ASSERT_GE(terminal, 0);

@@ -7,7 +7,7 @@
 
 #include "common/diagnostic.hpp"
 #include "common/text/text.hpp"
-#include "tools/platform/child_process.hpp"
+#include "tools/bench/fork.hpp"
 
 namespace polymote::bench {
 
@@ -74,7 +74,7 @@ class Remote {
   double time_limit_;
   std::shared_ptr<Post> post_ = share_with_children<Post>();
   std::unique_ptr<Object> object_;  // in the child only
-  ChildProcess child_;
+  Fork child_;
 };
 
 }  // namespace polymote::bench

@@ -4,7 +4,7 @@ find_package(nlohmann_json REQUIRED)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(polymote ${sources})
 polymote_unite(polymote)
-target_link_libraries(polymote PRIVATE polymote_export polymote_bench polymote_conformance polymote_viewer CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(polymote PRIVATE polymote_export polymote_bench polymote_viewer CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 # These two are mostly library templates that run once, and optimising them triples their build time.
 set_source_files_properties(main.cpp json.cpp PROPERTIES COMPILE_OPTIONS -O0)

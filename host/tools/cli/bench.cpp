@@ -13,6 +13,7 @@
 #include "tools/cli/installation.hpp"
 #include "tools/cli/progress.hpp"
 #include "tools/cli/summary.hpp"
+#include "tools/platform/system.hpp"
 #include "tools/platform/write_file.hpp"
 #include "tools/scene/read_scene.hpp"
 
@@ -100,7 +101,7 @@ class Bench final : public Command {
   }
 
   void run() override {
-    if (csv_ == "/dev/stdout") csv_ = "-";
+    if (csv_ == standard_output_file) csv_ = "-";
     if (csv_ == "-" && json_) throw UsageError("--json and --csv both want standard output; give --csv a file");
     if (most_slower_ && baseline_.empty()) throw UsageError("--fail-slower needs --baseline");
     const RuntimeOptions runtime = options_.runtime_options();

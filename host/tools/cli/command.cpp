@@ -2,10 +2,8 @@
 
 #include <fmt/core.h>
 
-#include <cerrno>
 #include <charconv>
 #include <cmath>
-#include <cstdio>
 #include <optional>
 
 #include "common/diagnostic.hpp"
@@ -63,12 +61,6 @@ double parse_time_limit(std::string_view text) {
   const double seconds = parse_number(text);
   if (seconds <= 0) throw UsageError(fmt::format("'{}' is not more than 0 seconds", printable(text)));
   return seconds;
-}
-
-void write_output(std::string_view text) {
-  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
-    throw Error({}, "cannot write to standard output: " + std::generic_category().message(errno));
-  }
 }
 
 }  // namespace polymote::cli

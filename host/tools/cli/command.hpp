@@ -10,6 +10,8 @@
 #include <string_view>
 #include <vector>
 
+#include "tools/platform/write_file.hpp"
+
 namespace polymote::cli {
 
 /// The command line is wrong, whatever the effect may be like. The program ends with status 2.
@@ -68,8 +70,5 @@ Option count_option(std::string names, std::string help, uint64_t& target, uint6
 uint64_t parse_count(std::string_view text, uint64_t min, uint64_t max);
 double parse_number(std::string_view text);
 double parse_time_limit(std::string_view text);
-
-/// Writes a command's result to standard output. Throws Error if that fails.
-void write_output(std::string_view text);
 
 }  // namespace polymote::cli

@@ -55,31 +55,31 @@ void refuse_if(bool wrong, const char* message) {
   if (wrong) throw UsageError(message);
 }
 
-std::unique_ptr<bake::Output> checked_video(const std::filesystem::path& file, bake::VideoFormat format,
-                                            const bake::Reel& reel) {
-  refuse_if(reel.backdrop != Backdrop::stage && format != bake::VideoFormat::webm,
+std::unique_ptr<exporting::Output> checked_video(const std::filesystem::path& file, exporting::VideoFormat format,
+                                                 const exporting::FrameRange& range) {
+  refuse_if(range.backdrop != Backdrop::stage && format != exporting::VideoFormat::webm,
             "--alpha: a GIF or an MP4 cannot hold it; write a .webm or a .png file");
-  if (format == bake::VideoFormat::gif && reel.fps > bake::max_gif_fps) {
-    throw UsageError(fmt::format("--fps: a GIF plays at most {} frames a second", bake::max_gif_fps));
+  if (format == exporting::VideoFormat::gif && range.fps > exporting::max_gif_fps) {
+    throw UsageError(fmt::format("--fps: a GIF plays at most {} frames a second", exporting::max_gif_fps));
   }
-  if (format == bake::VideoFormat::gif && reel.count * reel.size.area() > bake::max_gif_pixels) {
+  if (format == exporting::VideoFormat::gif && range.count * range.size.area() > exporting::max_gif_pixels) {
     throw UsageError(fmt::format("a GIF of {}x{} may have {} frames, not {}; lower --size, --seconds or --fps",
-                                 reel.size.width, reel.size.height, bake::max_gif_pixels / reel.size.area(),
-                                 reel.count));
+                                 range.size.width, range.size.height, exporting::max_gif_pixels / range.size.area(),
+                                 range.count));
   }
-  return bake::video(file, format, reel);
+  return exporting::video(file, format, range);
 }
 
-std::unique_ptr<bake::Output> checked_sheet(const std::filesystem::path& file, uint64_t columns,
-                                            const bake::Reel& reel) {
-  const bake::Grid grid = bake::grid_for(reel, columns);
+std::unique_ptr<exporting::Output> checked_sheet(const std::filesystem::path& file, uint64_t columns,
+                                                 const exporting::FrameRange& range) {
+  const exporting::Grid grid = exporting::grid_for(range, columns);
   if (!grid.fits()) {
     throw UsageError(fmt::format(
         "--sheet: {} frames of {}x{} need {}x{} pixels, and the limit is {} a side; {}lower --size, --seconds or --fps",
-        reel.count, reel.size.width, reel.size.height, grid.width(), grid.height(), render::max_image_side,
+        range.count, range.size.width, range.size.height, grid.width(), grid.height(), render::max_image_side,
         columns > 0 ? "change --columns, or " : ""));
   }
-  return bake::sheet(file, reel, grid);
+  return exporting::sheet(file, range, grid);
 }
 
 }  // namespace
@@ -101,44 +101,44 @@ std::vector<Option> ExportOptions::options() {
        [this](const std::string& text) { backdrop = parse_alpha(text); }}};
 }
 
-bake::Reel ExportOptions::reel() const {
+exporting::FrameRange ExportOptions::range() const {
   refuse_if(time && seconds, "--time is for one picture; with --seconds, use --start");
   refuse_if(start && !seconds, "--start needs --seconds; for one picture, use --time");
   refuse_if(fps && !seconds, "--fps needs --seconds");
   refuse_if(sheet && !seconds, "--sheet needs --seconds");
   refuse_if(columns > 0 && !sheet, "--columns needs --sheet");
 
-  bake::Reel reel{.fps = fps.value_or(usual_fps),
-                  .size = size.value_or(sheet ? usual_cell : usual_size),
-                  .backdrop = backdrop.value_or(sheet ? Backdrop::straight : Backdrop::stage)};
-  if (!seconds) return reel;
+  exporting::FrameRange range{.fps = fps.value_or(usual_fps),
+                              .size = size.value_or(sheet ? usual_cell : usual_size),
+                              .backdrop = backdrop.value_or(sheet ? Backdrop::straight : Backdrop::stage)};
+  if (!seconds) return range;
 
   // Both ends are rounded alike, so runs that meet in time share no frame and miss none. The nudge keeps that true at
   // half a frame, where 0.1 + 0.35 must go the same way as 0.45.
-  const auto frame_at = [&](double moment) { return static_cast<uint64_t>(std::llround(moment * reel.fps + 1e-6)); };
+  const auto frame_at = [&](double moment) { return static_cast<uint64_t>(std::llround(moment * range.fps + 1e-6)); };
   const double end = start.value_or(0) + *seconds;
   if (end > max_time) throw UsageError(fmt::format("--start and --seconds end past the limit of {} seconds", max_time));
-  reel.first = frame_at(start.value_or(0));
-  reel.count = frame_at(end) - reel.first;
-  if (reel.count == 0 || reel.count > max_frames) {
+  range.first = frame_at(start.value_or(0));
+  range.count = frame_at(end) - range.first;
+  if (range.count == 0 || range.count > max_frames) {
     throw UsageError(fmt::format("--seconds: {} at {} frames a second gives {} frames; ask for 1 to {}", *seconds,
-                                 reel.fps, reel.count, max_frames));
+                                 range.fps, range.count, max_frames));
   }
-  return reel;
+  return range;
 }
 
-std::unique_ptr<bake::Output> ExportOptions::output(const bake::Reel& reel) const {
-  if (const std::optional<bake::VideoFormat> format = bake::video_format_of(file)) {
+std::unique_ptr<exporting::Output> ExportOptions::output(const exporting::FrameRange& range) const {
+  if (const std::optional<exporting::VideoFormat> format = exporting::video_format_of(file)) {
     refuse_if(!seconds, "--output: a video needs --seconds");
     refuse_if(sheet, "--output: a --sheet is a .png file");
-    return checked_video(file, *format, reel);
+    return checked_video(file, *format, range);
   }
   std::error_code ignored;
   if (file.has_extension() && lower_case(file.extension().string()) != ".png" && !is_directory(file, ignored)) {
     throw UsageError(fmt::format("--output: '{}' is not a .png, .gif, .mp4 or .webm file", printable(file.string())));
   }
-  if (sheet) return checked_sheet(file, columns, reel);
-  return seconds ? bake::numbered_pictures(file, reel) : bake::picture(file);
+  if (sheet) return checked_sheet(file, columns, range);
+  return seconds ? exporting::numbered_pictures(file, range) : exporting::picture(file);
 }
 
 }  // namespace polymote::cli

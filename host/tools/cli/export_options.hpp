@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "tools/cli/command.hpp"
-#include "tools/export/reel.hpp"
+#include "tools/export/output.hpp"
 
 namespace polymote::cli {
 
@@ -16,8 +16,8 @@ struct ExportOptions {
   std::vector<Option> options();
 
   /// These throw UsageError if the options do not go together, or pass a limit.
-  bake::Reel reel() const;
-  std::unique_ptr<bake::Output> output(const bake::Reel& reel) const;
+  exporting::FrameRange range() const;
+  std::unique_ptr<exporting::Output> output(const exporting::FrameRange& range) const;
 
   std::filesystem::path file;
   std::optional<double> time;

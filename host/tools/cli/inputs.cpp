@@ -1,7 +1,6 @@
 #include "tools/cli/inputs.hpp"
 
 #include <fmt/core.h>
-#include <sys/stat.h>
 
 #include <algorithm>
 #include <map>
@@ -11,21 +10,13 @@
 #include "common/text/text.hpp"
 #include "tools/cli/effect_options.hpp"
 #include "tools/cli/installation.hpp"
+#include "tools/platform/system.hpp"
 #include "tools/scene/scripts.hpp"
 
 namespace polymote::cli {
 namespace {
 
 namespace fs = std::filesystem;
-
-using FileId = std::pair<dev_t, ino_t>;
-
-/// Nothing unless it is an ordinary file. Writing to a pipe or a device destroys nothing.
-std::optional<FileId> id_of(const fs::path& file) {
-  struct stat status {};
-  if (stat(file.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
-  return FileId(status.st_dev, status.st_ino);
-}
 
 std::vector<std::string> extensions_of(Plugins& plugins) {
   std::vector<std::string> extensions;

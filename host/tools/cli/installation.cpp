@@ -8,13 +8,14 @@
 
 #include "common/files/files.hpp"
 #include "common/text/text.hpp"
+#include "tools/platform/system.hpp"
 
 namespace polymote::cli {
 namespace {
 
 namespace fs = std::filesystem;
 
-fs::path prefix() { return fs::read_symlink("/proc/self/exe").parent_path().parent_path(); }
+fs::path prefix() { return program_file().parent_path().parent_path(); }
 
 fs::path effects_folder() { return prefix() / "share/polymote/effects"; }
 
@@ -25,13 +26,15 @@ fs::path bundled_file(const std::string& name) { return effects_folder() / name 
 std::vector<fs::path> plugin_folders(std::vector<fs::path> first) {
   if (const char* variable = std::getenv("POLYMOTE_PLUGIN_PATH")) {
     std::istringstream list(variable);
-    for (std::string folder; std::getline(list, folder, ':');) {
+    for (std::string folder; std::getline(list, folder, path_list_separator);) {
       if (!folder.empty()) first.emplace_back(folder);
     }
   }
   first.push_back(prefix() / "lib/polymote");
   return first;
 }
+
+fs::path conformance_program() { return prefix() / "lib/polymote/polymote-conformance"; }
 
 fs::path workloads_folder() { return prefix() / "share/polymote/workloads"; }
 

@@ -21,6 +21,9 @@ inline constexpr std::array<BundledLanguage, 4> bundled_languages{
 /// `first`, then the folders in POLYMOTE_PLUGIN_PATH, then the program's own.
 std::vector<std::filesystem::path> plugin_folders(std::vector<std::filesystem::path> first);
 
+/// The program that `polymote plugins test` runs.
+std::filesystem::path conformance_program();
+
 /// The files of `polymote bench`'s own suite.
 std::filesystem::path workloads_folder();
 

@@ -79,25 +79,4 @@ std::string plugins_json(Plugins& plugins) {
   return to_text({{"loaded", loaded}, {"rejected", rejected}});
 }
 
-std::string conformance_json(const Plugin& plugin, const std::filesystem::path& scripts,
-                             std::span<const conformance::Result> results) {
-  constexpr std::array verdicts{"passed", "failed", "skipped"};
-  Json json{{"language", plugin.language()}, {"file", plugin.file().string()}, {"scripts", scripts.string()}};
-  for (const char* verdict : verdicts) json[verdict] = 0;
-  Json checks = Json::array();
-  for (const auto& [check, outcome] : results) {
-    const char* const verdict = verdicts.at(static_cast<size_t>(outcome.verdict));
-    json[verdict] = json[verdict].get<int>() + 1;
-    checks.push_back({{"name", check.name},
-                      {"verdict", verdict},
-                      {"expected", text_or_null(outcome.expected)},
-                      {"found", text_or_null(outcome.found)},
-                      {"advice", text_or_null(outcome.advice)},
-                      {"script", text_or_null(outcome.script)},
-                      {"output", text_or_null(outcome.output)}});
-  }
-  json["checks"] = checks;
-  return to_text(json);
-}
-
 }  // namespace polymote::cli

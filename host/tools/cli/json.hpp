@@ -4,7 +4,6 @@
 #include <string>
 
 #include "runtime/script/plugins.hpp"
-#include "tools/conformance/suite.hpp"
 #include "tools/scene/scene.hpp"
 
 namespace polymote::cli {
@@ -13,8 +12,5 @@ namespace polymote::cli {
 std::string scene_json(const Scene& scene);
 
 std::string plugins_json(Plugins& plugins);
-
-std::string conformance_json(const Plugin& plugin, const std::filesystem::path& scripts,
-                             std::span<const conformance::Result> results);
 
 }  // namespace polymote::cli

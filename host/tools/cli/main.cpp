@@ -3,12 +3,12 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
-#include <csignal>
 #include <cstdio>
 
 #include "common/diagnostic.hpp"
 #include "common/text/text.hpp"
 #include "tools/cli/command.hpp"
+#include "tools/platform/system.hpp"
 
 namespace polymote::cli {
 namespace {
@@ -107,20 +107,10 @@ Command* parse(const Commands& commands, int argc, char** argv) {
   return chosen;
 }
 
-/// Python's `signal` module takes over a SIGINT that has no handler, and then Ctrl-C waits for the next script call.
-void keep_interrupt() {
-  const auto end_by_signal = [](int number) {
-    std::signal(number, SIG_DFL);
-    std::raise(number);
-  };
-  if (std::signal(SIGINT, end_by_signal) == SIG_IGN) std::signal(SIGINT, SIG_IGN);
-}
-
 ExitStatus run(int argc, char** argv) {
   const auto show = [](const Diagnostic& diagnostic) { std::fputs(to_string(diagnostic).c_str(), stderr); };
   try {
-    keep_interrupt();
-    std::signal(SIGXFSZ, SIG_IGN);  // so that a write past the file-size limit fails like any other
+    set_signal_handlers();
     const Commands commands = all_commands();
     if (Command* command = parse(commands, argc, argv)) command->run();
     return success;

@@ -14,8 +14,8 @@ class Progress {
   Progress& operator=(const Progress&) = delete;
   ~Progress();
 
-  /// `share` is from 0 to 1. It is cheap to call often.
-  void show(std::string_view doing, double share);
+  /// `fraction` is from 0 to 1. It is cheap to call often.
+  void show(std::string_view doing, double fraction);
 
  private:
   using Clock = std::chrono::steady_clock;

@@ -110,8 +110,8 @@ class Render final : public Command {
   }
 
   void run() override {
-    const bake::Reel reel = export_.reel();
-    const std::unique_ptr<bake::Output> output = export_.output(reel);
+    const exporting::FrameRange range = export_.range();
+    const std::unique_ptr<exporting::Output> output = export_.output(range);
     // Before the simulation, so that a bad texture, a missing driver or a missing ffmpeg is reported at once.
     Shoot shoot(options_);
     const auto protect_inputs = [&] {
@@ -121,13 +121,13 @@ class Render final : public Command {
     output->start();
 
     Progress progress;
-    const double start = export_.seconds ? reel.time_of(reel.first) : export_.time ? *export_.time : shoot.ripen();
+    const double start = export_.seconds ? range.time_of(range.first) : export_.time ? *export_.time : shoot.ripen();
     shoot.play_to(start, [&](double share) { progress.show("playing to the first frame", share); });
-    for (uint64_t index = 0; index < reel.count; ++index) {
-      if (index > 0) shoot.play_to(reel.time_of(reel.first + index), [](double) {});
-      output->add(shoot.take(reel.size, reel.backdrop));
-      progress.show(fmt::format("frame {} of {}", index + 1, reel.count),
-                    static_cast<double>(index + 1) / static_cast<double>(reel.count));
+    for (uint64_t index = 0; index < range.count; ++index) {
+      if (index > 0) shoot.play_to(range.time_of(range.first + index), [](double) {});
+      output->add(shoot.take(range.size, range.backdrop));
+      progress.show(fmt::format("frame {} of {}", index + 1, range.count),
+                    static_cast<double>(index + 1) / static_cast<double>(range.count));
     }
     protect_inputs();  // the steps may have loaded more helpers
     output->finish();

@@ -3,6 +3,7 @@
 #include "tools/cli/effect_options.hpp"
 #include "tools/cli/json.hpp"
 #include "tools/cli/summary.hpp"
+#include "tools/platform/system.hpp"
 #include "tools/platform/write_file.hpp"
 
 namespace polymote::cli {
@@ -22,7 +23,7 @@ class Simulate final : public Command {
   }
 
   void run() override {
-    const bool csv_to_output = csv_ == "-" || csv_ == "/dev/stdout";
+    const bool csv_to_output = csv_ == "-" || csv_ == standard_output_file;
     if (csv_to_output && json_) throw UsageError("--json and '--csv -' both want standard output; give --csv a file");
 
     Playback playback(options_);

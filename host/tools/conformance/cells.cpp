@@ -6,7 +6,7 @@
 #include <bit>
 #include <cmath>
 
-#include "tools/conformance/trial.hpp"
+#include "tools/conformance/test_context.hpp"
 
 namespace polymote::conformance {
 namespace {
@@ -34,8 +34,10 @@ bool same(double a, double b) {
   return std::bit_cast<uint64_t>(a) == std::bit_cast<uint64_t>(b) || (std::isnan(a) && std::isnan(b));
 }
 
-Cells::Cells(const Lab& lab, const std::vector<double>& u, size_t stride)
-    : fields_(lab.cell_fields().begin(), lab.cell_fields().end()), rows_(u.size()), given_(fields_.size()) {
+Cells::Cells(const TestEnvironment& environment, const std::vector<double>& u, size_t stride)
+    : fields_(environment.cell_fields().begin(), environment.cell_fields().end()),
+      rows_(u.size()),
+      given_(fields_.size()) {
   for (const pm_field& field : fields_) {
     auto& bytes = bytes_.emplace_back((rows_ + spare_rows) * stride * size_of(field.type), filler);
     columns_.push_back({bytes.data(), stride});

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "tools/conformance/lab.hpp"
+#include "tools/conformance/test_environment.hpp"
 
 namespace polymote::conformance {
 
@@ -17,7 +17,7 @@ bool same(double a, double b);
 class Cells {
  public:
   /// A row for each value of `u`. The other fields start with values that no script gives them.
-  Cells(const Lab& lab, const std::vector<double>& u, size_t stride = 1);
+  Cells(const TestEnvironment& environment, const std::vector<double>& u, size_t stride = 1);
   Cells(const Cells&) = delete;
   Cells& operator=(const Cells&) = delete;
 

@@ -117,8 +117,8 @@ Bits bits_in(const pm_column& column, uint32_t type) {
 }
 
 void compare_row(Script& script, const Row& row, size_t index, const KernelRun& run) {
-  const std::span<const pm_field> fields = script.lab.cell_fields();
-  Cells cells(script.lab, {row[0]});
+  const std::span<const pm_field> fields = script.environment.cell_fields();
+  Cells cells(script.environment, {row[0]});
   for (size_t field = 0; field < fields.size(); ++field) cells.set(fields[field].name, {row[field]});
   const std::string where =
       fmt::format("where u is {}, k is {}, n is {} and on is {}", row[0], row[k_column], row[3], row[4] != 0);
@@ -156,8 +156,9 @@ bool Comparison::fits(const pm_compile& compile, std::vector<Bits>& uniforms) {
 
 void Comparison::specialised(const Script& script, const pm_compile& compile) {
   try {
-    specialised_ = compiler::specialise({script.lab.table(), script.lab.intrinsics(), script.lab.callback("step")},
-                                        compile, graphs_, feedback_);
+    specialised_ = compiler::specialise(
+        {script.environment.table(), script.environment.intrinsics(), script.environment.callback("step")}, compile,
+        graphs_, feedback_);
   } catch (const compiler::MalformedGraph& fault) {
     fail("a well-formed graph", fault.what(), "Keep to the rules for graphs in compile.h.");
   }
@@ -165,7 +166,7 @@ void Comparison::specialised(const Script& script, const pm_compile& compile) {
 
 std::optional<std::string> Comparison::run(Script& script) {
   const pm_compile& compile = compiler_of(script);
-  trial_.begin("compiling step of " + script.name());
+  test_.begin("compiling step of " + script.name());
   std::vector<Bits> uniforms;
   if (!specialised_ || !fits(compile, uniforms)) {
     specialised(script, compile);
@@ -182,11 +183,11 @@ std::optional<std::string> Comparison::run(Script& script) {
 
   const compiler::Program program = program_for(*specialised_);
   uniforms.resize(program.uniform_count());
-  specialised_->guards.read_globals(script.lab.table(), uniforms);
+  specialised_->guards.read_globals(script.environment.table(), uniforms);
   program.prepare(uniforms);
 
   const std::vector<Row> rows = make_rows();
-  const std::span<const pm_field> fields = script.lab.cell_fields();
+  const std::span<const pm_field> fields = script.environment.cell_fields();
   std::vector runs{run_kernel("vector", *codegen::compile_vector(program.kernel), uniforms, fields, rows)};
   if (codegen::jit_available()) {
     runs.push_back(run_kernel("jit", *codegen::compile_jit(program.kernel), uniforms, fields, rows));
@@ -203,8 +204,8 @@ std::optional<std::string> Comparison::run(Script& script) {
   if (compared == 0) return "every row bails to the interpreter";
   if (std::ranges::all_of(specialised_->fields, [](Id value) { return value == compiler::no_id; }))
     return "step writes no field";
-  trial_.remark(fmt::format("{} of {} rows compiled, on {}", compared, rows.size(),
-                            runs.size() == 2 ? "vector and jit" : "vector only: this machine has no jit tier"));
+  test_.remark(fmt::format("{} of {} rows compiled, on {}", compared, rows.size(),
+                           runs.size() == 2 ? "vector and jit" : "vector only: this machine has no jit tier"));
   return std::nullopt;
 }
 

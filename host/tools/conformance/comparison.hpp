@@ -12,7 +12,7 @@ namespace polymote::conformance {
 /// Like the host, it keeps its graphs and its kernel for as long as they fit. So give it scripts of one file only.
 class Comparison {
  public:
-  explicit Comparison(Trial& trial) : trial_(trial) {}
+  explicit Comparison(TestContext& test) : test_(test) {}
 
   /// Fails the check at the first difference. Gives why, if there was nothing to compare.
   std::optional<std::string> run(Script& script);
@@ -21,7 +21,7 @@ class Comparison {
   bool fits(const pm_compile& compile, std::vector<compiler::Bits>& uniforms);
   void specialised(const Script& script, const pm_compile& compile);
 
-  Trial& trial_;
+  TestContext& test_;
   compiler::Graphs graphs_;
   compiler::TypeFeedback feedback_;
   std::optional<compiler::SpecialisedFunction> specialised_;

@@ -7,6 +7,7 @@
 
 #include "common/files/files.hpp"
 #include "common/text/text.hpp"
+#include "runtime/script/plugins.hpp"
 
 namespace polymote::conformance {
 namespace {
@@ -41,35 +42,33 @@ std::string describe(const Diagnostic& diagnostic) {
                      printable(diagnostic.message, 300));
 }
 
-/// The host is in a call for the script for as long as this lives.
-class Script::Inside {
+/// While this lives, the host is in a call for the script.
+class Script::CallScope {
  public:
-  Inside(Script& script, std::string_view activity) : script_(script) {
-    script.trial_.begin(fmt::format("{} {}", activity, script.name_));
+  CallScope(Script& script, std::string_view activity) : script_(script) {
+    script.test_.begin(fmt::format("{} {}", activity, script.name_));
     script.caller_ = std::this_thread::get_id();
   }
-  Inside(const Inside&) = delete;
-  Inside& operator=(const Inside&) = delete;
-  ~Inside() { script_.caller_ = std::thread::id(); }
+  CallScope(const CallScope&) = delete;
+  CallScope& operator=(const CallScope&) = delete;
+  ~CallScope() { script_.caller_ = std::thread::id(); }
 
  private:
   Script& script_;
 };
 
-Script::Script(Trial& trial, fs::path file, const Variation& variation)
+Script::Script(TestContext& test, fs::path file, const Variation& variation)
     : pm_context{},
-      lab(variation),
-      trial_(trial),
+      environment(variation),
+      test_(test),
       file_(std::move(file)),
       name_(file_.filename()),
-      host_(variation.host) {
+      newer_host_(variation.newer_host) {
   offer_services();
 }
 
 void Script::offer_services() {
-  size = host_ == HostAge::first    ? offsetof(pm_context, set_interrupt)
-         : host_ == HostAge::future ? sizeof(pm_context) + sizeof(void*)
-                                    : sizeof(pm_context);
+  size = sizeof(pm_context) + (newer_host_ ? sizeof(void*) : 0);
   read_source = [](pm_context* context, const char* path, size_t* length, const char** error) -> const char* {
     Script& script = of(context);
     script.note_use("read_source");
@@ -98,8 +97,6 @@ void Script::offer_services() {
   set_interrupt = [](pm_context* context, void (*stop)(void*), void* self) {
     Script& script = of(context);
     script.note_use("set_interrupt");
-    if (script.host_ == HostAge::first)
-      script.misuses.emplace_back("set_interrupt was called, past the context's size");
     const std::lock_guard lock(script.interrupt_lock_);
     script.interrupt_ = stop;
     script.interrupt_self_ = self;
@@ -135,10 +132,10 @@ const char* Script::receive(HostCall& call, pm_value* result) {
 
 bool Script::try_load() {
   if (script_) return true;
-  IScriptEngine& loader = engine != nullptr ? *engine : trial_.engine();
-  const Inside inside(*this, "loading");
+  IScriptEngine& loader = engine != nullptr ? *engine : test_.engine();
+  const CallScope scope(*this, "loading");
   try {
-    script_ = loader.load(file_.c_str(), lab.table(), *this);
+    script_ = loader.load(file_.c_str(), environment.table(), *this);
   } catch (const PluginFailed&) {
     return false;
   } catch (const std::exception& fault) {
@@ -156,10 +153,9 @@ bool Script::try_call(std::string_view callback, size_t rows, const std::vector<
   const struct {
     pm_batch batch;
     void* future;
-  } padded{
-      {host_ == HostAge::future ? sizeof(padded) : sizeof(pm_batch), lab.callback(callback), rows, arguments.data()},
-      nullptr};
-  const Inside inside(*this, fmt::format("calling {} of", callback));
+  } padded{{newer_host_ ? sizeof(padded) : sizeof(pm_batch), environment.callback(callback), rows, arguments.data()},
+           nullptr};
+  const CallScope scope(*this, fmt::format("calling {} of", callback));
   __atomic_store_n(&row, 0, __ATOMIC_RELAXED);
   try {
     script_->call(padded.batch);
@@ -200,19 +196,19 @@ void Script::tune(double k) {
 
 void Script::unload() {
   if (!script_) return;
-  const Inside inside(*this, "destroying");
+  const CallScope scope(*this, "destroying");
   script_.reset();
 }
 
 bool Script::defines(std::string_view callback) {
   load();
-  const Inside inside(*this, "calling `defines` of");
-  return script_->defines(lab.callback(callback));
+  const CallScope scope(*this, "calling `defines` of");
+  return script_->defines(environment.callback(callback));
 }
 
 const void* Script::extension(const char* id) {
   load();
-  const Inside inside(*this, "calling `extension` of");
+  const CallScope scope(*this, "calling `extension` of");
   return script_->extension(id);
 }
 
@@ -251,9 +247,9 @@ void Script::interrupt() {
   if (interrupt_ != nullptr) interrupt_(interrupt_self_);
 }
 
-void require_sound(Trial& trial, const fs::path& file) {
-  Script script(trial, file);
-  Cells cells(script.lab, {1});
+void require_sound(TestContext& test, const fs::path& file) {
+  Script script(test, file);
+  Cells cells(script.environment, {1});
   script.step(cells);
 }
 

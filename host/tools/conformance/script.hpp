@@ -10,11 +10,11 @@
 #include <vector>
 
 #include "tools/conformance/cells.hpp"
-#include "tools/conformance/trial.hpp"
+#include "tools/conformance/test_context.hpp"
 
 namespace polymote::conformance {
 
-/// A call of `lab.probe` or `lab.judge`.
+/// A call of `environment.probe` or `environment.judge`.
 struct HostCall {
   std::string word = {};
   std::vector<double> numbers;
@@ -28,7 +28,7 @@ std::string describe(const Diagnostic& diagnostic);
 class Script : private pm_context {
  public:
   /// Nothing is loaded yet, so that the check can set the hooks first.
-  Script(Trial& trial, std::filesystem::path file, const Variation& variation = {});
+  Script(TestContext& test, std::filesystem::path file, const Variation& variation = {});
   Script(const Script&) = delete;
   Script& operator=(const Script&) = delete;
   ~Script() { unload(); }
@@ -61,12 +61,12 @@ class Script : private pm_context {
   const std::filesystem::path& file() const { return file_; }
   const std::string& name() const { return name_; }
 
-  /// For the functions of the Lab.
+  /// For the functions of the TestEnvironment.
   static Script& of(pm_context* context) { return *static_cast<Script*>(context); }
   const char* receive(HostCall& call, pm_value* result);
 
-  Lab lab;
-  IScriptEngine* engine = nullptr;  // the trial's, if null
+  TestEnvironment environment;
+  IScriptEngine* engine = nullptr;  // the test's, if null
   /// Sees each HostCall, and may change its result. It returns null, or the message of an error.
   std::function<const char*(HostCall&)> on_call;
   /// May change what `read_source` gives.
@@ -75,20 +75,20 @@ class Script : private pm_context {
   std::vector<HostCall> calls;  // the first few hundred
   std::vector<Diagnostic> errors;
   std::string printed;
-  std::vector<std::string> misuses;  // of the context: outside a call, on another thread, or beyond its size
+  std::vector<std::string> misuses;  // of the context: outside a call, or on another thread
 
  private:
-  class Inside;
+  class CallScope;
 
   void offer_services();
   void note_use(std::string_view service);
   const std::string& source(const std::filesystem::path& path);
   [[noreturn]] void fail_to(std::string_view work) const;
 
-  Trial& trial_;
+  TestContext& test_;
   std::filesystem::path file_;
   std::string name_;
-  HostAge host_;
+  bool newer_host_;
   std::map<std::filesystem::path, std::string> sources_;
   std::string read_error_;
   std::atomic<std::thread::id> caller_;
@@ -100,6 +100,6 @@ class Script : private pm_context {
 
 /// Fails the check unless the script works in the unvaried environment. Without that, its failing in a varied one would
 /// show nothing.
-void require_sound(Trial& trial, const std::filesystem::path& file);
+void require_sound(TestContext& test, const std::filesystem::path& file);
 
 }  // namespace polymote::conformance

@@ -1,57 +1,44 @@
-// The conformance suite's interface: the list of checks, and how to run one against a plugin.
+// The conformance suite's interface: the list of checks, and how to run one in this process.
 #pragma once
+
+#include <polymote/plugin_abi.h>
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <span>
-#include <string>
 #include <string_view>
-
-#include "runtime/script/plugins.hpp"
 
 namespace polymote::conformance {
 
-class Trial;
+class TestContext;
 
 struct Check {
   std::string_view name;  // "group.word"
   std::string_view rule;  // what a plugin must do to pass, addressed to its author
-  void (*run)(Trial& trial);
+  void (*run)(TestContext& test);
 };
 
 std::span<const Check> all_checks();
 
-enum class Verdict : uint8_t { passed, failed, skipped };
+inline constexpr const char* passed = "passed";
+inline constexpr const char* failed = "failed";
+inline constexpr const char* skipped = "skipped";
 
-struct Outcome {
-  Verdict verdict = Verdict::passed;
-  std::string expected;  // of a failure
-  std::string found;     // what happened instead; why it was skipped; or a remark on a pass
-  std::string advice;    // for a failure
-  std::string script;    // the last one that the check asked for, if any
-  std::string output;    // what a failed child process wrote
+/// What a check logs as it goes. A later text replaces an earlier one.
+enum class Entry : uint8_t {
+  activity,  // "loading sum.lua", for the report of a crash or a hang
+  script,    // the last one that the check asked for
+  expected,
+  found,  // what happened instead, why it was skipped, or a remark on a pass
+  advice,
+  verdict  // it comes last
 };
 
-struct Result {
-  Check check;
-  Outcome outcome;
-};
+using TestLog = std::function<void(Entry entry, std::string_view text)>;
 
-struct Options {
-  std::filesystem::path scripts;
-  double time_limit = 20;   // seconds for one check
-  bool in_process = false;  // then there is no time limit, and a crash is the caller's
-};
-
-/// Where a plugin's scripts are, unless the user says otherwise.
-std::filesystem::path scripts_of(const Plugin& plugin);
-
-// These fork, so call them before the process has started a thread or an engine. They throw Error if the system
-// refuses them a process or a temporary folder.
-
-/// Throws Error if merely opening the plugins of these folders would crash or hang.
-void try_opening(std::span<const std::filesystem::path> folders);
-
-Outcome run_check(const Check& check, const Plugin& plugin, const Options& options);
+/// `scratch` is an empty folder for edited scripts.
+void run_check(const Check& check, const pm_plugin& plugin, const std::filesystem::path& scripts,
+               const std::filesystem::path& scratch, const TestLog& log);
 
 }  // namespace polymote::conformance

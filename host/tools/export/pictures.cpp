@@ -4,7 +4,7 @@
 
 #include "tools/platform/write_file.hpp"
 
-namespace polymote::bake {
+namespace polymote::exporting {
 namespace {
 
 namespace fs = std::filesystem;
@@ -38,16 +38,16 @@ class Pictures final : public Output {
 
 std::unique_ptr<Output> picture(const fs::path& file) { return std::make_unique<Pictures>(std::vector{file}, ""); }
 
-std::unique_ptr<Output> numbered_pictures(const fs::path& name, const Reel& reel) {
+std::unique_ptr<Output> numbered_pictures(const fs::path& name, const FrameRange& range) {
   std::error_code ignored;
   const bool is_folder = !name.has_extension() || fs::is_directory(name, ignored);
   const fs::path folder = is_folder ? name : name.parent_path();
   const std::string prefix = is_folder ? "" : name.stem().string() + "_";
   std::vector<fs::path> files;
-  for (uint64_t frame = reel.first; frame < reel.end(); ++frame) {
+  for (uint64_t frame = range.first; frame < range.end(); ++frame) {
     files.push_back(folder / fmt::format("{}{:05}.png", prefix, frame));
   }
   return std::make_unique<Pictures>(std::move(files), folder);
 }
 
-}  // namespace polymote::bake
+}  // namespace polymote::exporting

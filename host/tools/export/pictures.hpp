@@ -1,14 +1,14 @@
 // Frames as PNG files of their own.
 #pragma once
 
-#include "tools/export/reel.hpp"
+#include "tools/export/output.hpp"
 
-namespace polymote::bake {
+namespace polymote::exporting {
 
-/// A PNG of the reel's one frame.
+/// A PNG of the range's one frame.
 std::unique_ptr<Output> picture(const std::filesystem::path& file);
 
 /// "fire.png" gives "fire_00000.png" and so on, and "fire" gives "fire/00000.png". The folder is made if need be.
-std::unique_ptr<Output> numbered_pictures(const std::filesystem::path& name, const Reel& reel);
+std::unique_ptr<Output> numbered_pictures(const std::filesystem::path& name, const FrameRange& range);
 
-}  // namespace polymote::bake
+}  // namespace polymote::exporting

@@ -5,7 +5,7 @@
 
 #include "tools/platform/write_file.hpp"
 
-namespace polymote::bake {
+namespace polymote::exporting {
 namespace {
 
 namespace fs = std::filesystem;
@@ -13,7 +13,8 @@ using render::Image;
 
 class Sheet final : public Output {
  public:
-  Sheet(fs::path file, const Reel& reel, const Grid& grid) : file_(std::move(file)), reel_(reel), grid_(grid) {}
+  Sheet(fs::path file, const FrameRange& range, const Grid& grid)
+      : file_(std::move(file)), range_(range), grid_(grid) {}
 
   std::vector<fs::path> files() const override { return {file_, json_file()}; }
   fs::path own_json() const override { return describes_sheet(json_file(), file_) ? json_file() : fs::path(); }
@@ -22,7 +23,7 @@ class Sheet final : public Output {
     for (const fs::path& file : files()) require_writable(file);
     image_.size = {static_cast<int>(grid_.width()), static_cast<int>(grid_.height())};
     image_.pixels.resize(image_.size.area() * Image::channels);
-    if (reel_.backdrop != render::Backdrop::stage) image_.alpha.resize(image_.size.area());
+    if (range_.backdrop != render::Backdrop::stage) image_.alpha.resize(image_.size.area());
   }
 
   void add(const Image& frame) override {
@@ -33,7 +34,7 @@ class Sheet final : public Output {
 
   void finish() override {
     const std::string png = render::encode_png(image_);
-    const std::string json = sheet_json(file_, reel_, grid_);
+    const std::string json = sheet_json(file_, range_, grid_);
     PendingFile png_file(file_, png);
     PendingFile(json_file(), json).commit();
     png_file.commit();
@@ -51,7 +52,7 @@ class Sheet final : public Output {
   }
 
   fs::path file_;
-  Reel reel_;
+  FrameRange range_;
   Grid grid_;
   Image image_;
   uint64_t added_ = 0;
@@ -59,18 +60,18 @@ class Sheet final : public Output {
 
 }  // namespace
 
-Grid grid_for(const Reel& reel, uint64_t columns) {
-  const auto shared_among = [&](uint64_t lines) { return (reel.count + lines - 1) / lines; };
+Grid grid_for(const FrameRange& range, uint64_t columns) {
+  const auto shared_among = [&](uint64_t lines) { return (range.count + lines - 1) / lines; };
   if (columns == 0) {
-    const auto square = static_cast<uint64_t>(std::ceil(std::sqrt(static_cast<double>(reel.count))));
-    const uint64_t least = shared_among(render::max_image_side / reel.size.height);
-    columns = std::min<uint64_t>(std::max(square, least), render::max_image_side / reel.size.width);
+    const auto square = static_cast<uint64_t>(std::ceil(std::sqrt(static_cast<double>(range.count))));
+    const uint64_t least = shared_among(render::max_image_side / range.size.height);
+    columns = std::min<uint64_t>(std::max(square, least), render::max_image_side / range.size.width);
   }
-  return {columns, shared_among(columns), reel.size};
+  return {columns, shared_among(columns), range.size};
 }
 
-std::unique_ptr<Output> sheet(const fs::path& file, const Reel& reel, const Grid& grid) {
-  return std::make_unique<Sheet>(file, reel, grid);
+std::unique_ptr<Output> sheet(const fs::path& file, const FrameRange& range, const Grid& grid) {
+  return std::make_unique<Sheet>(file, range, grid);
 }
 
-}  // namespace polymote::bake
+}  // namespace polymote::exporting

@@ -1,11 +1,11 @@
-// A sprite sheet: a reel's frames in a grid, and a JSON file that says where each is.
+// A sprite sheet: a range of frames in a grid, and a JSON file that says where each is.
 #pragma once
 
 #include <string>
 
-#include "tools/export/reel.hpp"
+#include "tools/export/output.hpp"
 
-namespace polymote::bake {
+namespace polymote::exporting {
 
 /// Frames go from left to right, then down, with no gaps.
 struct Grid {
@@ -21,15 +21,15 @@ struct Grid {
 };
 
 /// With 0 columns it has about as many as rows, or else the nearest number that fits.
-Grid grid_for(const Reel& reel, uint64_t columns);
+Grid grid_for(const FrameRange& range, uint64_t columns);
 
 /// TexturePacker's "JSON (Array)", with Aseprite's `duration` for each frame, and an animation for Phaser and PixiJS.
-std::string sheet_json(const std::filesystem::path& file, const Reel& reel, const Grid& grid);
+std::string sheet_json(const std::filesystem::path& file, const FrameRange& range, const Grid& grid);
 
 /// Whether `json_file` holds the `sheet_json` of a sheet that has the name of `file`.
 bool describes_sheet(const std::filesystem::path& json_file, const std::filesystem::path& file);
 
 /// The grid must fit. The JSON goes beside the PNG.
-std::unique_ptr<Output> sheet(const std::filesystem::path& file, const Reel& reel, const Grid& grid);
+std::unique_ptr<Output> sheet(const std::filesystem::path& file, const FrameRange& range, const Grid& grid);
 
-}  // namespace polymote::bake
+}  // namespace polymote::exporting

@@ -6,7 +6,7 @@
 
 #include "tools/export/sheet.hpp"
 
-namespace polymote::bake {
+namespace polymote::exporting {
 namespace {
 
 using Json = nlohmann::ordered_json;
@@ -16,17 +16,17 @@ std::string text_of(const Json& json) { return json.dump(2, ' ', false, Json::er
 
 }  // namespace
 
-std::string sheet_json(const std::filesystem::path& file, const Reel& reel, const Grid& grid) {
+std::string sheet_json(const std::filesystem::path& file, const FrameRange& range, const Grid& grid) {
   const std::string name = file.stem().string();
   const auto cell_at = [&](uint64_t x, uint64_t y) {
     return Json{{"x", x}, {"y", y}, {"w", grid.cell.width}, {"h", grid.cell.height}};
   };
   // Importers want whole milliseconds. Rounding the times, and not their difference, keeps the sum right.
-  const auto milliseconds = [&](uint64_t frame) { return std::llround(1000 * reel.time_of(frame)); };
+  const auto milliseconds = [&](uint64_t frame) { return std::llround(1000 * range.time_of(frame)); };
 
   Json frames = Json::array();
-  for (uint64_t index = 0; index < reel.count; ++index) {
-    const uint64_t frame = reel.first + index;
+  for (uint64_t index = 0; index < range.count; ++index) {
+    const uint64_t frame = range.first + index;
     frames.push_back({{"filename", fmt::format("{}_{:05}", name, frame)},
                       {"frame", cell_at(grid.left_of(index), grid.top_of(index))},
                       {"rotated", false},
@@ -47,17 +47,17 @@ std::string sheet_json(const std::filesystem::path& file, const Reel& reel, cons
     }
   }
   const Json texture{{"image", file.filename().string()}, {"frames", phaser_frames}};
-  const Json tag{{"name", name}, {"from", 0}, {"to", reel.count - 1}, {"direction", "forward"}};
+  const Json tag{{"name", name}, {"from", 0}, {"to", range.count - 1}, {"direction", "forward"}};
 
   const Json meta{{"app", "polymote"},
                   {"image", file.filename().string()},
-                  {"format", reel.backdrop == render::Backdrop::stage ? "RGB888" : "RGBA8888"},
+                  {"format", range.backdrop == render::Backdrop::stage ? "RGB888" : "RGBA8888"},
                   {"size", {{"w", grid.width()}, {"h", grid.height()}}},
                   {"scale", "1"},
-                  {"fps", reel.fps},
+                  {"fps", range.fps},
                   {"columns", grid.columns},
                   {"rows", grid.rows},
-                  {"premultipliedAlpha", reel.backdrop == render::Backdrop::premultiplied},
+                  {"premultipliedAlpha", range.backdrop == render::Backdrop::premultiplied},
                   {"frameTags", Json::array({tag})}};
   return text_of({{"frames", frames},
                   {"animations", Json::object({{name, indices}})},
@@ -78,4 +78,4 @@ bool describes_sheet(const std::filesystem::path& json_file, const std::filesyst
          has("image", file.filename().string());
 }
 
-}  // namespace polymote::bake
+}  // namespace polymote::exporting

@@ -1,11 +1,11 @@
-// A reel as a GIF, an MP4 or a WebM.
+// A range of frames as a GIF, an MP4 or a WebM.
 #pragma once
 
 #include <optional>
 
-#include "tools/export/reel.hpp"
+#include "tools/export/output.hpp"
 
-namespace polymote::bake {
+namespace polymote::exporting {
 
 enum class VideoFormat : uint8_t { gif, mp4, webm };
 
@@ -18,6 +18,6 @@ inline constexpr uint64_t max_gif_pixels = 1'000'000'000;
 std::optional<VideoFormat> video_format_of(const std::filesystem::path& file);
 
 /// Only a WebM may have an alpha.
-std::unique_ptr<Output> video(const std::filesystem::path& file, VideoFormat format, const Reel& reel);
+std::unique_ptr<Output> video(const std::filesystem::path& file, VideoFormat format, const FrameRange& range);
 
-}  // namespace polymote::bake
+}  // namespace polymote::exporting

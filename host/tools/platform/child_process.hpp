@@ -1,68 +1,58 @@
-// A forked process that works when asked, so that a crash or a hang in it costs only that work.
+// Runs another program and exchanges bytes with it, so that a crash or a hang costs only that program's work.
 #pragma once
 
-#include <sys/types.h>
-
-#include <algorithm>
-#include <array>
-#include <functional>
+#include <cstdint>
 #include <memory>
-#include <new>
 #include <string>
 #include <string_view>
-#include <type_traits>
+#include <vector>
 
 namespace polymote {
 
-/// Make it only while the process has one thread. The child ends with this object, or with its parent.
+/// Destroying it kills the process.
 class ChildProcess {
  public:
-  /// The child runs `work` once for each `call`. Throws Error if there can be no child.
-  explicit ChildProcess(const std::function<void()>& work);
-  ChildProcess(const ChildProcess&) = delete;
-  ChildProcess& operator=(const ChildProcess&) = delete;
+  enum class Role : uint8_t {
+    worker,  // one of our programs, which calls `attach_to_parent` and then exchanges messages
+    filter   // it reads its standard input, and its standard output is a file without a name
+  };
+
+  struct Exit {
+    int status = 0;
+    int signal = 0;  // 0 unless one ended it
+  };
+
+  /// The name by which a filter can open its standard output, to seek in it.
+  static constexpr const char* output_file = "/proc/self/fd/1";
+
+  /// A program without a folder is looked for on the PATH. Throws std::system_error.
+  explicit ChildProcess(std::vector<std::string> command, Role role = Role::worker);
   ~ChildProcess();
 
-  /// Waits for the work. Gives nothing if it returned, and otherwise how the process ended.
-  std::string call(double time_limit);
+  /// Waits until a filter has taken the bytes. Returns false if it has stopped reading.
+  bool write(std::string_view bytes);
+  /// Closes a filter's input, and waits for it to exit.
+  Exit wait();
+  /// All that a filter has written to its standard output. Throws std::system_error.
+  std::string output() const;
 
-  /// The start of what it has written to its standard output and error.
-  const std::string& output() const { return output_; }
+  /// The worker has `time_limit` seconds from now for all its answers.
+  void send(std::string_view message, double time_limit);
+  /// The worker's next message. Throws Error, which says how the process ended, if there will be none.
+  std::string receive();
 
- private:
-  bool read_output();
-  std::string await_answer(double time_limit);
-  void kill();
-
-  pid_t pid_ = -1;
-  int line_ = -1;  // carries one byte each way for a call
-  int pipe_ = -1;
-  std::string output_;
-  std::string mishap_;
-};
-
-/// Zeroed pages that children share with their parent. Throws std::bad_alloc.
-std::shared_ptr<void> share_pages(size_t bytes);
-
-template <class Data>
-std::shared_ptr<Data> share_with_children() {
-  static_assert(std::is_trivially_copyable_v<Data>);
-  const std::shared_ptr<void> pages = share_pages(sizeof(Data));
-  return {pages, new (pages.get()) Data};
-}
-
-/// Text that can lie in shared pages. What does not fit is cut off.
-class SharedText {
- public:
-  SharedText& operator=(std::string_view text) {
-    length_ = text.copy(bytes_.data(), bytes_.size());
-    return *this;
-  }
-  std::string text() const { return {bytes_.data(), std::min(length_, bytes_.size())}; }
+  /// The start of a worker's standard output and error, or the end of a filter's standard error.
+  const std::string& log() const;
 
  private:
-  std::array<char, 2048> bytes_{};
-  size_t length_ = 0;
+  struct State;
+  std::unique_ptr<State> state_;
 };
+
+/// A worker calls it first. From then on it dies with its parent and dumps no core. Throws Error if it is no worker.
+void attach_to_parent();
+/// These end the process if the parent has gone.
+std::string receive_from_parent();
+void send_to_parent(std::string_view message);
 
 }  // namespace polymote

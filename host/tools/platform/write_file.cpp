@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cerrno>
+#include <cstdio>
 #include <memory>
 #include <system_error>
 #include <utility>
@@ -170,5 +171,11 @@ void require_writable(const fs::path& path) {
 }
 
 void write_file(const fs::path& path, std::string_view bytes) { PendingFile(path, bytes).commit(); }
+
+void write_output(std::string_view text) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+    throw Error({}, "cannot write to standard output: " + std::generic_category().message(errno));
+  }
+}
 
 }  // namespace polymote

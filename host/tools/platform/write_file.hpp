@@ -1,4 +1,4 @@
-// Writes a file whole or not at all.
+// Writes results: to a file, whole or not at all, or to standard output.
 #pragma once
 
 #include <filesystem>
@@ -49,5 +49,8 @@ void require_writable(const std::filesystem::path& path);
 
 /// Replaces the file in one step. If it throws Error, the old file is untouched and nothing is left beside it.
 void write_file(const std::filesystem::path& path, std::string_view bytes);
+
+/// Writes a command's result to standard output. Throws Error if that fails.
+void write_output(std::string_view text);
 
 }  // namespace polymote

@@ -8,9 +8,9 @@
 #include <string>
 #include <vector>
 
+#include "tools/platform/watcher.hpp"
 #include "tools/scene/scene.hpp"
 #include "tools/session/knob.hpp"
-#include "tools/session/watcher.hpp"
 
 namespace polymote::live {
 

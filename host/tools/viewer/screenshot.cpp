@@ -15,7 +15,7 @@ std::filesystem::path save_screenshot(const render::Image& image, const std::fil
   for (unsigned number = 1;; ++number) {
     std::string file = fmt::format("{}-{:03}.png", name.string(), number);
     // Creating it claims the name, even against another viewer in the same folder.
-    std::FILE* const claim = std::fopen(file.c_str(), "wbxe");
+    std::FILE* const claim = std::fopen(file.c_str(), "wbx");
     if (claim == nullptr && errno == EEXIST) continue;
     if (claim == nullptr)
       throw Error({}, fmt::format("cannot write '{}': {}", file, std::generic_category().message(errno)));

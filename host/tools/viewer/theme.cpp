@@ -6,12 +6,10 @@
 #include <fstream>
 #include <utility>
 
+#include "tools/platform/system.hpp"
+
 namespace polymote::viewer {
 namespace {
-
-/// Where Debian, Fedora and Arch keep DejaVu.
-constexpr std::array font_folders{"/usr/share/fonts/truetype/dejavu", "/usr/share/fonts/dejavu-sans-fonts",
-                                  "/usr/share/fonts/dejavu-sans-mono-fonts", "/usr/share/fonts/TTF"};
 
 /// Latin, Greek, Cyrillic and punctuation.
 constexpr std::array<ImWchar, 9> letters{0x20, 0x17F, 0x370, 0x3FF, 0x400, 0x4FF, 0x2010, 0x2027, 0};

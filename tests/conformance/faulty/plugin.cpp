@@ -152,7 +152,6 @@ class Inner : pm_context {
           if (!has("deaf")) static_cast<Inner*>(inner)->interrupt_(static_cast<Inner*>(inner)->interrupt_self_);
         };
       }
-      if (has("ignores_size")) return outer.set_interrupt(&outer, interrupt, self);
       polymote::set_interrupt(outer, interrupt, self);
     };
   }

@@ -10,19 +10,19 @@
 namespace polymote::conformance {
 namespace {
 
-void defines(Trial& trial) {
-  Script script(trial, trial.script("assign"));
-  for (const pm_callback& callback : script.lab.callbacks()) {
+void defines(TestContext& test) {
+  Script script(test, test.script("assign"));
+  for (const pm_callback& callback : script.environment.callbacks()) {
     const bool defined = callback.name == std::string_view("step");
     if (script.defines(callback.name) == defined) continue;
     fail(fmt::format("`defines` to be {} for {}", defined, callback.name), fmt::format("it is {}", !defined));
   }
 }
 
-void arguments(Trial& trial) {
-  Script script(trial, trial.script("sum"));
-  script.lab.gain = 0;
-  Cells cells(script.lab, {1, 1, 1});
+void arguments(TestContext& test) {
+  Script script(test, test.script("sum"));
+  script.environment.gain = 0;
+  Cells cells(script.environment, {1, 1, 1});
   std::vector<double> k{2, 3, 5, 7, 11};
   for (const size_t stride : {0U, 1U, 2U}) {
     const pm_column column{k.data(), stride};
@@ -31,8 +31,8 @@ void arguments(Trial& trial) {
   }
 }
 
-void no_record(Trial& trial) {
-  Script script(trial, trial.script("callbacks"));
+void no_record(TestContext& test) {
+  Script script(test, test.script("callbacks"));
   script.call("start", 1, {});
   if (script.calls.size() == 1 && script.calls[0].numbers == std::vector{7.0}) return;
   fail("start to call lab.probe(7) once",
@@ -40,10 +40,10 @@ void no_record(Trial& trial) {
                                 : fmt::format("there were {} calls", script.calls.size()));
 }
 
-void two_records(Trial& trial) {
-  Script script(trial, trial.script("callbacks"));
-  const Cells a(script.lab, {1, 2});
-  const Cells b(script.lab, {30, 40});
+void two_records(TestContext& test) {
+  Script script(test, test.script("callbacks"));
+  const Cells a(script.environment, {1, 2});
+  const Cells b(script.environment, {30, 40});
   double k = 0.5;
   const pm_column column{&k, 0};
   script.call("pair", 2, {&column, a.columns(), b.columns()});
@@ -51,19 +51,19 @@ void two_records(Trial& trial) {
   a.expect_untouched("w", "in a");
 }
 
-void empty_batch(Trial& trial) {
-  Script script(trial, trial.script("calls"));
-  Cells cells(script.lab, {});
+void empty_batch(TestContext& test) {
+  Script script(test, test.script("calls"));
+  Cells cells(script.environment, {});
   script.step(cells);
   if (!script.calls.empty()) fail("step not to run for a batch of 0 rows", "it called lab.probe");
   cells.expect_clean_gaps();
 }
 
-void large_batch(Trial& trial) {
-  Script script(trial, trial.script("calls"));
+void large_batch(TestContext& test) {
+  Script script(test, test.script("calls"));
   std::vector<double> u(20'001);
   std::iota(u.begin(), u.end(), 0);
-  Cells cells(script.lab, u);
+  Cells cells(script.environment, u);
   script.step(cells);
   cells.expect_of_u("v", [](double x) { return probe_of(x); });
 }

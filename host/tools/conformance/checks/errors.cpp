@@ -14,84 +14,84 @@ namespace {
 
 constexpr const char* refusal = "100%s of %d probes: naïve";
 
-/// Makes `lab.probe(x)` fail for this x.
+/// Makes `environment.probe(x)` fail for this x.
 void refuse(Script& script, double x) {
   script.on_call = [x](const HostCall& call) { return call.numbers == std::vector{x} ? refusal : nullptr; };
 }
 
-void quiet(Trial& trial) {
-  Script script(trial, trial.script("calls"));
-  Cells cells(script.lab, {1, 2});
+void quiet(TestContext& test) {
+  Script script(test, test.script("calls"));
+  Cells cells(script.environment, {1, 2});
   script.step(cells);
   script.unload();
   if (!script.errors.empty()) fail("no error from a sound script", describe(script.errors.front()));
 }
 
-void syntax(Trial& trial) {
+void syntax(TestContext& test) {
   const char* const nonsense = ") ]";
-  Script script(trial, trial.edited("literal", nonsense));
-  Cells cells(script.lab, {1});
+  Script script(test, test.edited("literal", nonsense));
+  Cells cells(script.environment, {1});
   script.expect_step_to_fail(cells, fmt::format("the script has `{}` in place of {}", nonsense, placeholder));
   script.expect_error_at(script.file(), nonsense);
 }
 
-void field_line(Trial& trial) {
-  Script script(trial, trial.script("assign"), {.without = {"w"}});
-  require_sound(trial, script.file());
-  Cells cells(script.lab, {1});
+void field_line(TestContext& test) {
+  Script script(test, test.script("assign"), {.without = {"w"}});
+  require_sound(test, script.file());
+  Cells cells(script.environment, {1});
   script.expect_step_to_fail(cells, "a Cell has no field w here");
   script.expect_error_at(script.file());
 }
 
-void function_line(Trial& trial) {
-  Script script(trial, trial.script("calls"));
+void function_line(TestContext& test) {
+  Script script(test, test.script("calls"));
   refuse(script, 1);
-  Cells cells(script.lab, {1});
+  Cells cells(script.environment, {1});
   script.expect_step_to_fail(cells, "lab.probe returned a message");
   script.expect_error_at(script.file());
 }
 
-void message(Trial& trial) {
-  Script script(trial, trial.script("calls"));
+void message(TestContext& test) {
+  Script script(test, test.script("calls"));
   refuse(script, 1);
-  Cells cells(script.lab, {1});
+  Cells cells(script.environment, {1});
   script.expect_step_to_fail(cells, "lab.probe returned a message");
   const std::string& text = script.error().message;
   if (text.find(refusal) != std::string::npos && text.find(script.name() + ":") == std::string::npos) return;
   fail(fmt::format("a message with '{}' in it, and no location", refusal), fmt::format("'{}'", printable(text, 300)));
 }
 
-void rows(Trial& trial) {
-  Script script(trial, trial.script("calls"));
+void rows(TestContext& test) {
+  Script script(test, test.script("calls"));
   refuse(script, 3);
-  Cells cells(script.lab, {1, 2, 3, 4});
+  Cells cells(script.environment, {1, 2, 3, 4});
   const std::vector<double> expected{probe_of(1.0), probe_of(2.0), cells.get("v", 2), cells.get("v", 3)};
   script.expect_step_to_fail(cells, "lab.probe returned a message in row 2");
   cells.expect("v", expected, "since row 2 failed");
 }
 
-void recovery(Trial& trial) {
-  Script script(trial, trial.script("calls"));
+void recovery(TestContext& test) {
+  Script script(test, test.script("calls"));
   refuse(script, 1);
-  Cells bad(script.lab, {1});
+  Cells bad(script.environment, {1});
   for (int round = 0; round < 300; ++round) script.expect_step_to_fail(bad, "lab.probe returned a message");
-  Cells good(script.lab, {2});
+  Cells good(script.environment, {2});
   script.step(good);
   good.expect("v", {probe_of(2.0)}, "after earlier calls failed");
 }
 
-void top_level(Trial& trial) {
-  Script script(trial, trial.script("state"));
+void top_level(TestContext& test) {
+  Script script(test, test.script("state"));
   refuse(script, 0);
   if (script.try_load())
     fail("`load` to fail, since lab.probe returned a message to the top-level code", "it succeeded");
   script.expect_error_at(script.file());
 }
 
-void raised(Trial& trial) {
-  Script script(trial, trial.script("descend"));
+void raised(TestContext& test) {
+  Script script(test, test.script("descend"));
   script.load();
-  Cells cells(script.lab, {2});
+  Cells cells(script.environment, {2});
   script.expect_step_to_fail(cells, "descend raises one when n is 0");
   script.expect_error_at(script.file());
 }
@@ -106,10 +106,10 @@ uint32_t line_of_frame(std::string_view frame, const std::string& file_name) {
   return std::string_view(end, frame.end()).starts_with(": in ") ? line : 0;
 }
 
-void stack(Trial& trial) {
-  Script script(trial, trial.script("descend"));
+void stack(TestContext& test) {
+  Script script(test, test.script("descend"));
   script.load();
-  Cells cells(script.lab, {1});
+  Cells cells(script.environment, {1});
   script.expect_step_to_fail(cells, "descend raises one when n is 0");
   std::string_view rest = script.error().stack;
   if (rest.empty()) skip("the plugin gives no stack with its errors");
@@ -124,12 +124,12 @@ void stack(Trial& trial) {
        printable(fmt::to_string(fmt::join(frames, " | ")), 600));
 }
 
-void recursion(Trial& trial) {
-  Script script(trial, trial.script("descend"));
+void recursion(TestContext& test) {
+  Script script(test, test.script("descend"));
   script.load();
-  Cells cells(script.lab, {-1});
+  Cells cells(script.environment, {-1});
   script.expect_step_to_fail(cells, "descend(-1) never returns");
-  trial.remark(printable(script.error().message));
+  test.remark(printable(script.error().message));
 }
 
 }  // namespace

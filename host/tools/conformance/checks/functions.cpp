@@ -15,25 +15,25 @@ std::string list_calls(const Script& script) {
   return calls.empty() ? "no call" : fmt::to_string(fmt::join(calls, ", "));
 }
 
-void constants(Trial& trial) {
-  Script script(trial, trial.script("sum"), {.offset = 0.1});
-  Cells cells(script.lab, {0});
+void constants(TestContext& test) {
+  Script script(test, test.script("sum"), {.offset = 0.1});
+  Cells cells(script.environment, {0});
   script.step(cells);
   cells.expect("w", {cells.get("v", 0) - 0.1}, "since lab.OFFSET is 0.1");
 }
 
-void overloads(Trial& trial) {
-  Script script(trial, trial.script("calls"));
-  Cells cells(script.lab, {1, 2});
+void overloads(TestContext& test) {
+  Script script(test, test.script("calls"));
+  Cells cells(script.environment, {1, 2});
   script.step(cells, 0.1);
   const std::string expected = "probe(1), probe(1.25, 0.1), probe(2), probe(2.25, 0.1)";
   if (list_calls(script) != expected) fail("the calls " + expected, list_calls(script));
   cells.expect_of_u("w", [](double u) { return probe_of(probe_of(u), 0.1); });
 }
 
-void row(Trial& trial) {
-  Script script(trial, trial.script("calls"));
-  Cells cells(script.lab, {0, 1, 2, 3});
+void row(TestContext& test) {
+  Script script(test, test.script("calls"));
+  Cells cells(script.environment, {0, 1, 2, 3});
   script.step(cells);
   std::vector<size_t> rows;
   for (const HostCall& call : script.calls) rows.push_back(call.row);
@@ -43,9 +43,9 @@ void row(Trial& trial) {
        rows.empty() ? "there was no call" : fmt::format("it was {}", fmt::join(rows, ", ")));
 }
 
-void reads_records(Trial& trial) {
-  Script script(trial, trial.script("calls"), {.v = PM_FLOAT32});
-  Cells cells(script.lab, {0.1});
+void reads_records(TestContext& test) {
+  Script script(test, test.script("calls"), {.v = PM_FLOAT32});
+  Cells cells(script.environment, {0.1});
   double stored = cells.get("v", 0);
   script.on_call = [&](const HostCall& call) -> const char* {
     if (call.numbers.size() == 2) stored = cells.get("v", 0);
@@ -60,34 +60,34 @@ void reads_records(Trial& trial) {
   cells.expect("w", {probe_of(assigned, 3.0)}, "since the script goes on with v unrounded");
 }
 
-void argument_count(Trial& trial) {
-  require_sound(trial, trial.script("calls"));
+void argument_count(TestContext& test) {
+  require_sound(test, test.script("calls"));
   for (const std::string_view absent : {"probe/1", "probe/2"}) {
-    Script script(trial, trial.script("calls"), {.without = {absent}});
-    Cells cells(script.lab, {1});
+    Script script(test, test.script("calls"), {.without = {absent}});
+    Cells cells(script.environment, {1});
     script.expect_step_to_fail(cells, absent == "probe/1" ? "lab.probe takes only two arguments here"
                                                           : "lab.probe takes only one argument here");
   }
 }
 
-void unknown(Trial& trial) {
-  Script script(trial, trial.script("calls"), {.without = {"probe/1", "probe/2"}});
-  require_sound(trial, script.file());
-  Cells cells(script.lab, {1});
+void unknown(TestContext& test) {
+  Script script(test, test.script("calls"), {.without = {"probe/1", "probe/2"}});
+  require_sound(test, script.file());
+  Cells cells(script.environment, {1});
   script.expect_step_to_fail(cells, "there is no lab.probe here");
 }
 
-void results(Trial& trial) {
-  Script script(trial, trial.script("values"));
-  Cells cells(script.lab, {1.5, -4});
+void results(TestContext& test) {
+  Script script(test, test.script("values"));
+  Cells cells(script.environment, {1.5, -4});
   script.step(cells);
   cells.expect("v", {3, -8}, "as the first result of lab.split");
   cells.expect("w", {-1.5, 4}, "as the second result of lab.split");
 }
 
-void types(Trial& trial) {
-  Script script(trial, trial.script("values"));
-  Cells cells(script.lab, {1, 2});
+void types(TestContext& test) {
+  Script script(test, test.script("values"));
+  Cells cells(script.environment, {1, 2});
   cells.set("n", {-5, 0x1p40});
   cells.set("on", {1, 0});
   script.step(cells);
@@ -101,9 +101,9 @@ void types(Trial& trial) {
   cells.expect("n", {-4, 0x1p40 + 1}, "as the result of lab.successor");
 }
 
-void print(Trial& trial) {
-  Script script(trial, trial.script("greet"));
-  Cells cells(script.lab, {1});
+void print(TestContext& test) {
+  Script script(test, test.script("greet"));
+  Cells cells(script.environment, {1});
   script.step(cells);
   if (script.printed == "naïve 100%s\n") return;
   std::string shown = script.printed;

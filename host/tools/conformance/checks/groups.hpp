@@ -11,7 +11,7 @@ namespace polymote::conformance {
 
 /// Steps one row, and expects this in its field `w`.
 inline void expect_w(Script& script, double w, std::string_view when) {
-  Cells cells(script.lab, {1});
+  Cells cells(script.environment, {1});
   script.step(cells);
   cells.expect("w", {w}, when);
 }

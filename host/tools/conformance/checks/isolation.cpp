@@ -7,8 +7,8 @@
 namespace polymote::conformance {
 namespace {
 
-void state(Trial& trial) {
-  Script script(trial, trial.script("state"));
+void state(TestContext& test) {
+  Script script(test, test.script("state"));
   script.tune(2);
   script.tune(4);
   expect_w(script, probe_of(0.0) + 6, "after tune(2) and tune(4)");
@@ -16,9 +16,9 @@ void state(Trial& trial) {
   fail("the top-level code to run once", fmt::format("it called lab.probe {} times", script.calls.size()));
 }
 
-void variables(Trial& trial) {
-  Script one(trial, trial.script("state"));
-  Script other(trial, one.file());
+void variables(TestContext& test) {
+  Script one(test, test.script("state"));
+  Script other(test, one.file());
   one.load();
   other.load();
   one.tune(2);
@@ -27,10 +27,10 @@ void variables(Trial& trial) {
   expect_w(other, probe_of(0.0) + 100, "since only another script of this file had tune(2)");
 }
 
-void helpers(Trial& trial) {
-  trial.script("part");
-  Script one(trial, trial.script("helper"));
-  Script other(trial, one.file());
+void helpers(TestContext& test) {
+  test.script("part");
+  Script one(test, test.script("helper"));
+  Script other(test, one.file());
   one.load();
   other.load();
   expect_w(one, 0.75 + probe_of(1.0), "after one bump");
@@ -38,36 +38,36 @@ void helpers(Trial& trial) {
   expect_w(one, 0.75 + 2 * probe_of(1.0), "after two bumps of its own");
 }
 
-void environments(Trial& trial) {
-  Script one(trial, trial.script("sum"), {.offset = 1});
-  Script other(trial, one.file(), {.w = PM_FLOAT32, .reversed = true, .offset = 2});
-  one.lab.gain = 10;
-  other.lab.gain = 20;
+void environments(TestContext& test) {
+  Script one(test, test.script("sum"), {.offset = 1});
+  Script other(test, one.file(), {.w = PM_FLOAT32, .reversed = true, .offset = 2});
+  one.environment.gain = 10;
+  other.environment.gain = 20;
   one.load();
   other.load();
   expect_w(one, 12, "since this script's k is 3, tuning.gain 10 and lab.OFFSET 1");
   expect_w(other, 21, "since this script's k is 3, tuning.gain 20 and lab.OFFSET 2");
 }
 
-void contexts(Trial& trial) {
-  Script one(trial, trial.script("calls"));
-  Script other(trial, one.file());
+void contexts(TestContext& test) {
+  Script one(test, test.script("calls"));
+  Script other(test, one.file());
   one.load();
   other.load();
-  Cells cells(one.lab, {1});
+  Cells cells(one.environment, {1});
   one.step(cells);
   if (one.calls.size() == 2 && other.calls.empty()) return;
   fail("both calls of lab.probe to get the running script's context",
        fmt::format("{} did, and {} got that of a script that was loaded later", one.calls.size(), other.calls.size()));
 }
 
-void neighbours(Trial& trial) {
-  Script survivor(trial, trial.script("assign"));
+void neighbours(TestContext& test) {
+  Script survivor(test, test.script("assign"));
   survivor.load();
   {
-    Script failing(trial, trial.script("calls"));
+    Script failing(test, test.script("calls"));
     failing.on_call = [](const HostCall&) { return "the probe broke"; };
-    Cells cells(failing.lab, {1});
+    Cells cells(failing.environment, {1});
     failing.expect_step_to_fail(cells, "lab.probe returned a message");
     expect_w(survivor, 1, "after another script failed");
   }

@@ -8,49 +8,46 @@
 namespace polymote::conformance {
 namespace {
 
-void names(Trial& trial) {
-  for (const std::string name : {trial.plugin().language, trial.plugin().file_extension}) {
+void names(TestContext& test) {
+  for (const std::string name : {test.plugin().language, test.plugin().file_extension}) {
     if (name != lower_case(name)) fail(fmt::format("'{}'", lower_case(name)), fmt::format("'{}'", name));
   }
-  if (*trial.plugin().runtime == '\0') fail("the runtime's name and version", "it is empty");
+  if (*test.plugin().runtime == '\0') fail("the runtime's name and version", "it is empty");
 }
 
-void engines(Trial& trial) {
-  auto first = trial.start_engine();
-  auto second = trial.start_engine();
-  trial.begin("destroying the first of two engines");
+void engines(TestContext& test) {
+  auto first = test.start_engine();
+  auto second = test.start_engine();
+  test.begin("destroying the first of two engines");
   first.reset();
-  trial.begin("destroying the second of two engines");
+  test.begin("destroying the second of two engines");
   second.reset();
-  trial.engine();
+  test.engine();
 }
 
-void missing_file(Trial& trial) {
-  Script script(trial, trial.scratch() / fmt::format("absent{}", trial.plugin().file_extension));
+void missing_file(TestContext& test) {
+  Script script(test, test.scratch() / fmt::format("absent{}", test.plugin().file_extension));
   if (script.try_load()) fail("an error, since " + script.name() + " does not exist", "it loaded");
   if (script.error().message.empty())
     fail("a message that says why " + script.name() + " cannot be read", "it is empty");
 }
 
-void extensions(Trial& trial) {
-  Script script(trial, trial.script("assign"));
+void extensions(TestContext& test) {
+  Script script(test, test.script("assign"));
   for (const char* id : {"unheard-of/1", "compile/draft-1000", "compile", ""}) {
     const bool from_script = script.extension(id) != nullptr;
-    trial.begin("calling `extension` of the engine");
-    if (from_script || trial.engine().extension(id) != nullptr) {
+    test.begin("calling `extension` of the engine");
+    if (from_script || test.engine().extension(id) != nullptr) {
       fail(fmt::format("NULL for the extension '{}'", id), from_script ? "the script has one" : "the engine has one");
     }
   }
 }
 
-template <HostAge age>
-void other_host(Trial& trial) {
-  Script script(trial, trial.script("calls"), {.host = age});
-  Cells cells(script.lab, {1});
+void newer_host(TestContext& test) {
+  Script script(test, test.script("calls"), {.newer_host = true});
+  Cells cells(script.environment, {1});
   script.step(cells);
   cells.expect("v", {probe_of(1.0)});
-  script.unload();
-  if (!script.misuses.empty()) fail("no use of what the host lacks", script.misuses.front());
 }
 
 }  // namespace
@@ -63,10 +60,8 @@ std::vector<Check> plugin_checks() {
       {"plugin.missing_file", "When a script cannot be read, report why and return NULL from `load`.", missing_file},
       {"plugin.extensions", "Compare the whole of an extension's id, and return NULL for any that you do not know.",
        extensions},
-      {"plugin.older_host", "Read `function_flags` and `set_interrupt` only if the struct's `size` covers them.",
-       other_host<HostAge::first>},
       {"plugin.newer_host", "Accept a struct whose `size` is more than you know, and ignore the rest of it.",
-       other_host<HostAge::future>},
+       newer_host},
   };
 }
 

@@ -20,45 +20,45 @@ void expect_results(const Cells& cells, std::string_view when) {
       "w", [](double u) { return probe_of(probe_of(u), 3.0); }, when);
 }
 
-void any(Trial& trial) {
-  Script script(trial, trial.script("calls"));
-  Cells first(script.lab, {1, 2});
-  Cells second(script.lab, {3, 4});
-  on_new_thread([&] { trial.engine(); });
+void any(TestContext& test) {
+  Script script(test, test.script("calls"));
+  Cells first(script.environment, {1, 2});
+  Cells second(script.environment, {3, 4});
+  on_new_thread([&] { test.engine(); });
   on_new_thread([&] { script.load(); });
   on_new_thread([&] { script.step(first); });
   script.step(second);
   on_new_thread([&] { script.unload(); });
-  on_new_thread([&] { trial.stop_engine(); });
+  on_new_thread([&] { test.stop_engine(); });
   expect_results(first, "on another thread than loaded the script");
   expect_results(second, "on the main thread, after other threads used the script");
 }
 
-void context(Trial& trial) {
-  Script script(trial, trial.script("calls"));
-  Cells cells(script.lab, {1, 2});
+void context(TestContext& test) {
+  Script script(test, test.script("calls"));
+  Cells cells(script.environment, {1, 2});
   script.step(cells);
   script.on_call = [](const HostCall&) { return "the probe broke"; };
   script.expect_step_to_fail(cells, "lab.probe returned a message");
   script.unload();
-  trial.stop_engine();
+  test.stop_engine();
   if (script.misuses.empty()) return;
   fail("the context to be used only inside a call for its script, on that thread", script.misuses.front());
 }
 
 // One engine's script is held in a host function while the other's runs. A runtime with a global lock makes the other
 // wait, which is allowed, so the first goes on after a while.
-void engines_at_once(Trial& trial) {
-  const std::filesystem::path file = trial.script("calls");
-  const auto other_engine = trial.start_engine();
-  Script one(trial, file);
-  Script other(trial, file);
+void engines_at_once(TestContext& test) {
+  const std::filesystem::path file = test.script("calls");
+  const auto other_engine = test.start_engine();
+  Script one(test, file);
+  Script other(test, file);
   other.engine = other_engine.get();
   one.load();
   other.load();
 
-  Cells first(one.lab, {1, 2, 3});
-  Cells second(other.lab, {40, 50});
+  Cells first(one.environment, {1, 2, 3});
+  Cells second(other.environment, {40, 50});
   std::promise<void> started;
   std::future<void> finished;
   one.on_call = [&](const HostCall&) -> const char* {
@@ -81,14 +81,14 @@ void engines_at_once(Trial& trial) {
        fmt::format("they got them {} and {} times", one.calls.size(), other.calls.size()));
 }
 
-void race(Trial& trial) {
-  const std::filesystem::path file = trial.script("calls");
+void race(TestContext& test) {
+  const std::filesystem::path file = test.script("calls");
   const auto work = [&](double u) {
-    const auto engine = trial.start_engine();
+    const auto engine = test.start_engine();
     for (int round = 0; round < 5; ++round) {
-      Script script(trial, file);
+      Script script(test, file);
       script.engine = engine.get();
-      Cells cells(script.lab, std::vector(500, u + round));
+      Cells cells(script.environment, std::vector(500, u + round));
       script.step(cells);
       expect_results(cells, "while other threads ran other engines");
     }

@@ -7,8 +7,8 @@
 namespace polymote::conformance {
 namespace {
 
-void require_compiler(Trial& trial) {
-  Script script(trial, trial.script("assign"));
+void require_compiler(TestContext& test) {
+  Script script(test, test.script("assign"));
   if (script.extension(PM_EXT_COMPILE) == nullptr) skip("the plugin does not offer " PM_EXT_COMPILE);
 }
 
@@ -17,46 +17,46 @@ void compare_or_skip(Comparison& comparison, Script& script) {
   if (const std::optional<std::string> why = comparison.run(script)) skip(*why);
 }
 
-void agree(Trial& trial, std::string_view name) {
-  require_compiler(trial);
-  Script script(trial, trial.script(name));
-  Comparison comparison(trial);
+void agree(TestContext& test, std::string_view name) {
+  require_compiler(test);
+  Script script(test, test.script(name));
+  Comparison comparison(test);
   compare_or_skip(comparison, script);
 }
 
-void operators(Trial& trial) {
-  require_compiler(trial);
-  Script script(trial, trial.script("operators"));
-  if (const std::optional<std::string> why = Comparison(trial).run(script)) {
+void operators(TestContext& test) {
+  require_compiler(test);
+  Script script(test, test.script("operators"));
+  if (const std::optional<std::string> why = Comparison(test).run(script)) {
     fail(script.name() + " to run as a kernel", *why, "Keep this script to what your front end compiles.");
   }
 }
 
-void compiled_globals(Trial& trial) {
-  require_compiler(trial);
-  Script script(trial, trial.script("sum"));
-  Comparison comparison(trial);
+void compiled_globals(TestContext& test) {
+  require_compiler(test);
+  Script script(test, test.script("sum"));
+  Comparison comparison(test);
   for (const double gain : {0.1, -8.0}) {
-    script.lab.gain = gain;
+    script.environment.gain = gain;
     compare_or_skip(comparison, script);
   }
 }
 
-void compiled_state(Trial& trial) {
-  require_compiler(trial);
-  Script script(trial, trial.script("state"));
-  Comparison comparison(trial);
+void compiled_state(TestContext& test) {
+  require_compiler(test);
+  Script script(test, test.script("state"));
+  Comparison comparison(test);
   for (const double k : {1.5, 0.1, -7.0}) {
     script.tune(k);
     compare_or_skip(comparison, script);
   }
 }
 
-void shared(Trial& trial) {
-  require_compiler(trial);
-  Comparison comparison(trial);
-  Script one(trial, trial.script("state"));
-  Script other(trial, one.file());
+void shared(TestContext& test) {
+  require_compiler(test);
+  Comparison comparison(test);
+  Script one(test, test.script("state"));
+  Script other(test, one.file());
   one.tune(1.5);
   other.tune(40);
   compare_or_skip(comparison, one);
@@ -69,13 +69,13 @@ void shared(Trial& trial) {
 std::vector<Check> tier_checks() {
   return {
       {"tiers.literals", "Give a constant of a graph the value that the interpreter gives it.",
-       [](Trial& trial) { agree(trial, "literal"); }},
+       [](TestContext& test) { agree(test, "literal"); }},
       {"tiers.globals", "Describe a global record as a PM_TERM_RECORD, not by the values that it has now.",
        compiled_globals},
       {"tiers.functions", "Describe a call of the host with a PM_TERM_HOST_FUNCTION, and its arguments in order.",
-       [](Trial& trial) { agree(trial, "calls"); }},
+       [](TestContext& test) { agree(test, "calls"); }},
       {"tiers.maths", "Describe the language's maths functions as the host's, with the language's errors as bails.",
-       [](Trial& trial) { agree(trial, "maths"); }},
+       [](TestContext& test) { agree(test, "maths"); }},
       {"tiers.operators", "Choose the operation that matches the interpreter for every value, or bail where none does.",
        operators},
       {"tiers.state", "Answer `get` from the script's variables as they are now.", compiled_state},

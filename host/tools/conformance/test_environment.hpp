@@ -15,9 +15,6 @@ struct Intrinsic;
 
 namespace polymote::conformance {
 
-/// Which minor version of the ABI the host seems to have.
-enum class HostAge : uint8_t { current, first, future };
-
 struct Variation {
   uint32_t u = PM_FLOAT64;  // the types of these fields
   uint32_t v = PM_FLOAT64;
@@ -27,7 +24,7 @@ struct Variation {
   bool reversed = false;                       // the order of the records, fields, functions and callbacks
   bool false_maths = false;                    // `math.sin` and `math.atan2` give what no library's would
   double offset = 0.125;                       // lab.OFFSET
-  HostAge host = HostAge::current;
+  bool newer_host = false;                     // the host's structs have members that the plugin does not know
 };
 
 // What the functions give, unless a check steps in. They work on numbers and on the compiler's expressions.
@@ -37,12 +34,12 @@ constexpr double false_sin(double x) { return 100 + x; }
 constexpr double false_atan2(double y, double x) { return 200 + y - 2 * x; }
 constexpr double random_of(size_t row) { return static_cast<double>(row % 15 + 1) / 16; }
 
-class Lab {
+class TestEnvironment {
  public:
-  explicit Lab(const Variation& variation);
-  Lab(const Lab&) = delete;
-  Lab& operator=(const Lab&) = delete;
-  ~Lab();
+  explicit TestEnvironment(const Variation& variation);
+  TestEnvironment(const TestEnvironment&) = delete;
+  TestEnvironment& operator=(const TestEnvironment&) = delete;
+  ~TestEnvironment();
 
   const pm_environment& table() const { return padded_.table; }
   std::span<const pm_field> cell_fields() const { return fields_; }

@@ -1,4 +1,4 @@
-// A run of frames, and what takes them.
+// A range of frames to export, and the interface of each kind of output.
 #pragma once
 
 #include <cstdint>
@@ -9,10 +9,10 @@
 #include "gl/image.hpp"
 #include "tools/preview/shot.hpp"
 
-namespace polymote::bake {
+namespace polymote::exporting {
 
-/// Frames are numbered from the effect's start, so a frame is the same in whichever reel it is.
-struct Reel {
+/// Frames are numbered from the effect's start, so a frame is the same in any range.
+struct FrameRange {
   uint64_t first = 0;
   uint64_t count = 1;
   double fps = 30;
@@ -23,7 +23,7 @@ struct Reel {
   double time_of(uint64_t frame) const { return static_cast<double>(frame) / fps; }
 };
 
-/// Takes a reel's frames in order. Making one touches no file, and each file is written whole or not at all. The
+/// Takes a range of frames in order. Making one touches no file, and each file is written whole or not at all. The
 /// members throw Error.
 class Output {
  public:
@@ -40,4 +40,4 @@ class Output {
   virtual void finish() {}
 };
 
-}  // namespace polymote::bake
+}  // namespace polymote::exporting

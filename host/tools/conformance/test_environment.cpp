@@ -1,4 +1,4 @@
-#include "tools/conformance/lab.hpp"
+#include "tools/conformance/test_environment.hpp"
 
 #include <fmt/core.h>
 
@@ -85,7 +85,7 @@ std::vector<pm_field> fields_for(const Variation& variation) {
 
 }  // namespace
 
-Lab::Lab(const Variation& variation) : fields_(fields_for(variation)) {
+TestEnvironment::TestEnvironment(const Variation& variation) : fields_(fields_for(variation)) {
   const uint32_t cell = variation.reversed ? 1 : 0;
   records_[cell] = {"Cell", "A row of the suite's.", fields_.data(), fields_.size()};
   records_[1 - cell] = {"Tuning", "The suite's settings.", &gain_field, 1};
@@ -103,7 +103,7 @@ Lab::Lab(const Variation& variation) : fields_(fields_for(variation)) {
     const auto reverse = [](auto&... lists) { (std::ranges::reverse(lists), ...); };
     reverse(fields_, callbacks_, functions_, flags_, intrinsics_);
   }
-  padded_.table = {variation.host == HostAge::future ? sizeof(padded_) : sizeof(pm_environment),
+  padded_.table = {variation.newer_host ? sizeof(padded_) : sizeof(pm_environment),
                    records_.data(),
                    records_.size(),
                    &tuning_,
@@ -115,16 +115,11 @@ Lab::Lab(const Variation& variation) : fields_(fields_for(variation)) {
                    callbacks_.data(),
                    callbacks_.size(),
                    flags_.data()};
-  if (variation.host == HostAge::first) {
-    // What lies past the end of a shorter table is anything but null.
-    padded_.table.size = offsetof(pm_environment, function_flags);
-    padded_.table.function_flags = reinterpret_cast<const uint32_t*>(alignof(uint32_t));
-  }
 }
 
-Lab::~Lab() = default;
+TestEnvironment::~TestEnvironment() = default;
 
-void Lab::add_functions(const Variation& variation) {
+void TestEnvironment::add_functions(const Variation& variation) {
   const auto add = [&](const pm_function& function, Intrinsic intrinsic = {}, uint32_t flags = 0) {
     if (lacks(variation, fmt::format("{}/{}", function.name, function.parameter_count))) return;
     functions_.push_back(function);
@@ -153,10 +148,10 @@ void Lab::add_functions(const Variation& variation) {
   }
 }
 
-size_t Lab::callback(std::string_view name) const {
+size_t TestEnvironment::callback(std::string_view name) const {
   return static_cast<size_t>(std::ranges::find(callbacks_, name, &pm_callback::name) - callbacks_.begin());
 }
 
-std::span<const Intrinsic> Lab::intrinsics() const { return intrinsics_; }
+std::span<const Intrinsic> TestEnvironment::intrinsics() const { return intrinsics_; }
 
 }  // namespace polymote::conformance

@@ -1,5 +1,7 @@
-// What one check works with: the plugin, its author's scripts, and the ways to end.
+// What one check works with: the plugin, its author's scripts, and the ways to fail or skip.
 #pragma once
+
+#include <polymote/script_engine.hpp>
 
 #include <filesystem>
 #include <memory>
@@ -8,13 +10,13 @@
 #include <string_view>
 
 #include "common/diagnostic.hpp"
-#include "tools/conformance/child.hpp"
+#include "tools/conformance/suite.hpp"
 
 namespace polymote::conformance {
 
 /// Thrown to end a check early. It is no std::exception, so that those stand out as the plugin's.
-struct Ending {
-  Verdict verdict;
+struct TestAbort {
+  const char* verdict;
   std::string expected;
   std::string found;
   std::string advice;  // in place of the check's rule
@@ -32,12 +34,13 @@ std::string with_replacement(std::string text, std::string_view replacement, con
 /// The text of one of the author's scripts.
 std::string text_of(const std::filesystem::path& file);
 
-class Trial {
+class TestContext {
  public:
-  Trial(const Plugin& plugin, std::filesystem::path scripts, std::filesystem::path scratch, Journal& journal);
-  Trial(const Trial&) = delete;
-  Trial& operator=(const Trial&) = delete;
-  ~Trial();
+  TestContext(const pm_plugin& plugin, std::filesystem::path scripts, std::filesystem::path scratch,
+              const TestLog& log);
+  TestContext(const TestContext&) = delete;
+  TestContext& operator=(const TestContext&) = delete;
+  ~TestContext();
 
   const pm_plugin& plugin() const { return plugin_; }
 
@@ -54,17 +57,19 @@ class Trial {
   std::filesystem::path copied(std::string_view name);
   const std::filesystem::path& scratch() const { return scratch_; }
 
-  /// Says what is about to be done, for the report of a crash or a hang. From any thread.
-  void begin(std::string_view activity);
+  /// Says what is about to be done, for the report of a crash or a hang. Any thread may call it.
+  void begin(std::string_view activity) { log(Entry::activity, activity); }
   /// Something to show beside a pass.
-  void remark(std::string_view text) { journal_.found = text; }
+  void remark(std::string_view text) { log(Entry::found, text); }
 
  private:
+  void log(Entry entry, std::string_view text);
+
   const pm_plugin& plugin_;
   std::filesystem::path scripts_;
   std::filesystem::path scratch_;
-  Journal& journal_;
-  std::mutex journal_lock_;
+  const TestLog& log_;
+  std::mutex log_lock_;
   std::unique_ptr<IScriptEngine> engine_;
 };
 

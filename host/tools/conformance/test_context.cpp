@@ -1,6 +1,5 @@
-#include "tools/conformance/trial.hpp"
+#include "tools/conformance/test_context.hpp"
 
-#include <dlfcn.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -20,12 +19,6 @@ constexpr std::array<std::string_view, 5> required_scripts{"assign", "sum", "cal
 
 constexpr const char* see_the_list = "Write the script as docs/reference/conformance.md describes it.";
 
-/// The loader has opened the library for good, and checked this table.
-const pm_plugin& table_of(const Plugin& plugin) {
-  void* const library = dlopen(plugin.file().c_str(), RTLD_NOW | RTLD_NOLOAD);
-  return *reinterpret_cast<decltype(&pm_plugin_entry)>(dlsym(library, "pm_plugin_entry"))();
-}
-
 fs::path save(const fs::path& file, std::string_view text) {
   try {
     write_file(file, text);
@@ -38,10 +31,10 @@ fs::path save(const fs::path& file, std::string_view text) {
 }  // namespace
 
 void fail(std::string expected, std::string found, std::string advice) {
-  throw Ending{Verdict::failed, std::move(expected), std::move(found), std::move(advice)};
+  throw TestAbort{failed, std::move(expected), std::move(found), std::move(advice)};
 }
 
-void skip(std::string why) { throw Ending{Verdict::skipped, {}, std::move(why), {}}; }
+void skip(std::string why) { throw TestAbort{skipped, {}, std::move(why), {}}; }
 
 std::string with_replacement(std::string text, std::string_view replacement, const fs::path& file) {
   size_t at = text.find(placeholder);
@@ -63,24 +56,24 @@ std::string text_of(const fs::path& file) {
   }
 }
 
-Trial::Trial(const Plugin& plugin, fs::path scripts, fs::path scratch, Journal& journal)
-    : plugin_(table_of(plugin)), scripts_(std::move(scripts)), scratch_(std::move(scratch)), journal_(journal) {
+TestContext::TestContext(const pm_plugin& plugin, fs::path scripts, fs::path scratch, const TestLog& log)
+    : plugin_(plugin), scripts_(std::move(scripts)), scratch_(std::move(scratch)), log_(log) {
   begin("starting");
 }
 
-Trial::~Trial() { stop_engine(); }
+TestContext::~TestContext() { stop_engine(); }
 
-IScriptEngine& Trial::engine() {
+IScriptEngine& TestContext::engine() {
   if (!engine_) engine_ = start_engine();
   return *engine_;
 }
 
-void Trial::stop_engine() {
+void TestContext::stop_engine() {
   if (engine_) begin("destroying the engine");
   engine_.reset();
 }
 
-std::unique_ptr<IScriptEngine> Trial::start_engine() {
+std::unique_ptr<IScriptEngine> TestContext::start_engine() {
   begin("starting an engine");
   try {
     return polymote::start_engine(plugin_);
@@ -89,7 +82,7 @@ std::unique_ptr<IScriptEngine> Trial::start_engine() {
   }
 }
 
-fs::path Trial::script(std::string_view name) {
+fs::path TestContext::script(std::string_view name) {
   if ((plugin_.flags & PM_PLUGIN_NATIVE) != 0) skip("its scripts are machine code, and the suite's are text");
   const std::string file_name = fmt::format("{}{}", name, plugin_.file_extension);
   fs::path file = scripts_ / file_name;
@@ -98,24 +91,23 @@ fs::path Trial::script(std::string_view name) {
     fail(fmt::format("the required script {}", file_name), fmt::format("it is not in {}", scripts_.string()),
          "Write the script as docs/reference/conformance.md describes it, or name its folder with --scripts.");
   }
-  const std::lock_guard lock(journal_lock_);
-  journal_.script = file.string();
+  log(Entry::script, file.string());
   return file;
 }
 
-fs::path Trial::edited(std::string_view name, std::string_view replacement) {
+fs::path TestContext::edited(std::string_view name, std::string_view replacement) {
   const fs::path file = script(name);
   return save(scratch_ / file.filename(), with_replacement(text_of(file), replacement, file));
 }
 
-fs::path Trial::copied(std::string_view name) {
+fs::path TestContext::copied(std::string_view name) {
   const fs::path file = script(name);
   return save(scratch_ / file.filename(), text_of(file));
 }
 
-void Trial::begin(std::string_view activity) {
-  const std::lock_guard lock(journal_lock_);
-  journal_.activity = activity;
+void TestContext::log(Entry entry, std::string_view text) {
+  const std::lock_guard lock(log_lock_);
+  log_(entry, text);
 }
 
 }  // namespace polymote::conformance
