@@ -1,8 +1,6 @@
 find_package(glm REQUIRED)
 pkg_check_modules(epoxy REQUIRED IMPORTED_TARGET GLOBAL epoxy)
-pkg_check_modules(stb REQUIRED IMPORTED_TARGET GLOBAL stb)
-pkg_check_modules(codecs REQUIRED IMPORTED_TARGET GLOBAL spng libwebpdemux libwebp libexif)
-set(libraries glm::glm PkgConfig::epoxy PkgConfig::stb PkgConfig::codecs ${CMAKE_DL_LIBS})
+set(libraries glm::glm PkgConfig::epoxy PkgConfig::stb ${CMAKE_DL_LIBS})
 
 polymote_add_layer(gl PUBLIC polymote_runtime PRIVATE ${libraries})
 polymote_embed_glsl(polymote_gl render shaders)

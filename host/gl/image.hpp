@@ -5,18 +5,14 @@
 #include <string>
 #include <vector>
 
+#include "common/camera/size.hpp"
+
 namespace polymote::render {
 
 /// The longest side of a picture, in pixels.
 inline constexpr int max_image_side = 8192;
 
-struct Size {
-  int width = 0;
-  int height = 0;
-
-  size_t area() const { return static_cast<size_t>(width) * static_cast<size_t>(height); }
-  bool operator==(const Size&) const = default;
-};
+using polymote::Size;
 
 struct Image {
   static constexpr int channels = 3;

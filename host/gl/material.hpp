@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "gl/textures.hpp"
-#include "gl/user_shader.hpp"
+#include "runtime/asset/user_shader.hpp"
 
 namespace polymote::render {
 

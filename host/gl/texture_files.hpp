@@ -1,27 +1,28 @@
-// Reads textures from image files. None of this needs OpenGL.
+// Checks an effect's image files, without OpenGL.
 #pragma once
 
-#include "common/files/file_system.hpp"
-#include "gl/texels.hpp"
 #include "runtime/asset/description.hpp"
+#include "runtime/asset/images/built_in_textures.hpp"
+#include "runtime/asset/images/texture_files.hpp"
 
 namespace polymote::render {
 
-/// The same for all names of one file, whether they go through "..", a link or another working folder.
-TextureSource identity_of(const FileSystem& files, const TextureSource& source);
+using images::decode_texels;
+using images::Texels;
 
-/// Throws Error at `named_at` if the file is missing or too large.
-std::string read_image_file(FileSystem& files, const std::filesystem::path& file, const Location& named_at);
+inline Texels read_texels(const std::filesystem::path& file, const Location& named_at, bool premultiplied = false) {
+  FileSystem files;
+  return decode_texels(images::read_image_file(files, file, named_at), file, named_at, premultiplied);
+}
 
-/// `premultiplied` says that the file's colours are so already.
-/// Throws Error at `named_at` if the image is too large, cut short or damaged.
-Texels decode_texels(std::string_view bytes, const std::filesystem::path& file, const Location& named_at,
-                     bool premultiplied);
-
-/// Both of those.
-Texels read_texels(const std::filesystem::path& file, const Location& named_at, bool premultiplied = false);
-
-/// Reads each image file that the effect names, for the errors that drawing it would give.
-void check_textures(const EffectDescription& effect);
+inline void check_textures(const EffectDescription& effect) {
+  const auto check = [&](const TextureSource& source, const Location& named_at) {
+    if (const auto* file = std::get_if<std::filesystem::path>(&source)) read_texels(*file, named_at);
+  };
+  for (const EmitterDescription& emitter : effect.emitters) {
+    check(emitter.look.texture, emitter.look.texture_where);
+    if (const auto& trail = emitter.look.trail) check(trail->texture, trail->texture_where);
+  }
+}
 
 }  // namespace polymote::render

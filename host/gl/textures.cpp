@@ -2,11 +2,13 @@
 
 #include <bit>
 
-#include "gl/built_in_textures.hpp"
-#include "gl/texture_files.hpp"
+#include "runtime/asset/images/built_in_textures.hpp"
+#include "runtime/asset/images/texture_files.hpp"
 
 namespace polymote::render {
 namespace {
+
+using namespace images;
 
 /// It is left bound.
 gl::Object upload(const Texels& texels) {
@@ -20,7 +22,7 @@ gl::Object upload(const Texels& texels) {
 }
 
 gl::Object upload(BuiltInTexture which) {
-  const Texels texels = paint(which);
+  const Texels texels = built_in_texels(which);
   gl::Object texture = upload(texels);
   // The coarsest levels would make a small sprite square. A smooth picture needs fewer still, and no blend of two.
   const bool smooth = which == BuiltInTexture::dot || which == BuiltInTexture::spark;
@@ -42,7 +44,7 @@ Textures Textures::successor(std::shared_ptr<FileSystem> from) const {
 const SharedTexture& Textures::of(const TextureSource& source, const Location& named_at, Blend blend) {
   const auto* file = std::get_if<std::filesystem::path>(&source);
   const bool premultiplied = file != nullptr && blend == Blend::premultiplied;
-  std::pair identity(identity_of(*files, source), premultiplied);
+  std::pair identity(source, premultiplied);
   if (const auto found = loaded_.find(identity); found != loaded_.end()) return found->second;
 
   // Times and sizes would miss a save of the same size in the same second.

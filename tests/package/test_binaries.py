@@ -5,7 +5,7 @@ import unittest
 from outside import BUILD, LANGUAGES, Outside
 
 RUNTIMES = "lua|angelscript|python"
-GRAPHICS = "libE?GL|libOpenGL|epoxy|libX11|stb|spng|webp|exif"
+GRAPHICS = "libE?GL|libOpenGL|epoxy|libX11"
 WINDOWS = "glfw|imgui"
 
 

@@ -35,7 +35,7 @@ class Fetch(Outside):
         self.assertIn("lib/polymote/lua.so", commands)
         self.assertNotIn("-Werror", commands)
         self.assertNotRegex(commands, r"polymote-src/(tests|host/(render|viewer|cli))/")
-        self.assertNotRegex((self.build / "CMakeCache.txt").read_text(), r"(?i)glfw3|imgui_|epoxy|glm_|gtest|CLI11")
+        self.assertNotRegex((self.build / "CMakeCache.txt").read_text(), r"(?i)glfw3|imgui_|epoxy|gtest|CLI11")
         self.assertFalse((self.build / "compile_commands.json").exists())
 
         tests = json.loads(self.call("ctest", "--test-dir", self.build, "--show-only=json-v1"))["tests"]

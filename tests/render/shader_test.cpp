@@ -3,8 +3,8 @@
 #include <cmath>
 #include <set>
 
-#include "gl/user_shader.hpp"
 #include "render/squares.hpp"
+#include "runtime/asset/user_shader.hpp"
 
 namespace polymote::test::squares {
 namespace {
@@ -163,7 +163,7 @@ TEST_F(Shaders, AnErrorIsAtTheUsersLine) {
 TEST(ShaderLogs, OfOtherDriversAreUnderstood) {
   const Folder folder;
   FileSystem files;
-  const render::UserShader shader(files, folder.write("my.frag", ""), {});
+  const UserShader shader(files, folder.write("my.frag", ""), {});
   for (const char* log : {"0(3) : warning C7050: error might be unset\n0(12) : error C1008: undefined variable\n",
                           "ERROR: 0:12: undefined variable\nERROR: 1 compilation errors.\n"}) {
     const Error error = shader.error_from(log);

@@ -7,7 +7,6 @@
 #include <cmath>
 #include <numbers>
 
-#include "gl/built_in_textures.hpp"
 #include "gl/texture_files.hpp"
 #include "render/studio.hpp"
 
@@ -28,7 +27,7 @@ double alpha_at(const Texels& texels, double radius, double angle) {
 TEST(BuiltInTextures, AreClearAtTheirEdgesAndNeverDarkWhereThin) {
   for (size_t which = 0; which < built_in_texture_names.size(); ++which) {
     SCOPED_TRACE(built_in_texture_names.at(which));
-    const Texels texels = render::paint(static_cast<BuiltInTexture>(which));
+    const Texels texels = images::built_in_texels(static_cast<BuiltInTexture>(which));
     const auto side = static_cast<size_t>(texels.size.width);
     int most = 0;
     for (size_t index = 0; index < texels.values.size(); ++index) {
@@ -46,9 +45,9 @@ TEST(BuiltInTextures, AreClearAtTheirEdgesAndNeverDarkWhereThin) {
 
 TEST(BuiltInTextures, HaveTheirShapes) {
   constexpr double sixth = std::numbers::pi / 3;
-  const Texels flake = render::paint(BuiltInTexture::flake);
-  const Texels ring = render::paint(BuiltInTexture::ring);
-  const Texels smoke = render::paint(BuiltInTexture::smoke);
+  const Texels flake = images::built_in_texels(BuiltInTexture::flake);
+  const Texels ring = images::built_in_texels(BuiltInTexture::ring);
+  const Texels smoke = images::built_in_texels(BuiltInTexture::smoke);
   std::vector<double> smoke_rim;
   for (int arm = 0; arm < 6; ++arm) {
     EXPECT_GT(alpha_at(flake, 0.8, arm * sixth), 0.9);
@@ -60,9 +59,9 @@ TEST(BuiltInTextures, HaveTheirShapes) {
   }
   const auto [thinnest, thickest] = std::minmax_element(smoke_rim.begin(), smoke_rim.end());
   EXPECT_GT(*thickest - *thinnest, 0.15);
-  EXPECT_EQ(smoke.values, render::paint(BuiltInTexture::smoke).values);
+  EXPECT_EQ(smoke.values, images::built_in_texels(BuiltInTexture::smoke).values);
 
-  const Texels petal = render::paint(BuiltInTexture::petal);
+  const Texels petal = images::built_in_texels(BuiltInTexture::petal);
   EXPECT_EQ(alpha_at(petal, 0.85, 0), 0);  // the notch
   EXPECT_EQ(alpha_at(petal, 0.7, 0.6), 1);
   EXPECT_EQ(alpha_at(petal, 0.7, std::numbers::pi - 0.8), 0);
@@ -149,22 +148,6 @@ TEST_F(TextureFiles, PremultipliedColoursAreTakenAsTheyAre) {
 }
 
 using TextureCache = Studio;
-
-TEST_F(TextureCache, DecodesAFileOnceHoweverItIsSpelt) {
-  const Folder folder;
-  const auto file = folder.write("art/a.png", png_of(1, {{1, 2, 3, 4}}));
-  const auto other = folder.write("art/b.png", png_of(1, {{1, 2, 3, 4}}));
-  std::filesystem::create_directory_symlink("art", folder.path() / "link");
-
-  render::Textures textures;
-  const auto name_of = [&](const std::filesystem::path& path) { return textures.of(path, {}, Blend::alpha)->name(); };
-  const unsigned first = name_of(file);
-  folder.write("art/a.png", "a second decoding would fail");
-  EXPECT_EQ(name_of(folder.path() / "link/a.png"), first);
-  EXPECT_EQ(name_of(folder.path() / "art/../art/./a.png"), first);
-  EXPECT_EQ(name_of(std::filesystem::relative(file)), first);
-  EXPECT_NE(name_of(other), first);
-}
 
 TEST_F(TextureCache, AShrunkenTextureKeepsItsLight) {
   // Stripes a texel wide, half of them clear and green. From afar they are an even half of red.

@@ -11,6 +11,7 @@
 
 namespace polymote::api {
 
+class Drawing;
 struct ToolResults;
 
 /// Its members throw what the guard turns into messages, so they are called through it.
@@ -50,6 +51,7 @@ class HostState {
   Handles<Playing> instances;
   EventList events;
   Readings readings;
+  std::shared_ptr<Drawing> drawing;  // these two are made when first needed
   std::shared_ptr<ToolResults> tool_results;
 
  private:
@@ -84,6 +86,15 @@ auto result_of(pm_host* host, Work work) {
   decltype(work()) result{};
   attempt(host, [&] { result = work(); });
   return result;
+}
+
+/// The body of a function that returns an array. `work` sets the count, which is 0 if it throws.
+template <class Work>
+auto array_of(pm_host* host, size_t* count, Work work) {
+  size_t length = 0;
+  const auto items = result_of(host, [&] { return work(length); });
+  if (count != nullptr) *count = items != nullptr ? length : 0;
+  return items;
 }
 
 }  // namespace polymote::api

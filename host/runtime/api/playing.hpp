@@ -7,6 +7,10 @@
 #include "common/fixed_step_clock.hpp"
 #include "runtime/api/compiled_effect.hpp"
 
+namespace polymote::drawing {
+struct LoadedLooks;
+}
+
 namespace polymote::api {
 
 /// The events of one call. It copies their names, since the instance that sent one may be removed in that call.
@@ -29,6 +33,7 @@ class EventList {
 struct LoadedEffect {
   pm_effect_id id = 0;
   std::unique_ptr<CompiledEffect> compiled;  // a reload replaces it
+  std::shared_ptr<drawing::LoadedLooks> looks;  // null until it is first drawn
 };
 
 /// Errors in its steps go to the runtime's `report`.

@@ -18,15 +18,6 @@ Pose pose_for(const Playing& playing, const pm_transform* transform) {
   return read_pose(transform, playing.effect->compiled->settings.unit_rotations);
 }
 
-/// The body of a function that returns an array. `work` sets the count, which is 0 if it throws.
-template <class Work>
-auto array_of(pm_host* host, size_t* count, Work work) {
-  size_t length = 0;
-  const auto items = result_of(host, [&] { return work(length); });
-  if (count != nullptr) *count = items != nullptr ? length : 0;
-  return items;
-}
-
 }  // namespace
 
 pm_host* pm_create_host(const pm_host_desc* desc) {

@@ -1,4 +1,4 @@
-#include "gl/images/decoders.hpp"
+#include "runtime/asset/images/decoders.hpp"
 
 #include <libexif/exif-data.h>
 
@@ -6,7 +6,7 @@
 #include <memory>
 #include <string>
 
-namespace polymote::render::images {
+namespace polymote::images {
 
 Decoded decode(std::string_view bytes) {
   if (bytes.empty()) throw Damaged("it is empty");
@@ -40,4 +40,4 @@ int exif_orientation(std::string_view block) {
   return orientation >= 1 && orientation <= 8 ? orientation : 1;
 }
 
-}  // namespace polymote::render::images
+}  // namespace polymote::images

@@ -2,9 +2,9 @@
 #include <algorithm>
 #include <iterator>
 
-#include "gl/images/decoders.hpp"
+#include "runtime/asset/images/decoders.hpp"
 
-namespace polymote::render::images {
+namespace polymote::images {
 namespace {
 
 using Pixel = std::array<uint16_t, 4>;
@@ -133,4 +133,4 @@ Decoded decode_tga(std::string_view bytes) {
   return image;
 }
 
-}  // namespace polymote::render::images
+}  // namespace polymote::images

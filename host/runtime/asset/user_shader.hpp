@@ -10,7 +10,7 @@
 #include "common/files/file_system.hpp"
 #include "runtime/asset/description.hpp"
 
-namespace polymote::render {
+namespace polymote {
 
 /// Each `params.name` becomes an element of the uniform array pm_params, so a param may have any name, even one that
 /// GLSL reserves. Lines keep their numbers.
@@ -19,7 +19,9 @@ class UserShader {
   /// Throws Error if the file cannot be read, or names a param that is not among these.
   UserShader(FileSystem& files, std::filesystem::path file, std::span<const Param> params);
 
-  /// What follows particle.glsl.
+  const std::filesystem::path& file() const { return file_; }
+
+  /// What follows the declarations of `Particle` and `image`.
   const std::string& source() const { return source_; }
 
   /// For each element of pm_params, its index among the effect's params.
@@ -40,4 +42,4 @@ class UserShader {
   bool uses_time_ = false;
 };
 
-}  // namespace polymote::render
+}  // namespace polymote

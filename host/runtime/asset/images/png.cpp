@@ -7,9 +7,9 @@
 #include <new>
 #include <span>
 
-#include "gl/images/decoders.hpp"
+#include "runtime/asset/images/decoders.hpp"
 
-namespace polymote::render::images {
+namespace polymote::images {
 namespace {
 
 /// For text and colour profiles, which are compressed and may unpack to any size.
@@ -57,4 +57,4 @@ Decoded decode_png(std::string_view bytes) {
   return image;
 }
 
-}  // namespace polymote::render::images
+}  // namespace polymote::images

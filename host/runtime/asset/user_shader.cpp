@@ -1,4 +1,4 @@
-#include "gl/user_shader.hpp"
+#include "runtime/asset/user_shader.hpp"
 
 #include <fmt/core.h>
 
@@ -8,7 +8,7 @@
 #include "common/files/files.hpp"
 #include "common/text/text.hpp"
 
-namespace polymote::render {
+namespace polymote {
 namespace {
 
 constexpr size_t max_shader_kib = 256;
@@ -63,6 +63,9 @@ UserShader::UserShader(FileSystem& files, std::filesystem::path file, std::span<
   std::string body;
   for (std::string_view rest = text; !rest.empty();) {
     const std::string_view token = take_token(rest);
+    // In a double-byte code page a comment's last byte may be a backslash, which would join the next line to it.
+    if (token.starts_with("//") && token.ends_with('\\') && static_cast<unsigned char>(token[token.size() - 2]) >= 0x80)
+      continue;
     uses_time_ |= token == "time";
     std::string_view ahead = rest;
     if (token == "params") take_any_of(ahead, " \t");
@@ -109,4 +112,4 @@ Error UserShader::error_from(std::string_view log) const {
           lacks_shade ? "the shader must define vec4 shade(Particle p)" : printable(message, longest)};
 }
 
-}  // namespace polymote::render
+}  // namespace polymote

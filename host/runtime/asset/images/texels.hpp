@@ -1,13 +1,13 @@
-// A texture in memory, before OpenGL sees it.
+// A texture in memory.
 #pragma once
 
 #include <array>
 #include <cstdint>
 #include <vector>
 
-#include "gl/image.hpp"
+#include "common/camera/size.hpp"
 
-namespace polymote::render {
+namespace polymote::images {
 
 /// Linear and premultiplied, so that filtering leaves no fringe. Sixteen bits a channel, since eight would band.
 struct Texels {
@@ -24,4 +24,4 @@ struct Texels {
   void add(float red, float green, float blue, float alpha) { values.push_back(value_of(red, green, blue, alpha)); }
 };
 
-}  // namespace polymote::render
+}  // namespace polymote::images

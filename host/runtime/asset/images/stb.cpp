@@ -5,9 +5,9 @@
 #include <cstdlib>
 #include <memory>
 
-#include "gl/images/decoders.hpp"
+#include "runtime/asset/images/decoders.hpp"
 
-namespace polymote::render::images {
+namespace polymote::images {
 namespace {
 
 using Pixels = std::unique_ptr<stbi_uc, void (*)(void*)>;
@@ -66,4 +66,4 @@ Decoded decode_with_stb(std::string_view bytes) {
   return image;
 }
 
-}  // namespace polymote::render::images
+}  // namespace polymote::images

@@ -1,4 +1,4 @@
-#include "gl/built_in_textures.hpp"
+#include "runtime/asset/images/built_in_textures.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -9,7 +9,7 @@
 #include <glm/vec3.hpp>
 #include <numbers>
 
-namespace polymote::render {
+namespace polymote::images {
 namespace {
 
 using glm::smoothstep;
@@ -17,7 +17,7 @@ using glm::vec2;
 using glm::vec3;
 
 // Each picture is a function of a point in the square from -1 to 1, with y up.
-struct Paint {
+struct Texel {
   float shade = 1;
   float coverage = 0;
 };
@@ -41,12 +41,12 @@ float hash(int x, int y, int stream) {
 /// Smooth, from -1 to 1, with features a unit wide.
 float noise(vec2 at, int stream) {
   const glm::ivec2 cell(glm::floor(at));
-  const vec2 share = smoothstep(vec2(0), vec2(1), at - vec2(cell));
-  const auto row = [&](int y) { return glm::mix(hash(cell.x, y, stream), hash(cell.x + 1, y, stream), share.x); };
-  return 2 * glm::mix(row(cell.y), row(cell.y + 1), share.y) - 1;
+  const vec2 fraction = smoothstep(vec2(0), vec2(1), at - vec2(cell));
+  const auto row = [&](int y) { return glm::mix(hash(cell.x, y, stream), hash(cell.x + 1, y, stream), fraction.x); };
+  return 2 * glm::mix(row(cell.y), row(cell.y + 1), fraction.y) - 1;
 }
 
-/// Twice as fine, and turned, so that no two octaves share a grid.
+/// Twice as fine, and turned, so that no two octaves fraction a grid.
 vec2 next_octave(vec2 at) { return {1.6F * at.x - 1.2F * at.y + 0.3F, 1.2F * at.x + 1.6F * at.y + 0.7F}; }
 
 float fractal_noise(vec2 at, int stream) {
@@ -56,12 +56,12 @@ float fractal_noise(vec2 at, int stream) {
   return sum;
 }
 
-Paint dot(vec2 at) {
+Texel dot(vec2 at) {
   const float inside = std::max(0.0F, 1 - glm::dot(at, at));
   return {1, inside * inside * inside};
 }
 
-Paint spark(vec2 at) {
+Texel spark(vec2 at) {
   const float inside = std::max(0.0F, 1 - glm::dot(at, at));
   const vec2 rays = glm::exp(-28.0F * glm::abs(at));
   const float core = std::exp(-24 * glm::dot(at, at));
@@ -86,7 +86,7 @@ vec3 domes(vec2 at, int stream) {
 }
 
 /// Billows upon billows on a ball, lit from above, and frayed where it is thin.
-Paint smoke(vec2 at) {
+Texel smoke(vec2 at) {
   const float radius = glm::length(at);
   if (radius >= 1) return {};
   const vec2 stirred = at + 0.11F * vec2(fractal_noise(3.5F * at, 1), fractal_noise(3.5F * at, 2));
@@ -111,7 +111,7 @@ Paint smoke(vec2 at) {
 }
 
 /// A six-armed dendrite round a hexagonal plate.
-Paint flake(vec2 at) {
+Texel flake(vec2 at) {
   // Fold the twelve mirror images into one, beside the arm that lies along +x.
   const float turn = std::abs(std::remainder(std::atan2(at.x, at.y), pi / 3));
   const float radius = glm::length(at);
@@ -136,12 +136,14 @@ Paint flake(vec2 at) {
 }
 
 /// A cherry petal: its stalk is at the bottom, and its tip is notched.
-Paint petal(vec2 at) {
+Texel petal(vec2 at) {
   const float along = (at.y + 0.94F) / 1.9F;
   if (along <= 0 || along >= 1) return {};
   const float x = at.x - 0.06F * std::sin(2 * pi * along) * (1 - along);
 
-  const auto half_width = [](float share) { return 1.62F * std::pow(share, 0.8F) * std::pow(1 - share, 0.62F); };
+  const auto half_width = [](float fraction) {
+    return 1.62F * std::pow(fraction, 0.8F) * std::pow(1 - fraction, 0.62F);
+  };
   const float steepness = (half_width(along) - half_width(0.99F * along)) / (0.019F * along);
   const float to_side = (half_width(along) - std::abs(x)) / std::hypot(1.0F, steepness);
   const float to_notch = 0.6F * (0.74F + 1.3F * std::abs(x) - at.y);
@@ -157,7 +159,7 @@ Paint petal(vec2 at) {
 }
 
 /// A wave front: crisp outside, with a faint wake inside.
-Paint ring(vec2 at) {
+Texel ring(vec2 at) {
   constexpr float crest = 0.86F;
   const float radius = glm::length(at);
   const float front = std::exp(-square((radius - crest) / 0.045F));
@@ -165,14 +167,14 @@ Paint ring(vec2 at) {
   return {1, (0.7F * front + wake) * smoothstep(0.99F, 0.95F, radius)};
 }
 
-Texels sample(Paint (*picture)(vec2), int side) {
+Texels sample(Texel (*picture)(vec2), int side) {
   Texels texels{{side, side}, {}};
   texels.values.reserve(texels.size.area());
   for (int y = side - 1; y >= 0; --y) {
     for (int x = 0; x < side; ++x) {
-      const Paint paint = picture((vec2(x, y) + 0.5F) * (2.0F / static_cast<float>(side)) - 1.0F);
-      const float alpha = std::clamp(paint.coverage, 0.0F, 1.0F);
-      const float light = std::clamp(paint.shade, 0.0F, 1.0F) * alpha;
+      const Texel value = picture((vec2(x, y) + 0.5F) * (2.0F / static_cast<float>(side)) - 1.0F);
+      const float alpha = std::clamp(value.coverage, 0.0F, 1.0F);
+      const float light = std::clamp(value.shade, 0.0F, 1.0F) * alpha;
       texels.add(light, light, light, alpha);
     }
   }
@@ -181,7 +183,7 @@ Texels sample(Paint (*picture)(vec2), int side) {
 
 }  // namespace
 
-Texels paint(BuiltInTexture texture) {
+Texels built_in_texels(BuiltInTexture texture) {
   switch (texture) {
     case BuiltInTexture::dot: return sample(dot, plain_side);
     case BuiltInTexture::spark: return sample(spark, plain_side);
@@ -193,4 +195,4 @@ Texels paint(BuiltInTexture texture) {
   return {};
 }
 
-}  // namespace polymote::render
+}  // namespace polymote::images

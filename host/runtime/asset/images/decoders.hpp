@@ -8,9 +8,9 @@
 #include <string_view>
 #include <vector>
 
-#include "gl/image.hpp"
+#include "common/camera/size.hpp"
 
-namespace polymote::render::images {
+namespace polymote::images {
 
 /// An image as its file stores it, with what the file says about showing it.
 struct Decoded {
@@ -57,4 +57,4 @@ inline constexpr std::string_view exif_prefix{"Exif\0\0", 6};
 
 inline const uint8_t* data_of(std::string_view bytes) { return reinterpret_cast<const uint8_t*>(bytes.data()); }
 
-}  // namespace polymote::render::images
+}  // namespace polymote::images

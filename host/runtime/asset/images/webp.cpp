@@ -3,9 +3,9 @@
 
 #include <memory>
 
-#include "gl/images/decoders.hpp"
+#include "runtime/asset/images/decoders.hpp"
 
-namespace polymote::render::images {
+namespace polymote::images {
 
 Decoded decode_webp(std::string_view bytes) {
   const WebPData data{data_of(bytes), bytes.size()};
@@ -31,4 +31,4 @@ Decoded decode_webp(std::string_view bytes) {
   return image;
 }
 
-}  // namespace polymote::render::images
+}  // namespace polymote::images

@@ -1,0 +1,157 @@
+/* A frame's particles as plain arrays, for any renderer to draw. This is C99, and the rules of polymote.h apply.
+ *
+ *     const pm_draw_desc camera = {sizeof camera, view, projection, width, height};
+ *     const pm_draw_list* list = pm_build_draw_list(host, &camera);
+ *     upload(list->sprites, list->sprite_count);
+ *     for (size_t i = 0; i < list->command_count; ++i) draw(list->commands[i]);
+ *
+ * Draw the commands in order, after the solid world, with depth tested and not written. Colours are linear light, and
+ * may be far above 1. A later version may add kinds, blends and alignments; skip a command that has an unknown one. */
+#ifndef POLYMOTE_DRAW_LIST_H
+#define POLYMOTE_DRAW_LIST_H
+
+#include <polymote/polymote.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Materials ------------------------------------------------------------------------------------------------- */
+/* An id is a hash of the content. Equal things have one id in all effects, and a reload changes only the ids of what
+ * has changed, so cache your textures and pipelines by id. Ids are below 2^53, so a double holds one exactly. */
+
+typedef struct pm_texture {
+  uint64_t id;
+  uint32_t width, height;
+  uint32_t mip_levels; /* how many to use, with the first; coarser ones would make a small sprite square */
+  bool smooth;         /* it has no fine detail, so the nearest mip level is enough */
+} pm_texture;
+
+enum { PM_DRAW_SPRITES, PM_DRAW_RIBBONS };
+
+typedef struct pm_material {
+  uint64_t id;
+  uint32_t kind;  /* PM_DRAW_* */
+  uint32_t blend; /* PM_BLEND_* */
+  uint32_t align; /* PM_ALIGN_*; every ribbon has PM_ALIGN_BEAM */
+  float stretch; /* a sprite that is aligned to its velocity reaches back by this many seconds, or by its age if less */
+  float soft;    /* it fades out within this many metres of the solid world */
+  const pm_texture* texture;
+  uint32_t columns, rows, frames; /* the texture's cells, in reading order; all 1 without a flipbook */
+  bool cross_fade;                /* each frame fades into the next, and the last into the first */
+  bool cross_section;             /* a ribbon shows the texture's middle column all along, and has round ends */
+
+  /* GLSL 3.30 that defines `vec4 shade(Particle p)`, or empty. It declares `uniform float pm_params[]`. */
+  const char* shader;
+  const char* shader_file;
+  size_t param_count;
+
+  /* Only itself, unless `mix_materials` is set. A mixed material has up to 8 parts, and one of them at most has a
+   * shader. Use the mixed one's id and kind, and take all else from a sprite's own part. */
+  const struct pm_material* const* parts;
+  size_t part_count;
+} pm_material;
+
+/* The materials that an effect draws with, each once. The first call reads its textures and shaders, which the first
+ * draw list to show it would otherwise do. The array is valid until the next call of a function in this header. */
+PM_API const pm_material* const* pm_materials(pm_host* host, pm_effect_id effect, bool mix_materials, size_t* count);
+
+/* False once no loaded effect uses it, so that your copy can be freed. Asking is never an error. */
+PM_API bool pm_has_material(pm_host* host, uint64_t id);
+
+enum {
+  PM_PIXELS_LINEAR16 /* red, green, blue and alpha as uint16_t; linear, and premultiplied by alpha */
+};
+
+/* A texture's pixels, from the top row down. They are valid until the next call of a function in this header. */
+PM_API const void* pm_texture_pixels(pm_host* host, uint64_t id, uint32_t format);
+
+/* ---- Records --------------------------------------------------------------------------------------------------- */
+/* These two never grow, so that an array of them can be a vertex buffer. Positions are in the world. Each value is
+ * interpolated between steps, and multiplied by its curve over life. */
+
+/* 64 bytes. */
+typedef struct pm_sprite {
+  float position[3]; /* of its centre */
+  float size;        /* its width; skip it if this is 0 */
+  float color[4];    /* from 0 to 10000, with alpha up to 1; not premultiplied, unless the blend says so */
+  float aspect;      /* height over width; a negative one mirrors the texture from left to right */
+  float frame;       /* from 0 up to the material's `frames`; its fraction is for `cross_fade` */
+  float age;
+  float progress; /* from 0 to 1 through its life */
+  /* PM_ALIGN_CAMERA: the first is its anticlockwise angle.
+   * PM_ALIGN_VELOCITY: its velocity, which the top of its texture points along.
+   * PM_ALIGN_FLAT: it starts level, with its top towards -Z, and turns by these angles about the world's Y, X and Y. */
+  float orientation[3];
+  uint32_t tag; /* the low byte is its index in the material's `parts`; the rest is the low 24 bits of its id */
+} pm_sprite;
+
+/* 80 bytes: a point on the centre line of a trail or a beam, which faces the camera. */
+typedef struct pm_ribbon_vertex {
+  float position[3];
+  float width;
+  float color[4];
+  float u;       /* along the texture, from 0 at the old end to 1 at the new; v runs across the ribbon */
+  float opacity; /* multiplies the premultiplied result */
+  float age, progress;
+  /* The rest lay it out on the picture, in pixels from the bottom left. */
+  float pixel[2];
+  float cross_fade[2]; /* its dot product with an offset goes from -1 to 1 as one segment gives way to the next */
+  float radius;
+  float overhang; /* how far its segments reach past it */
+  float scale;    /* pixels to a metre */
+  float joined;   /* 1 if a segment leads to the next vertex, or else 0 */
+} pm_ribbon_vertex;
+
+/* ---- The list -------------------------------------------------------------------------------------------------- */
+
+typedef struct pm_draw_command {
+  uint32_t kind; /* PM_DRAW_*, which says the array that `first` and `count` are in */
+  uint32_t first, count;
+  float time; /* `p.time`, if the shader reads it */
+  const pm_material* material;
+  const float* params; /* the shader's `pm_params`, or NULL if nothing in the command reads them */
+} pm_draw_command;
+
+typedef struct pm_draw_list {
+  const pm_draw_command* const* commands;
+  size_t command_count;
+  const pm_sprite* sprites; /* in drawing order */
+  size_t sprite_count;
+  const pm_ribbon_vertex* ribbon_vertices;
+  size_t ribbon_vertex_count;
+  bool complete; /* false if this call reported an error, such as a stale handle, and left that instance out */
+} pm_draw_list;
+
+typedef struct pm_draw_desc {
+  size_t size;
+  const float* view; /* these four are required; a matrix is 16 floats, column by column */
+  const float* projection;
+  uint32_t width, height; /* of the picture, in pixels */
+  bool depth_zero_to_one; /* the projection's depths run from 0, as in Direct3D and Vulkan, and not from -1 */
+  bool reversed_depth;    /* nearer things have greater depths */
+
+  /* For a renderer that can choose a material for each sprite. Otherwise a sort group whose materials are interleaved
+   * needs a command at each change. */
+  bool mix_materials;
+
+  const pm_instance_id* instances; /* only these; NULL means all */
+  size_t instance_count;
+
+  /* Gives memory for the sprites, such as a mapped vertex buffer, in place of the library's own. It is aligned to 16
+   * bytes, or better to 64, and is only written. This runs at most once, and may return NULL to make the call fail. */
+  pm_sprite* (*allocate_sprites)(void* user, size_t count);
+  void* user;
+  size_t max_sprites; /* any more are left out, with a warning; 0 means no limit */
+} pm_draw_desc;
+
+/* Instances are drawn from the farthest origin to the nearest. It changes nothing, so call it once for each camera. It
+ * waits for the GPU, and reads back what is on it. The list and its materials are valid until the next call of this
+ * function or of `pm_materials`, or of one that changes anything. */
+PM_API const pm_draw_list* pm_build_draw_list(pm_host* host, const pm_draw_desc* desc);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

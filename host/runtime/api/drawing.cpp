@@ -1,0 +1,159 @@
+// The functions of draw_list.h and draft/drawing.h.
+#include "runtime/api/drawing.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <glm/geometric.hpp>
+
+using namespace polymote;
+using namespace polymote::api;
+
+Drawing& Drawing::of(HostState& host) {
+  if (!host.drawing) host.drawing = std::make_shared<Drawing>(host);
+  return *host.drawing;
+}
+
+Drawing::Drawing(HostState& host) : builder(host.runtime.options.report), host_(host) {}
+
+// The earlier looks are released last, so that a reload keeps the materials that have not changed.
+drawing::LoadedLooks& Drawing::looks_of(LoadedEffect& effect) {
+  if (!effect.looks || effect.looks->serial != effect.compiled->serial) {
+    effect.looks = library.load(effect.compiled->description(), effect.compiled->files);
+    effect.looks->serial = effect.compiled->serial;
+  }
+  return *effect.looks;
+}
+
+std::span<drawing::DrawItem> Drawing::items_of(const pm_instance_id* instances, size_t count, glm::dvec3 forward,
+                                               Readback readback) {
+  const auto reporting = [&](auto work) {
+    try {
+      work();
+    } catch (const ApiError& error) {
+      host_.guard.send(error.diagnostic(), error.code);
+    }
+  };
+  const auto choose = [&](const Playing& playing) {
+    const auto [x, y, z] = playing.here.position;
+    const double depth = glm::dot(glm::dvec3(x, y, z), forward);
+    chosen_.emplace_back(std::isnan(depth) ? 0 : -depth, playing.id);
+  };
+  chosen_.clear();
+  if (instances == nullptr) std::for_each(host_.instances.begin(), host_.instances.end(), choose);
+  for (const pm_instance_id id : read_array(instances, count)) reporting([&] { choose(host_.playing(id)); });
+  std::ranges::sort(chosen_);
+  chosen_.erase(std::unique(chosen_.begin(), chosen_.end()), chosen_.end());
+
+  items_.clear();
+  for (const auto& chosen : chosen_) {
+    reporting([&] {
+      const Playing& playing = host_.playing(chosen.second);
+      require_reachable(*playing.effect);
+      drawing::LoadedLooks& looks = looks_of(*playing.effect);
+      if (looks.failure && !std::exchange(looks.reported, true)) host_.guard.send(*looks.failure);
+      for (size_t i = 0; i < looks.emitters.size(); ++i) {
+        items_.emplace_back(*playing.instance, i, looks.emitters[i], playing.alpha(), readback);
+      }
+    });
+  }
+  library.update_groups();
+  return items_;
+}
+
+pm_draft_draw_list& Drawing::build(const pm_draw_desc& desc, const pm_draft_ground* ground, Readback readback) {
+  Viewpoint viewpoint;
+  try {
+    viewpoint = {desc.view,
+                 desc.projection,
+                 {static_cast<int>(desc.width), static_cast<int>(desc.height)},
+                 {desc.depth_zero_to_one, desc.reversed_depth}};
+  } catch (const Error& error) {
+    refuse_argument(error.what());
+  }
+  drawing::BuildOptions options{.mix_materials = desc.mix_materials};
+  if (desc.max_sprites != 0) options.max_sprites = std::min(desc.max_sprites, options.max_sprites);
+  if (ground != nullptr && ground->reflection > 0) options.mirror_height = ground->height;
+  const auto allocate = [&](size_t count) {
+    pm_sprite* const memory = host_.guard.call_out(desc.allocate_sprites, desc.user, count);
+    if (memory == nullptr)
+      throw ApiError(PM_ERROR_SYSTEM, fmt::format("the renderer has no room for {} sprites", count));
+    if (reinterpret_cast<uintptr_t>(memory) % 16 != 0) refuse_argument("allocate_sprites must align to 16 bytes");
+    return memory;
+  };
+  if (desc.allocate_sprites != nullptr) options.allocate_sprites = allocate;
+  pixels = {};
+  return builder.build(items_of(desc.instances, desc.instance_count, viewpoint.forward, readback), viewpoint, options);
+}
+
+namespace {
+
+const pm_draft_draw_list* build_draw_list(pm_host* host, const pm_draw_desc* desc, const pm_draft_ground* ground,
+                                          Readback readback) {
+  pm_draft_draw_list* lists = nullptr;
+  const bool complete = attempt(host, [&] { lists = &Drawing::of(*host).build(read_desc(desc), ground, readback); });
+  if (lists != nullptr) lists->list.complete = complete;
+  return lists;
+}
+
+}  // namespace
+
+const pm_draw_list* pm_build_draw_list(pm_host* host, const pm_draw_desc* desc) {
+  const pm_draft_draw_list* const lists = build_draw_list(host, desc, nullptr, Readback::particles);
+  return lists != nullptr ? &lists->list : nullptr;
+}
+
+const pm_draft_draw_list* pm_draft_build_draw_list(pm_host* host, const pm_draw_desc* desc,
+                                                   const pm_draft_ground* ground) {
+  return build_draw_list(host, desc, ground, Readback::particles);
+}
+
+const pm_material* const* pm_materials(pm_host* host, pm_effect_id effect, bool mix_materials, size_t* count) {
+  return array_of(host, count, [&](size_t& length) {
+    Drawing& drawing = Drawing::of(*host);
+    drawing::LoadedLooks& looks = drawing.looks_of(host->effect(effect));
+    looks.reported = true;
+    if (looks.failure) throw Error(*looks.failure);
+    drawing.library.update_groups();
+    std::vector<const pm_material*>& listed = drawing.listed;
+    listed.clear();
+    for (const drawing::LoadedLook& look : looks.emitters) {
+      for (const auto* material :
+           {look.trail.get(), look.beam.get(), (mix_materials ? look.mixed : look.sprites).get()}) {
+        if (material != nullptr && std::ranges::count(listed, material) == 0) listed.push_back(material);
+      }
+    }
+    length = listed.size();
+    listed.push_back(nullptr);
+    return listed.data();
+  });
+}
+
+bool pm_has_material(pm_host* host, uint64_t id) {
+  return host != nullptr && host->drawing && host->drawing->library.has_material(id);
+}
+
+const void* pm_texture_pixels(pm_host* host, uint64_t id, uint32_t format) {
+  return result_of(host, [&]() -> const void* {
+    Drawing& drawing = Drawing::of(*host);
+    const std::shared_ptr<drawing::Texture> texture = drawing.library.find_texture(id);
+    if (!texture) throw ApiError(PM_ERROR_STALE_HANDLE, "no loaded effect uses the texture");
+    if (format != PM_PIXELS_LINEAR16) refuse_argument(fmt::format("{} is not a format of pixels", format));
+    drawing.pixels = texture->take_texels();
+    return drawing.pixels.values.data();
+  });
+}
+
+// The source line is quoted from an effect that has read the file, since the game's reader may have supplied it.
+void pm_draft_report(pm_host* host, uint32_t code, const char* file, uint32_t line, const char* text) {
+  attempt(host, [&] {
+    Diagnostic error{.where = {file, line}, .message = text};
+    for (const LoadedEffect& effect : host->effects) {
+      if (std::ranges::count(effect.compiled->files->names(), file) > 0) {
+        error = effect.compiled->files->quoted({.where = error.where, .message = text});
+      }
+    }
+    throw ApiError(code, error);
+  });
+}

@@ -1,0 +1,178 @@
+#include "runtime/draw/materials.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+
+#include "runtime/asset/images/built_in_textures.hpp"
+#include "runtime/asset/images/texture_files.hpp"
+
+namespace polymote::drawing {
+namespace {
+
+constexpr size_t max_parts = 8;
+
+uint64_t id_of(std::string_view content) { return std::hash<std::string_view>()(content) & ((uint64_t{1} << 53U) - 1); }
+
+/// The one with this id if it still exists, or else a new one.
+template <class Item, class Make>
+std::shared_ptr<Item> shared(std::map<uint64_t, std::weak_ptr<Item>>& pool, uint64_t id, Make make) {
+  std::erase_if(pool, [](const auto& entry) { return entry.second.expired(); });
+  std::shared_ptr<Item> item = pool[id].lock();
+  if (!item) pool[id] = item = make();
+  return item;
+}
+
+Material material_of(const Look& look, Align align, std::shared_ptr<Texture> texture,
+                     const std::optional<UserShader>& shader) {
+  const bool ribbon = align == Align::beam;
+  const Flipbook book = ribbon ? Flipbook{} : look.flipbook.value_or(Flipbook{});
+  return {{.kind = ribbon ? PM_DRAW_RIBBONS : PM_DRAW_SPRITES,
+           .blend = static_cast<uint32_t>(look.blend),
+           .align = static_cast<uint32_t>(align),
+           .stretch = ribbon ? 0 : static_cast<float>(look.stretch),
+           .soft = static_cast<float>(look.soft),
+           .columns = book.columns,
+           .rows = book.rows,
+           .frames = book.frames,
+           .cross_fade = book.blend},
+          std::move(texture),
+          shader};
+}
+
+}  // namespace
+
+LifeCurves::LifeCurves(const Look& look) {
+  size_t index = 0;
+  for (const Curve* curve : {&look.size_over_life, &look.alpha_over_life, &look.color_over_life}) {
+    double start = -1;
+    for (const auto& [end, value] : curve->points) {
+      constexpr double shortest = 1e-30;  // a step
+      Ramp& ramp =
+          ramps.emplace_back(Ramp{static_cast<float>(end), static_cast<float>(1 / std::max(end - start, shortest))});
+      std::ranges::copy(value, ramp.value.begin());
+      start = end;
+    }
+    starts.at(++index) = static_cast<int>(ramps.size());
+  }
+}
+
+std::shared_ptr<LoadedLooks> MaterialLibrary::load(const EffectDescription& effect, std::shared_ptr<FileSystem> files) {
+  auto looks = std::make_shared<LoadedLooks>(LoadedLooks{.files = std::move(files)});
+  try {
+    for (const EmitterDescription& emitter : effect.emitters) {
+      looks->emitters.push_back(load(emitter.look, effect.params, *looks->files));
+    }
+  } catch (const Error& error) {
+    looks->emitters.clear();
+    looks->failure = looks->files->quoted(error.diagnostic());
+  }
+  looks_.push_back(looks);
+  groups_stale_ = true;
+  return looks;
+}
+
+LoadedLook MaterialLibrary::load(const Look& look, std::span<const Param> params, FileSystem& files) {
+  LoadedLook loaded{LifeCurves(look), files};
+  if (!look.shader.empty()) loaded.shader.emplace(files, look.shader, params);
+  const auto material_for = [&](Align align, const TextureSource& texture, const Location& named_at,
+                                const std::optional<UserShader>& shader) {
+    Material material = material_of(look, align, load(files, texture, named_at, look.blend), shader);
+    material.cross_section = align == Align::beam && texture == TextureSource(BuiltInTexture::dot);
+    return intern(std::move(material));
+  };
+  (look.align == Align::beam ? loaded.beam : loaded.sprites) =
+      material_for(look.align, look.texture, look.texture_where, loaded.shader);
+  if (look.trail) loaded.trail = material_for(Align::beam, look.trail->texture, look.trail->texture_where, {});
+  loaded.mixed = loaded.sprites;
+  if (loaded.sprites && !look.sort_group.empty()) {
+    loaded.group = groups_.try_emplace({look.sort_group, look.sort}, groups_.size()).first->second;
+  }
+  return loaded;
+}
+
+std::shared_ptr<Texture> MaterialLibrary::load(FileSystem& files, const TextureSource& source, const Location& named_at,
+                                               Blend blend) {
+  Texture texture{};
+  int coarsest_side = 1;
+  if (const auto* file = std::get_if<std::filesystem::path>(&source)) {
+    const std::string& bytes = images::read_image_file(files, *file, named_at);
+    const bool premultiplied = blend == Blend::premultiplied;
+    texture.id = id_of(bytes) ^ static_cast<uint64_t>(premultiplied);
+    if (auto known = find_texture(texture.id)) return known;
+    texture.decode = [=, name = *file] { return images::decode_texels(bytes, name, named_at, premultiplied); };
+  } else {
+    const BuiltInTexture which = std::get<BuiltInTexture>(source);
+    texture.id = id_of(fmt::format("built-in texture {}", static_cast<int>(which)));
+    texture.decode = [=] { return images::built_in_texels(which); };
+    texture.smooth = which == BuiltInTexture::dot || which == BuiltInTexture::spark;
+    coarsest_side = texture.smooth ? 16 : 4;
+  }
+  return shared(textures_, texture.id, [&] {
+    texture.unclaimed = texture.decode();
+    texture.width = texture.unclaimed.size.width;
+    texture.height = texture.unclaimed.size.height;
+    texture.mip_levels = std::bit_width(std::max(texture.width, texture.height) / coarsest_side);
+    return std::make_shared<Texture>(std::move(texture));
+  });
+}
+
+SharedMaterial MaterialLibrary::intern(Material material) {
+  std::string content =
+      fmt::format("{} {} {} {} {} {} {} {} {} {}\n{}", material.blend, material.align, material.stretch, material.soft,
+                  material.owned_texture->id, material.columns, material.rows, material.frames, material.cross_fade,
+                  material.cross_section, material.owned_shader ? material.owned_shader->source() : "");
+  for (const SharedMaterial& part : material.owned_parts) content += fmt::format(" {}", part->id);
+  material.id = id_of(content);
+  return shared(materials_, material.id, [&] {
+    const auto made = std::make_shared<Material>(std::move(material));
+    const std::optional<UserShader>& shader = made->owned_shader;
+    made->texture = made->owned_texture.get();
+    made->shader = shader ? shader->source().c_str() : "";
+    made->shader_file = shader ? shader->file().c_str() : "";
+    made->param_count = shader ? shader->params_used().size() : 0;
+    for (const SharedMaterial& part : made->owned_parts) made->part_pointers.push_back(part.get());
+    if (made->part_pointers.empty()) made->part_pointers.push_back(made.get());
+    made->parts = made->part_pointers.data();
+    made->part_count = made->part_pointers.size();
+    return made;
+  });
+}
+
+void MaterialLibrary::update_groups() {
+  groups_stale_ |= std::erase_if(looks_, [](const auto& looks) { return looks.expired(); }) > 0;
+  if (!groups_stale_) return;
+  std::vector<std::vector<LoadedLook*>> members(groups_.size());
+  for (const auto& looks : looks_) {
+    for (LoadedLook& look : looks.lock()->emitters) {
+      if (look.group != LoadedLook::no_group) members[look.group].push_back(&look);
+    }
+  }
+  for (const auto& group : members) mix(group);
+  groups_stale_ = false;
+}
+
+// A mix has only one shader, since two could use the same names.
+void MaterialLibrary::mix(std::span<LoadedLook* const> group) {
+  const auto has_shader = [](const SharedMaterial& part) { return part->owned_shader.has_value(); };
+  while (!group.empty()) {
+    std::vector<SharedMaterial> parts;
+    size_t taken = 0;
+    for (LoadedLook* look : group) {
+      const auto part = static_cast<uint32_t>(std::ranges::find(parts, look->sprites) - parts.begin());
+      if (part == parts.size()) {
+        if (part == max_parts || (look->shader && std::ranges::any_of(parts, has_shader))) break;
+        parts.push_back(look->sprites);
+      }
+      look->part = part;
+      ++taken;
+    }
+    const SharedMaterial mixed =
+        parts.size() == 1 ? parts[0] : intern({{.kind = PM_DRAW_SPRITES}, parts[0]->owned_texture, {}, parts});
+    for (LoadedLook* look : group.first(taken)) look->mixed = mixed;
+    group = group.subspan(taken);
+  }
+}
+
+}  // namespace polymote::drawing

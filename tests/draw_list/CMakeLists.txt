@@ -1,0 +1,3 @@
+# It links no OpenGL.
+find_package(glm REQUIRED)
+polymote_add_tests(draw_list Polymote::polymote glm::glm)
