@@ -1,7 +1,6 @@
 # The suite of `polymote bench`: its workloads, and beside them the hand-written versions as native effects.
 set(place share/polymote/workloads)
 set(POLYMOTE_WORKLOAD_DIR ${PROJECT_BINARY_DIR}/${place})
-set(POLYMOTE_WORKLOAD_DIR ${POLYMOTE_WORKLOAD_DIR} PARENT_SCOPE)
 
 file(GLOB files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} workloads/*.*)
 polymote_add_copies(polymote_workloads ${PROJECT_BINARY_DIR}/share/polymote ${files})
@@ -16,7 +15,6 @@ endif()
 
 add_library(polymote_hand_written STATIC hand_written/bounce.cpp hand_written/swirl.cpp)
 target_compile_options(polymote_hand_written PRIVATE -mavx2 -mfma)
-target_include_directories(polymote_hand_written INTERFACE .)
 target_link_libraries(polymote_hand_written PRIVATE PkgConfig::SLEEF)
 
 foreach(workload bounce_exact bounce_fast swirl_exact swirl_fast)

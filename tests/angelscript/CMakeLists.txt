@@ -1,6 +1,1 @@
 polymote_add_tests(angelscript polymote_test_shaders)
-
-add_executable(angelscript_benchmark benchmark/overhead.cpp)
-target_link_libraries(angelscript_benchmark PRIVATE polymote_test_support polymote_angelscript_runtime)
-set_target_properties(angelscript_benchmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
-add_dependencies(angelscript_benchmark polymote_plugin_angelscript)

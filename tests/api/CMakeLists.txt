@@ -5,8 +5,3 @@ foreach(effect explosion fireworks fountain laser polyglot rain)
 endforeach()
 
 add_subdirectory(own_lua)
-
-add_executable(play_benchmark benchmark/main.cpp)
-target_link_libraries(play_benchmark PRIVATE Polymote::polymote fmt::fmt)
-target_compile_definitions(play_benchmark PRIVATE POLYMOTE_EFFECT_DIR="${POLYMOTE_EFFECT_DIR}")
-set_target_properties(play_benchmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)

@@ -5,10 +5,6 @@ polymote_add_tests(draw polymote_renderer polymote_preview polymote_test_support
   PkgConfig::stb)
 target_compile_definitions(draw_tests PRIVATE GLFW_INCLUDE_NONE)
 
-add_executable(draw_benchmark benchmark/main.cpp)
-target_link_libraries(draw_benchmark PRIVATE polymote_renderer polymote_preview glm::glm PkgConfig::epoxy)
-set_target_properties(draw_benchmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
-
 # Mesa offers OpenGL 4.5 unless told otherwise, and the renderer takes other paths without its extensions.
 add_test(NAME draw.OnPlainOpenGl33 COMMAND draw_tests --gtest_filter=Framebuffers.AnOrdinary*:GameCamera.SoftEdges*)
 set(absent "-GL_ARB_clip_control -GL_ARB_draw_buffers_blend -GL_ARB_transform_feedback2 -GL_ARB_sample_shading")

@@ -4,8 +4,3 @@ target_compile_definitions(python_tests PRIVATE
   POLYMOTE_OTHER_PYTHON="$<TARGET_FILE:other_python>")
 add_library(other_python MODULE mock/other_python.cpp)
 add_dependencies(python_tests other_python)
-
-add_executable(python_benchmark benchmark/main.cpp)
-target_link_libraries(python_benchmark PRIVATE polymote_test_support)
-set_target_properties(python_benchmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
-add_dependencies(python_benchmark polymote_plugin_python)
