@@ -33,4 +33,10 @@ class FixedStepClock {
   double accumulator_ = 0;
 };
 
+/// The first step of the new length that starts no earlier, so that no particle is younger than 0.
+inline uint64_t rescaled_steps(uint64_t steps, double old_rate, double new_rate) {
+  return old_rate == new_rate ? steps
+                              : static_cast<uint64_t>(std::ceil(static_cast<double>(steps) * new_rate / old_rate));
+}
+
 }  // namespace polymote

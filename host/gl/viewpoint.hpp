@@ -4,7 +4,11 @@
 #include <optional>
 
 #include "gl/gl.hpp"
-#include "runtime/asset/look.hpp"
+
+namespace polymote {
+struct Camera;
+struct View;
+}  // namespace polymote
 
 namespace polymote::render {
 
@@ -56,7 +60,11 @@ struct Viewpoint {
   glm::vec4 depth_plane{0, 0, -1, 1};
   float near_depth = 0;  // the window z of the near plane
 
-  std::optional<Ground> ground;  // none when the eye is below it, so that one can look from underneath
+  struct Plane {
+    double height;
+    double reflection;
+  };
+  std::optional<Plane> ground;  // none when the eye is below it, so that one can look from underneath
 };
 
 }  // namespace polymote::render

@@ -221,7 +221,6 @@ TEST_F(ReadEffect, RefusesABadFileOnTheRightLine) {
       {"prewarm = 1e9", 1, "from 0 to 1666"},
       {"steps_per_second = 0", 1, "from 1 to 10000"},
       {"precision = 'double'", 1, "exact or fast"},
-      {"[view]\nzzz = 1", 2, "unknown key 'zzz'"},
       {"[params]\nwind-speed = 1", 2, "not an identifier"},
       {"[params]\nlambda = 1", 2, "reserved in Python"},
       {"[params]\ng = inf", 2, "finite"},

@@ -60,7 +60,6 @@ TEST(ReadLook, AMistakeIsRefusedAtItsLine) {
       EXPECT_EQ(error.diagnostic().where.line, 3) << keys;
     }
   }
-  EXPECT_THROW(read("[view]\ncamera = { fov = 1, height = 2 }"), Error);
 }
 
 }  // namespace

@@ -58,7 +58,7 @@ std::vector<Tier> all_tiers() {
 TEST(Firework, IsTheSameInEveryLanguageAndOnEveryTier) {
   Playground reference(firework(".lua"), Tier::interpreted);
   const std::vector<std::string> events = play(reference);
-  EXPECT_THAT(reference.instance().event_counts(),
+  EXPECT_THAT(reference.event_counts(),
               testing::ElementsAre(Pair("bang", _), Pair("boom", _), Pair("launch", _), Pair("tap", _)));
   EXPECT_GT(reference.ids(1).size(), 100U);
 

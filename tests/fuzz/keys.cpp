@@ -4,7 +4,7 @@
 
 #include "common/diagnostic.hpp"
 #include "target.hpp"
-#include "tools/scene/key_file.hpp"
+#include "tools/scene/input/key_file.hpp"
 
 namespace polymote::test {
 

@@ -247,8 +247,8 @@ TEST_F(OnGpu, ItFinishesAndCanBeCleared) {
 TEST_F(OnGpu, ASessionSwapsTiersAndKeepsTheParticles) {
   const auto steady = play(churning(), Tier::vector);
   const std::filesystem::path file = steady->folder().path() / "effect.toml";
-  live::Session session({.plugin_folders = {POLYMOTE_PLUGIN_DIR}, .open_gpu = [] { return render::gpu::open(); }},
-                        [&](Plugins& /*plugins*/) { return read_scene(file); }, {.interpolate = true});
+  Session session({.plugin_folders = {POLYMOTE_PLUGIN_DIR}, .open_gpu = [] { return render::gpu::open(); }},
+                  [&](Plugins& /*plugins*/) { return read_scene(file); }, {.interpolate = true});
   for (const Tier tier : {Tier::gpu, Tier::interpreted, Tier::gpu, Tier::gpu, Tier::automatic}) {
     session.choose_tier({file, "s"}, tier);
     ASSERT_TRUE(session.refresh());

@@ -1,7 +1,7 @@
 #include <random>
 
 #include "scene/yard.hpp"
-#include "tools/scene/key_file.hpp"
+#include "tools/scene/input/key_file.hpp"
 
 namespace polymote::test {
 namespace {

@@ -4,7 +4,7 @@
 #include <fmt/ranges.h>
 
 #include "common/files/files.hpp"
-#include "tools/scene/key_file.hpp"
+#include "tools/scene/input/key_file.hpp"
 #include "tools/scene/read_scene.hpp"
 
 namespace polymote::test {

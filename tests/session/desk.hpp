@@ -17,10 +17,10 @@ class Desk {
   bool save(const std::string& name, std::string_view text);
   void step(size_t steps = 1);
 
-  live::Session& session() { return *session_; }
+  Session& session() { return *session_; }
   const Folder& folder() const { return folder_; }
-  live::Owner owner(const std::string& emitter) const { return {folder_.path() / "effect.toml", emitter}; }
-  live::Knob knob(const std::string& emitter, const std::string& key) const {
+  Owner owner(const std::string& emitter) const { return {folder_.path() / "effect.toml", emitter}; }
+  Knob knob(const std::string& emitter, const std::string& key) const {
     return {folder_.path() / "effect.toml", emitter, key};
   }
 
@@ -38,7 +38,7 @@ class Desk {
 
  private:
   Folder folder_;
-  std::optional<live::Session> session_;
+  std::optional<Session> session_;
 };
 
 /// One effect with a shell and its sparks, whose scripts exist in three languages and use every callback. `lift` is

@@ -14,7 +14,7 @@ namespace polymote::test {
 namespace {
 
 namespace fs = std::filesystem;
-using live::Numbers;
+using Numbers;
 using testing::HasSubstr;
 
 struct Turn {
@@ -26,9 +26,9 @@ struct Turn {
 class WriteBack : public testing::Test {
  protected:
   std::string save(std::string_view loaded, const std::vector<Turn>& turns) {
-    std::map<live::Knob, Numbers> knobs;
+    std::map<Knob, Numbers> knobs;
     for (const Turn& turn : turns) knobs[{file, turn.emitter, turn.key}] = turn.numbers;
-    return live::write_back(file, loaded, knobs);
+    return write_back(file, loaded, knobs);
   }
 
   std::string rewritten(std::string_view bytes, const std::vector<Turn>& turns) {

@@ -60,7 +60,7 @@ TEST_P(Consequences, ALostParticleGetsNoOnDeath) {
     function on_death(p) fx.event("gone") end)");
   ASSERT_TRUE(play.step(2));
   EXPECT_EQ(play.instance().emitter(0).lost, 2U);
-  EXPECT_THAT(play.instance().event_counts(), ElementsAre());
+  EXPECT_THAT(play.event_counts(), ElementsAre());
 }
 
 TEST_P(Consequences, AChildStartsAtTheCallerAsItWasAndFirstMovesInTheNextStep) {
@@ -115,7 +115,7 @@ TEST_P(Consequences, AChildsOwnRequestsWaitAStepAndFinishedWaitsForThem) {
   }
   ASSERT_THAT(play.instance().events(), SizeIs(1));
   EXPECT_THAT(play.instance().events()[0].position, is_near({3, 0, 0}));
-  EXPECT_THAT(play.instance().event_counts(), ElementsAre(Pair("born", 3)));
+  EXPECT_THAT(play.event_counts(), ElementsAre(Pair("born", 3)));
   EXPECT_TRUE(play.instance().finished());
 }
 

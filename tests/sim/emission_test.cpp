@@ -159,7 +159,7 @@ TEST(Playing, APrewarmIsTheSameAsStepsBeforeTheFirstFrame) {
   EXPECT_THAT(warm.ids(), SizeIs(49));
   EXPECT_EQ(first_difference(warm, cold), "");
   EXPECT_EQ(warm.instance().steps(), 0U);
-  EXPECT_THAT(warm.instance().event_counts(), ElementsAre());
+  EXPECT_THAT(warm.instance().events(), testing::IsEmpty());
 }
 
 TEST(Playing, StoppingEndsBirthsAndPlayingStartsTheScheduleAfresh) {

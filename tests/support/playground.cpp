@@ -97,7 +97,9 @@ Instance& Playground::restart(const InstanceOptions& options) {
 
 bool Playground::step(size_t steps) {
   for (size_t i = 0; i < steps && instance_; ++i) {
-    if (!instance_->step()) return false;
+    const bool sound = instance_->step();
+    for (const Event& event : instance_->events()) ++event_counts_[std::string(event.name)];
+    if (!sound) return false;
   }
   return !error();
 }

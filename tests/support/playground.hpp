@@ -58,6 +58,8 @@ class Playground {
   std::optional<Diagnostic> error() const;
   const std::vector<Diagnostic>& diagnostics() const { return diagnostics_; }
   const std::string& printed() const { return printed_; }
+  /// How often each was sent in the calls of `step`.
+  const std::map<std::string, uint64_t>& event_counts() const { return event_counts_; }
 
   const Folder& folder() const { return folder_; }
   Runtime& runtime() { return runtime_; }
@@ -71,6 +73,7 @@ class Playground {
   Folder folder_;
   std::vector<Diagnostic> diagnostics_;
   std::string printed_;
+  std::map<std::string, uint64_t> event_counts_;
   Runtime runtime_;
   std::unique_ptr<Effect> effect_;
   std::unique_ptr<Instance> instance_;

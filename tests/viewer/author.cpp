@@ -40,7 +40,7 @@ void send_key(const char* name, bool down, unsigned modifiers, Time time) {
   send({.xkey = {.type = down ? KeyPress : KeyRelease, .time = time, .state = modifiers, .keycode = code}});
 }
 
-live::Session::Loader loader_for(const std::string& file) {
+Session::Loader loader_for(const std::string& file) {
   return [file](Plugins& /*plugins*/) { return read_scene(file); };
 }
 

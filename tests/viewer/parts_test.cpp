@@ -1,8 +1,8 @@
 #include <GLFW/glfw3.h>
 #include <gmock/gmock.h>
 
+#include "tools/viewer/frame_clock.hpp"
 #include "tools/viewer/key_codes.hpp"
-#include "tools/viewer/pacer.hpp"
 
 namespace polymote::test {
 namespace {

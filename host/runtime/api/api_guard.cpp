@@ -70,8 +70,11 @@ void ApiGuard::send_current_error() noexcept {
 }
 
 void ApiGuard::send(const Diagnostic& diagnostic, uint32_t code) noexcept {
-  if (diagnostic.severity == Severity::error && filter_ == LogFilter::prints_and_errors) return;
-  send(StoredMessage(diagnostic, code));
+  if (diagnostic.severity == Severity::error && filter_ == LogFilter::prints_and_errors) {
+    held_error_ = diagnostic;
+  } else {
+    send(StoredMessage(diagnostic, code));
+  }
 }
 
 void ApiGuard::send(const StoredMessage& message) noexcept {
@@ -81,7 +84,7 @@ void ApiGuard::send(const StoredMessage& message) noexcept {
 }
 
 void ApiGuard::print(std::string_view text) noexcept {
-  if (filter_ == LogFilter::prints && held_prints_.size() < most_held_bytes) held_prints_ += text;
+  if (filter_ != LogFilter::nothing && held_prints_.size() < most_held_bytes) held_prints_ += text;
   if (filter_ != LogFilter::nothing || on_message_ == nullptr) return;
   const std::string ended(text);
   deliver({PM_MESSAGE_PRINT, PM_ERROR_NONE, "", 0, ended.c_str(), ended.size(), "", ended.c_str()});

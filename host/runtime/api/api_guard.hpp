@@ -83,12 +83,14 @@ class ApiGuard {
   void send(const Diagnostic& diagnostic, uint32_t code = PM_ERROR_BAD_EFFECT) noexcept;
   void print(std::string_view text) noexcept;
 
-  /// It lasts until the call ends or throws. If the call throws, the prints that `prints` has held back are sent, since
+  /// It lasts until the call ends or throws. If the call throws, the prints that it has held back are sent, since
   /// they may explain the error.
   void filter(LogFilter filter) {
     filter_ = filter;
-    held_prints_.clear();
+    if (filter == LogFilter::nothing) held_prints_.clear();
   }
+  /// The last that a filter has held back.
+  const Diagnostic& held_error() const { return held_error_; }
 
   const pm_message& last_error() const { return last_error_view_; }
 
@@ -119,6 +121,7 @@ class ApiGuard {
   pm_message last_error_view_ = last_error_.view();
   LogFilter filter_ = LogFilter::nothing;
   std::string held_prints_;
+  Diagnostic held_error_;
   locale_t game_locale_ = nullptr;
   bool busy_ = false;
   bool failed_ = false;  // the call in progress

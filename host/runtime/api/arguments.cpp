@@ -9,8 +9,6 @@
 namespace polymote::api {
 namespace {
 
-static_assert(PM_TIER_NATIVE == PM_TIER_AUTO + static_cast<int>(Tier::native));
-
 template <class Named>
 size_t index_in(const EffectDescription& effect, const std::vector<Named>& all, const char* name,
                 std::string_view role) {
@@ -42,7 +40,7 @@ Pose read_pose(const pm_transform* transform, bool is_unit) {
 
 std::optional<Tier> read_tier(uint32_t tier) {
   if (tier > PM_TIER_GPU) refuse_argument(fmt::format("{} is not a tier that can be asked for", tier));
-  return tier == PM_TIER_DEFAULT ? std::nullopt : std::optional(static_cast<Tier>(tier - PM_TIER_AUTO));
+  return tier == PM_TIER_DEFAULT ? std::nullopt : std::optional(to_tier(tier));
 }
 
 size_t emitter_named(const EffectDescription& effect, const char* name) {

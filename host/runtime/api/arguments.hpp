@@ -58,7 +58,6 @@ std::pair<size_t, double> read_param(const EffectDescription& effect, const char
 
 inline Vector to_vector(const pm_vec3& vector) { return {vector.x, vector.y, vector.z}; }
 inline pm_vec3 to_public(const Vector& vector) { return {vector[0], vector[1], vector[2]}; }
-inline uint32_t to_public(Tier tier) { return PM_TIER_AUTO + static_cast<uint32_t>(tier); }
 pm_transform to_public(const Pose& pose);
 
 /// Structs for a game, which gets pointers to them so that they can grow. It keeps its memory.

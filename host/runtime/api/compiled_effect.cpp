@@ -2,6 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cmath>
+
+#include "common/stopwatch.hpp"
 #include "common/text/text.hpp"
 #include "runtime/asset/read_effect.hpp"
 
@@ -68,8 +72,13 @@ EffectDescription CompiledEffect::describe(Plugins& plugins) const {
   EffectDescription effect = read_description(*files, file);
   effect.precision = settings.precision.value_or(effect.precision);
   effect.steps_per_second = settings.steps_per_second.value_or(effect.steps_per_second);
+  if (!settings.prewarm) effect.prewarm = 0;
   for (const SettingOverride& setting : settings.overrides) apply(setting, effect);
   for (EmitterDescription& emitter : effect.emitters) {
+    for (Burst& burst : emitter.bursts) {
+      const double dense = std::round(static_cast<double>(burst.count) * settings.instances.density);
+      if (burst.count > 0) burst.count = static_cast<uint64_t>(std::clamp(dense, 1.0, max_rate));
+    }
     if (const Tier* tier = choice_for(settings.tiers, emitter)) emitter.tier = *tier;
     if (const std::string* language = choice_for(settings.languages, emitter); language && !emitter.script.empty()) {
       emitter.script = files->twin_of(emitter.script, plugin_named(plugins, *language).file_extension());
@@ -87,7 +96,12 @@ bool CompiledEffect::warm_up(ApiGuard& guard, uint64_t seed) {
   warm_up_ = std::make_unique<Instance>(*effect_, seed, options);
   guard.filter(LogFilter::prints_and_errors);
   for (int step = 0; step < warm_up_steps; ++step) {
-    warm_up_->step();
+    double seconds = 0;
+    {
+      const Stopwatch watch(&seconds);
+      warm_up_->step();
+    }
+    if (warm_up_->failed() && seconds >= settings.runaway_seconds) throw Error(guard.held_error());
     warm_up_->compile_ahead();
   }
   guard.filter(LogFilter::nothing);

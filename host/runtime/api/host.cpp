@@ -30,10 +30,10 @@ void require_reachable(const LoadedEffect& loaded) {
                                               loaded.compiled->settings.path));
 }
 
-HostState::HostState(const pm_host_desc& given)
+HostState::HostState(const pm_host_desc& given, bool with_own_plugins)
     : desc(given),
       guard(given),
-      runtime(runtime_options(given, guard)),
+      runtime(runtime_options(given, guard, with_own_plugins)),
       max_advance_(given.max_advance == 0 ? default_max_advance : given.max_advance) {
   if (!(max_advance_ > 0 && max_advance_ <= longest_max_advance)) {
     refuse_argument(fmt::format("max_advance must be above 0, and at most {}", longest_max_advance));
@@ -96,30 +96,27 @@ LoadSettings HostState::load_settings(const char* path, const pm_load_desc& how)
   return settings;
 }
 
-pm_effect_id HostState::load(LoadSettings settings, const LoadedEffect* predecessor, uint32_t files) {
+pm_effect_id HostState::load(LoadSettings settings, const LoadedEffect* predecessor, bool reread) {
   settings.instances.obstacles = settings.obstacles.get();
   auto compiled = predecessor != nullptr
-                      ? successor(*predecessor->compiled, std::move(settings), files)
+                      ? successor(*predecessor->compiled, std::move(settings), reread)
                       : std::make_unique<CompiledEffect>(runtime, guard, std::move(settings), runtime.open_files());
   return effects.add({.compiled = std::move(compiled)}).id;
 }
 
 std::unique_ptr<CompiledEffect> HostState::successor(const CompiledEffect& earlier, LoadSettings settings,
-                                                     uint32_t files) {
-  if (files == PM_TOOL_FILES_KEPT) {
+                                                     bool reread) {
+  if (!reread) {
     auto kept = std::make_shared<FileSystem>(earlier.files->without_failures());
     return std::make_unique<CompiledEffect>(runtime, guard, std::move(settings), std::move(kept));
   }
   auto now = runtime.open_files();
   FileSet changed = earlier.files->changes_in(*now);
-  if (files == PM_TOOL_FILES_RENEWED) {
-    for (const std::filesystem::path& file : earlier.files->names()) changed.insert(normal_path(file));
-  }
   return std::make_unique<CompiledEffect>(runtime, guard, std::move(settings), std::move(now), std::move(changed));
 }
 
 void HostState::reload(LoadedEffect& loaded) {
-  replace(loaded, successor(*loaded.compiled, loaded.compiled->settings, PM_TOOL_FILES_REREAD));
+  replace(loaded, successor(*loaded.compiled, loaded.compiled->settings, true));
 }
 
 void HostState::swap_language(LoadedEffect& loaded, const char* language, const char* emitter) {
@@ -132,7 +129,7 @@ void HostState::swap_language(LoadedEffect& loaded, const char* language, const 
   }
   settings.languages[std::string(or_empty(emitter))] =
       plugin_named(runtime.plugins, read_string(language, "the language")).language();
-  replace(loaded, successor(*loaded.compiled, std::move(settings), PM_TOOL_FILES_KEPT));
+  replace(loaded, successor(*loaded.compiled, std::move(settings), false));
 }
 
 // Every successor is made before any takes over, so a failure leaves all as it was.

@@ -17,7 +17,7 @@ struct ToolResults;
 /// Its members throw what the guard turns into messages, so they are called through it.
 class HostState {
  public:
-  explicit HostState(const pm_host_desc& given);
+  HostState(const pm_host_desc& given, bool with_own_plugins);
   HostState(const HostState&) = delete;
   HostState& operator=(const HostState&) = delete;
   ~HostState();
@@ -29,7 +29,7 @@ class HostState {
   void warn_of_rejected_plugins();
   /// Throws for a choice that makes no sense, but does not read the file.
   LoadSettings load_settings(const char* path, const pm_load_desc& how);
-  pm_effect_id load(LoadSettings settings, const LoadedEffect* predecessor = nullptr, uint32_t files = 0);
+  pm_effect_id load(LoadSettings settings, const LoadedEffect* predecessor = nullptr, bool reread = false);
   void reload(LoadedEffect& loaded);
   void swap_language(LoadedEffect& loaded, const char* language, const char* emitter);
   void unload(LoadedEffect& loaded);
@@ -55,7 +55,7 @@ class HostState {
   std::shared_ptr<ToolResults> tool_results;
 
  private:
-  std::unique_ptr<CompiledEffect> successor(const CompiledEffect& earlier, LoadSettings settings, uint32_t files);
+  std::unique_ptr<CompiledEffect> successor(const CompiledEffect& earlier, LoadSettings settings, bool reread);
   void replace(LoadedEffect& loaded, std::unique_ptr<CompiledEffect> compiled);
 
   double max_advance_;
@@ -73,6 +73,9 @@ struct pm_host : polymote::api::HostState {
 };
 
 namespace polymote::api {
+
+/// The body of `pm_create_host`.
+pm_host* create_host(const pm_host_desc* desc, bool with_own_plugins);
 
 /// The body of a C function that returns whether it succeeded.
 template <class Work>

@@ -72,7 +72,7 @@ Threads::ParallelFor job_system(const pm_host_desc& desc, const ApiGuard& guard)
 
 }  // namespace
 
-RuntimeOptions runtime_options(const pm_host_desc& desc, ApiGuard& guard) {
+RuntimeOptions runtime_options(const pm_host_desc& desc, ApiGuard& guard, bool with_own_plugins) {
   if (!(desc.time_limit >= 0)) refuse_argument("time_limit must be above 0");
   RuntimeOptions options{.threads = desc.threads,
                          .allow_trusted = !desc.no_trusted,
@@ -89,7 +89,7 @@ RuntimeOptions runtime_options(const pm_host_desc& desc, ApiGuard& guard) {
   for (const char* path : read_array(desc.plugin_paths, desc.plugin_path_count)) {
     options.plugin_folders.emplace_back(read_string(path, "a plugin's path"));
   }
-  if (!own_plugins.empty()) options.plugin_folders.push_back(own_plugins);
+  if (with_own_plugins && !own_plugins.empty()) options.plugin_folders.push_back(own_plugins);
   options.open_gpu = []() -> std::shared_ptr<Gpu> {
     throw Error({}, "make a polymote::Renderer for this host before loading it");
   };

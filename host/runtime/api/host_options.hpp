@@ -7,6 +7,6 @@
 namespace polymote::api {
 
 /// The guard outlives the options. Throws ApiError.
-RuntimeOptions runtime_options(const pm_host_desc& desc, ApiGuard& guard);
+RuntimeOptions runtime_options(const pm_host_desc& desc, ApiGuard& guard, bool with_own_plugins);
 
 }  // namespace polymote::api

@@ -20,12 +20,12 @@ Pose pose_for(const Playing& playing, const pm_transform* transform) {
 
 }  // namespace
 
-pm_host* pm_create_host(const pm_host_desc* desc) {
+pm_host* api::create_host(const pm_host_desc* desc, bool with_own_plugins) {
   const DefaultFloatMode mode;
   // If the size is what is wrong, the caller has the struct that this library has.
   const pm_host_desc given = desc != nullptr && desc->size < sizeof desc->size ? *desc : read_desc(desc);
   try {
-    return new pm_host(read_desc(desc));
+    return new pm_host(read_desc(desc), with_own_plugins);
   } catch (...) {
     const StoredMessage error = current_error();
     const pm_message message = error.view();
@@ -33,6 +33,8 @@ pm_host* pm_create_host(const pm_host_desc* desc) {
     return nullptr;
   }
 }
+
+pm_host* pm_create_host(const pm_host_desc* desc) { return create_host(desc, true); }
 
 void pm_destroy_host(pm_host* host) {
   if (attempt(host, [] {})) delete host;

@@ -3,6 +3,7 @@
 
 #include "runtime/api/host.hpp"
 #include "runtime/script/lint/lint.hpp"
+#include "runtime/sim/gpu/gpu.hpp"
 
 using namespace polymote;
 using namespace polymote::api;
@@ -33,10 +34,7 @@ class ToolEnvironment : public pm_environment {
 
 /// What the functions here return.
 struct ToolResults {
-  std::vector<pm_tool_plugin> plugins;
-  std::string summary;
-  pm_tool_plugin_list plugin_list{};
-  std::string dump;
+  std::string text;
   std::optional<ToolEnvironment> tool_environment;
   const Environment emitter_environment{{}, {}, {}};
 };
@@ -45,14 +43,11 @@ struct ToolResults {
 
 struct pm_tool_script {
   pm_tool_script(pm_host& owner, const pm_tool_script_desc& desc)
-      : host(owner),
-        // 256 is not a byte, so no emitter's name gives the same key.
-        key(key_with(emitter_key(desc.seed, desc.name), 256)),
+      : key(key_with(emitter_key(desc.seed, desc.name), 256)),  // 256 is not a byte, so no emitter has this key
         files(desc.files_of != nullptr ? std::make_shared<FileSystem>(desc.files_of->files->without_failures())
                                        : owner.runtime.open_files()),
         environment(*desc.environment, desc.user) {}
 
-  pm_host& host;
   RandomKey<uint32_t> key;
   std::shared_ptr<FileSystem> files;
   ToolEnvironment environment;
@@ -91,24 +86,31 @@ SettingOverride override_of(const pm_tool_setting& setting) {
 
 /// Runs the script's code, whose calls of the tool's functions may call the host.
 template <class Work>
-bool run_script(pm_tool_script& script, Work work) {
-  return script.host.guard.call([&] { quoting(*script.files, [&] { script.host.guard.reentrantly(work); }); });
+bool run_script(pm_host* host, pm_tool_script& script, Work work) {
+  return attempt(host, [&] { quoting(*script.files, [&] { host->guard.reentrantly(work); }); });
 }
 
 }  // namespace
 
-const pm_tool_plugin_list* pm_tool_plugins(pm_host* host) {
-  return result_of(host, [&] {
-    ToolResults& results = results_of(host);
-    if (results.plugin_list.summary != nullptr) return &results.plugin_list;
-    Plugins& plugins = host->runtime.plugins;
-    for (const Plugin& plugin : plugins.loaded())
-      results.plugins.push_back({plugin.file().c_str(), &plugin.table(), ""});
-    for (const auto& [file, why] : plugins.rejected()) results.plugins.push_back({file.c_str(), nullptr, why.c_str()});
-    results.summary = plugins.describe();
-    results.plugin_list = {results.plugins.data(), results.plugins.size(), results.summary.c_str()};
-    return &results.plugin_list;
-  });
+pm_host* pm_tool_create_host(const pm_host_desc* desc) { return create_host(desc, false); }
+
+pm_tool_plugin pm_tool_plugin_at(pm_host* host, size_t index) {
+  const auto loaded = host->runtime.plugins.loaded();
+  const auto rejected = host->runtime.plugins.rejected();
+  if (index < loaded.size()) return {loaded[index].file().c_str(), &loaded[index].table(), ""};
+  index -= loaded.size();
+  if (index < rejected.size()) return {rejected[index].file.c_str(), nullptr, rejected[index].reason.c_str()};
+  return {};
+}
+
+const pm_plugin* pm_tool_plugin_named(pm_host* host, const char* language) {
+  return result_of(host, [&] { return &plugin_named(host->runtime.plugins, language).table(); });
+}
+
+uint32_t pm_tool_threads(pm_host* host) { return host->runtime.threads.count(); }
+
+const char* pm_tool_gpu_name(pm_host* host) {
+  return (results_of(host).text = host->runtime.gpu ? host->runtime.gpu->name() : "").c_str();
 }
 
 void pm_tool_set_strict_tiers(pm_host* host, bool strict) { host->runtime.options.strict_tiers = strict; }
@@ -118,7 +120,9 @@ pm_effect_id pm_tool_load(pm_host* host, const char* path, const pm_load_desc* d
     LoadSettings settings = host->load_settings(path, read_desc(desc));
     settings.describe_only = tool->describe_only;
     settings.warm_up = !tool->no_warm_up;
-    settings.unit_rotations = tool->unit_rotations;
+    settings.prewarm = !tool->no_prewarm;
+    settings.runaway_seconds = host->runtime.options.time_limit;
+    settings.unit_rotations = true;
     for (const pm_tool_setting& setting : read_array(tool->settings, tool->setting_count)) {
       settings.overrides.push_back(override_of(setting));
     }
@@ -126,7 +130,7 @@ pm_effect_id pm_tool_load(pm_host* host, const char* path, const pm_load_desc* d
     if (tool->density != 0) settings.instances.density = tool->density;
     if (tool->sweep != nullptr) settings.obstacles = std::make_shared<ToolCollider>(*tool);
     return host->load(std::move(settings), tool->predecessor != 0 ? &host->effect(tool->predecessor) : nullptr,
-                      tool->files);
+                      tool->reread);
   });
 }
 
@@ -135,6 +139,16 @@ bool pm_tool_fit_setting(pm_host* host, pm_effect_id effect, pm_tool_setting* se
     const auto numbers = fit_numbers(host->effect(effect).compiled->description(), override_of(*setting));
     if (numbers) setting->count = std::ranges::copy(*numbers, setting->numbers).out - setting->numbers;
     return numbers.has_value();
+  });
+}
+
+bool pm_tool_read_schedule(pm_host* host, pm_effect_id effect, pm_tool_schedule* schedule) {
+  return attempt(host, [&] {
+    const EffectDescription& description = host->effect(effect).compiled->description();
+    *schedule = {description.prewarm, 0};
+    for (const EmitterDescription& emitter : description.emitters) {
+      for (const Burst& burst : emitter.bursts) schedule->last_burst = std::max(schedule->last_burst, burst.at);
+    }
   });
 }
 
@@ -155,20 +169,24 @@ bool pm_tool_wait_for_gpu(pm_host* host, pm_instance_id instance) {
   return attempt(host, [&] { host->playing(instance).instance->wait_for_gpu(); });
 }
 
+bool pm_tool_compile(pm_host* host, pm_instance_id instance) {
+  return attempt(host, [&] { host->playing(instance).instance->compile_ahead(); });
+}
+
 const char* pm_tool_dump(pm_host* host, pm_instance_id instance, const char* emitter, uint32_t form) {
   return result_of(host, [&] {
     const Playing& playing = host->playing(instance);
     Instance& found = *playing.instance;
     const size_t index = emitter_named(found.description(), emitter);
     const auto dump = [&] { return form == PM_TOOL_DUMP_IR ? found.dump_ir(index) : found.dump_glsl(index); };
-    return (results_of(host).dump = quoting(*playing.effect->compiled->files, dump)).c_str();
+    return (results_of(host).text = quoting(*playing.effect->compiled->files, dump)).c_str();
   });
 }
 
 pm_tool_script* pm_tool_load_script(pm_host* host, const pm_tool_script_desc* desc) {
   auto loaded = result_of(host, [&] { return std::make_unique<pm_tool_script>(*host, *desc); });
   if (!loaded) return nullptr;
-  const bool ran = run_script(*loaded, [&] {
+  const bool ran = run_script(host, *loaded, [&] {
     Plugin& plugin = plugin_for(host->runtime, *loaded->files, desc->path, {desc->named_in, desc->line});
     loaded->script.emplace(plugin, desc->path, loaded->environment, host->runtime, loaded->files,
                            stream_key(loaded->key, 0, RngStream::top_level));
@@ -177,30 +195,30 @@ pm_tool_script* pm_tool_load_script(pm_host* host, const pm_tool_script_desc* de
   return ran ? loaded.release() : nullptr;
 }
 
-void pm_tool_unload_script(pm_tool_script* script) {
+bool pm_tool_unload_script(pm_host* host, pm_tool_script* script) {
   const std::unique_ptr<pm_tool_script> owned(script);
-  if (owned) run_script(*owned, [&] { owned->script.reset(); });
+  return run_script(host, *owned, [&] { owned->script.reset(); });
 }
 
 bool pm_tool_script_defines(pm_tool_script* script, size_t callback) { return script->script->defines(callback); }
 
-bool pm_tool_call_script(pm_tool_script* script, size_t callback, const pm_column* const* arguments, int64_t step) {
+bool pm_tool_call_script(pm_host* host, pm_tool_script* script, size_t callback, const pm_column* const* arguments,
+                         int64_t step) {
   const auto key = step < 0 ? stream_key(script->key, 0, RngStream::setup)
                             : stream_key(script->key, static_cast<uint64_t>(step), RngStream::tick);
-  return run_script(*script, [&] { script->script->call(callback, 1, arguments, key, nullptr); });
+  return run_script(host, *script, [&] { script->script->call(callback, 1, arguments, key, nullptr); });
 }
 
 void* pm_tool_script_user(pm_context* context) {
   return static_cast<const ToolEnvironment&>(Script::of(context).environment()).user;
 }
 
-const char* const* pm_tool_script_files(pm_tool_script* script, size_t* count) {
-  return result_of(&script->host, [&] { return script->host.readings.files(script->files->names(), *count); });
+const char* const* pm_tool_script_files(pm_host* host, pm_tool_script* script, size_t* count) {
+  return result_of(host, [&] { return host->readings.files(script->files->names(), *count); });
 }
 
-bool pm_tool_script_changed(pm_tool_script* script) {
-  return result_of(&script->host,
-                   [&] { return !script->files->changes_in(*script->host.runtime.open_files()).empty(); });
+bool pm_tool_script_changed(pm_host* host, pm_tool_script* script) {
+  return result_of(host, [&] { return !script->files->changes_in(*host->runtime.open_files()).empty(); });
 }
 
 const pm_environment* pm_tool_environment(pm_host* host, const pm_environment* own) {

@@ -10,9 +10,9 @@
 
 #include "common/diagnostic.hpp"
 #include "common/maths/vector.hpp"
+#include "common/tier.hpp"
 #include "common/toml/range.hpp"
 #include "runtime/asset/look.hpp"
-#include "runtime/asset/tier.hpp"
 
 namespace polymote {
 
@@ -129,8 +129,6 @@ inline Tier tier_for(const EmitterDescription& emitter, Tier asked) {
   return asked == Tier::automatic ? emitter.tier : asked;
 }
 
-enum class Precision : uint8_t { exact, fast };
-
 struct EffectDescription {
   std::filesystem::path file;
   double steps_per_second = 60;
@@ -138,7 +136,6 @@ struct EffectDescription {
   double prewarm = 0;
   std::vector<Param> params;
   std::vector<EmitterDescription> emitters;
-  View view;
 };
 
 }  // namespace polymote

@@ -179,11 +179,7 @@ EffectDescription read_effect_file(FileSystem& files, const fs::path& file) {
   effect.precision = table.word("precision", effect.precision, {"exact", "fast"});
   for (const Setting& param : table.table("params", max_params)) effect.params.push_back(read_param(param));
   if (const Setting* emitters = table.find("emitter")) effect.emitters = read_emitters(files, *emitters);
-  if (const Setting* setting = table.find("view")) {
-    TableReader view(*setting);
-    effect.view = read_view(view);
-    view.finish();
-  }
+  table.find("view");  // only the tools read it
   table.finish();
   if (effect.emitters.empty()) throw Error({file.string(), 1}, "the effect has no emitter; add an [[emitter]] table");
   return effect;

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "common/text/text.hpp"
 #include "runtime/asset/read_curve.hpp"
@@ -11,29 +10,9 @@
 namespace polymote {
 namespace {
 
-constexpr Limits stage_place{-max_stage_extent, max_stage_extent};
-constexpr Limits stage_length{min_stage_extent, max_stage_extent};
-constexpr Limits field_of_view{0.01, 3};
-constexpr Limits reach{0, max_stage_extent};
+constexpr Limits reach{0, 1e6};
 constexpr Limits cells_a_side{1, 256};
 constexpr Limits frame_rate{-1e4, 1e4};
-
-Rgb read_rgb(const Setting& setting) {
-  const auto [red, green, blue, alpha] = setting.color();
-  if (alpha != 1) setting.refuse("a colour without alpha");
-  return {red, green, blue};
-}
-
-Rgb read_rgb(TableReader& table, std::string_view key, const Rgb& fallback) {
-  const Setting* setting = table.find(key);
-  return setting != nullptr ? read_rgb(*setting) : fallback;
-}
-
-const Setting& required(TableReader& table, std::string_view key, std::string_view example) {
-  const Setting* setting = table.find(key);
-  if (setting == nullptr) throw Error(table.where(), fmt::format("'{0}' is missing; add {0} = {1}", key, example));
-  return *setting;
-}
 
 Flipbook read_flipbook(const Setting& setting) {
   TableReader table(setting);
@@ -75,52 +54,6 @@ void read_order(TableReader& emitter, Look& look) {
   if (look.sort == Sort::none) throw Error(group->where, R"(a 'sort_group' needs a 'sort' of "depth" or "birth")");
 }
 
-Camera read_camera(const Setting& setting) {
-  TableReader table(setting);
-  Camera camera;
-  camera.target = table.vector("target", camera.target, stage_place);
-  camera.distance = table.number("distance", camera.distance, stage_length);
-  camera.yaw = table.number("yaw", camera.yaw);
-  camera.pitch = table.number("pitch", camera.pitch, {-max_pitch, max_pitch});
-  camera.orbit = table.number("orbit", camera.orbit);
-  camera.fov = table.number("fov", camera.fov, field_of_view);
-  if (const Setting* height = table.find("height")) {
-    if (table.find("fov") != nullptr) throw Error(height->where, "'height' and 'fov' say the same thing; remove one");
-    camera.fov = 2 * std::atan(height->number(stage_length) / (2 * camera.distance));
-  }
-  camera.orthographic = table.boolean("orthographic", camera.orthographic);
-  table.finish();
-  return camera;
-}
-
-Ground read_ground(const Setting& setting) {
-  TableReader table(setting);
-  Ground ground;
-  ground.height = table.number("height", ground.height, stage_place);
-  ground.color = read_rgb(table, "color", ground.color);
-  ground.reflection = table.number("reflection", ground.reflection, zero_to_one);
-  ground.paved = table.boolean("paved", ground.paved);
-  table.finish();
-  return ground;
-}
-
-Prop read_prop(const Setting& setting) {
-  TableReader table(setting);
-  Prop prop;
-  constexpr std::array<std::string_view, 2> shapes{"box", "cylinder"};
-  prop.shape = static_cast<Prop::Shape>(required(table, "type", R"("box" or "cylinder")").word(shapes));
-  prop.position = table.vector("position", prop.position, stage_place);
-  if (prop.shape == Prop::Shape::box) {
-    prop.size = table.vector("size", prop.size, stage_length);
-  } else {
-    const double diameter = 2 * table.number("radius", prop.size[0] / 2, stage_length);
-    prop.size = {diameter, table.number("height", prop.size[1], stage_length), diameter};
-  }
-  prop.color = read_rgb(table, "color", prop.color);
-  table.finish();
-  return prop;
-}
-
 }  // namespace
 
 Look read_look(FileSystem& files, TableReader& emitter) {
@@ -143,18 +76,6 @@ Look read_look(FileSystem& files, TableReader& emitter) {
   look.alpha_over_life = read_number_curve(emitter, "alpha_over_life", zero_to_one);
   look.trail = read_trail(files, emitter);
   return look;
-}
-
-View read_view(TableReader& view) {
-  View read;
-  if (const Setting* camera = view.find("camera")) read.camera = read_camera(*camera);
-  read.background = read_rgb(view, "background", read.background);
-  if (const Setting* horizon = view.find("horizon")) read.horizon = read_rgb(*horizon);
-  if (const Setting* ground = view.find("ground")) read.ground = read_ground(*ground);
-  for (const Setting& prop : view.list("props", max_props)) read.props.push_back(read_prop(prop));
-  read.glow = view.number("glow", read.glow, not_negative);
-  read.bloom = view.number("bloom", read.bloom, zero_to_one);
-  return read;
 }
 
 }  // namespace polymote

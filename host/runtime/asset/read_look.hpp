@@ -9,7 +9,4 @@ namespace polymote {
 /// Reads the look's keys from an emitter's table. The caller finishes the table.
 Look read_look(FileSystem& files, TableReader& emitter);
 
-/// Reads the [view] table. The caller finishes it.
-View read_view(TableReader& view);
-
 }  // namespace polymote

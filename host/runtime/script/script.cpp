@@ -143,16 +143,9 @@ bool Script::may_use(size_t record, size_t field) {
   return fields->uses(fields->self, record, field);
 }
 
-void Script::list_files(FileSet& files) const {
-  files.insert(normal_path(file_));
-  for (const auto& [path, text] : sources_) files.insert(normal_path(path));
-}
-
 bool Script::has_read(const FileSet& files) const {
-  if (files.empty()) return false;
-  FileSet own;
-  list_files(own);
-  return std::any_of(own.begin(), own.end(), [&](const auto& file) { return files.contains(file); });
+  const auto is_among = [&](const auto& source) { return files.contains(normal_path(source.first)); };
+  return !files.empty() && (files.contains(normal_path(file_)) || std::ranges::any_of(sources_, is_among));
 }
 
 const std::string& Script::source(const std::filesystem::path& path) {

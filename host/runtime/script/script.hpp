@@ -72,8 +72,7 @@ class Script : private CallContext {
 
   const pm_environment& environment() const { return environment_; }
   const std::filesystem::path& file() const { return file_; }
-  /// Adds it and the helpers that it has read so far.
-  void list_files(FileSet& files) const;
+  /// Whether any of these is the script, or a helper that it has read so far.
   bool has_read(const FileSet& files) const;
 
  private:

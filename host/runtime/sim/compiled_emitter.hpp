@@ -10,7 +10,6 @@
 
 #include "runtime/script/environment.hpp"
 #include "runtime/script/runtime.hpp"
-#include "runtime/sim/callback_status.hpp"
 #include "runtime/sim/events/call_sites.hpp"
 #include "runtime/sim/kernels/compiled_kernel.hpp"
 #include "runtime/sim/kernels/kernel_builder.hpp"

@@ -58,7 +58,7 @@ Instance::Instance(Effect& effect, uint64_t seed, const InstanceOptions& options
   while (steps_ < prewarm && step()) continue;
   if (prewarm > 0) wait_for_gpu();
   prewarm_steps_ = steps_;
-  events_->forget();
+  events_->begin_step();  // the prewarm's events are not sent
 }
 
 Instance::~Instance() = default;
@@ -145,8 +145,6 @@ void Instance::compile_ahead() {
 
 std::span<const Event> Instance::events() const { return events_->of_step(); }
 
-EventCounts Instance::event_counts() const { return events_->counts(); }
-
 bool Instance::finished() const {
   return std::all_of(emitters_.begin(), emitters_.end(),
                      [&](const auto& emitter) { return emitter->finished(time()); });
@@ -161,10 +159,6 @@ bool Instance::spent() const {
 EmitterState Instance::emitter(size_t index, Readback detail) const { return emitters_.at(index)->state(detail); }
 
 std::vector<CallbackStatus> Instance::callbacks(size_t emitter) { return emitters_.at(emitter)->callbacks(); }
-
-void Instance::list_files(FileSet& files) const {
-  for (const auto& emitter : emitters_) emitter->list_files(files);
-}
 
 std::string Instance::dump_ir(size_t emitter) { return emitters_.at(emitter)->simulator().dump_ir(); }
 

@@ -3,7 +3,6 @@
 
 #include <cstdint>
 #include <functional>
-#include <map>
 #include <memory>
 #include <span>
 #include <string>
@@ -15,7 +14,6 @@
 #include "runtime/asset/description.hpp"
 #include "runtime/script/environment.hpp"
 #include "runtime/script/runtime.hpp"
-#include "runtime/sim/callback_status.hpp"
 #include "runtime/sim/particle_buffer.hpp"
 #include "runtime/sim/reload.hpp"
 
@@ -83,8 +81,6 @@ struct Event {
   size_t emitter = 0;
   Vector position{};  // in the world
 };
-
-using EventCounts = std::map<std::string, uint64_t, std::less<>>;
 
 struct InstanceOptions {
   Pose pose;
@@ -154,8 +150,6 @@ class Instance {
 
   /// Those of the last step, in order.
   std::span<const Event> events() const;
-  /// How often each has been sent since the first frame.
-  EventCounts event_counts() const;
 
   std::span<const double> params() const { return params_; }
   /// Changes a param, by its index in the description, from the next step on.
@@ -169,9 +163,6 @@ class Instance {
   /// The callbacks that the emitter's script defines. Compiles those that have not run yet; throws Error if that
   /// fails on a tier that was asked for by name.
   std::vector<CallbackStatus> callbacks(size_t emitter);
-
-  /// Adds its scripts, and the helpers that they have read.
-  void list_files(FileSet& files) const;
 
   /// The emitter's compiled callbacks, as text.
   std::string dump_ir(size_t emitter);

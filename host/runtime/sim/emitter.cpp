@@ -158,8 +158,4 @@ std::vector<CallbackStatus> Emitter::callbacks() {
   return statuses;
 }
 
-void Emitter::list_files(FileSet& files) const {
-  if (script_) script_->script.list_files(files);
-}
-
 }  // namespace polymote

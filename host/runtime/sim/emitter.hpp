@@ -42,7 +42,6 @@ class Emitter {
 
   EmitterState state(Readback detail) const;
   std::vector<CallbackStatus> callbacks();
-  void list_files(FileSet& files) const;
 
  private:
   bool defines(Hook hook) { return script_ && script_->script.defines(static_cast<size_t>(hook)); }

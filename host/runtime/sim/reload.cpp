@@ -1,6 +1,7 @@
 // Instances and emitters that carry on from their predecessors.
 #include <algorithm>
 
+#include "common/fixed_step_clock.hpp"
 #include "common/text/names.hpp"
 #include "runtime/sim/emitter.hpp"
 

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "common/tier.hpp"
 #include "runtime/asset/description.hpp"
-#include "runtime/sim/callback_status.hpp"
 
 namespace polymote::bench {
 

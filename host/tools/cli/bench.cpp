@@ -12,7 +12,7 @@
 #include "tools/cli/inputs.hpp"
 #include "tools/cli/installation.hpp"
 #include "tools/cli/progress.hpp"
-#include "tools/cli/summary.hpp"
+#include "tools/cli/report/summary.hpp"
 #include "tools/platform/system.hpp"
 #include "tools/platform/write_file.hpp"
 #include "tools/scene/read_scene.hpp"

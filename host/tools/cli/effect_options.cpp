@@ -4,14 +4,13 @@
 
 #include <algorithm>
 #include <cstdio>
-#include <cstdlib>
 #include <utility>
 
 #include "common/files/files.hpp"
 #include "common/text/names.hpp"
 #include "common/text/text.hpp"
 #include "tools/cli/installation.hpp"
-#include "tools/scene/key_file.hpp"
+#include "tools/scene/input/key_file.hpp"
 #include "tools/scene/read_scene.hpp"
 
 namespace polymote::cli {
@@ -21,38 +20,33 @@ namespace fs = std::filesystem;
 
 constexpr uint64_t max_threads = 1024;
 
-/// The main thread is still inside the script, so nothing may be unwound or destroyed.
-[[noreturn]] void give_up(const Diagnostic& diagnostic) {
-  std::fputs(to_string(diagnostic).c_str(), stderr);
-  std::_Exit(EXIT_FAILURE);
-}
-
 ParamChoice parse_param(const std::string& text) {
   const size_t equals = text.find('=');
   if (equals == std::string::npos) throw UsageError(fmt::format("'{}' is not NAME=VALUE", printable(text)));
   return {text.substr(0, equals), parse_number(std::string_view(text).substr(equals + 1))};
 }
 
-const Plugin& plugin_for(const std::string& language, Plugins& plugins) {
-  if (const Plugin* plugin = plugins.for_language(language)) return *plugin;
-  const std::string message = fmt::format("there is no plugin for '{}'; {}", printable(language), plugins.describe());
-  for (const BundledLanguage& bundled : bundled_languages) {
-    if (bundled.name == language) throw Error({}, message);
+/// A bundled language without a plugin is a fault of the installation, and not of the command line.
+std::string extension_of(const std::string& language, Client& client) {
+  try {
+    return client.language_named(language).extension;
+  } catch (const Error& error) {
+    if (std::ranges::count(bundled_languages, language, &BundledLanguage::name) > 0) throw;
+    throw UsageError(std::string("--lang: ") + error.what());
   }
-  throw UsageError("--lang: " + message);
 }
 
 /// In every effect that has it.
 void set_param(SceneDescription& scene, const std::string& name, double value) {
   std::vector<std::string_view> names;
-  for (EffectDescription& effect : scene.effects) {
-    for (Param& param : effect.params) {
+  for (SceneEffect& effect : scene.effects) {
+    for (const SceneParam& param : effect.params) {
       if (std::ranges::count(names, param.name) == 0) names.emplace_back(param.name);
       if (param.name != name) continue;
       if (value < param.min || value > param.max) {
         throw UsageError(fmt::format("--set: '{}' must be from {} to {}, not {}", name, param.min, param.max, value));
       }
-      param.value = value;
+      effect.properties[{"", name}] = {value};
     }
   }
   if (std::find(names.begin(), names.end(), name) != names.end()) return;
@@ -133,29 +127,28 @@ std::vector<Option> EffectOptions::for_any_effect_with(std::vector<Option> own, 
   return own;
 }
 
-RuntimeOptions EffectOptions::runtime_options() const {
+ClientOptions EffectOptions::client_options(bool interpolate) const {
   const auto show = [](std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); };
-  return {.plugin_folders = plugin_folders(plugin_paths),
+  return {.plugin_paths = plugin_folders(plugin_paths),
           .threads = static_cast<unsigned>(threads),
           .allow_trusted = !no_trusted,
           .report = [show](const Diagnostic& diagnostic) { show(to_string(diagnostic)); },
           .print = show,
           .time_limit = time_limit,
-          .stuck = give_up};
+          .interpolate = interpolate};
 }
 
-SceneDescription EffectOptions::describe(Plugins& plugins) const {
+SceneDescription EffectOptions::describe(Client& client) const {
   SceneDescription scene = describe_as_written();
-  choose_languages(scene, languages, [&](const std::string& language) {
-    return std::string(plugin_for(language, plugins).file_extension());
-  });
+  choose_languages(scene, languages, [&](const std::string& language) { return extension_of(language, client); });
   return scene;
 }
 
 SceneDescription EffectOptions::describe_as_written() const {
   SceneDescription scene = read_scene(find_effect(effect), links());
   set_params(scene);
-  for (EffectDescription& each : scene.effects) each.precision = precision.value_or(each.precision);
+  if (tier != Tier::automatic) set_tier(scene, tier);
+  for (SceneEffect& each : scene.effects) each.precision = precision.value_or(each.precision);
   return scene;
 }
 
@@ -163,19 +156,18 @@ void EffectOptions::set_params(SceneDescription& scene) const {
   for (const auto& [name, value] : params) set_param(scene, name, value);
 }
 
-SceneOptions EffectOptions::scene_options(bool interpolate) const {
-  if (keys.empty()) return {tier, seed, interpolate};
+SceneOptions EffectOptions::scene_options() const {
+  if (keys.empty()) return {seed};
   const fs::path file = resolve_path(keys);
   check_links(links(), file, {file.string()});
-  return {tier, seed, interpolate, read_key_file(file)};
+  return {seed, read_key_file(file)};
 }
 
-Playback::Playback(EffectOptions given, RuntimeOptions runtime_options, bool interpolate)
+Playback::Playback(EffectOptions given, ClientOptions client_options)
     : options(std::move(given)),
-      runtime(context.offered_to(std::move(runtime_options))),
-      scene(runtime, options.describe(runtime.plugins), options.scene_options(interpolate)) {
-  const auto failed = [](const Playing& playing) { return playing.instance.failed(); };
-  if (std::ranges::any_of(scene.effects(), failed)) throw AlreadyReported();  // in the prewarm
+      client(std::move(client_options)),
+      scene(context.offered_to(client), options.describe(client), options.scene_options()) {
+  if (scene.failed()) throw AlreadyReported();  // in the prewarm
 }
 
 void Playback::advance(uint64_t steps) {
@@ -186,7 +178,7 @@ void Playback::advance(uint64_t steps) {
 }
 
 Inputs Playback::inputs() {
-  Inputs found(options, runtime.plugins);
+  Inputs found(options, client.languages());
   found.add(scene);
   return found;
 }

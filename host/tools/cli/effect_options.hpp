@@ -30,10 +30,11 @@ struct EffectOptions {
   Option language_option(std::string value, std::string help);
 
   /// Diagnostics and the scripts' output go to standard error.
-  RuntimeOptions runtime_options() const;
+  ClientOptions client_options(bool interpolate = false) const;
 
-  /// Finds and reads the effect or scene, and applies --lang, --set and --precision. Throws Error or UsageError.
-  SceneDescription describe(Plugins& plugins) const;
+  /// Finds and reads the effect or scene, and applies --lang, --set, --tier and --precision. Throws Error or
+  /// UsageError.
+  SceneDescription describe(Client& client) const;
 
   /// The same without --lang.
   SceneDescription describe_as_written() const;
@@ -44,7 +45,7 @@ struct EffectOptions {
   void set_params(SceneDescription& scene) const;
 
   /// Reads the file of --keys. Throws Error.
-  SceneOptions scene_options(bool interpolate = false) const;
+  SceneOptions scene_options() const;
 
   std::string effect;
   std::filesystem::path keys;
@@ -56,7 +57,7 @@ struct EffectOptions {
   uint64_t threads = 0;  // 0 if not given
   std::vector<std::filesystem::path> plugin_paths;
   bool no_trusted = false;
-  double time_limit = RuntimeOptions().time_limit;
+  double time_limit = ClientOptions().time_limit;
 };
 
 /// They throw UsageError.
@@ -67,9 +68,7 @@ Option plugin_path_option(std::vector<std::filesystem::path>& target);
 
 /// The effect or scene that the options name, loaded and at its start. The constructor throws Error or UsageError.
 struct Playback {
-  explicit Playback(const EffectOptions& given, bool interpolate = false)
-      : Playback(given, given.runtime_options(), interpolate) {}
-  Playback(EffectOptions given, RuntimeOptions runtime_options, bool interpolate = false);
+  Playback(EffectOptions given, ClientOptions client_options);
 
   /// Throws AlreadyReported if an effect fails.
   void advance(uint64_t steps);
@@ -82,7 +81,7 @@ struct Playback {
 
   EffectOptions options;
   render::LazyContext context;
-  Runtime runtime;
+  Client client;
   Scene scene;
 };
 

@@ -11,21 +11,13 @@
 #include "tools/cli/effect_options.hpp"
 #include "tools/cli/installation.hpp"
 #include "tools/platform/system.hpp"
-#include "tools/scene/scripts.hpp"
 
 namespace polymote::cli {
 namespace {
 
 namespace fs = std::filesystem;
 
-std::vector<std::string> extensions_of(Plugins& plugins) {
-  std::vector<std::string> extensions;
-  for (const Plugin& plugin : plugins.loaded()) extensions.emplace_back(plugin.file_extension());
-  return extensions;
-}
-
 /// What may be a file's name, in any language: the text between two quotes, as in `#include "maths.inc"` or
-#include "common/files/file_system.hpp"
 /// `open("path.csv")`, and the modules on a line such as `import lib.vec3`.
 std::set<std::string> names_in(std::string_view text, const std::string& extension) {
   std::set<std::string> names;
@@ -64,13 +56,11 @@ std::set<std::string> names_in_file(const fs::path& file, const std::string& ext
 
 }  // namespace
 
-Inputs::Inputs(const EffectOptions& options, std::vector<std::string> extensions)
-    : links_(options.links()), extensions_(std::move(extensions)) {
+Inputs::Inputs(const EffectOptions& options, std::span<const Language> languages) : links_(options.links()) {
+  for (const Language& language : languages) extensions_.push_back(language.extension);
   for (const BundledLanguage& language : bundled_languages) extensions_.emplace_back(language.extension);
   if (!options.keys.empty()) add_data(resolve_path(options.keys));
 }
-
-Inputs::Inputs(const EffectOptions& options, Plugins& plugins) : Inputs(options, extensions_of(plugins)) {}
 
 void Inputs::add(const SceneDescription& scene) {
   for (const fs::path& file : named_files(scene)) add_data(file);
@@ -83,7 +73,9 @@ void Inputs::add(const SceneDescription& scene) {
 
 void Inputs::add(const Scene& scene) {
   add(scene.description());
-  scene.list_files(scripts_);
+  FileSet helpers = scene.files();
+  for (const fs::path& file : named_files(scene.description())) helpers.erase(normal_path(file));
+  scripts_.merge(helpers);
 }
 
 std::set<fs::path> Inputs::with_mentioned_files() const {

@@ -19,9 +19,8 @@ struct EffectOptions;
 /// searches the scripts' text for the names of files, and protects every file that has a language's extension.
 class Inputs {
  public:
-  /// The key file. `extensions` are those of the plugins at hand.
-  Inputs(const EffectOptions& options, std::vector<std::string> extensions);
-  Inputs(const EffectOptions& options, Plugins& plugins);
+  /// The key file.
+  Inputs(const EffectOptions& options, std::span<const Language> languages);
 
   /// The files that it names, and its scripts' twins.
   void add(const SceneDescription& scene);

@@ -20,7 +20,7 @@ using Commands = std::vector<std::unique_ptr<Command>>;
 /// In the order that --help shows them.
 Commands all_commands() {
   Commands commands;
-  for (const auto make : {run_command, render_command, simulate_command, check_command, compare_command, bench_command,
+  for (const auto make : {run_command, render_command, simulate_command, check_command, compare_command,
                           plugins_command, plugins_test_command, list_command, new_command}) {
     commands.push_back(make());
   }

@@ -9,6 +9,7 @@
 
 #include "common/diagnostic.hpp"
 #include "gl/gpu/open.hpp"
+#include "runtime/api/host.hpp"
 
 namespace polymote::render {
 namespace {
@@ -95,12 +96,11 @@ HeadlessContext::~HeadlessContext() {
   eglDestroyContext(display_, context_);
 }
 
-RuntimeOptions LazyContext::offered_to(RuntimeOptions options) {
-  options.open_gpu = [this] {
-    require();
+void offer_gpu(pm_host* host, std::function<void()> make_current) {
+  host->runtime.options.open_gpu = [make_current = std::move(make_current)] {
+    make_current();
     return gpu::open();
   };
-  return options;
 }
 
 }  // namespace polymote::render

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "runtime/script/runtime.hpp"
+#include "tools/client/client.hpp"
 
 namespace polymote::render {
 
@@ -24,6 +24,9 @@ class HeadlessContext {
   void* context_ = nullptr;
 };
 
+/// Lets the host use the gpu tier. When an emitter first wants it, `make_current` supplies a context or throws Error.
+void offer_gpu(pm_host* host, std::function<void()> make_current);
+
 /// One that is made only if something needs it.
 class LazyContext {
  public:
@@ -31,8 +34,11 @@ class LazyContext {
   void require() {
     if (!context_) context_.emplace();
   }
-  /// The options, with this context for the gpu tier. It must outlive their runtime.
-  RuntimeOptions offered_to(RuntimeOptions options);
+  /// Lets the client use this context for the gpu tier. It must outlive the client.
+  Client& offered_to(Client& client) {
+    offer_gpu(client.host(), [this] { require(); });
+    return client;
+  }
 
  private:
   std::optional<HeadlessContext> context_;

@@ -11,6 +11,7 @@
 #include "tools/preview/read_back.hpp"
 #include "tools/preview/stage.hpp"
 #include "tools/preview/stage_depth.hpp"
+#include "tools/scene/read_scene.hpp"
 
 namespace polymote::render {
 namespace {
@@ -49,7 +50,7 @@ Renderer::Renderer(const View& view, std::span<const EffectDescription* const> e
       passes_(std::make_unique<Passes>(view, effects, Textures(), *programs_, warn)) {}
 
 Renderer::Renderer(const EffectDescription& effect, const DiagnosticSink& warn)
-    : Renderer(effect.view, std::array{&effect}, warn) {}
+    : Renderer(read_scene(effect.file).view, std::array{&effect}, warn) {}
 
 Renderer::~Renderer() = default;
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "common/maths/vector.hpp"
+#include "runtime/api/host.hpp"
 #include "tools/scene/rotation.hpp"
 
 namespace polymote::render {
@@ -10,8 +11,8 @@ namespace {
 
 std::vector<const EffectDescription*> effects_of(const Scene& scene) {
   std::vector<const EffectDescription*> effects;
-  for (const Playing& playing : scene.effects()) {
-    const EffectDescription* effect = &playing.instance.description();
+  for (const SceneInstance& playing : scene.instances()) {
+    const EffectDescription* effect = &scene.client().host()->playing(playing.id).instance->description();
     if (std::find(effects.begin(), effects.end(), effect) == effects.end()) effects.push_back(effect);
   }
   return effects;
@@ -33,7 +34,8 @@ void SceneRenderer::follow(const Scene& scene, bool files_changed) {
 
 Shot SceneRenderer::filled(Shot shot) {
   instances_.clear();
-  for (const Playing& playing : scene_->effects()) instances_.push_back(&playing.instance);
+  for (const SceneInstance& playing : scene_->instances())
+    instances_.push_back(scene_->client().host()->playing(playing.id).instance.get());
   blocks_.clear();
   for (const Object& object : scene_->objects()) {
     const Pose pose = between(object.body.earlier_pose(), object.body.pose(), shot.share);

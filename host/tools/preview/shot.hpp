@@ -4,6 +4,7 @@
 #include <span>
 
 #include "runtime/sim/effect.hpp"
+#include "tools/scene/view.hpp"
 
 namespace polymote::render {
 

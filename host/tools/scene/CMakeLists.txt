@@ -1,1 +1,1 @@
-polymote_add_layer(scene PUBLIC polymote_runtime polymote_platform)
+polymote_add_layer(scene PUBLIC polymote_client polymote_platform)

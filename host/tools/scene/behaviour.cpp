@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <cmath>
 #include <stdexcept>
 
@@ -14,13 +13,10 @@
 namespace polymote {
 namespace {
 
-/// A script gave a function something that it cannot take.
-struct Refusal : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
+constexpr double max_burst = 1e9;
 
 struct Call {
-  const Surroundings& self;
+  const BehaviourContext& self;
   const pm_value* arguments;
   pm_value* results;
 
@@ -28,32 +24,39 @@ struct Call {
     const Vector given{arguments[0].number, arguments[1].number, arguments[2].number};
     for (size_t axis = 0; axis < 3; ++axis) {
       if (std::abs(given[axis]) <= limit) continue;
-      throw Refusal(fmt::format("{} must be from {:g} to {:g}, and {} is {}", what, -limit, limit, stored_fields[axis],
-                                std::isnan(given[axis]) ? std::abs(given[axis]) : given[axis]));
+      throw std::invalid_argument(fmt::format("{} must be from {:g} to {:g}, and {} is {}", what, -limit, limit,
+                                              "xyz"[axis],
+                                              std::isnan(given[axis]) ? std::abs(given[axis]) : given[axis]));
     }
     return given;
   }
 
+  Body& body() const { return self.object->body; }
+  Client& client() const { return self.scene->client(); }
   Vector move() const { return vector(2 * world_extent, "a move"); }
   Quaternion rotation() const { return from_euler(vector(max_angle, "an angle")); }
 
   Key key() const {
     if (const std::optional<Key> known = key_named(arguments[0].string)) return *known;
-    throw Refusal(unknown_key(arguments[0].string));
+    throw std::invalid_argument(unknown_key(arguments[0].string));
   }
 
-  Instance& effect() const {
-    const char* const name = arguments[0].string;
-    if (const auto index = index_named(self.object.effects, name)) return self.effects[*index]->instance();
-    throw Refusal("this object has " + none_named(self.object.effects, name, "effect"));
+  size_t attachment() const {
+    const std::vector<Attachment>& attached = self.object->description.effects;
+    if (const auto index = index_named(attached, arguments[0].string)) return *index;
+    throw std::invalid_argument("this object has " + none_named(attached, arguments[0].string, "effect"));
   }
 
-  /// The emitter or param that the second argument names.
+  pm_instance_id instance() const { return self.object->instances[attachment()]; }
+
+  /// The second argument, which must name one of the effect's emitters or params.
   template <class Named>
-  size_t member(const std::vector<Named>& members, std::string_view role) const {
-    if (const auto index = index_named(members, arguments[1].string)) return *index;
-    throw Refusal(fmt::format("the effect '{}' has {}", printable(arguments[0].string),
-                              none_named(members, arguments[1].string, role)));
+  const char* member(std::vector<Named> SceneEffect::*list, std::string_view role) const {
+    const size_t effect = self.object->description.effects[attachment()].effect;
+    const std::vector<Named>& members = self.scene->description().effects[effect].*list;
+    if (index_named(members, arguments[1].string)) return arguments[1].string;
+    throw std::invalid_argument(fmt::format("the effect '{}' has {}", printable(arguments[0].string),
+                                            none_named(members, arguments[1].string, role)));
   }
 };
 
@@ -61,62 +64,56 @@ void translate_by(Body& body, const Vector& move) {
   const Vector end = body.pose().position + move;
   for (size_t axis = 0; axis < 3; ++axis) {
     if (std::abs(end[axis]) <= world_extent) continue;
-    throw Refusal(fmt::format("this move ends at {} = {}, and the world ends {:g} m from its origin",
-                              stored_fields[axis], end[axis], world_extent));
+    throw std::invalid_argument(fmt::format("this move ends at {} = {}, and the world ends {:g} m from its origin",
+                                            "xyz"[axis], end[axis], world_extent));
   }
   body.translate(move);
 }
 
-void translate(const Call& call) { translate_by(call.self.body, call.move()); }
+void translate(const Call& call) { translate_by(call.body(), call.move()); }
 
-void translate_local(const Call& call) {
-  translate_by(call.self.body, rotated(call.self.body.pose().rotation, call.move()));
-}
+void translate_local(const Call& call) { translate_by(call.body(), rotated(call.body().pose().rotation, call.move())); }
 
-void rotate(const Call& call) { call.self.body.turn_to(combined(call.rotation(), call.self.body.pose().rotation)); }
+void rotate(const Call& call) { call.body().turn_to(combined(call.rotation(), call.body().pose().rotation)); }
 
-void rotate_local(const Call& call) {
-  call.self.body.turn_to(combined(call.self.body.pose().rotation, call.rotation()));
-}
+void rotate_local(const Call& call) { call.body().turn_to(combined(call.body().pose().rotation, call.rotation())); }
 
-void set_euler(const Call& call) { call.self.body.turn_to(call.rotation()); }
+void set_euler(const Call& call) { call.body().turn_to(call.rotation()); }
 
 void position(const Call& call) {
-  for (size_t axis = 0; axis < 3; ++axis) call.results[axis].number = call.self.body.pose().position[axis];
+  for (size_t axis = 0; axis < 3; ++axis) call.results[axis].number = call.body().pose().position[axis];
 }
 
-void teleport(const Call& call) { call.self.body.teleport(call.vector(world_extent, "a position")); }
+void teleport(const Call& call) { call.body().teleport(call.vector(world_extent, "a position")); }
 
 template <bool (Keyboard::*state)(Key) const>
 void ask(const Call& call) {
-  call.results->integer = (call.self.keyboard.*state)(call.key()) ? 1 : 0;
+  call.results->integer = (call.self.scene->keyboard().*state)(call.key()) ? 1 : 0;
 }
 
-void play(const Call& call) { call.effect().play(); }
+void play(const Call& call) { call.client().call(pm_restart, call.instance()); }
 
-void stop(const Call& call) { call.effect().stop(); }
+void stop(const Call& call) { call.client().call(pm_stop, call.instance()); }
 
 void burst(const Call& call) {
-  Instance& instance = call.effect();
-  const size_t emitter = call.member(instance.description().emitters, "emitter");
+  const char* const emitter = call.member(&SceneEffect::emitters, "emitter");
   const double count = call.arguments[2].number;
-  if (std::isnan(count) || count < 0 || count > max_rate) {
-    throw Refusal(fmt::format("a burst's count must be from 0 to {:g}, not {}", max_rate, count));
+  if (std::isnan(count) || count < 0 || count > max_burst) {
+    throw std::invalid_argument(fmt::format("a burst's count must be from 0 to {:g}, not {}", max_burst, count));
   }
-  instance.burst(emitter, static_cast<uint64_t>(count));
+  call.client().call(pm_burst, call.instance(), emitter, static_cast<uint64_t>(count));
 }
 
 void set(const Call& call) {
-  Instance& instance = call.effect();
-  const size_t index = call.member(instance.description().params, "param");
-  const Param& param = instance.description().params[index];
+  const char* const param = call.member(&SceneEffect::params, "param");
   const double value = call.arguments[2].number;
-  if (!std::isfinite(value)) throw Refusal(fmt::format("the param '{}' must be finite, not {}", param.name, value));
-  instance.set_param(index, std::clamp(value, param.min, param.max));
+  if (!std::isfinite(value))
+    throw std::invalid_argument(fmt::format("the param '{}' must be finite, not {}", param, value));
+  call.client().call(pm_set_param, call.instance(), param, value);
 }
 
 template <void (*work)(const Call&)>
-void order(const Call& call) {
+void command(const Call& call) {
   if (!call.self.resuming) work(call);
 }
 
@@ -124,12 +121,12 @@ template <void (*work)(const Call&)>
 pm_function function(const char* module, const char* name, const char* doc, std::span<const pm_parameter> parameters,
                      std::span<const pm_parameter> results = {}) {
   const auto call = [](pm_context* context, const pm_value* arguments, pm_value* values) -> const char* {
-    const auto& self = static_cast<const Surroundings&>(Script::of(context).environment());
+    auto& self = *static_cast<BehaviourContext*>(pm_tool_script_user(context));
     try {
       work({self, arguments, values});
       return nullptr;
     } catch (const std::exception& fault) {
-      return (self.fault = fault.what()).c_str();
+      return (self.error = fault.what()).c_str();
     }
   };
   return {module, name, doc, parameters.data(), parameters.size(), results.data(), results.size(), call};
@@ -145,28 +142,23 @@ constexpr std::array burst_parameters{text("name"), text("emitter"), number("cou
 constexpr std::array set_parameters{text("name"), text("param"), number("value")};
 
 std::vector<pm_function> all_functions() {
-  std::vector<pm_function> functions{
-      function<order<translate>>("body", "translate", "Moves along the world's axes.", xyz),
-      function<order<translate_local>>("body", "translate_local", "Moves along its own axes; +Z is forward.", xyz),
-      function<order<rotate>>("body", "rotate", "Turns about the world's axes, by radians applied Y, X, Z.", xyz),
-      function<order<rotate_local>>("body", "rotate_local", "Turns about its own axes, by radians applied Y, X, Z.",
-                                    xyz),
-      function<order<set_euler>>("body", "set_euler", "Sets the rotation, as radians applied Y, X, Z.", xyz),
+  return {
+      function<command<translate>>("body", "translate", "Moves along the world's axes.", xyz),
+      function<command<translate_local>>("body", "translate_local", "Moves along its own axes; +Z is forward.", xyz),
+      function<command<rotate>>("body", "rotate", "Turns about the world's axes, by radians applied Y, X, Z.", xyz),
+      function<command<rotate_local>>("body", "rotate_local", "Turns about its own axes, by radians applied Y, X, Z.",
+                                      xyz),
+      function<command<set_euler>>("body", "set_euler", "Sets the rotation, as radians applied Y, X, Z.", xyz),
       function<position>("body", "position", "The centre of the box's base.", {}, xyz),
-      function<order<teleport>>("body", "teleport", "Goes there at once, and leaves no particles on the way.", xyz),
+      function<command<teleport>>("body", "teleport", "Goes there at once, and leaves no particles on the way.", xyz),
       function<ask<&Keyboard::held>>("keys", "held", "Whether the key is down in this step.", named, truth),
       function<ask<&Keyboard::pressed>>("keys", "pressed", "Whether it went down since the last step.", named, truth),
       function<ask<&Keyboard::released>>("keys", "released", "Whether it came up since the last step.", named, truth),
-      function<order<play>>("effects", "play", "Starts an attached effect.", named),
-      function<order<stop>>("effects", "stop", "Ends its births. Live particles play on.", named),
-      function<order<burst>>("effects", "burst", "Adds births to one of its emitters.", burst_parameters),
-      function<order<set>>("effects", "set", "Changes one of its params, within the param's range.", set_parameters),
+      function<command<play>>("effects", "play", "Starts an attached effect.", named),
+      function<command<stop>>("effects", "stop", "Ends its births. Live particles play on.", named),
+      function<command<burst>>("effects", "burst", "Adds births to one of its emitters.", burst_parameters),
+      function<command<set>>("effects", "set", "Changes one of its params, within the param's range.", set_parameters),
   };
-  for (const pm_function& shared : host_functions()) {
-    const std::string_view name = shared.name;
-    if (name != "emit" && name != "event") functions.push_back(shared);  // those two speak for an emitter
-  }
-  return functions;
 }
 
 enum : uint8_t { start_callback, update_callback };
@@ -177,9 +169,6 @@ constexpr std::array<pm_callback, 2> all_callbacks{{
     {"update", "Runs once a step, before the effects.", &step_length, 1},
 }};
 
-/// The last part is no byte, so no emitter's name gives the same key.
-RandomKey<uint32_t> object_key(uint64_t seed, std::string_view name) { return key_with(emitter_key(seed, name), 256); }
-
 }  // namespace
 
 const pm_environment& behaviour_environment() {
@@ -187,48 +176,42 @@ const pm_environment& behaviour_environment() {
   static const pm_environment environment{.size = sizeof(pm_environment),
                                           .functions = functions.data(),
                                           .function_count = functions.size(),
-                                          .constants = host_constants().data(),
-                                          .constant_count = host_constants().size(),
                                           .callbacks = all_callbacks.data(),
                                           .callback_count = all_callbacks.size()};
   return environment;
 }
 
-Surroundings::Surroundings(const ObjectDescription& own, Body& own_body,
-                           std::span<const std::unique_ptr<AttachedEffect>> own_effects, const Keyboard& keys)
-    : pm_environment(behaviour_environment()), body(own_body), keyboard(keys), object(own), effects(own_effects) {}
-
-Behaviour::Behaviour(Plugin& plugin, const Surroundings& surroundings, Runtime& runtime, uint64_t seed)
-    : surroundings_(surroundings),
-      key_(object_key(seed, surroundings.object.name)),
-      script_(plugin, surroundings.object.behaviour, surroundings_, runtime, runtime.open_files(),
-              stream_key(key_, 0, RngStream::top_level)) {}
+Behaviour::Behaviour(BehaviourContext given, uint64_t seed, const Behaviour* files_of, bool lint)
+    : context(std::move(given)), client_(context.scene->client()) {
+  const ObjectDescription& object = context.object->description;
+  const pm_tool_script_desc desc{.path = object.behaviour.c_str(),
+                                 .named_in = object.behaviour_where.file.c_str(),
+                                 .line = object.behaviour_where.line,
+                                 .environment = &behaviour_environment(),
+                                 .user = &context,
+                                 .seed = seed,
+                                 .name = object.name.c_str(),
+                                 .files_of = files_of != nullptr ? files_of->script_ : nullptr,
+                                 .lint = lint};
+  script_ = client_.call(pm_tool_load_script, &desc);
+}
 
 void Behaviour::start() {
-  if (script_.defines(start_callback))
-    script_.call(start_callback, 1, nullptr, stream_key(key_, 0, RngStream::setup), nullptr);
-  updates_ = script_.defines(update_callback);
-}
-
-// The script points at its surroundings, so the new ones must take the very same place.
-void Behaviour::move_to(const Surroundings& surroundings) {
-  std::destroy_at(&surroundings_);
-  std::construct_at(&surroundings_, surroundings);
-}
-
-std::vector<std::string_view> Behaviour::callbacks() {
-  std::vector<std::string_view> names;
-  for (size_t i = 0; i < all_callbacks.size(); ++i) {
-    if (script_.defines(i)) names.emplace_back(all_callbacks[i].name);
-  }
-  return names;
+  starts_ = pm_tool_script_defines(script_, start_callback);
+  if (starts_) client_.call(pm_tool_call_script, script_, start_callback, nullptr, -1);
+  updates_ = pm_tool_script_defines(script_, update_callback);
 }
 
 void Behaviour::update(uint64_t step, double dt) {
-  if (!updates_) return;
   const pm_column column{&dt, 0};
   const pm_column* const arguments = &column;
-  script_.call(update_callback, 1, &arguments, stream_key(key_, step, RngStream::tick), nullptr);
+  if (updates_) client_.call(pm_tool_call_script, script_, update_callback, &arguments, static_cast<int64_t>(step));
+}
+
+void Behaviour::list_files(FileSet& files) const {
+  size_t count = 0;
+  const char* const* const read = client_.call(pm_tool_script_files, script_, &count);
+  for (const char* file : std::span(read, count)) files.insert(normal_path(file));
 }
 
 }  // namespace polymote

@@ -1,56 +1,49 @@
 // An object's script, and what it can see: `body`, `keys` and `effects`, described as data for its plugin to bind.
 #pragma once
 
-#include <memory>
-#include <span>
 #include <string>
 
-#include "runtime/script/script.hpp"
-#include "tools/scene/attached.hpp"
-#include "tools/scene/body.hpp"
-#include "tools/scene/keyboard.hpp"
+#include "tools/scene/scene.hpp"
 
 namespace polymote {
 
-/// What every behaviour can see. Its functions work only as part of Surroundings.
+/// What a behaviour can see, beyond the host's own functions.
 const pm_environment& behaviour_environment();
 
-/// The environment of one behaviour. Its functions find their way back here from the script that calls them.
-struct Surroundings : pm_environment {
-  Surroundings(const ObjectDescription& own, Body& own_body,
-               std::span<const std::unique_ptr<AttachedEffect>> own_effects, const Keyboard& keys);
-
-  Body& body;
-  const Keyboard& keyboard;
-  const ObjectDescription& object;
-  std::span<const std::unique_ptr<AttachedEffect>> effects;  // in the order of the description's
-  mutable std::string fault;                                 // the last that a function raised
-  /// While a script starts again in the middle of a run, its orders to the body and the effects are ignored.
+/// What the functions of one behaviour act on.
+struct BehaviourContext {
+  Scene* scene;
+  Object* object;
+  /// While a script starts again in the middle of a run, its commands to the body and the effects are ignored.
   bool resuming = false;
+  std::string error;  // the last that a function raised
 };
 
 class Behaviour {
  public:
-  /// Loads the script and runs its top-level code. Throws Error, as the other members do.
-  Behaviour(Plugin& plugin, const Surroundings& surroundings, Runtime& runtime, uint64_t seed);
-
-  Script& script() { return script_; }
+  /// Loads the script and runs its top-level code. It reads the disk, unless it has the files of another behaviour.
+  /// Throws Error, as the other members do.
+  Behaviour(BehaviourContext given, uint64_t seed, const Behaviour* files_of, bool lint);
+  Behaviour(const Behaviour&) = delete;
+  Behaviour& operator=(const Behaviour&) = delete;
+  ~Behaviour() { pm_tool_unload_script(client_.host(), script_); }
 
   void start();
   void update(uint64_t step, double dt);
 
-  /// For a successor of its object.
-  void move_to(const Surroundings& surroundings);
+  bool has_callbacks() const { return starts_ || updates_; }
+  /// Whether the script or a helper now holds other bytes on the disk.
+  bool has_changed() const { return client_.call(pm_tool_script_changed, script_); }
+  /// Adds the script, and the helpers that it has read.
+  void list_files(FileSet& files) const;
 
-  const Script& script() const { return script_; }
-  /// Those that the script defines.
-  std::vector<std::string_view> callbacks();
+  BehaviourContext context;
 
  private:
-  Surroundings surroundings_;
-  RandomKey<uint32_t> key_;
+  Client& client_;
+  pm_tool_script* script_ = nullptr;
+  bool starts_ = false;
   bool updates_ = false;
-  Script script_;
 };
 
 }  // namespace polymote

@@ -6,47 +6,51 @@ namespace polymote {
 
 namespace fs = std::filesystem;
 
-namespace {
-
-void add_inputs(const EffectDescription& effect, std::vector<fs::path>& files) {
-  files.push_back(effect.file);
-  const auto add_texture = [&](const TextureSource& texture) {
-    if (const auto* file = std::get_if<fs::path>(&texture)) files.push_back(*file);
-  };
-  for (const EmitterDescription& emitter : effect.emitters) {
-    if (!emitter.script.empty()) files.push_back(emitter.script);
-    if (!emitter.look.shader.empty()) files.push_back(emitter.look.shader);
-    add_texture(emitter.look.texture);
-    if (emitter.look.trail) add_texture(emitter.look.trail->texture);
-  }
+pm_tool_setting to_setting(const Property& property, const Numbers& numbers) {
+  pm_tool_setting setting{.emitter = property.emitter.c_str(), .key = property.key.c_str()};
+  setting.count = std::min(numbers.size(), std::size(setting.numbers));
+  std::copy_n(numbers.begin(), setting.count, setting.numbers);
+  return setting;
 }
 
-}  // namespace
-
 std::vector<fs::path> named_files(const SceneDescription& scene) {
-  std::vector<fs::path> files{scene.file};
-  for (const ObjectDescription& object : scene.objects) {
-    if (!object.behaviour.empty()) files.push_back(object.behaviour);
-  }
-  for (const EffectDescription& effect : scene.effects) add_inputs(effect, files);
+  std::vector<fs::path> files = scripts_of(scene);
+  files.push_back(scene.file);
+  for (const SceneEffect& effect : scene.effects) files.insert(files.end(), effect.files.begin(), effect.files.end());
   return files;
 }
 
 bool names_the_gpu(const SceneDescription& scene) {
-  return std::ranges::any_of(scene.effects, [](const EffectDescription& effect) {
-    return std::ranges::count(effect.emitters, Tier::gpu, &EmitterDescription::tier) > 0;
+  return std::ranges::any_of(scene.effects, [](const SceneEffect& effect) {
+    return std::ranges::count(effect.emitters, Tier::gpu, &SceneEmitter::tier) > 0;
   });
+}
+
+void set_tier(SceneDescription& scene, Tier tier) {
+  for (SceneEffect& effect : scene.effects) {
+    for (SceneEmitter& emitter : effect.emitters) emitter.tier = tier;
+  }
 }
 
 std::vector<ScriptUse> script_uses(SceneDescription& scene) {
   std::vector<ScriptUse> uses;
-  for (ObjectDescription& object : scene.objects)
+  for (ObjectDescription& object : scene.objects) {
     uses.push_back({object.name, object.behaviour, object.behaviour_where});
-  for (EffectDescription& effect : scene.effects) {
-    for (EmitterDescription& emitter : effect.emitters)
-      uses.push_back({emitter.name, emitter.script, emitter.script_where});
+  }
+  for (SceneEffect& effect : scene.effects) {
+    for (SceneEmitter& emitter : effect.emitters) {
+      uses.push_back({emitter.name, emitter.script, emitter.script_where, effect.file});
+    }
   }
   return uses;
+}
+
+std::vector<fs::path> scripts_of(SceneDescription scene) {
+  std::vector<fs::path> scripts;
+  for (const ScriptUse& script : script_uses(scene)) {
+    if (!script.file.empty()) scripts.push_back(script.file);
+  }
+  return scripts;
 }
 
 }  // namespace polymote

@@ -1,13 +1,19 @@
-// A scene as its file describes it, already checked.
+// A scene as its file describes it, already checked. A tool may change it, and a Scene then plays it as changed.
 #pragma once
 
+#include <polymote/draft/tools.h>
+
+#include <array>
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "common/diagnostic.hpp"
 #include "common/maths/pose.hpp"
-#include "runtime/asset/description.hpp"
+#include "common/tier.hpp"
+#include "tools/scene/view.hpp"
 
 namespace polymote {
 
@@ -49,12 +55,59 @@ struct ObjectDescription {
   std::vector<Attachment> effects;
 };
 
+/// A key of an effect file whose numbers can be changed while the effect plays.
+struct Property {
+  std::string emitter;  // empty for a param
+  std::string key;      // a param's name, or one of `emitter_properties`
+
+  auto operator<=>(const Property&) const = default;
+};
+
+/// `lifetime` and `size` are ranges, with two numbers.
+inline constexpr std::array emitter_properties{"rate", "gravity", "wind", "drag", "lifetime", "size", "color"};
+
+using Numbers = std::vector<double>;
+using PropertyValues = std::map<Property, Numbers>;
+
+/// It points into `property`.
+pm_tool_setting to_setting(const Property& property, const Numbers& numbers);
+
+struct SceneParam {
+  std::string name;
+  double min = 0;
+  double max = 0;
+};
+
+struct SceneEmitter {
+  std::string name;
+  Location where;
+  std::filesystem::path script;  // empty if there is none; it may be changed to its twin in another language
+  Location script_where;
+  bool script_renamed = false;  // it has been changed to a file that is not a twin
+  Tier tier = Tier::automatic;
+  size_t capacity = 0;
+  bool has_shader = false;
+};
+
+struct SceneEffect {
+  std::filesystem::path file;
+  Precision precision = Precision::exact;
+  std::vector<SceneParam> params;
+  std::vector<SceneEmitter> emitters;
+  PropertyValues properties;
+
+  // Changing these changes nothing.
+  std::vector<std::filesystem::path> files;  // its own, and the scripts, textures and shaders that it names
+  pm_tool_schedule schedule{};
+  double steps_per_second = 60;  // its own, which a scene overrules
+};
+
 struct SceneDescription {
   std::filesystem::path file;
   double steps_per_second = 60;
   double gravity = 9.8;  // downwards, on controllers
   std::vector<ObjectDescription> objects;
-  std::vector<EffectDescription> effects;  // one for each file, however often it is attached
+  std::vector<SceneEffect> effects;  // one for each file, however often it is attached
   /// The file is an effect, not a scene: the only one of `effects` plays at the origin, attached to nothing.
   bool lone_effect = false;
   View view;
@@ -66,15 +119,20 @@ std::vector<std::filesystem::path> named_files(const SceneDescription& scene);
 
 /// Whether any emitter has `tier = "gpu"`.
 bool names_the_gpu(const SceneDescription& scene);
+/// For every emitter.
+void set_tier(SceneDescription& scene, Tier tier);
 
 /// A script that the scene names, and the object or emitter that it belongs to.
 struct ScriptUse {
   const std::string& owner;
   std::filesystem::path& file;  // empty if the owner has no script
   const Location& where;
+  std::filesystem::path effect;  // empty for an object
 };
 
 /// Of each object, then of each effect's emitters.
 std::vector<ScriptUse> script_uses(SceneDescription& scene);
+/// The files of those that have one.
+std::vector<std::filesystem::path> scripts_of(SceneDescription scene);
 
 }  // namespace polymote

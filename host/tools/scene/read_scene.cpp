@@ -11,8 +11,6 @@
 #include "common/text/names.hpp"
 #include "common/text/text.hpp"
 #include "common/toml/table_reader.hpp"
-#include "runtime/asset/read_effect.hpp"
-#include "runtime/asset/read_look.hpp"
 #include "tools/scene/rotation.hpp"
 
 namespace polymote {
@@ -22,28 +20,27 @@ namespace fs = std::filesystem;
 
 constexpr Limits place{-world_extent, world_extent};
 constexpr Limits length{1e-3, world_extent};
-constexpr Limits share{0, 1};
 constexpr Rgb grey{0.3, 0.3, 0.3};
 
-/// Nothing if the file is an effect or a script.
-std::optional<Setting> scene_document(const fs::path& file) {
-  if (lower_case(file.extension().string()) != ".toml") return std::nullopt;
+/// An empty table for a bare script.
+Setting document_of(const fs::path& file) {
   FileSystem files;
-  Setting document = read_toml(files, file);
-  if (TableReader(document).find("object") == nullptr) return std::nullopt;
-  return document;
+  return lower_case(file.extension().string()) == ".toml" ? read_toml(files, file) : Setting{};
+}
+
+bool is_scene(const Setting& document) { return TableReader(document).find("object") != nullptr; }
+
+View view_of_effect(const Setting& document) {
+  const Setting* const setting = TableReader(document).find("view");
+  if (setting == nullptr) return {};
+  TableReader table(*setting);
+  View view = read_view(table);
+  table.finish();
+  return view;
 }
 
 Pose read_pose(TableReader& table, std::string_view position_key) {
   return {table.vector(position_key, {}, place), from_euler(table.vector("rotation", {}, {-max_angle, max_angle}))};
-}
-
-Rgb read_color(TableReader& table, const Rgb& fallback) {
-  const Setting* setting = table.find("color");
-  if (setting == nullptr) return fallback;
-  const auto [red, green, blue, alpha] = setting->color();
-  if (alpha != 1) setting->refuse("a colour without alpha");
-  return {red, green, blue};
 }
 
 std::string read_name(TableReader& table, std::string fallback) {
@@ -54,22 +51,23 @@ std::string read_name(TableReader& table, std::string fallback) {
 }
 
 std::vector<Part> read_parts(TableReader& object, const Vector& size) {
-  const Rgb color = read_color(object, grey);
+  const Rgb color = read_rgb(object, "color", grey);
   const Setting* list = object.find("parts");
   if (list == nullptr) return {{.size = size, .color = color}};
   std::vector<Part> parts;
   for (const Setting& setting : list->list(max_parts)) {
     TableReader table(setting);
-    parts.push_back({read_pose(table, "offset"), table.vector("size", {1, 1, 1}, length), read_color(table, color)});
+    parts.push_back(
+        {read_pose(table, "offset"), table.vector("size", {1, 1, 1}, length), read_rgb(table, "color", color)});
     table.finish();
   }
   return parts;
 }
 
 /// The names of one kind that the file has given so far.
-class Claims {
+class UniqueNames {
  public:
-  explicit Claims(std::string_view role) : role_(role) {}
+  explicit UniqueNames(std::string_view role) : role_(role) {}
 
   void add(const std::string& name, const Location& where) {
     const auto [earlier, added] = lines_.emplace(name, where.line);
@@ -102,7 +100,7 @@ Camera default_camera(const SceneDescription& scene) {
 
 class SceneReader {
  public:
-  explicit SceneReader(Links links) : links_(links) {}
+  SceneReader(Client& client, Links links) : client_(client), links_(links) {}
 
   SceneDescription read(const fs::path& file, const Setting& document) && {
     scene_.file = file;
@@ -128,7 +126,7 @@ class SceneReader {
   void read_objects(const Setting& list) {
     if (list.kind != Setting::Kind::list)
       throw Error(list.where, "an object starts with [[object]], in double brackets");
-    Claims names("object");
+    UniqueNames names("object");
     for (const Setting& setting : list.list(max_objects)) {
       scene_.objects.push_back(read_object(setting));
       names.add(scene_.objects.back().name, setting.where);
@@ -147,10 +145,10 @@ class SceneReader {
     object.controller = table.boolean("controller", object.controller);
     object.step_height = table.number("step_height", object.step_height, {0, world_extent});
     object.solid = table.boolean("solid", object.solid);
-    object.bounce = table.number("bounce", object.bounce, share);
-    object.friction = table.number("friction", object.friction, share);
+    object.bounce = table.number("bounce", object.bounce, zero_to_one);
+    object.friction = table.number("friction", object.friction, zero_to_one);
     object.parts = read_parts(table, object.size);
-    Claims names("effect");
+    UniqueNames names("effect");
     for (const Setting& effect : table.list("effects", max_attachments)) {
       object.effects.push_back(read_attachment(effect));
       names.add(object.effects.back().name, effect.where);
@@ -181,11 +179,12 @@ class SceneReader {
     if (!added) return known->second;
     check_links(links_, file, setting.where);
     require_file(file, "effect", setting.where);
-    if (scene_document(file)) {
+    const Setting document = document_of(file);
+    if (is_scene(document)) {
       throw Error(setting.where, fmt::format("'{}' is a scene, and only effects can be attached", file.string()));
     }
-    scene_.effects.push_back(read_description(files_, file));
-    scene_.effects.back().steps_per_second = scene_.steps_per_second;
+    scene_.effects.push_back(read_effect_keys(client_, file));
+    view_of_effect(document);  // for its errors
     return known->second;
   }
 
@@ -202,6 +201,7 @@ class SceneReader {
     if (table.find("camera") == nullptr) scene_.view.camera = default_camera(scene_);
   }
 
+  Client& client_;
   Links links_;
   FileSystem files_;
   SceneDescription scene_;
@@ -211,15 +211,49 @@ class SceneReader {
 
 }  // namespace
 
+SceneEffect read_effect_keys(Client& client, const fs::path& file) {
+  const pm_effect_id id = client.load(file, {.size = sizeof(pm_load_desc)}, {.describe_only = true});
+  const pm_effect_info& info = *client.call(pm_describe, id);
+  SceneEffect effect{.file = file,
+                     .precision = info.precision == PM_PRECISION_FAST ? Precision::fast : Precision::exact,
+                     .steps_per_second = info.steps_per_second};
+  for (const pm_param_info* param : std::span(info.params, info.param_count)) {
+    effect.params.push_back({param->name, param->min, param->max});
+    effect.properties[{"", param->name}] = {param->value};
+  }
+  for (const pm_emitter_info* emitter : std::span(info.emitters, info.emitter_count)) {
+    effect.emitters.push_back({.name = emitter->name,
+                               .where = {info.file, emitter->line},
+                               .script = emitter->script,
+                               .script_where = {info.file, emitter->script_line},
+                               .tier = to_tier(emitter->tier),
+                               .capacity = emitter->capacity,
+                               .has_shader = *emitter->look->shader != '\0'});
+    for (const char* key : emitter_properties) {
+      pm_tool_setting setting{emitter->name, key};
+      client.call(pm_tool_fit_setting, id, &setting);
+      effect.properties[{emitter->name, key}].assign(setting.numbers, setting.numbers + setting.count);
+    }
+  }
+  size_t count = 0;
+  const char* const* const files = client.call(pm_files, id, &count);
+  effect.files.assign(files, files + count);
+  client.call(pm_tool_read_schedule, id, &effect.schedule);
+  client.call(pm_unload, id);
+  return effect;
+}
+
 SceneDescription read_scene(const fs::path& file, Links links) {
   check_links(links, file, {file.string()});
-  if (const std::optional<Setting> document = scene_document(file)) return SceneReader(links).read(file, *document);
-  FileSystem files;
-  EffectDescription effect = read_description(files, file);
-  SceneDescription scene{
-      .file = file, .steps_per_second = effect.steps_per_second, .lone_effect = true, .view = effect.view};
-  scene.effects.push_back(std::move(effect));
-  return scene;
+  Client client({.threads = 1, .allow_trusted = links == Links::anywhere});
+  const Setting document = document_of(file);
+  if (is_scene(document)) return SceneReader(client, links).read(file, document);
+  const SceneEffect effect = read_effect_keys(client, file);
+  return {.file = file,
+          .steps_per_second = effect.steps_per_second,
+          .effects = {effect},
+          .lone_effect = true,
+          .view = view_of_effect(document)};
 }
 
 }  // namespace polymote

@@ -3,124 +3,191 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
+#include <unordered_map>
 
-#include "common/files/files.hpp"
-#include "common/maths/vector.hpp"
+#include "common/fixed_step_clock.hpp"
 #include "common/stopwatch.hpp"
+#include "common/text/names.hpp"
 #include "common/text/text.hpp"
-#include "runtime/script/lint/lint.hpp"
 #include "tools/scene/behaviour.hpp"
+#include "tools/scene/rotation.hpp"
 
 namespace polymote {
 namespace {
 
-constexpr double focus_rate = 10;  // the share of its lag that the camera makes up in a second
+constexpr double focus_rate = 10;  // the fraction of its lag that the camera makes up in a second
 
-/// The first effect has the scene's own seed, and no two of neighbouring seeds' effects have the same.
-uint64_t seed_of_effect(uint64_t seed, size_t order) { return seed + order * 0x9e3779b97f4a7c15U; }
+/// The first instance has the scene's own seed, and no two instances of neighbouring seeds have the same.
+uint64_t seed_of_instance(uint64_t seed, size_t order) { return seed + order * 0x9e3779b97f4a7c15U; }
 
-/// In a crowd, each object has left the cache by its next turn.
-template <class Thing>
-void prefetch(const Thing* thing) {
-  constexpr size_t line_size = 64;
-  if (thing == nullptr) return;
-  for (size_t at = 0; at < sizeof(Thing); at += line_size)
-    __builtin_prefetch(reinterpret_cast<const char*>(thing) + at);
+pm_transform transform_of(const Attachment& attachment, const Object& object) {
+  return std::bit_cast<pm_transform>(combined(object.body.pose(), attachment.pose));
+}
+
+void sweep_solids(void* solids, const pm_tool_move* moves, pm_tool_contact* contacts, size_t count) {
+  static_cast<const Solids*>(solids)->sweep({reinterpret_cast<const Move*>(moves), count},
+                                            {reinterpret_cast<Contact*>(contacts), count});
 }
 
 }  // namespace
 
-Object::Object(const ObjectDescription& own, Solids& solids) : description(own), body(own, solids) {}
-
-Object::~Object() = default;
-
-std::string Playing::path_of(size_t emitter) const {
-  const std::string& own = instance.description().emitters[emitter].name;
-  return object.empty() ? own : fmt::format("{}/{}/{}", object, name, own);
+std::string SceneInstance::path_of(std::string_view emitter) const {
+  return object.empty() ? std::string(emitter) : fmt::format("{}/{}/{}", object, name, emitter);
 }
 
-template <class Work>
-void Scene::guarded(Object& object, const Work& work) {
-  try {
-    work();
-  } catch (const Error& error) {
-    stop(object, error.diagnostic());
-  }
+Scene::LoadedEffects::~LoadedEffects() {
+  for (const pm_effect_id id : ids) pm_unload(host, id);
 }
 
-Scene::Scene(Runtime& runtime, SceneDescription description, SceneOptions options)
-    : runtime_(runtime),
+Scene::Scene(Client& client, SceneDescription description, SceneOptions options, Predecessor predecessor)
+    : client_(client),
       description_(std::move(description)),
-      keyboard_(std::move(options.keys)),
-      timed_(options.timed) {
-  load_effects(options);
-  play_lone_effect(options);
-  for (const ObjectDescription& object : description_.objects) objects_.emplace_back(object, solids_);
-  for (Object& object : objects_) {
-    object.body.get_clear();
-    object.body.begin_step();
+      options_(std::move(options)),
+      keyboard_(options_.keys),
+      effects_{client.host()} {
+  const Scene* const earlier = predecessor.restart ? nullptr : predecessor.scene;
+  if (earlier != nullptr) {
+    keyboard_ = earlier->keyboard_;
+    event_counts_ = earlier->event_counts_;
+    steps_ = rescaled_steps(earlier->steps_, earlier->description_.steps_per_second, description_.steps_per_second);
   }
-  for (Object& object : objects_) {
-    for (const Attachment& attachment : object.description.effects) attach(object, attachment, options);
+  for (const ObjectDescription& object : description_.objects) {
+    const bool reads_disk = predecessor.scene == nullptr || predecessor.reread;
+    if (reads_disk && !object.behaviour.empty()) require_file(object.behaviour, "script", object.behaviour_where);
   }
-  for (Object& object : objects_) {
-    const ObjectDescription& own = object.description;
-    if (own.behaviour.empty()) continue;
-    plugin_for(runtime_, *runtime_.open_files(), own.behaviour,
-               own.behaviour_where);  // the lack of one is the scene's fault
-    guarded(object, [&] { start_behaviour(object, options.seed, false); });
+  for (const SceneEffect& effect : description_.effects) load_effect(effect, predecessor);
+  if (description_.lone_effect) {
+    play({}, nullptr, earlier != nullptr && earlier->description_.lone_effect ? earlier->instances_.front().id : 0);
   }
-  for (Object& object : objects_) {
-    object.body.begin_step();
-    for (const auto& effect : object.effects) effect->follow(object.body, true);
+  add_objects(predecessor);
+  for (const SceneInstance& instance : instances_) {
+    failed_ |= std::ranges::any_of(instance.emitters(), &pm_emitter_status::failed);
   }
-  if (description_.follow) earlier_focus_ = focus_ = followed_position();
+
+  if (!description_.follow) return;
+  const bool followed = earlier != nullptr && earlier->description_.follow;
+  focus_ = followed ? earlier->focus_ : objects_[*description_.follow].body.pose().position;
+  previous_focus_ = followed ? earlier->previous_focus_ : focus_;
 }
 
-void Scene::load_effects(const SceneOptions& options) {
-  for (const ScriptUse& script : script_uses(description_)) {
-    if (!script.file.empty()) require_file(script.file, "script", script.where);
+void Scene::load_effect(const SceneEffect& effect, const Predecessor& predecessor) {
+  std::vector<pm_emitter_choice> choices;
+  std::vector<pm_tool_setting> settings;
+  for (const SceneEmitter& emitter : effect.emitters) {
+    const Language* const language = language_of(emitter.script, client_.languages());
+    choices.push_back({sizeof(pm_emitter_choice), emitter.name.c_str(),
+                       language != nullptr ? language->name.c_str() : nullptr, to_public(emitter.tier)});
+    if (emitter.script_renamed) settings.push_back({emitter.name.c_str(), "script", {}, 0, emitter.script.c_str()});
   }
-  for (const EffectDescription& effect : description_.effects) {
-    EffectDescription chosen = effect;
-    for (EmitterDescription& emitter : chosen.emitters) {
-      emitter.tier = options.tier_of ? options.tier_of(effect, emitter) : tier_for(emitter, options.tier);
+  for (const auto& [property, numbers] : effect.properties) settings.push_back(to_setting(property, numbers));
+  const pm_load_desc desc{.size = sizeof desc,
+                          .precision = effect.precision == Precision::fast ? PM_PRECISION_FAST : PM_PRECISION_EXACT,
+                          .choices = choices.data(),
+                          .choice_count = choices.size(),
+                          .timed = options_.timed};
+  pm_tool_load_desc tool{
+      .no_warm_up = !options_.warm_up,
+      .no_prewarm = !options_.prewarm,
+      .reread = predecessor.reread,
+      .settings = settings.data(),
+      .setting_count = settings.size(),
+      .steps_per_second = description_.steps_per_second,
+      .density = options_.density,
+      .sweep = std::ranges::any_of(description_.objects, &ObjectDescription::solid) ? sweep_solids : nullptr,
+      .user = &solids_};
+  if (predecessor.scene != nullptr) {
+    // An effect whose file has another name now may still have the scripts of the one in its place.
+    const std::vector<SceneEffect>& before = predecessor.scene->description_.effects;
+    const auto same = std::ranges::find(before, effect.file, &SceneEffect::file);
+    const size_t index = same != before.end() ? static_cast<size_t>(same - before.begin()) : effects_.ids.size();
+    if (index < before.size()) tool.predecessor = predecessor.scene->effects()[index];
+  }
+  effects_.ids.push_back(client_.load(effect.file, desc, tool));
+}
+
+// Each loop needs the last to be done for every object: bodies make room among all the solids, and so on.
+void Scene::add_objects(const Predecessor& predecessor) {
+  const bool carries_on = predecessor.scene != nullptr && !predecessor.restart;
+  std::unordered_map<std::string_view, const Object*> namesakes;
+  if (predecessor.scene != nullptr) {
+    for (const Object& object : predecessor.scene->objects_) namesakes[object.description.name] = &object;
+  }
+  const auto before = [&](const Object& object) { return carries_on ? namesakes[object.description.name] : nullptr; };
+
+  for (const ObjectDescription& own : description_.objects) {
+    objects_.push_back({own, Body(own, solids_)});
+    if (const Object* earlier = before(objects_.back())) objects_.back().body.migrate_from(earlier->body);
+  }
+  for (Object& object : objects_) {
+    if (before(object) == nullptr) object.body.resolve_overlaps();
+    if (!carries_on) object.body.begin_step();
+  }
+  for (Object& object : objects_) {
+    const Object* const earlier = before(object);
+    for (const Attachment& attachment : object.description.effects) {
+      const auto index = earlier != nullptr ? index_named(earlier->description.effects, attachment.name) : std::nullopt;
+      object.instances.push_back(play(attachment, &object, index ? earlier->instances[*index] : 0));
     }
-    effects_.emplace_back(runtime_, std::move(chosen), Tier::automatic);
+  }
+  for (Object& object : objects_) {
+    try {
+      if (!object.description.behaviour.empty())
+        start_behaviour(object, namesakes[object.description.name], predecessor);
+    } catch (const Error& error) {
+      // An error in the scene's own file, such as a language without a plugin, is not one behaviour's.
+      if (carries_on || error.diagnostic().where.file == description_.file) throw;
+      stop(object, error.diagnostic());
+    }
+  }
+  for (Object& object : objects_) {
+    if (!carries_on) object.body.begin_step();
+    move_instances(object, true);
   }
 }
 
-InstanceOptions Scene::instance_options(const SceneOptions& options) const {
-  return {.interpolate = options.interpolate,
-          .obstacles = solids_.empty() ? nullptr : &solids_,
-          .timed = options.timed,
-          .density = options.density};
+pm_instance_id Scene::play(const Attachment& attachment, const Object* object, pm_instance_id predecessor) {
+  const pm_play_desc desc{.size = sizeof desc,
+                          .transform = object != nullptr ? transform_of(attachment, *object) : pm_transform{},
+                          .seed = seed_of_instance(options_.seed, instances_.size()),
+                          .has_seed = true,
+                          .keep = true};
+  const pm_tool_play_desc tool{predecessor, !attachment.playing};
+  const pm_instance_id id = client_.call(pm_tool_play, effects_.ids[attachment.effect], &desc, &tool);
+  instances_.push_back({{&client_, id}, attachment.effect});
+  if (object != nullptr) {
+    instances_.back().object = object->description.name;
+    instances_.back().name = attachment.name;
+  }
+  return id;
 }
 
-void Scene::play_lone_effect(const SceneOptions& options) {
-  if (!description_.lone_effect) return;
-  if (!lone_effect_)
-    lone_effect_ = std::make_unique<Instance>(effects_.front(), options.seed, instance_options(options));
-  playing_.push_back({*lone_effect_});
-}
-
-void Scene::attach(Object& object, const Attachment& attachment, const SceneOptions& options) {
-  object.effects.push_back(std::make_unique<AttachedEffect>(attachment, effects_[attachment.effect], object.body,
-                                                            seed_of_effect(options.seed, playing_.size()),
-                                                            instance_options(options)));
-  playing_.push_back({object.effects.back()->instance(), object.description.name, attachment.name});
-}
-
-void Scene::start_behaviour(Object& object, uint64_t seed, bool resuming) {
-  const ObjectDescription& own = object.description;
-  Plugin& plugin = plugin_for(runtime_, *runtime_.open_files(), own.behaviour, own.behaviour_where);
-  object.language = plugin.language();
-  Surroundings surroundings(own, object.body, object.effects, keyboard_);
-  surroundings.resuming = resuming;
-  object.behaviour = std::make_shared<Behaviour>(plugin, surroundings, runtime_, seed);
-  if (reviewed_.insert(own.behaviour).second) lint(object.behaviour->script());
+void Scene::start_behaviour(Object& object, const Object* before, const Predecessor& predecessor) {
+  const std::filesystem::path& script = object.description.behaviour;
+  if (const Language* language = language_of(script, client_.languages())) object.language = language->name;
+  const Behaviour* const earlier = before != nullptr ? before->behaviour.get() : nullptr;
+  const bool resuming = earlier != nullptr && !predecessor.restart;
+  if (resuming && !before->stopped && before->description.behaviour == script &&
+      !(predecessor.reread && earlier->has_changed())) {
+    object.behaviour = before->behaviour;
+    return;
+  }
+  object.behaviour = std::make_shared<Behaviour>(BehaviourContext{this, &object, resuming}, options_.seed,
+                                                 predecessor.reread ? nullptr : earlier, linted_.insert(script).second);
   object.behaviour->start();
-  object.defined = object.behaviour->callbacks();
+}
+
+void Scene::claim_behaviours() {
+  for (Object& object : objects_) {
+    if (object.behaviour) object.behaviour->context = {this, &object};
+  }
+}
+
+void Scene::move_instances(const Object& object, bool at_once) {
+  for (size_t index = 0; index < object.instances.size(); ++index) {
+    const pm_transform transform = transform_of(object.description.effects[index], object);
+    (at_once ? pm_teleport : pm_move)(client_.host(), object.instances[index], &transform);
+  }
 }
 
 /// Many objects may share a script and so its faults, and each fault is shown in full only once.
@@ -131,21 +198,34 @@ void Scene::stop(Object& object, Diagnostic fault) {
   if (count == 1) {
     if (!fault.stack.empty() && !fault.stack.ends_with('\n')) fault.stack += '\n';
     fault.stack += fmt::format("The behaviour of '{}' has stopped.", name);
-    runtime_.options.report(fault);
+    client_.options.report(fault);
   } else if (count == 2) {
-    runtime_.options.report(
+    client_.options.report(
         {Severity::note, fault.where, fmt::format("this has stopped '{}' too; any further objects go unnamed", name)});
   }
 }
 
 void Scene::update_behaviours(double dt) {
-  const Stopwatch watch(timed_ ? &behaviour_seconds_ : nullptr);
-  for (size_t i = 0; i < objects_.size(); ++i) {
-    Object& object = objects_[i];
-    if (i + 2 < objects_.size()) prefetch(&objects_[i + 2]);
-    if (i + 1 < objects_.size()) prefetch(objects_[i + 1].behaviour.get());
+  const Stopwatch watch(options_.timed ? &behaviour_seconds_ : nullptr);
+  for (Object& object : objects_) {
     object.body.begin_step();
-    if (object.behaviour && !object.stopped) guarded(object, [&] { object.behaviour->update(steps_, dt); });
+    try {
+      if (object.behaviour && !object.stopped) object.behaviour->update(steps_, dt);
+    } catch (const Error& error) {
+      stop(object, error.diagnostic());
+    }
+  }
+}
+
+void Scene::step_instance(SceneInstance& instance) {
+  failed_ |= !pm_single_step(client_.host(), instance.id);
+  size_t count = 0;
+  const pm_effect_event* const* const sent = pm_events(client_.host(), &count);
+  instance.events.clear();
+  for (const pm_effect_event* event : std::span(sent, count)) {
+    auto& [name, times] = *event_counts_.try_emplace(event->name).first;
+    ++times;
+    instance.events.push_back({name, event->emitter, std::bit_cast<Vector>(event->position)});
   }
 }
 
@@ -155,47 +235,53 @@ bool Scene::step() {
   update_behaviours(dt);
   // Only now are all the solids where this step leaves them.
   for (Object& object : objects_) {
-    object.body.get_clear();
+    object.body.resolve_overlaps();
     object.body.fall(description_.gravity, dt);
-    for (const auto& effect : object.effects) effect->follow(object.body, object.body.teleported());
+    move_instances(object, object.body.teleported());
   }
-  bool sound = true;
-  for (const Playing& playing : playing_) sound &= playing.instance.step();
+  for (SceneInstance& instance : instances_) step_instance(instance);
   move_focus(dt);
   ++steps_;
-  return sound;
+  return !failed_;
 }
 
 bool Scene::wait_for_gpu() {
-  bool sound = true;
-  for (const Playing& playing : playing_) sound &= playing.instance.wait_for_gpu();
-  return sound;
+  for (const SceneInstance& instance : instances_) failed_ |= !pm_tool_wait_for_gpu(client_.host(), instance.id);
+  return !failed_;
+}
+
+void Scene::set_alpha(double alpha) const {
+  for (const SceneInstance& instance : instances_) pm_tool_set_alpha(client_.host(), instance.id, alpha);
 }
 
 bool Scene::finished() const {
   const auto is_active = [](const Object& object) {
     return (object.behaviour && !object.stopped) || object.description.controller;
   };
-  return std::none_of(objects_.begin(), objects_.end(), is_active) &&
-         std::all_of(playing_.begin(), playing_.end(), [](const Playing& one) { return one.instance.finished(); });
+  return std::ranges::none_of(objects_, is_active) &&
+         std::ranges::all_of(instances_, [](const SceneInstance& instance) { return instance.status().finished; });
 }
 
-EventCounts Scene::event_counts() const {
-  EventCounts counts;
-  for (const Playing& playing : playing_) {
-    for (const auto& [name, count] : playing.instance.event_counts()) counts[name] += count;
+FileSet Scene::files() const {
+  FileSet files{normal_path(description_.file)};
+  for (const pm_effect_id effect : effects_.ids) {
+    size_t count = 0;
+    const char* const* const used = client_.call(pm_files, effect, &count);
+    for (const char* file : std::span(used, count)) files.insert(normal_path(file));
   }
-  return counts;
+  for (const Object& object : objects_) {
+    if (!object.description.behaviour.empty()) files.insert(normal_path(object.description.behaviour));
+    if (object.behaviour) object.behaviour->list_files(files);
+  }
+  return files;
 }
-
-Vector Scene::focus(double share) const { return earlier_focus_ + (focus_ - earlier_focus_) * share; }
 
 void Scene::move_focus(double dt) {
   if (!description_.follow) return;
   const Body& body = objects_[*description_.follow].body;
-  earlier_focus_ = focus_;
+  previous_focus_ = focus_;
   focus_ = focus_ + (body.pose().position - focus_) * std::min(focus_rate * dt, 1.0);
-  if (body.teleported()) earlier_focus_ = focus_ = body.pose().position;
+  if (body.teleported()) previous_focus_ = focus_ = body.pose().position;
 }
 
 }  // namespace polymote

@@ -9,123 +9,145 @@
 #include <string_view>
 #include <vector>
 
-#include "runtime/sim/effect.hpp"
-#include "tools/scene/attached.hpp"
-#include "tools/scene/body.hpp"
+#include "common/files/file_system.hpp"
+#include "tools/client/instance_view.hpp"
 #include "tools/scene/description.hpp"
-#include "tools/scene/keyboard.hpp"
+#include "tools/scene/input/keyboard.hpp"
+#include "tools/scene/physics/body.hpp"
 
 namespace polymote {
 
 class Behaviour;
-
-using TierOf = std::function<Tier(const EffectDescription&, const EmitterDescription&)>;
+class Scene;
 
 struct SceneOptions {
-  Tier tier = Tier::automatic;  // of the effects; behaviours are always interpreted
   uint64_t seed = 0;
-  bool interpolate = false;     // as in InstanceOptions
   std::vector<KeyChange> keys;  // to replay, in the order of time
-  bool timed = false;           // as in InstanceOptions
-  TierOf tier_of;               // in place of `tier`, if it is set
-  double density = 1;           // as in InstanceOptions
+  bool timed = false;           // keeps the seconds of each callback, and of the behaviours
+  double density = 1;           // multiplies rates, bursts and capacities
+  bool prewarm = true;
+  bool warm_up = true;  // the effects are compiled as they load, as a game's are
+};
+
+/// The scene that a new one replaces. Effects are matched by file, and objects and their instances by name.
+struct Predecessor {
+  const Scene* scene = nullptr;
+  bool reread = false;   // otherwise the files are the predecessor's, as it read them
+  bool restart = false;  // otherwise its clock, bodies, particles and unchanged scripts carry on
+};
+
+/// What a script sent with `fx.event`.
+struct SceneEvent {
+  std::string_view name;
+  std::string emitter;
+  Vector position{};
+};
+
+using EventCounts = std::map<std::string, uint64_t, std::less<>>;
+
+/// An effect that is playing, and where. Both names are empty for a lone effect.
+struct SceneInstance : InstanceView {
+  /// "tank/exhaust/smoke", or in a lone effect "smoke".
+  std::string path_of(std::string_view emitter) const;
+
+  size_t effect = 0;  // an index into SceneDescription::effects
+  std::string_view object;
+  std::string_view name;
+  std::vector<SceneEvent> events;  // of the last step
 };
 
 struct Object {
-  Object(const ObjectDescription& own, Solids& solids);
-  ~Object();
-
   const ObjectDescription& description;
   Body body;
-  std::vector<std::unique_ptr<AttachedEffect>> effects;
+  std::vector<pm_instance_id> instances;  // of its attachments
   std::string_view language;              // empty without a behaviour
-  std::vector<std::string_view> defined;  // the callbacks that its behaviour has
   bool stopped = false;                   // its behaviour failed
   std::shared_ptr<Behaviour> behaviour;   // last, since a script's finalisers may use the rest
 };
 
-/// An effect that is playing, and where. Both names are empty for a lone effect.
-struct Playing {
-  Instance& instance;
-  std::string_view object;
-  std::string_view name;
-
-  /// "tank/exhaust/smoke", or in a lone effect "smoke".
-  std::string path_of(size_t emitter) const;
-};
-
+/// Several scenes may share a client, which outlives them.
 class Scene {
  public:
-  /// Loads the effects and the behaviours, and runs each `start`. Throws Error, except for errors in behaviours.
-  Scene(Runtime& runtime, SceneDescription description, SceneOptions options = {});
-  /// Carries on from another: its objects and effects are matched by name. Throws Error, for a behaviour too. Call
-  /// `claim_behaviours` before the first step, and from then on only destroy the other.
-  Scene(Runtime& runtime, SceneDescription description, const SceneOptions& options,
-        const ReloadSource<Scene>& succession);
+  /// Loads the effects and the behaviours, and runs each `start`. Throws Error, and leaves the predecessor as it was.
+  /// An error in a behaviour is thrown only by a scene that carries on from another.
+  Scene(Client& client, SceneDescription description, SceneOptions options = {}, Predecessor predecessor = {});
   Scene(const Scene&) = delete;
   Scene& operator=(const Scene&) = delete;
 
+  /// A scene that carries on from another needs this before its first step. From then on, only destroy the other.
   void claim_behaviours();
 
-  /// Runs one fixed step. It returns false if an effect has failed. An error in a behaviour goes to the runtime's
-  /// `report` and stops that behaviour alone.
+  /// Runs one fixed step, and returns `!failed()`. Errors go to the client's `report`.
   bool step();
-  /// As Instance::wait_for_gpu, for all its effects.
+  /// Waits for the GPU's counts and errors, and returns the same.
   bool wait_for_gpu();
+  /// Until the next step, frames show the instances this far through the last one, from 0 to 1.
+  void set_alpha(double alpha) const;
 
   uint64_t steps() const { return steps_; }
   double time() const { return static_cast<double>(steps_) / description_.steps_per_second; }
 
   /// Whether every effect has finished, and no behaviour or controller is left to change anything.
   bool finished() const;
+  /// Whether an error has stopped any emitter.
+  bool failed() const { return failed_; }
   /// Whether an error has stopped any behaviour.
   bool any_stopped() const { return !faults_.empty(); }
 
   /// Spent so far in the behaviours' `update`, if SceneOptions::timed is set.
   double behaviour_seconds() const { return behaviour_seconds_; }
 
+  Client& client() const { return client_; }
   const SceneDescription& description() const { return description_; }
   const std::deque<Object>& objects() const { return objects_; }
+  /// In the order of SceneDescription::effects.
+  std::span<const pm_effect_id> effects() const { return effects_.ids; }
   /// By object, then in the order of the file.
-  std::span<const Playing> effects() const { return playing_; }
-  EventCounts event_counts() const;
-  /// Adds the scripts and helpers that have been read.
-  void list_files(FileSet& files) const;
+  std::span<const SceneInstance> instances() const { return instances_; }
+  /// How often each has been sent since the first step.
+  const EventCounts& event_counts() const { return event_counts_; }
+  /// Those that it names, and the helpers that its scripts have read.
+  FileSet files() const;
   Keyboard& keyboard() { return keyboard_; }
 
-  /// What to add to the camera's target, `share` of the way through the last step. It trails the followed object a
+  /// What to add to the camera's target, `alpha` of the way through the last step. It trails the followed object a
   /// little, so that stairs do not jolt the picture.
-  Vector focus(double share) const;
+  Vector focus(double alpha) const { return previous_focus_ + (focus_ - previous_focus_) * alpha; }
 
  private:
-  void load_effects(const SceneOptions& options);
-  InstanceOptions instance_options(const SceneOptions& options) const;
-  void play_lone_effect(const SceneOptions& options);
-  void attach(Object& object, const Attachment& attachment, const SceneOptions& options);
-  void start_behaviour(Object& object, uint64_t seed, bool resuming);
-  void reattach_effects(Object& object, const Object* before, const FileSet& changed, const SceneOptions& options);
-  void renew_behaviour(Object& object, const Object* before, const FileSet& changed, uint64_t seed);
-  const Vector& followed_position() const { return objects_[description_.follow.value()].body.pose().position; }
-  template <class Work>
-  void guarded(Object& object, const Work& work);
+  /// Unloads the effects, also when the scene's constructor throws.
+  struct LoadedEffects {
+    ~LoadedEffects();
+
+    pm_host* host;
+    std::vector<pm_effect_id> ids;
+  };
+
+  void load_effect(const SceneEffect& effect, const Predecessor& predecessor);
+  void add_objects(const Predecessor& predecessor);
+  pm_instance_id play(const Attachment& attachment, const Object* object, pm_instance_id predecessor);
+  void start_behaviour(Object& object, const Object* before, const Predecessor& predecessor);
+  void move_instances(const Object& object, bool at_once);
   void stop(Object& object, Diagnostic fault);
   void update_behaviours(double dt);
+  void step_instance(SceneInstance& instance);
   void move_focus(double dt);
 
-  Runtime& runtime_;
+  Client& client_;
   SceneDescription description_;
+  SceneOptions options_;
   Keyboard keyboard_;
   Solids solids_;
-  std::deque<Effect> effects_;
-  std::unique_ptr<Instance> lone_effect_;
+  LoadedEffects effects_;
+  std::vector<SceneInstance> instances_;
   std::deque<Object> objects_;
-  std::vector<Playing> playing_;
   std::map<std::string, size_t> faults_;  // how many objects each has stopped
-  FileSet reviewed_;                      // behaviours whose slips have been warned of
+  FileSet linted_;                        // behaviours
+  EventCounts event_counts_;
   uint64_t steps_ = 0;
-  bool timed_;
+  bool failed_ = false;
   double behaviour_seconds_ = 0;
-  Vector earlier_focus_{};
+  Vector previous_focus_{};
   Vector focus_{};
 };
 

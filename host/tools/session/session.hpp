@@ -1,4 +1,4 @@
-// An effect or a scene that plays on while its files, languages, tiers and numbers change.
+// An effect or a scene that plays on while its files, languages, tiers and properties change.
 #pragma once
 
 #include <functional>
@@ -10,16 +10,15 @@
 
 #include "tools/platform/watcher.hpp"
 #include "tools/scene/scene.hpp"
-#include "tools/session/knob.hpp"
 
-namespace polymote::live {
+namespace polymote {
 
 /// An emitter of an effect file; or an object's behaviour, where `effect` is empty.
-struct Owner {
+struct ScriptOwner {
   std::filesystem::path effect;
   std::string name;
 
-  auto operator<=>(const Owner&) const = default;
+  auto operator<=>(const ScriptOwner&) const = default;
 };
 
 /// Changes are only noted when they are asked for, and `refresh` makes them. Each gives a new Scene that carries on
@@ -27,15 +26,14 @@ struct Owner {
 class Session {
  public:
   /// Reads the files afresh each time. Throws std::runtime_error, or Error.
-  using Loader = std::function<SceneDescription(Plugins&)>;
+  using Loader = std::function<SceneDescription(Client&)>;
 
-  /// Throws what the loader does, or Error, if the first load fails.
-  Session(RuntimeOptions runtime_options, Loader loader, SceneOptions options);
+  /// The client outlives it. Throws what the loader does, or Error, if the first load fails.
+  Session(Client& client, Loader loader, SceneOptions options);
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
   ~Session();
 
-  Runtime& runtime() { return runtime_; }
   /// Valid until the next `refresh`.
   Scene& scene() { return *scene_; }
 
@@ -50,31 +48,29 @@ class Session {
   /// nothing, and the changes wait.
   bool refresh();
 
-  /// As if every file had been saved.
-  void reload();
-  /// From time 0, with the present choices and knobs. `with_keys` replays the keys so far, for going back in time.
+  /// From time 0, with the present choices. `with_keys` replays the keys so far, for going back in time.
   void restart(bool with_keys = false);
-  /// Plays something else, and forgets the choices and knobs.
-  void open(Loader loader);
+  /// Plays something else, and forgets the choices.
+  void open(Loader loader) { other_ = std::move(loader); }
 
   /// Those whose plugin has loaded and in which the owner's script exists.
-  std::vector<std::string> languages(const Owner& owner);
-  void choose_language(const Owner& owner, const std::string& language);
-  Tier tier(const Owner& emitter) const;
-  void choose_tier(const Owner& emitter, Tier tier);
+  std::vector<std::string> languages(const ScriptOwner& owner);
+  void choose_language(const ScriptOwner& owner, const std::string& language);
+  void choose_tier(const ScriptOwner& emitter, Tier tier);
 
-  /// A turned knob keeps its numbers through reloads, until a save changes that very setting.
-  std::optional<Numbers> read(const Knob& knob) const;
-  void turn(const Knob& knob, const Numbers& numbers);
+  /// A property that has been set keeps its numbers through reloads, until a save changes that very key. `effect` is
+  /// the file of one of the scene's effects. Numbers that make no sense are ignored.
+  std::optional<Numbers> get(const std::filesystem::path& effect, const Property& property) const;
+  void set(const std::filesystem::path& effect, const Property& property, const Numbers& numbers);
   bool has_unsaved() const;
-  /// Writes the turned knobs to their effect files. False if any could not be, with the reason in `errors`.
+  /// Writes the properties that have been set to their effect files. False if that failed, with the reason in `errors`.
   bool save();
 
   /// Of the last change that failed, and of the callbacks that have failed since the last that did not.
   std::vector<Diagnostic> errors() const;
 
  private:
-  struct Turned {
+  struct Edit {
     Numbers in_file;
     Numbers numbers;
     bool saved = false;
@@ -82,9 +78,9 @@ class Session {
 
   /// What the author has changed in the viewer.
   struct Choices {
-    std::map<Owner, std::string> languages;
-    std::map<Owner, Tier> tiers;
-    std::map<Knob, Turned> knobs;
+    std::map<ScriptOwner, std::string> languages;
+    std::map<ScriptOwner, Tier> tiers;
+    std::map<std::pair<std::filesystem::path, Property>, Edit> edits;
   };
 
   /// What the files held when they last loaded.
@@ -93,24 +89,18 @@ class Session {
     std::map<std::filesystem::path, std::string> bytes;  // of the effect files
   };
 
-  RuntimeOptions listening(RuntimeOptions options);
   Source load(const Loader& loader);
-  SceneDescription described(const Source& source, const Choices& choices);
-  SceneOptions options_for(const Choices& choices) const;
-  std::unique_ptr<Scene> start(const Source& source, const Choices& choices, std::vector<KeyChange> keys);
-  std::unique_ptr<Scene> next(const Source& source, const Choices& choices, const FileSet& changed);
+  SceneDescription with_choices(SceneDescription description, const Choices& choices);
+  std::unique_ptr<Scene> successor(const Source& source, const Choices& choices, bool reread);
   void install(std::unique_ptr<Scene> scene, bool files_changed);
-  template <class Change>
-  bool attempt(std::optional<Diagnostic>& error, Change change);
-  void look_for_saves();
+  bool attempt(std::optional<Diagnostic>& error, const std::function<void()>& change);
   bool take_files();
   bool take_choices();
   bool take_other();
   FileSet files_in_use() const;
-  void watch_files();
 
-  DiagnosticSink report_;
-  Runtime runtime_;
+  Client& client_;
+  DiagnosticSink report_;  // the client's own
   Loader loader_;
   SceneOptions options_;
   Source source_;
@@ -124,13 +114,13 @@ class Session {
   Choices wanted_;
   bool wants_rebuild_ = false;
   bool wants_files_ = false;
-  FileSet changed_;                                // since the files last loaded
   std::optional<std::vector<KeyChange>> restart_;  // with the keys to replay
   Loader other_;
 
   std::optional<Diagnostic> file_error_;
   std::optional<Diagnostic> request_error_;
-  std::vector<Diagnostic> faults_;
+  /// Shared with the client's `report`, which may outlive a constructor that throws.
+  std::shared_ptr<std::vector<Diagnostic>> faults_ = std::make_shared<std::vector<Diagnostic>>();
 };
 
-}  // namespace polymote::live
+}  // namespace polymote

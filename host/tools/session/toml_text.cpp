@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 
-namespace polymote::live {
+namespace polymote {
 
 TomlText::TomlText(std::string_view bytes) : bytes_(bytes), big_endian_(bytes.starts_with("\xFE\xFF")) {
   if (big_endian_ || bytes.starts_with("\xFF\xFE")) unit_ = 2;
@@ -77,4 +77,4 @@ std::string TomlText::edited() const {
   return result.append(bytes_.substr(done * unit_));
 }
 
-}  // namespace polymote::live
+}  // namespace polymote

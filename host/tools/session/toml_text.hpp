@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-namespace polymote::live {
+namespace polymote {
 
 /// A file's bytes, seen as ASCII with one character for each code unit, so that a parser's lines and columns lead back
 /// to the bytes in any encoding. What is not ASCII can only be in a string or a comment.
@@ -48,4 +48,4 @@ class TomlText {
   std::vector<Edit> edits_;
 };
 
-}  // namespace polymote::live
+}  // namespace polymote

@@ -9,14 +9,13 @@
 #include <optional>
 #include <set>
 
-#include "common/files/file_system.hpp"
 #include "common/files/files.hpp"
 #include "common/text/text.hpp"
-#include "runtime/asset/read_effect.hpp"
 #include "tools/platform/write_file.hpp"
+#include "tools/scene/read_scene.hpp"
 #include "tools/session/toml_text.hpp"
 
-namespace polymote::live {
+namespace polymote {
 namespace {
 
 namespace fs = std::filesystem;
@@ -28,12 +27,12 @@ constexpr double color_tolerance = 1e-3;
   throw Error({file.string()}, fmt::format("cannot save: {}", why));
 }
 
-bool is_color(const Knob& knob) { return !knob.emitter.empty() && knob.key == "color"; }
+bool is_color(const Property& property) { return !property.emitter.empty() && property.key == "color"; }
 
 bool same_shade(double one, double other) { return std::abs(one - other) <= color_tolerance * std::abs(other); }
 
-std::string spelt(const Knob& knob, double number) {
-  return is_color(knob) ? fmt::format("{:.4g}", number) : fmt::format("{}", number == 0 ? 0 : number);
+std::string spelt(const Property& property, double number) {
+  return is_color(property) ? fmt::format("{:.4g}", number) : fmt::format("{}", number == 0 ? 0 : number);
 }
 
 /// The "#rrggbb" that means this colour, if there is one.
@@ -52,11 +51,11 @@ std::optional<std::string> hex_of(const Numbers& color) {
 }
 
 /// In its shortest form.
-std::string spelt(const Knob& knob, Numbers numbers) {
+std::string spelt(const Property& property, Numbers numbers) {
   if (numbers.size() == 2 && numbers[0] == numbers[1]) numbers.pop_back();
-  if (is_color(knob) && numbers.at(3) == 1) numbers.pop_back();
+  if (is_color(property) && numbers.at(3) == 1) numbers.pop_back();
   std::vector<std::string> words;
-  for (const double number : numbers) words.push_back(spelt(knob, number));
+  for (const double number : numbers) words.push_back(spelt(property, number));
   return words.size() == 1 ? words[0] : fmt::format("[{}]", fmt::join(words, ", "));
 }
 
@@ -69,27 +68,27 @@ bool is_written_whole(const toml::node& node) {
 
 class Rewriter {
  public:
-  Rewriter(std::string_view bytes, const EffectDescription& effect)
+  Rewriter(std::string_view bytes, const SceneEffect& effect)
       : text_(bytes), document_(toml::parse(text_.ascii())), effect_(effect) {}
 
-  void set(const Knob& knob, const Numbers& numbers) {
-    if (knob.emitter.empty()) {
-      const toml::node& param = *document_["params"][knob.key].node();
+  void set(const Property& property, const Numbers& numbers) {
+    if (property.emitter.empty()) {
+      const toml::node& param = *document_["params"][property.key].node();
       const toml::table* table = param.as_table();
       const toml::node& value = table != nullptr ? table->at("default") : param;
-      replace_value(value, knob, numbers);
+      replace_value(value, property, numbers);
       hold_comment(is_written_whole(param) ? param : value);
       return;
     }
     const auto named = std::find_if(effect_.emitters.begin(), effect_.emitters.end(),
-                                    [&](const EmitterDescription& each) { return each.name == knob.emitter; });
+                                    [&](const SceneEmitter& each) { return each.name == property.emitter; });
     const toml::table& emitter =
         *document_["emitter"][static_cast<size_t>(named - effect_.emitters.begin())].as_table();
-    if (const toml::node* value = emitter.get(knob.key)) {
-      replace_value(*value, knob, numbers);
+    if (const toml::node* value = emitter.get(property.key)) {
+      replace_value(*value, property, numbers);
       hold_comment(*value);
     } else {
-      add(emitter, fmt::format("{} = {}", knob.key, spelt(knob, numbers)));
+      add(emitter, fmt::format("{} = {}", property.key, spelt(property, numbers)));
     }
   }
 
@@ -106,20 +105,20 @@ class Rewriter {
   void hold_comment(const toml::node& node) { text_.hold_comment(node.source().end.line, end_of(node)); }
 
   /// A list is edited number by number, so that its lines and comments stay, and the spelling of what is unchanged.
-  void replace_value(const toml::node& value, const Knob& knob, const Numbers& numbers) {
+  void replace_value(const toml::node& value, const Property& property, const Numbers& numbers) {
     if (const toml::array* list = value.as_array()) {
       for (size_t index = 0; index < list->size(); ++index) {
         const toml::node& item = (*list)[index];
-        if (item.value<double>() != numbers.at(index)) replace(item, spelt(knob, numbers[index]));
+        if (item.value<double>() != numbers.at(index)) replace(item, spelt(property, numbers[index]));
       }
       if (list->size() < numbers.size() && numbers.back() != 1) {  // a colour's alpha
-        text_.replace(end_of(list->back()), end_of(list->back()), ", " + spelt(knob, numbers.back()));
+        text_.replace(end_of(list->back()), end_of(list->back()), ", " + spelt(property, numbers.back()));
       }
     } else if (const auto hex = value.is_string() ? hex_of(numbers) : std::nullopt) {
       const char quote = text_.ascii()[begin_of(value)];
       replace(value, quote + *hex + quote);
     } else if (numbers.size() != 1 || value.value<double>() != numbers[0]) {
-      replace(value, spelt(knob, numbers));
+      replace(value, spelt(property, numbers));
     }
   }
 
@@ -143,25 +142,25 @@ class Rewriter {
 
   TomlText text_;
   toml::table document_;
-  const EffectDescription& effect_;
+  const SceneEffect& effect_;
   std::set<const toml::table*> filled_;  // those that were `{}`
 };
 
 /// What the effect reader makes of these bytes in the file's place.
-SceneDescription read_as(const fs::path& file, std::string_view bytes) {
+SceneEffect read_as(const fs::path& file, const std::string& bytes) {
   // Only the numbers matter here, so the textures and shaders that it names may all read as these bytes too.
-  FileSystem files([&](const std::string& /*path*/) { return std::string(bytes); });
+  Client client({.threads = 1, .every_file = &bytes});
   try {
-    return {.file = file, .effects = {read_description(files, file)}, .lone_effect = true};
+    return read_effect_keys(client, file);
   } catch (const Error& error) {
     refuse(file, error.what());
   }
 }
 
-bool holds(const SceneDescription& scene, const Knob& knob, const Numbers& numbers) {
-  const Numbers found = read_knob(scene, knob).value_or(Numbers());
-  return is_color(knob) ? std::equal(found.begin(), found.end(), numbers.begin(), numbers.end(), same_shade)
-                        : found == numbers;
+bool holds(const SceneEffect& effect, const Property& property, const Numbers& numbers) {
+  const Numbers& found = effect.properties.at(property);
+  return is_color(property) ? std::equal(found.begin(), found.end(), numbers.begin(), numbers.end(), same_shade)
+                            : found == numbers;
 }
 
 void require_unchanged(const fs::path& file, std::string_view loaded) {
@@ -171,7 +170,7 @@ void require_unchanged(const fs::path& file, std::string_view loaded) {
 
 }  // namespace
 
-std::string write_back(const fs::path& file, std::string_view loaded, const std::map<Knob, Numbers>& knobs) {
+std::string write_back(const fs::path& file, std::string_view loaded, const PropertyValues& properties) {
   if (lower_case(file.extension().string()) != ".toml") {
     refuse(file, fmt::format("a bare script has no effect file to hold its settings; make a .toml file with "
                              "[[emitter]] and script = \"{}\", and open that",
@@ -180,22 +179,24 @@ std::string write_back(const fs::path& file, std::string_view loaded, const std:
   require_unchanged(file, loaded);
   require_writable(file);
 
-  const SceneDescription before = read_as(file, loaded);
-  Rewriter rewriter(loaded, before.effects.front());
-  for (const auto& [knob, numbers] : knobs) {
-    const std::optional<Numbers> old = read_knob(before, knob);
-    if (!old || old->size() != numbers.size()) refuse(file, fmt::format("it has no such '{}'", printable(knob.key)));
-    if (*old != numbers) rewriter.set(knob, numbers);
+  const SceneEffect before = read_as(file, std::string(loaded));
+  Rewriter rewriter(loaded, before);
+  for (const auto& [property, numbers] : properties) {
+    const auto old = before.properties.find(property);
+    if (old == before.properties.end() || old->second.size() != numbers.size())
+      refuse(file, fmt::format("it has no such '{}'", printable(property.key)));
+    if (old->second != numbers) rewriter.set(property, numbers);
   }
   std::string bytes = rewriter.bytes();
 
-  const SceneDescription after = read_as(file, bytes);
-  for (const auto& [knob, numbers] : knobs) {
-    if (!holds(after, knob, numbers)) refuse(file, fmt::format("'{}' would not read back; edit it by hand", knob.key));
+  const SceneEffect after = read_as(file, bytes);
+  for (const auto& [property, numbers] : properties) {
+    if (!holds(after, property, numbers))
+      refuse(file, fmt::format("'{}' would not read back; edit it by hand", property.key));
   }
   require_unchanged(file, loaded);  // Again, to leave an editor the least time in which to lose a save.
   if (bytes != loaded) write_file(file, bytes);
   return bytes;
 }
 
-}  // namespace polymote::live
+}  // namespace polymote

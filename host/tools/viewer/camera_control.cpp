@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
-#include <tuple>
 
 namespace polymote::viewer {
 namespace {
@@ -11,18 +10,13 @@ namespace {
 constexpr double turn_per_height = std::numbers::pi;
 constexpr double zoom_per_notch = 0.9;
 
-auto parts_of(const Camera& camera) {
-  return std::tie(camera.target, camera.distance, camera.yaw, camera.pitch, camera.orbit, camera.fov,
-                  camera.orthographic);
-}
-
 }  // namespace
 
 void CameraControl::set_home(const Camera& home) {
-  if (parts_of(home) != parts_of(home_)) camera_ = home_ = home;
+  if (home != home_) camera_ = home_ = home;
 }
 
-void CameraControl::turn(double x, double y) {
+void CameraControl::rotate(double x, double y) {
   camera_.yaw -= turn_per_height * x;
   camera_.pitch = std::clamp(camera_.pitch + turn_per_height * y, -max_pitch, max_pitch);
 }
@@ -30,8 +24,8 @@ void CameraControl::turn(double x, double y) {
 void CameraControl::pan(double x, double y) {
   const double height = 2 * camera_.distance * std::tan(camera_.fov / 2);
   const double lean = std::sin(camera_.pitch);
-  const Point right{std::cos(camera_.yaw), 0, -std::sin(camera_.yaw)};
-  const Point up{lean * right[2], std::cos(camera_.pitch), -lean * right[0]};
+  const Vector right{std::cos(camera_.yaw), 0, -std::sin(camera_.yaw)};
+  const Vector up{lean * right[2], std::cos(camera_.pitch), -lean * right[0]};
   for (size_t axis = 0; axis < right.size(); ++axis) {
     double& target = camera_.target.at(axis);
     target = std::clamp(target + height * (y * up.at(axis) - x * right.at(axis)), -max_stage_extent, max_stage_extent);
@@ -43,8 +37,8 @@ void CameraControl::zoom(double notches) {
       std::clamp(camera_.distance * std::pow(zoom_per_notch, notches), min_stage_extent, max_stage_extent);
 }
 
-void CameraControl::circle(double seconds) {
-  if (circling) camera_.yaw += home_.orbit * seconds;
+void CameraControl::orbit(double seconds) {
+  if (orbiting) camera_.yaw += home_.orbit * seconds;
 }
 
 Camera CameraControl::camera() const {

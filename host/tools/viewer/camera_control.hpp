@@ -1,7 +1,7 @@
 // The camera as the user has moved it from where the file puts it.
 #pragma once
 
-#include "runtime/asset/look.hpp"
+#include "tools/scene/view.hpp"
 
 namespace polymote::viewer {
 
@@ -14,17 +14,17 @@ class CameraControl {
   void set_home(const Camera& home);
   void go_home() { camera_ = home_; }
 
-  void turn(double x, double y);
+  void rotate(double x, double y);
   void pan(double x, double y);
   void zoom(double notches);
   /// Circles the target as the file asks, for this much of the effect's time.
-  void circle(double seconds);
+  void orbit(double seconds);
 
   /// It stands still, so that a restart does not throw it back.
   Camera camera() const;
 
-  bool can_circle() const { return home_.orbit != 0; }
-  bool circling = true;
+  bool can_orbit() const { return home_.orbit != 0; }
+  bool orbiting = true;
 
  private:
   Camera home_;

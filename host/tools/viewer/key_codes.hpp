@@ -3,7 +3,7 @@
 
 #include <set>
 
-#include "tools/scene/keyboard.hpp"
+#include "tools/scene/input/keyboard.hpp"
 
 namespace polymote::viewer {
 

@@ -1,5 +1,6 @@
 #include "tools/viewer/transport.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 namespace polymote::viewer {
@@ -8,8 +9,6 @@ namespace {
 constexpr double scrubber_stretch = 10;  // seconds
 constexpr double speed_interval = 0.5;
 constexpr double fast_enough = 0.9;
-/// A restart fails while a script is broken, and trying costs a load.
-constexpr double loop_retry = 0.25;
 
 uint64_t step_at(double time, const Scene& scene) {
   return static_cast<uint64_t>(std::round(time * scene.description().steps_per_second));
@@ -17,24 +16,14 @@ uint64_t step_at(double time, const Scene& scene) {
 
 /// An effect that has not begun has not ended, and a restart would wipe out the error of one that has failed.
 bool has_ended(const Scene& scene) {
-  if (!scene.finished() || scene.any_stopped()) return false;
-  bool begun = false;
-  for (const Playing& playing : scene.effects()) {
-    for (size_t index = 0; index < playing.instance.emitter_count(); ++index) {
-      const EmitterState emitter = playing.instance.emitter(index, Readback::none);
-      if (emitter.failed) return false;
-      begun = begun || emitter.born > 0;
-    }
-  }
-  return begun;
+  const auto has_begun = [](const SceneInstance& instance) {
+    return std::ranges::any_of(instance.emitters(), [](const auto& emitter) { return emitter.born > 0; });
+  };
+  return scene.finished() && !scene.any_stopped() && !scene.failed() &&
+         std::ranges::any_of(scene.instances(), has_begun);
 }
 
 }  // namespace
-
-Transport::Transport(live::Session& session)
-    : session_(session),
-      pacer_(session.scene().description().steps_per_second, seconds_now()),
-      measured_since_(seconds_now()) {}
 
 void Transport::step() {
   paused = true;
@@ -64,17 +53,12 @@ double Transport::advance() {
   const Scene& scene = session_.scene();
   const bool playing = !paused && !destination_;
   const double before = time();
-  pacer_.set_rate(scene.description().steps_per_second);
-  pacer_.begin_frame(seconds_now(), playing ? speed : 0);
-  if (destination_) travel();
-  while (playing && pacer_.take_step(seconds_now())) session_.step();
+  clock_.advance(playing ? speed * scene.description().steps_per_second : 0, [this] { session_.step(); });
+  if (destination_) step_to_destination();
 
   furthest_ = std::max(furthest_, scene.time());
   watch_for_end();
-  if (playing && looping && end_ && scene.time() >= *end_ + rest && seconds_now() >= looped_at_ + loop_retry) {
-    looped_at_ = seconds_now();
-    session_.restart();
-  }
+  if (playing && looping && end_ && scene.time() >= *end_ + rest) session_.restart();
 
   const double played = playing ? time() - before : 0;
   if (playing) {
@@ -87,18 +71,18 @@ double Transport::advance() {
   return played;
 }
 
-void Transport::travel() {
+void Transport::step_to_destination() {
   const Scene& scene = session_.scene();
   const uint64_t goal = step_at(destination_.value_or(0), scene);
-  while (scene.steps() < goal && pacer_.has_time(seconds_now())) session_.step();
+  while (scene.steps() < goal && clock_.has_time()) session_.step();
   if (scene.steps() >= goal) destination_.reset();
-  pacer_.settle();
+  clock_.go_to_step_end();
 }
 
 void Transport::watch_for_end() {
   const Scene& scene = session_.scene();
   if (has_ended(scene)) {
-    end_ = std::min(end_.value_or(endless), scene.time());
+    end_ = std::min(end_.value_or(scene.time()), scene.time());
   } else if (end_ && scene.time() > *end_) {
     end_.reset();
   }
@@ -115,7 +99,7 @@ void Transport::measure_speed(double played) {
 
 double Transport::time() const {
   const Scene& scene = session_.scene();
-  return std::max(scene.time() - (1 - pacer_.share()) / scene.description().steps_per_second, 0.0);
+  return std::max(scene.time() - (1 - alpha()) / scene.description().steps_per_second, 0.0);
 }
 
 double Transport::length() const {

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "tools/session/session.hpp"
-#include "tools/viewer/pacer.hpp"
+#include "tools/viewer/frame_clock.hpp"
 
 namespace polymote::viewer {
 
@@ -14,7 +14,7 @@ class Transport {
   /// A finished effect rests this long, in its own seconds, before it loops.
   static constexpr double rest = 1;
 
-  explicit Transport(live::Session& session);
+  explicit Transport(Session& session) : session_(session) {}
 
   bool paused = false;
   bool looping = true;
@@ -33,7 +33,7 @@ class Transport {
 
   /// Of the picture, which is between steps.
   double time() const;
-  double share() const { return pacer_.share(); }
+  double alpha() const { return clock_.alpha(); }
   /// Where it is going, if it is seeking.
   std::optional<double> destination() const { return destination_; }
   bool is_still() const { return paused && !destination_; }
@@ -41,21 +41,20 @@ class Transport {
   double length() const;
   /// The speed that it has lately kept, if that is short of the one asked for.
   std::optional<double> slowed_to() const { return slowed_to_; }
-  double idle_time() const { return pacer_.idle_time(seconds_now()); }
+  double idle_time() const { return clock_.idle_time(); }
 
  private:
-  void travel();
+  void step_to_destination();
   void watch_for_end();
   void measure_speed(double played);
 
-  live::Session& session_;
-  Pacer pacer_;
+  Session& session_;
+  FrameClock clock_;
   std::optional<double> destination_;
   double furthest_ = 0;
-  double looped_at_ = 0;
   std::optional<double> end_;  // when it last finished, unless it has since played on past that
 
-  double measured_since_;
+  double measured_since_ = seconds_now();
   double measured_ = 0;  // real seconds that the time played should have taken
   std::optional<double> slowed_to_;
 };

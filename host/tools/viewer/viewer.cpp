@@ -11,24 +11,23 @@
 #include <utility>
 
 #include "common/text/text.hpp"
-#include "gl/gpu/open.hpp"
+#include "tools/preview/headless.hpp"
 #include "tools/viewer/screenshot.hpp"
-#include "tools/viewer/transport_bar.hpp"
-#include "tools/viewer/unsaved_dialog.hpp"
+#include "tools/viewer/ui/transport_bar.hpp"
 
 namespace polymote::viewer {
 namespace {
 
 /// Once it has been paused and left alone this long, it looks for saves often and draws seldom.
-constexpr double doze_after = 1;
-constexpr double dozing_wait = 0.02;
-constexpr double dozing_frame = 0.5;
+constexpr double idle_after = 1;
+constexpr double idle_wait = 0.02;
+constexpr double idle_frame = 0.5;
 
 constexpr double repeat_after = 10;  // seconds
 
-SceneOptions for_viewing(SceneOptions options) {
-  options.interpolate = true;
-  options.timed = true;
+ViewerOptions for_viewing(ViewerOptions options) {
+  options.client.interpolate = true;
+  options.scene.timed = true;
   return options;
 }
 
@@ -50,47 +49,40 @@ DiagnosticSink without_repeats(DiagnosticSink sink) {
 }  // namespace
 
 Viewer::Viewer(ViewerOptions options)
-    : options_(std::move(options)),
-      session_(connected(options_.runtime), options_.loader, for_viewing(options_.scene)),
+    : options_(for_viewing(std::move(options))),
+      client_(options_.client),
+      session_(connected_client(), options_.loader, options_.scene),
       window_(open_window()),
       gui_(window_),
-      renderer_(session_.scene(), session_.runtime().options.report),
+      renderer_(session_.scene(), client_.options.report),
       transport_(session_),
-      camera_(session_.scene().description().view.camera),
-      drawn_at_(seconds_now()),
-      stirred_at_(drawn_at_) {
+      camera_(session_.scene().description().view.camera) {
   session_.before_replacing = [this](Scene& scene, bool files_changed) { renderer_.follow(scene, files_changed); };
-  meter_.follow(session_.scene());
-  // However few frames are asked for, the scripts have run.
-  meter_.start();
-  session_.step();
-  meter_.stop();
+  session_.step();  // however few frames are asked for, the scripts have run
+  profiler_.update(session_.scene(), 1);
 }
 
 Window& Viewer::open_window() { return opened_ ? *opened_ : opened_.emplace("Polymote"); }
 
-RuntimeOptions Viewer::connected(RuntimeOptions options) {
-  options.open_gpu = [this] {
-    open_window();
-    return render::gpu::open();
-  };
-  options.report = [this, report = without_repeats(options.report)](const Diagnostic& diagnostic) {
+Client& Viewer::connected_client() {
+  render::offer_gpu(client_.host(), [this] { open_window(); });
+  client_.options.report = [this, report = without_repeats(options_.client.report)](const Diagnostic& diagnostic) {
     if (diagnostic.severity == Severity::warning) messages_.warn(diagnostic);
-    if (diagnostic.severity == Severity::error) stirred_at_ = seconds_now();
+    if (diagnostic.severity == Severity::error) active_at_ = seconds_now();
     report(diagnostic);
   };
-  return options;
+  return client_;
 }
 
 std::string Viewer::title() {
   const Scene& scene = session_.scene();
   std::vector<std::string_view> words;
   for (const Object& object : scene.objects()) add_once(words, object.language);
-  for (const EffectDescription& effect : scene.description().effects) {
-    for (const EmitterDescription& emitter : effect.emitters) {
-      const Reading& reading = meter_.of({effect.file, emitter.name});
-      add_once(words, reading.language);
-      for (const CallbackStatus& callback : reading.callbacks) {
+  for (const SceneEffect& effect : scene.description().effects) {
+    for (const SceneEmitter& emitter : effect.emitters) {
+      const EmitterProfile& profile = profiler_.of({effect.file, emitter.name});
+      add_once(words, profile.language);
+      for (const CallbackStatus& callback : profile.callbacks) {
         if (callback.name == "init" || callback.name == "update") add_once(words, name_of(callback.tier));
       }
     }
@@ -101,20 +93,21 @@ std::string Viewer::title() {
 }
 
 bool Viewer::frame() {
-  const bool dozed = is_dozing();
-  gui_.add(window_.wait(gui_.has_input() ? 0 : dozed ? dozing_wait : transport_.idle_time()));
-  if (gui_.has_input() || !transport_.is_still()) stirred_at_ = seconds_now();
-  if (dozed) refresh();
-  if (is_dozing() && seconds_now() - drawn_at_ < dozing_frame) return true;
+  const bool was_idle = is_idle();
+  std::vector<Input> inputs = window_.wait(was_idle ? idle_wait : transport_.idle_time());
+  if (!inputs.empty() || gui_.has_input() || !transport_.is_still()) active_at_ = seconds_now();
+  if (was_idle) refresh();
+  if (is_idle() && seconds_now() - drawn_at_ < idle_frame) return true;
 
   const double passed = seconds_now() - drawn_at_;
   drawn_at_ += passed;
-  if (!dozed) frame_seconds_ += (passed - frame_seconds_) * std::min(2 * passed, 1.0);
+  if (!was_idle) frame_seconds_ += (passed - frame_seconds_) * std::min(2 * passed, 1.0);
 
   Requests requests;
-  for (const Input& input : gui_.begin_frame(passed)) take_input(input, requests);
-  const render::Size picture = show_interface(requests);
-  steer_camera(picture);
+  gui_.begin_frame(inputs);
+  for (const Input& input : inputs) take_input(input, requests);
+  const ImVec2 picture = show_interface(requests);
+  steer_camera();
   serve(requests);
   if (closed_) return false;
   refresh();
@@ -125,7 +118,7 @@ bool Viewer::frame() {
   return true;
 }
 
-bool Viewer::is_dozing() const { return transport_.is_still() && seconds_now() - stirred_at_ > doze_after; }
+bool Viewer::is_idle() const { return transport_.is_still() && seconds_now() - active_at_ > idle_after; }
 
 void Viewer::take_input(const Input& input, Requests& requests) {
   if (input.kind == Input::Kind::close) requests.close = true;
@@ -159,28 +152,28 @@ void Viewer::take_shortcut(const Input& key, Requests& requests) {
 }
 
 /// Returns the size of what it leaves for the picture.
-render::Size Viewer::show_interface(Requests& requests) {
-  const render::Size window = window_.size();
-  const int panel_width = panel_shown_ ? Panel::width_in(window) : 0;
-  const render::Size picture{window.width - panel_width, window.height};
+ImVec2 Viewer::show_interface(Requests& requests) {
+  const ImVec2 window = ImGui::GetIO().DisplaySize;
+  const float panel_width = panel_shown_ ? Panel::width_in(window) : 0;
+  const ImVec2 picture{window.x - panel_width, window.y};
   if (panel_width > 0) {
     show_transport_bar(transport_, picture);
-    Panel{session_, meter_, transport_, camera_, options_.bundled, 1 / frame_seconds_}.show(window, requests);
+    Panel{session_, profiler_, transport_, camera_, options_.bundled, 1 / frame_seconds_}.show(window, requests);
   }
   return picture;
 }
 
-void Viewer::steer_camera(render::Size picture) {
+void Viewer::steer_camera() {
   const ImGuiIO& io = ImGui::GetIO();
-  if (io.WantCaptureMouse || picture.height == 0) return;
-  const double x = static_cast<double>(io.MouseDelta.x) / picture.height;
-  const double y = static_cast<double>(io.MouseDelta.y) / picture.height;
-  const bool left = ImGui::IsMouseDown(ImGuiMouseButton_Left);
-  if (ImGui::IsMouseDown(ImGuiMouseButton_Right) || ImGui::IsMouseDown(ImGuiMouseButton_Middle) ||
-      (left && io.KeyShift)) {
+  if (io.WantCaptureMouse || io.DisplaySize.y == 0) return;
+  const double x = io.MouseDelta.x / io.DisplaySize.y;
+  const double y = io.MouseDelta.y / io.DisplaySize.y;
+  const auto drags = [](ImGuiMouseButton button) { return ImGui::IsMouseDragging(button, 1); };
+  const bool left = drags(ImGuiMouseButton_Left);
+  if (drags(ImGuiMouseButton_Right) || drags(ImGuiMouseButton_Middle) || (left && io.KeyShift)) {
     camera_.pan(x, y);
   } else if (left) {
-    camera_.turn(x, y);
+    camera_.rotate(x, y);
   }
   camera_.zoom(io.MouseWheel);
 }
@@ -211,27 +204,30 @@ bool Viewer::save() {
 void Viewer::refresh() {
   const std::filesystem::path file = session_.scene().description().file;
   if (!session_.refresh()) return;
-  stirred_at_ = seconds_now();
+  active_at_ = seconds_now();
   const SceneDescription& description = session_.scene().description();
   if (description.file != file) {
     transport_.forget();
     camera_ = CameraControl(description.view.camera);
-    meter_ = {};
+    profiler_ = {};
   }
   camera_.set_home(description.view.camera);
-  meter_.follow(session_.scene());
+  profiler_.update(session_.scene());
 }
 
 void Viewer::advance() {
-  meter_.start();
-  const double played = transport_.advance();
-  meter_.stop();
-  camera_.circle(played);
+  const Scene& scene = session_.scene();
+  const uint64_t steps = scene.steps();
+  const double start = seconds_now();
+  camera_.orbit(transport_.advance());
+  if (scene.steps() > steps) profiler_.update(scene, scene.steps() - steps, seconds_now() - start);
 }
 
-void Viewer::draw(render::Size picture, Requests::Screenshot screenshot) {
+void Viewer::draw(ImVec2 area, Requests::Screenshot screenshot) {
+  const render::Size picture{static_cast<int>(area.x * ImGui::GetIO().DisplayFramebufferScale.x),
+                             window_.size().height};
   if (picture.area() == 0) return ImGui::EndFrame();
-  const render::Shot shot{.camera = camera_.camera(), .time = transport_.time(), .share = transport_.share()};
+  const render::Shot shot{.camera = camera_.camera(), .time = transport_.time(), .share = transport_.alpha()};
   if (screenshot == Requests::Screenshot::picture) keep_screenshot(renderer_.capture(shot, picture));
   renderer_.draw(shot, picture);
   Gui::draw();
@@ -244,7 +240,7 @@ void Viewer::keep_screenshot(const render::Image& image) {
     const auto file = save_screenshot(image, options_.screenshot_folder / session_.scene().description().file.stem());
     messages_.tell("Saved " + file.string());
   } catch (const Error& error) {
-    session_.runtime().options.report({Severity::warning, {}, error.what(), {}});
+    client_.options.report({Severity::warning, {}, error.what(), {}});
   }
 }
 

@@ -10,22 +10,22 @@
 #include "tools/preview/scene_renderer.hpp"
 #include "tools/session/session.hpp"
 #include "tools/viewer/camera_control.hpp"
-#include "tools/viewer/gui.hpp"
 #include "tools/viewer/key_codes.hpp"
-#include "tools/viewer/messages.hpp"
-#include "tools/viewer/meter.hpp"
-#include "tools/viewer/panel.hpp"
+#include "tools/viewer/profiler.hpp"
 #include "tools/viewer/transport.hpp"
+#include "tools/viewer/ui/gui.hpp"
+#include "tools/viewer/ui/messages.hpp"
+#include "tools/viewer/ui/panel.hpp"
 #include "tools/viewer/window.hpp"
 
 namespace polymote::viewer {
 
 struct ViewerOptions {
-  RuntimeOptions runtime;
+  ClientOptions client;
   SceneOptions scene;
-  live::Session::Loader loader;
+  Session::Loader loader;
   /// For a dropped file, or one of `bundled`.
-  std::function<live::Session::Loader(const std::string&)> loader_for;
+  std::function<Session::Loader(const std::string&)> loader_for;
   std::vector<std::string> bundled;
   std::filesystem::path screenshot_folder;  // the current one if empty
 };
@@ -45,9 +45,9 @@ class Viewer {
   /// Input that has come, and waits for a later frame.
   bool has_input() const { return gui_.has_input(); }
 
-  live::Session& session() { return session_; }
+  Session& session() { return session_; }
   const Transport& transport() const { return transport_; }
-  const Meter& meter() const { return meter_; }
+  Profiler& profiler() { return profiler_; }
   Camera camera() const { return camera_.camera(); }
   /// "fountain - lua, jit - Polymote", with a '*' after the name while sliders are unsaved, and "error" while one
   /// shows.
@@ -55,24 +55,25 @@ class Viewer {
 
  private:
   Window& open_window();
-  RuntimeOptions connected(RuntimeOptions options);
-  bool is_dozing() const;
+  Client& connected_client();
+  bool is_idle() const;
   void take_input(const Input& input, Requests& requests);
   void take_shortcut(const Input& key, Requests& requests);
-  void steer_camera(render::Size picture);
-  render::Size show_interface(Requests& requests);
+  void steer_camera();
+  ImVec2 show_interface(Requests& requests);
   void serve(const Requests& requests);
   bool save();
   void refresh();
   void advance();
-  void draw(render::Size picture, Requests::Screenshot screenshot);
+  void draw(ImVec2 area, Requests::Screenshot screenshot);
   void keep_screenshot(const render::Image& image);
 
   ViewerOptions options_;
   Messages messages_;
   std::optional<Window> opened_;  // as late as can be, so that a broken effect opens none
-  live::Session session_;
-  Meter meter_;
+  Client client_;
+  Session session_;
+  Profiler profiler_;
   Window& window_;
   Gui gui_;
   render::SceneRenderer renderer_;
@@ -83,8 +84,8 @@ class Viewer {
   bool panel_shown_ = true;
   std::optional<Requests> leaving_;  // to close, or to open another, once unsaved sliders are dealt with
   bool closed_ = false;
-  double drawn_at_;
-  double stirred_at_;  // by input or a reload
+  double drawn_at_ = seconds_now();
+  double active_at_ = drawn_at_;  // by input or a reload
   double frame_seconds_ = 1.0 / 60;
 };
 

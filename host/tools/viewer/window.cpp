@@ -28,12 +28,9 @@ void add(GLFWwindow* window, Input input) {
   static_cast<std::vector<Input>*>(glfwGetWindowUserPointer(window))->push_back(std::move(input));
 }
 
-double pixels_per_coordinate(GLFWwindow* window) {
-  int pixels = 0;
-  int coordinates = 0;
-  glfwGetFramebufferSize(window, &pixels, nullptr);
-  glfwGetWindowSize(window, &coordinates, nullptr);
-  return coordinates > 0 ? static_cast<double>(pixels) / coordinates : 1;
+template <class... Details>
+void add_other(GLFWwindow* window, Details... /*details*/) {
+  add(window, {});
 }
 
 }  // namespace
@@ -60,34 +57,28 @@ Window::Window(std::string title) : title_(std::move(title)) {
   if (window_ == nullptr) fail();
   glfwMakeContextCurrent(window_);
   glfwSwapInterval(1);
-  listen();
+  glfwSetWindowUserPointer(window_, &inputs_);
+  glfwSetMouseButtonCallback(window_, add_other);
+  glfwSetCursorPosCallback(window_, add_other);
+  glfwSetScrollCallback(window_, add_other);
+  glfwSetWindowRefreshCallback(window_, add_other);
+  glfwSetWindowCloseCallback(window_, [](GLFWwindow* window) { add(window, {Kind::close}); });
+  glfwSetDropCallback(window_, [](GLFWwindow* window, int count, const char** files) {
+    if (count > 0) add(window, {.kind = Kind::drop, .file = *files});
+  });
 }
 
 /// GLFW stays initialised. Terminating it unloads Mesa's driver, which loses what the driver's globals point to; kept
 /// loaded, it leaks nothing, and LeakSanitizer needs no suppressions.
 Window::~Window() { glfwDestroyWindow(window_); }
 
-/// Callbacks, since polling would miss a tap that falls between two slow frames.
-void Window::listen() {
-  glfwSetWindowUserPointer(window_, &inputs_);
+void Window::listen_to_keys() {
   glfwSetKeyCallback(window_, [](GLFWwindow* window, int key, int /*scancode*/, int action, int modifiers) {
     add(window, {Kind::key, key, action != GLFW_RELEASE, action == GLFW_REPEAT, modifiers});
   });
   glfwSetCharCallback(window_, [](GLFWwindow* window, unsigned code) {
     add(window, {Kind::text, static_cast<int>(code)});
   });
-  glfwSetMouseButtonCallback(window_, [](GLFWwindow* window, int button, int action, int modifiers) {
-    add(window, {Kind::button, button, action == GLFW_PRESS, false, modifiers});
-  });
-  glfwSetCursorPosCallback(
-      window_, [](GLFWwindow* window, double x, double y) { add(window, {.kind = Kind::move, .x = x, .y = y}); });
-  glfwSetScrollCallback(window_,
-                        [](GLFWwindow* window, double /*x*/, double y) { add(window, {.kind = Kind::wheel, .y = y}); });
-  glfwSetDropCallback(window_, [](GLFWwindow* window, int count, const char** files) {
-    if (count > 0) add(window, {.kind = Kind::drop, .file = *files});
-  });
-  glfwSetWindowCloseCallback(window_, [](GLFWwindow* window) { add(window, {Kind::close}); });
-  glfwSetWindowRefreshCallback(window_, [](GLFWwindow* window) { add(window, {Kind::expose}); });
 }
 
 render::Size Window::size() const {
@@ -110,12 +101,6 @@ void Window::set_title(const std::string& title) {
 
 std::vector<Input> Window::wait(double seconds) {
   seconds > 0 ? glfwWaitEventsTimeout(seconds) : glfwPollEvents();
-  const double density = inputs_.empty() ? 1 : pixels_per_coordinate(window_);
-  for (Input& input : inputs_) {
-    if (input.kind != Kind::move) continue;
-    input.x *= density;
-    input.y *= density;
-  }
   return std::exchange(inputs_, {});
 }
 

@@ -11,16 +11,15 @@ struct GLFWwindow;
 
 namespace polymote::viewer {
 
+/// ImGui has the details of the pointer, which comes here as `other`.
 struct Input {
-  enum class Kind : uint8_t { move, button, wheel, key, text, drop, close, expose };
+  enum class Kind : uint8_t { key, text, drop, close, other };
 
-  Kind kind = Kind::expose;
-  int code = 0;  // GLFW's for a button or a key, and Unicode's for text
+  Kind kind = Kind::other;
+  int code = 0;  // GLFW's for a key, and Unicode's for text
   bool down = false;
   bool repeat = false;  // a key is being held
   int modifiers = 0;    // GLFW's
-  double x = 0;         // in pixels
-  double y = 0;         // from the top; or the wheel's notches, away from the user
   std::string file;     // that was dropped
 };
 
@@ -42,6 +41,8 @@ class Window {
 
   void set_title(const std::string& title);
 
+  /// By callbacks, since polling would miss a tap that falls between two slow frames.
+  void listen_to_keys();
   /// Waits for up to this many seconds or until something happens, and returns the input since the last call, in order.
   std::vector<Input> wait(double seconds);
 
@@ -50,8 +51,6 @@ class Window {
   void show_frame();
 
  private:
-  void listen();
-
   GLFWwindow* window_ = nullptr;
   std::string title_;
   std::vector<Input> inputs_;

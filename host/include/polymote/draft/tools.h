@@ -10,7 +10,10 @@
 extern "C" {
 #endif
 
-/* ---- Plugins --------------------------------------------------------------------------------------------------- */
+/* ---- The host -------------------------------------------------------------------------------------------------- */
+
+/* It opens only the plugins that the descriptor names. */
+PM_API pm_host* pm_tool_create_host(const pm_host_desc* desc);
 
 typedef struct pm_tool_plugin {
   const char* file;
@@ -18,14 +21,15 @@ typedef struct pm_tool_plugin {
   const char* rejection;  /* why not */
 } pm_tool_plugin;
 
-typedef struct pm_tool_plugin_list {
-  const pm_tool_plugin* plugins; /* those that loaded come first */
-  size_t count;
-  const char* summary; /* for a message about a missing language */
-} pm_tool_plugin_list;
+/* Those that loaded come first. Past the last, `file` is NULL. */
+PM_API pm_tool_plugin pm_tool_plugin_at(pm_host* host, size_t index);
+/* Fails unless a plugin has this language. */
+PM_API const pm_plugin* pm_tool_plugin_named(pm_host* host, const char* language);
 
-/* It lives as long as the host. */
-PM_API const pm_tool_plugin_list* pm_tool_plugins(pm_host* host);
+/* How many it uses at most, which is no more than there are cores. */
+PM_API uint32_t pm_tool_threads(pm_host* host);
+/* The driver's name, or empty if no emitter has been on the GPU. It is valid as a dump is. */
+PM_API const char* pm_tool_gpu_name(pm_host* host);
 
 /* False lets a tier that was asked for by name interpret, with a note, for as long as a callback does not compile. */
 PM_API void pm_tool_set_strict_tiers(pm_host* host, bool strict);
@@ -59,36 +63,30 @@ typedef struct pm_tool_contact {
   pm_vec3 travel; /* how far that point of the surface moves in a whole step */
 } pm_tool_contact;
 
-/* Which files a successor has. Its instances share the scripts whose files have not changed with their predecessors. */
-enum {
-  PM_TOOL_FILES_KEPT,   /* the predecessor's, as they were read */
-  PM_TOOL_FILES_REREAD, /* as they are now */
-  PM_TOOL_FILES_RENEWED /* the same, and every one counts as changed */
-};
-
 typedef struct pm_tool_load_desc {
-  /* It only reads and checks the effect file. The effect can be described and be a predecessor, but cannot be played.
-   */
-  bool describe_only;
-  /* It compiles as its instances first need to, and does not play the effect unseen. */
-  bool no_warm_up;
-  /* Its instances' rotations have length 1 already, and are used to the last bit. */
-  bool unit_rotations;
+  bool describe_only; /* it only reads and checks the effect file, and cannot be played */
+  bool no_warm_up;    /* it compiles as its instances first need to, and does not play the effect unseen */
+  bool no_prewarm;
 
+  /* The effect has this one's files as they were read, unless `reread` is set. Its instances share with their
+   * predecessors the scripts whose bytes have not changed. */
   pm_effect_id predecessor;
-  uint32_t files; /* PM_TOOL_FILES_*, if there is a predecessor */
+  bool reread;
 
   const pm_tool_setting* settings; /* one that names nothing is ignored */
   size_t setting_count;
   double steps_per_second; /* in place of the file's, unless it is 0 */
-  double density;          /* multiplies rates and capacities, unless it is 0 */
+  double density;          /* multiplies rates, bursts and capacities, unless it is 0 */
 
   /* In place of the host's `collide`, for moving surfaces and exact margins. Both outlive the effect. */
   void (*sweep)(void* user, const pm_tool_move* moves, pm_tool_contact* contacts, size_t count);
   void* user;
 } pm_tool_load_desc;
 
-/* To reload several effects all or nothing, load a successor of each and play a successor of each instance. That
+/* Unlike with `pm_load`, a script that passes its time limit in the warm-up fails the load, so that nobody waits for it
+ * twice. The rotations of the instances must have length 1, and are used to the last bit.
+ *
+ * To reload several effects all or nothing, load a successor of each and play a successor of each instance. That
  * leaves the predecessors as they are. Then unload either the predecessors or the successors, before any step. */
 PM_API pm_effect_id pm_tool_load(pm_host* host, const char* path, const pm_load_desc* desc,
                                  const pm_tool_load_desc* tool);
@@ -97,6 +95,13 @@ PM_API pm_effect_id pm_tool_load(pm_host* host, const char* path, const pm_load_
  * effect file may hold. It returns false, without an error, if the setting names nothing or its numbers make no sense.
  */
 PM_API bool pm_tool_fit_setting(pm_host* host, pm_effect_id effect, pm_tool_setting* setting);
+
+typedef struct pm_tool_schedule {
+  double prewarm;
+  double last_burst; /* when the last of the effect's bursts first falls due */
+} pm_tool_schedule;
+
+PM_API bool pm_tool_read_schedule(pm_host* host, pm_effect_id effect, pm_tool_schedule* schedule);
 
 typedef struct pm_tool_play_desc {
   /* It takes over this instance's clock, pose, seed, params and particles, and ignores the game's descriptor. */
@@ -116,6 +121,9 @@ PM_API bool pm_tool_set_alpha(pm_host* host, pm_instance_id instance, double alp
 
 /* Waits until the GPU's counts and errors have arrived. */
 PM_API bool pm_tool_wait_for_gpu(pm_host* host, pm_instance_id instance);
+
+/* Compiles now all that its steps could need while its scripts' state keeps its shape. */
+PM_API bool pm_tool_compile(pm_host* host, pm_instance_id instance);
 
 enum { PM_TOOL_DUMP_IR, PM_TOOL_DUMP_GLSL };
 
@@ -142,19 +150,19 @@ typedef struct pm_tool_script_desc {
 
 /* Runs the top-level code. Unload every script before its host. */
 PM_API pm_tool_script* pm_tool_load_script(pm_host* host, const pm_tool_script_desc* desc);
-PM_API void pm_tool_unload_script(pm_tool_script* script);
+PM_API bool pm_tool_unload_script(pm_host* host, pm_tool_script* script);
 
 PM_API bool pm_tool_script_defines(pm_tool_script* script, size_t callback);
 /* Interprets one call. `step` keys its random numbers; it is -1 for the call before the first step. */
-PM_API bool pm_tool_call_script(pm_tool_script* script, size_t callback, const pm_column* const* arguments,
-                                int64_t step);
+PM_API bool pm_tool_call_script(pm_host* host, pm_tool_script* script, size_t callback,
+                                const pm_column* const* arguments, int64_t step);
 /* For the environment's functions: the `user` of the script that is calling. */
 PM_API void* pm_tool_script_user(pm_context* context);
 
 /* The script and the helpers that it has loaded, valid as those of `pm_files` are. */
-PM_API const char* const* pm_tool_script_files(pm_tool_script* script, size_t* count);
+PM_API const char* const* pm_tool_script_files(pm_host* host, pm_tool_script* script, size_t* count);
 /* Whether any of them holds other bytes now. */
-PM_API bool pm_tool_script_changed(pm_tool_script* script);
+PM_API bool pm_tool_script_changed(pm_host* host, pm_tool_script* script);
 
 /* All that a script can see, for writing stubs: with `own` as in pm_tool_script_desc; or, if that is NULL, in an
  * emitter without attributes or params. It is valid until the next call of this function. */

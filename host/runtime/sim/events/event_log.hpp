@@ -21,22 +21,14 @@ class EventLog {
 
   void begin_step() { of_step_.clear(); }
   void add(size_t name, size_t emitter, const Vector& position);
-  /// Takes over the names, with their numbers and counts. It must have none of its own.
+  /// Takes over the names, with their numbers. It must have none of its own.
   void migrate_from(const EventLog& earlier);
-  /// As if none had been sent.
-  void forget();
 
   std::span<const Event> of_step() const { return of_step_; }
-  EventCounts counts() const;
 
  private:
-  struct Tally {
-    std::string_view name;
-    uint64_t count = 0;
-  };
-
   std::map<std::string, size_t, std::less<>> numbers_;
-  std::vector<Tally> tallies_;
+  std::vector<std::string_view> names_;
   std::vector<Event> of_step_;
 };
 

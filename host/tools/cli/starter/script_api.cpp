@@ -8,9 +8,9 @@
 
 namespace polymote::cli {
 
-ScriptApi::ScriptApi() : emitter_({}, {}, {}) {
+ScriptApi::ScriptApi() {
   add_modules(emitter(), false);
-  add_modules(behaviour_environment(), true);
+  add_modules(*client_.call(pm_tool_environment, &behaviour_environment()), true);
 }
 
 /// A module that is there already is left as it is: a behaviour's `fx` is part of an emitter's.

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "runtime/script/environment.hpp"
+#include "tools/client/client.hpp"
 
 namespace polymote::cli {
 
@@ -23,13 +23,15 @@ class ScriptApi {
 
   ScriptApi();
 
-  const pm_environment& emitter() const { return emitter_.table(); }
+  const pm_environment& emitter() const { return *emitter_; }
   std::span<const pm_record> records() const { return {emitter().records, emitter().record_count}; }
   std::span<const pm_global> globals() const { return {emitter().globals, emitter().global_count}; }
   std::span<const Module> modules() const { return modules_; }
 
-  /// Whether an effect file can add float fields to the record.
-  bool is_open(const pm_record& record) const { return &record != &records()[emitter_record]; }
+  /// Whether an effect file can add float fields to the record: to any but the emitter's, which `setup` takes.
+  bool is_open(const pm_record& record) const {
+    return &record != &records()[emitter().callbacks[0].parameters[0].record];
+  }
 
   /// Comment lines that list the callbacks, each written by `declare`.
   std::string callback_list(std::string_view comment,
@@ -38,7 +40,8 @@ class ScriptApi {
  private:
   void add_modules(const pm_environment& environment, bool is_behaviour);
 
-  Environment emitter_;
+  Client client_;
+  const pm_environment* emitter_ = client_.call(pm_tool_environment, nullptr);
   std::vector<Module> modules_;
 };
 
@@ -58,7 +61,7 @@ std::string listed(std::span<const pm_parameter> parameters, Write write) {
 /// The files that tell editors of it: LuaLS annotations, a Python stub, and AngelScript's `as.predefined`.
 std::string lua_stub(const ScriptApi& api);
 std::string python_stub(const ScriptApi& api);
-/// That one cannot leave a record open, so it lists the params.
-std::string angelscript_stub(const ScriptApi& api, std::span<const Param> params);
+/// That one cannot leave a record open, so it declares the one param.
+std::string angelscript_stub(const ScriptApi& api, std::string_view param);
 
 }  // namespace polymote::cli

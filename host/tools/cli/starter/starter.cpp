@@ -111,8 +111,7 @@ std::vector<StarterFile> starter_files(const std::string& name, std::string_view
   } else if (language == "python") {
     files = {{name + ".py", std::string(python)}, {"polymote.pyi", python_stub(api)}};
   } else {
-    files = {{name + ".as", std::string(angelscript)},
-             {"as.predefined", angelscript_stub(api, std::array{Param{.name = "twist"}})}};
+    files = {{name + ".as", std::string(angelscript)}, {"as.predefined", angelscript_stub(api, "twist")}};
   }
   files.insert(files.begin(), {name + ".toml", fmt::format(effect, files.front().name)});
   return files;

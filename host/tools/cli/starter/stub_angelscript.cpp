@@ -79,13 +79,13 @@ std::string declare(const ScriptApi& api, const pm_function& function) {
   return fmt::format("void {}({}{}{});\n", function.name, given, given.empty() || results.empty() ? "" : ", ", results);
 }
 
-std::string declare(const pm_record& record, std::span<const Param> params) {
+std::string declare(const pm_record& record, std::string_view param) {
   std::string text = fmt::format("\n// {}\nclass {} {{\n", record.doc, record.name);
   for (const pm_field& field : std::span(record.fields, record.field_count)) {
     text += fmt::format("  // {}\n  {}{} {};\n", field.doc, (field.flags & PM_FIELD_READ_ONLY) != 0 ? "const " : "",
                         angelscript_type(field.type), field.name);
   }
-  for (const Param& param : params) text += fmt::format("  const double {};\n", param.name);
+  if (!param.empty()) text += fmt::format("  const double {};\n", param);
   return text + "}\n";
 }
 
@@ -107,13 +107,13 @@ std::string declare(const ScriptApi& api, const ScriptApi::Module& module) {
 
 }  // namespace
 
-std::string angelscript_stub(const ScriptApi& api, std::span<const Param> params) {
+std::string angelscript_stub(const ScriptApi& api, std::string_view param) {
   std::string text =
       "// The names that Polymote predefines, for editors. 'polymote new' generates this file.\n"
       "// Add your attributes to Particle, and your params to Params.\n" +
       api.callback_list("//", angelscript_callback) + std::string(library);
   for (const pm_record& record : api.records()) {
-    text += declare(record, &record == &api.records()[params_record] ? params : std::span<const Param>());
+    text += declare(record, &record == &api.records()[api.globals().front().record] ? param : "");
   }
   for (const pm_global& global : api.globals()) {
     text += fmt::format("\nconst {} {};\n", api.records()[global.record].name, global.name);

@@ -1,0 +1,46 @@
+#include "tools/client/instance_view.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace polymote {
+
+const std::span<const float>* ParticleColumns::find(std::string_view name) const {
+  const auto found = std::ranges::find(names, name);
+  return found != names.end() ? &columns[static_cast<size_t>(found - names.begin())] : nullptr;
+}
+
+std::vector<size_t> ParticleColumns::rows_by_id() const {
+  std::vector<size_t> rows(size());
+  std::iota(rows.begin(), rows.end(), 0);
+  std::ranges::sort(rows, {}, [this](size_t row) { return ids[row]; });
+  return rows;
+}
+
+std::vector<pm_emitter_status> InstanceView::emitters() const {
+  const pm_instance_status& now = status();
+  std::vector<pm_emitter_status> copies;
+  for (const pm_emitter_status* emitter : std::span(now.emitters, now.emitter_count)) copies.push_back(*emitter);
+  return copies;
+}
+
+ParticleColumns InstanceView::particles(const char* emitter) const {
+  const pm_particle_view& view = *client->call(pm_particles, id, emitter);
+  ParticleColumns read{.ids = {view.ids, view.count}, .births = {view.births, view.count}, .time = view.time};
+  read.names.assign(view.column_names, view.column_names + view.column_count);
+  for (const float* column : std::span(view.columns, view.column_count)) read.columns.emplace_back(column, view.count);
+  return read;
+}
+
+std::vector<CallbackStatus> InstanceView::callbacks(const char* emitter) const {
+  size_t count = 0;
+  const pm_callback_status* const* const given = client->call(pm_callbacks, id, emitter, &count);
+  std::vector<CallbackStatus> statuses;
+  for (const pm_callback_status* callback : std::span(given, count)) {
+    statuses.push_back({.name = callback->name, .tier = to_tier(callback->tier), .replayed = callback->replayed});
+    if (*callback->reason != '\0') statuses.back().reason = {{callback->file, callback->line}, callback->reason};
+  }
+  return statuses;
+}
+
+}  // namespace polymote

@@ -1,0 +1,36 @@
+// Errors, warnings and passing notices, over the top of the picture.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "common/diagnostic.hpp"
+#include "tools/viewer/ui/theme.hpp"
+
+namespace polymote::viewer {
+
+class Messages {
+ public:
+  /// It stays for a few seconds, and a warning for longer.
+  void tell(std::string notice);
+  void warn(const Diagnostic& warning);
+
+  /// `errors` stay for as long as they are given.
+  void show(const std::vector<Diagnostic>& errors, ImVec2 picture);
+
+ private:
+  struct Notice {
+    std::string text;
+    bool warning = false;
+    double until = 0;
+  };
+
+  void add(Notice notice);
+  float show_errors(const std::vector<Diagnostic>& errors, ImVec2 picture);
+
+  std::vector<Notice> notices_;
+  std::string shown_;  // which errors
+  bool folded_ = false;
+};
+
+}  // namespace polymote::viewer
