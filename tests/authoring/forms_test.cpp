@@ -4,14 +4,14 @@
 
 #include <functional>
 
-#include "authoring/desk.hpp"
+#include "authoring/shell_fixture.hpp"
 #include "common/text/text.hpp"
 
 namespace polymote {
 namespace {
 
-using test::Desk;
 using test::Outcome;
+using test::ShellFixture;
 using testing::HasSubstr;
 using Files = std::map<std::string, std::string>;
 
@@ -97,10 +97,10 @@ class Forms : public testing::TestWithParam<std::string> {
   /// The particles after the keys have moved the cart.
   static std::string play(const Files& files, const std::string& arguments = "scene.toml --keys drive.keys",
                           const std::string& before = "") {
-    const Desk desk;
-    for (const auto& [name, text] : files) desk.write(name, text);
+    const ShellFixture shell;
+    for (const auto& [name, text] : files) shell.write(name, text);
     const Outcome outcome =
-        desk.type(before + "polymote simulate --steps 9 --csv - --lang " + GetParam() + " " + arguments);
+        shell.type(before + "polymote simulate --steps 9 --csv - --lang " + GetParam() + " " + arguments);
     EXPECT_EQ(outcome.err, "");
     return outcome.out;
   }
@@ -144,21 +144,21 @@ INSTANTIATE_TEST_SUITE_P(In, Forms, testing::Values("lua", "angelscript", "pytho
                          [](const auto& language) { return language.param; });
 
 TEST(ShaderForms, GiveTheCleanPicture) {
-  const Desk desk;
+  const ShellFixture shell;
   std::string clean = "view.camera = { target = [10, 0, 0], orthographic = true, height = 8, orbit = 0 }\n";
   std::string saved = clean;
-  desk.write("clean.frag", shader);
+  shell.write("clean.frag", shader);
   for (size_t i = 0; i < forms.size(); ++i) {
     const std::string name = std::to_string(i);
-    desk.write("some shaders/" + name + ".FRAG", forms[i].second(shader));
+    shell.write("some shaders/" + name + ".FRAG", forms[i].second(shader));
     const std::string emitter = "[[emitter]]\nname = '" + name + "'\nposition = [" + name +
                                 ", 0, 0]\nbursts = [{ count = 1 }]\nsize = 0.8\nshader = ";
     clean += emitter + "'clean.frag'\n";
     saved += emitter + "'some shaders\\" + name + ".FRAG'\n";
   }
-  desk.write("clean.toml", clean);
-  desk.write("saved.toml", saved);
-  const Outcome outcome = desk.type(
+  shell.write("clean.toml", clean);
+  shell.write("saved.toml", saved);
+  const Outcome outcome = shell.type(
       "for name in clean saved; do polymote render $name.toml -o $name.png --size 96x32 --time 0.1; done\n"
       "cmp clean.png saved.png");
   EXPECT_EQ(outcome.err, "");
@@ -196,9 +196,9 @@ TEST(DecimalComma, IsNamedAsTheCause) {
   };
   for (const auto& [file, text, status] : cases) {
     SCOPED_TRACE(text);
-    const Desk desk;
-    desk.write(file, text);
-    const Outcome outcome = desk.type(std::string("polymote check ") + file);
+    const ShellFixture shell;
+    shell.write(file, text);
+    const Outcome outcome = shell.type(std::string("polymote check ") + file);
     EXPECT_EQ(outcome.status, status);
     EXPECT_THAT(outcome.err, testing::StartsWith(std::string(file) + ":2: "));
     EXPECT_THAT(outcome.err, HasSubstr("'0,5' looks like a number with a decimal comma; write 0.5"));
@@ -206,20 +206,20 @@ TEST(DecimalComma, IsNamedAsTheCause) {
 }
 
 TEST(DecimalComma, IsNamedInAKeyFileAStringAndATightVector) {
-  const Desk desk;
-  desk.write("s.toml", "[[object]]");
-  desk.write("s.keys", "0,5 up down");
-  desk.write("e.toml", "[[emitter]]\nsize = '0,5'");
-  EXPECT_THAT(desk.type("polymote check s.toml --keys s.keys").err, HasSubstr("decimal comma"));
-  EXPECT_THAT(desk.type("polymote check e.toml").err, HasSubstr("decimal comma"));
-  desk.write("e.toml", "[[emitter]]\ngravity = [0,-9,8,0]");
-  EXPECT_THAT(desk.type("polymote check e.toml").err, HasSubstr("decimal comma"));
+  const ShellFixture shell;
+  shell.write("s.toml", "[[object]]");
+  shell.write("s.keys", "0,5 up down");
+  shell.write("e.toml", "[[emitter]]\nsize = '0,5'");
+  EXPECT_THAT(shell.type("polymote check s.toml --keys s.keys").err, HasSubstr("decimal comma"));
+  EXPECT_THAT(shell.type("polymote check e.toml").err, HasSubstr("decimal comma"));
+  shell.write("e.toml", "[[emitter]]\ngravity = [0,-9,8,0]");
+  EXPECT_THAT(shell.type("polymote check e.toml").err, HasSubstr("decimal comma"));
 }
 
 TEST(DecimalComma, IsNotSeenInLists) {
-  const Desk desk;
-  desk.write("e.toml", "[[emitter]]\nscript = 'e.lua'\nrate = 60\nsize = [0,5]\ncolor = [1,0,5] # color = 0,5, 1\n");
-  desk.write("e.lua", R"(
+  const ShellFixture shell;
+  shell.write("e.toml", "[[emitter]]\nscript = 'e.lua'\nrate = 60\nsize = [0,5]\ncolor = [1,0,5] # color = 0,5, 1\n");
+  shell.write("e.lua", R"(
     local grid, a, b = {1,2, 3,4}, 0,5
     local text = "size = 0,5" -- size = 0,5
     local function pair() local n = 1 return 0,5 end
@@ -228,7 +228,7 @@ TEST(DecimalComma, IsNotSeenInLists) {
       p.x, p.y = 0,5 p.vx, p.vy = 0,5
       p.size = fx.rand(0,5); a, b = 1,2
     end)");
-  EXPECT_EQ(desk.type("polymote check e.toml").err, "");
+  EXPECT_EQ(shell.type("polymote check e.toml").err, "");
 }
 
 }  // namespace

@@ -4,7 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "authoring/desk.hpp"
+#include "authoring/shell_fixture.hpp"
 #include "common/files/files.hpp"
 #include "common/text/text.hpp"
 
@@ -19,15 +19,15 @@ using testing::HasSubstr;
 class New : public testing::Test {
  protected:
   std::string output_of(const std::string& command) const {
-    const Outcome outcome = desk.type(command);
+    const Outcome outcome = shell.type(command);
     EXPECT_EQ(outcome.status, 0) << command << '\n' << outcome.out;
     EXPECT_EQ(outcome.err, "") << command;
     return outcome.out;
   }
 
-  std::string text_of(const std::string& file) const { return read_text(desk.path() / file); }
+  std::string text_of(const std::string& file) const { return read_text(shell.path() / file); }
 
-  test::Desk desk;
+  test::ShellFixture shell;
 };
 
 TEST_F(New, WritesTheSameEffectInEachLanguageAndItCompiles) {
@@ -42,15 +42,15 @@ TEST_F(New, WritesTheSameEffectInEachLanguageAndItCompiles) {
 }
 
 TEST_F(New, OverwritesNothing) {
-  desk.write("mine/mine.lua", "-- mine");
-  desk.write("note", "mine");
-  fs::create_symlink("nowhere", desk.path() / "link");
+  shell.write("mine/mine.lua", "-- mine");
+  shell.write("note", "mine");
+  fs::create_symlink("nowhere", shell.path() / "link");
   for (const char* name : {"mine", "note", "link"}) {
-    const Outcome outcome = desk.type(std::string("polymote new ") + name);
+    const Outcome outcome = shell.type(std::string("polymote new ") + name);
     EXPECT_EQ(outcome.status, 1);
     EXPECT_THAT(outcome.err, HasSubstr("exists already"));
   }
-  EXPECT_THAT(desk.type("polymote new no/such/folder").err, HasSubstr("No such file"));
+  EXPECT_THAT(shell.type("polymote new no/such/folder").err, HasSubstr("No such file"));
   EXPECT_EQ(output_of("find . -mindepth 1 | sort | xargs; cat note mine/*"),
             "./link ./mine ./mine/mine.lua ./note\nmine-- mine");
 }
@@ -59,14 +59,14 @@ TEST_F(New, KeepsANameAsTextOrRefusesIt) {
   const std::vector<std::string> refused{"",     ".",    "..",      ".hidden", "a\"b",     "a\\b",
                                          "a\nb", "$(x)", "caf\xE9", "{}",      "polymote", std::string(300, 'x')};
   for (const std::string& name : refused) {
-    EXPECT_EQ(test::run_polymote({"new", name}, {desk.path()}).status, 2) << name;
+    EXPECT_EQ(test::run_polymote({"new", name}, {shell.path()}).status, 2) << name;
   }
-  EXPECT_THAT(desk.type("polymote new x --lang pyton").err, HasSubstr("did you mean 'python'?"));
-  EXPECT_TRUE(fs::is_empty(desk.path()));
+  EXPECT_THAT(shell.type("polymote new x --lang pyton").err, HasSubstr("did you mean 'python'?"));
+  EXPECT_TRUE(fs::is_empty(shell.path()));
 
-  fs::create_directory(desk.path() / "it's $HOME");
+  fs::create_directory(shell.path() / "it's $HOME");
   for (const char* name : {"искры 火花 v1.2", "it's $HOME/smoke", "-x"}) {
-    const std::string said = test::run_polymote({"new", "--", name}, {desk.path()}).out;
+    const std::string said = test::run_polymote({"new", "--", name}, {shell.path()}).out;
     const std::string_view command = "polymote run ";
     ASSERT_THAT(said, HasSubstr(command));
     EXPECT_THAT(output_of("polymote check " + said.substr(said.find(command) + command.size())), HasSubstr("sparks"));
@@ -81,16 +81,16 @@ TEST_F(New, TheCheckedInPythonStubIsCurrent) {
 
 TEST_F(New, MypyAcceptsThePythonStarterAndFindsMistakes) {
   output_of("polymote new s --lang python");
-  desk.write("s/cart.py", R"(from polymote import body, effects, keys
+  shell.write("s/cart.py", R"(from polymote import body, effects, keys
 def update(dt: float) -> None:
     x, y, z = body.position()
     if keys.held("up"):
         effects.burst("gun", "shell", x)
 )");
-  desk.write("s/wrong.py",
-             "from polymote import Emitter, fx\ndef setup(e: Emitter) -> None:\n    e.time = fx.rand(1)\n");
+  shell.write("s/wrong.py",
+              "from polymote import Emitter, fx\ndef setup(e: Emitter) -> None:\n    e.time = fx.rand(1)\n");
   EXPECT_THAT(
-      desk.type("cd s; mypy --strict --cache-dir=/dev/null .").out,
+      shell.type("cd s; mypy --strict --cache-dir=/dev/null .").out,
       AllOf(HasSubstr("\"time\" defined in \"Emitter\" is read-only"), HasSubstr("No overload variant of \"rand\""),
             HasSubstr("Found 2 errors in 1 file (checked 4 source files)")));
 }
@@ -104,8 +104,8 @@ TEST_F(New, TheLuaAnnotationsAreLuaAndNameWhatScriptsFind) {
     for _, module in ipairs { "fx", "body", "keys", "effects" } do
       for name, value in pairs(_G[module] or {}) do assert(type(declared[module][name]) == type(value), name) end
     end)";
-  desk.write("compare.lua", comparison);
-  desk.write("scene.toml", "[[object]]\nbehaviour = 'compare.lua'\neffects = [{ file = 'compare.lua' }]");
+  shell.write("compare.lua", comparison);
+  shell.write("scene.toml", "[[object]]\nbehaviour = 'compare.lua'\neffects = [{ file = 'compare.lua' }]");
   output_of("polymote check scene.toml");
 }
 
@@ -131,9 +131,9 @@ TEST_F(New, TheAngelScriptDeclarationsFitTheRealFunctions) {
                                                   line.substr(name, bracket - name) + "; }\n";
   }
   EXPECT_GT(functions, 40);
-  desk.write("emitter.as", scripts[false]);
-  desk.write("behaviour.as", scripts[true]);
-  desk.write("scene.toml", "[[object]]\nbehaviour = 'behaviour.as'\neffects = [{ file = 'emitter.as' }]");
+  shell.write("emitter.as", scripts[false]);
+  shell.write("behaviour.as", scripts[true]);
+  shell.write("scene.toml", "[[object]]\nbehaviour = 'behaviour.as'\neffects = [{ file = 'emitter.as' }]");
   output_of("polymote check scene.toml");
 }
 

@@ -5,7 +5,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "authoring/desk.hpp"
+#include "authoring/shell_fixture.hpp"
 #include "common/files/files.hpp"
 #include "common/text/text.hpp"
 
@@ -22,7 +22,8 @@ class Tutorial : public testing::Test {
     const std::string file = folder + "/" + std::string(heading.substr(heading.rfind(' ') + 1));
     ASSERT_NE(heading.find('.'), std::string_view::npos) << "this snippet names no file: " << heading;
     const bool adds = heading.find("add to ") != std::string_view::npos;
-    desk.write(file, (adds ? read_text(desk.path() / file) : "") + std::string(heading) + "\n" + std::string(snippet));
+    shell.write(file,
+                (adds ? read_text(shell.path() / file) : "") + std::string(heading) + "\n" + std::string(snippet));
 
     SCOPED_TRACE("after the snippet '" + std::string(heading) + "'");
     // Two seconds are long enough for a rocket to die, so every callback runs.
@@ -37,7 +38,7 @@ class Tutorial : public testing::Test {
     if (const std::string_view run = "polymote run"; command.starts_with(run)) {
       command.replace(0, run.size(), std::getenv("DISPLAY") != nullptr ? "polymote run --frames 1" : "polymote check");
     }
-    const test::Outcome outcome = desk.type("cd " + folder + "\n" + command);
+    const test::Outcome outcome = shell.type("cd " + folder + "\n" + command);
     ASSERT_EQ(outcome.status, 0) << command << '\n' << outcome.err;
     EXPECT_EQ(outcome.err, "") << command;
     output = outcome.out;
@@ -56,7 +57,7 @@ class Tutorial : public testing::Test {
     }
   }
 
-  test::Desk desk;
+  test::ShellFixture shell;
   std::string folder = ".";
   std::string output;  // of the last command
 };
@@ -78,7 +79,7 @@ TEST_F(Tutorial, LeadsToAFireworkAndEverySavePlays) {
   ASSERT_EQ(emitters.size(), 2);
   EXPECT_EQ(emitters[1]["born"], 77);
   EXPECT_EQ(emitters[1]["language"], "python");
-  EXPECT_TRUE(exists(desk.path() / folder / "firework.png"));
+  EXPECT_TRUE(exists(shell.path() / folder / "firework.png"));
 }
 
 }  // namespace

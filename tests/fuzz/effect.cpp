@@ -5,6 +5,7 @@
 #include <set>
 
 #include "common/toml/setting.hpp"
+#include "runtime/asset/read_effect.hpp"
 #include "target.hpp"
 #include "tools/scene/read_scene.hpp"
 
@@ -55,7 +56,9 @@ void check(const SceneDescription& scene) {
     insist(is_finite(object.pose.position) && has_length_one(object.pose.rotation), "a pose is rigid");
     for (const Attachment& attached : object.effects) insist(attached.effect < scene.effects.size(), "effects exist");
   }
-  for (const EffectDescription& effect : scene.effects) {
+  for (const SceneEffect& listed : scene.effects) {
+    FileSystem files;
+    const EffectDescription effect = read_description(files, listed.file);
     insist(!effect.emitters.empty() && names_differ(effect.emitters), "emitters have their own names");
     for (const Param& param : effect.params) {
       insist(param.min <= param.value && param.value <= param.max, "a param is within its range");

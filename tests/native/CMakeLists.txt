@@ -1,5 +1,5 @@
-polymote_add_tests(native Polymote::polymote polymote_test_support polymote_session)
-target_sources(native_tests PRIVATE ../session/desk.cpp)
+polymote_add_tests(native polymote_session Polymote::polymote polymote_test_support)
+target_sources(native_tests PRIVATE ../session/session_fixture.cpp)
 add_dependencies(native_tests embers)
 target_compile_definitions(native_tests PRIVATE
   PROBE_LIBRARY="$<TARGET_FILE:test_native_probe>"

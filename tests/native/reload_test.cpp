@@ -6,7 +6,7 @@
 #include <fstream>
 
 #include "api/game.hpp"
-#include "session/desk.hpp"
+#include "session/session_fixture.hpp"
 #include "support/bytes.hpp"
 
 namespace polymote::test {
@@ -35,22 +35,22 @@ size_t copies_in_memory() {
 }
 
 TEST(NativeReload, ASaveTakesEffectAndABrokenOneLeavesTheOldCodePlaying) {
-  Desk desk({{"effect.toml", effect}, {"v.so", library("1.so")}});
-  desk.step(2);
+  SessionFixture fixture({{"effect.toml", effect}, {"v.so", library("1.so")}});
+  fixture.step(2);
   for (const std::string& broken : half_written(library("2.so"))) {
-    EXPECT_FALSE(desk.save("v.so", broken));
-    EXPECT_THAT(desk.errors(), ElementsAre(HasSubstr(broken.empty() ? "v.so:0: this is not a shared library"
-                                                                    : "v.so:0: the library is cut short")));
-    desk.step();
-    EXPECT_THAT(desk.values(field::x), ElementsAre(1));
+    EXPECT_FALSE(fixture.save("v.so", broken));
+    EXPECT_THAT(fixture.errors(), ElementsAre(HasSubstr(broken.empty() ? "v.so:0: this is not a shared library"
+                                                                       : "v.so:0: the library is cut short")));
+    fixture.step();
+    EXPECT_THAT(fixture.values(field::x), ElementsAre(1));
   }
   for (const int version : {2, 1, 2}) {
-    EXPECT_TRUE(desk.save("v.so", library(std::to_string(version) + ".so")));
-    desk.step();
-    EXPECT_THAT(desk.values(field::x), ElementsAre(version));
+    EXPECT_TRUE(fixture.save("v.so", library(std::to_string(version) + ".so")));
+    fixture.step();
+    EXPECT_THAT(fixture.values(field::x), ElementsAre(version));
     EXPECT_EQ(copies_in_memory(), 1U);
   }
-  EXPECT_THAT(desk.errors(), ElementsAre());
+  EXPECT_THAT(fixture.errors(), ElementsAre());
 }
 
 TEST(NativeReload, AGameKeepsTheVersionThatItLoadedUntilItReloads) {
@@ -80,11 +80,12 @@ TEST(NativeReload, AGameKeepsTheVersionThatItLoadedUntilItReloads) {
 }
 
 TEST(NativeReload, ALibraryFindsOneBesideItAndCannotChangeTheRoundingModeAsItLoads) {
-  Desk desk({{"effect.toml", effect}, {"v.so", library("3.so")}, {"neighbour.so", library("neighbour.so")}});
+  SessionFixture fixture(
+      {{"effect.toml", effect}, {"v.so", library("3.so")}, {"neighbour.so", library("neighbour.so")}});
   EXPECT_EQ(std::fegetround(), FE_TONEAREST);
-  std::ofstream(desk.folder().path() / "v.so").flush();
-  desk.step(2);
-  EXPECT_THAT(desk.values(field::x), ElementsAre(3));
+  std::ofstream(fixture.folder().path() / "v.so").flush();
+  fixture.step(2);
+  EXPECT_THAT(fixture.values(field::x), ElementsAre(3));
 }
 
 }  // namespace

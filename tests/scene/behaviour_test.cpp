@@ -1,4 +1,4 @@
-#include "scene/yard.hpp"
+#include "scene/scene_fixture.hpp"
 
 namespace polymote::test {
 namespace {
@@ -17,21 +17,18 @@ Playground::Files one(const std::string& source, const std::string& script = "b.
   return {{"scene.toml", object(script)}, {script, source}, {"e.toml", smoke}};
 }
 
-bool has_plugin(const std::string& script) {
-  const std::array<std::filesystem::path, 1> folders{POLYMOTE_PLUGIN_DIR};
-  return Plugins(folders).for_script(script) != nullptr;
-}
-
 TEST(Behaviour, StartsOnceAndThenUpdatesEachStep) {
-  Yard yard(one("print(body.position())\nfunction start() print('start') end\nfunction update(dt) print(dt * 60) end"));
-  ASSERT_TRUE(yard.step(2));
-  EXPECT_EQ(yard.printed(), "0.0\t0.0\t0.0\nstart\n1.0\n1.0\n");
+  SceneFixture fixture(
+      one("print(body.position())\nfunction start() print('start') end\nfunction update(dt) print(dt * 60) end"));
+  ASSERT_TRUE(fixture.step(2));
+  EXPECT_EQ(fixture.printed(), "0.0\t0.0\t0.0\nstart\n1.0\n1.0\n");
 }
 
 TEST(Behaviour, TurnsAboutYThenXThenZ) {
   const auto after = [](const std::string& code) {
-    const Yard yard(one("local q = math.pi / 2\nfunction start() " + code + " body.translate_local(1, 2, 3) end"));
-    return yard.position();
+    const SceneFixture fixture(
+        one("local q = math.pi / 2\nfunction start() " + code + " body.translate_local(1, 2, 3) end"));
+    return fixture.position();
   };
   EXPECT_THAT(after("body.set_euler(0, q, 0)"), IsAt({3, 2, -1}));
   EXPECT_THAT(after("body.set_euler(q, 0, 0)"), IsAt({1, -3, 2}));
@@ -106,30 +103,25 @@ TEST(Behaviour, GivesTheSameBitsInEveryLanguageWithStateOfItsOwn) {
     Playground::Files files = one(language.source, language.script);
     if (copies == 2) files["scene.toml"] += object(language.script);
     files["keys.txt"] = "0.1 up down\n0.3 up up";
-    Yard yard(files);
-    EXPECT_TRUE(yard.step(30)) << yard.messages();
-    EXPECT_EQ(yard.values(field::x).size(), 2);
+    SceneFixture fixture(files);
+    EXPECT_TRUE(fixture.step(30)) << fixture.messages();
+    EXPECT_EQ(fixture.values(field::x).size(), 2);
     if (copies == 2) {
-      EXPECT_NE(yard.position(0)[0], yard.position(1)[0]) << "each has its own random numbers";
+      EXPECT_NE(fixture.position(0)[0], fixture.position(1)[0]) << "each has its own random numbers";
     }
-    return yard.pose();
+    return fixture.pose();
   };
   const Pose alone = play(languages[0], 1);
   EXPECT_GT(alone.position[2], 1);
-  for (const Language& language : languages) {
-    if (has_plugin(language.script)) {
-      EXPECT_EQ(play(language, 2), alone) << language.script;
-    }
-  }
+  for (const Language& language : languages) EXPECT_EQ(play(language, 2), alone) << language.script;
 }
 
 TEST(Behaviour, AnUnknownKeyIsLocatedInEveryLanguage) {
   for (const Language& language : languages) {
-    if (!has_plugin(language.script)) continue;
-    Yard yard(one(language.misspelt_key, language.script));
-    EXPECT_FALSE(yard.step());
-    EXPECT_THAT(yard.messages(), AllOf(StartsWith(language.script + ":2: "),
-                                       HasSubstr("there is no key 'spaec'; did you mean 'space'?")));
+    SceneFixture fixture(one(language.misspelt_key, language.script));
+    EXPECT_FALSE(fixture.step());
+    EXPECT_THAT(fixture.messages(), AllOf(StartsWith(language.script + ":2: "),
+                                          HasSubstr("there is no key 'spaec'; did you mean 'space'?")));
   }
 }
 
@@ -152,10 +144,10 @@ TEST(Behaviour, WrongNamesAndNumbersAreLocated) {
            {"body.set_euler(0, 0, 0/0)", "an angle must be"},
            {"body.teleport(0, 1e300, 0)", "a position must be from -1e+06 to 1e+06"},
            {"body.translate(1, 2)", "call body.translate(x, y, z)"}}) {
-    Yard yard(one("function update(dt)\n" + code + "\nend"));
-    EXPECT_FALSE(yard.step(2));
-    EXPECT_THAT(yard.messages(), AllOf(StartsWith("b.lua:2: "), HasSubstr(message))) << code;
-    EXPECT_THAT(yard.position(), IsAt({0, 0, 0}, world_extent));
+    SceneFixture fixture(one("function update(dt)\n" + code + "\nend"));
+    EXPECT_FALSE(fixture.step(2));
+    EXPECT_THAT(fixture.messages(), AllOf(StartsWith("b.lua:2: "), HasSubstr(message))) << code;
+    EXPECT_THAT(fixture.position(), IsAt({0, 0, 0}, world_extent));
   }
 }
 
@@ -168,35 +160,36 @@ TEST(Behaviour, AnErrorStopsThatObjectOnly) {
     Playground::Files files = one(source);
     files["scene.toml"] += object("good.lua");
     files["good.lua"] = "function update() body.translate(1, 0, 0) end";
-    Yard yard(files);
-    for (int step = 0; step < 10; ++step) EXPECT_TRUE(yard.scene().step());
-    EXPECT_EQ(yard.position(0)[0], reached);
-    EXPECT_EQ(yard.position(1)[0], 10);
-    EXPECT_TRUE(yard.scene().objects()[0].stopped);
-    EXPECT_FALSE(yard.scene().objects()[1].stopped);
-    EXPECT_THAT(yard.messages(), testing::MatchesRegex("b.lua:1: [^\n]*\n"));
+    SceneFixture fixture(files);
+    for (int step = 0; step < 10; ++step) EXPECT_TRUE(fixture.scene().step());
+    EXPECT_EQ(fixture.position(0)[0], reached);
+    EXPECT_EQ(fixture.position(1)[0], 10);
+    EXPECT_TRUE(fixture.scene().objects()[0].stopped);
+    EXPECT_FALSE(fixture.scene().objects()[1].stopped);
+    EXPECT_THAT(fixture.messages(), testing::MatchesRegex("b.lua:1: [^\n]*\n"));
   }
 }
 
 TEST(Behaviour, AFaultThatManyShareIsShownOnce) {
   Playground::Files files = one("function update() error('no') end");
   for (int i = 0; i < 20; ++i) files["scene.toml"] += object("b.lua");
-  Yard yard(files);
-  yard.step();
-  EXPECT_EQ(yard.messages(), "b.lua:1: no\nb.lua:1: this has stopped 'object2' too; any further objects go unnamed\n");
+  SceneFixture fixture(files);
+  fixture.step();
+  EXPECT_EQ(fixture.messages(),
+            "b.lua:1: no\nb.lua:1: this has stopped 'object2' too; any further objects go unnamed\n");
 }
 
 TEST(Behaviour, KeepsWhatItMadeWhileLoadingHoweverMuchThatIs) {
   for (const int count : {10, 100, 2000}) {
-    Yard yard(one("list = {} for i = 1, " + std::to_string(count) + R"( do list[i] = { tostring(i) } end
+    SceneFixture fixture(one("list = {} for i = 1, " + std::to_string(count) + R"( do list[i] = { tostring(i) } end
 function update()
   for _ = 1, #list do list[#list + 1] = { tostring(#list + 1) } end
   collectgarbage()
   for i, item in ipairs(list) do assert(item[1] == tostring(i)) end
   body.teleport(#list, 0, 0)
 end)"));
-    ASSERT_TRUE(yard.step(2)) << yard.messages();
-    EXPECT_EQ(yard.position()[0], 4 * count);
+    ASSERT_TRUE(fixture.step(2)) << fixture.messages();
+    EXPECT_EQ(fixture.position()[0], 4 * count);
   }
 }
 
@@ -205,13 +198,13 @@ TEST(Focus, TrailsTheFollowedObjectAndCutsOnATeleport) {
       one("n = 0 function update() n = n + 1 if n == 1 then body.translate(6, 0, 0) end "
           "if n == 99 then body.teleport(0, 0, 50) end end");
   files["scene.toml"] += "[view]\nfollow = 'object1'";
-  Yard yard(files);
-  ASSERT_TRUE(yard.step());
-  EXPECT_THAT(yard.scene().focus(0.5), IsAt({0.5, 0, 0}));
-  yard.step(97);
-  EXPECT_THAT(yard.scene().focus(1), IsAt({6, 0, 0}));
-  yard.step();
-  EXPECT_THAT(yard.scene().focus(0), IsAt({0, 0, 50}));
+  SceneFixture fixture(files);
+  ASSERT_TRUE(fixture.step());
+  EXPECT_THAT(fixture.scene().focus(0.5), IsAt({0.5, 0, 0}));
+  fixture.step(97);
+  EXPECT_THAT(fixture.scene().focus(1), IsAt({6, 0, 0}));
+  fixture.step();
+  EXPECT_THAT(fixture.scene().focus(0), IsAt({0, 0, 50}));
 }
 
 }  // namespace

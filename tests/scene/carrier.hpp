@@ -1,7 +1,7 @@
 // A scene whose first object carries an effect.
 #pragma once
 
-#include "scene/yard.hpp"
+#include "scene/scene_fixture.hpp"
 
 namespace polymote::test {
 

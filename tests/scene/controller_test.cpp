@@ -4,7 +4,7 @@
 #include <random>
 
 #include "common/maths/vector.hpp"
-#include "scene/yard.hpp"
+#include "scene/scene_fixture.hpp"
 #include "tools/scene/rotation.hpp"
 
 namespace polymote::test {
@@ -27,18 +27,19 @@ std::string stairs(int count, double rise, double tread) {
 }
 
 TEST(Controller, FallsAlongAParabolaAndLands) {
-  Yard yard(walker("", floor_table, "position = [0, 10, 0]"));
-  ASSERT_TRUE(yard.step(60));
-  EXPECT_THAT(yard.position(), IsAt({0, 10 - 4.9, 0}));
-  yard.step(60);
-  EXPECT_THAT(yard.position(), IsAt({0, 0, 0}, 1e-12));
+  SceneFixture fixture(walker("", floor_table, "position = [0, 10, 0]"));
+  ASSERT_TRUE(fixture.step(60));
+  EXPECT_THAT(fixture.position(), IsAt({0, 10 - 4.9, 0}));
+  fixture.step(60);
+  EXPECT_THAT(fixture.position(), IsAt({0, 0, 0}, 1e-12));
 }
 
 TEST(Controller, APlainObjectNeitherFallsNorCollides) {
-  Yard yard({{"scene.toml", "[[object]]\nbehaviour = 'b.lua'\nposition = [0, 1, 0]\n" + solid({0, 0, 3}, {9, 9, 1})},
-             {"b.lua", "function update(dt) body.translate(0, 0, 6 * dt) end"}});
-  ASSERT_TRUE(yard.step(60));
-  EXPECT_THAT(yard.position(), IsAt({0, 1, 6}));
+  SceneFixture fixture(
+      {{"scene.toml", "[[object]]\nbehaviour = 'b.lua'\nposition = [0, 1, 0]\n" + solid({0, 0, 3}, {9, 9, 1})},
+       {"b.lua", "function update(dt) body.translate(0, 0, 6 * dt) end"}});
+  ASSERT_TRUE(fixture.step(60));
+  EXPECT_THAT(fixture.position(), IsAt({0, 1, 6}));
 }
 
 TEST(Controller, SlidesAlongWallsAndOverJoints) {
@@ -46,55 +47,55 @@ TEST(Controller, SlidesAlongWallsAndOverJoints) {
   for (int i = -1; i < 12; ++i) {
     tiles += solid({i * 1.0, -0.3, 0}, {1, 0.3, 20}) + solid({i * 1.0, 0, 3}, {1, 2, 0.2});
   }
-  Yard yard(walker("body.translate(4 * dt, 0, 4 * dt)", tiles));
-  ASSERT_TRUE(yard.step(120));
-  EXPECT_THAT(yard.position(), IsAt({8, 0, 2.4}));
+  SceneFixture fixture(walker("body.translate(4 * dt, 0, 4 * dt)", tiles));
+  ASSERT_TRUE(fixture.step(120));
+  EXPECT_THAT(fixture.position(), IsAt({8, 0, 2.4}));
 }
 
 TEST(Controller, SlidesAlongAWallAtAnAngle) {
-  Yard yard(walker("body.translate(0, 0, 3 * dt)",
-                   floor_table + solid({0, 0, 3}, {99, 2, 0.1}, "rotation = [0, 0.7853981633974483, 0]")));
-  ASSERT_TRUE(yard.step(240));
+  SceneFixture fixture(walker("body.translate(0, 0, 3 * dt)",
+                              floor_table + solid({0, 0, 3}, {99, 2, 0.1}, "rotation = [0, 0.7853981633974483, 0]")));
+  ASSERT_TRUE(fixture.step(240));
   const double meets = 3 - 1 - 0.05 * std::numbers::sqrt2;
-  EXPECT_THAT(yard.position(), IsAt({-(12 - meets) / 2, 0, (12 + meets) / 2}));
+  EXPECT_THAT(fixture.position(), IsAt({-(12 - meets) / 2, 0, (12 + meets) / 2}));
 }
 
 TEST(Controller, RestsInACorner) {
-  Yard yard(walker("body.translate(dt, 0, 9 * dt)", floor_table +
-                                                        solid({0, 0, 6}, {0.1, 2, 99}, "rotation = [0, 0.3, 0]") +
-                                                        solid({0, 0, 6}, {0.1, 2, 99}, "rotation = [0, -0.3, 0]")));
-  ASSERT_TRUE(yard.step(120));
-  const Vector rest = yard.position();
+  SceneFixture fixture(
+      walker("body.translate(dt, 0, 9 * dt)", floor_table + solid({0, 0, 6}, {0.1, 2, 99}, "rotation = [0, 0.3, 0]") +
+                                                  solid({0, 0, 6}, {0.1, 2, 99}, "rotation = [0, -0.3, 0]")));
+  ASSERT_TRUE(fixture.step(120));
+  const Vector rest = fixture.position();
   EXPECT_NEAR(rest[0], 0, 1e-6);
-  yard.step(7);
-  EXPECT_THAT(yard.position(), IsAt(rest));
+  fixture.step(7);
+  EXPECT_THAT(fixture.position(), IsAt(rest));
 }
 
 TEST(Controller, PassesNoThinWallAtAnySpeed) {
   for (const double speed : {1e-6, 100.0, 1e6}) {
-    Yard yard(walker(fmt::format("body.translate(0, 0, {} * dt)", speed),
-                     floor_table + solid({0, 0, speed < 1 ? 0.5005 : 9.5005}, {9, 2, 0.001})));
-    ASSERT_TRUE(yard.step(200));
-    EXPECT_THAT(yard.position(), IsAt({0, 0, speed < 1 ? 0.0 : 9.0})) << speed;
+    SceneFixture fixture(walker(fmt::format("body.translate(0, 0, {} * dt)", speed),
+                                floor_table + solid({0, 0, speed < 1 ? 0.5005 : 9.5005}, {9, 2, 0.001})));
+    ASSERT_TRUE(fixture.step(200));
+    EXPECT_THAT(fixture.position(), IsAt({0, 0, speed < 1 ? 0.0 : 9.0})) << speed;
   }
 }
 
 TEST(Controller, ClimbsStairsWithoutLosingSpeed) {
   for (const double speed : {0.2, 5.0, 100.0}) {
-    Yard yard(walker(fmt::format("body.translate(0, 0, {} * dt)", speed), stairs(8, 0.3, 0.25)));
-    ASSERT_TRUE(yard.step(std::lround(5 / speed * 60)));
-    EXPECT_THAT(yard.position(), IsAt({0, 2.4, 5})) << speed;
+    SceneFixture fixture(walker(fmt::format("body.translate(0, 0, {} * dt)", speed), stairs(8, 0.3, 0.25)));
+    ASSERT_TRUE(fixture.step(std::lround(5 / speed * 60)));
+    EXPECT_THAT(fixture.position(), IsAt({0, 2.4, 5})) << speed;
   }
 }
 
 TEST(Controller, KeepsToTheStairsOnTheWayDown) {
   for (const double speed : {2.0, 20.0, 100.0}) {
-    Yard yard(
+    SceneFixture fixture(
         walker(fmt::format("body.translate(0, 0, -{} * dt)", speed), stairs(20, 0.3, 0.25), "position = [0, 6, 7.01]"));
-    while (yard.position()[2] > 0) {
-      ASSERT_TRUE(yard.step());
-      const double under = std::clamp(std::ceil((yard.position()[2] + 0.5 - 2) / 0.25), 0.0, 20.0);
-      ASSERT_NEAR(yard.position()[1], under * 0.3, 1e-6) << speed << " at " << yard.position()[2];
+    while (fixture.position()[2] > 0) {
+      ASSERT_TRUE(fixture.step());
+      const double under = std::clamp(std::ceil((fixture.position()[2] + 0.5 - 2) / 0.25), 0.0, 20.0);
+      ASSERT_NEAR(fixture.position()[1], under * 0.3, 1e-6) << speed << " at " << fixture.position()[2];
     }
   }
 }
@@ -102,35 +103,35 @@ TEST(Controller, KeepsToTheStairsOnTheWayDown) {
 TEST(Controller, IsStoppedByWhatItCannotStepOn) {
   const std::string low_roof = solid({0, 1.1, 0}, {99, 1, 99});
   for (const std::string& others : {stairs(1, 0.31, 1), stairs(9, 0.2, 0), stairs(1, 0.2, 1) + low_roof}) {
-    Yard yard(walker("body.translate(0, 0, 5 * dt)", others));
-    ASSERT_TRUE(yard.step(60));
-    EXPECT_THAT(yard.position(), IsAt({0, 0, 1.5})) << others;
+    SceneFixture fixture(walker("body.translate(0, 0, 5 * dt)", others));
+    ASSERT_TRUE(fixture.step(60));
+    EXPECT_THAT(fixture.position(), IsAt({0, 0, 1.5})) << others;
   }
-  Yard tall(walker("body.translate(0, 0, 5 * dt)", stairs(1, 0.31, 1), "step_height = 0.4"));
+  SceneFixture tall(walker("body.translate(0, 0, 5 * dt)", stairs(1, 0.31, 1), "step_height = 0.4"));
   ASSERT_TRUE(tall.step(60));
   EXPECT_THAT(tall.position(), IsAt({0, 0.31, 5}));
 }
 
 TEST(Controller, FallsFromALedge) {
-  Yard yard(walker("body.translate(0, 0, -3 * dt)", stairs(1, 1, 1), "position = [0, 1, 1.51]"));
-  ASSERT_TRUE(yard.step(6));
-  EXPECT_NEAR(yard.position()[1], 1 - 4.9 * 0.01, 1e-9);
+  SceneFixture fixture(walker("body.translate(0, 0, -3 * dt)", stairs(1, 1, 1), "position = [0, 1, 1.51]"));
+  ASSERT_TRUE(fixture.step(6));
+  EXPECT_NEAR(fixture.position()[1], 1 - 4.9 * 0.01, 1e-9);
 }
 
 TEST(Controller, JumpsByMovingUpSteadily) {
-  Yard yard(walker("body.translate(0, 4.9 * dt, dt)", floor_table));
-  ASSERT_TRUE(yard.step(30));
-  EXPECT_THAT(yard.position(), IsAt({0, 1.225, 0.5}));
+  SceneFixture fixture(walker("body.translate(0, 4.9 * dt, dt)", floor_table));
+  ASSERT_TRUE(fixture.step(30));
+  EXPECT_THAT(fixture.position(), IsAt({0, 1.225, 0.5}));
 }
 
 TEST(Controller, WalksUpGentleSlopesOnly) {
   const auto slope = [](double angle) {
     return floor_table + solid({0, -0.01, 2}, {9, 0.01, 40}, fmt::format("rotation = [{}, 0, 0]", -angle));
   };
-  Yard gentle(walker("body.translate(0, 0, 3 * dt)", slope(0.4)));
+  SceneFixture gentle(walker("body.translate(0, 0, 3 * dt)", slope(0.4)));
   ASSERT_TRUE(gentle.step(120));
   EXPECT_THAT(gentle.position(), IsAt({0, 4.5 * std::tan(0.4), 6}, 0.002));
-  Yard steep(walker("body.translate(0, 0, 3 * dt)", slope(1)));
+  SceneFixture steep(walker("body.translate(0, 0, 3 * dt)", slope(1)));
   ASSERT_TRUE(steep.step(120));
   EXPECT_THAT(steep.position(), IsAt({0, 0, 1.5}, 0.01));
 }
@@ -138,11 +139,11 @@ TEST(Controller, WalksUpGentleSlopesOnly) {
 TEST(Controller, MakesRoomToTurnOrDoesNotTurn) {
   const std::string turn = "body.set_euler(0, math.pi / 2, 0)";
   const std::string wall = solid({1, 0, 0}, {0.01, 0.5, 99});
-  Yard free(walker(turn, floor_table + wall, "size = [1, 1, 4]"));
+  SceneFixture free(walker(turn, floor_table + wall, "size = [1, 1, 4]"));
   ASSERT_TRUE(free.step());
   EXPECT_THAT(free.position(), IsAt({-1.005, 0, 0}));
   EXPECT_THAT(free.forward(), IsAt({1, 0, 0}));
-  Yard narrow(walker(turn, floor_table + wall + solid({-1, 0, 0}, {0.01, 0.5, 99}), "size = [1, 1, 4]"));
+  SceneFixture narrow(walker(turn, floor_table + wall + solid({-1, 0, 0}, {0.01, 0.5, 99}), "size = [1, 1, 4]"));
   ASSERT_TRUE(narrow.step());
   EXPECT_EQ(narrow.pose(), Pose{});
 }
@@ -151,18 +152,18 @@ TEST(Controller, IsLiftedOutOfTheFloorAndPushedByMovingSolids) {
   Playground::Files files =
       walker("", floor_table + solid({0, 0, -2}, {4, 4, 1}, "behaviour = 'push.lua'"), "position = [0, -0.2, 0]");
   files["push.lua"] = "function update(dt) body.translate(0, 0, 3 * dt) end";
-  Yard yard(files);
-  EXPECT_THAT(yard.position(), IsAt({0, 0, 0}));
-  ASSERT_TRUE(yard.step(60));
-  EXPECT_THAT(yard.position(), IsAt({0, 0, 2}));
+  SceneFixture fixture(files);
+  EXPECT_THAT(fixture.position(), IsAt({0, 0, 0}));
+  ASSERT_TRUE(fixture.step(60));
+  EXPECT_THAT(fixture.position(), IsAt({0, 0, 2}));
 }
 
 TEST(Controller, SolidControllersBlockEachOther) {
-  Yard yard(walker("body.translate(0, 0, 9 * dt)", solid({0, 0, 4}, {1, 1, 1}, "controller = true") + floor_table,
-                   "solid = true"));
-  ASSERT_TRUE(yard.step(60));
-  EXPECT_THAT(yard.position(0), IsAt({0, 0, 3}));
-  EXPECT_THAT(yard.position(1), IsAt({0, 0, 4}));
+  SceneFixture fixture(walker("body.translate(0, 0, 9 * dt)",
+                              solid({0, 0, 4}, {1, 1, 1}, "controller = true") + floor_table, "solid = true"));
+  ASSERT_TRUE(fixture.step(60));
+  EXPECT_THAT(fixture.position(0), IsAt({0, 0, 3}));
+  EXPECT_THAT(fixture.position(1), IsAt({0, 0, 4}));
 }
 
 TEST(Controller, NeverOverlapsClutterNorLeavesAClosedRoom) {

@@ -1,6 +1,6 @@
 #include <random>
 
-#include "scene/yard.hpp"
+#include "scene/scene_fixture.hpp"
 #include "tools/scene/input/key_file.hpp"
 
 namespace polymote::test {
@@ -16,9 +16,9 @@ Playground::Files listener(const std::string& keys) {
 
 /// What the behaviour sees of a key in each of five steps, with a comma after each.
 std::string seen(const std::string& keys) {
-  Yard yard(listener(keys));
-  EXPECT_TRUE(yard.step(5)) << yard.messages();
-  std::string text = yard.printed();
+  SceneFixture fixture(listener(keys));
+  EXPECT_TRUE(fixture.step(5)) << fixture.messages();
+  std::string text = fixture.printed();
   std::replace(text.begin(), text.end(), '\n', ',');
   return text;
 }
@@ -47,7 +47,7 @@ TEST(Keys, AWrongLineIsLocated) {
            {"-1 w down", "'-1' is not a time"},
            {"nan w down", "'nan' is not a time"},
            {"1e999 w down", "'1e999' is not a time"}}) {
-    EXPECT_THAT(Yard(listener("0 a down\n" + line)).messages(), testing::StartsWith("keys.txt:2: " + message));
+    EXPECT_THAT(SceneFixture(listener("0 a down\n" + line)).messages(), testing::StartsWith("keys.txt:2: " + message));
   }
 }
 

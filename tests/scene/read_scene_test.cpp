@@ -1,4 +1,4 @@
-#include "scene/yard.hpp"
+#include "scene/scene_fixture.hpp"
 
 namespace polymote::test {
 namespace {
@@ -14,11 +14,11 @@ std::string repeated(const std::string& text, size_t count) {
 }
 
 TEST(SceneFile, AnObjectIsDrawnAsItsBoxOrItsParts) {
-  const Yard yard(
+  const SceneFixture fixture(
       with_effect("[[object]]\nsize = [1, 2, 3]\ncolor = [1, 0, 0]\n"
                   "[[object]]\ncolor = [0, 1, 0]\nparts = [{ offset = [0, 1, 0] }, { color = '#0000ff' }]\n"
                   "[[object]]\nparts = []"));
-  const std::vector<ObjectDescription>& objects = yard.scene().description().objects;
+  const std::vector<ObjectDescription>& objects = fixture.scene().description().objects;
   ASSERT_EQ(objects[0].parts.size(), 1);
   EXPECT_EQ(objects[0].parts[0].size, (Vector{1, 2, 3}));
   EXPECT_EQ(objects[0].parts[0].color, (Rgb{1, 0, 0}));
@@ -30,12 +30,12 @@ TEST(SceneFile, AnObjectIsDrawnAsItsBoxOrItsParts) {
 }
 
 TEST(SceneFile, AnEffectIsLoadedOnceAndStepsWithTheScene) {
-  const Yard yard(
+  const SceneFixture fixture(
       with_effect("steps_per_second = 100\n" + repeated("[[object]]\neffects = [{ file = 'fx/smoke.toml' }]\n", 2)));
-  ASSERT_EQ(yard.scene().description().effects.size(), 1);
-  EXPECT_EQ(yard.scene().description().effects[0].steps_per_second, 100);
-  ASSERT_EQ(yard.scene().effects().size(), 2);
-  EXPECT_EQ(yard.scene().effects()[1].path_of(0), "object2/smoke/emitter");
+  ASSERT_EQ(fixture.scene().description().effects.size(), 1);
+  EXPECT_EQ(pm_describe(fixture.scene().client().host(), fixture.scene().effects()[0])->steps_per_second, 100);
+  ASSERT_EQ(fixture.scene().instances().size(), 2);
+  EXPECT_EQ(fixture.scene().instances()[1].path_of("emitter"), "object2/smoke/emitter");
 }
 
 TEST(SceneFile, MistakesAreLocated) {
@@ -47,6 +47,9 @@ TEST(SceneFile, MistakesAreLocated) {
            {"[[object]]\nbehavior = 'a.lua'", "2: unknown key 'behavior'; did you mean 'behaviour'?"},
            {"[[object]]\nbehaviour = 'a.lua'", "2: the script 'a.lua' does not exist"},
            {"[[object]]\nbehaviour = 'scene.toml'", "2: no plugin runs 'scene.toml'"},
+           {"[[emitter]]\n[view]\nzzz = 1", "3: unknown key 'zzz'"},
+           {"[[emitter]]\n[view]\ncamera = { fov = 1, height = 2 }", "3: 'height' and 'fov' say the same thing"},
+           {"[[object]]\n[view]\nprops = [{}]", "3: 'type' is missing"},
            {"[object]", "1: an object starts with [[object]]"},
            {"[[object]]\nsize = [1, 0, 1]", "2: 'size' must be"},
            {"[[object]]\nposition = [nan, 0, 0]", "2: 'position' must be"},
@@ -64,7 +67,7 @@ TEST(SceneFile, MistakesAreLocated) {
             "4: the scene has no object 'tnak'; did you mean 'tank'?"},
            {repeated("[[object]]\n", max_objects + 1), "10001: 'object' has 10001 entries, and the limit is 10000"},
            {repeated("[[object]]\neffects = [" + many + "]\n", 65), "130: a scene may attach 4096 effects at most"}}) {
-    EXPECT_THAT(Yard(with_effect(text)).messages(), testing::StartsWith("scene.toml:" + message));
+    EXPECT_THAT(SceneFixture(with_effect(text)).messages(), testing::StartsWith("scene.toml:" + message));
   }
 }
 

@@ -18,21 +18,21 @@ using testing::SizeIs;
 TEST(Solids, BounceParticlesAtAnySpeedEvenAtAJoint) {
   const std::string wall =
       solid({-5, -5, 10}, {10, 10, 0.001}, "bounce = 0.25") + solid({5, -5, 10}, {10, 10, 0.001}, "bounce = 0.25");
-  Yard yard(carrier("bursts = [{ count = 1 }]\nvelocity = [0, 0, 1200]", "", "", wall));
-  ASSERT_TRUE(yard.step());
-  EXPECT_THAT(yard.values(field::vz), testing::ElementsAre(-300));
-  EXPECT_THAT(yard.values(field::z), testing::ElementsAre(FloatNear(7.5, 0.01F)));
+  SceneFixture fixture(carrier("bursts = [{ count = 1 }]\nvelocity = [0, 0, 1200]", "", "", wall));
+  ASSERT_TRUE(fixture.step());
+  EXPECT_THAT(fixture.values(field::vz), testing::ElementsAre(-300));
+  EXPECT_THAT(fixture.values(field::z), testing::ElementsAre(FloatNear(7.5, 0.01F)));
 }
 
 TEST(Solids, HoldParticlesThatRestAndSlideOnThem) {
   std::string tiles;
   for (int i = -1; i < 9; ++i) tiles += solid({i * 1.0, -0.7, 0}, {1, 0.1, 9}, "bounce = 0.3");
-  Yard yard(
+  SceneFixture fixture(
       carrier("bursts = [{ count = 2000 }]\nvelocity = [2, 0, 0]\nvelocity_spread = [0, 2, 1]\ngravity = [0, -9.8, 0]",
               "", "", tiles));
-  ASSERT_TRUE(yard.step(180));
-  EXPECT_THAT(yard.values(field::y), AllOf(SizeIs(2000), Each(FloatNear(-0.6F, 0.005F))));
-  EXPECT_THAT(yard.values(field::vx), Each(2));
+  ASSERT_TRUE(fixture.step(180));
+  EXPECT_THAT(fixture.values(field::y), AllOf(SizeIs(2000), Each(FloatNear(-0.6F, 0.005F))));
+  EXPECT_THAT(fixture.values(field::vx), Each(2));
 }
 
 TEST(Solids, KeepParticlesInARoomOfTurnedWalls) {
@@ -42,11 +42,11 @@ TEST(Solids, KeepParticlesInARoomOfTurnedWalls) {
     room += solid({4 * std::sin(angle), -5, 4 * std::cos(angle)}, {9, 10, 0.01},
                   "bounce = 0.9\nrotation = [0, " + std::to_string(angle) + ", 0]");
   }
-  Yard yard(
+  SceneFixture fixture(
       carrier("bursts = [{ count = 2000 }]\nvelocity_spread = [200, 200, 200]\ngravity = [0, -30, 0]", "", "", room));
-  ASSERT_TRUE(yard.step(240));
+  ASSERT_TRUE(fixture.step(240));
   for (const size_t column : {field::x, field::y, field::z}) {
-    EXPECT_THAT(yard.values(column), AllOf(SizeIs(2000), Each(FloatNear(0, 5))));
+    EXPECT_THAT(fixture.values(column), AllOf(SizeIs(2000), Each(FloatNear(0, 5))));
   }
 }
 
@@ -54,18 +54,20 @@ TEST(Solids, KeepSlidingParticlesInsideWallsThatStandOnTheFloor) {
   std::string room = solid({0, -2, 0}, {4, 1, 4}) + solid({0, 1, 0}, {4, 1, 4});
   for (const double side : {-2.5, 2.5}) room += solid({side, -1, 0}, {1, 2, 4}) + solid({0, -1, side}, {4, 2, 1});
   for (const std::string gravity : {"[0, -9.8, 0]", "[0, 9.8, 0]", "[3, -9.8, 0]"}) {
-    Yard yard(carrier("bursts = [{ count = 2000 }]\nspeed = 6\ncone = 3.14\ngravity = " + gravity, "", "", room));
-    ASSERT_TRUE(yard.step(200));
+    SceneFixture fixture(
+        carrier("bursts = [{ count = 2000 }]\nspeed = 6\ncone = 3.14\ngravity = " + gravity, "", "", room));
+    ASSERT_TRUE(fixture.step(200));
     for (const size_t column : {field::x, field::y, field::z}) {
-      EXPECT_THAT(yard.values(column), AllOf(SizeIs(2000), Each(FloatNear(0, 2.001F)))) << gravity;
+      EXPECT_THAT(fixture.values(column), AllOf(SizeIs(2000), Each(FloatNear(0, 2.001F)))) << gravity;
     }
   }
 }
 
 TEST(Solids, LetOutParticlesThatAreBornInside) {
-  Yard yard(carrier("bursts = [{ count = 1 }]\nvelocity = [6, 0, 0]", "", ", offset = [0, 0.5, 0]", "solid = true"));
-  ASSERT_TRUE(yard.step(60));
-  EXPECT_THAT(yard.values(field::x), testing::ElementsAre(FloatNear(6, 1e-4F)));
+  SceneFixture fixture(
+      carrier("bursts = [{ count = 1 }]\nvelocity = [6, 0, 0]", "", ", offset = [0, 0.5, 0]", "solid = true"));
+  ASSERT_TRUE(fixture.step(60));
+  EXPECT_THAT(fixture.values(field::x), testing::ElementsAre(FloatNear(6, 1e-4F)));
 }
 
 class MovingSolids : public testing::TestWithParam<int> {
@@ -87,31 +89,31 @@ INSTANTIATE_TEST_SUITE_P(Rates, MovingSolids, testing::Values(30, 60, 240), test
 
 TEST_P(MovingSolids, ALiftCarriesDustUpAndDown) {
   for (const float speed : {0.01F, 0.5F, 5.F, -0.5F}) {
-    Yard yard(
+    SceneFixture fixture(
         dust_among(solid({0, -1.01, 0}, {4, 0.01, 4}, moves), fmt::format("body.translate(0, {} * dt, 0)", speed)));
-    ASSERT_TRUE(yard.step(steps(6)));
-    EXPECT_THAT(yard.values(field::y), AllOf(SizeIs(100), Each(FloatNear(6 * speed - 1, 1e-3F)))) << speed;
-    EXPECT_THAT(yard.values(field::vy), Each(FloatNear(speed, 1e-4F))) << speed;
+    ASSERT_TRUE(fixture.step(steps(6)));
+    EXPECT_THAT(fixture.values(field::y), AllOf(SizeIs(100), Each(FloatNear(6 * speed - 1, 1e-3F)))) << speed;
+    EXPECT_THAT(fixture.values(field::vy), Each(FloatNear(speed, 1e-4F))) << speed;
   }
 }
 
 TEST_P(MovingSolids, ARoughPlatformTakesDustAlongAndASmoothOneDoesNot) {
   for (const float friction : {0.F, 0.2F}) {
-    Yard yard(dust_among(solid({0, -2, 0}, {40, 1, 40}, moves + fmt::format("friction = {}", friction)),
-                         "body.translate(2 * dt, 0, 0)"));
-    ASSERT_TRUE(yard.step(steps(4)));
-    EXPECT_THAT(yard.values(field::vx), AllOf(SizeIs(100), Each(FloatNear(friction > 0 ? 2 : 0, 1e-4F))));
+    SceneFixture fixture(dust_among(solid({0, -2, 0}, {40, 1, 40}, moves + fmt::format("friction = {}", friction)),
+                                    "body.translate(2 * dt, 0, 0)"));
+    ASSERT_TRUE(fixture.step(steps(4)));
+    EXPECT_THAT(fixture.values(field::vx), AllOf(SizeIs(100), Each(FloatNear(friction > 0 ? 2 : 0, 1e-4F))));
   }
 }
 
 TEST_P(MovingSolids, AWallPushesDustAlongTheFloor) {
   for (const char* friction : {"0.1", "1"}) {
-    Yard yard(dust_among(solid({0, -2, 0}, {40, 1, 40}, fmt::format("friction = {}", friction)) +
-                             solid({-2.005, -1, 0}, {0.01, 3, 9}, moves),
-                         "body.translate(dt, 0, 0)"));
-    ASSERT_TRUE(yard.step(steps(6)));
-    EXPECT_THAT(yard.values(field::x), AllOf(SizeIs(100), Each(FloatNear(4.05F, 0.05F)))) << friction;
-    EXPECT_THAT(yard.values(field::y), Each(FloatNear(-1, 1e-3F))) << friction;
+    SceneFixture fixture(dust_among(solid({0, -2, 0}, {40, 1, 40}, fmt::format("friction = {}", friction)) +
+                                        solid({-2.005, -1, 0}, {0.01, 3, 9}, moves),
+                                    "body.translate(dt, 0, 0)"));
+    ASSERT_TRUE(fixture.step(steps(6)));
+    EXPECT_THAT(fixture.values(field::x), AllOf(SizeIs(100), Each(FloatNear(4.05F, 0.05F)))) << friction;
+    EXPECT_THAT(fixture.values(field::y), Each(FloatNear(-1, 1e-3F))) << friction;
   }
 }
 
@@ -123,27 +125,27 @@ TEST_P(MovingSolids, ASolidThatSpeedsUpDoesNotStrikeWhatItCarries) {
     Playground::Files files = dust_among(objects, update);
     files["e.toml"] = "[[emitter]]\nscript = 'e.lua'\nbursts = [{ count = 1 }]\nlifetime = 9\ngravity = [0, -9.8, 0]";
     files["e.lua"] = "function on_hit(p) p.alive = false end";
-    Yard yard(files);
-    ASSERT_TRUE(yard.step(steps(3)));
-    ASSERT_THAT(yard.values(field::x), SizeIs(1)) << update;
-    EXPECT_GT(yard.values(field::x)[0] + yard.values(field::y)[0], 8) << update;
+    SceneFixture fixture(files);
+    ASSERT_TRUE(fixture.step(steps(3)));
+    ASSERT_THAT(fixture.values(field::x), SizeIs(1)) << update;
+    EXPECT_GT(fixture.values(field::x)[0] + fixture.values(field::y)[0], 8) << update;
   }
 }
 
 TEST_P(MovingSolids, AFastBatStrikesAStillParticle) {
   Playground::Files files = dust_among(solid({-3, -5, 0}, {0.01, 10, 10}, moves), "body.translate(300 * dt, 0, 0)");
   files["e.toml"] = "[[emitter]]\nbursts = [{ count = 1 }]";
-  Yard yard(files);
-  ASSERT_TRUE(yard.step(4));
-  EXPECT_THAT(yard.values(field::vx), testing::ElementsAre(FloatNear(450, 1e-2F)));
+  SceneFixture fixture(files);
+  ASSERT_TRUE(fixture.step(4));
+  EXPECT_THAT(fixture.values(field::vx), testing::ElementsAre(FloatNear(450, 1e-2F)));
 }
 
 TEST_P(MovingSolids, ATeleportSweepsNothingUp) {
   Playground::Files files = dust_among(solid({-3, -5, 0}, {1, 10, 10}, moves), "body.teleport(3, -5, 0)");
   files["e.toml"] = "[[emitter]]\nbursts = [{ count = 1 }]";
-  Yard yard(files);
-  ASSERT_TRUE(yard.step(4));
-  EXPECT_THAT(yard.values(field::x), testing::ElementsAre(0));
+  SceneFixture fixture(files);
+  ASSERT_TRUE(fixture.step(4));
+  EXPECT_THAT(fixture.values(field::x), testing::ElementsAre(0));
 }
 
 TEST_P(MovingSolids, ACrateKeepsItsDustAsItIsShaken) {
@@ -151,34 +153,34 @@ TEST_P(MovingSolids, ACrateKeepsItsDustAsItIsShaken) {
   for (const double side : {-1.05, 1.05}) {
     crate += solid({side, -1, 0}, {0.1, 2, 2}, moves) + solid({0, -1, side}, {2, 2, 0.1}, moves);
   }
-  Yard yard(
+  SceneFixture fixture(
       dust_among(crate, "body.translate(3 * t * dt, 2 * math.sin(4 * t) * dt, 2 * t * dt)", "speed = 3\ncone = 3"));
-  ASSERT_TRUE(yard.step(steps(6)));
-  const Vector centre = yard.position(1) + Vector{0, 1.1, 0};
+  ASSERT_TRUE(fixture.step(steps(6)));
+  const Vector centre = fixture.position(1) + Vector{0, 1.1, 0};
   for (const size_t axis : {0, 1, 2}) {
-    EXPECT_THAT(yard.values(field::x + axis),
+    EXPECT_THAT(fixture.values(field::x + axis),
                 AllOf(SizeIs(100), Each(FloatNear(static_cast<float>(centre[axis]), 1.001F))));
   }
 }
 
 TEST_P(MovingSolids, APlankThatTiltsKeepsDustOnItsTop) {
-  Yard yard(dust_among(solid({0, -1, 0}, {60, 0.01, 60}, moves + "friction = 0.3"),
-                       "body.set_euler(0.4 * math.sin(3 * t), t, 0)"));
+  SceneFixture fixture(dust_among(solid({0, -1, 0}, {60, 0.01, 60}, moves + "friction = 0.3"),
+                                  "body.set_euler(0.4 * math.sin(3 * t), t, 0)"));
   for (size_t step = 0; step < steps(5); ++step) {
-    ASSERT_TRUE(yard.step());
-    const std::array fields{yard.values(field::x), yard.values(field::y), yard.values(field::z)};
+    ASSERT_TRUE(fixture.step());
+    const std::array fields{fixture.values(field::x), fixture.values(field::y), fixture.values(field::z)};
     ASSERT_THAT(fields[0], SizeIs(100));
     for (size_t i = 0; i < 100; ++i) {
-      ASSERT_GE(yard.pose(1).to_inner({fields[0][i], fields[1][i], fields[2][i]})[1], 0.01) << step;
+      ASSERT_GE(fixture.pose(1).to_inner({fields[0][i], fields[1][i], fields[2][i]})[1], 0.01) << step;
     }
   }
 }
 
 TEST_P(MovingSolids, APressDoesNotPushDustThroughTheFloor) {
-  Yard yard(dust_among(solid({0, 1, 0}, {9, 1, 9}, moves), "body.translate(0, -dt, 0)",
-                       "colliders = [{ type = 'plane', position = [0, -1, 0] }]"));
-  ASSERT_TRUE(yard.step(steps(5)));
-  EXPECT_THAT(yard.values(field::y), AllOf(SizeIs(100), Each(FloatNear(-1, 1e-3F))));
+  SceneFixture fixture(dust_among(solid({0, 1, 0}, {9, 1, 9}, moves), "body.translate(0, -dt, 0)",
+                                  "colliders = [{ type = 'plane', position = [0, -1, 0] }]"));
+  ASSERT_TRUE(fixture.step(steps(5)));
+  EXPECT_THAT(fixture.values(field::y), AllOf(SizeIs(100), Each(FloatNear(-1, 1e-3F))));
 }
 
 TEST(ExtentGrid, FindsWhatAPlainSearchFinds) {

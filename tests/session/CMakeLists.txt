@@ -1,1 +1,1 @@
-polymote_add_tests(session polymote_test_support polymote_session)
+polymote_add_tests(session polymote_session polymote_test_support)

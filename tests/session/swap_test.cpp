@@ -1,11 +1,11 @@
-// Languages, tiers and knobs that change while an effect plays.
+// Languages, tiers and properties that change while an effect plays.
 #include <unistd.h>
 
 #include <fstream>
 #include <random>
 
 #include "common/files/files.hpp"
-#include "session/desk.hpp"
+#include "session/session_fixture.hpp"
 
 namespace polymote::test {
 namespace {
@@ -19,8 +19,8 @@ using testing::SizeIs;
 constexpr std::array languages{"lua", "angelscript", "python"};
 
 TEST(Swaps, LeaveTheRunTheSameToTheBit) {
-  Desk plain(firework());
-  Desk swapped(firework());
+  SessionFixture plain(firework());
+  SessionFixture swapped(firework());
   std::vector<Tier> tiers = compiled_tiers();
   tiers.insert(tiers.end(), {Tier::interpreted, Tier::automatic});
   std::mt19937 random(1);
@@ -28,9 +28,11 @@ TEST(Swaps, LeaveTheRunTheSameToTheBit) {
     const std::string language = languages.at(random() % languages.size());
     swapped.session().choose_language(swapped.owner("shell"), language);
     swapped.session().choose_tier(swapped.owner(round % 2 == 0 ? "shell" : "sparks"), tiers[random() % tiers.size()]);
-    if (round % 5 == 0) swapped.session().reload();
+    if (round % 5 == 0) {
+      for (const auto& [name, text] : firework()) swapped.folder().write(name, text + std::string(round + 1, '\n'));
+    }
     ASSERT_TRUE(swapped.session().refresh());
-    ASSERT_EQ(swapped.emitter().language, language);
+    ASSERT_EQ(swapped.emitter().info->language, language);
     const size_t steps = random() % 5;
     plain.step(steps);
     swapped.step(steps);
@@ -42,97 +44,99 @@ TEST(Swaps, LeaveTheRunTheSameToTheBit) {
 }
 
 TEST(Swaps, ATierTakesEffectAndIsRefusedWhereItCannotRun) {
-  Desk desk(
+  SessionFixture fixture(
       {{"effect.toml",
         "[[emitter]]\nname = 'a'\nscript = 'a.lua'\nrate = 60\n[[emitter]]\nname = 'b'\nscript = 'b.lua'\nrate = 60"},
        {"a.lua", "function update(p) p.r = 0 end"},
        {"b.lua", "local n = 0\nfunction update(p) n = n + 1; p.r = n end"}});
-  const auto tier_of = [&](size_t emitter) {
-    return desk.session().scene().effects()[0].instance.callbacks(emitter).at(0).tier;
+  const auto tier_of = [&](const char* emitter) {
+    return fixture.session().scene().instances()[0].callbacks(emitter).at(0).tier;
   };
-  desk.step(2);
-  desk.session().choose_tier(desk.owner("a"), Tier::vector);
-  ASSERT_TRUE(desk.session().refresh());
-  EXPECT_EQ(tier_of(0), Tier::vector);
+  fixture.step(2);
+  fixture.session().choose_tier(fixture.owner("a"), Tier::vector);
+  ASSERT_TRUE(fixture.session().refresh());
+  EXPECT_EQ(tier_of("a"), Tier::vector);
 
-  desk.session().choose_tier(desk.owner("b"), Tier::vector);
-  EXPECT_FALSE(desk.session().refresh());
-  EXPECT_THAT(desk.errors(), ElementsAre(HasSubstr("b.lua:2: update cannot run on the vector tier")));
-  EXPECT_EQ(desk.session().tier(desk.owner("b")), Tier::automatic);
-  desk.step();
-  EXPECT_THAT(desk.values(field::r, 1), ElementsAre(4, 5, 6)) << "its script has kept its state";
+  fixture.session().choose_tier(fixture.owner("b"), Tier::vector);
+  EXPECT_FALSE(fixture.session().refresh());
+  EXPECT_THAT(fixture.errors(), ElementsAre(HasSubstr("b.lua:2: update cannot run on the vector tier")));
+  EXPECT_EQ(fixture.session().scene().description().effects[0].emitters[1].tier, Tier::automatic);
+  fixture.step();
+  EXPECT_THAT(fixture.values(field::r, 1), ElementsAre(4, 5, 6)) << "its script has kept its state";
 }
 
 TEST(Swaps, OnlyLanguagesWithAScriptAreOfferedAndAnotherIsRefused) {
-  Desk desk(firework());
-  EXPECT_THAT(desk.session().languages(desk.owner("shell")), testing::UnorderedElementsAreArray(languages));
-  EXPECT_THAT(desk.session().languages(desk.owner("sparks")), ElementsAre("lua"));
-  desk.session().choose_language(desk.owner("sparks"), "python");
-  EXPECT_FALSE(desk.session().refresh());
-  EXPECT_THAT(desk.errors(), ElementsAre(HasSubstr("sparks.py")));
-  desk.session().reload();
-  EXPECT_TRUE(desk.session().refresh());
-  EXPECT_THAT(desk.errors(), IsEmpty());
+  SessionFixture fixture(firework());
+  EXPECT_THAT(fixture.session().languages(fixture.owner("shell")), testing::UnorderedElementsAreArray(languages));
+  EXPECT_THAT(fixture.session().languages(fixture.owner("sparks")), ElementsAre("lua"));
+  fixture.session().choose_language(fixture.owner("sparks"), "python");
+  EXPECT_FALSE(fixture.session().refresh());
+  EXPECT_THAT(fixture.errors(), ElementsAre(HasSubstr("sparks.py")));
+  EXPECT_TRUE(fixture.save("sparks.lua", ""));
+  EXPECT_THAT(fixture.errors(), IsEmpty());
 }
 
-const std::string knobbed =
+const std::string adjustable =
     "[params]\nred = { default = 1, max = 5 }\n[[emitter]]\nname = 'a'\nscript = 'a.lua'\nrate = 60 # slow\n";
-const Playground::Files knobbed_files{{"effect.toml", knobbed},
-                                      {"a.lua", "print('loaded')\nfunction update(p) p.r = params.red end"}};
+const Playground::Files adjustable_files{{"effect.toml", adjustable},
+                                         {"a.lua", "print('loaded')\nfunction update(p) p.r = params.red end"}};
 
-TEST(Knobs, TakeEffectWithoutLoadingAScriptOrLosingAParticle) {
-  Desk desk(knobbed_files);
-  desk.step(10);
-  desk.session().turn(desk.knob("", "red"), {9});
-  desk.session().turn(desk.knob("a", "rate"), {120});
-  desk.session().turn(desk.knob("a", "gravity"), {0, -60, 0});
-  desk.session().turn(desk.knob("a", "drag"), {NAN});
-  ASSERT_TRUE(desk.session().refresh());
-  desk.step();
-  EXPECT_THAT(desk.values(field::r), testing::AllOf(SizeIs(12), Each(5)));
-  EXPECT_EQ(desk.values(field::vy).front(), -1);
-  EXPECT_EQ(desk.printed, "loaded\n");
+TEST(Properties, TakeEffectWithoutLoadingAScriptOrLosingAParticle) {
+  SessionFixture fixture(adjustable_files);
+  fixture.step(10);
+  fixture.session().set(fixture.file(), {"", "red"}, {9});
+  fixture.session().set(fixture.file(), {"a", "rate"}, {120});
+  fixture.session().set(fixture.file(), {"a", "gravity"}, {0, -60, 0});
+  fixture.session().set(fixture.file(), {"a", "drag"}, {NAN});
+  ASSERT_TRUE(fixture.session().refresh());
+  fixture.step();
+  EXPECT_THAT(fixture.values(field::r), testing::AllOf(SizeIs(12), Each(5)));
+  EXPECT_EQ(fixture.values(field::vy).front(), -1);
+  EXPECT_EQ(fixture.printed, "loaded\n");
 }
 
-TEST(Knobs, OutlastASaveUnlessItChangesThatSetting) {
-  Desk desk(knobbed_files);
-  desk.session().turn(desk.knob("a", "rate"), {120});
-  desk.session().turn(desk.knob("a", "drag"), {2});
-  ASSERT_TRUE(desk.save("effect.toml", knobbed + "drag = 3"));
-  EXPECT_EQ(desk.emitter().description.rate, 120);
-  EXPECT_EQ(desk.emitter().description.drag, 3);
-  EXPECT_TRUE(desk.session().has_unsaved());
+TEST(Properties, OutlastASaveUnlessItChangesThatSetting) {
+  SessionFixture fixture(adjustable_files);
+  fixture.session().set(fixture.file(), {"a", "rate"}, {120});
+  fixture.session().set(fixture.file(), {"a", "drag"}, {2});
+  ASSERT_TRUE(fixture.save("effect.toml", adjustable + "drag = 3"));
+  EXPECT_EQ(fixture.property("rate"), 120);
+  EXPECT_EQ(fixture.property("drag"), 3);
+  EXPECT_TRUE(fixture.session().has_unsaved());
 }
 
-TEST(Knobs, AreSavedIntoTheFileUnlessItHasChanged) {
-  Desk desk(knobbed_files);
-  const std::filesystem::path file = desk.folder().path() / "effect.toml";
-  desk.session().turn(desk.knob("a", "rate"), {120});
-  ASSERT_TRUE(desk.session().save());
-  EXPECT_FALSE(desk.session().has_unsaved());
+TEST(Properties, AreSavedIntoTheFileUnlessItHasChanged) {
+  SessionFixture fixture(adjustable_files);
+  const std::filesystem::path file = fixture.folder().path() / "effect.toml";
+  fixture.session().set(fixture.file(), {"a", "rate"}, {120});
+  ASSERT_TRUE(fixture.session().save());
+  EXPECT_FALSE(fixture.session().has_unsaved());
   EXPECT_THAT(read_text(file), HasSubstr("rate = 120 # slow"));
-  ASSERT_TRUE(desk.session().refresh());
+  ASSERT_TRUE(fixture.session().refresh());
 
-  desk.session().turn(desk.knob("a", "rate"), {30});
-  desk.save("effect.toml", "half an edit");
-  EXPECT_FALSE(desk.session().save());
+  fixture.session().set(fixture.file(), {"a", "rate"}, {30});
+  fixture.save("effect.toml", "half an edit");
+  EXPECT_FALSE(fixture.session().save());
   EXPECT_EQ(read_text(file), "half an edit");
-  EXPECT_TRUE(desk.session().has_unsaved());
-  EXPECT_EQ(desk.emitter().description.rate, 30);
+  EXPECT_TRUE(fixture.session().has_unsaved());
+  EXPECT_EQ(fixture.property("rate"), 30);
 }
 
 TEST(Restarts, KeepTheChoicesAndRepeatTheRun) {
-  Desk desk(firework());
-  desk.step(40);
-  const std::vector<double> first_run = desk.everything();
-  desk.session().choose_language(desk.owner("shell"), "python");
-  desk.session().restart();
-  ASSERT_TRUE(desk.session().refresh());
-  EXPECT_EQ(desk.session().scene().steps(), 0U);
-  desk.step(40);
-  EXPECT_EQ(desk.emitter().language, "python");
-  EXPECT_EQ(desk.everything(), first_run);
-  EXPECT_THAT(desk.emitter().seconds, Each(testing::Gt(0)));
+  SessionFixture fixture(firework());
+  fixture.step(40);
+  const std::vector<double> first_run = fixture.everything();
+  fixture.session().choose_language(fixture.owner("shell"), "python");
+  fixture.session().restart();
+  ASSERT_TRUE(fixture.session().refresh());
+  EXPECT_EQ(fixture.session().scene().steps(), 0U);
+  fixture.step(40);
+  EXPECT_STREQ(fixture.emitter().info->language, "python");
+  EXPECT_EQ(fixture.everything(), first_run);
+  const pm_emitter_status shell = fixture.emitter();
+  EXPECT_THAT((std::array{shell.setup_seconds, shell.tick_seconds, shell.init_seconds, shell.update_seconds,
+                          shell.on_hit_seconds, shell.on_death_seconds}),
+              Each(testing::Gt(0)));
 }
 
 size_t resident_bytes() {
@@ -148,7 +152,7 @@ constexpr bool holds_freed_memory = false;
 #endif
 
 TEST(Swaps, TwoThousandWithAThirdBrokenTakeNoMoreMemory) {
-  Desk desk(firework());
+  SessionFixture fixture(firework());
   constexpr std::array scripts{"shell.lua", "shell.as", "shell.py"};
   size_t settled = 0;
   for (int round = 0; round < (holds_freed_memory ? 200 : 2000); ++round) {
@@ -157,13 +161,13 @@ TEST(Swaps, TwoThousandWithAThirdBrokenTakeNoMoreMemory) {
     const size_t language = round / 3 % languages.size();
     const std::string text = firework(2 + round * 0.001).at(scripts.at(language));
     const bool broken = round % 3 == 1;
-    desk.session().choose_language(desk.owner("shell"), languages.at(language));
-    desk.save(scripts.at(language), broken ? text + "\n)(" : text);
-    desk.step(2);
-    ASSERT_THAT(desk.errors(), SizeIs(broken ? 1 : 0)) << round;
-    ASSERT_EQ(desk.emitter().language, languages.at(language));
+    fixture.session().choose_language(fixture.owner("shell"), languages.at(language));
+    fixture.save(scripts.at(language), broken ? text + "\n)(" : text);
+    fixture.step(2);
+    ASSERT_THAT(fixture.errors(), SizeIs(broken ? 1 : 0)) << round;
+    ASSERT_STREQ(fixture.emitter().info->language, languages.at(language));
   }
-  EXPECT_GT(desk.emitter().particles.size(), 0U);
+  EXPECT_GT(fixture.emitter().alive, 0U);
   RecordProperty("growth", std::to_string(static_cast<int64_t>(resident_bytes() - settled)));
   EXPECT_TRUE(holds_freed_memory || resident_bytes() < settled + 5'000'000) << resident_bytes() - settled;
 }

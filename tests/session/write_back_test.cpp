@@ -14,10 +14,9 @@ namespace polymote::test {
 namespace {
 
 namespace fs = std::filesystem;
-using Numbers;
 using testing::HasSubstr;
 
-struct Turn {
+struct Change {
   std::string emitter;
   std::string key;
   Numbers numbers;
@@ -25,23 +24,23 @@ struct Turn {
 
 class WriteBack : public testing::Test {
  protected:
-  std::string save(std::string_view loaded, const std::vector<Turn>& turns) {
-    std::map<Knob, Numbers> knobs;
-    for (const Turn& turn : turns) knobs[{file, turn.emitter, turn.key}] = turn.numbers;
-    return write_back(file, loaded, knobs);
+  std::string save(std::string_view loaded, const std::vector<Change>& changes) {
+    PropertyValues properties;
+    for (const Change& change : changes) properties[{change.emitter, change.key}] = change.numbers;
+    return write_back(file, loaded, properties);
   }
 
-  std::string rewritten(std::string_view bytes, const std::vector<Turn>& turns) {
+  std::string rewritten(std::string_view bytes, const std::vector<Change>& changes) {
     write_file(file, bytes);
-    std::string result = save(bytes, turns);
+    std::string result = save(bytes, changes);
     EXPECT_EQ(read_bytes(file), result);
     return result;
   }
 
-  std::string refusal(std::string_view loaded, const std::vector<Turn>& turns) {
+  std::string refusal(std::string_view loaded, const std::vector<Change>& changes) {
     const std::string before = read_bytes(file);
     try {
-      save(loaded, turns);
+      save(loaded, changes);
     } catch (const Error& error) {
       EXPECT_EQ(error.diagnostic().where.file, file);
       EXPECT_EQ(read_bytes(file), before);
@@ -142,7 +141,7 @@ color = [1, 0.5, 0]
 [emitter.attributes]
 heat = 1
 )");
-  const std::vector<Turn> two{{"emitter", "drag", {1}}, {"emitter", "size", {1, 2}}};
+  const std::vector<Change> two{{"emitter", "drag", {1}}, {"emitter", "size", {1, 2}}};
   EXPECT_EQ(rewritten("[[emitter]]", two), "[[emitter]]\ndrag = 1\nsize = [1, 2]");
   EXPECT_EQ(rewritten("emitter = [{ size = 3 }]", two), "emitter = [{ size = [1, 2], drag = 1 }]");
   EXPECT_EQ(rewritten("emitter = [{}]", two), "emitter = [{drag = 1, size = [1, 2]}]");
@@ -173,13 +172,13 @@ std::string utf16(std::u16string_view text, bool big_endian) {
 }
 
 TEST_F(WriteBack, KeepsEncodingsAndLineEnds) {
-  const std::vector<Turn> turns{{"é火", "rate", {20}}, {"é火", "drag", {1}}};
-  EXPECT_EQ(rewritten("\xEF\xBB\xBF[[emitter]]\r\nname = 'é火'\r\nrate = 1\r\n", turns),
+  const std::vector<Change> changes{{"é火", "rate", {20}}, {"é火", "drag", {1}}};
+  EXPECT_EQ(rewritten("\xEF\xBB\xBF[[emitter]]\r\nname = 'é火'\r\nrate = 1\r\n", changes),
             "\xEF\xBB\xBF[[emitter]]\r\nname = 'é火'\r\nrate = 20\r\ndrag = 1\r\n");
-  EXPECT_EQ(rewritten("# \xCE\xE3\xEE\xED\xFC\remitter = [{ name = 'é火', rate = 1 }]\r", turns),
+  EXPECT_EQ(rewritten("# \xCE\xE3\xEE\xED\xFC\remitter = [{ name = 'é火', rate = 1 }]\r", changes),
             "# \xCE\xE3\xEE\xED\xFC\remitter = [{ name = 'é火', rate = 20, drag = 1 }]\r");
   for (const bool big_endian : {false, true}) {
-    EXPECT_EQ(rewritten(utf16(u"\uFEFF[[emitter]] # 🔥上\r\nrate = 1\r\nname = 'é火'", big_endian), turns),
+    EXPECT_EQ(rewritten(utf16(u"\uFEFF[[emitter]] # 🔥上\r\nrate = 1\r\nname = 'é火'", big_endian), changes),
               utf16(u"\uFEFF[[emitter]] # 🔥上\r\nrate = 20\r\nname = 'é火'\r\ndrag = 1", big_endian));
   }
 }

@@ -2,14 +2,14 @@
 #include <imgui_internal.h>
 
 #include "common/files/files.hpp"
-#include "viewer/author.hpp"
+#include "viewer/viewer_fixture.hpp"
 
 namespace polymote::test {
 namespace {
 
 using testing::Each;
 using testing::HasSubstr;
-using Editing = Author;
+using Editing = ViewerFixture;
 
 constexpr const char* effect = R"(# Three that stay.
 [params]
@@ -59,7 +59,7 @@ TEST_F(Editing, EditBreakMendSwapAndSave) {
   type_into(setting_field("drag"), "2.5");
   type_into(setting_field("gravity", 2), "4");
   ASSERT_TRUE(until([&] { return values("y")[0] > 7.9F; }));
-  EXPECT_EQ(scene().description().effects[0].emitters[0].drag, 2.5);
+  EXPECT_EQ(property("drag"), 2.5);
   EXPECT_THAT(title(), testing::StartsWith("effect* "));
   click({"panel", {"Save"}});
   EXPECT_EQ(read_bytes(folder.path() / "effect.toml"), R"(# Three that stay.
@@ -75,7 +75,7 @@ gravity = [0, 0, 4]
 )");
   EXPECT_THAT(title(), testing::StartsWith("effect - angelscript"));
   EXPECT_GT(scene().steps(), broken_at);
-  EXPECT_EQ(scene().effects()[0].instance.emitter(0).born, 3) << "they are the same particles";
+  EXPECT_EQ(scene().instances()[0].emitters()[0].born, 3) << "they are the same particles";
 }
 
 /// How many pixels have about this colour.
@@ -90,23 +90,23 @@ int count_of(const render::Image& image, std::array<int, 3> color) {
 
 TEST_F(Editing, ARunTimeErrorIsShownWithItsLineEvenWithoutThePanel) {
   open({{"effect.toml", effect}, {"dots.lua", "function update(p, dt)\n  error('100%s %n ## here')\nend"}});
-  EXPECT_TRUE(reading().failed);
+  EXPECT_TRUE(profile().totals.failed);
   tap("F1");
   ASSERT_TRUE(until([&] { return shows("errors"); }));
   EXPECT_FALSE(shows("panel"));
   EXPECT_GT(count_of(screenshot(), {228, 186, 106}), 20) << "the source line";
   EXPECT_TRUE(displays("2 |   error('100%s %n ## here')"));
   folder.write("dots.lua", lua(1));
-  ASSERT_TRUE(until([&] { return !shows("errors") && !reading().failed; }));
+  ASSERT_TRUE(until([&] { return !shows("errors") && !profile().totals.failed; }));
 }
 
 TEST_F(Editing, ThePanelGivesCountsTimesAndTheReasonForAFallback) {
   open({{"effect.toml", effect + std::string("name = '%s##%n'")},
         {"dots.lua", "function update(p, dt)\n  p.x = #tostring(p.age)\nend"}});
-  ASSERT_TRUE(until([&] { return reading().history_of(reading().callbacks.at(0)).back() > 0; }));
+  ASSERT_TRUE(until([&] { return profile().timings["update"].milliseconds.back() > 0; }));
   EXPECT_TRUE(displays("%s##%n 3 of 10,000"));
   EXPECT_TRUE(displays("update interpreted"));
-  EXPECT_TRUE(displays("dots.lua:2: " + reading().callbacks[0].reason.value().why));
+  EXPECT_TRUE(displays("dots.lua:2: " + profile().callbacks[0].reason.value().why));
 }
 
 TEST_F(Editing, TexturesAndShadersReloadAndBrokenOnesKeepThePicture) {
@@ -132,9 +132,8 @@ TEST_F(Editing, TexturesAndShadersReloadAndBrokenOnesKeepThePicture) {
 
   folder.write("s.frag", shader("rgbq"));
   ASSERT_TRUE(fails());
-  viewer->session().turn({folder.path() / "effect.toml", "emitter", "drag"}, {1});
-  ASSERT_TRUE(until([&] { return scene().description().effects[0].emitters[0].drag == 1; }))
-      << "a slider reads no file";
+  viewer->session().set(folder.path() / "effect.toml", {"emitter", "drag"}, {1});
+  ASSERT_TRUE(until([&] { return property("drag") == 1; })) << "a slider reads no file";
   ASSERT_TRUE(becomes({0, 0, 255}));
   folder.write("s.frag", shader("rgba"));
   ASSERT_TRUE(becomes({0, 255, 0}));
@@ -147,7 +146,7 @@ TEST_F(Editing, SaveLeavesAFileThatHasChangedAndNotLoaded) {
   open({{"effect.toml", "[[emitter]]\n"}});
   const ImVec2 rate = point_on(setting_field("rate"));
   drag(rate, {rate.x + 50, rate.y});
-  ASSERT_GT(scene().description().effects[0].emitters[0].rate, 1);
+  ASSERT_GT(property("rate"), 1);
   folder.write("effect.toml", "[[emitter]]\nsize = ");
   ASSERT_TRUE(until([&] { return shows("errors"); }));
   tap("F2");
@@ -158,6 +157,13 @@ TEST_F(Editing, SaveLeavesAFileThatHasChangedAndNotLoaded) {
   ASSERT_TRUE(until([&] { return !shows("errors"); }));
   tap("s", control_mask);
   EXPECT_THAT(read_bytes(folder.path() / "effect.toml"), testing::StartsWith("[[emitter]]\nsize = 1\nrate = "));
+}
+
+TEST_F(Editing, KeysThatAreTypedBetweenTwoFramesArriveInOrder) {
+  open({{"effect.toml", "[[emitter]]\n"}});
+  click(setting_field("rate"));
+  tap_all({"1", "2", "3", "BackSpace", "BackSpace", "4", "Home", "5", "Return"});
+  EXPECT_EQ(property("rate"), 514);
 }
 
 // It is run with a Dvorak layout too.
@@ -179,8 +185,8 @@ TEST_F(Editing, APickedColourIsSavedAsItWasWritten) {
   open({{"effect.toml", "[[emitter]]\nrate = 60\ntrail = { length = 1 }\ncolor = '#ff0000'"}});
   click({"panel", {0, 0, "color", "##swatch"}});
   // The square of shades takes no keyboard focus, so it is found by the layout: a bar of hues lies beside it.
-  settle();
-  settle();
+  take_input();
+  take_input();
   const ImRect picker = ImGui::GetCurrentContext()->OpenPopupStack.back().Window->ContentRegionRect;
   const float side = picker.GetWidth() - ImGui::GetFrameHeight() - ImGui::GetStyle().ItemInnerSpacing.x;
   const ImVec2 middle{picker.Min.x + side / 2, picker.Min.y + side / 2};

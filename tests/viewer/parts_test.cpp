@@ -7,19 +7,22 @@
 namespace polymote::test {
 namespace {
 
-/// The steps that a pacer takes in some frames, where drawing and stepping take these times.
+/// The steps that a clock gives in some frames, where drawing and stepping take these times.
 int steps_in(int frames, double steps_per_second, double draw_time, double step_time, double& now) {
-  viewer::Pacer pacer(steps_per_second, now);
+  viewer::FrameClock clock([&] { return now; });
   int steps = 0;
   for (int frame = 0; frame < frames; ++frame) {
-    for (pacer.begin_frame(now); pacer.take_step(now); now += step_time) ++steps;
+    clock.advance(steps_per_second, [&] {
+      ++steps;
+      now += step_time;
+    });
     now += draw_time;
-    now += std::max(pacer.idle_time(now), 0.0);
+    now += std::max(clock.idle_time(), 0.0);
   }
   return steps;
 }
 
-TEST(Pacer, KeepsRealTimeAtAnyFrameRate) {
+TEST(FrameClock, KeepsRealTimeAtAnyFrameRate) {
   for (const double steps_per_second : {1, 60, 1000}) {
     for (const double draw_time : {0.001, 1.0 / 60, 0.07}) {
       double now = 0;
@@ -29,18 +32,19 @@ TEST(Pacer, KeepsRealTimeAtAnyFrameRate) {
   }
 }
 
-TEST(Pacer, ShowsEvenMotionBetweenSteps) {
-  viewer::Pacer pacer(10, 0);
+TEST(FrameClock, ShowsEvenMotionBetweenSteps) {
+  double now = 0;
+  viewer::FrameClock clock([&] { return now; });
   int steps = 0;
   for (int frame = 1; frame <= 100; ++frame) {
-    const double now = frame / 144.0;
-    for (pacer.begin_frame(now); pacer.take_step(now);) ++steps;
-    EXPECT_NEAR((steps + pacer.share()) / 10, now, 1e-9);
-    EXPECT_LT(pacer.idle_time(now), 1 / 144.0);
+    now = frame / 144.0;
+    clock.advance(10, [&] { ++steps; });
+    EXPECT_NEAR((steps + clock.alpha()) / 10, now, 1e-9);
+    EXPECT_LT(clock.idle_time(), 1 / 144.0);
   }
 }
 
-TEST(Pacer, SlowsDownWhenItCannotKeepUp) {
+TEST(FrameClock, SlowsDownWhenItCannotKeepUp) {
   double now = 0;
   EXPECT_NEAR(steps_in(100, 60, 0, 0.5, now), 100, 5) << "a slow step gets a frame to itself";
   EXPECT_NEAR(steps_in(100, 60, 2, 0, now), 600, 6) << "a slow frame is not made up for";

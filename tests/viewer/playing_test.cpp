@@ -1,13 +1,13 @@
 #include "cli/support/program.hpp"
 #include "common/files/files.hpp"
-#include "viewer/author.hpp"
+#include "viewer/viewer_fixture.hpp"
 
 namespace polymote::test {
 namespace {
 
 namespace fs = std::filesystem;
 using testing::HasSubstr;
-using Viewing = Author;
+using Viewing = ViewerFixture;
 
 constexpr const char* spray = "[[emitter]]\nrate = 30\nspeed = [1, 2]\ncone = 1\n[view]\ncamera = { orbit = 0 }";
 
@@ -20,7 +20,7 @@ TEST_F(Viewing, PausesStepsScrubsAndRestarts) {
   EXPECT_EQ(scene().steps(), 1);
   click({"transport", {"Step"}});
   tap("F7");
-  settle();
+  take_input();
   EXPECT_EQ(scene().steps(), 3);
 
   ASSERT_TRUE(scrub(0.3F));
@@ -39,6 +39,16 @@ TEST_F(Viewing, PausesStepsScrubsAndRestarts) {
   tap("space");
   ASSERT_TRUE(until([&] { return scene().steps() == 2; }));
   EXPECT_GE(viewer::seconds_now() - start, 0.2);
+}
+
+TEST_F(Viewing, ARestartWorksWhileASavedScriptIsBroken) {
+  open({{"effect.toml", "[[emitter]]\nrate = 60\nscript = 's.lua'"}, {"s.lua", "function init(p) p.x = 4 end"}}, true);
+  folder.write("s.lua", "function (");
+  ASSERT_TRUE(until([&] { return shows("errors"); }));
+  tap("F5");
+  EXPECT_EQ(scene().steps(), 0);
+  tap("F7");
+  EXPECT_THAT(values("x"), testing::ElementsAre(4));
 }
 
 TEST_F(Viewing, SlowStepsLeaveTheWindowResponsive) {
@@ -76,7 +86,7 @@ TEST_F(Viewing, ThePointerOrbitsPansAndZoomsExceptOverThePanel) {
   EXPECT_DOUBLE_EQ(viewer->camera().distance, 0.9 * home.distance);
 
   folder.write("effect.toml", "prewarm = 1\n" + std::string(spray));
-  ASSERT_TRUE(until([&] { return scene().description().effects[0].prewarm == 1; }));
+  ASSERT_TRUE(until([&] { return scene().description().effects[0].schedule.prewarm == 1; }));
   EXPECT_DOUBLE_EQ(viewer->camera().distance, 0.9 * home.distance) << "a save keeps the view";
   tap("F3");
   EXPECT_EQ(viewer->camera().target, home.target);

@@ -74,8 +74,10 @@ Scene::Scene(Client& client, SceneDescription description, SceneOptions options,
 void Scene::load_effect(const SceneEffect& effect, const Predecessor& predecessor) {
   std::vector<pm_emitter_choice> choices;
   std::vector<pm_tool_setting> settings;
+  bool native = false;  // all instances of native code share its static data, which a warm-up would change
   for (const SceneEmitter& emitter : effect.emitters) {
     const Language* const language = language_of(emitter.script, client_.languages());
+    native |= language != nullptr && language->native;
     choices.push_back({sizeof(pm_emitter_choice), emitter.name.c_str(),
                        language != nullptr ? language->name.c_str() : nullptr, to_public(emitter.tier)});
     if (emitter.script_renamed) settings.push_back({emitter.name.c_str(), "script", {}, 0, emitter.script.c_str()});
@@ -87,7 +89,7 @@ void Scene::load_effect(const SceneEffect& effect, const Predecessor& predecesso
                           .choice_count = choices.size(),
                           .timed = options_.timed};
   pm_tool_load_desc tool{
-      .no_warm_up = !options_.warm_up,
+      .no_warm_up = !options_.warm_up || native,
       .no_prewarm = !options_.prewarm,
       .reread = predecessor.reread,
       .settings = settings.data(),

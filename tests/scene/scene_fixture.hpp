@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 
 #include "support/playground.hpp"
+#include "tools/scene/read_scene.hpp"
 #include "tools/scene/scene.hpp"
 
 namespace polymote::test {
@@ -18,11 +19,11 @@ inline auto IsAt(const Vector& position, double tolerance = 1e-6) {
   return testing::Pointwise(testing::DoubleNear(tolerance), position);
 }
 
-class Yard {
+class SceneFixture {
  public:
   /// Writes the files to a folder, and plays "scene.toml" with the keys of "keys.txt", if there is one. An error while
   /// loading is kept like any other.
-  explicit Yard(const Playground::Files& files, Tier tier = Tier::automatic, uint64_t seed = 0);
+  explicit SceneFixture(const Playground::Files& files, Tier tier = Tier::automatic, uint64_t seed = 0);
 
   /// False once anything has failed.
   bool step(size_t steps = 1);
@@ -46,7 +47,7 @@ class Yard {
   Folder folder_;
   std::string messages_;
   std::string printed_;
-  Runtime runtime_;
+  Client client_;
   std::unique_ptr<Scene> scene_;
 };
 

@@ -1,4 +1,4 @@
-#include "session/desk.hpp"
+#include "session/session_fixture.hpp"
 
 #include <fmt/format.h>
 
@@ -8,50 +8,50 @@
 
 namespace polymote::test {
 
-Desk::Desk(const Playground::Files& files) {
+SessionFixture::SessionFixture(const Playground::Files& files)
+    : client_({.plugin_paths = {POLYMOTE_PLUGIN_DIR}, .threads = 1, .time_limit = 120, .interpolate = true}) {
   for (const auto& [name, text] : files) folder_.write(name, text);
-  RuntimeOptions options{.plugin_folders = {POLYMOTE_PLUGIN_DIR}, .threads = 1, .time_limit = 120};
-  options.print = [this](std::string_view text) {
+  client_.options.print = [this](std::string_view text) {
     printed += text;
     on_print();
   };
-  const auto loader = [this](Plugins&) { return read_scene(folder_.path() / "effect.toml"); };
-  session_.emplace(options, loader, SceneOptions{.interpolate = true, .timed = true});
+  const auto loader = [this](Client&) { return read_scene(file()); };
+  session_.emplace(client_, loader, SceneOptions{.timed = true});
 }
 
-bool Desk::save(const std::string& name, std::string_view text) {
+bool SessionFixture::save(const std::string& name, std::string_view text) {
   std::ofstream(folder_.path() / name, std::ios::binary) << text;
   return session_->refresh();
 }
 
-void Desk::step(size_t steps) {
+void SessionFixture::step(size_t steps) {
   for (size_t i = 0; i < steps; ++i) session_->step();
 }
 
-EmitterState Desk::emitter(size_t index) { return session_->scene().effects()[0].instance.emitter(index); }
+pm_emitter_status SessionFixture::emitter(size_t index) {
+  return session_->scene().instances()[0].emitters().at(index);
+}
 
-std::vector<float> Desk::values(size_t field, size_t index) {
-  const ParticleBuffer& particles = emitter(index).particles;
+std::vector<float> SessionFixture::values(size_t field, size_t index) {
+  const ParticleColumns particles = session_->scene().instances()[0].particles(emitter(index).info->name);
   std::vector<float> found;
-  for (const uint32_t row : particles.rows_by_id()) found.push_back(particles.floats(field)[row]);
+  for (const size_t row : particles.rows_by_id()) found.push_back(particles.columns[field][row]);
   return found;
 }
 
-std::vector<double> Desk::everything() {
+std::vector<double> SessionFixture::everything() {
   std::vector<double> all;
-  for (const Playing& playing : session_->scene().effects()) {
-    for (size_t index = 0; index < playing.instance.emitter_count(); ++index) {
-      const ParticleBuffer& particles = playing.instance.emitter(index).particles;
-      all.insert(all.end(), particles.ids().begin(), particles.ids().end());
-      for (size_t field = 0; field < particles.float_count(); ++field) {
-        all.insert(all.end(), particles.floats(field).begin(), particles.floats(field).end());
-      }
+  for (const SceneInstance& instance : session_->scene().instances()) {
+    for (const pm_emitter_status& status : instance.emitters()) {
+      const ParticleColumns particles = instance.particles(status.info->name);
+      all.insert(all.end(), particles.ids.begin(), particles.ids.end());
+      for (const std::span<const float> column : particles.columns) all.insert(all.end(), column.begin(), column.end());
     }
   }
   return all;
 }
 
-std::vector<std::string> Desk::errors() {
+std::vector<std::string> SessionFixture::errors() {
   std::vector<std::string> lines;
   for (const Diagnostic& error : session_->errors()) {
     lines.push_back(fmt::format("{}:{}: {}", std::filesystem::path(error.where.file).filename().string(),

@@ -27,19 +27,21 @@ Widget setting_field(const std::string& key, int index = 0);
 Widget emitter_menu(const std::string& name);
 
 /// Nothing here waits for a fixed time: each action returns once the viewer has taken it in.
-class Author : public testing::Test {
+class ViewerFixture : public testing::Test {
  protected:
   /// Opens "effect.toml", with a small window and, if `paused`, after exactly one step.
   void open(const Playground::Files& files, bool paused = false);
 
   /// Runs frames until it holds. False if that takes a minute, or the window closes.
   bool until(const std::function<bool()>& condition);
-  void settle();
+  /// Runs frames until the viewer and ImGui have seen all that has been sent.
+  void take_input();
 
   void resize(int width, int height);
   /// By X's names, as "F6" or "space". `modifiers` is X's mask.
-  void hold(const char* key, bool down, unsigned modifiers = 0);
   void tap(const char* key, unsigned modifiers = 0);
+  /// All of them between two frames, as on a slow machine.
+  void tap_all(const std::vector<std::string>& keys, unsigned modifiers = 0);
   /// Buttons are X's: 1 is left, 3 right and 4 the wheel's turn away.
   void drag(ImVec2 from, ImVec2 to, unsigned button = 1);
   /// `across` is 0 at its left edge, and 1 at its right.
@@ -59,7 +61,8 @@ class Author : public testing::Test {
 
   Scene& scene() { return viewer->session().scene(); }
   /// Of the first emitter.
-  const viewer::Reading& reading();
+  viewer::EmitterProfile& profile();
+  double property(const std::string& key);
   std::vector<float> values(std::string_view field);
 
   Folder folder;

@@ -9,7 +9,7 @@
 
 namespace polymote::test {
 
-struct Desk : Folder {
+struct ShellFixture : Folder {
   Outcome type(const std::string& command) const {
     const std::string search = program_path().parent_path().string() + ":" + std::getenv("PATH");
     return run_polymote({"-ec", command}, {.folder = path(), .environment = {{"PATH", search}}, .program = "/bin/sh"});

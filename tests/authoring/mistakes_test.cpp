@@ -2,14 +2,14 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "authoring/desk.hpp"
+#include "authoring/shell_fixture.hpp"
 
 namespace polymote {
 namespace {
 
-using test::Desk;
 using test::Outcome;
 using test::Playground;
+using test::ShellFixture;
 using testing::HasSubstr;
 using testing::StartsWith;
 
@@ -24,11 +24,11 @@ std::string defining(const std::string& name, const std::string& extension) {
 
 /// What `check` says of a script that two objects have as their behaviour, or that is a whole effect.
 Outcome check(const std::string& extension, const std::string& text, bool as_behaviour = false) {
-  const Desk desk;
-  desk.write("s" + extension, text);
+  const ShellFixture shell;
+  shell.write("s" + extension, text);
   const std::string object = "[[object]]\nbehaviour = 's" + extension + "'\n";
-  desk.write("scene.toml", object + object);
-  return desk.type("polymote check " + (as_behaviour ? "scene.toml" : "s" + extension));
+  shell.write("scene.toml", object + object);
+  return shell.type("polymote check " + (as_behaviour ? "scene.toml" : "s" + extension));
 }
 
 size_t count_of(const std::string& text, const std::string& word) {
@@ -105,17 +105,17 @@ TEST(NearMisses, FunctionsThatAreUsedOrUnlikeAreLeftAlone) {
 }
 
 TEST(OnHit, WithNothingToHitGetsAWarning) {
-  const Desk desk;
-  desk.write("s.lua", "\nfunction on_hit(p) end");
-  desk.write("s.as", "\nvoid on_hit(Particle& p, double x, double y, double z) {}");
-  desk.write("s.py", "\ndef on_hit(p, x, y, z): pass");
+  const ShellFixture shell;
+  shell.write("s.lua", "\nfunction on_hit(p) end");
+  shell.write("s.as", "\nvoid on_hit(Particle& p, double x, double y, double z) {}");
+  shell.write("s.py", "\ndef on_hit(p, x, y, z): pass");
   for (const std::string& extension : extensions) {
-    EXPECT_THAT(desk.type("polymote check s" + extension).err,
+    EXPECT_THAT(shell.type("polymote check s" + extension).err,
                 StartsWith("s" + extension + ":2: warning: on_hit never"));
   }
-  desk.write("floor.toml", "[[emitter]]\nscript = 's.lua'\ncolliders = [{ type = 'plane' }]");
-  desk.write("wall.toml", "[[object]]\nsolid = true\neffects = [{ file = 's.lua' }]");
-  EXPECT_EQ(desk.type("polymote check floor.toml; polymote check wall.toml").err, "");
+  shell.write("floor.toml", "[[emitter]]\nscript = 's.lua'\ncolliders = [{ type = 'plane' }]");
+  shell.write("wall.toml", "[[object]]\nsolid = true\neffects = [{ file = 's.lua' }]");
+  EXPECT_EQ(shell.type("polymote check floor.toml; polymote check wall.toml").err, "");
 }
 
 /// The warnings that `update` gets in two instances of an effect, after a few steps.

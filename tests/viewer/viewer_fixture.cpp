@@ -1,4 +1,4 @@
-#include "viewer/author.hpp"
+#include "viewer/viewer_fixture.hpp"
 
 #include <imgui_internal.h>
 #include <stb_image.h>
@@ -12,6 +12,14 @@
 // From glfw3native.h, which would need the Xrandr headers as well.
 extern "C" Display* glfwGetX11Display();
 extern "C" Window glfwGetX11Window(GLFWwindow* window);
+
+static ImVec2 pointer;
+
+// ImGui's back end asks where the pointer is. Tests share the display's real one, so this replaces GLFW's answer.
+void glfwGetCursorPos(GLFWwindow* /*window*/, double* x, double* y) {
+  *x = pointer.x;
+  *y = pointer.y;
+}
 
 namespace polymote::test {
 namespace {
@@ -32,6 +40,8 @@ void send(XEvent event) {
 }
 
 void move_to(ImVec2 point) {
+  pointer = {std::floor(point.x), std::floor(point.y)};
+  send({.xcrossing = {.type = EnterNotify, .x = static_cast<int>(point.x), .y = static_cast<int>(point.y)}});
   send({.xmotion = {.type = MotionNotify, .x = static_cast<int>(point.x), .y = static_cast<int>(point.y)}});
 }
 
@@ -41,7 +51,7 @@ void send_key(const char* name, bool down, unsigned modifiers, Time time) {
 }
 
 Session::Loader loader_for(const std::string& file) {
-  return [file](Plugins& /*plugins*/) { return read_scene(file); };
+  return [file](Client& /*client*/) { return read_scene(file); };
 }
 
 }  // namespace
@@ -50,13 +60,13 @@ Widget param_slider(const std::string& name) { return {"panel", {0, name, "##num
 Widget setting_field(const std::string& key, int index) { return {"panel", {0, 0, key, index, "##number"}}; }
 Widget emitter_menu(const std::string& name) { return {"panel", {0, 0, "##" + name}}; }
 
-void Author::open(const Playground::Files& files, bool paused) {
+void ViewerFixture::open(const Playground::Files& files, bool paused) {
   for (const auto& [name, bytes] : files) folder.write(name, bytes);
   viewer.emplace(
-      viewer::ViewerOptions{.runtime = {.plugin_folders = {POLYMOTE_PLUGIN_DIR},
-                                        .threads = 1,
-                                        .print = [this](std::string_view text) { printed += text; },
-                                        .time_limit = 120},
+      viewer::ViewerOptions{.client = {.plugin_paths = {POLYMOTE_PLUGIN_DIR},
+                                       .threads = 1,
+                                       .print = [this](std::string_view text) { printed += text; },
+                                       .time_limit = 120},
                             .loader = loader_for(folder.path() / "effect.toml"),
                             .loader_for = [this](const std::string& name) { return loader_for(folder.path() / name); },
                             .bundled = {"other.toml"},
@@ -65,10 +75,10 @@ void Author::open(const Playground::Files& files, bool paused) {
   XSelectInput(display(), window(), StructureNotifyMask);
   glfwSetWindowSize(glfwGetCurrentContext(), 800, 560);
   if (paused) tap("F6");
-  settle();
+  take_input();
 }
 
-bool Author::until(const std::function<bool()>& condition) {
+bool ViewerFixture::until(const std::function<bool()>& condition) {
   const double deadline = viewer::seconds_now() + patience;
   while (!condition()) {
     if (closed || viewer::seconds_now() > deadline) return false;
@@ -77,40 +87,54 @@ bool Author::until(const std::function<bool()>& condition) {
   return true;
 }
 
-void Author::settle() {
+void ViewerFixture::take_input() {
+  const auto is_waiting = [&] {
+#if IMGUI_VERSION_NUM >= 18700
+    if (!ImGui::GetCurrentContext()->InputEventsQueue.empty()) return true;
+#endif
+    return viewer->has_input();
+  };
   do {
     closed = closed || !viewer->frame();
-  } while (!closed && viewer->has_input());
+  } while (!closed && is_waiting());
+  // ImGui acts on a click in the frame after it, and a text field opens or closes in the one after that.
+  for (int frame = 0; frame < 2; ++frame) closed = closed || !viewer->frame();
 }
 
-void Author::resize(int width, int height) {
+void ViewerFixture::resize(int width, int height) {
   glfwSetWindowSize(glfwGetCurrentContext(), width, height);
   XSync(display(), False);
-  settle();
-  settle();  // Mesa's buffers follow at a swap.
+  take_input();
+  take_input();  // Mesa's buffers follow at a swap.
 }
 
-void Author::hold(const char* key, bool down, unsigned modifiers) {
-  send_key(key, down, modifiers, time_ += 50);
-  settle();
+void ViewerFixture::tap(const char* key, unsigned modifiers) { tap_all({key}, modifiers); }
+
+void ViewerFixture::tap_all(const std::vector<std::string>& keys, unsigned modifiers) {
+  const char* const modifier = modifiers == control_mask ? "Control_L" : "Shift_L";
+  if (modifiers != 0) send_key(modifier, true, 0, time_ += 50);
+  for (const std::string& key : keys) {
+    for (const bool down : {true, false}) send_key(key.c_str(), down, modifiers, time_ += 50);
+  }
+  if (modifiers != 0) send_key(modifier, false, modifiers, time_ += 50);
+  take_input();
 }
 
-void Author::tap(const char* key, unsigned modifiers) {
-  send_key(key, true, modifiers, time_ += 50);
-  hold(key, false, modifiers);
-}
-
-/// All of it between two frames, as on a slow machine.
-void Author::drag(ImVec2 from, ImVec2 to, unsigned button) {
+/// A click falls between two frames, as on a slow machine.
+void ViewerFixture::drag(ImVec2 from, ImVec2 to, unsigned button) {
   move_to(from);
   send({.xbutton = {.type = ButtonPress, .button = button}});
-  if (to.x != from.x || to.y != from.y) move_to(to);
+  if (to.x != from.x || to.y != from.y) {
+    take_input();
+    move_to(to);
+    take_input();
+  }
   send({.xbutton = {.type = ButtonRelease, .button = button}});
-  settle();
+  take_input();
 }
 
 /// ImGui notes where the widget with its keyboard focus is drawn.
-ImVec2 Author::point_on(const Widget& widget, float across) {
+ImVec2 ViewerFixture::point_on(const Widget& widget, float across) {
   ImGuiContext& context = *ImGui::GetCurrentContext();
   const bool in_menu = widget.window.empty() && !context.OpenPopupStack.empty();
   ImGuiWindow* const owner =
@@ -132,7 +156,7 @@ ImVec2 Author::point_on(const Widget& widget, float across) {
     context.NavInitResultId = 0;
 #endif
     send({.xexpose = {.type = Expose}});
-    settle();
+    take_input();
     if (context.NavId == id && context.NavIdIsAlive && !owner->Hidden) {
       const ImRect place = ImGui::WindowRectRelToAbs(owner, owner->NavRectRel[0]);
       return {place.Min.x + across * place.GetWidth(), place.GetCenter().y};
@@ -141,33 +165,35 @@ ImVec2 Author::point_on(const Widget& widget, float across) {
   throw std::runtime_error("the widget is not in " + widget.window);
 }
 
-void Author::click(const Widget& widget, float across) {
+void ViewerFixture::click(const Widget& widget, float across) {
   const ImVec2 point = point_on(widget, across);
   drag(point, point);
 }
 
-void Author::choose(const Widget& menu, const std::string& item) {
+void ViewerFixture::choose(const Widget& menu, const std::string& item) {
   click(menu);
   click({"", {item}});
 }
 
-void Author::type_into(const Widget& field, std::string_view digits, const char* last_key) {
+void ViewerFixture::type_into(const Widget& field, std::string_view digits, const char* last_key) {
   click(field);
-  for (const char digit : digits) tap(digit == '.' ? "period" : std::string(1, digit).c_str());
-  tap(last_key);
+  std::vector<std::string> keys;
+  for (const char digit : digits) keys.push_back(digit == '.' ? "period" : std::string(1, digit));
+  keys.emplace_back(last_key);
+  tap_all(keys);
 }
 
 /// A real drop needs a second client that speaks XDND, so this starts where GLFW's part ends.
-void Author::drop(const fs::path& file) {
+void ViewerFixture::drop(const fs::path& file) {
   GLFWwindow* const target = glfwGetCurrentContext();
   const GLFWdropfun callback = glfwSetDropCallback(target, nullptr);
   glfwSetDropCallback(target, callback);
   const char* name = file.c_str();
   callback(target, 1, &name);
-  settle();
+  take_input();
 }
 
-render::Image Author::screenshot() {
+render::Image ViewerFixture::screenshot() {
   tap("F12", ShiftMask);
   const fs::path file = folder.path() / (scene().description().file.stem().string() + "-001.png");
   render::Image image;
@@ -181,7 +207,7 @@ render::Image Author::screenshot() {
 }
 
 /// A letter is known by where its first corner is in the fonts' texture. Spaces are not drawn.
-testing::AssertionResult Author::displays(std::string words) {
+testing::AssertionResult ViewerFixture::displays(std::string words) {
   std::map<std::pair<float, float>, char> letters;
   for (const ImFont* font : ImGui::GetIO().Fonts->Fonts) {
     for (const ImFontGlyph& glyph : font->Glyphs) {
@@ -200,7 +226,7 @@ testing::AssertionResult Author::displays(std::string words) {
   return testing::AssertionResult(drawn.find(words) != std::string::npos) << drawn;
 }
 
-std::string Author::title() {
+std::string ViewerFixture::title() {
   char* name = nullptr;
   XFetchName(display(), window(), &name);
   std::string text = name != nullptr ? name : "";
@@ -208,21 +234,25 @@ std::string Author::title() {
   return text;
 }
 
-bool Author::shows(const char* window) {
+bool ViewerFixture::shows(const char* window) {
   const ImGuiWindow* found = ImGui::FindWindowByName(window);
   return found != nullptr && found->Active && !found->Hidden;
 }
 
-const viewer::Reading& Author::reading() {
-  const EffectDescription& effect = scene().description().effects.front();
-  return viewer->meter().of({effect.file, effect.emitters.front().name});
+viewer::EmitterProfile& ViewerFixture::profile() {
+  const SceneEffect& effect = scene().description().effects.front();
+  return viewer->profiler().of({effect.file, effect.emitters.front().name});
 }
 
-std::vector<float> Author::values(std::string_view field) {
-  const ParticleBuffer& particles = scene().effects().front().instance.emitter(0).particles;
-  const auto column =
-      static_cast<size_t>(std::find(stored_fields.begin(), stored_fields.end(), field) - stored_fields.begin());
-  return {particles.floats(column).begin(), particles.floats(column).end()};
+double ViewerFixture::property(const std::string& key) {
+  const SceneEffect& effect = scene().description().effects.front();
+  return effect.properties.at({effect.emitters.front().name, key}).front();
+}
+
+std::vector<float> ViewerFixture::values(std::string_view field) {
+  const SceneInstance& instance = scene().instances().front();
+  const std::span<const float> column = *instance.particles(instance.emitters().front().info->name).find(field);
+  return {column.begin(), column.end()};
 }
 
 }  // namespace polymote::test

@@ -9,9 +9,9 @@
 
 namespace polymote::test {
 
-class Desk {
+class SessionFixture {
  public:
-  explicit Desk(const Playground::Files& files);
+  explicit SessionFixture(const Playground::Files& files);
 
   /// Writes the file in place, and refreshes. Gives whether the scene was replaced.
   bool save(const std::string& name, std::string_view text);
@@ -19,13 +19,15 @@ class Desk {
 
   Session& session() { return *session_; }
   const Folder& folder() const { return folder_; }
-  Owner owner(const std::string& emitter) const { return {folder_.path() / "effect.toml", emitter}; }
-  Knob knob(const std::string& emitter, const std::string& key) const {
-    return {folder_.path() / "effect.toml", emitter, key};
+  ScriptOwner owner(const std::string& emitter) const { return {file(), emitter}; }
+  std::filesystem::path file() const { return folder_.path() / "effect.toml"; }
+  /// As the playing scene has it, of the emitter "a".
+  double property(const std::string& key) {
+    return session_->scene().description().effects[0].properties.at({"a", key})[0];
   }
 
   /// Of the first effect.
-  EmitterState emitter(size_t index = 0);
+  pm_emitter_status emitter(size_t index = 0);
   /// A float column by rising id.
   std::vector<float> values(size_t field, size_t index = 0);
   /// Every emitter's ids and fields, in the order of their rows.
@@ -38,6 +40,7 @@ class Desk {
 
  private:
   Folder folder_;
+  Client client_;
   std::optional<Session> session_;
 };
 

@@ -1,0 +1,79 @@
+// A scene loads its effects as a game does, and the warm-up leaves no trace.
+#include "scene/scene_fixture.hpp"
+
+namespace polymote::test {
+namespace {
+
+using testing::HasSubstr;
+using testing::MatchesRegex;
+
+Playground::Files lone(const std::string& script, const std::string& source) {
+  return {{"scene.toml", "[[emitter]]\nrate = 60\nscript = '" + script + "'"}, {script, source}};
+}
+
+TEST(WarmUp, CompilesBeforeTheFirstStep) {
+  SceneFixture fixture(lone("a.lua", "function update(p) p.x = 1 end"));
+  const auto kernels = [&] { return pm_totals(fixture.scene().client().host())->kernels_compiled; };
+  const uint64_t at_load = kernels();
+  EXPECT_GT(at_load, 0U);
+  ASSERT_TRUE(fixture.step(3));
+  EXPECT_EQ(kernels(), at_load);
+}
+
+TEST(WarmUp, RepeatsNoPrintOrEvent) {
+  SceneFixture fixture(lone("a.lua",
+                            "print('top') function setup() print('setup') end\n"
+                            "function tick() print('tick') fx.event('e') end"));
+  ASSERT_TRUE(fixture.step());
+  EXPECT_EQ(fixture.printed(), "top\nsetup\ntick\n");
+  EXPECT_EQ(fixture.scene().event_counts().at("e"), 1U);
+}
+
+TEST(WarmUp, RepeatsNoWarningOrError) {
+  SceneFixture warned(lone("a.as", "void update(Particle& p, double dt) { return; p.x = 1; }"));
+  warned.step(3);
+  EXPECT_THAT(warned.messages(), MatchesRegex("a.as:1: Unreachable code[^\n]*\n"));
+  SceneFixture failed(lone("a.lua", "function tick() error('no') end"));
+  failed.step(3);
+  EXPECT_EQ(failed.messages(), "a.lua:1: no\n");
+}
+
+TEST(WarmUp, ARunawayScriptFailsTheLoadSoThatItRunsOnlyOnce) {
+  const Folder folder;
+  std::string printed;
+  Client client({.plugin_paths = {POLYMOTE_PLUGIN_DIR},
+                 .print = [&](std::string_view text) { printed += text; },
+                 .time_limit = 0.1});
+  const auto script = folder.write("a.lua", "function tick() print('in') while true do end end");
+  EXPECT_THAT([&] { const Scene scene(client, read_scene(script)); },
+              testing::ThrowsMessage<Error>(HasSubstr("time limit of 0.1 s")));
+  EXPECT_EQ(printed, "in\n");
+}
+
+TEST(Loading, ASceneLeavesNothingInItsHostEvenIfItFails) {
+  const Folder folder;
+  Client client({.plugin_paths = {POLYMOTE_PLUGIN_DIR}});
+  folder.write("good.lua", "");
+  const auto file = folder.write("s.toml", "[[object]]\neffects = [{ file = 'good.lua' }, { file = 'other.lua' }]");
+  folder.write("other.lua", "(");
+  EXPECT_THROW(const Scene scene(client, read_scene(file)), Error);
+  folder.write("other.lua", "");
+  EXPECT_EQ(Scene(client, read_scene(file)).instances().size(), 2U);
+  EXPECT_EQ(pm_totals(client.host())->effects + pm_totals(client.host())->instances, 0U);
+}
+
+TEST(Loading, DensityScalesBurstsAndThePrewarmCanBeLeftOut) {
+  const Folder folder;
+  Client client;
+  const SceneDescription description =
+      read_scene(folder.write("e.toml", "prewarm = 1\n[[emitter]]\nbursts = [{ count = 10 }, { at = 3, count = 1 }]"));
+  EXPECT_EQ(description.effects[0].schedule.prewarm, 1);
+  EXPECT_EQ(description.effects[0].schedule.last_burst, 3);
+  Scene scene(client, description, {.density = 2.5, .prewarm = false});
+  EXPECT_EQ(scene.instances()[0].emitters()[0].born, 0U);
+  ASSERT_TRUE(scene.step());
+  EXPECT_EQ(scene.instances()[0].emitters()[0].born, 25U);
+}
+
+}  // namespace
+}  // namespace polymote::test
