@@ -1,4 +1,4 @@
-"""Fails on an #include that goes against the project's layers. Usage: check_layers.py ROOT"""
+"""Fails on an #include or a system call that goes against the project's layers. Usage: check_layers.py ROOT"""
 import re
 import sys
 from collections.abc import Iterator
@@ -31,12 +31,21 @@ LAYERS = {
     "tools/cli": ["tools/export", "tools/viewer", "tools/bench"],
 }
 MAY_USE_OPENGL = {"gl", "tools/preview", "tools/viewer"}
+MAY_CALL_THE_SYSTEM = {"runtime/platform", "tools/platform"}
+# These still make calls of their own.
+NOT_YET_PORTABLE = ("gl", "tools")
 CLIENTS = ["plugins", "scripts", "bench", "examples"]
 
 SUFFIXES = {".c", ".h", ".cpp", ".hpp", ".inc"}
 INCLUDE = re.compile(r'\s*#\s*include\s*["<]([^">]+)[">]')
 OPENGL = re.compile(r"(epoxy|EGL|GL|GLES\d?|GLFW|KHR)/")
 LANGUAGE_RUNTIME = re.compile(r"(.*/)?(lua\.h(pp)?|lauxlib\.h|lualib\.h|angelscript\.h|Python\.h)$|pybind11/")
+SYSTEM_HEADER = re.compile(r"(sys|linux|asm|mach|mach-o|netinet|arpa)/|csignal$|"
+                           r"(alloca|cpuid|dirent|dlfcn|elf|fcntl|link|malloc|poll|pthread|pwd|sched|semaphore"
+                           r"|signal|spawn|termios|unistd|uv|windows)\.h$")
+# What the compiler has built in, or what the standard headers happen to declare.
+SYSTEM_CALL = re.compile(r'\b(__builtin_(prefetch|cpu_supports)|pthread_\w+|clock_gettime|sysconf|uselocale)(?=\()'
+                         r'|"\.so"')
 
 Parts = tuple[str, ...]
 
@@ -65,6 +74,12 @@ def resolve(root: Path, source: Path, header: str) -> Parts:
     return ()
 
 
+def system_fault(source: Parts) -> str | None:
+    if source[0] != "host" or layer_of(source) in MAY_CALL_THE_SYSTEM or source[1] in NOT_YET_PORTABLE:
+        return None
+    return f"only {' and '.join(sorted(MAY_CALL_THE_SYSTEM))} may depend on the operating system"
+
+
 def host_fault(source: Parts, header: str, target: Parts) -> str | None:
     layer = layer_of(source)
     if layer is None:
@@ -76,7 +91,7 @@ def host_fault(source: Parts, header: str, target: Parts) -> str | None:
         return f"host/{layer} may not use OpenGL"
     if LANGUAGE_RUNTIME.match(header):
         return "only plugins may use a language runtime"
-    return None
+    return system_fault(source) if SYSTEM_HEADER.match(header) else None
 
 
 def client_fault(folder: Parts, target: Parts) -> str | None:
@@ -90,6 +105,8 @@ def faults(root: Path) -> Iterator[str]:
         for source in sorted(path for path in (root / top).rglob("*") if path.suffix in SUFFIXES):
             place = source.relative_to(root)
             for number, line in enumerate(source.read_text(errors="replace").split("\n"), 1):
+                if (call := SYSTEM_CALL.search(line.partition("//")[0])) and (why := system_fault(place.parts)):
+                    yield f"{place}:{number}: error: uses {call[0]}, but {why}"
                 if not (match := INCLUDE.match(line)):
                     continue
                 header = match[1]

@@ -5,14 +5,18 @@ import tempfile
 import unittest
 from pathlib import Path
 
-HEADERS = ["host/include/polymote/abi.h", "host/common/files.hpp", "host/runtime/sim/effect.hpp", "plugins/lua/state.hpp",
-           "host/runtime/asset/look.hpp", "tests/support/playground.hpp"]
+HEADERS = ["host/include/polymote/abi.h", "host/common/files.hpp", "host/runtime/sim/effect.hpp",
+           "plugins/lua/state.hpp", "host/runtime/asset/look.hpp", "tests/support/playground.hpp"]
 
 GOOD = [
     ("host/runtime/sim/step.cpp", '#include "common/files.hpp"'),
     ("host/runtime/sim/step.cpp", '#include "effect.hpp"'),
     ("host/common/files.cpp", "#include <polymote/abi.h>"),
     ("host/common/files.cpp", '// #include "runtime/sim/effect.hpp"'),
+    ("host/runtime/platform/linux/library.cpp", "#include <dlfcn.h>\nauto self = pthread_self();"),
+    ("host/tools/platform/process.cpp", "#include <sys/wait.h>"),
+    ("host/runtime/sim/step.cpp", "#include <thread>  // not pthread_create()"),
+    ("plugins/lua/runtime.cpp", '#include <dlfcn.h>\nauto suffix = ".so";'),
     ("host/gl/sprites.cpp", "#include <epoxy/gl.h>"),
     ("plugins/lua/engine.cpp", '#include "state.hpp"\n#include <lua.hpp>\n#include <polymote/abi.h>'),
 ]
@@ -26,6 +30,12 @@ BAD = [
     ("host/runtime/sim/step.cpp", "#include <epoxy/gl.h>", "OpenGL"),
     ("host/tools/cli/main.cpp", "#include <lua5.4/lua.hpp>", "language runtime"),
     ("host/runtime/compiler/ir.cpp", '#include "runtime/asset/look.hpp"', "may include only"),
+    ("host/runtime/script/plugins.cpp", "#include <dlfcn.h>", "operating system"),
+    ("host/common/files.cpp", "#include <sys/stat.h>", "operating system"),
+    ("host/runtime/core/watchdog.cpp", "#include <csignal>", "operating system"),
+    ("host/runtime/core/watchdog.cpp", "auto self = pthread_self();", "uses pthread_self, but only"),
+    ("host/runtime/sim/step.cpp", "__builtin_prefetch(row);", "operating system"),
+    ("host/runtime/script/plugins.cpp", 'return suffix == ".so";', "operating system"),
     ("host/extra/more.cpp", "#include <vector>", "not a layer"),
     ("plugins/lua/engine.cpp", '#include "common/files.hpp"', "public ones"),
     ("plugins/python/engine.cpp", '#include "../lua/state.hpp"', "public ones"),

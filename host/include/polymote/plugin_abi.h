@@ -131,18 +131,20 @@ typedef struct pm_environment {
   size_t constant_count;
   const pm_callback* callbacks;
   size_t callback_count;
-  const uint32_t* function_flags; /* since 1.1: PM_FUNCTION_* for each function, or NULL if none has any */
+  const uint32_t* function_flags; /* PM_FUNCTION_* for each function, or NULL if none has any */
 } pm_environment;
 
-/* The flags of one of the environment's functions, from a host of any minor version. */
+/* The flags of one of the environment's functions. */
 static inline uint32_t pm_function_flags(const pm_environment* environment, const pm_function* function) {
-  if (environment->size <= offsetof(pm_environment, function_flags) || !environment->function_flags) return 0;
-  return environment->function_flags[function - environment->functions];
+  return environment->function_flags ? environment->function_flags[function - environment->functions] : 0;
 }
 
 /* ---- What the host does for a script --------------------------------------------------------------------------- */
 
 enum { PM_ERROR = 0, PM_WARNING = 1 };
+
+/* The noncharacter U+FDD0. In a source text it replaces bytes that are not UTF-8. Refuse it outside comments. */
+#define PM_NOT_UTF8 "\xEF\xB7\x90"
 
 typedef struct pm_diagnostic {
   size_t size;
@@ -167,7 +169,7 @@ struct pm_context {
   void (*report)(pm_context* context, const pm_diagnostic* diagnostic);
   /* Output of the script's `print`, with its own line ends. */
   void (*print)(pm_context* context, const char* text, size_t length);
-  /* Since 1.2. Says how to stop this script; without it, nothing can. Call it in `load`, before the script's code runs.
+  /* Says how to stop this script; without it, nothing can. Call it in `load`, before the script's code runs.
    *
    * When a load, call or destroy overruns, the host calls `interrupt` from another thread, every few milliseconds until
    * that returns, and perhaps once just after. `interrupt` must not wait for the script or use this context. The plugin
@@ -217,7 +219,8 @@ typedef struct pm_engine {
 
 enum {
   PM_PLUGIN_TRUSTED = 1, /* its scripts can reach files, processes and the network */
-  PM_PLUGIN_NATIVE = 2   /* its "scripts" are machine code already, which read_source gives undecoded */
+  PM_PLUGIN_NATIVE = 2   /* its "scripts" are machine code already, which read_source gives undecoded, once the host has
+                            checked that the file is a complete shared library */
 };
 
 /* Static data of the plugin. Reading it must not start the runtime. The host never unloads a plugin it accepted. */

@@ -79,11 +79,9 @@ inline void report(pm_context& context, uint32_t severity, const ScriptError& fa
 /// Says which row of the batch runs next. The store is atomic because the host's watchdog reads it.
 inline void set_row(pm_context& context, size_t row) noexcept { __atomic_store_n(&context.row, row, __ATOMIC_RELAXED); }
 
-/// `pm_context::set_interrupt`, if the host has it.
+/// Calls `pm_context::set_interrupt`.
 inline void set_interrupt(pm_context& context, void (*interrupt)(void* self), void* self) noexcept {
-  if (context.size > offsetof(pm_context, set_interrupt) && context.set_interrupt != nullptr) {
-    context.set_interrupt(&context, interrupt, self);
-  }
+  if (context.set_interrupt != nullptr) context.set_interrupt(&context, interrupt, self);
 }
 
 /// A row of a column, as its type stores it: `cell<float>` for PM_FLOAT32, `cell<uint8_t>` for PM_BOOL.

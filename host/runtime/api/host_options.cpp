@@ -1,6 +1,5 @@
 #include "runtime/api/host_options.hpp"
 
-#include <dlfcn.h>
 #include <fmt/core.h>
 
 #include <set>
@@ -8,23 +7,15 @@
 
 #include "common/text/names.hpp"
 #include "runtime/api/arguments.hpp"
+#include "runtime/platform/shared_library.hpp"
 
 namespace polymote::api {
 namespace {
 
 namespace fs = std::filesystem;
 
-fs::path find_own_plugins() {
-  static const char anchor = 0;
-  Dl_info library{};
-  if (dladdr(&anchor, &library) == 0) return {};
-  std::error_code error;
-  const fs::path file = fs::canonical(library.dli_fname, error);
-  return error ? fs::path() : file.parent_path() / "polymote";
-}
-
 // Found as the library loads: its name may be relative, and the game may change folder before it makes a host.
-const fs::path own_plugins = find_own_plugins();
+const fs::path own_folder = own_library_folder();
 
 std::vector<ExternalFunction> external_functions(const pm_host_desc& desc, const ApiGuard& guard) {
   if (desc.function_count > max_external_functions) {
@@ -89,7 +80,7 @@ RuntimeOptions runtime_options(const pm_host_desc& desc, ApiGuard& guard, bool w
   for (const char* path : read_array(desc.plugin_paths, desc.plugin_path_count)) {
     options.plugin_folders.emplace_back(read_string(path, "a plugin's path"));
   }
-  if (with_own_plugins && !own_plugins.empty()) options.plugin_folders.push_back(own_plugins);
+  if (with_own_plugins && !own_folder.empty()) options.plugin_folders.push_back(own_folder / "polymote");
   options.open_gpu = []() -> std::shared_ptr<Gpu> {
     throw Error({}, "make a polymote::Renderer for this host before loading it");
   };

@@ -9,12 +9,12 @@
 #include <string>
 
 #include "common/diagnostic.hpp"
-#include "runtime/platform/thread_usage.hpp"
+#include "runtime/platform/thread.hpp"
 
 namespace polymote {
 
 /// It watches the calls of one thread at a time. A call costs that thread a few plain stores: the watchdog's own thread
-/// looks at them from time to time, and keeps the clock. That runs while the watched thread computes or is blocked, and
+/// samples them and counts the time. Time counts while the watched thread computes or is blocked, and
 /// not while it waits for a processor or for a shared lock.
 class Watchdog {
  public:
@@ -81,7 +81,7 @@ class Watchdog::Subject {
   size_t& progress_;
   std::string file_;
 
-  // Under the patrol's lock.
+  // Under the monitor's lock.
   Interrupt interrupt_ = nullptr;
   void* self_ = nullptr;
   std::string message_;

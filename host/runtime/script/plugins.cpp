@@ -1,19 +1,16 @@
 #include "runtime/script/plugins.hpp"
 
-#include <dlfcn.h>
 #include <fmt/core.h>
-#include <link.h>
 #include <polymote/ext/draft/shared_lock.h>
 
 #include <algorithm>
 #include <cstddef>
-#include <cstring>
-#include <fstream>
 
 #include "common/diagnostic.hpp"
 #include "common/text/text.hpp"
 #include "runtime/core/watchdog.hpp"
 #include "runtime/platform/float_mode.hpp"
+#include "runtime/platform/shared_library.hpp"
 #include "runtime/script/proxy.hpp"
 
 namespace polymote {
@@ -26,37 +23,9 @@ template <class... Arguments>
   throw Error({}, fmt::format(why, std::forward<Arguments>(arguments)...));
 }
 
-/// dlopen maps segments without checking that the file holds them, so a half-copied library would raise SIGBUS.
-void check_whole_library(const fs::path& file) {
-  std::error_code error;
-  const uintmax_t size = fs::file_size(file, error);
-  if (error) reject("it cannot be read: {}", error.message());
-  std::ifstream stream(file, std::ios::binary);
-  if (!stream) reject("it cannot be opened; check its permissions");
-  const auto read = [&](auto& record, uintmax_t offset) {
-    return stream.seekg(static_cast<std::streamoff>(offset))
-        .read(reinterpret_cast<char*>(&record), sizeof record)
-        .good();
-  };
-
-  ElfW(Ehdr) header{};
-  if (!read(header, 0) || std::memcmp(header.e_ident, ELFMAG, SELFMAG) != 0) reject("it is not a shared library");
-  if (header.e_ehsize != sizeof header) reject("it was built for another kind of processor");
-  for (size_t i = 0; i < header.e_phnum; ++i) {
-    ElfW(Phdr) segment{};
-    if (!read(segment, header.e_phoff + i * sizeof segment) || segment.p_offset + segment.p_filesz > size) {
-      reject("the file is cut short; copy or build it again");
-    }
-  }
-}
-
 const pm_plugin& open_table(const fs::path& file) {
-  check_whole_library(file);
-  const DefaultFloatMode mode;  // a library that was linked with -ffast-math changes it as it loads
-  // Never closed: a runtime may have left threads and exit handlers that point into it.
-  void* library = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
-  if (library == nullptr) reject("it cannot be loaded: {}", dlerror());
-  const auto entry = reinterpret_cast<decltype(&pm_plugin_entry)>(dlsym(library, "pm_plugin_entry"));
+  const DefaultFloatMode mode;  // a library that was linked with -ffast-math changes the mode as it loads
+  const auto entry = reinterpret_cast<decltype(&pm_plugin_entry)>(load_symbol(file, "pm_plugin_entry"));
   if (entry == nullptr) reject("it does not export pm_plugin_entry, so it is not a language plugin");
   const pm_plugin* table = entry();
   if (table == nullptr) reject("its pm_plugin_entry returned null");
@@ -65,13 +34,13 @@ const pm_plugin& open_table(const fs::path& file) {
 
 void check_table(const pm_plugin& table) {
   constexpr size_t with_version = offsetof(pm_plugin, abi_minor) + sizeof(table.abi_minor);
-  constexpr size_t first_version = offsetof(pm_plugin, start) + sizeof(table.start);
+  constexpr size_t required_size = offsetof(pm_plugin, start) + sizeof(table.start);
   if (table.size >= with_version && table.abi_major != PM_ABI_MAJOR) {
     reject("it was built for plugin ABI {}.{}, and this host has {}.{}; rebuild it against this host's headers",
            table.abi_major, table.abi_minor, PM_ABI_MAJOR, PM_ABI_MINOR);
   }
-  if (table.size < first_version) {
-    reject("its table is too short: {} bytes, not {}; set size to sizeof(pm_plugin)", table.size, first_version);
+  if (table.size < required_size) {
+    reject("its table is too short: {} bytes, not {}; set size to sizeof(pm_plugin)", table.size, required_size);
   }
   if (table.language == nullptr || table.file_extension == nullptr || table.runtime == nullptr ||
       table.start == nullptr) {
@@ -114,7 +83,7 @@ std::vector<fs::path> libraries_in(const fs::path& folder) {
   std::vector<fs::path> files;
   std::error_code error;
   for (fs::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
-    if (lower_case(entry->path().extension().string()) == ".so") files.push_back(entry->path());
+    if (lower_case(entry->path().extension().string()) == shared_library_suffix) files.push_back(entry->path());
   }
   if (error) reject("the folder cannot be listed: {}", error.message());
   std::sort(files.begin(), files.end());

@@ -47,7 +47,7 @@ struct RejectedPlugin {
   std::string reason;
 };
 
-/// Its `*.so`, in the order in which they are opened. Throws Error.
+/// The folder's shared libraries, in the order in which they are opened. Throws Error.
 std::vector<std::filesystem::path> libraries_in(const std::filesystem::path& folder);
 
 class Plugins {

@@ -12,9 +12,9 @@
 namespace polymote {
 namespace {
 
-/// Whether a table has every member of ABI 1.0, of which `extension` is the last. Only that one may be null.
+/// Whether a table has every required member, of which `extension` is the last. Only that one may be null.
 template <class Table>
-bool covers_first_version(const Table& table) {
+bool is_complete(const Table& table) {
   return table.size >= offsetof(Table, extension) + sizeof(table.extension) && table.destroy != nullptr;
 }
 
@@ -54,7 +54,7 @@ class EngineProxy final : public IScriptEngine {
     const DefaultFloatMode mode;  // a library that was linked with -ffast-math changes it as it loads
     const pm_script* script = table_->load(table_->self, path, &environment, &context);
     if (script == nullptr) throw PluginFailed();
-    if (!covers_first_version(*script) || script->defines == nullptr || script->call == nullptr) {
+    if (!is_complete(*script) || script->defines == nullptr || script->call == nullptr) {
       report(context, PM_ERROR, ScriptError("the plugin for this script is broken: its pm_script is incomplete"));
       throw PluginFailed();
     }
@@ -77,7 +77,7 @@ std::unique_ptr<IScriptEngine> start_engine(const pm_plugin& plugin) {
   // The last byte is kept back, so that the text ends even if the plugin fills the rest.
   const pm_engine* engine = plugin.start(why.data(), why.size() - 1);
   if (engine == nullptr) throw failure(why.front() == '\0' ? "it gave no reason" : why.data());
-  if (!covers_first_version(*engine) || engine->load == nullptr) throw failure("its pm_engine is incomplete");
+  if (!is_complete(*engine) || engine->load == nullptr) throw failure("its pm_engine is incomplete");
   return std::make_unique<EngineProxy>(engine);
 }
 

@@ -8,6 +8,7 @@
 
 #include "common/files/links.hpp"
 #include "common/text/text.hpp"
+#include "runtime/platform/shared_library.hpp"
 
 namespace polymote {
 namespace {
@@ -57,6 +58,7 @@ Script::Script(Plugin& plugin, std::filesystem::path file, const pm_environment&
   offer_services();
   IScriptEngine& engine = plugin.engine();  // starting a runtime is not on the script's clock
   if (plugin.native()) library_ = files_->library(file_);
+  if (library_) check_shared_library(file_, *library_);
   begin(key, nullptr);
   try {
     const Watchdog::Call watch(watched_);

@@ -1,11 +1,10 @@
 // The jit tier: takes a kernel through the passes, and runs the code that comes out.
-#include <alloca.h>
-
 #include <algorithm>
 
 #include "common/diagnostic.hpp"
 #include "runtime/codegen/jit/x64/lower.hpp"
 #include "runtime/platform/code_memory.hpp"
+#include "runtime/platform/processor.hpp"
 
 namespace polymote::codegen {
 namespace x64 {
@@ -87,7 +86,7 @@ bool may_execute() {
 }  // namespace
 }  // namespace x64
 
-bool jit_available() { return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && x64::may_execute(); }
+bool jit_available() { return has_avx2_and_fma() && x64::may_execute(); }
 
 std::unique_ptr<Executable> compile_jit(const compiler::Kernel& kernel) { return x64::compile(kernel); }
 

@@ -1,10 +1,9 @@
 // Runs a Program over a launch's rows, block by block.
-#include <alloca.h>
-
 #include <algorithm>
 #include <memory>
 
 #include "runtime/codegen/vector/program.hpp"
+#include "runtime/platform/processor.hpp"
 
 namespace polymote::codegen {
 namespace vector {

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "runtime/platform/processor.hpp"
 #include "runtime/sim/cpu/flags.hpp"
 
 namespace polymote {
@@ -17,9 +18,9 @@ bool has_finite_position(const ParticleBuffer& particles, size_t row) {
 size_t prefetch_flagged(ParticleBuffer& particles, size_t from) {
   const size_t row = find_flag(particles.flags(), from, particles.size());
   if (row >= particles.size()) return row;
-  for (size_t array = 0; array < particles.internal_array(0); ++array) __builtin_prefetch(particles.at(array, row), 1);
+  for (size_t array = 0; array < particles.internal_array(0); ++array) prefetch_for_write(particles.at(array, row));
   for (size_t which = 0; which < internal::lasting_count; ++which) {
-    if (particles.has(which)) __builtin_prefetch(particles.internal(which) + row, 1);
+    if (particles.has(which)) prefetch_for_write(particles.internal(which) + row);
   }
   return row + 1;
 }

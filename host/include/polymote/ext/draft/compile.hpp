@@ -3,18 +3,21 @@
 
 #include <polymote/ext/draft/compile.h>
 
+#include <bit>
 #include <deque>
 #include <initializer_list>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <utility>
 #include <vector>
 
 namespace polymote {
 
-/// Makers of terms. A term points at its string and does not own it.
+/// Constructors of terms. A term points at its string and does not own it.
 namespace term {
 inline pm_term nil() { return {PM_TERM_NIL, 0, {.integer = 0}, 0}; }
 inline pm_term boolean(bool value, uint32_t flags = 0) {
@@ -38,7 +41,7 @@ inline bool has_string(const pm_term& term) {
 }
 }  // namespace term
 
-/// A hash of bytes (FNV-1a), for a function's code. Pass an earlier result as `hash` to go on from it.
+/// A hash of bytes (FNV-1a), for a function's code. Pass an earlier result as `hash` to continue it.
 inline uint64_t hash_code(std::string_view bytes, uint64_t hash = 0xcbf29ce484222325U) {
   for (const char byte : bytes) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001b3U;
   return hash;
@@ -69,6 +72,15 @@ class GraphWriter {
     return PM_CONSTANT(constants_.size() - 1);
   }
 
+  /// The same, except that equal terms give one operand.
+  Operand shared(pm_term value) {
+    const bool text = term::has_string(value);
+    const int64_t bits = text ? 0 : std::bit_cast<int64_t>(value.as);
+    const auto [found, added] = shared_.try_emplace({value.kind, bits, value.code, text ? value.as.string : ""});
+    return added ? found->second = constant(value) : found->second;
+  }
+  Operand integer(int64_t value) { return shared(term::integer(value)); }
+
   /// Sets the source line of the instructions that follow.
   void at_line(uint32_t line) { line_ = line; }
 
@@ -88,6 +100,18 @@ class GraphWriter {
     emit(op, result, operands, fallback);
     return result;
   }
+
+  /// The same with a scratch slot, which is used again after `recycle`.
+  Operand op(uint32_t code, std::span<const Operand> operands, Operand fallback = PM_NONE) {
+    if (scratch_used_ == scratch_.size()) scratch_.push_back(slot());
+    emit(code, scratch_[scratch_used_], operands, fallback);
+    return scratch_[scratch_used_++];
+  }
+  Operand op(uint32_t code, std::initializer_list<Operand> operands, Operand fallback = PM_NONE) {
+    return op(code, std::span(operands.begin(), operands.size()), fallback);
+  }
+  /// Frees the scratch slots, and returns those that were in use.
+  std::span<const Operand> recycle() { return std::span(scratch_).first(std::exchange(scratch_used_, 0)); }
 
   void unsupported(const std::string& reason) {
     emit(PM_OP_UNSUPPORTED, PM_NONE, {constant(term::string(reason.c_str()))});
@@ -110,7 +134,19 @@ class GraphWriter {
     jumps_.emplace_back(operands_.size() - 1, if_false);
   }
 
-  /// The graph, which is valid until this writer changes or goes.
+  /// The instructions that `body` writes run only if the condition is true.
+  template <class Body>
+  void when(Operand condition, Body body) {
+    const Label then = label();
+    const Label done = label();
+    branch(condition, then, done);
+    place(then);
+    body();
+    jump(done);
+    place(done);
+  }
+
+  /// The graph, which is valid until this writer changes or is destroyed.
   const pm_graph& finish() {
     for (const auto& [operand, label] : jumps_) operands_[operand] = labels_[static_cast<size_t>(label)];
     graph_ = {name_.c_str(),
@@ -138,6 +174,9 @@ class GraphWriter {
   std::vector<Operand> operands_;
   std::vector<pm_term> constants_;
   std::deque<std::string> strings_;
+  std::map<std::tuple<uint32_t, int64_t, uint64_t, std::string>, Operand> shared_;
+  std::vector<Operand> scratch_;
+  size_t scratch_used_ = 0;
   std::vector<Operand> labels_;
   std::vector<std::pair<size_t, Label>> jumps_;
   pm_graph graph_{};

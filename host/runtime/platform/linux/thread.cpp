@@ -1,13 +1,16 @@
-#include "runtime/platform/thread_usage.hpp"
+#include "runtime/platform/thread.hpp"
 
 #include <fmt/core.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include <polymote/draft/plugin_support.hpp>
+
 #include <algorithm>
 #include <bit>
 #include <cinttypes>
+#include <csignal>
 #include <cstdio>
 #include <fstream>
 #include <string>
@@ -32,6 +35,16 @@ std::string read_proc(ThreadClock thread, const char* name) {
 }
 
 }  // namespace
+
+// A new thread inherits the signal mask of the thread that starts it.
+std::thread thread_without_signals(std::function<void()> work) {
+  sigset_t all;
+  sigset_t before;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &before);
+  const ScopeExit restore([&] { pthread_sigmask(SIG_SETMASK, &before, nullptr); });
+  return std::thread(std::move(work));
+}
 
 ThreadUsage usage_of(ThreadClock thread) {
   ThreadUsage usage;

@@ -1,12 +1,17 @@
-// What the system says about a thread of this process: whether it runs, and what it has used.
+// Starts a background thread, and reads a thread's state, CPU time and memory from the system.
 #pragma once
 
 #include <pthread.h>
 
 #include <cstdint>
 #include <ctime>
+#include <functional>
+#include <thread>
 
 namespace polymote {
+
+/// Starts a thread that receives none of the program's signals.
+std::thread thread_without_signals(std::function<void()> work);
 
 /// Names a thread by its CPU clock. Unlike a pthread_t, it is safe to use after the thread has ended.
 using ThreadClock = clockid_t;
