@@ -79,7 +79,9 @@ class Heap {
 
   /// Runs a file in strict mode, with some text round it, and pushes the value of its last statement.
   void run(const std::string& path, const std::string& before = "", const std::string& after = "") {
-    const std::string source = before + std::string(polymote::read_source(context_, path.c_str())) + after;
+    std::string source = before + std::string(polymote::read_source(context_, path.c_str())) + after;
+    // Bytes that were not UTF-8 become an invalid escape, which is a syntax error everywhere but in a comment.
+    for (size_t at = 0; (at = source.find(PM_NOT_UTF8, at)) != std::string::npos;) source.replace(at, 3, "_\\xx");
     files_.insert(path);
     duk_push_string(*this, path.c_str());
     duk_compile_lstring_filename(*this, DUK_COMPILE_STRICT, source.data(), source.size());

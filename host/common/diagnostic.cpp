@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <polymote/draft/plugin_support.hpp>
+
 #include <algorithm>
 #include <vector>
 
@@ -21,34 +23,18 @@ std::string_view name_of(Severity severity) {
   return "note";
 }
 
-/// The numbered source line. No language's own error names a decimal comma as the cause, so that is done here.
+/// The numbered source line. No language's own error names a decimal comma or an encoding as the cause, so this does.
 std::string quote_source(const Diagnostic& diagnostic) {
   constexpr size_t longest = 200;
   const std::string line = FileSystem().quoted(diagnostic).source_line.value();
   if (line.empty()) return {};
   std::string quoted = fmt::format("{:5} | {}\n", diagnostic.where.line, printable(line, longest));
-  const std::vector<DecimalComma> commas = decimal_commas(line);
-  if (commas.empty() || diagnostic.severity != Severity::error) return quoted;
-  return fmt::format("{}      = {}\n", quoted, commas.front().advice());
-}
-
-/// Insertions, deletions, changes, and swaps of neighbours, which are the commonest slip of all.
-size_t edit_distance(std::string_view from, std::string_view to) {
-  std::vector<std::vector<size_t>> cost(from.size() + 1, std::vector<size_t>(to.size() + 1));
-  for (size_t i = 0; i <= from.size(); ++i) {
-    for (size_t j = 0; j <= to.size(); ++j) {
-      if (i == 0 || j == 0) {
-        cost[i][j] = i + j;
-        continue;
-      }
-      const size_t change = from[i - 1] == to[j - 1] ? 0 : 1;
-      cost[i][j] = std::min({cost[i - 1][j] + 1, cost[i][j - 1] + 1, cost[i - 1][j - 1] + change});
-      if (i > 1 && j > 1 && from[i - 1] == to[j - 2] && from[i - 2] == to[j - 1]) {
-        cost[i][j] = std::min(cost[i][j], cost[i - 2][j - 2] + 1);
-      }
-    }
+  if (diagnostic.severity != Severity::error || diagnostic.message == non_utf8_message) return quoted;
+  if (has_non_utf8(line)) {
+    quoted += "      = this line has bytes that are not UTF-8, which may be the cause; save the file as UTF-8\n";
   }
-  return cost.back().back();
+  const std::vector<DecimalComma> commas = decimal_commas(line);
+  return commas.empty() ? quoted : fmt::format("{}      = {}\n", quoted, commas.front().advice());
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include <fcntl.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
+#include <polymote/plugin_abi.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -36,11 +37,12 @@ TEST(ReadText, DecodesFilesAsPeopleSaveThem) {
       {"#!only", ""},
       {"x\n#!not first", "x\n#!not first"},
       {"é € 🔥", "é € 🔥"},
-      {"-- caf\xE9 \x80 \x93q\x94", "-- café € “q”"},
-      {"\xC0\xAF \xED\xA0\xA1 \xE2\x82", "À¯ í\u00A0¡ â‚"},  // overlong, a surrogate, cut short
+      {"-- caf\xE9 \x80 \x93q\x94", "-- caf" PM_NOT_UTF8 " " PM_NOT_UTF8 " " PM_NOT_UTF8 "q" PM_NOT_UTF8},
+      {"\xC0\xAF \xED\xA0\xA1 \xE2\x82",
+       PM_NOT_UTF8 " " PM_NOT_UTF8 " " PM_NOT_UTF8},  // overlong, a surrogate, cut short
       {"\xFF\xFEx\0\r\0\n\0\xE9\0\x3D\xD8\x25\xDD"sv, "x\né🔥"},
       {"\xFE\xFF\0x\x20\xAC"sv, "x€"},
-      {"\xFF\xFE\x3D\xD8x\0y"sv, "\uFFFDx\uFFFD"},
+      {"\xE9\n\xF0'\xE2\x82]", PM_NOT_UTF8 "\n" PM_NOT_UTF8 "'" PM_NOT_UTF8 "]"},  // no ASCII byte is swallowed
   };
   const test::Folder folder;
   for (const auto& [bytes, text] : cases) EXPECT_EQ(read_text(folder.write("file", bytes)), text);
@@ -56,6 +58,9 @@ TEST(ReadText, RefusesWhatIsNotATextFile) {
   EXPECT_THAT([&] { read_text(folder.path() / "huge"); }, fails_with("16 MiB"));
   EXPECT_THAT([&] { read_text(folder.path() / "pipe"); }, fails_with("not an ordinary file"));
   EXPECT_THAT([&] { read_text(folder.write("picture", "\x89PNG\0\0"sv)); }, fails_with("not text"));
+  EXPECT_THAT([&] { read_text(folder.write("surrogate", "\xFF\xFE\x3D\xD8x\0"sv)); },
+              fails_with("UTF-16, but is damaged"));
+  EXPECT_THAT([&] { read_text(folder.write("odd", "\xFF\xFEx\0y"sv)); }, fails_with("UTF-16, but is damaged"));
 }
 
 TEST(WriteFile, ReplacesALinksTargetAndKeepsItsPermissions) {

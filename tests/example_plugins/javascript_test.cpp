@@ -26,6 +26,12 @@ class JavaScript : public test::Example {
 
 TEST_F(JavaScript, Conforms) { EXPECT_GE(conform("javascript")["passed"], 77); }
 
+TEST_F(JavaScript, LegacyTextIsAllowedOnlyInComments) {
+  EXPECT_EQ(printed_by("/* caf\xE9 */ print(1); // \x95\x5C\nprint(2);"), "1\n2\n");
+  EXPECT_THAT(play("// caf\xE9\nprint('caf\xE9');").err,
+              AllOf(HasSubstr("s.js:2: error"), HasSubstr("save the file as UTF-8")));
+}
+
 TEST_F(JavaScript, TheFountainHasLuasBits) {
   copy_effect("fountain");
   // Long enough for drops to bounce and to start fading.

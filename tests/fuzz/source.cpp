@@ -41,7 +41,7 @@ bool fuzz(std::string_view input) {
   try {
     text = read_back(input);
   } catch (const Error&) {
-    insist(input.find('\0') != std::string_view::npos, "only a file with a zero byte is refused");
+    insist(input.find('\0') != std::string_view::npos || is_utf16(input), "only UTF-16 or a zero byte is refused");
     return false;
   }
   insist(is_utf8(text) && is_utf8(printable(text, input.size() / 2)), "text is UTF-8, and so is a quotation of it");

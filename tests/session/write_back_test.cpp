@@ -177,9 +177,15 @@ TEST_F(WriteBack, KeepsEncodingsAndLineEnds) {
             "\xEF\xBB\xBF[[emitter]]\r\nname = 'é火'\r\nrate = 20\r\ndrag = 1\r\n");
   EXPECT_EQ(rewritten("# \xCE\xE3\xEE\xED\xFC\remitter = [{ name = 'é火', rate = 1 }]\r", changes),
             "# \xCE\xE3\xEE\xED\xFC\remitter = [{ name = 'é火', rate = 20, drag = 1 }]\r");
+  EXPECT_EQ(rewritten("[[emitter]] # \x95\x5C\nname = 'é火' # \x9C\x5D\nrate = 1", changes),
+            "[[emitter]] # \x95\x5C\nname = 'é火' # \x9C\x5D\nrate = 20\ndrag = 1");
+}
+
+TEST_F(WriteBack, RefusesUtf16) {
   for (const bool big_endian : {false, true}) {
-    EXPECT_EQ(rewritten(utf16(u"\uFEFF[[emitter]] # 🔥上\r\nrate = 1\r\nname = 'é火'", big_endian), changes),
-              utf16(u"\uFEFF[[emitter]] # 🔥上\r\nrate = 20\r\nname = 'é火'\r\ndrag = 1", big_endian));
+    const std::string bytes = utf16(u"\uFEFF[[emitter]]\r\nrate = 1\r\n", big_endian);
+    write_file(file, bytes);
+    EXPECT_THAT(refusal(bytes, {{"emitter", "rate", {20}}}), testing::HasSubstr("UTF-16; save it as UTF-8"));
   }
 }
 

@@ -1,9 +1,11 @@
 #include "common/files/files.hpp"
 
 #include <fmt/core.h>
+#include <utf8.h>
 
 #include <algorithm>
 #include <cerrno>
+#include <cstring>
 #include <fstream>
 #include <system_error>
 #include <vector>
@@ -17,6 +19,21 @@ namespace fs = std::filesystem;
 
 [[noreturn]] void fail(const fs::path& path, std::string_view why) {
   throw Error({path.string()}, fmt::format("cannot read '{}': {}", path.string(), why));
+}
+
+std::string as_utf8(const fs::path& path, std::string_view bytes) {
+  constexpr char32_t not_utf8 = 0xFDD0;  // PM_NOT_UTF8
+  if (!is_utf16(bytes)) return utf8::replace_invalid(bytes, not_utf8);
+  std::u16string units(bytes.size() / 2, u'\0');
+  std::memcpy(units.data(), bytes.data(), 2 * units.size());
+  if (units.front() == 0xFFFE) {  // the byte order is not this processor's
+    for (char16_t& unit : units) unit = static_cast<char16_t>(unit << 8U | unit >> 8U);
+  }
+  try {
+    if (bytes.size() % 2 == 0) return utf8::utf16to8(units);
+  } catch (const utf8::exception&) {  // an unpaired surrogate
+  }
+  fail(path, "it starts as UTF-16, but is damaged; save it as UTF-8");
 }
 
 std::string with_unix_line_ends(std::string_view text) {
@@ -70,7 +87,10 @@ std::string read_bytes(const fs::path& path, uintmax_t max_mib) {
 std::string read_text(const fs::path& path) { return text_of(path, read_bytes(path)); }
 
 std::string text_of(const fs::path& path, std::string_view bytes) {
-  std::string text = with_unix_line_ends(decode_text(bytes));
+  std::string text = with_unix_line_ends(as_utf8(path, bytes));
+  size_t start = 0;
+  while (utf8::starts_with_bom(std::string_view(text).substr(start))) start += 3;
+  text.erase(0, start);
   if (text.find('\0') != std::string::npos) fail(path, "it is not text; save it as UTF-8");
   if (text.starts_with("#!")) text.erase(0, text.find('\n'));
   return text;

@@ -29,8 +29,7 @@ bool is_name_character(char byte);
 /// Whether `word` is in the text, other than as part of a longer name.
 bool has_word(std::string_view text, std::string_view word);
 
-/// The bytes of a text file as UTF-8, without a BOM. UTF-16 is known by its BOM, and a byte that is not part of a UTF-8
-/// sequence is read as Windows-1252. That keeps code whole round comments in any legacy code page.
+/// Makes a name or a log fit to show: bytes that are not UTF-8 become U+FFFD. For files, see `text_of`.
 std::string decode_text(std::string_view bytes);
 
 }  // namespace polymote

@@ -2,6 +2,8 @@
 #include <fmt/core.h>
 #include <toml++/toml.h>
 
+#include <polymote/draft/plugin_support.hpp>
+
 #include <algorithm>
 #include <array>
 
@@ -90,6 +92,7 @@ Setting convert(const toml::node& node, std::string_view key, const std::string&
     setting.kind = Kind::number;
     setting.value = real->get();
   }
+  if (has_non_utf8(key) || has_non_utf8(setting.text)) throw Error(setting.where, non_utf8_message);
   return setting;
 }
 

@@ -5,19 +5,12 @@
 
 namespace polymote {
 
-TomlText::TomlText(std::string_view bytes) : bytes_(bytes), big_endian_(bytes.starts_with("\xFE\xFF")) {
-  if (big_endian_ || bytes.starts_with("\xFF\xFE")) unit_ = 2;
-  for (size_t at = 0; at + unit_ <= bytes.size(); at += unit_) {
-    const char low = bytes[big_endian_ ? at + 1 : at];
-    const bool wide = unit_ == 2 && bytes[big_endian_ ? at : at + 1] != '\0';
-    ascii_ += wide || static_cast<uint8_t>(low) >= 0x80 ? '_' : low;
-  }
-
+TomlText::TomlText(std::string_view bytes) : bytes_(bytes), ascii_(bytes) {
+  std::ranges::replace_if(
+      ascii_, [](char byte) { return static_cast<uint8_t>(byte) >= 0x80; }, '_');
   // A byte order mark becomes spaces, and is no part of the first line's indent.
-  size_t mark = unit_ - 1;
-  while (unit_ == 1 && bytes.substr(mark).starts_with("\xEF\xBB\xBF")) mark += 3;
-  std::fill_n(ascii_.begin(), mark, ' ');
-  mark_ = mark;
+  while (bytes.substr(mark_).starts_with("\xEF\xBB\xBF")) mark_ += 3;
+  std::fill_n(ascii_.begin(), mark_, ' ');
 
   for (size_t at = 0; (at = ascii_.find_first_of("\r\n", at)) != std::string::npos; at = line_starts_.back()) {
     const size_t length = ascii_.compare(at, 2, "\r\n") == 0 ? 2 : 1;
@@ -66,15 +59,10 @@ std::string TomlText::edited() const {
   std::string result;
   size_t done = 0;
   for (const Edit& edit : edits) {
-    result += bytes_.substr(done * unit_, (edit.begin - done) * unit_);
-    for (const char letter : edit.text) {
-      if (big_endian_) result += '\0';
-      result += letter;
-      if (unit_ == 2 && !big_endian_) result += '\0';
-    }
+    result.append(bytes_.substr(done, edit.begin - done)).append(edit.text);
     done = edit.end;
   }
-  return result.append(bytes_.substr(done * unit_));
+  return result.append(bytes_.substr(done));
 }
 
 }  // namespace polymote

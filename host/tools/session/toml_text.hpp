@@ -7,8 +7,8 @@
 
 namespace polymote {
 
-/// A file's bytes, seen as ASCII with one character for each code unit, so that a parser's lines and columns lead back
-/// to the bytes in any encoding. What is not ASCII can only be in a string or a comment.
+/// A file's bytes, with '_' for each that is not ASCII, so that a parser's columns count bytes. Such a byte can only be
+/// in a string or a comment. The file must not be UTF-16.
 class TomlText {
  public:
   explicit TomlText(std::string_view bytes);
@@ -38,9 +38,7 @@ class TomlText {
   std::string_view line(size_t number) const;
 
   std::string_view bytes_;
-  size_t unit_ = 1;  // bytes for each character
-  bool big_endian_ = false;
-  size_t mark_ = 0;  // the characters of the byte order mark
+  size_t mark_ = 0;  // the length of the byte order mark
   std::string line_end_ = "\n";
   std::string ascii_;
   std::vector<size_t> line_starts_{0};

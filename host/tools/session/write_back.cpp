@@ -176,6 +176,7 @@ std::string write_back(const fs::path& file, std::string_view loaded, const Prop
                              "[[emitter]] and script = \"{}\", and open that",
                              printable(file.filename().string())));
   }
+  if (is_utf16(loaded)) refuse(file, "the file is UTF-16; save it as UTF-8 in your editor, and then save here again");
   require_unchanged(file, loaded);
   require_writable(file);
 
