@@ -12,6 +12,16 @@ if(TARGET polymote)
   list(APPEND POLYMOTE_EXPORTS polymote)
 endif()
 
+# Polymote::plugin_<language>, to link into a game. A game in C does not link the C++ library by itself.
+get_property(languages GLOBAL PROPERTY POLYMOTE_STATIC_PLUGINS)
+foreach(language IN LISTS languages)
+  set(target polymote_plugin_${language}_static)
+  add_library(Polymote::plugin_${language} ALIAS ${target})
+  set_target_properties(${target} PROPERTIES EXPORT_NAME plugin_${language})
+  target_link_libraries(${target} INTERFACE stdc++ m ${CMAKE_DL_LIBS})
+  list(APPEND POLYMOTE_EXPORTS ${target})
+endforeach()
+
 # A shared library, lib/lib<file>.so, known to other projects as Polymote::<name>.
 macro(polymote_export_library target name file)
   if(TARGET ${target})

@@ -3,7 +3,8 @@
 
 include(CMakePackageConfigHelpers)
 
-install(TARGETS ${POLYMOTE_EXPORTS} EXPORT PolymoteTargets RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
+install(TARGETS ${POLYMOTE_EXPORTS} EXPORT PolymoteTargets RUNTIME DESTINATION bin LIBRARY DESTINATION lib
+  ARCHIVE DESTINATION lib)
 install(DIRECTORY host/include/ DESTINATION include)
 
 write_basic_package_version_file(PolymoteConfigVersion.cmake COMPATIBILITY SameMajorVersion)

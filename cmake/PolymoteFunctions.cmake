@@ -3,17 +3,22 @@
 
 # A language plugin: the target polymote_plugin_<language>, which makes <language>.so and installs it in lib/polymote.
 #
-#   polymote_add_plugin(<language> SOURCES <source>... [CONFORMANCE <folder>])
+#   polymote_add_plugin(<language> [STATIC] SOURCES <source>... [CONFORMANCE <folder>])
 #
 # The folder holds the scripts for `polymote plugins test`. It goes beside the plugin as <language>.conformance.
+# STATIC also makes polymote_plugin_<language>_static, to link into a game. Its entry is pm_plugin_entry_<language>.
 function(polymote_add_plugin language)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "CONFORMANCE" "SOURCES")
-  _polymote_check_arguments("polymote_add_plugin(<language> SOURCES <source>... [CONFORMANCE <folder>])")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "STATIC" "CONFORMANCE" "SOURCES")
+  _polymote_check_arguments("polymote_add_plugin(<language> [STATIC] SOURCES <source>... [CONFORMANCE <folder>])")
   set(target polymote_plugin_${language})
   _polymote_add_module(${target} pm_plugin_entry ${arg_SOURCES})
   # CMake makes room for an install path by ending the build's RPATH with an empty entry, which means the current folder.
   set_target_properties(${target} PROPERTIES
     OUTPUT_NAME ${language} BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
+
+  if(arg_STATIC)
+    _polymote_add_archive(${target} ${language})
+  endif()
 
   if(DEFINED arg_CONFORMANCE)
     cmake_path(ABSOLUTE_PATH arg_CONFORMANCE NORMALIZE OUTPUT_VARIABLE scripts)
@@ -102,6 +107,23 @@ function(_polymote_add_module target symbol)
   target_link_libraries(${target} PRIVATE Polymote::sdk)
   set_target_properties(${target} PROPERTIES PREFIX "" DEBUG_POSTFIX ""
     C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+endfunction()
+
+# <target>_static, from the plugin's own objects and with its libraries. The objects define the entry under a name of
+# its own, so that a program can link several plugins, and the shared object gives that name the usual alias.
+function(_polymote_add_archive target language)
+  string(MAKE_C_IDENTIFIER pm_plugin_entry_${language} entry)
+  target_compile_definitions(${target} PRIVATE pm_plugin_entry=${entry})
+  target_link_options(${target} PRIVATE "LINKER:--defsym=pm_plugin_entry=${entry}")
+  add_library(${target}_static STATIC $<TARGET_OBJECTS:${target}>)
+  get_property(languages GLOBAL PROPERTY ENABLED_LANGUAGES)
+  set(linker C)
+  if(CXX IN_LIST languages)
+    set(linker CXX)
+  endif()
+  set_target_properties(${target}_static PROPERTIES OUTPUT_NAME ${target} LINKER_LANGUAGE ${linker})
+  set(libraries "$<TARGET_GENEX_EVAL:${target},$<TARGET_PROPERTY:${target},LINK_LIBRARIES>>")
+  target_link_libraries(${target}_static INTERFACE Polymote::sdk "$<BUILD_INTERFACE:$<LINK_ONLY:${libraries}>>")
 endfunction()
 
 # A target that makes `copy` the same as `folder`, whenever a file there has been changed, added or removed.

@@ -20,10 +20,11 @@ target_link_libraries(polymote_angelscript_runtime INTERFACE ${POLYMOTE_AS_ADDON
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 polymote_add_plugin(angelscript SOURCES ${sources} CONFORMANCE conformance)
+polymote_unite(polymote_plugin_angelscript WHOLE)
 target_include_directories(polymote_plugin_angelscript PRIVATE .)
 target_link_libraries(polymote_plugin_angelscript PRIVATE polymote_angelscript_runtime)
-file(READ wrappers.cpp wrappers)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS wrappers.cpp)
+file(READ vm/wrappers.cpp wrappers)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS vm/wrappers.cpp)
 string(REGEX MATCHALL "POLYMOTE_WRAP\\([ \n]*\"[^\"]+" wrapped "${wrappers}")
 list(TRANSFORM wrapped REPLACE ".*\"" "LINKER:--wrap=")
 target_link_options(polymote_plugin_angelscript PRIVATE ${wrapped})

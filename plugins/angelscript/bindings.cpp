@@ -10,8 +10,7 @@
 #include <polymote/script_engine.hpp>
 #include <string_view>
 
-#include "arrays.hpp"
-#include "strings.hpp"
+#include "add_ons/add_ons.hpp"
 
 namespace polymote::angelscript {
 namespace {
@@ -25,7 +24,7 @@ struct LibraryFunction {
   double (*compute)(double, double);
 };
 
-constexpr std::array<LibraryFunction, 8> library{{
+constexpr std::array<LibraryFunction, 8> builtin_functions{{
     {Builtin::abs, "abs", 1, false, [](double x, double) { return std::fabs(x); }},
     {Builtin::floor, "floor", 1, false, [](double x, double) { return std::floor(x); }},
     {Builtin::ceil, "ceil", 1, false, [](double x, double) { return std::ceil(x); }},
@@ -80,24 +79,6 @@ std::string type_name(uint32_t type) {
     case PM_BOOL: return "bool";
     case PM_STRING: return "const string &in";
     default: return "double";
-  }
-}
-
-Field load_field(const pm_column& column, size_t row, uint32_t type) {
-  switch (type) {
-    case PM_FLOAT32: return {.number = cell<float>(column, row)};
-    case PM_INT64: return {.integer = cell<int64_t>(column, row)};
-    case PM_BOOL: return {.boolean = cell<uint8_t>(column, row) != 0};
-    default: return {.number = cell<double>(column, row)};
-  }
-}
-
-void store_field(const pm_column& column, size_t row, uint32_t type, Field field) {
-  switch (type) {
-    case PM_FLOAT32: cell<float>(column, row) = static_cast<float>(field.number); break;
-    case PM_INT64: cell<int64_t>(column, row) = field.integer; break;
-    case PM_BOOL: cell<uint8_t>(column, row) = field.boolean ? 1 : 0; break;
-    default: cell<double>(column, row) = field.number;
   }
 }
 
@@ -160,7 +141,7 @@ void Bindings::install_functions(asIScriptEngine& engine, std::span<const Global
 }
 
 void Bindings::install_library(asIScriptEngine& engine, std::span<const GlobalName> taken) {
-  for (const LibraryFunction& function : library) {
+  for (const LibraryFunction& function : builtin_functions) {
     if (is_taken(taken, function.name, function.extra)) continue;
     const std::string declaration =
         std::string("double ") + function.name + (function.arity == 2 ? "(double, double)" : "(double)");
@@ -177,7 +158,7 @@ void Bindings::refresh_globals() {
     const pm_global& global = environment_.globals[i];
     const pm_record& record = environment_.records[global.record];
     for (size_t field = 0; field < record.field_count; ++field) {
-      global_records_[i][field] = load_field(global.columns[field], 0, record.fields[field].type);
+      global_records_[i][field] = read_cell(global.columns[field], record.fields[field].type, 0);
     }
   }
 }

@@ -1,9 +1,10 @@
 // Registers the host's environment and the plugin's small library with an AngelScript engine.
 #pragma once
 
-#include <polymote/plugin_abi.h>
+#include <polymote/binding.hpp>
 
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <deque>
 #include <functional>
@@ -13,17 +14,14 @@
 #include <string>
 #include <vector>
 
-#include "runtime.hpp"
-#include "sources.hpp"
+#include "source/sources.hpp"
+#include "vm/runtime.hpp"
 
 namespace polymote::angelscript {
 
-/// A field of a record as scripts see it. A record is an array of these, in the order of its fields.
-union Field {
-  double number;
-  int64_t integer;
-  bool boolean;
-};
+/// A field of a record as scripts see it. A record is an array of these. A `bool` is the first byte of `integer`.
+using Field = pm_value;
+static_assert(std::endian::native == std::endian::little);
 
 /// The maths functions that the host does not supply, because they are exact everywhere.
 enum class Builtin : uint8_t { abs, floor, ceil, trunc, round, fraction, min, max };
@@ -84,9 +82,5 @@ class Bindings {
   std::map<int, const pm_function*> host_functions_;  // by function id
   std::map<int, Builtin> builtins_;
 };
-
-/// Reads a row of a column of this type, and writes it.
-Field load_field(const pm_column& column, size_t row, uint32_t type);
-void store_field(const pm_column& column, size_t row, uint32_t type, Field field);
 
 }  // namespace polymote::angelscript

@@ -1,7 +1,8 @@
 #include "interpreter.hpp"
 
+#include <polymote/draft/plugin_support.hpp>
+
 #include <algorithm>
-#include <memory>
 #include <string_view>
 
 namespace polymote::angelscript {
@@ -68,18 +69,17 @@ void Interpreter::call(const pm_batch& batch) {
   std::vector<Argument>& arguments = arguments_[batch.callback];
   program_.bindings().refresh_globals();
   program_.bindings().set_record_store([this, &batch] { store(batch, host_.row); });
-  const auto forget = [](Bindings* bindings) { bindings->set_record_store({}); };
-  const std::unique_ptr<Bindings, decltype(forget)> during_batch(&program_.bindings(), forget);
+  const ScopeExit end_batch([&] { program_.bindings().set_record_store({}); });
 
   const bool on_every_tier = !tick_ || batch.callback == *tick_;
-  const Guard::Charge charge(program_.guard());
+  const auto running = program_.limiter().enter();
   for (size_t row = 0; row < batch.count; ++row) {
     set_row(host_, row);
     program_.context().Prepare(function);
     for (asUINT i = 0; i < arguments.size(); ++i) pass(i, arguments[i], batch.arguments[i], row);
 
     program_.execute();
-    program_.guard().collector().end_call(on_every_tier);
+    program_.limiter().collector().end_call(on_every_tier);
 
     store(batch, row);
     for (void** handle : record_handles_) {
@@ -87,10 +87,11 @@ void Interpreter::call(const pm_batch& batch) {
     }
   }
   clear_particles();
-  program_.guard().check();
+  program_.limiter().check();
 }
 
-/// An object may have kept a handle to one, and which particle was interpreted last depends on the tier.
+/// Zeroes the particle records. An object may have kept a handle to one, and which particle was interpreted last
+/// depends on the tier.
 void Interpreter::clear_particles() {
   for (Argument* particle : particles_) {
     for (const UsedField& field : particle->loaded) particle->fields[field.index] = {};
@@ -101,7 +102,7 @@ void Interpreter::store(const pm_batch& batch, size_t row) const {
   const std::vector<Argument>& arguments = arguments_[batch.callback];
   for (size_t i = 0; i < arguments.size(); ++i) {
     for (const auto [index, type] : arguments[i].stored) {
-      store_field(batch.arguments[i][index], row, type, arguments[i].fields[index]);
+      write_cell(batch.arguments[i][index], type, row, arguments[i].fields[index]);
     }
   }
 }
@@ -110,17 +111,17 @@ void Interpreter::pass(asUINT index, Argument& argument, const pm_column* column
   asIScriptContext& context = program_.context();
   if (argument.type == PM_RECORD) {
     for (const UsedField& field : argument.loaded) {
-      argument.fields[field.index] = load_field(columns[field.index], row, field.type);
+      argument.fields[field.index] = read_cell(columns[field.index], field.type, row);
     }
     context.SetArgAddress(index, argument.fields.data());
     return;
   }
 
-  const Field value = load_field(*columns, row, argument.type);
+  const Field value = read_cell(*columns, argument.type, row);
   if (argument.type == PM_INT64) {
     context.SetArgQWord(index, static_cast<asQWORD>(value.integer));
   } else if (argument.type == PM_BOOL) {
-    context.SetArgByte(index, value.boolean ? 1 : 0);
+    context.SetArgByte(index, static_cast<asBYTE>(value.integer));
   } else if (argument.declared_float) {
     context.SetArgFloat(index, static_cast<float>(value.number));
   } else {

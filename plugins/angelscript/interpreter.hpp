@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "bindings.hpp"
-#include "bytecode.hpp"
 #include "program.hpp"
+#include "vm/bytecode.hpp"
 
 namespace polymote::angelscript {
 

@@ -1,11 +1,12 @@
 // The AngelScript plugin's entry point.
 #include <memory>
+#include <polymote/ext/draft/outline.hpp>
 #include <polymote/script_engine.hpp>
 #include <string_view>
+#include <vector>
 
 #include "front_end/front_end.hpp"
 #include "interpreter.hpp"
-#include "outline.hpp"
 #include "program.hpp"
 
 namespace polymote::angelscript {
@@ -17,6 +18,18 @@ void clean_up_at_thread_exit() {
     ~Cleanup() { asThreadCleanup(); }
   };
   thread_local const Cleanup cleanup;
+}
+
+/// The functions at a script's top level.
+std::vector<OutlineEntry> outline_of(const asIScriptModule& module) {
+  std::vector<OutlineEntry> entries;
+  for (asUINT i = 0; i < module.GetFunctionCount(); ++i) {
+    const asIScriptFunction& function = *module.GetFunctionByIndex(i);
+    if (*function.GetNamespace() != '\0') continue;
+    const ScriptError place = error_at(function, "");
+    if (!place.file().empty()) entries.push_back({function.GetName(), place.file(), place.line()});
+  }
+  return entries;
 }
 
 class Script final : public IScript {
@@ -49,7 +62,7 @@ class Engine final : public IScriptEngine {
   Engine() {
     // Once for the process, since the engines of several hosts may start and stop on several threads.
     static const int status = [] {
-      Guard::install_allocator();
+      Limiter::install_allocator();
       return asPrepareMultithread();
     }();
     if (status < 0) throw std::runtime_error("AngelScript could not prepare for threads");

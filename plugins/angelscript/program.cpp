@@ -6,11 +6,10 @@
 #include <stdexcept>
 #include <string_view>
 
-#include "bytecode.hpp"
-#include "draw_order.hpp"
-#include "sources.hpp"
-#include "unset/library.hpp"
+#include "source/draw_order.hpp"
+#include "source/sources.hpp"
 #include "unset/rewriter.hpp"
+#include "vm/bytecode.hpp"
 
 namespace polymote::angelscript {
 namespace {
@@ -37,7 +36,7 @@ Owned<asIScriptEngine> new_engine() {
   engine->SetEngineProperty(asEP_BUILD_WITHOUT_LINE_CUES, 1);
   engine->SetEngineProperty(asEP_INIT_GLOBAL_VARS_AFTER_BUILD, 0);
   engine->SetEngineProperty(asEP_MAX_CALL_STACK_SIZE, max_call_depth);
-  engine->SetEngineProperty(asEP_MAX_NESTED_CALLS, max_nested_calls + 1);  // and the guard's resting context
+  engine->SetEngineProperty(asEP_MAX_NESTED_CALLS, max_nested_calls + 1);  // and the limiter's idle context
   engine->SetTranslateAppExceptionCallback(asFUNCTION(translate_exception), nullptr, asCALL_CDECL);
   return engine;
 }
@@ -56,31 +55,31 @@ std::string declaration_of(const pm_callback& callback, const pm_environment& en
 }  // namespace
 
 Program::Program(const std::string& path, const pm_environment& environment, pm_context& host) : engine_(new_engine()) {
-  set_interrupt(host, nullptr, nullptr);  // compiling is not on the script's clock
+  set_interrupt(host, nullptr, nullptr);  // compiling does not count towards the time limit
   compile(path, environment, host);
   trap_.disarm();
-  guard_.emplace(*engine_, host);
+  limiter_.emplace(*engine_, host);
   for (asUINT i = 0; i < module_->GetObjectTypeCount(); ++i) {
     const asITypeInfo& type = *module_->GetObjectTypeByIndex(i);
     type.GetTypeId();  // ids are handed out on first use, and the graphs that instances share hold them
     has_destructors_ = has_destructors_ || has_destructor(type);
   }
-  if (has_destructors_) guard_->collector().expect_destructors();
+  if (has_destructors_) limiter_->collector().expect_destructors();
   for (const pm_callback& callback : std::span(environment.callbacks, environment.callback_count)) {
     callbacks_.push_back(find_callback(callback));
   }
 
-  context_ = &guard_->take_context();
+  context_ = &limiter_->take_context();
   exceptions_.watch(*context_);
-  guard_->start_watch();
-  const Guard::Charge charge(*guard_);
+  limiter_->start_watch();
+  const auto running = limiter_->enter();
   if (module_->ResetGlobalVars(context_) < 0) fail();
-  guard_->collector().end_call(true);
-  guard_->check();
+  limiter_->collector().end_call(true);
+  limiter_->check();
 }
 
 void Program::fail() {
-  guard_->check();
+  limiter_->check();
   throw exceptions_.take();
 }
 
@@ -131,7 +130,7 @@ bool Program::build(const std::vector<Source>& sources, const std::vector<std::s
 
 void Program::list_functions() {
   // Only ids lead to lambdas and initialisers. The compiler leaves gaps among them, but fills those before it takes
-  // new ids, so there are never more than a function's worth of discarded ones in a row.
+  // new ids, so a run of unused ids is never longer than one function can cause.
   constexpr int longest_gap = 4096;
   for (int id = 1, last = 0; id - last < longest_gap; ++id) {
     asIScriptFunction* function = engine_->GetFunctionById(id);
@@ -143,21 +142,21 @@ void Program::list_functions() {
 
 asIScriptFunction* Program::find_callback(const pm_callback& callback) const {
   asIScriptFunction* found = nullptr;
-  const asIScriptFunction* misfit = nullptr;
+  const asIScriptFunction* mismatch = nullptr;
   for (asUINT i = 0; i < module_->GetFunctionCount(); ++i) {
     asIScriptFunction* function = module_->GetFunctionByIndex(i);
     if (std::string_view(function->GetName()) != callback.name || *function->GetNamespace() != '\0') continue;
     if (!accepts(*function, callback)) {
-      misfit = function;
+      mismatch = function;
     } else if (found == nullptr) {
       found = function;
     } else {
       throw error_at(*function, std::string("two functions could be the callback '") + callback.name + "'; remove one");
     }
   }
-  if (found == nullptr && misfit != nullptr) {
-    throw error_at(*misfit, std::string("the callback '") + callback.name + "' must be declared as '" +
-                                declaration_of(callback, bindings_->environment()) + "'");
+  if (found == nullptr && mismatch != nullptr) {
+    throw error_at(*mismatch, std::string("the callback '") + callback.name + "' must be declared as '" +
+                                  declaration_of(callback, bindings_->environment()) + "'");
   }
   return found;
 }

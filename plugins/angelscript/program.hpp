@@ -9,10 +9,10 @@
 #include <vector>
 
 #include "bindings.hpp"
-#include "compiler_trap.hpp"
-#include "errors.hpp"
-#include "guard.hpp"
-#include "runtime.hpp"
+#include "vm/compiler_trap.hpp"
+#include "vm/errors.hpp"
+#include "vm/limiter.hpp"
+#include "vm/runtime.hpp"
 
 namespace polymote::angelscript {
 
@@ -20,14 +20,12 @@ class Program {
  public:
   /// Compiles the script and initialises its global variables. Throws ScriptError.
   Program(const std::string& path, const pm_environment& environment, pm_context& host);
-  Program(const Program&) = delete;
-  Program& operator=(const Program&) = delete;
   ~Program();
 
   asIScriptEngine& engine() const { return *engine_; }
   asIScriptModule& module() const { return *module_; }
   asIScriptContext& context() const { return *context_; }
-  Guard& guard() { return *guard_; }
+  Limiter& limiter() { return *limiter_; }
   Bindings& bindings() { return *bindings_; }
   const Bindings& bindings() const { return *bindings_; }
 
@@ -35,7 +33,7 @@ class Program {
   const std::vector<asIScriptFunction*>& callbacks() const { return callbacks_; }
   /// All that have bytecode: methods, lambdas and the initialisers of global variables too.
   const std::vector<asIScriptFunction*>& functions() const { return functions_; }
-  /// Of the names and text of all its files.
+  /// A hash of the names and text of all its files.
   uint64_t hash() const { return hash_; }
   /// Whether it has a `try` anywhere.
   bool catches() const { return catches_; }
@@ -59,7 +57,7 @@ class Program {
   std::optional<Bindings> bindings_;
   ExceptionWatch exceptions_;
   Owned<asIScriptEngine> engine_;
-  std::optional<Guard> guard_;  // once it has compiled
+  std::optional<Limiter> limiter_;  // once it has compiled
   asIScriptContext* context_ = nullptr;
   asIScriptModule* module_ = nullptr;
   std::vector<asIScriptFunction*> callbacks_;

@@ -2,12 +2,12 @@
 #include <polymote/script_engine.hpp>
 
 #include "script.hpp"
-#include "state.hpp"
+#include "vm/state.hpp"
 
 namespace polymote::lua {
 namespace {
 
-// If the program has itself loaded the C++ build after the C build, the first already calls into the second.
+// If the program has itself loaded the C++ build after the C build, the C++ build already calls into the C build.
 bool errors_are_exceptions() {
   const State state = new_state();
   bool unwound = false;
@@ -40,7 +40,7 @@ class Engine final : public IScriptEngine {
   }
 
  private:
-  Chunks chunks_;
+  ChunkCache chunks_;
 };
 
 }  // namespace

@@ -1,10 +1,12 @@
 #include "script.hpp"
 
+#include <polymote/draft/plugin_support.hpp>
+
 #include <algorithm>
 #include <span>
 #include <utility>
 
-#include "library.hpp"
+#include "library/library.hpp"
 
 namespace polymote::lua {
 namespace {
@@ -25,8 +27,7 @@ bool takes_records(const pm_callback& callback) {
                              [](const pm_parameter& parameter) { return parameter.type == PM_RECORD; });
 }
 
-// Calls the function at the top of the stack for each row. A RowLoop would gain nothing without records, and where a
-// thousand scripts take turns at one row each, the memory that a call touches is most of its cost.
+// Calls the function at the top of the stack for each row. Without records, a RowLoop would be slower.
 void call_directly(lua_State* state, const pm_callback& callback, const pm_batch& batch, pm_context& context) {
   for (size_t row = 0; row < batch.count; ++row) {
     set_row(context, row);
@@ -50,15 +51,13 @@ int entry(lua_State* state) {
 
 }  // namespace
 
-Script::Script(const char* path, const pm_environment& environment, pm_context& context, Chunks& chunks)
+Script::Script(const char* path, const pm_environment& environment, pm_context& context, ChunkCache& chunks)
     : environment_(environment),
       context_(context),
-      arena_(std::ranges::none_of(std::span(environment.callbacks, environment.callback_count), takes_records)),
       sources_(path, context, chunks),
       host_functions_(environment, context, [this](lua_State* thread) { store_records(thread); }),
-      guard_(sources_, arena_),
-      state_(guard_.new_state()),
-      watch_(guard_, context) {
+      limiter_(sources_, context),
+      state_(limiter_.new_state()) {
   *static_cast<Script**>(lua_getextraspace(state_.get())) = this;
   protect(entry<&Script::start>);
   for (const pm_callback& callback : std::span(environment.callbacks, environment.callback_count)) {
@@ -73,14 +72,10 @@ bool Script::defines(size_t callback) {
 
 void Script::call(const pm_batch& batch) {
   batch_ = &batch;
-  if (!takes_records(environment_.callbacks[batch.callback])) {
-    begin_step();  // a behaviour is never compiled, so its calls stand for steps
-    guard_.weak_tables().note_call();
-    return arena_.run([&] { protect(entry<&Script::run_batch>); });
-  }
-  guard_.weak_tables().note_call();
-  const auto close = [&](RowLoop* loop) { loop->close(state_.get()); };
-  const std::unique_ptr<RowLoop, decltype(close)> during_batch(&loops_[batch.callback], close);
+  // A behaviour is never compiled, so each of its calls counts as a step.
+  if (!takes_records(environment_.callbacks[batch.callback])) begin_step();
+  limiter_.weak_tables().note_call();
+  const ScopeExit close_records([&] { loops_[batch.callback].close(state_.get()); });
   protect(entry<&Script::run_batch>);
 }
 
@@ -99,7 +94,7 @@ void Script::protect(lua_CFunction work) {
   const int status = lua_pcall(state, 0, 0, 1);
   lua_settop(state, 0);
   if (status == LUA_OK) return;
-  if (status == LUA_ERRMEM || guard_.stopped()) throw guard_.error();
+  if (status == LUA_ERRMEM || limiter_.stopped()) throw limiter_.error();
   if (status == LUA_ERRRUN && error_) throw ScriptError(*error_);
   throw ScriptError("an error was raised while describing another");
 }
@@ -118,14 +113,8 @@ int Script::start(lua_State* state) {
   bind_records(state);
   front_end_ = std::make_unique<FrontEnd>(state, environment_, sources_);
 
-  arena_.begin_script();
   sources_.push_script(state);
   lua_call(state, 0, 0);
-  Arena::Names names = sources_.survey().names();
-  for (const pm_callback& callback : std::span(environment_.callbacks, environment_.callback_count)) {
-    names.insert(callback.name);
-  }
-  arena_.close(state, names);
   return 0;
 }
 
@@ -146,7 +135,7 @@ void Script::check_callback(const pm_callback& callback) const {
   const StackScope scope(state);
   const int type = push_global(state, callback.name);
   if (type == LUA_TNIL) {
-    if (const int line = sources_.survey().line_of_local_function(callback.name, callback.parameter_count)) {
+    if (const int line = sources_.hints().line_of_local_function(callback.name, callback.parameter_count)) {
       const std::string message = std::string("'") + callback.name + "' is local, so it is not a callback";
       report(context_, PM_WARNING, ScriptError(message + "; remove 'local', or rename it", "", line));
     }
@@ -154,7 +143,7 @@ void Script::check_callback(const pm_callback& callback) const {
   }
   if (type != LUA_TFUNCTION) {
     throw ScriptError(not_a_function(callback, lua_typename(state, type)), "",
-                      sources_.survey().line_of_global(callback.name));
+                      sources_.hints().line_of_global(callback.name));
   }
   lua_Debug function{};
   lua_getinfo(state, ">Su", &function);
@@ -162,6 +151,26 @@ void Script::check_callback(const pm_callback& callback) const {
   const auto file = sources_.path_of(function.source);
   throw ScriptError(std::string("'") + callback.name + "' has too many parameters; write " + declaration(callback),
                     file.value_or(""), file ? static_cast<uint32_t>(function.linedefined) : 0);
+}
+
+std::vector<OutlineEntry> Script::list_functions() const {
+  lua_State* state = state_.get();
+  std::vector<OutlineEntry> entries;
+  const StackScope scope(state);
+  lua_pushglobaltable(state);
+  for (lua_pushnil(state); lua_next(state, -2) != 0; lua_pop(state, 1)) {
+    if (lua_type(state, -2) != LUA_TSTRING || lua_type(state, -1) != LUA_TFUNCTION) continue;
+    lua_Debug function{};
+    lua_pushvalue(state, -1);
+    lua_getinfo(state, ">S", &function);
+    if (const auto file = sources_.path_of(function.source)) {
+      entries.push_back({lua_tostring(state, -2), *file, static_cast<uint32_t>(function.linedefined)});
+    }
+  }
+  for (const auto& [signature, line] : sources_.hints().local_functions()) {
+    entries.push_back({signature.first, sources_.script(), static_cast<uint32_t>(line)});
+  }
+  return entries;
 }
 
 int Script::run_batch(lua_State* state) {
@@ -177,7 +186,7 @@ int Script::run_batch(lua_State* state) {
     }
     RowLoop& loop = loops_[batch_->callback];
     if (row > 0) loop.close(state);
-    row = loop.run(state, *batch_, row, sources_.survey().sets_metatables());
+    row = loop.run(state, *batch_, row, sources_.hints().sets_metatables());
   }
   return 0;
 }

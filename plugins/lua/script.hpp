@@ -3,26 +3,27 @@
 
 #include <polymote/ext/draft/step.h>
 
+#include <polymote/ext/draft/outline.hpp>
 #include <polymote/script_engine.hpp>
 
 #include <deque>
 #include <memory>
 #include <optional>
+#include <vector>
 
-#include "compile/front_end.hpp"
-#include "guard.hpp"
-#include "host_functions.hpp"
-#include "outline.hpp"
-#include "record.hpp"
-#include "row_loop.hpp"
-#include "sources.hpp"
-#include "state.hpp"
+#include "bindings/host_functions.hpp"
+#include "bindings/record.hpp"
+#include "bindings/row_loop.hpp"
+#include "front_end/front_end.hpp"
+#include "vm/limiter.hpp"
+#include "vm/sources.hpp"
+#include "vm/state.hpp"
 
 namespace polymote::lua {
 
 class Script final : public IScript {
  public:
-  Script(const char* path, const pm_environment& environment, pm_context& context, Chunks& chunks);
+  Script(const char* path, const pm_environment& environment, pm_context& context, ChunkCache& chunks);
 
   bool defines(size_t callback) override;
   void call(const pm_batch& batch) override;
@@ -35,8 +36,10 @@ class Script final : public IScript {
   int start(lua_State* state);
   void bind_records(lua_State* state);
   void check_callback(const pm_callback& callback) const;
+  /// The global functions, and the local ones at the top level of the script's own file.
+  std::vector<OutlineEntry> list_functions() const;
 
-  bool begin_step() { return guard_.weak_tables().begin_step(state_.get()); }
+  bool begin_step() { return limiter_.weak_tables().begin_step(state_.get()); }
   int run_batch(lua_State* state);
   void store_records(lua_State* state);
   void refresh_globals(lua_State* state);
@@ -44,18 +47,16 @@ class Script final : public IScript {
   const pm_environment& environment_;
   pm_context& context_;
   const pm_batch* batch_ = nullptr;
-  Arena arena_;
   Sources sources_;
   HostFunctions host_functions_;
   std::unique_ptr<FrontEnd> front_end_;
   std::deque<Record> globals_;
   std::deque<RowLoop> loops_;  // by callback
-  Outline outline_{[this] { return outline_of(state_.get(), sources_); }};
+  Outline outline_{[this] { return list_functions(); }};
   pm_step step_{sizeof(pm_step), this, [](void* self) { return static_cast<Script*>(self)->begin_step(); }};
   std::optional<ScriptError> error_;
-  Guard guard_;
-  State state_;  // it points at the members above, so it goes before them
-  Guard::Watch watch_;
+  Limiter limiter_;
+  State state_;  // it points at the members above, so it is destroyed before them
 };
 
 }  // namespace polymote::lua

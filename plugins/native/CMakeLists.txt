@@ -3,5 +3,6 @@ if(NOT POLYMOTE_WITH_NATIVE)
   return()
 endif()
 
-polymote_add_plugin(native SOURCES bindings.cpp elf_file.cpp image.cpp library.cpp plugin.cpp)
+polymote_add_plugin(native STATIC SOURCES bindings.cpp image.cpp plugin.cpp)
+polymote_unite(polymote_plugin_native)
 target_link_libraries(polymote_plugin_native PRIVATE ${CMAKE_DL_LIBS})

@@ -2,18 +2,18 @@
 
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <link.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include <polymote/script_engine.hpp>
 
 #include <cerrno>
+#include <cstddef>
 #include <cstdlib>
 #include <mutex>
 #include <system_error>
 #include <vector>
-
-#include "elf_file.hpp"
 
 namespace polymote::native {
 namespace {
@@ -24,9 +24,28 @@ constexpr size_t longest_name = 200;  // of a file in memory
 
 [[noreturn]] void fail_to_load(const std::string& why) { throw ScriptError("cannot load the library: " + why); }
 
+/// GCC makes the statics of inline functions and templates unique in the process, so a new version of the library would
+/// use the old one's, and the old one could never be unloaded. In the result they are ordinary weak symbols.
+std::string with_private_statics(std::string library) {
+  const auto read = [&](auto record, size_t offset) {
+    library.copy(reinterpret_cast<char*>(&record), sizeof record, offset);
+    return record;
+  };
+  const auto header = read(ElfW(Ehdr){}, 0);
+  for (size_t index = 1; index < header.e_shnum; ++index) {
+    const auto section = read(ElfW(Shdr){}, header.e_shoff + index * sizeof(ElfW(Shdr)));
+    for (size_t at = 0; section.sh_type == SHT_DYNSYM && at < section.sh_size; at += sizeof(ElfW(Sym))) {
+      char& info = library.at(section.sh_offset + at + offsetof(ElfW(Sym), st_info));
+      if (ELF64_ST_BIND(info) == STB_GNU_UNIQUE) info = ELF64_ST_INFO(STB_WEAK, ELF64_ST_TYPE(info));
+    }
+  }
+  return library;
+}
+
 void* open_library(const fs::path& path) { return dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL); }
 
-/// Through a file that is gone again at once. Where none can be made, nothing will replace the library itself either.
+/// Loads a temporary copy in the library's folder. If the folder is read-only, nothing can replace the library there,
+/// so the file itself is loaded.
 void* open_copy_beside(const fs::path& file, const fs::path& copy) {
   std::string name = file.parent_path() / ".polymote-XXXXXX";
   const int descriptor = mkostemp(name.data(), O_CLOEXEC);
@@ -53,7 +72,8 @@ Image::Copy::Copy(const fs::path& file, std::string_view bytes) {
   path_ = descriptors / std::to_string(descriptor_);
 }
 
-// The dynamic loader knows a library by its path. If this one cannot be unloaded, no other may get its descriptor.
+// The dynamic loader knows a library by its path. If this library cannot be unloaded, its descriptor stays open so that
+// no other library gets the same path.
 Image::Copy::~Copy() {
   if (!Handle(dlopen(path_.c_str(), RTLD_LAZY | RTLD_NOLOAD))) close(descriptor_);
 }

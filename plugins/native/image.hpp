@@ -10,8 +10,8 @@ namespace polymote::native {
 
 class Image {
  public:
-  /// Loads `bytes`, which were read from `file`. All who ask for the same bytes of one file share an image, and so its
-  /// static data. From any thread. Throws ScriptError.
+  /// Loads `bytes`, which the host has read from `file` and checked. Callers with the same bytes of one file share an
+  /// image, and so its static data. From any thread. Throws ScriptError.
   static std::shared_ptr<const Image> of(const std::filesystem::path& file, std::string_view bytes);
 
   Image(std::filesystem::path file, std::string_view bytes);

@@ -7,23 +7,61 @@
 #include <algorithm>
 #include <memory>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
 #include "bindings.hpp"
-#include "library.hpp"
+#include "image.hpp"
 
 namespace polymote::native {
 namespace {
+
+constexpr const char* entry_name = "pm_native_effect_entry";
+
+constexpr size_t least_effect_size = offsetof(pm_native_effect, callback_count) + sizeof(size_t);
+
+void check_table(const pm_native_effect* effect) {
+  if (effect == nullptr) throw ScriptError(std::string(entry_name) + " returned NULL");
+  if (effect->size < least_effect_size) throw ScriptError("the effect's `size` must be sizeof(pm_native_effect)");
+  if (effect->abi_major != PM_ABI_MAJOR) {
+    throw ScriptError("the library was built for ABI " + std::to_string(effect->abi_major) + ", and this is ABI " +
+                      std::to_string(PM_ABI_MAJOR) + "; build it again with this version's native_effect.h");
+  }
+  if (effect->create == nullptr || effect->destroy == nullptr) {
+    throw ScriptError("the effect needs both `create` and `destroy`");
+  }
+  if (effect->callbacks == nullptr && effect->callback_count > 0) {
+    throw ScriptError("the effect has a `callback_count` but no `callbacks`");
+  }
+  for (const pm_native_callback& callback : std::span(effect->callbacks, effect->callback_count)) {
+    if (callback.name == nullptr || callback.run == nullptr) {
+      throw ScriptError("each callback needs a `name` and a `run`; check `callback_count`");
+    }
+  }
+}
+
+/// Its functions and callback names are not null.
+const pm_native_effect& effect_of(const Image& image) {
+  const auto entry = reinterpret_cast<decltype(&pm_native_effect_entry)>(image.symbol(entry_name));
+  if (entry == nullptr) {
+    throw ScriptError(std::string("the library does not export ") + entry_name +
+                      "; include <polymote/native_effect.h> and define it");
+  }
+  const pm_native_effect* effect = entry();
+  check_table(effect);
+  return *effect;
+}
 
 class NativeScript final : public IScript {
  public:
   NativeScript(const char* path, const pm_environment& environment, pm_context& context)
       : environment_(environment),
         context_(context),
-        library_(path, context),
+        image_(Image::of(path, read_source(context, path))),
+        effect_(effect_of(*image_)),
         callbacks_(environment.callback_count),
-        instance_(nullptr, library_.effect().destroy) {
+        instance_(nullptr, effect_.destroy) {
     bind_callbacks();
     create_instance();
   }
@@ -46,8 +84,7 @@ class NativeScript final : public IScript {
 
  private:
   void bind_callbacks() {
-    const pm_native_effect& effect = library_.effect();
-    for (const pm_native_callback& callback : std::span(effect.callbacks, effect.callback_count)) {
+    for (const pm_native_callback& callback : std::span(effect_.callbacks, effect_.callback_count)) {
       const pm_native_callback*& slot = callbacks_[find_callback(environment_, callback.name)];
       if (slot != nullptr) throw ScriptError(std::string("the callback '") + callback.name + "' is listed twice");
       slot = &callback;
@@ -56,7 +93,7 @@ class NativeScript final : public IScript {
 
   void create_instance() {
     Lookup lookup(environment_);
-    instance_.reset(library_.effect().create(&lookup));
+    instance_.reset(effect_.create(&lookup));
     if (!lookup.failure().empty()) throw ScriptError(lookup.failure());
     if (!instance_) throw ScriptError("the effect's `create` returned NULL");
     fields_ = lookup.fields();
@@ -86,9 +123,10 @@ class NativeScript final : public IScript {
 
   const pm_environment& environment_;
   pm_context& context_;
-  Library library_;
+  std::shared_ptr<const Image> image_;
+  const pm_native_effect& effect_;
   std::vector<const pm_native_callback*> callbacks_;  // by the environment's index
-  std::unique_ptr<void, void (*)(void*)> instance_;   // after the library, so that it is destroyed first
+  std::unique_ptr<void, void (*)(void*)> instance_;   // after the image, so that it is destroyed first
   std::vector<BoundField> fields_;
   std::vector<void*> arrays_;
   std::vector<pm_column> numbers_;

@@ -22,8 +22,13 @@ add_custom_command(OUTPUT ${embedded}
   DEPENDS embed.py ${glue}
   COMMENT "Embedding the Python plugin's glue")
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-polymote_add_plugin(python SOURCES ${sources} ${embedded} CONFORMANCE conformance)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+polymote_add_plugin(python STATIC SOURCES ${sources} ${embedded} CONFORMANCE conformance)
+polymote_unite(polymote_plugin_python WHOLE)
+target_include_directories(polymote_plugin_python PRIVATE .)
 target_include_directories(polymote_plugin_python SYSTEM PRIVATE ${POLYMOTE_PYBIND11_DIR})
 target_compile_definitions(polymote_plugin_python PRIVATE POLYMOTE_PYTHON_EXECUTABLE="${Python3_EXECUTABLE}")
 target_link_libraries(polymote_plugin_python PRIVATE Python3::Python ${CMAKE_DL_LIBS})
+target_link_libraries(polymote_plugin_python_static INTERFACE $<INSTALL_INTERFACE:${Python3_LIBRARIES}>)
+# The glue changes more often than the C++, and needs none of its headers.
+set_source_files_properties(${embedded} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -11,27 +11,28 @@
 #include <span>
 #include <string>
 #include <tuple>
+#include <utility>
 #include <vector>
 
-#include "front_end.hpp"
-#include "guard.hpp"
-#include "heap.hpp"
-#include "host_functions.hpp"
-#include "interpreter.hpp"
-#include "records.hpp"
-#include "serial_hash.hpp"
-#include "sharing.hpp"
+#include "bindings/host_functions.hpp"
+#include "bindings/records.hpp"
+#include "front_end/front_end.hpp"
+#include "front_end/shared_state.hpp"
+#include "interpreter/heap.hpp"
+#include "interpreter/interpreter.hpp"
+#include "interpreter/limiter.hpp"
+#include "interpreter/serial_hash.hpp"
 
 namespace polymote::python {
 namespace {
 
-py::cpp_function source_reader(const std::shared_ptr<HostLink>& link, const std::shared_ptr<Guard>& guard) {
-  return {[link, guard](const std::string& path) {
+py::cpp_function source_reader(const std::shared_ptr<HostLink>& link, const std::shared_ptr<Limiter>& limiter) {
+  return {[link, limiter](const std::string& path) {
     pm_context* context = link->context();
     size_t length = 0;
     const char* error = "a helper can be imported only from its script's top-level code and callbacks";
     const char* text = context != nullptr ? context->read_source(context, path.c_str(), &length, &error) : nullptr;
-    if (text != nullptr) guard->add_file(path);
+    if (text != nullptr) limiter->add_file(path);
     return py::make_tuple(text != nullptr, text != nullptr ? py::bytes(text, length) : py::bytes(error));
   }};
 }
@@ -44,14 +45,14 @@ py::cpp_function printer(const std::shared_ptr<HostLink>& link) {
   }};
 }
 
-py::cpp_function clock_switch(const std::shared_ptr<HostLink>& link, const std::shared_ptr<Guard>& guard) {
-  return {[link, guard](bool on) {
-    if (link->context() != nullptr) guard->watch(on);
+py::cpp_function clock_switch(const std::shared_ptr<HostLink>& link, const std::shared_ptr<Limiter>& limiter) {
+  return {[link, limiter](bool on) {
+    if (link->context() != nullptr) limiter->watch(on);
   }};
 }
 
-py::cpp_function reach_reporter(const std::shared_ptr<Sharing>& sharing) {
-  return {[sharing](uint32_t reach) { sharing->extend(reach); }};
+py::cpp_function reach_reporter(const std::shared_ptr<SharedState>& shared_state) {
+  return {[shared_state](uint32_t reach) { shared_state->extend(reach); }};
 }
 
 /// One argument of a callback, row by row.
@@ -64,11 +65,11 @@ class Argument {
 
   PyObject* load(size_t row) {
     if (record_) return record_->load(row);
-    if (!scalar_ || column_->stride != 0) scalar_ = box(type_, *column_, row);
+    if (!scalar_ || column_->stride != 0) scalar_ = owned(box(type_, read_cell(*column_, type_, row)));
     return scalar_.ptr();
   }
 
-  /// Null if it is not one.
+  /// Null if the argument is not a record.
   RecordView* record() { return record_ ? &*record_ : nullptr; }
 
   void finish(size_t row) {
@@ -82,11 +83,11 @@ class Argument {
   py::object scalar_;
 };
 
-/// A script's Python objects. All of it needs the interpreter's lock, its destructor included.
+/// A script's Python objects. Use and destroy it with the GIL held.
 class LoadedScript {
  public:
   LoadedScript(const char* path, const pm_environment& environment, pm_context& context)
-      : environment_(environment), context_(context), guard_(std::make_shared<Guard>(context)) {
+      : environment_(environment), context_(context), limiter_(std::make_shared<Limiter>(context)) {
     const py::dict names;
     for (const pm_record& record : std::span(environment.records, environment.record_count)) {
       layouts_.push_back(&RecordView::layout_of(record));
@@ -96,17 +97,15 @@ class LoadedScript {
       global_objects_.push_back(globals_.emplace_back(*layouts_[global.record], global.columns, false).load(0));
       names[global.name] = py::handle(global_objects_.back());
     }
-    script_ = glue("script", "Script")(py::bytes(path), source_reader(link_, guard_), printer(link_),
-                                       clock_switch(link_, guard_), reach_reporter(sharing_),
+    script_ = glue("script", "Script")(py::bytes(path), source_reader(link_, limiter_), printer(link_),
+                                       clock_switch(link_, limiter_), reach_reporter(shared_state_),
                                        draw_seed(environment, context), names, bind_modules(environment, link_));
   }
-  LoadedScript(const LoadedScript&) = delete;
-  LoadedScript& operator=(const LoadedScript&) = delete;
 
   ~LoadedScript() {
-    const bool told = guard_->has_stopped();
+    const bool reported = limiter_->has_stopped();
     std::optional<ScriptError> first_stop;
-    guard_->watch(true);
+    limiter_->watch(true);
     // Each try frees at least one module.
     for (bool closed = false; !closed;) {
       try {
@@ -116,8 +115,8 @@ class LoadedScript {
         if (!first_stop) first_stop = stop;
       }
     }
-    guard_->watch(false);
-    if (first_stop && !told) report(context_, PM_ERROR, *first_stop);
+    limiter_->watch(false);
+    if (first_stop && !reported) report(context_, PM_ERROR, *first_stop);
   }
 
   void run_top_level() {
@@ -129,7 +128,7 @@ class LoadedScript {
       }
       signatures[callback_names_.emplace_back(callback.name)] = parameters;
     }
-    guard_->watch(true);
+    limiter_->watch(true);
     run_user_code("", {}, [&] { script_.attr("run")(signatures); });
     namespace_ = script_.attr("namespace");
   }
@@ -178,7 +177,7 @@ class LoadedScript {
     return front_end_->table();
   }
 
-  const pm_shared_state* shared_state_table() const { return sharing_->table(); }
+  const pm_shared_state* shared_state_table() const { return shared_state_->table(); }
 
  private:
   void call_row(py::handle function, std::span<Argument> arguments, size_t row) {
@@ -192,16 +191,17 @@ class LoadedScript {
   /// All of the script's code runs in here.
   template <class Work>
   void run(Work work) {
-    const HeapShare::Scope charged(heap_share_);
-    const SerialScope numbered(serials_);
-    const auto note_run = [](const Sharing* sharing) { sharing->note_run(); };
-    const std::unique_ptr<const Sharing, decltype(note_run)> even_if_it_fails(sharing_.get());
-    guard_->run(work);
+    const auto share = heap_share_.enter();
+    const ScopeExit finish([this, outer = std::exchange(serial_counter, &serials_)] {
+      serial_counter = outer;
+      shared_state_->note_run();
+    });
+    limiter_->run(work);
   }
 
   template <class Work>
   void run_user_code(const char* callback_name, std::span<RecordView* const> records, Work work) {
-    const HostLink::Call open(*link_, context_, records);
+    const auto open = link_->open(context_, records);
     run([&] {
       try {
         work();
@@ -212,17 +212,18 @@ class LoadedScript {
   }
 
   ScriptError explain(const py::error_already_set& fault, const char* callback_name) {
-    const HeapReserve reserve;
-    const py::tuple told =
+    const auto reserve = reserve_heap();
+    const py::tuple explanation =
         script_.attr("explain")(fault.value(), fault.trace() ? fault.trace() : py::none(), callback_name);
-    std::string message = told[0].cast<std::string>();
+    std::string message = explanation[0].cast<std::string>();
     // The parser raises one too, with no line, at an expression that is too deep.
-    if (message == "MemoryError" && told[2].cast<uint32_t>() != 0) {
+    if (message == "MemoryError" && explanation[2].cast<uint32_t>() != 0) {
       message += ": Python scripts may hold " + std::to_string(heap_cap_mib) +
                  " MiB between them; look for a list or a string that grows without end";
-      close();  // or the others would fail too
+      close();  // frees the heap for the other scripts
     }
-    return ScriptError(message, told[1].cast<std::string>(), told[2].cast<uint32_t>(), told[3].cast<std::string>());
+    return ScriptError(message, explanation[1].cast<std::string>(), explanation[2].cast<uint32_t>(),
+                       explanation[3].cast<std::string>());
   }
 
   void close() {
@@ -233,8 +234,8 @@ class LoadedScript {
   const pm_environment& environment_;
   pm_context& context_;
   std::shared_ptr<HostLink> link_ = std::make_shared<HostLink>();
-  std::shared_ptr<Guard> guard_;
-  std::shared_ptr<Sharing> sharing_ = std::make_shared<Sharing>();
+  std::shared_ptr<Limiter> limiter_;
+  std::shared_ptr<SharedState> shared_state_ = std::make_shared<SharedState>();
   HeapShare heap_share_;
   uint32_t serials_ = 0;
   std::vector<const RecordLayout*> layouts_;
@@ -256,8 +257,6 @@ class PythonScript final : public IScript {
     script->run_top_level();
     script_ = std::move(script);
   }
-  PythonScript(const PythonScript&) = delete;
-  PythonScript& operator=(const PythonScript&) = delete;
 
   ~PythonScript() override {
     const Lock lock;

@@ -5,7 +5,6 @@
 #include <functional>
 
 #include "authoring/shell_fixture.hpp"
-#include "common/text/text.hpp"
 
 namespace polymote {
 namespace {
@@ -81,8 +80,9 @@ const std::vector<std::pair<const char*, Save>> forms{
     {"UTF-8", replacing("NOTE", "火花 искры 🎆")},
     {"Windows-1251", replacing("NOTE", "\xEC\xE8\xF0")},
     {"Windows-1252", replacing("NOTE", "caf\xE9")},
-    {"GBK that ends in a backslash", replacing("NOTE", "\xBB\xF0\x9C\x5C")},
-    {"GBK that ends in a bracket", replacing("NOTE", "\xBB\xF0\x9C\x5D")},
+    {"GBK with a backslash and a bracket inside", replacing("NOTE", "\x9C\x5C\x9C\x5D\xBB\xF0")},
+    {"GBK that ends its line in a backslash", replacing("NOTE\n", "\xBB\xF0\x9C\x5C\n")},
+    {"Shift JIS whose last bytes pass for UTF-8", replacing("NOTE\n", "\x82\xCC\x95\x5C\n")},
     {"a coding line and GBK", replacing("NOTE", "-*- coding: gbk -*- \xBB\xF0")},
     {"a coding line that is wrong", replacing("NOTE", "coding: ascii é")},
     {"a count with a point", replacing("= 24", "= 24.0")},
@@ -165,12 +165,71 @@ TEST(ShaderForms, GiveTheCleanPicture) {
   EXPECT_EQ(outcome.status, 0) << outcome.out;
 }
 
-TEST(LegacyText, KeepsTheMarksThatAreInPlace) {
-  EXPECT_EQ(decode_text("print(\"caf\xE9\\n\")"), R"(print("café\n"))");
-  EXPECT_EQ(decode_text("s = \"a \\\"caf\xE9\\\" b\""), R"(s = "a \"café\" b")");
-  EXPECT_EQ(decode_text("t['\xE9'] = 1 --[[\xE9]]"), "t['é'] = 1 --[[é]]");
-  EXPECT_EQ(decode_text("f(\"\xB1\x5C\", \"b\")"), R"(f("±?", "b"))");
-  EXPECT_EQ(decode_text("-- é\\\n"), "-- é\\\n");
+TEST(LegacyText, ThatMattersIsALocatedErrorThatNamesTheCause) {
+  const std::vector<std::pair<std::string, std::string>> cases{
+      // The first line is a harmless comment, and the fault is on the second.
+      {"a.lua", "x = 'caf\xE9'"},
+      {"a.lua", "t = { ['\xE0'] = 1, ['\xE1'] = 2 }"},
+      {"a.lua", "function init(p) p.x = #[[\xE9]] end"},
+      {"a.lua", "x = #t .. '--' .. '\xE9'"},
+      {"a.lua", "caf\xE9 = 1"},
+      {"a.lua", "print('\x95\x5C', 'b')"},
+      {"a.lua",
+       "print('\x95\x5C"
+       "n')"},
+      {"a.lua", "--[[ \x9C\x5D]]"},
+      {"a.as", "string s = 'caf\xE9';"},
+      {"a.as", "string s = \"\"\"// \xE9\"\"\";"},
+      {"a.as", "int caf\xE9 = 1;"},
+      {"a.as", "string s = '\x95\x5C';"},
+      {"a.as", "#include \"caf\xE9.as\""},
+      {"a.py", "x = 7 // 2, '#\xE9'"},
+      {"a.py", "x = f'{1}\xE9'"},
+      {"a.py", "caf\xE9 = 1"},
+      {"a.py", "x = '\x95\x5C'"},
+      {"a.py", "\"\"\"\x95\x5C\"\"\"\ndef init(p, t):\n    \"\"\"Starts.\"\"\""},
+      {"a.toml", "emitter = [{ name = 'caf\xE9' }]"},
+      {"a.toml", "emitter = [{ script = \"\x95\x5C.lua\" }]"},
+      {"a.toml", "params = { 'caf\xE9' = 1 }"},
+      {"a.toml", "caf\xE9 = 1"},
+      {"a.keys", "0.1 \xE9 down"},
+      {"a.frag", "vec4 shade(Particle p) { float caf\xE9 = 1.0; return vec4(1.0); }"},
+      {"helper.lua", "return 'caf\xE9'"},
+      {"helper.as", "string s = 'caf\xE9';"},
+      {"helper.py", "x = 'caf\xE9'"},
+  };
+  const Files comments{{".lua", "--"}, {".as", "//"}, {".frag", "//"}, {".py", "#"}, {".toml", "#"}, {".keys", "#"}};
+  const Files commands{{"a.keys", "simulate scene.toml --keys a.keys"},
+                       {"a.frag", "check shaded.toml"},
+                       {"helper.lua", "simulate main.lua"},
+                       {"helper.as", "simulate main.as"},
+                       {"helper.py", "simulate main.py"}};
+  const ShellFixture shell;
+  shell.write("scene.toml", "[[object]]\n");
+  shell.write("shaded.toml", "[[emitter]]\nshader = 'a.frag'\n");
+  shell.write("main.lua", "require 'helper'");
+  shell.write("main.as", "#include \"helper.as\"");
+  shell.write("main.py", "import helper");
+  for (const auto& [file, line] : cases) {
+    SCOPED_TRACE(line);
+    shell.write(file, comments.at(file.substr(file.find('.'))) + " it's caf\xE9\n" + line + "\n");
+    const Outcome outcome =
+        shell.type("polymote " + (commands.contains(file) ? commands.at(file) : "simulate " + file));
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_THAT(outcome.err, testing::AllOf(HasSubstr(file + ":2: error: "), HasSubstr("save the file as UTF-8")));
+  }
+}
+
+TEST(LegacyText, LeavesUtf8StringsAlone) {
+  const ShellFixture shell;
+  shell.write("a.lua", "print('é\uFFFD') -- caf\xE9");
+  shell.write("a.as", "void setup(Emitter& e) { print('é\uFFFD'); } // caf\xE9");
+  shell.write("a.py", "print('é\uFFFD')  # caf\xE9");
+  for (const std::string file : {"a.lua", "a.as", "a.py"}) {
+    const Outcome outcome = shell.type("polymote simulate " + file + " 2>&1");
+    EXPECT_EQ(outcome.status, 0);
+    EXPECT_THAT(outcome.out, HasSubstr("é\uFFFD\n")) << file;
+  }
 }
 
 TEST(DecimalComma, IsNamedAsTheCause) {

@@ -11,7 +11,7 @@ namespace {
 
 using testing::ElementsAre;
 
-struct Bench : pm_context {
+struct ContextFixture : pm_context {
   std::string source;
   std::string error;
   uint32_t error_line = 0;
@@ -20,13 +20,13 @@ struct Bench : pm_context {
   std::array<double, 2> kept{};
   std::vector<std::pair<float, bool>> seen;
 
-  static Bench& of(pm_context* context) { return *static_cast<Bench*>(context); }
+  static ContextFixture& of(pm_context* context) { return *static_cast<ContextFixture*>(context); }
 };
 
 const char* look(pm_context* context, const pm_value* arguments, pm_value* /*results*/) {
   if (*arguments[0].string == '\0') return "it has no label";
-  Bench& bench = Bench::of(context);
-  bench.seen.emplace_back(bench.levels.at(context->row), bench.open.at(context->row) != 0);
+  ContextFixture& fixture = ContextFixture::of(context);
+  fixture.seen.emplace_back(fixture.levels.at(context->row), fixture.open.at(context->row) != 0);
   return nullptr;
 }
 
@@ -76,59 +76,60 @@ def idle(): gauge.look("c"))",
 class ReadsRecords : public testing::TestWithParam<Language> {
  protected:
   void load(const char* source) {
-    bench.size = sizeof(pm_context);
-    bench.source = source;
-    bench.read_source = [](pm_context* self, const char*, size_t* length, const char**) {
-      *length = Bench::of(self).source.size();
-      return Bench::of(self).source.c_str();
+    fixture.size = sizeof(pm_context);
+    fixture.source = source;
+    fixture.read_source = [](pm_context* self, const char*, size_t* length, const char**) {
+      *length = ContextFixture::of(self).source.size();
+      return ContextFixture::of(self).source.c_str();
     };
-    bench.report = [](pm_context* self, const pm_diagnostic* diagnostic) {
-      Bench::of(self).error = diagnostic->message;
-      Bench::of(self).error_line = diagnostic->line;
+    fixture.report = [](pm_context* self, const pm_diagnostic* diagnostic) {
+      ContextFixture::of(self).error = diagnostic->message;
+      ContextFixture::of(self).error_line = diagnostic->line;
     };
-    script = plugins.for_language(GetParam().name)->engine().load("plant", plant, bench);
+    script = plugins.for_language(GetParam().name)->engine().load("plant", plant, fixture);
   }
 
   void fill() {
-    const std::array<pm_column, 3> columns{{{bench.levels.data(), 1}, {bench.open.data(), 1}, {bench.kept.data(), 1}}};
+    const std::array<pm_column, 3> columns{
+        {{fixture.levels.data(), 1}, {fixture.open.data(), 1}, {fixture.kept.data(), 1}}};
     const pm_column* const argument = columns.data();
     script->call({sizeof(pm_batch), 0, 2, &argument});
   }
 
   Plugins plugins{std::array{std::filesystem::path(POLYMOTE_PLUGIN_DIR)}};
-  Bench bench{};
+  ContextFixture fixture{};
   std::unique_ptr<IScript> script;
 };
 
 TEST_P(ReadsRecords, TheFunctionSeesAssignedFieldsAndTheScriptKeepsAllTheirBits) {
   load(GetParam().fills);
   fill();
-  EXPECT_THAT(bench.seen, ElementsAre(std::pair(1.1F, false), std::pair(1.1F, true), std::pair(2.1F, false),
-                                      std::pair(2.1F, true)));
-  EXPECT_THAT(bench.kept, ElementsAre(1.1, 2.1));
-  EXPECT_THAT(bench.levels, ElementsAre(7, 7));
+  EXPECT_THAT(fixture.seen, ElementsAre(std::pair(1.1F, false), std::pair(1.1F, true), std::pair(2.1F, false),
+                                        std::pair(2.1F, true)));
+  EXPECT_THAT(fixture.kept, ElementsAre(1.1, 2.1));
+  EXPECT_THAT(fixture.levels, ElementsAre(7, 7));
 }
 
 TEST_P(ReadsRecords, ACallbackWithoutARecordStoresNothingOfAnEarlierOne) {
   load(GetParam().fills);
   fill();
-  bench.levels = {3, 4};
+  fixture.levels = {3, 4};
   script->call({sizeof(pm_batch), 1, 1, nullptr});
-  EXPECT_EQ(bench.seen.back().first, 3);
-  EXPECT_THAT(bench.levels, ElementsAre(3, 4));
+  EXPECT_EQ(fixture.seen.back().first, 3);
+  EXPECT_THAT(fixture.levels, ElementsAre(3, 4));
 }
 
 TEST_P(ReadsRecords, ItsMessageIsAnErrorAtTheCallersLine) {
   load(GetParam().fails_on_line_3);
   EXPECT_THROW(fill(), PluginFailed);
-  EXPECT_THAT(bench.error, testing::HasSubstr("it has no label"));
-  EXPECT_EQ(bench.error_line, 3U);
+  EXPECT_THAT(fixture.error, testing::HasSubstr("it has no label"));
+  EXPECT_EQ(fixture.error_line, 3U);
 }
 
 TEST_P(ReadsRecords, AStringIsNeverCutShortAtANul) {
   load(GetParam().passes_a_nul);
   EXPECT_THROW(fill(), PluginFailed);
-  EXPECT_THAT(bench.seen, testing::IsEmpty());
+  EXPECT_THAT(fixture.seen, testing::IsEmpty());
 }
 
 INSTANTIATE_TEST_SUITE_P(Languages, ReadsRecords, testing::ValuesIn(languages),

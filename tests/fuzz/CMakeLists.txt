@@ -21,6 +21,6 @@ foreach(name effect graph keys source)
 endforeach()
 
 set(plugin ${PROJECT_SOURCE_DIR}/plugins/angelscript)
-polymote_add_fuzz_target(literals ${plugin}/literals.cpp ${plugin}/sources.cpp)
+polymote_add_fuzz_target(literals ${plugin}/source/literals.cpp ${plugin}/source/sources.cpp)
 target_include_directories(fuzz_literals PRIVATE ${plugin})
 target_link_libraries(fuzz_literals PRIVATE polymote_angelscript_runtime)

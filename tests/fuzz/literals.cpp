@@ -1,13 +1,13 @@
 // The AngelScript source reader: lines stay where they were, and AngelScript reads each respelt literal as the C
 // library reads the original.
-#include "literals.hpp"
+#include "source/literals.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
 #include <polymote/script_engine.hpp>
 
-#include "sources.hpp"
+#include "source/sources.hpp"
 #include "target.hpp"
 
 namespace polymote::test {

@@ -42,7 +42,8 @@ class Tree(Outside):
         self.assertEqual(names(self.prefix / "bin"), ["polymote"])
         self.assertEqual([name for name in names(self.prefix / "lib") if not name.startswith("libpolymote")],
                          ["cmake", "polymote"])
-        self.assertEqual(names(self.prefix, "**/*.a"), [])
+        self.assertEqual(names(self.prefix, "**/*.a"),
+                         [f"lib/libpolymote_plugin_{language}.a" for language in ("lua", "native", "python")])
 
     def test_has_every_effect_header_page_and_conformance_script(self):
         pairs = [(SOURCE / "host/include", "include"), (SOURCE / "docs", "share/doc/polymote/docs")]

@@ -4,7 +4,7 @@
 #include <csignal>
 #include <thread>
 
-#include "runaway/kennel.hpp"
+#include "runaway/runaway_fixture.hpp"
 
 namespace polymote::test {
 namespace {
@@ -95,36 +95,36 @@ class Endless : public testing::TestWithParam<Runaway> {};
 
 TEST_P(Endless, IsStoppedAtItsLineAndHarmsNoOther) {
   const Runaway& runaway = GetParam();
-  Kennel kennel;
-  const Kennel::Played bystander = kennel.load("other" + runaway.file(), runaway.healthy());
+  RunawayFixture fixture;
+  const RunawayFixture::Played bystander = fixture.load("other" + runaway.file(), runaway.healthy());
   {
-    const Kennel::Played played = kennel.play(runaway.file(), runaway.source);
-    kennel.runtime.watchdog.set_limits(tight);  // for finalisers
+    const RunawayFixture::Played played = fixture.play(runaway.file(), runaway.source);
+    fixture.runtime.watchdog.set_limits(tight);  // for finalisers
   }
-  kennel.runtime.watchdog.set_limits(generous);
-  EXPECT_EQ(kennel.take_faults(), runaway.place() + ": error: " + complaint);
+  fixture.runtime.watchdog.set_limits(generous);
+  EXPECT_EQ(fixture.take_faults(), runaway.place() + ": error: " + complaint);
 
   ASSERT_TRUE(bystander.instance->step());
   EXPECT_EQ(first_x(*bystander.instance), 7);
-  const Kennel::Played mended = kennel.play(runaway.file(), runaway.healthy());
-  ASSERT_EQ(kennel.take_faults(), "");
+  const RunawayFixture::Played mended = fixture.play(runaway.file(), runaway.healthy());
+  ASSERT_EQ(fixture.take_faults(), "");
   EXPECT_EQ(first_x(*mended.instance), 7);
 }
 
 INSTANTIATE_TEST_SUITE_P(, Endless, testing::ValuesIn(endless()), name_of_case);
 
 TEST(Stopped, ErrorHasTheStackThroughHelpers) {
-  Kennel kennel;
-  kennel.folder.write("helper.lua", "\nreturn function() print('now') while true do end end");
-  kennel.folder.write("helper.as", "\nvoid spin() { print('now'); while (true) {} }");
-  kennel.folder.write("helper.py", "def spin():\n while not print('now'): pass");
+  RunawayFixture fixture;
+  fixture.folder.write("helper.lua", "\nreturn function() print('now') while true do end end");
+  fixture.folder.write("helper.as", "\nvoid spin() { print('now'); while (true) {} }");
+  fixture.folder.write("helper.py", "def spin():\n while not print('now'): pass");
   for (const auto& [extension, source] :
        {std::pair<std::string, std::string>{".lua", "local spin = require 'helper'\nfunction update() spin() end"},
         {".as", "#include \"helper.as\"\nvoid update(Particle& p, double dt) { spin(); }"},
         {".py", "from helper import spin\ndef update(p, dt): spin()"}}) {
-    kennel.play("main" + extension, source);
-    EXPECT_EQ(kennel.take_faults(), "helper" + extension + ":2: error: " + complaint);
-    EXPECT_THAT(kennel.last_stack, HasSubstr("main" + extension + ":2: in update"));
+    fixture.play("main" + extension, source);
+    EXPECT_EQ(fixture.take_faults(), "helper" + extension + ":2: error: " + complaint);
+    EXPECT_THAT(fixture.last_stack, HasSubstr("main" + extension + ":2: in update"));
   }
 }
 
@@ -137,50 +137,50 @@ TEST(Stopped, FinaliserOfADestroyedScriptGetsAWarning) {
          "class A { A@ next; ~A() { while (true) {} } }\nA kept;\nvoid setup(Emitter& e) { @kept.next = kept; }"},
         {"python", 1, python + "kept = A(), A()"},
         {"python", 1, python + "kept = A()\nkept.next = kept"}}) {
-    Kennel kennel;
+    RunawayFixture fixture;
     {
-      const Kennel::Played played = kennel.play(runaway.file(), runaway.source);
-      ASSERT_EQ(kennel.take_faults(), "");
-      kennel.runtime.watchdog.set_limits(tight);
+      const RunawayFixture::Played played = fixture.play(runaway.file(), runaway.source);
+      ASSERT_EQ(fixture.take_faults(), "");
+      fixture.runtime.watchdog.set_limits(tight);
     }
-    EXPECT_THAT(kennel.take_faults(), testing::AllOf(testing::StartsWith(runaway.file()),
-                                                     testing::EndsWith(std::string(": warning: ") + complaint)));
-    kennel.play("next.py", "import gc\ngc.collect()");
-    EXPECT_EQ(kennel.take_faults(), "");
+    EXPECT_THAT(fixture.take_faults(), testing::AllOf(testing::StartsWith(runaway.file()),
+                                                      testing::EndsWith(std::string(": warning: ") + complaint)));
+    fixture.play("next.py", "import gc\ngc.collect()");
+    EXPECT_EQ(fixture.take_faults(), "");
   }
 }
 
 TEST(Stopped, PythonOnAnotherThread) {
-  Kennel kennel;
-  kennel.play("first.py", "");
-  std::thread([&] { kennel.play("main.py", "\nwhile not print('now'): pass"); }).join();
-  EXPECT_EQ(kennel.take_faults(), std::string("main.py:2: error: ") + complaint);
+  RunawayFixture fixture;
+  fixture.play("first.py", "");
+  std::thread([&] { fixture.play("main.py", "\nwhile not print('now'): pass"); }).join();
+  EXPECT_EQ(fixture.take_faults(), std::string("main.py:2: error: ") + complaint);
 }
 
 TEST(Stopped, PythonLeavesTheProcessItsSignals) {
-  Kennel kennel;
-  kennel.play("main.py", "import signal\nwhile not print('now'): pass");
-  ASSERT_THAT(kennel.take_faults(), HasSubstr(complaint));
+  RunawayFixture fixture;
+  fixture.play("main.py", "import signal\nwhile not print('now'): pass");
+  ASSERT_THAT(fixture.take_faults(), HasSubstr(complaint));
   for (const int number : {SIGURG, SIGALRM}) EXPECT_EQ(std::signal(number, SIG_DFL), SIG_DFL);
 }
 
 TEST(Healthy, ImportOfAnInstalledModuleIsNotOnTheClock) {
-  Kennel kennel;
-  kennel.on_cue.seconds = 1;
-  kennel.folder.write("site/slow_to_import.py", "import time\ntime.sleep(1.3)");
-  kennel.play(
+  RunawayFixture fixture;
+  fixture.on_cue.seconds = 1;
+  fixture.folder.write("site/slow_to_import.py", "import time\ntime.sleep(1.3)");
+  fixture.play(
       "main.py",
       "import os, sys\nsys.path.append(os.path.dirname(__file__) + '/site')\nprint('now')\nimport slow_to_import");
-  EXPECT_EQ(kennel.take_faults(), "");
+  EXPECT_EQ(fixture.take_faults(), "");
 }
 
 TEST(Healthy, BatchMayTakeLongerThanTheLimit) {
-  Kennel kennel;
-  kennel.on_cue.seconds = 1;
-  const Kennel::Played played =
-      kennel.load("main.py", "import time\nprint('now')\ndef init(p, t): time.sleep(0.01)", 130, Tier::interpreted);
+  RunawayFixture fixture;
+  fixture.on_cue.seconds = 1;
+  const RunawayFixture::Played played =
+      fixture.load("main.py", "import time\nprint('now')\ndef init(p, t): time.sleep(0.01)", 130, Tier::interpreted);
   EXPECT_TRUE(played.instance->step());
-  EXPECT_EQ(kennel.take_faults(), "");
+  EXPECT_EQ(fixture.take_faults(), "");
 }
 
 // ---- Compiled code ----
@@ -196,21 +196,21 @@ TEST(Compiled, EndlessLoopIsNamed) {
       {"python", 3, "def update(p, dt):\n n = 0\n while p.id == 0: n += 1; n != 50000 or print('now')\n p.x = 1"}};
   for (const Tier tier : compiled_tiers()) {
     for (const Runaway& runaway : scripts) {
-      Kennel kennel;
-      kennel.play(runaway.file(), runaway.source, 5000, tier);
-      EXPECT_EQ(kennel.take_faults(), runaway.place() + ": error: " + complaint);
+      RunawayFixture fixture;
+      fixture.play(runaway.file(), runaway.source, 5000, tier);
+      EXPECT_EQ(fixture.take_faults(), runaway.place() + ": error: " + complaint);
     }
   }
 }
 
 TEST(Compiled, EndlessLoopIsReplayedAfterOneStretchOfRows) {
   for (const Tier tier : compiled_tiers()) {
-    Kennel kennel;
-    const Kennel::Played played =
-        kennel.load("main.lua", "function update(p) while p.id == 0 do end p.x = 1 end", 5000, tier);
-    kennel.runtime.watchdog.set_limits(tight);
+    RunawayFixture fixture;
+    const RunawayFixture::Played played =
+        fixture.load("main.lua", "function update(p) while p.id == 0 do end p.x = 1 end", 5000, tier);
+    fixture.runtime.watchdog.set_limits(tight);
     EXPECT_FALSE(played.instance->step());
-    EXPECT_THAT(kennel.take_faults(), testing::EndsWith(complaint));
+    EXPECT_THAT(fixture.take_faults(), testing::EndsWith(complaint));
     // A failed emitter has no particles, but its columns keep what was written.
     const std::span xs(played.instance->emitter(0).particles.floats(field::x).data(), 5000);
     EXPECT_EQ(std::count(xs.begin(), xs.end(), 1.0F), 255);
@@ -219,15 +219,15 @@ TEST(Compiled, EndlessLoopIsReplayedAfterOneStretchOfRows) {
 
 TEST(Compiled, NestOfLoopsEnds) {
   for (const Tier tier : compiled_tiers()) {
-    Kennel kennel(2);
-    const Kennel::Played played = kennel.load("main.lua", R"(
+    RunawayFixture fixture(2);
+    const RunawayFixture::Played played = fixture.load("main.lua", R"(
       function update(p)
         for _ = 1, 9000 do for _ = 1, 9000 do for _ = 1, 9000 do for _ = 1, 9000 do p.x = p.x + p.age end end end end
       end)",
-                                              100'000, tier);
-    kennel.runtime.watchdog.set_limits(tight);
+                                                       100'000, tier);
+    fixture.runtime.watchdog.set_limits(tight);
     EXPECT_FALSE(played.instance->step());
-    EXPECT_THAT(kennel.take_faults(), testing::EndsWith(complaint));
+    EXPECT_THAT(fixture.take_faults(), testing::EndsWith(complaint));
   }
 }
 

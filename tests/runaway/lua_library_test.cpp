@@ -5,16 +5,16 @@
 #include <random>
 #include <sstream>
 
-#include "lua/patterns.hpp"
-#include "runaway/kennel.hpp"
+#include "library/patterns.hpp"
+#include "runaway/runaway_fixture.hpp"
 
 namespace polymote::test {
 namespace {
 
 std::string output_of(const std::string& source) {
-  Kennel kennel;
-  kennel.play("main.lua", source);
-  return kennel.printed + kennel.take_faults();
+  RunawayFixture fixture;
+  fixture.play("main.lua", source);
+  return fixture.printed + fixture.take_faults();
 }
 
 TEST(LuaLibrary, CallsThatNoHookStopsAreBounded) {
@@ -48,8 +48,8 @@ TEST(LuaLibrary, LongSearchesThatAreQuickStillWork) {
             "2000\t2000\t23998\t24000\tue\nmain.lua:5: error: malformed pattern (missing ']')\n");
 }
 
-// A rehearsal that matched where Lua does not would stop too soon, and miss the slow part.
-TEST(LuaLibrary, RehearsalFindsTheMatchesThatLuaDoes) {
+// A dry run that matched where Lua does not would stop too soon, and miss the slow part.
+TEST(LuaLibrary, DryRunFindsTheMatchesThatLuaDoes) {
   constexpr std::array pieces{"a",   "b",  ".",    "%a",    "%D",     "%(", "[ab]", "[^a]", "[]a-c]", "[%d-]",
                               "*",   "+",  "-",    "?",     "a*",     ".-", "(",    ")",    "()",     "(a)",
                               "(.)", "%1", "%b()", "%f[a]", "%f[^a]", "^",  "$",    "[",    "%",      "1"};
@@ -66,10 +66,10 @@ TEST(LuaLibrary, RehearsalFindsTheMatchesThatLuaDoes) {
   for (const auto& [text, pattern] : searches) {
     std::string count;
     counts >> count;
-    const int64_t rehearsed = lua::rehearse({text, pattern, 0, INT64_MAX}, [] {});
+    const int64_t matches = lua::dry_run({text, pattern, 0, INT64_MAX}, [] {});
     if (count == "false") continue;
     ++compared;
-    ASSERT_EQ(std::to_string(rehearsed), count) << "'" << pattern << "' in '" << text << "'";
+    ASSERT_EQ(std::to_string(matches), count) << "'" << pattern << "' in '" << text << "'";
   }
   EXPECT_GT(compared, searches.size() / 2);
 }

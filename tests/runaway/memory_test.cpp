@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "runaway/kennel.hpp"
+#include "runaway/runaway_fixture.hpp"
 
 namespace polymote::test {
 namespace {
@@ -41,54 +41,54 @@ class Memory : public testing::TestWithParam<Runaway> {};
 
 TEST_P(Memory, CapGivesAnErrorAtTheLineAndHarmsNoOther) {
   const Runaway& runaway = GetParam();
-  Kennel kennel;
-  const Kennel::Played failed = kennel.play(runaway.file(), runaway.source);
-  EXPECT_THAT(kennel.take_faults(), testing::AllOf(StartsWith(runaway.place() + ": error: "), HasSubstr(" MiB ")));
-  const Kennel::Played mended = kennel.play(runaway.file(), runaway.healthy());
-  ASSERT_EQ(kennel.take_faults(), "");
+  RunawayFixture fixture;
+  const RunawayFixture::Played failed = fixture.play(runaway.file(), runaway.source);
+  EXPECT_THAT(fixture.take_faults(), testing::AllOf(StartsWith(runaway.place() + ": error: "), HasSubstr(" MiB ")));
+  const RunawayFixture::Played mended = fixture.play(runaway.file(), runaway.healthy());
+  ASSERT_EQ(fixture.take_faults(), "");
   EXPECT_EQ(first_x(*mended.instance), 7);
 }
 
 INSTANTIATE_TEST_SUITE_P(, Memory, testing::ValuesIn(greedy()), name_of_case);
 
 TEST(MemoryCap, GarbageDoesNotCount) {
-  Kennel kennel;
-  kennel.play("main.lua",
-              "local s = ('x'):rep(1024):rep(1024) local kept = {} for i = 1, 600 do kept[i % 200] = s .. i end");
-  kennel.play("main.as",
-              "void setup(Emitter& e) { for (int i = 0; i < 9; ++i) { array<uint8> a; a.reserve(100 << 20); } }");
-  kennel.play("main.py", "for _ in range(9): a = bytes(300 << 20)");
-  EXPECT_EQ(kennel.take_faults(), "");
+  RunawayFixture fixture;
+  fixture.play("main.lua",
+               "local s = ('x'):rep(1024):rep(1024) local kept = {} for i = 1, 600 do kept[i % 200] = s .. i end");
+  fixture.play("main.as",
+               "void setup(Emitter& e) { for (int i = 0; i < 9; ++i) { array<uint8> a; a.reserve(100 << 20); } }");
+  fixture.play("main.py", "for _ in range(9): a = bytes(300 << 20)");
+  EXPECT_EQ(fixture.take_faults(), "");
 }
 
 TEST(MemoryCap, AngelScriptsDoNotShareOne) {
-  Kennel kennel;
+  RunawayFixture fixture;
   const std::string source = "array<uint8> kept; void setup(Emitter& e) { kept.reserve(200 << 20); }";
-  const Kennel::Played first = kennel.play("main.as", source);
-  const Kennel::Played second = kennel.play("main.as", source);
-  EXPECT_EQ(kennel.take_faults(), "");
+  const RunawayFixture::Played first = fixture.play("main.as", source);
+  const RunawayFixture::Played second = fixture.play("main.as", source);
+  EXPECT_EQ(fixture.take_faults(), "");
 }
 
 TEST(MemoryCap, WatchdogSeesWhatBypassesTheAllocator) {
-  Kennel kennel;
-  kennel.on_cue = generous;
-  kennel.on_cue.growth_mib = 32;
+  RunawayFixture fixture;
+  fixture.on_cue = generous;
+  fixture.on_cue.growth_mib = 32;
   // The idle rounds keep it from growing far between two looks.
-  kennel.play("main.as", R"(void setup(Emitter& e) {
+  fixture.play("main.as", R"(void setup(Emitter& e) {
     array<string> all; print('now'); while (true) { all.insertLast(''); all[all.length() - 1].resize(1 << 20); for (int i = 0; i < 100000; ++i) {} }
   })");
-  EXPECT_THAT(kennel.take_faults(),
+  EXPECT_THAT(fixture.take_faults(),
               StartsWith("main.as:2: error: the script took more than 32 MiB of memory in one call"));
 }
 
 TEST(Recursion, LuaGetsAnErrorAtTheLine) {
-  Kennel kennel;
+  RunawayFixture fixture;
   for (const char* source :
        {"\nlocal function f() return 1 + f() end f()",
         "\nlocal t = setmetatable({}, {__index = function(t, k) return t[k] end}) print(t.x)",
         "\nlocal function f() coroutine.wrap(f)() end f()", "\nlocal function f() ('a'):gsub('a', f) end f()"}) {
-    kennel.play("main.lua", source);
-    EXPECT_THAT(kennel.take_faults(), testing::AllOf(StartsWith("main.lua:2: error: "), HasSubstr("stack overflow")));
+    fixture.play("main.lua", source);
+    EXPECT_THAT(fixture.take_faults(), testing::AllOf(StartsWith("main.lua:2: error: "), HasSubstr("stack overflow")));
   }
 }
 

@@ -1,8 +1,7 @@
 #include "front_end/front_end.hpp"
 
-#include "front_end/constant_types.hpp"
-#include "front_end/lowering.hpp"
-#include "front_end/model.hpp"
+#include "front_end/lowering/lowering.hpp"
+#include "front_end/models/model.hpp"
 
 namespace polymote::angelscript {
 namespace {
@@ -46,7 +45,7 @@ const pm_graph* FrontEnd::graph(uint64_t code) {
 
 void FrontEnd::lower(asIScriptFunction& function, Graph& graph) {
   if (!lines_) lines_.emplace(index_.engine());
-  const char* file = is_made_up(function) ? "" : file_of(function);
+  const char* file = is_generated(function) ? "" : file_of(function);
   graph.writer = std::make_unique<Writer>(index_, function.GetName(), file, parameter_count(function));
   const std::vector<Operand> raw_constants = Lowering(*graph.writer, index_, *lines_, function).run();
   graph.view = graph.writer->finish();

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "front_end/index.hpp"
-#include "front_end/lines.hpp"
 #include "front_end/live_state.hpp"
+#include "front_end/lowering/lines.hpp"
 #include "front_end/writer.hpp"
 
 namespace polymote::angelscript {

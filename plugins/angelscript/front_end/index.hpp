@@ -10,8 +10,8 @@
 #include <string_view>
 #include <vector>
 
-#include "bytecode.hpp"
 #include "program.hpp"
+#include "vm/bytecode.hpp"
 
 namespace polymote::angelscript {
 

@@ -13,13 +13,13 @@
 namespace polymote::angelscript {
 namespace {
 
-enum class Kind : uint8_t { globals, instance, array, string, dictionary, delegate };
+enum class HandleKind : uint8_t { globals, instance, array, string, dictionary, delegate };
 constexpr uint64_t kind_mask = 7;  // all of these are allocated on their own, so their addresses are aligned
 
-uint64_t handle_of(const void* object, Kind kind) {
+uint64_t handle_of(const void* object, HandleKind kind) {
   return std::bit_cast<uint64_t>(object) | static_cast<uint64_t>(kind);
 }
-Kind kind_of(uint64_t handle) { return static_cast<Kind>(handle & kind_mask); }
+HandleKind kind_of(uint64_t handle) { return static_cast<HandleKind>(handle & kind_mask); }
 
 template <class T>
 T& object_of(uint64_t handle) {
@@ -41,7 +41,7 @@ pm_term primitive_at(const void* address, int type, uint32_t flags) {
   });
 }
 
-pm_term text_of(const std::string& text) {
+pm_term text_term(const std::string& text) {
   return text.find('\0') == std::string::npos ? term::string(text.c_str())
                                               : term::opaque("a string with a NUL in it cannot be compiled; remove it");
 }
@@ -50,26 +50,26 @@ pm_term text_of(const std::string& text) {
 
 pm_term LiveState::function(const asIScriptFunction& function) const {
   if (function.GetFuncType() == asFUNC_DELEGATE) {
-    return term::function(index_.code_of({Subject::Kind::delegate}), handle_of(&function, Kind::delegate));
+    return term::function(index_.code_of({Subject::Kind::delegate}), handle_of(&function, HandleKind::delegate));
   }
-  return term::function(index_.code_of(function), handle_of(this, Kind::globals));
+  return term::function(index_.code_of(function), handle_of(this, HandleKind::globals));
 }
 
 pm_term LiveState::get(uint64_t handle, const pm_term& key) const {
   switch (kind_of(handle)) {
-    case Kind::globals: return global(key);
-    case Kind::instance: return member(object_of<asIScriptObject>(handle), key);
-    case Kind::array: return element(object_of<CScriptArray>(handle), key);
-    case Kind::string: return is_key(key, Key::text) ? text_of(object_of<std::string>(handle)) : term::nil();
-    case Kind::dictionary: return entry(object_of<CScriptDictionary>(handle), key);
-    case Kind::delegate: return bound(object_of<asIScriptFunction>(handle), key);
+    case HandleKind::globals: return global(key);
+    case HandleKind::instance: return member(object_of<asIScriptObject>(handle), key);
+    case HandleKind::array: return element(object_of<CScriptArray>(handle), key);
+    case HandleKind::string: return is_key(key, Key::text) ? text_term(object_of<std::string>(handle)) : term::nil();
+    case HandleKind::dictionary: return entry(object_of<CScriptDictionary>(handle), key);
+    case HandleKind::delegate: return bound(object_of<asIScriptFunction>(handle), key);
   }
   return term::nil();
 }
 
 /// Only arrays have keys that can be computed, and no graph asks for the keys of anything.
 std::optional<std::span<const pm_term>> LiveState::keys(uint64_t handle, size_t limit) {
-  if (kind_of(handle) != Kind::array) return std::nullopt;
+  if (kind_of(handle) != HandleKind::array) return std::nullopt;
   const size_t length = object_of<CScriptArray>(handle).GetSize();
   if (length > limit) return std::nullopt;
   // Lists that were handed out stay valid, since each is the start of the longest.
@@ -130,10 +130,10 @@ pm_term LiveState::value_at(const void* address, int type, bool steady) const {
 
 pm_term LiveState::object_at(const void* object, int type) const {
   if (object == nullptr) return term::nil();
-  if ((type & asTYPEID_SCRIPTOBJECT) != 0) return term::object(handle_of(object, Kind::instance));
-  if ((type & asTYPEID_TEMPLATE) != 0) return term::object(handle_of(object, Kind::array));
-  if (index_.is_string(type)) return term::object(handle_of(object, Kind::string));
-  if (index_.is_dictionary(type)) return term::object(handle_of(object, Kind::dictionary));
+  if ((type & asTYPEID_SCRIPTOBJECT) != 0) return term::object(handle_of(object, HandleKind::instance));
+  if ((type & asTYPEID_TEMPLATE) != 0) return term::object(handle_of(object, HandleKind::array));
+  if (index_.is_string(type)) return term::object(handle_of(object, HandleKind::string));
+  if (index_.is_dictionary(type)) return term::object(handle_of(object, HandleKind::dictionary));
   if (const auto record = index_.program().bindings().global_record_at(object)) return term::record(*record);
   if ((index_.engine().GetTypeInfoById(type)->GetFlags() & asOBJ_FUNCDEF) != 0) {
     return function(*static_cast<const asIScriptFunction*>(object));

@@ -10,33 +10,10 @@ Writer::Writer(const Index& index, const std::string& name, const std::string& f
       catches_(index.program().catches()),
       raiser_(constant(term::function(index.code_of({Subject::Kind::raise})))) {}
 
-Operand Writer::shared(pm_term value) {
-  const auto [found, added] = shared_.try_emplace({value.kind, value.as.integer});
-  if (added) found->second = constant(value);
-  return found->second;
-}
-
-Operand Writer::string(const std::string& text) {
-  const auto [found, added] = strings_.try_emplace(text);
-  if (added) found->second = constant(term::string(text.c_str()));
-  return found->second;
-}
-
 Operand Writer::zero(int type) {
   if (!is_primitive(type)) return nil();
   if (type == asTYPEID_BOOL) return boolean(false);
   return type == asTYPEID_FLOAT || type == asTYPEID_DOUBLE ? number(0) : integer(0);
-}
-
-Operand Writer::scratch() {
-  if (scratch_used_ == scratch_.size()) scratch_.push_back(slot());
-  return scratch_[scratch_used_++];
-}
-
-Operand Writer::op(uint32_t code, std::span<const Operand> operands) {
-  const Operand result = scratch();
-  emit(code, result, operands);
-  return result;
 }
 
 // After a bail the host counts on the interpreter to do as the graph says, or to stop. A `catch` may do anything.
@@ -58,12 +35,6 @@ void Writer::raise() {
   } else {
     emit(PM_OP_FAIL, PM_NONE, {});
   }
-}
-
-Operand Writer::or_raise(uint32_t code, std::span<const Operand> operands) {
-  const Operand result = scratch();
-  emit(code, result, operands, raiser_);
-  return result;
 }
 
 Operand Writer::typed(Operand value, int type) {
@@ -101,6 +72,13 @@ Operand Writer::get(Operand object, Key hidden) { return or_raise(PM_OP_GET, std
 void Writer::set(Operand object, Operand name, Operand value, int type) {
   emit(type != asTYPEID_VOID && is_primitive(type) ? PM_OP_SET : PM_OP_SET_RAW, PM_NONE, {object, name, value},
        raiser_);
+}
+
+Operand Writer::is_instance(Operand type, const std::vector<asITypeInfo*>& classes) {
+  Operand fits = boolean(false);
+  for (const asITypeInfo* candidate : classes)
+    fits = either(fits, op(PM_OP_SAME, {type, integer(candidate->GetTypeId())}));
+  return fits;
 }
 
 Operand Writer::new_string(Operand text) {

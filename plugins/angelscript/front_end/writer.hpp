@@ -1,4 +1,4 @@
-// A GraphWriter with the phrases that the lowering and the models share.
+// A GraphWriter with the helpers that the lowering and the models share.
 //
 // How AngelScript's values appear in a graph:
 //   - double and float are floats, and bool is a boolean.
@@ -11,7 +11,6 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <polymote/ext/draft/compile.hpp>
 #include <string>
 #include <vector>
@@ -31,7 +30,7 @@ enum class Key : uint8_t {
   receiver,
 };
 
-/// Thrown while lowering, to end the path in hand.
+/// Thrown while lowering, to end the current path.
 struct Unsupported {
   std::string reason;
 };
@@ -44,23 +43,14 @@ class Writer : public GraphWriter {
   /// With no file, the graph is a model.
   Writer(const Index& index, const std::string& name, const std::string& file, uint32_t parameter_count);
 
-  // Constants. Equal ones are one operand, except for floats.
+  // Constants. Equal ones are one operand.
   Operand nil() { return shared(term::nil()); }
   Operand boolean(bool value) { return shared(term::boolean(value)); }
-  Operand integer(int64_t value) { return shared(term::integer(value)); }
   Operand key(Key hidden) { return shared(term::symbol(static_cast<int64_t>(hidden))); }
-  Operand number(double value) { return constant(term::number(value)); }
-  Operand string(const std::string& text);
+  Operand number(double value) { return shared(term::number(value)); }
+  Operand string(const std::string& text) { return shared(term::string(text.c_str())); }
   /// What zeroed memory holds as this type.
   Operand zero(int type);
-
-  /// Appends an instruction whose result goes to a scratch slot.
-  Operand op(uint32_t code, std::initializer_list<Operand> operands) {
-    return op(code, std::span(operands.begin(), operands.size()));
-  }
-  Operand op(uint32_t code, std::span<const Operand> operands);
-  /// Lets the scratch slots be used again, and gives those that were in use.
-  std::span<const Operand> recycle() { return std::span(scratch_).first(std::exchange(scratch_used_, 0)); }
 
   /// Gives a value that may still be a constant's raw bits its type. Only floats and booleans need that.
   Operand typed(Operand value, int type);
@@ -72,18 +62,20 @@ class Writer : public GraphWriter {
   Operand both(Operand first, Operand second) { return op(PM_OP_SELECT, {first, second, boolean(false)}); }
   Operand either(Operand first, Operand second) { return op(PM_OP_SELECT, {first, boolean(true), second}); }
   Operand is(Operand value, uint32_t kind) { return op(PM_OP_IS, {value, integer(int64_t{1} << kind)}); }
+  /// Whether a type id is that of one of the classes.
+  Operand is_instance(Operand type, const std::vector<asITypeInfo*>& classes);
   Operand plus(Operand value, int64_t amount) { return op(PM_OP_ADD_WRAP, {value, integer(amount)}); }
 
   /// For values that the graph does not describe, among them those for which the runtime raises an exception.
   void bail_if(Operand condition) { bail(PM_OP_BAIL_IF, condition); }
-  /// The same where an IEEE result will do for a tier that cannot replay.
+  /// Like `bail_if`, but a tier that cannot replay continues with the IEEE result.
   void fault_if(Operand condition) { bail(PM_OP_FAULT_IF, condition); }
   /// Comes before an operation that bails on a zero divisor by itself.
   void check_divisor(Operand divisor);
   /// Ends a path on which the runtime is certain to raise an exception.
   void raise();
-  /// The same for an operation that can fail to apply only through a null handle or an index out of bounds.
-  Operand or_raise(uint32_t code, std::span<const Operand> operands);
+  /// An operation that raises an exception on a null handle or an index out of bounds.
+  Operand or_raise(uint32_t code, std::span<const Operand> operands) { return op(code, operands, raiser_); }
   void bail_unless(Operand condition) { bail_if(negation(condition)); }
   void give(Operand result) { emit(PM_OP_RETURN, PM_NONE, {result}); }
 
@@ -97,17 +89,6 @@ class Writer : public GraphWriter {
   /// The function of this code, ready to call.
   Operand function(uint64_t code, Operand globals) {
     return op(PM_OP_CLOSURE, {constant(term::function(code)), globals});
-  }
-
-  template <class Body>
-  void when(Operand condition, Body body) {
-    const Label then = label();
-    const Label done = label();
-    branch(condition, then, done);
-    place(then);
-    body();
-    jump(done);
-    place(done);
   }
 
   /// Runs `body(i)` for i from `begin` up to but not including `end`.
@@ -127,15 +108,8 @@ class Writer : public GraphWriter {
  private:
   void bail(uint32_t code, Operand condition);
 
-  Operand shared(pm_term value);
-  Operand scratch();
-
   bool catches_;
   Operand raiser_;
-  std::map<std::pair<uint32_t, int64_t>, Operand> shared_;
-  std::map<std::string, Operand> strings_;
-  std::vector<Operand> scratch_;
-  size_t scratch_used_ = 0;
 };
 
 }  // namespace polymote::angelscript

@@ -1,9 +1,10 @@
-#include "unset/library.hpp"
-
+// The functions that a rewritten script calls.
 #include <angelscript/scriptdictionary.h>
 
 #include <cstring>
 #include <string>
+
+#include "unset/rewriter.hpp"
 
 namespace polymote::angelscript {
 namespace {

@@ -1,9 +1,10 @@
-#include "unset/outputs.hpp"
-
+// Finds the functions that may leave an `&out` number unset.
 #include <string_view>
 #include <vector>
 
-#include "bytecode.hpp"
+#include "vm/bytecode.hpp"
+
+#include "unset/rewriter.hpp"
 
 namespace polymote::angelscript {
 namespace {
@@ -71,7 +72,7 @@ Names functions_with_unset_outputs(std::span<asIScriptFunction* const> functions
   Names names;
   for (bool grew = true; std::exchange(grew, false);) {
     for (asIScriptFunction* function : functions) {
-      if (names.contains(std::string_view(function->GetName())) || is_made_up(*function)) continue;
+      if (names.contains(std::string_view(function->GetName())) || is_generated(*function)) continue;
       for (const int offset : output_offsets(*function)) {
         if (catches || !is_always_set(*function, offset, names)) grew |= names.insert(function->GetName()).second;
       }

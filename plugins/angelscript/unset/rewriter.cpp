@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "unset/library.hpp"
-
 namespace polymote::angelscript {
 namespace {
 

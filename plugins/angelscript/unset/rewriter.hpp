@@ -19,11 +19,30 @@
 #include <string_view>
 #include <vector>
 
-#include "errors.hpp"
-#include "unset/outputs.hpp"
-#include "unset/syntax.hpp"
+#include "source/syntax.hpp"
+#include "vm/errors.hpp"
 
 namespace polymote::angelscript {
+
+using Names = std::set<std::string, std::less<>>;
+
+inline bool is_number_output(Parameter parameter) {
+  return parameter.reference == asTM_OUTREF && is_primitive(parameter.type);
+}
+
+/// The names of those that can return without setting one, or can read it first. `catches` says whether the script has
+/// a `try`, whose paths the bytecode does not show.
+Names functions_with_unset_outputs(std::span<asIScriptFunction* const> functions, bool catches);
+
+inline constexpr const char* marker_type = "polymote_marker_type";
+inline constexpr const char* marker_value = "polymote_marker_type::polymote_marker_value";
+
+/// With the position of an `&out` parameter, this names the parameter for its argument's value before the call.
+inline constexpr const char* old_value_prefix = "polymote_was_";
+/// The last parameter of a dictionary's `get` that gives zero if it fails, for an argument that cannot be read twice.
+inline constexpr const char* no_old_value = "polymote_zero";
+
+void register_rewriting_library(asIScriptEngine& engine);
 
 class Rewriter {
  public:
@@ -34,7 +53,7 @@ class Rewriter {
   /// The text of each source, or nothing if the script needs no change.
   std::optional<std::vector<std::string>> texts();
 
-  /// Gives up the changes that the last texts' errors are about. False if none is left to give up.
+  /// Reverts the changes that caused these errors in the last texts. False if there are none left to revert.
   bool withdraw(std::span<const CompilerMessages::Message> errors);
 
  private:

@@ -21,7 +21,7 @@ LIBRARY = {name: Source(f"{GLUE_FOLDER}{name}.py", text) for name, text in RESOU
 
 _STANDARD_BUILTINS = frozenset(vars(builtins))
 
-# What importing a shared module lets a script do: `Sharing::Reach`, of sharing.hpp.
+# What importing a shared module lets a script do: `SharedState::Reach`, of shared_state.hpp.
 _SHARED_MODULES, _OTHER_SCRIPTS, _THREADS = 1, 2, 4
 _FURTHER_REACH = (dict.fromkeys(["ctypes", "gc", "importlib", "inspect", "sys"], _OTHER_SCRIPTS)
                   | dict.fromkeys(["_thread", "concurrent", "threading"], _THREADS))
@@ -83,7 +83,7 @@ class Importer:
             self.builtins.pop(name, None)
         if self._has_finalisers:
             self._has_finalisers = False
-            gc.collect()  # or they would run later, on another script's clock
+            gc.collect()  # otherwise finalisers would run later, and count towards another script's time limit
 
     def _execute(self, module: ModuleType, source: Source) -> None:
         if source not in self.sources:

@@ -75,7 +75,7 @@ CALL_CAPTURED = RESOURCES["models"]["call_captured"]
 
 
 def _late_model(function: FunctionType) -> Term | None:
-    """The same for functions that are written in Python, whose modules are not worth importing beforehand."""
+    """The model of a library function that is written in Python, found by name so as not to import its module."""
     code, module = function.__code__, function.__globals__
     number = RESOURCES["stand_for"].get(f"{module.get('__name__')}.{code.co_qualname}")
     return _model(number) if number and code.co_filename == module.get("__file__") else None
@@ -124,7 +124,7 @@ def _describe_class(kind: Any) -> Facade | Term:
 class Inspector:
     """Each method answers with a value that is simpler to read: a Term, a Symbol, a Facade or a function.
 
-    answers.cpp keeps the answers, and lists the parts of a class or a member that they may depend on.
+    inspection_cache.cpp keeps the answers, and lists the parts of a class or a member that they may depend on.
     """
 
     # The members that decide how a class is described. All others are read live.
@@ -170,7 +170,7 @@ class Inspector:
             "compiled; call it at the top level, or write it in the script")
 
     def _borrow(self, function: FunctionType) -> int:
-        """The same for a standard module that is plain arithmetic, if its file still says what was imported."""
+        """The code's number for a function of a standard module that is plain arithmetic, if its file is unchanged."""
         if function.__module__ not in _PLAIN_MODULES:
             return 0
         with open(function.__code__.co_filename, encoding="utf-8") as file:

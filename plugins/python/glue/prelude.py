@@ -26,6 +26,24 @@ def in_place_{name}(a, b):
     return in_place(a, b, binary_{name}, "__i{name}__")
 """
 
+_LIBRARY_MODEL = """
+@stands_for("{module}.{name}")
+def {module}_{name}({parameters}, /):
+    return {result}
+"""
+# Library functions whose models differ only in name: the module, the names, the parameters and the result.
+_LIBRARY_FAMILIES = [
+    ("host", "sin cos tan", "x", "host.{}(not_infinite(x))"),
+    ("host", "asin acos sinh cosh log log2 log10", "x", "finite(host.{}(real(x)))"),
+    ("host", "atan tanh cbrt", "x", "host.{}(real(x))"),
+    ("host", "atan2", "y, x", "host.{}(real(y), real(x))"),
+    ("host", "pow hypot fmod", "x, y", "finite(host.{}(real(x), real(y)))"),
+    ("operator", "add", "a, b", "a + b"),
+    ("operator", "sub", "a, b", "a - b"),
+    ("operator", "mul", "a, b", "a * b"),
+    ("operator", "truediv", "a, b", "a / b"),
+]
+
 
 def _member_of(node: ast.expr, owner: str) -> str:
     if isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name) and node.value.id == owner:
@@ -83,9 +101,12 @@ class Model(Function):
         return self.out.value(op, *self.values(node.args), fallback=fallback)
 
 
-def _operator_models() -> str:
-    return "".join(_OPERATOR_MODELS.format(name=name, numeric=f"op.{op}" if op else f"numeric_{name}")
-                   for op, name in OPERATORS.values())
+def _generated_models() -> Iterator[str]:
+    for op, name in OPERATORS.values():
+        yield _OPERATOR_MODELS.format(name=name, numeric=f"op.{op}" if op else f"numeric_{name}")
+    for module, names, parameters, result in _LIBRARY_FAMILIES:
+        for name in names.split():
+            yield _LIBRARY_MODEL.format(module=module, name=name, parameters=parameters, result=result.format(name))
 
 
 def _definitions(texts: dict[str, str]) -> Iterator[tuple[Source, CodeType, ast.FunctionDef]]:
@@ -100,8 +121,8 @@ def _definitions(texts: dict[str, str]) -> Iterator[tuple[Source, CodeType, ast.
 
 def lower_models(texts: dict[str, str]) -> dict[str, object]:
     """The models' numbers by name and by what they stand for, and their graphs by number."""
-    texts = {name: text for name, text in texts.items() if name != "intrinsics"} | {"operators+": _operator_models()}
-    definitions = list(_definitions(texts))
+    texts = {name: text for name, text in texts.items() if name != "intrinsics"}
+    definitions = list(_definitions(texts | {"generated": "".join(_generated_models())}))
     numbers = {node.name: number for number, (_, _, node) in enumerate(definitions, 1)}
     if len(numbers) != len(definitions):
         raise SyntaxError("two models have the same name")

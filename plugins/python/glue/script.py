@@ -8,10 +8,10 @@ import sys
 from types import FunctionType, TracebackType
 from typing import Any, Callable
 
-from .cautions import route_warnings
 from .errors import CallbackError, Place, UnreadableSource, explain
 from .importer import Importer, module_with
 from .live import Inspector
+from .script_warnings import route_warnings
 from .seeding import Seeds
 
 # Bits of a code object's flags, named here because `inspect` is slow to import.

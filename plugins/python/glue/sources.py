@@ -15,6 +15,7 @@ GLUE_FOLDER = "<polymote>/"
 # Stands among assigned names for the items of lists and dicts.
 ANY_ITEM = "[]"
 
+_NOT_UTF8 = "\ufdd0"  # PM_NOT_UTF8
 _CODE_NAMES: dict[type, str] = {ast.Lambda: "<lambda>", ast.ListComp: "<listcomp>", ast.SetComp: "<setcomp>",
                                 ast.DictComp: "<dictcomp>", ast.GeneratorExp: "<genexpr>"}
 _MUTATORS = {"append", "extend", "insert", "pop", "remove", "reverse", "sort", "update", "setdefault", "shuffle"}
@@ -74,12 +75,31 @@ def _assigned_by(code: CodeType) -> Iterator[str]:
         yield ANY_ITEM
 
 
+def _refuse_non_utf8(path: str, text: str) -> None:
+    """Raises SyntaxError if undecoded bytes are in a string other than a docstring, or may have escaped its quote."""
+    lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if _NOT_UTF8 in line]
+    try:
+        nodes = list(ast.walk(ast.parse(text, path)))
+    except SyntaxError:  # a double-byte character may end in a backslash
+        faults = [number for number, line in lines if "\\" in line.partition("#")[0].partition(_NOT_UTF8)[2]]
+    else:
+        docstrings = {node.value for node in nodes if isinstance(node, ast.Expr)}
+        strings = [node for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)
+                   and _NOT_UTF8 in node.value and node not in docstrings]
+        faults = [number for node in strings for number, _ in lines if number >= node.lineno]
+    if faults:
+        raise SyntaxError("this line has bytes outside a comment that are not UTF-8; save the file as UTF-8",
+                          (path, min(faults), 0, ""))
+
+
 class Source:
     """One file. It holds no script's state, so the scripts that load the same text share it."""
 
     def __init__(self, path: str, text: str) -> None:
         self.path = path
         self.text = text
+        if _NOT_UTF8 in text:
+            _refuse_non_utf8(path, text)
         self.code: CodeType = compile(text, path, "exec", dont_inherit=True)
         # Each function has an even number for the host to know it by. The next one is for a generator's body.
         first = (hash((path, text)) & (2**62 - 2)) + 2**62

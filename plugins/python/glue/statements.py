@@ -51,7 +51,7 @@ class Statements(Expressions):
             self.lower(value)
 
     def produce(self, element: int) -> None:
-        """Hands a generator's element to its consumer, and returns if that has had enough."""
+        """Passes a generator's element to its consumer, and returns if the consumer is done."""
         out, onward, enough = self.out, Label(), Label()
         assert self.consumer
         answer = out.value("CALL", self.consumer.step, self.consumer.state, element)

@@ -39,7 +39,7 @@ class Variables:
         self.captures = self.globals = out.nil
         self.slots: dict[str, int] = {}
         self.cells: dict[str, int] = {}
-        # The locals that have a value on every path to the instruction in hand.
+        # The locals that have a value on every path to the current instruction.
         self.bound: set[str] = set()
         self._reads_are_copied = ":=" in source.text
 
@@ -93,10 +93,7 @@ class Variables:
             return out.value("MOVE", slot) if self._reads_are_copied else slot
         if name in self.cells:
             return out.value("GET", self.cells[name], out.string(name), fallback="absent")
-        return self.load_global(name)
-
-    def load_global(self, name: str) -> int:
-        return self.out.value("GET", self.globals, self.out.string(name), fallback="builtin")
+        return out.value("GET", self.globals, out.string(name), fallback="builtin")
 
     def store(self, name: str, value: int) -> None:
         out, name = self.out, self.mangled(name)

@@ -71,26 +71,6 @@ def pair_element(iterator: Value, index: int) -> Value:
     return first, element(source, index + 1)
 
 
-@stands_for("operator.add")
-def operator_add(a: Value, b: Value, /) -> Value:
-    return a + b
-
-
-@stands_for("operator.sub")
-def operator_sub(a: Value, b: Value, /) -> Value:
-    return a - b
-
-
-@stands_for("operator.mul")
-def operator_mul(a: Value, b: Value, /) -> Value:
-    return a * b
-
-
-@stands_for("operator.truediv")
-def operator_truediv(a: Value, b: Value, /) -> Value:
-    return a / b
-
-
 @stands_for("operator.itemgetter")
 def itemgetter(key: Value, /, *more: Value) -> Value:
     if op.COUNT(more) > 0:

@@ -1,4 +1,7 @@
-"""The `math` module. A particle bails wherever Python might raise an error, and the interpreter decides."""
+"""The `math` module. A particle bails wherever Python might raise an error, and the interpreter decides.
+
+prelude.py generates the models that only check a host function's argument or result.
+"""
 
 from .conversions import real, rounded, whole
 from .intrinsics import Value, host, op, stands_for
@@ -27,91 +30,6 @@ def not_infinite(x: Value) -> Value:
     x = real(x)
     op.FAULT_IF(op.ABS_EXACT(x) == 1e999)
     return x
-
-
-@stands_for("host.sin")
-def sin(x: Value, /) -> Value:
-    return host.sin(not_infinite(x))
-
-
-@stands_for("host.cos")
-def cos(x: Value, /) -> Value:
-    return host.cos(not_infinite(x))
-
-
-@stands_for("host.tan")
-def tan(x: Value, /) -> Value:
-    return host.tan(not_infinite(x))
-
-
-@stands_for("host.asin")
-def asin(x: Value, /) -> Value:
-    return finite(host.asin(real(x)))
-
-
-@stands_for("host.acos")
-def acos(x: Value, /) -> Value:
-    return finite(host.acos(real(x)))
-
-
-@stands_for("host.sinh")
-def sinh(x: Value, /) -> Value:
-    return finite(host.sinh(real(x)))
-
-
-@stands_for("host.cosh")
-def cosh(x: Value, /) -> Value:
-    return finite(host.cosh(real(x)))
-
-
-@stands_for("host.log")
-def log(x: Value, /) -> Value:
-    return finite(host.log(real(x)))
-
-
-@stands_for("host.log2")
-def log2(x: Value, /) -> Value:
-    return finite(host.log2(real(x)))
-
-
-@stands_for("host.log10")
-def log10(x: Value, /) -> Value:
-    return finite(host.log10(real(x)))
-
-
-@stands_for("host.atan")
-def atan(x: Value, /) -> Value:
-    return host.atan(real(x))
-
-
-@stands_for("host.tanh")
-def tanh(x: Value, /) -> Value:
-    return host.tanh(real(x))
-
-
-@stands_for("host.cbrt")
-def cbrt(x: Value, /) -> Value:
-    return host.cbrt(real(x))
-
-
-@stands_for("host.atan2")
-def atan2(y: Value, x: Value, /) -> Value:
-    return host.atan2(real(y), real(x))
-
-
-@stands_for("host.pow")
-def pow_(x: Value, y: Value, /) -> Value:
-    return finite(host.pow(real(x), real(y)))
-
-
-@stands_for("host.hypot")
-def hypot(x: Value, y: Value, /) -> Value:
-    return finite(host.hypot(real(x), real(y)))
-
-
-@stands_for("host.fmod")
-def fmod(x: Value, y: Value, /) -> Value:
-    return finite(host.fmod(real(x), real(y)))
 
 
 @stands_for("math.floor")

@@ -1,0 +1,68 @@
+// A script's side of the compile extension: look-ups into its live state, and the graphs of its functions.
+#pragma once
+
+#include <polymote/ext/draft/compile.hpp>
+
+#include <deque>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "bytecode/bytecode.hpp"
+#include "vm/sources.hpp"
+#include "vm/state.hpp"
+
+namespace polymote::lua {
+
+/// A handle is the address of a table, of a closure (which stands for its captures) or of an upvalue (a cell).
+class FrontEnd final : public IFrontEnd {
+ public:
+  /// Notes which functions are the library's, so make it before the script's code has run.
+  FrontEnd(lua_State* state, const pm_environment& environment, const Sources& sources);
+
+  pm_term entry(size_t callback) override;
+  pm_term get(uint64_t handle, const pm_term& key) override;
+  std::optional<std::span<const pm_term>> keys(uint64_t handle, size_t limit) override;
+  const pm_graph* graph(uint64_t code) override;
+  void release() noexcept override;
+
+ private:
+  void list_library();
+  std::optional<std::string> library_name(const void* function);
+  void push_held(uint64_t handle);
+  uint64_t hold(const void* address, int value);
+
+  pm_term get_element(const pm_term& key);
+  pm_term get_captured(uint64_t handle, const pm_term& key);
+
+  // Each of these describes the value at the top of the stack.
+  pm_term describe(bool steady);
+  pm_term describe_function();
+  pm_term describe_library(const std::string& name);
+  pm_term describe_closure();
+
+  void add_codes(const Prototype& function);
+
+  lua_State* state_;
+  const pm_environment& environment_;
+  const Sources& sources_;
+  std::vector<const void*> global_records_;
+
+  int held_ = LUA_NOREF;  // by address, what the handles and strings in the host's hands need to stay alive
+  std::vector<const void*> held_addresses_;
+  std::deque<std::vector<pm_term>> key_lists_;
+  size_t key_lists_used_ = 0;
+
+  int library_ = LUA_NOREF;  // for each of these functions in turn: its module's name, its own name, and itself
+  std::vector<const void*> library_addresses_;
+
+  int functions_ = LUA_NOREF;  // by function: an index into `terms_`
+  std::vector<pm_term> terms_;
+  std::deque<std::string> texts_;  // of those terms
+  std::deque<Prototype> prototypes_;
+  std::map<uint64_t, const Prototype*> codes_;
+  std::deque<GraphWriter> graphs_;
+};
+
+}  // namespace polymote::lua

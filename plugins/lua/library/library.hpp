@@ -1,0 +1,23 @@
+// The part of Lua's standard library that scripts get: no access to files or the clock, and the same results in each
+// run.
+#pragma once
+
+#include <polymote/plugin_abi.h>
+
+#include "vm/sources.hpp"
+#include "vm/state.hpp"
+
+namespace polymote::lua {
+
+/// Opens the library in a Limiter's state, and calls the `install_` functions.
+void open_library(lua_State* state, pm_context& context, const Sources& sources);
+
+void install_sort(lua_State* state);
+void install_interruptible_functions(lua_State* state);
+/// Replaces `tostring` and `string.format` with versions that use `push_text`.
+void install_object_text(lua_State* state);
+
+/// As luaL_tolstring, with a number in place of the address. Objects are numbered as they are first turned into text.
+void push_text(lua_State* state, int index);
+
+}  // namespace polymote::lua

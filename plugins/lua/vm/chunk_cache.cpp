@@ -1,0 +1,67 @@
+#include "vm/chunk_cache.hpp"
+
+#include <polymote/draft/plugin_support.hpp>
+
+#include <algorithm>
+#include <cstdlib>
+
+namespace polymote::lua {
+namespace {
+
+// A chunk takes about ten times the size of its text.
+constexpr size_t most_chunks = 256;
+constexpr size_t most_text = size_t{512} * 1024;
+
+void load_chunk(lua_State* state, const std::string& name, std::string_view bytes, const char* mode) {
+  if (luaL_loadbufferx(state, bytes.data(), bytes.size(), name.c_str(), mode) != LUA_OK) lua_error(state);
+}
+
+/// Lua's own lexer finds the strings: the text is compiled with a line number before each run of undecoded bytes, and
+/// the numbers in comments do not reach the bytecode. Returns 0 if none does.
+int line_of_non_utf8_string(lua_State* state, const std::string& name, std::string_view text) {
+  const std::string tag = "<not UTF-8 on line ";
+  std::string tagged;
+  for (int line = 1; !text.empty(); text.remove_prefix(1)) {
+    if (text.starts_with(PM_NOT_UTF8)) tagged += tag + std::to_string(line);
+    if (text.front() == '\n') ++line;
+    tagged += text.front();
+  }
+  const StackScope scope(state);
+  load_chunk(state, name, tagged, "t");
+  const std::string bytecode = dump_function(state, true);
+  const size_t found = bytecode.find(tag);
+  return found == std::string::npos ? 0 : std::atoi(&bytecode[found + tag.size()]);
+}
+
+}  // namespace
+
+void ChunkCache::push(lua_State* state, const std::string& name, std::string_view text, CodeHints& hints) {
+  const auto known =
+      std::ranges::find_if(recent_, [&](const Chunk& chunk) { return chunk.text == text && chunk.name == name; });
+  if (known != recent_.end()) {
+    recent_.splice(recent_.begin(), recent_, known);
+    load_chunk(state, name, known->bytecode, "b");
+    hints.add(known->function);
+    return;
+  }
+
+  load_chunk(state, name, text, "t");
+  if (const int line = has_non_utf8(text) ? line_of_non_utf8_string(state, name, text) : 0) {
+    lua_pushfstring(state, "%s:%d: %s", name.substr(1, LUA_IDSIZE - 1).c_str(), line, non_utf8_message);
+    lua_error(state);
+  }
+  std::optional<Prototype> function = read_prototype(state);
+  if (!function) return;
+  hints.add(*function);
+  if (text.size() <= most_text) keep({name, std::string(text), dump_function(state, false), std::move(*function)});
+}
+
+void ChunkCache::keep(Chunk chunk) {
+  recent_.push_front(std::move(chunk));
+  text_size_ += recent_.front().text.size();
+  for (; recent_.size() > most_chunks || text_size_ > most_text; recent_.pop_back()) {
+    text_size_ -= recent_.back().text.size();
+  }
+}
+
+}  // namespace polymote::lua

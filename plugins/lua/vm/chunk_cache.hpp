@@ -1,0 +1,34 @@
+// Files that an engine has compiled lately, so that another instance of a script need not parse it again.
+#pragma once
+
+#include <list>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "bytecode/bytecode.hpp"
+#include "bytecode/code_hints.hpp"
+#include "vm/state.hpp"
+
+namespace polymote::lua {
+
+class ChunkCache {
+ public:
+  /// Pushes the text's top-level function, and adds it to the hints. Raises a syntax error.
+  void push(lua_State* state, const std::string& name, std::string_view text, CodeHints& hints);
+
+ private:
+  struct Chunk {
+    std::string name;
+    std::string text;
+    std::string bytecode;
+    Prototype function;
+  };
+
+  void keep(Chunk chunk);
+
+  std::list<Chunk> recent_;  // the last used comes first
+  size_t text_size_ = 0;
+};
+
+}  // namespace polymote::lua
