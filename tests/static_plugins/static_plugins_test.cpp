@@ -21,8 +21,9 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-const Game::Files scripts{
-    {"a.lua", "function update(p, dt) p.x = p.x + 2 end"}, {"a.py", "def update(p, dt): p.x += 3"}, {"a.drift", "0.5"},
+const Game::Files scripts{{"a.lua", "function update(p, dt) p.x = p.x + 2 end"},
+                          {"a.py", "def update(p, dt): p.x += 3"},
+                          {"a.drift", "0.5"},
                           {NATIVE_EFFECT, "a native effect's bytes come from the disk"}};
 
 /// The particle's x after two steps, or nothing if the effect does not play.

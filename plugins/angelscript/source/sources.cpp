@@ -38,6 +38,20 @@ bool is_quoted(std::string_view text) {
   return text.size() > 2 && (text.front() == '"' || text.front() == '\'') && text.back() == text.front();
 }
 
+void refuse_non_utf8(const std::string& path, std::string_view text, std::span<const Token> tokens) {
+  size_t next = text.find(PM_NOT_UTF8);
+  size_t end = 0;
+  for (const Token& token : tokens) {
+    end += token.text.size();
+    if (next >= end) continue;
+    if (token.kind != asTC_COMMENT) {
+      throw ScriptError(non_utf8_message, path,
+                        1 + static_cast<uint32_t>(std::ranges::count(text.substr(0, next), '\n')));
+    }
+    next = text.find(PM_NOT_UTF8, end);
+  }
+}
+
 void check_depth(const Source& source) {
   std::vector<int> starts{0};  // for each open bracket, the length of the chain where it opened
   int chain = 0;
@@ -80,11 +94,7 @@ class Reader {
   void add(const std::string& path, std::string_view text, int depth) {
     Source source{path, {}, {}};
     const std::vector<Token> tokens = tokenise(engine_, text);
-    for (const Token& token : tokens) {
-      if (token.kind == asTC_COMMENT || !has_non_utf8(token.text)) continue;
-      const auto lines_before = std::ranges::count(token.text.substr(0, token.text.find(PM_NOT_UTF8)), '\n');
-      throw ScriptError(non_utf8_message, path, token.line + static_cast<uint32_t>(lines_before));
-    }
+    refuse_non_utf8(path, text, tokens);
     for (size_t i = 0; i < tokens.size(); ++i) {
       const Token& token = tokens[i];
       if (token.text == "#") {
