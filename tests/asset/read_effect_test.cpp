@@ -8,6 +8,7 @@
 namespace polymote {
 namespace {
 
+using test::read_effect;
 using testing::DoubleNear;
 using testing::ElementsAre;
 using testing::FieldsAre;

@@ -38,6 +38,27 @@ TEST(WarmUp, RepeatsNoWarningOrError) {
   EXPECT_EQ(failed.messages(), "a.lua:1: no\n");
 }
 
+TEST(WarmUp, SaysNothingOfACallbackThatCompilesOnceALaterTickHasRun) {
+  Playground::Files files = lone("a.lua", R"(f = function(x) return #tostring(x) end
+function tick(e) if e.time > 0.1 then f = function(x) return 2 end end end
+function update(p) p.x = f(p.y) end)");
+  files["scene.toml"] = "[[emitter]]\nscript = 'a.lua'\nbursts = [{ at = 0.2, count = 1 }]";
+  for (const Tier tier : {Tier::automatic, Tier::vector}) {
+    SceneFixture fixture(files, tier);
+    ASSERT_TRUE(fixture.step(20)) << fixture.messages();
+    EXPECT_THAT(fixture.values(field::x), testing::ElementsAre(2));
+  }
+}
+
+TEST(WarmUp, LeavesStateThatOutlastsAnInstanceAlone) {
+  SceneFixture fixture(lone("a.py", R"(import builtins
+def tick(e, dt):
+    builtins.warm_up_ticks = getattr(builtins, "warm_up_ticks", 0) + 1
+    print(builtins.warm_up_ticks))"));
+  ASSERT_TRUE(fixture.step(2)) << fixture.messages();
+  EXPECT_EQ(fixture.printed(), "1\n2\n");
+}
+
 TEST(WarmUp, ARunawayScriptFailsTheLoadSoThatItRunsOnlyOnce) {
   const Folder folder;
   std::string printed;

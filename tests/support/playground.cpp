@@ -50,6 +50,13 @@ std::filesystem::path Folder::write(const std::string& name, std::string_view by
   return file;
 }
 
+EffectDescription read_effect(const std::filesystem::path& file) {
+  FileSystem files;
+  EffectDescription effect = read_description(files, file);
+  require_scripts(files, effect);
+  return effect;
+}
+
 std::vector<Tier> compiled_tiers() {
   if (codegen::jit_available()) return {Tier::vector, Tier::jit};
   return {Tier::vector};

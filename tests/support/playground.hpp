@@ -28,6 +28,9 @@ class Folder {
   std::filesystem::path path_;
 };
 
+/// From the disk. Throws Error, also if a script does not exist.
+EffectDescription read_effect(const std::filesystem::path& file);
+
 /// The tiers that compile and can run on this machine.
 std::vector<Tier> compiled_tiers();
 

@@ -56,6 +56,15 @@ TEST(KeyCodes, CoverEveryKeyThatScriptsCanName) {
     if (const auto key = viewer::key_of(code)) keys.insert(*key);
   }
   EXPECT_EQ(keys.size(), key_names().size());
+  for (const auto& [code, name] : {std::pair(GLFW_KEY_UP, "up"),
+                                   {GLFW_KEY_KP_ENTER, "enter"},
+                                   {GLFW_KEY_RIGHT_CONTROL, "ctrl"},
+                                   {GLFW_KEY_PAGE_DOWN, "page_down"},
+                                   {GLFW_KEY_W, "w"},
+                                   {GLFW_KEY_7, "7"},
+                                   {GLFW_KEY_F10, "f10"}}) {
+    EXPECT_EQ(viewer::key_of(code), key_named(name)) << name;
+  }
 }
 
 TEST(KeyCodes, MakeOneKeyOfTwins) {

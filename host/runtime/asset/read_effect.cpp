@@ -205,11 +205,4 @@ void require_scripts(FileSystem& files, const EffectDescription& effect) {
   }
 }
 
-EffectDescription read_effect(const fs::path& file) {
-  FileSystem files;
-  EffectDescription effect = read_description(files, file);
-  require_scripts(files, effect);
-  return effect;
-}
-
 }  // namespace polymote

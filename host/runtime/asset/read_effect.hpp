@@ -8,12 +8,10 @@
 
 namespace polymote {
 
-/// Reads a `.toml` effect file from the disk. Any other file is a bare script: one emitter, named after it, with a rate
-/// of 100. Throws Error.
-EffectDescription read_effect(const std::filesystem::path& file);
-
-/// The two halves of `read_effect`, for a caller that changes scripts in between.
+/// Reads a `.toml` effect file. Any other file is a bare script: one emitter, named after it, with a rate of 100.
+/// Throws Error.
 EffectDescription read_description(FileSystem& files, const std::filesystem::path& file);
+/// Throws Error if a script does not exist.
 void require_scripts(FileSystem& files, const EffectDescription& effect);
 
 }  // namespace polymote

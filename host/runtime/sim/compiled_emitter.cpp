@@ -143,7 +143,7 @@ BuiltinKernels& CompiledEmitter::passes(Variant variant) {
 }
 
 void CompiledEmitter::note(Location where, std::string message) {
-  if (notes_.size() < 100 && notes_.insert(to_string(where) + message).second) {
+  if (!runtime.options.mute_notes && notes_.size() < 100 && notes_.insert(to_string(where) + message).second) {
     report({Severity::note, std::move(where), std::move(message), {}});
   }
 }

@@ -157,10 +157,10 @@ void EffectOptions::set_params(SceneDescription& scene) const {
 }
 
 SceneOptions EffectOptions::scene_options() const {
-  if (keys.empty()) return {seed};
+  if (keys.empty()) return {.seed = seed, .warm_up = warm_up};
   const fs::path file = resolve_path(keys);
   check_links(links(), file, {file.string()});
-  return {seed, read_key_file(file)};
+  return {.seed = seed, .keys = read_key_file(file), .warm_up = warm_up};
 }
 
 Playback::Playback(EffectOptions given, ClientOptions client_options)

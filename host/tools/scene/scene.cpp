@@ -74,10 +74,11 @@ Scene::Scene(Client& client, SceneDescription description, SceneOptions options,
 void Scene::load_effect(const SceneEffect& effect, const Predecessor& predecessor) {
   std::vector<pm_emitter_choice> choices;
   std::vector<pm_tool_setting> settings;
-  bool native = false;  // all instances of native code share its static data, which a warm-up would change
+  bool warm_up = options_.warm_up != WarmUp::never;
   for (const SceneEmitter& emitter : effect.emitters) {
     const Language* const language = language_of(emitter.script, client_.languages());
-    native |= language != nullptr && language->native;
+    const bool harmless = language == nullptr || (!language->trusted && emitter.tier <= Tier::interpreted);
+    warm_up &= harmless || options_.warm_up == WarmUp::always;
     choices.push_back({sizeof(pm_emitter_choice), emitter.name.c_str(),
                        language != nullptr ? language->name.c_str() : nullptr, to_public(emitter.tier)});
     if (emitter.script_renamed) settings.push_back({emitter.name.c_str(), "script", {}, 0, emitter.script.c_str()});
@@ -89,7 +90,7 @@ void Scene::load_effect(const SceneEffect& effect, const Predecessor& predecesso
                           .choice_count = choices.size(),
                           .timed = options_.timed};
   pm_tool_load_desc tool{
-      .no_warm_up = !options_.warm_up || native,
+      .no_warm_up = !warm_up,
       .no_prewarm = !options_.prewarm,
       .reread = predecessor.reread,
       .settings = settings.data(),
@@ -108,7 +109,7 @@ void Scene::load_effect(const SceneEffect& effect, const Predecessor& predecesso
   effects_.ids.push_back(client_.load(effect.file, desc, tool));
 }
 
-// Each loop needs the last to be done for every object: bodies make room among all the solids, and so on.
+// The phases are separate loops because, for example, a controller must be moved out of solids that come later.
 void Scene::add_objects(const Predecessor& predecessor) {
   const bool carries_on = predecessor.scene != nullptr && !predecessor.restart;
   std::unordered_map<std::string_view, const Object*> namesakes;

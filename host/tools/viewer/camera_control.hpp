@@ -10,7 +10,7 @@ class CameraControl {
  public:
   explicit CameraControl(const Camera& home) : home_(home), camera_(home) {}
 
-  /// Goes there if it is not the home that it had, so that a save which leaves `camera` alone leaves the view alone.
+  /// Moves the camera there only if `home` has changed, so that other edits of the file keep the user's view.
   void set_home(const Camera& home);
   void go_home() { camera_ = home_; }
 
@@ -20,7 +20,7 @@ class CameraControl {
   /// Circles the target as the file asks, for this much of the effect's time.
   void orbit(double seconds);
 
-  /// It stands still, so that a restart does not throw it back.
+  /// Its `orbit` is 0, since the yaw includes the orbit so far. So a restart does not turn it back.
   Camera camera() const;
 
   bool can_orbit() const { return home_.orbit != 0; }

@@ -14,7 +14,7 @@ uint64_t step_at(double time, const Scene& scene) {
   return static_cast<uint64_t>(std::round(time * scene.description().steps_per_second));
 }
 
-/// An effect that has not begun has not ended, and a restart would wipe out the error of one that has failed.
+/// An effect has not ended before its first birth. Nor has one that failed, since a restart would clear its error.
 bool has_ended(const Scene& scene) {
   const auto has_begun = [](const SceneInstance& instance) {
     return std::ranges::any_of(instance.emitters(), [](const auto& emitter) { return emitter.born > 0; });
@@ -42,7 +42,7 @@ void Transport::seek(double time) {
   if (step_at(*destination_, session_.scene()) < session_.scene().steps()) session_.restart(true);
 }
 
-void Transport::forget() {
+void Transport::reset() {
   paused = false;
   destination_.reset();
   end_.reset();
@@ -58,7 +58,7 @@ double Transport::advance() {
 
   furthest_ = std::max(furthest_, scene.time());
   watch_for_end();
-  if (playing && looping && end_ && scene.time() >= *end_ + rest) session_.restart();
+  if (playing && looping && end_ && scene.time() >= *end_ + loop_delay) session_.restart();
 
   const double played = playing ? time() - before : 0;
   if (playing) {
@@ -103,7 +103,7 @@ double Transport::time() const {
 }
 
 double Transport::length() const {
-  if (end_ && looping) return *end_ + rest;
+  if (end_ && looping) return *end_ + loop_delay;
   return scrubber_stretch * std::max(std::ceil(furthest_ / scrubber_stretch), 1.0);
 }
 

@@ -11,8 +11,8 @@ namespace polymote::viewer {
 /// Restarts are asked of the session, so its `refresh` comes between a request and the next `advance`.
 class Transport {
  public:
-  /// A finished effect rests this long, in its own seconds, before it loops.
-  static constexpr double rest = 1;
+  /// A finished effect waits this long, in its own seconds, before it loops.
+  static constexpr double loop_delay = 1;
 
   explicit Transport(Session& session) : session_(session) {}
 
@@ -25,21 +25,21 @@ class Transport {
   void restart();
   /// Goes to the nearest step, over as many frames as that takes. The way back is by a restart, with the same keys.
   void seek(double time);
-  /// For a scene that has nothing to do with the last.
-  void forget();
+  /// Call it when another file is opened.
+  void reset();
 
   /// Takes a frame's steps, and returns the seconds played by the clock, which leaves out jumps.
   double advance();
 
-  /// Of the picture, which is between steps.
+  /// The time that the picture shows, which may be between steps.
   double time() const;
   double alpha() const { return clock_.alpha(); }
-  /// Where it is going, if it is seeking.
+  /// The time that it is seeking, if any.
   std::optional<double> destination() const { return destination_; }
   bool is_still() const { return paused && !destination_; }
   /// How far the scrubber reaches: to the effect's end, or else past the furthest time seen.
   double length() const;
-  /// The speed that it has lately kept, if that is short of the one asked for.
+  /// The recent speed, if that is below the one asked for.
   std::optional<double> slowed_to() const { return slowed_to_; }
   double idle_time() const { return clock_.idle_time(); }
 

@@ -18,7 +18,7 @@
 namespace polymote::viewer {
 namespace {
 
-/// Once it has been paused and left alone this long, it looks for saves often and draws seldom.
+/// After this many seconds paused without input, the viewer still polls for saves, but draws few frames.
 constexpr double idle_after = 1;
 constexpr double idle_wait = 0.02;
 constexpr double idle_frame = 0.5;
@@ -107,8 +107,8 @@ bool Viewer::frame() {
   gui_.begin_frame(inputs);
   for (const Input& input : inputs) take_input(input, requests);
   const ImVec2 picture = show_interface(requests);
-  steer_camera();
-  serve(requests);
+  drag_camera();
+  handle_requests(requests);
   if (closed_) return false;
   refresh();
   advance();
@@ -151,7 +151,7 @@ void Viewer::take_shortcut(const Input& key, Requests& requests) {
   }
 }
 
-/// Returns the size of what it leaves for the picture.
+/// Returns the size of the area that is left for the picture.
 ImVec2 Viewer::show_interface(Requests& requests) {
   const ImVec2 window = ImGui::GetIO().DisplaySize;
   const float panel_width = panel_shown_ ? Panel::width_in(window) : 0;
@@ -163,7 +163,7 @@ ImVec2 Viewer::show_interface(Requests& requests) {
   return picture;
 }
 
-void Viewer::steer_camera() {
+void Viewer::drag_camera() {
   const ImGuiIO& io = ImGui::GetIO();
   if (io.WantCaptureMouse || io.DisplaySize.y == 0) return;
   const double x = io.MouseDelta.x / io.DisplaySize.y;
@@ -178,26 +178,26 @@ void Viewer::steer_camera() {
   camera_.zoom(io.MouseWheel);
 }
 
-void Viewer::serve(const Requests& requests) {
+void Viewer::handle_requests(const Requests& requests) {
   if (requests.save) save();
   const bool asked = requests.close || !requests.open.empty();
-  const bool first = asked && !leaving_;
-  if (asked) leaving_ = requests;
-  if (!leaving_) return;
+  const bool first = asked && !pending_exit_;
+  if (asked) pending_exit_ = requests;
+  if (!pending_exit_) return;
 
   const Answer answer = first && !session_.has_unsaved() ? Answer::discard : ask_about_unsaved(first);
   if (answer == Answer::none_yet) return;
   if (answer == Answer::discard || (answer == Answer::save && save())) {
-    closed_ = leaving_->close;
-    if (!closed_) session_.open(options_.loader_for(leaving_->open));
+    closed_ = pending_exit_->close;
+    if (!closed_) session_.open(options_.loader_for(pending_exit_->open));
   }
-  leaving_.reset();
+  pending_exit_.reset();
 }
 
 bool Viewer::save() {
   if (!session_.has_unsaved()) return true;
   const bool saved = session_.save();
-  if (saved) messages_.tell("Saved");
+  if (saved) messages_.notify("Saved");
   return saved;
 }
 
@@ -207,7 +207,7 @@ void Viewer::refresh() {
   active_at_ = seconds_now();
   const SceneDescription& description = session_.scene().description();
   if (description.file != file) {
-    transport_.forget();
+    transport_.reset();
     camera_ = CameraControl(description.view.camera);
     profiler_ = {};
   }
@@ -228,17 +228,17 @@ void Viewer::draw(ImVec2 area, Requests::Screenshot screenshot) {
                              window_.size().height};
   if (picture.area() == 0) return ImGui::EndFrame();
   const render::Shot shot{.camera = camera_.camera(), .time = transport_.time(), .share = transport_.alpha()};
-  if (screenshot == Requests::Screenshot::picture) keep_screenshot(renderer_.capture(shot, picture));
+  if (screenshot == Requests::Screenshot::picture) write_screenshot(renderer_.capture(shot, picture));
   renderer_.draw(shot, picture);
   Gui::draw();
-  if (screenshot == Requests::Screenshot::window) keep_screenshot(window_.capture());
+  if (screenshot == Requests::Screenshot::window) write_screenshot(window_.capture());
   window_.show_frame();
 }
 
-void Viewer::keep_screenshot(const render::Image& image) {
+void Viewer::write_screenshot(const render::Image& image) {
   try {
     const auto file = save_screenshot(image, options_.screenshot_folder / session_.scene().description().file.stem());
-    messages_.tell("Saved " + file.string());
+    messages_.notify("Saved " + file.string());
   } catch (const Error& error) {
     client_.options.report({Severity::warning, {}, error.what(), {}});
   }

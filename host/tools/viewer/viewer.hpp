@@ -59,14 +59,14 @@ class Viewer {
   bool is_idle() const;
   void take_input(const Input& input, Requests& requests);
   void take_shortcut(const Input& key, Requests& requests);
-  void steer_camera();
+  void drag_camera();
   ImVec2 show_interface(Requests& requests);
-  void serve(const Requests& requests);
+  void handle_requests(const Requests& requests);
   bool save();
   void refresh();
   void advance();
   void draw(ImVec2 area, Requests::Screenshot screenshot);
-  void keep_screenshot(const render::Image& image);
+  void write_screenshot(const render::Image& image);
 
   ViewerOptions options_;
   Messages messages_;
@@ -82,7 +82,7 @@ class Viewer {
   GameKeys game_keys_;
 
   bool panel_shown_ = true;
-  std::optional<Requests> leaving_;  // to close, or to open another, once unsaved sliders are dealt with
+  std::optional<Requests> pending_exit_;  // to close, or to open another, once unsaved sliders are dealt with
   bool closed_ = false;
   double drawn_at_ = seconds_now();
   double active_at_ = drawn_at_;  // by input or a reload

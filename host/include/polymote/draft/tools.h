@@ -83,8 +83,9 @@ typedef struct pm_tool_load_desc {
   void* user;
 } pm_tool_load_desc;
 
-/* Unlike with `pm_load`, a script that passes its time limit in the warm-up fails the load, so that nobody waits for it
- * twice. The rotations of the instances must have length 1, and are used to the last bit.
+/* Unlike that of `pm_load`, its warm-up leaves the notes to the instances. And a script that passes its time limit
+ * there fails the load, so that nobody waits for it twice. The instances' rotations must have length 1, and keep their
+ * bits.
  *
  * To reload several effects all or nothing, load a successor of each and play a successor of each instance. That
  * leaves the predecessors as they are. Then unload either the predecessors or the successors, before any step. */

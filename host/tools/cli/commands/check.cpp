@@ -65,6 +65,7 @@ class CheckCommand final : public Command {
           fmt::format("--json and --dump-{} both want standard output; give one of them", dump_ir_ ? "ir" : "glsl"));
     }
     if (dump_glsl_) choose_the_gpu();
+    options_.warm_up = WarmUp::always;
 
     ClientOptions client = options_.client_options();
     // The notes say which callbacks stay interpreted, and so does the report.

@@ -44,7 +44,7 @@ std::string shell_word(const fs::path& path) {
   return "'" + quoted + "'";
 }
 
-/// Making the folder is what claims the name, so nothing can be overwritten.
+/// Creating the folder fails if it exists, so no file can be overwritten.
 void write_folder(const fs::path& folder, const std::vector<StarterFile>& files) {
   std::error_code error;
   if (!fs::create_directory(folder, error)) {

@@ -39,7 +39,7 @@ void Keyboard::begin_step(double time) {
   waiting_.clear();
 }
 
-std::vector<KeyChange> Keyboard::script() const {
+std::vector<KeyChange> Keyboard::all_changes() const {
   std::vector<KeyChange> changes = history_;
   changes.insert(changes.end(), replay_.begin() + static_cast<std::ptrdiff_t>(replayed_), replay_.end());
   return changes;

@@ -48,8 +48,8 @@ class Keyboard {
 
   /// Every change so far, at the time of the step that it applied to. Replayed, they give the same steps.
   std::span<const KeyChange> history() const { return history_; }
-  /// Those, and then the ones that are still to be replayed.
-  std::vector<KeyChange> script() const;
+  /// The history, and then the changes that are still to be replayed.
+  std::vector<KeyChange> all_changes() const;
 
  private:
   using Keys = std::bitset<UINT8_MAX + 1>;

@@ -22,28 +22,28 @@ void Body::migrate_from(const Body& earlier) {
   earlier_pose_ = earlier.earlier_pose();
   fall_speed_ = earlier.fall_speed_;
   place(pose_.position);
-  stand();
+  reset_motion();
 }
 
 void Body::begin_step() {
   earlier_pose_ = pose_;
   teleported_ = false;
-  stand();
+  reset_motion();
 }
 
 void Body::translate(const Vector& move) {
   if (!is_controller_) return place(pose_.position + move);
-  Controller walker = controller();
-  walker.move(move);
-  place(pose_.position + walker.moved());
+  Controller moving = controller();
+  moving.move(move);
+  place(pose_.position + moving.moved());
 }
 
 void Body::turn_to(const Quaternion& rotation) {
   Vector position = pose_.position;
   if (is_controller_ && rotation != pose_.rotation) {
-    Controller turner = controller();
-    if (!turner.make_room(Box::upright_at({position, rotation}, description_.size), description_.step_height)) return;
-    position = position + turner.moved();
+    Controller moving = controller();
+    if (!moving.depenetrate(Box::upright_at({position, rotation}, description_.size), description_.step_height)) return;
+    position = position + moving.moved();
   }
   pose_.rotation = rotation;
   place(position);
@@ -58,17 +58,17 @@ void Body::teleport(const Vector& position) {
 
 void Body::resolve_overlaps() {
   if (!is_controller_) return;
-  Controller escaper = controller();
-  escaper.make_room(box(), endless);
-  place(pose_.position + escaper.moved());
+  Controller moving = controller();
+  moving.depenetrate(box(), endless);
+  place(pose_.position + moving.moved());
 }
 
 void Body::fall(double gravity, double dt) {
   if (!is_controller_) return;
   const double distance = (fall_speed_ + gravity * dt / 2) * dt;
-  Controller faller = controller();
-  fall_speed_ = faller.fall(distance) ? 0 : fall_speed_ + gravity * dt;
-  place(pose_.position + faller.moved());
+  Controller moving = controller();
+  fall_speed_ = moving.fall(distance) ? 0 : fall_speed_ + gravity * dt;
+  place(pose_.position + moving.moved());
 }
 
 Box Body::box() const {
@@ -80,11 +80,11 @@ Controller Body::controller() const { return {box(), description_.step_height, s
 void Body::place(const Vector& position) {
   pose_.position = each_axis([&](size_t axis) { return std::clamp(position[axis], -world_extent, world_extent); });
   if (solid_) solids_.move(*solid_, box());
-  if (teleported_) stand();
+  if (teleported_) reset_motion();
 }
 
-void Body::stand() {
-  if (solid_) solids_.stand(*solid_);
+void Body::reset_motion() {
+  if (solid_) solids_.reset_motion(*solid_);
 }
 
 }  // namespace polymote

@@ -1,4 +1,4 @@
-// Where an object is, and how it gets elsewhere: freely, or as a character controller.
+// An object's pose, and its movement: free, or as a character controller.
 #pragma once
 
 #include <optional>
@@ -14,7 +14,7 @@ class Body {
  public:
   Body(const ObjectDescription& description, Solids& solids);
 
-  /// Goes to where the other has got to, unless its description starts it elsewhere.
+  /// Takes over the other body's state, unless the scene file now gives it another pose.
   void migrate_from(const Body& earlier);
 
   const Pose& pose() const { return pose_; }
@@ -37,7 +37,7 @@ class Body {
   Box box() const;
   Controller controller() const;
   void place(const Vector& position);
-  void stand();
+  void reset_motion();
 
   Pose pose_;
   Pose earlier_pose_;

@@ -27,10 +27,10 @@ bool along_every_axis(const Box& one, const Box& other, Visit visit) {
 }
 
 /// Narrows down, one axis at a time, the part of a move for which something is inside an obstacle.
-class Passage {
+class SlabTest {
  public:
   /// It is inside where it is more than `tolerance` deep along every axis.
-  explicit Passage(double tolerance) : tolerance_(tolerance) {}
+  explicit SlabTest(double tolerance) : tolerance_(tolerance) {}
 
   /// It starts `offset` from the obstacle's centre, moves by `travel`, and touches at `reach`. False if it stays out.
   bool narrow(const Vector& axis, double offset, double travel, double reach) {
@@ -105,16 +105,16 @@ Extent Box::extent() const {
 
 std::optional<Contact> first_contact(const Box& box, const Vector& move, const Box& obstacle) {
   const Vector offset = box.centre - obstacle.centre;
-  Passage passage(touching);
+  SlabTest slabs(touching);
   const bool meets = along_every_axis(box, obstacle, [&](const Vector& axis) {
-    return passage.narrow(axis, dot(offset, axis), dot(move, axis), box.reach(axis) + obstacle.reach(axis));
+    return slabs.narrow(axis, dot(offset, axis), dot(move, axis), box.reach(axis) + obstacle.reach(axis));
   });
   if (!meets) return std::nullopt;
-  if (!passage.starts_inside()) return passage.contact();
+  if (!slabs.starts_inside()) return slabs.contact();
   // Rounding must not stop a move along the face.
-  const double inward = -dot(move, passage.nearest_face());
+  const double inward = -dot(move, slabs.nearest_face());
   if (inward <= 1e-12 * std::sqrt(dot(move, move))) return std::nullopt;
-  return Contact{.fraction = 0, .normal = passage.nearest_face()};
+  return Contact{.fraction = 0, .normal = slabs.nearest_face()};
 }
 
 std::optional<Vector> way_out(const Box& box, const Box& obstacle, double max_rise) {

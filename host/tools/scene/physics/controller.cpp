@@ -10,7 +10,7 @@ namespace {
 
 constexpr double least_ground_normal = 0.7;  // a slope of just over 45 degrees
 constexpr double ground_gap = 1e-3;          // nearer to the ground than this, it stands
-constexpr double foothold = 1e-2;            // how far on to a stair it must fit to climb it
+constexpr double least_tread = 1e-2;         // how far on to a stair it must fit to climb it
 
 // A walk is cut into strides no longer than a stair's tread, so that it keeps to the ground on the way down.
 constexpr double stride_length = 0.2;
@@ -34,7 +34,7 @@ Controller::Controller(const Box& box, double step_height, const Solids& solids,
     : box_(box), step_height_(step_height), solids_(solids), self_(self), start_(box.extent()) {}
 
 void Controller::move(const Vector& move) {
-  look_along(move);
+  gather_nearby(move);
   if (nearby_.empty()) return shift(move);
   if (move[1] > 0) advance(up * move[1]);
   walk(level(move));
@@ -55,10 +55,10 @@ bool Controller::fall(double distance) {
   return true;
 }
 
-bool Controller::make_room(Box wanted, double max_rise) {
+bool Controller::depenetrate(Box wanted, double max_rise) {
   start_ = start_.joined(wanted.extent());
   seen_.reset();
-  look_along({});
+  gather_nearby({});
   // The solids take turns, so that one whose way out is blocked does not use up all the tries.
   size_t turn = 0;
   for (int i = 0; i < most_contacts; ++i) {
@@ -75,7 +75,7 @@ bool Controller::make_room(Box wanted, double max_rise) {
 
 /// Makes sure that `nearby_` has all that this move could meet. It looks further, so that one search serves most
 /// motions.
-void Controller::look_along(const Vector& move) {
+void Controller::gather_nearby(const Vector& move) {
   const Extent path = Extent::between(moved_, moved_ + move);
   if (seen_ && seen_->holds(path)) return;
   seen_ = path.grown(step_height_ + stride_length);
@@ -83,7 +83,7 @@ void Controller::look_along(const Vector& move) {
 }
 
 std::optional<Contact> Controller::probe(const Vector& move) {
-  look_along(move);
+  gather_nearby(move);
   std::optional<Contact> first;
   for (const Box* solid : nearby_) {
     const std::optional<Contact> contact = first_contact(box_, move, *solid);
@@ -112,7 +112,7 @@ void Controller::walk(const Vector& move) {
   bool on_ground = strides > 0 && stands();
   for (int i = 0; i < strides; ++i) {
     const bool goes_on = stride(move * (1.0 / strides), on_ground);
-    on_ground = on_ground && settle();
+    on_ground = on_ground && snap_to_ground();
     if (!goes_on) return;
   }
 }
@@ -143,7 +143,7 @@ bool Controller::stride(const Vector& move, bool on_ground) {
 bool Controller::climb(Vector& rest) {
   const Box box = box_;
   const Vector moved = moved_;
-  const Vector forward = rest * std::min(foothold / length_of(rest), 1.0);
+  const Vector forward = rest * std::min(least_tread / length_of(rest), 1.0);
   advance(up * step_height_);
   if (!advance(forward) && is_ground(advance(up * (moved[1] - moved_[1]))) && moved_[1] > moved[1]) {
     rest = rest - forward;
@@ -155,7 +155,7 @@ bool Controller::climb(Vector& rest) {
 }
 
 /// Steps down to the ground. False if that is further than a stair.
-bool Controller::settle() {
+bool Controller::snap_to_ground() {
   const Vector drop = up * -(step_height_ + ground_gap);
   const std::optional<Contact> contact = probe(drop);
   if (!contact || !is_ground(contact)) return false;

@@ -25,10 +25,10 @@ class Controller {
 
   /// Goes to where `wanted`, which has the same centre, overlaps no solid, and rises by `max_rise` at most for any one.
   /// False if there is no such place near by.
-  bool make_room(Box wanted, double max_rise);
+  bool depenetrate(Box wanted, double max_rise);
 
  private:
-  void look_along(const Vector& move);
+  void gather_nearby(const Vector& move);
   std::optional<Contact> probe(const Vector& move);
   std::optional<Contact> advance(const Vector& move);
   void shift(const Vector& move);
@@ -36,7 +36,7 @@ class Controller {
   void walk(const Vector& move);
   bool stride(const Vector& move, bool on_ground);
   bool climb(Vector& rest);
-  bool settle();
+  bool snap_to_ground();
 
   Box box_;
   double step_height_;

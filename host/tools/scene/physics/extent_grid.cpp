@@ -25,7 +25,7 @@ size_t ExtentGrid::CellHash::operator()(const Cell& cell) const {
   return hash;
 }
 
-// A particle may be anywhere, or nowhere.
+// A particle's position may be huge, or NaN.
 ExtentGrid::Cell ExtentGrid::Level::cell_of(const Vector& point) const {
   constexpr double furthest = 1e15;
   return each_axis([&](size_t axis) {

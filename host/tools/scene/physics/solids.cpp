@@ -12,7 +12,7 @@ namespace {
 constexpr size_t group_size = 64;
 constexpr size_t most_solids_a_group = 64;
 
-/// A right angle or more in one step is a jump, with no way between.
+/// A right angle or more in one step is a jump, which sweeps no particles.
 bool turns_at_once(const Box& before, const Box& now) {
   return dot(before.axes[0], now.axes[0]) + dot(before.axes[1], now.axes[1]) + dot(before.axes[2], now.axes[2]) < 1.001;
 }
@@ -32,7 +32,7 @@ void Solids::move(size_t index, const Box& box) {
   grid_.move(index, moving.before.extent().joined(box.extent()));
 }
 
-void Solids::stand(size_t index) {
+void Solids::reset_motion(size_t index) {
   MovingBox& moving = solids_[index].box;
   moving.before = moving.now;
   grid_.move(index, moving.now.extent());

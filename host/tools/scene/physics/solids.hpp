@@ -13,10 +13,10 @@ class Solids final : public Obstacles {
  public:
   /// Returns its index.
   size_t add(const Box& box, double bounce, double friction);
-  /// Particles meet it all along its way from where it last stood.
+  /// Particles collide with it along its whole path since the last `reset_motion`.
   void move(size_t index, const Box& box);
-  /// Forgets that way: at the start of a step, and after a teleport.
-  void stand(size_t index);
+  /// Call it at the start of a step, and after a teleport.
+  void reset_motion(size_t index);
 
   /// Those that may reach into `extent`, in the order that they were added.
   std::vector<const Box*> near(const Extent& extent, std::optional<size_t> except) const;

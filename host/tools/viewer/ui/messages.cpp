@@ -36,7 +36,7 @@ std::string details_of(Diagnostic error) {
 
 }  // namespace
 
-void Messages::tell(std::string notice) { add({std::move(notice), false, seconds_now() + notice_seconds}); }
+void Messages::notify(std::string notice) { add({std::move(notice), false, seconds_now() + notice_seconds}); }
 
 void Messages::warn(const Diagnostic& warning) {
   const std::string place = warning.where.file.empty() ? "" : place_of(warning.where) + ": ";
@@ -65,7 +65,7 @@ float Messages::show_errors(const std::vector<Diagnostic>& errors, ImVec2 pictur
   for (size_t index = 0; index < std::min(errors.size(), most_errors); ++index) {
     const Diagnostic& error = errors[index];
     text(error.where.file.empty() ? "Error" : "Error in " + place_of(error.where), color::error);
-    if (!error.where.file.empty()) hint(to_string(error.where));
+    if (!error.where.file.empty()) tooltip(to_string(error.where));
     if (index == 0) {
       ImGui::SameLine(ImGui::GetContentRegionMax().x - ems(3.2F));
       if (ImGui::SmallButton(folded_ ? "Show###fold" : "Hide###fold")) folded_ = !folded_;
@@ -77,7 +77,7 @@ float Messages::show_errors(const std::vector<Diagnostic>& errors, ImVec2 pictur
     ImGui::PopFont();
   }
   if (!folded_ && errors.size() > most_errors)
-    text(fmt::format("and {} more, in the terminal", errors.size() - most_errors), color::quiet);
+    text(fmt::format("and {} more, in the terminal", errors.size() - most_errors), color::muted);
   const float bottom = margin + ImGui::GetWindowHeight();
   ImGui::End();
   return bottom;

@@ -12,7 +12,7 @@ namespace polymote::viewer {
 class Messages {
  public:
   /// It stays for a few seconds, and a warning for longer.
-  void tell(std::string notice);
+  void notify(std::string notice);
   void warn(const Diagnostic& warning);
 
   /// `errors` stay for as long as they are given.

@@ -35,7 +35,7 @@ void show_name(Session& session) {
   ImGui::PushFont(font(Font::heading));
   wrapped_text(printable(file.stem().string()));
   ImGui::PopFont();
-  hint(file.string());
+  tooltip(file.string());
 }
 
 void show_commands(const Panel& panel, Requests& requests) {
@@ -46,7 +46,7 @@ void show_commands(const Panel& panel, Requests& requests) {
       if (ImGui::Selectable(name.c_str())) requests.open = name;
     }
     ImGui::Separator();
-    text("Or drop a file on the window", color::quiet);
+    text("Or drop a file on the window", color::muted);
     ImGui::EndCombo();
   }
 
@@ -57,11 +57,11 @@ void show_commands(const Panel& panel, Requests& requests) {
   requests.save |= ImGui::Button("Save", {width, 0});
   ImGui::PopStyleColor();
   ImGui::EndDisabled();
-  hint("Write the sliders to the effect file (F2)");
+  tooltip("Write the sliders to the effect file (F2)");
 
   ImGui::SameLine();
   if (ImGui::Button("Screenshot", {width, 0})) requests.screenshot = Requests::Screenshot::picture;
-  hint("Save the picture as a PNG in the current folder (F12)");
+  tooltip("Save the picture as a PNG in the current folder (F12)");
 }
 
 void show_totals(const Panel& panel) {
@@ -70,23 +70,23 @@ void show_totals(const Panel& panel) {
   text(fmt::format("{} particle{}", grouped(panel.profiler.alive()), panel.profiler.alive() == 1 ? "" : "s"));
   text_at_right(duration_text(steps.back()) + " a step", color::text);
   graph(steps, {ImGui::GetContentRegionAvail().x, ems(2.2F)}, color::accent);
-  hint(fmt::format("The time of a whole step, lately at most {}",
-                   duration_text(*std::max_element(steps.begin(), steps.end()))));
-  if (panel.transport.paused) return text("Paused", color::quiet);
-  text(fmt::format("{:.0f} frames a second", panel.frame_rate), color::quiet);
+  tooltip(fmt::format("The time of a whole step, lately at most {}",
+                      duration_text(*std::max_element(steps.begin(), steps.end()))));
+  if (panel.transport.paused) return text("Paused", color::muted);
+  text(fmt::format("{:.0f} frames a second", panel.frame_rate), color::muted);
   if (const auto speed = panel.transport.slowed_to())
     text_at_right(fmt::format("slowed to {:.2f}×", *speed), color::warning);
 }
 
 void show_view(CameraControl& camera) {
-  if (!section("##view", "camera and keys", {}, color::quiet, false)) return;
+  if (!section("##view", "camera and keys", {}, color::muted, false)) return;
   if (ImGui::Button("Reset the camera")) camera.go_home();
   if (camera.can_orbit()) {
     ImGui::SameLine();
     ImGui::Checkbox("Circle", &camera.orbiting);
   }
   for (const auto& [control, meaning] : controls) {
-    text(control, color::quiet);
+    text(control, color::muted);
     ImGui::SameLine(ems(6.9F));
     text(meaning);
   }

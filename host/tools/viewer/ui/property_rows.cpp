@@ -125,7 +125,7 @@ void show_settings(Session& session, const SceneEffect& effect, const std::strin
     Numbers numbers = session.get(effect.file, {emitter, key}).value();
     ImGui::PushID(key);
     row(key);
-    hint(meaning_of(key));
+    tooltip(meaning_of(key));
     if (edit_setting(key, numbers)) session.set(effect.file, {emitter, key}, numbers);
     ImGui::PopID();
   }

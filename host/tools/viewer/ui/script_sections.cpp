@@ -12,7 +12,7 @@ namespace {
 
 void show_language_menu(Session& session, const ScriptOwner& owner, const std::string& language) {
   if (!ImGui::BeginCombo("##language", language.c_str()))
-    return hint("The language. Those with a script of the same name are offered");
+    return tooltip("The language. Those with a script of the same name are offered");
   for (const std::string& other : session.languages(owner)) {
     if (ImGui::Selectable(other.c_str(), other == language)) session.choose_language(owner, other);
   }
@@ -20,7 +20,7 @@ void show_language_menu(Session& session, const ScriptOwner& owner, const std::s
 }
 
 void show_tier_menu(Session& session, const ScriptOwner& owner, Tier tier) {
-  if (!ImGui::BeginCombo("##tier", std::string(name_of(tier)).c_str())) return hint("The tier");
+  if (!ImGui::BeginCombo("##tier", std::string(name_of(tier)).c_str())) return tooltip("The tier");
   for (const Tier other : tier_choices) {
     if (ImGui::Selectable(std::string(name_of(other)).c_str(), other == tier)) session.choose_tier(owner, other);
   }
@@ -29,15 +29,15 @@ void show_tier_menu(Session& session, const ScriptOwner& owner, Tier tier) {
 
 void show_callback(const CallbackStatus& callback, const History& history, bool known) {
   const ImU32 shade = callback.reason                      ? color::warning
-                      : callback.tier == Tier::interpreted ? color::quiet
+                      : callback.tier == Tier::interpreted ? color::muted
                                                            : color::good;
-  text(callback.name, color::quiet);
+  text(callback.name, color::muted);
   ImGui::SameLine(ems(5.6F) + ImGui::GetStyle().WindowPadding.x + ImGui::GetStyle().ItemSpacing.x);
-  text(known ? name_of(callback.tier) : "next step", known ? shade : color::quiet);
+  text(known ? name_of(callback.tier) : "next step", known ? shade : color::muted);
   if (callback.name != "setup") {
     ImGui::SameLine(ems(12.6F));
     graph(history, {ImGui::GetContentRegionAvail().x - ems(4.4F), ImGui::GetTextLineHeight()}, color::accent);
-    hint("Time a step in this callback, with the host's stages that go with it");
+    tooltip("Time a step in this callback, with the host's stages that go with it");
     text_at_right(duration_text(history.back()), color::text);
   }
   if (!known) return;
@@ -85,20 +85,20 @@ std::string duration_text(float milliseconds) {
 void show_effect(Session& session, const SceneEffect& effect, Profiler& profiler, bool paused) {
   const bool alone = session.scene().description().lone_effect;
   const std::string prefix = alone ? "" : effect.file.stem().string() + " / ";
-  if (!effect.params.empty() && section("##params", prefix + "params", {}, color::quiet, alone))
+  if (!effect.params.empty() && section("##params", prefix + "params", {}, color::muted, alone))
     show_params(session, effect);
 
   for (size_t index = 0; index < effect.emitters.size(); ++index) {
     const SceneEmitter& emitter = effect.emitters[index];
     const ScriptOwner owner{effect.file, emitter.name};
     EmitterProfile& profile = profiler.of(owner);
-    const bool troubled = profile.totals.dropped > 0 || profile.totals.lost > 0 ||
-                          std::any_of(profile.callbacks.begin(), profile.callbacks.end(),
-                                      [](const auto& each) { return each.reason.has_value(); });
+    const bool has_warning = profile.totals.dropped > 0 || profile.totals.lost > 0 ||
+                             std::any_of(profile.callbacks.begin(), profile.callbacks.end(),
+                                         [](const auto& each) { return each.reason.has_value(); });
     const std::string note = profile.totals.failed ? "stopped"
                                                    : fmt::format("{} of {}", grouped(profile.totals.alive),
                                                                  grouped(emitter.capacity * profile.instances));
-    const ImU32 shade = profile.totals.failed ? color::error : troubled ? color::warning : color::quiet;
+    const ImU32 shade = profile.totals.failed ? color::error : has_warning ? color::warning : color::muted;
     ImGui::PushID(static_cast<int>(index));
     if (section("##emitter", prefix + emitter.name, note, shade, alone && index == 0)) {
       if (profile.language.empty()) {
@@ -120,7 +120,7 @@ void show_behaviours(Session& session) {
     if (!object.description.behaviour.empty()) objects.push_back(&object);
   }
   if (objects.empty() ||
-      !section("##behaviours", "behaviours", grouped(objects.size()), color::quiet, objects.size() <= 8))
+      !section("##behaviours", "behaviours", grouped(objects.size()), color::muted, objects.size() <= 8))
     return;
 
   ImGui::PushID("behaviours");

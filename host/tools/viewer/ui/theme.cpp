@@ -36,7 +36,7 @@ void set_colors(ImGuiStyle& style) {
   constexpr ImU32 hovered = IM_COL32(64, 74, 92, 255);
   constexpr ImU32 grab = IM_COL32(66, 112, 168, 255);
   const std::initializer_list<std::pair<ImGuiCol, ImU32>> colors{{ImGuiCol_Text, color::text},
-                                                                 {ImGuiCol_TextDisabled, color::quiet},
+                                                                 {ImGuiCol_TextDisabled, color::muted},
                                                                  {ImGuiCol_WindowBg, panel},
                                                                  {ImGuiCol_PopupBg, IM_COL32(33, 37, 45, 255)},
                                                                  {ImGuiCol_Border, raised},

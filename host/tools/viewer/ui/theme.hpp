@@ -9,7 +9,7 @@ namespace polymote::viewer {
 
 namespace color {
 inline constexpr ImU32 text = IM_COL32(218, 222, 230, 255);
-inline constexpr ImU32 quiet = IM_COL32(140, 148, 163, 255);
+inline constexpr ImU32 muted = IM_COL32(140, 148, 163, 255);
 inline constexpr ImU32 accent = IM_COL32(104, 166, 232, 255);
 inline constexpr ImU32 good = IM_COL32(126, 200, 148, 255);
 inline constexpr ImU32 warning = IM_COL32(228, 186, 106, 255);

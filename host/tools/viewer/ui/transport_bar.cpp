@@ -16,13 +16,13 @@ std::string speed_text(double speed) { return fmt::format("{}×", speed); }
 void show_buttons(Transport& transport) {
   if (ImGui::Button(transport.paused ? "Play###pause" : "Pause###pause", {ems(4), 0}))
     transport.paused = !transport.paused;
-  hint("F6");
+  tooltip("F6");
   ImGui::SameLine();
   if (ImGui::Button("Step")) transport.step();
-  hint("F7");
+  tooltip("F7");
   ImGui::SameLine();
   if (ImGui::Button("Restart")) transport.restart();
-  hint("F5");
+  tooltip("F5");
 }
 
 void show_scrubber(Transport& transport) {
@@ -38,7 +38,7 @@ void show_scrubber(Transport& transport) {
 }
 
 void show_speed(Transport& transport) {
-  if (!ImGui::BeginCombo("##speed", speed_text(transport.speed).c_str())) return hint("Speed");
+  if (!ImGui::BeginCombo("##speed", speed_text(transport.speed).c_str())) return tooltip("Speed");
   for (const double speed : speeds) {
     if (ImGui::Selectable(speed_text(speed).c_str(), speed == transport.speed)) transport.speed = speed;
   }
@@ -62,7 +62,7 @@ void show_transport_bar(Transport& transport, ImVec2 picture) {
   show_speed(transport);
   ImGui::SameLine();
   ImGui::Checkbox("Loop", &transport.looping);
-  hint("Restart a second after the last particle has gone");
+  tooltip("Restart a second after the last particle has gone");
   ImGui::End();
 }
 

@@ -16,7 +16,7 @@ constexpr float name_column_ems = 5.6F;
 
 float width_of(std::string_view words) { return ImGui::CalcTextSize(words.data(), words.data() + words.size()).x; }
 
-/// On one line, and cut short at `right`. It is no item.
+/// Draws one line of text, clipped at `right`, without adding an ImGui item.
 void paint(std::string_view words, ImVec2 at, float right, ImU32 shade) {
   const std::string line = printable(words, 200);
   ImGui::PushClipRect(at, {std::max(right, at.x), at.y + ImGui::GetFontSize() + 1}, true);
@@ -24,7 +24,7 @@ void paint(std::string_view words, ImVec2 at, float right, ImU32 shade) {
   ImGui::PopClipRect();
 }
 
-/// A few spikes, as from compiling, run off the top and do not flatten the rest.
+/// The graph's highest value. A few spikes, such as from compiling, are clipped so that they do not flatten the rest.
 float top_of(std::span<const float> values) {
   std::array<float, 4> highest{};
   std::partial_sort_copy(values.begin(), values.end(), highest.begin(), highest.end(), std::greater());
@@ -57,7 +57,7 @@ void text_at_right(std::string_view words, ImU32 shade) {
   text(words, shade);
 }
 
-void hint(std::string_view words) {
+void tooltip(std::string_view words) {
   if (!ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled) || ImGui::IsAnyItemActive()) return;
   ImGui::BeginTooltip();
   ImGui::PushFont(font(Font::plain));
@@ -71,9 +71,9 @@ void hint(std::string_view words) {
 void row(std::string_view name) {
   const ImVec2 at = ImGui::GetCursorScreenPos();
   const float width = ems(name_column_ems);
-  paint(name, {at.x, at.y + ImGui::GetStyle().FramePadding.y}, at.x + width, color::quiet);
+  paint(name, {at.x, at.y + ImGui::GetStyle().FramePadding.y}, at.x + width, color::muted);
   ImGui::Dummy({width, ImGui::GetFrameHeight()});
-  if (width_of(name) > width) hint(name);
+  if (width_of(name) > width) tooltip(name);
   ImGui::SameLine();
   ImGui::SetNextItemWidth(-FLT_MIN);
 }

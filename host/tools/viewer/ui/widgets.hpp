@@ -19,16 +19,16 @@ float ems(float count);
 void text(std::string_view words, ImU32 shade = color::text);
 void wrapped_text(std::string_view words, ImU32 shade = color::text);
 /// At the right end of the last item's line.
-void text_at_right(std::string_view words, ImU32 shade = color::quiet);
+void text_at_right(std::string_view words, ImU32 shade = color::muted);
 
 /// For the last item, while the pointer rests on it.
-void hint(std::string_view words);
+void tooltip(std::string_view words);
 
 /// Starts a row with its name. The next item takes the rest of the width.
 void row(std::string_view name);
 
 /// A bar that folds what follows it. True while it is open. `id` tells it from its neighbours.
-bool section(const char* id, std::string_view title, std::string_view note = {}, ImU32 note_shade = color::quiet,
+bool section(const char* id, std::string_view title, std::string_view note = {}, ImU32 note_shade = color::muted,
              bool open = true);
 
 /// Scaled to fit, with the latest at the right.
