@@ -6,7 +6,7 @@ from graphlib import TopologicalSorter
 from pathlib import Path
 
 # Each folder of host/, with those that it is built on. It may include them, and whatever they may include.
-LAYERS = {
+LAYERS: dict[str, list[str]] = {
     "include": [],
     "common": ["include"],
     "runtime/platform": ["common"],
