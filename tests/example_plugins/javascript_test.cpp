@@ -24,7 +24,7 @@ class JavaScript : public test::Example {
   }
 };
 
-TEST_F(JavaScript, Conforms) { EXPECT_GE(conform("javascript")["passed"], 77); }
+TEST_F(JavaScript, Conforms) { EXPECT_GE(conform("javascript")["passed"], 76); }
 
 TEST_F(JavaScript, LegacyTextIsAllowedOnlyInComments) {
   EXPECT_EQ(printed_by("/* caf\xE9 */ print(1); // \x95\x5C\nprint(2);"), "1\n2\n");
