@@ -30,7 +30,8 @@ std::string quote_source(const Diagnostic& diagnostic) {
   if (line.empty()) return {};
   std::string quoted = fmt::format("{:5} | {}\n", diagnostic.where.line, printable(line, longest));
   if (diagnostic.severity != Severity::error || diagnostic.message == non_utf8_message) return quoted;
-  if (has_non_utf8(line) || quoted.find("\uFFFD") != std::string::npos) {  // a line that was quoted once has the latter
+  // The tools get their source line from a printed report, where `printable` has replaced the marker.
+  if (has_non_utf8(line) || line.find("\uFFFD") != std::string::npos) {
     quoted += "      = this line has bytes that are not UTF-8, which may be the cause; save the file as UTF-8\n";
   }
   const std::vector<DecimalComma> commas = decimal_commas(line);

@@ -13,8 +13,7 @@ namespace {
 
 constexpr size_t work_per_call = 256;
 
-/// The references among a set of objects. An object whose reference count exceeds its references from the set is a
-/// root.
+/// The references among a set of objects. An object with more references than the set holds is a root.
 class ObjectGraph {
  public:
   ObjectGraph(std::span<const Object> objects, References& references) : reachable_(objects.size()) {

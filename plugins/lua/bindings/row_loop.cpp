@@ -136,8 +136,7 @@ std::string RowLoop::source(bool overloads) const {
          ") if " + quick_test + "stop_if_replaced(callback) then break end end " + exchange;
 }
 
-// On the compiled tiers, the row after one that replaces the callback runs the new callback. The interpreter must
-// match.
+// Once a row has replaced the callback, the next row runs the new one, as it does on the compiled tiers.
 int RowLoop::stop_if_replaced(lua_State* state) {
   push_global(state, callback_.name);
   const bool replaced = lua_rawequal(state, 1, -1) == 0;

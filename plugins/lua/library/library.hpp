@@ -1,5 +1,4 @@
-// The part of Lua's standard library that scripts get: no access to files or the clock, and the same results in each
-// run.
+// The part of Lua's standard library that scripts get: deterministic, and with no access to files or the clock.
 #pragma once
 
 #include <polymote/plugin_abi.h>

@@ -85,8 +85,7 @@ bool Limiter::grant_past_threshold(size_t total, size_t size) {
 void Limiter::arm(lua_State* state) { lua_sethook(state, hook, LUA_MASKCOUNT, 1); }
 
 // Lua allows setting a hook from a signal handler, but from another thread it could walk into frames that the collector
-// is freeing. So the first interrupt only makes the allocator take the lock, and later ones set the hook under that
-// lock.
+// is freeing. So the first interrupt only makes the allocator take the lock, and later ones set the hook under it.
 void Limiter::interrupt() {
   if (!stopped_.exchange(true)) return;
   const std::scoped_lock lock(arming_);

@@ -68,8 +68,7 @@ FrontEnd::GlueNames::GlueNames()
       call_captured(glue("live", "CALL_CAPTURED").cast<uint64_t>()) {}
 
 const FrontEnd::GlueNames& FrontEnd::GlueNames::shared() {
-  // Never destroyed, like the interpreter. A static's initialiser could deadlock with the GIL, so this tests a pointer
-  // instead.
+  // Never destroyed, like the interpreter. This tests a pointer, as a static's initialiser could deadlock.
   static const GlueNames* names = nullptr;
   if (names == nullptr) names = new GlueNames;
   return *names;

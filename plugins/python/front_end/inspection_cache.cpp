@@ -5,8 +5,7 @@
 namespace polymote::python {
 namespace {
 
-/// The host checks each callback's guards in a separate pass, so an answer that is still needed may be unused for a
-/// few.
+/// The host checks each callback's guards in a separate pass, so a useful answer may be idle for a few passes.
 constexpr uint64_t most_idle_passes = 16;
 
 PyObject* dictionary_of(PyTypeObject* type) {

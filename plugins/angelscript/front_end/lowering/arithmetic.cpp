@@ -36,8 +36,7 @@ Operand float_to_integer(Writer& w, Operand value, int to) {
   return narrow;
 }
 
-/// Going through a double would round twice. So where a double cannot hold the low bits, they are folded into a sticky
-/// bit.
+/// Going through a double would round twice. So low bits that a double cannot hold become one sticky bit.
 Operand sticky(Writer& w, Operand value, int type) {
   constexpr int64_t low_bits = 0x7ff;
   constexpr int64_t exact = int64_t{1} << 53;
