@@ -188,7 +188,7 @@ TEST_F(Bench, MarksAFastRowThatIsOutsideTheTolerance) {
   const auto rows = rows_of("e.toml --lang lua --tier vector");
   EXPECT_EQ(rows.at("lua vector exact")["check"], "identical");
   EXPECT_EQ(rows.at("lua vector fast")["check"], "different");
-  EXPECT_THAT(rows.at("lua vector fast")["note"].get<std::string>(), HasSubstr("has attribute 1 = 0, not 0.1"));
+  EXPECT_THAT(rows.at("lua vector fast")["note"].get<std::string>(), HasSubstr("field heat: 0, not 0.1"));
 }
 
 TEST_F(Bench, APluginThatBreaksCostsOnlyItsOwnRow) {
@@ -269,6 +269,42 @@ TEST_F(Bench, ARunMeasuresWhatItsBaselineDid) {
   EXPECT_EQ(report["interpolate"], false);
   EXPECT_THAT(errors, HasSubstr("the baseline was timed without interpolation, so this run is too"));
   EXPECT_THAT(refusal_of(line + " --baseline new.json --no-interpolate", 2), HasSubstr("timed with interpolation"));
+}
+
+TEST_F(Bench, AReleasedBaselineLoadsAndItsMembersAreStillWritten) {
+  const auto rows = rows_of("bounce --particles 1000 --lang lua --tier vector --baseline " RELEASED_BASELINE);
+  ASSERT_EQ(rows.size(), 2);
+  for (const auto& [name, row] : rows) EXPECT_TRUE(row["change"].is_number()) << name;
+
+  const auto released = nlohmann::ordered_json::parse(read_bytes(RELEASED_BASELINE));
+  for (const auto& member : released.items()) EXPECT_TRUE(report.contains(member.key())) << member.key();
+  std::string header;
+  for (const auto& member : released["rows"][0].items()) header += (header.empty() ? "" : ",") + member.key();
+  EXPECT_THAT(run("e.toml --tier vector --csv").out, testing::StartsWith(header + "\n"));
+}
+
+TEST_F(Bench, AWorkerGetsTheParamsTheSeedAndAnyFileName) {
+  // As many particles live as the param says.
+  folder.write("\xff.toml", "[params]\nn = 5\n[[emitter]]\nscript = 'n.lua'\nrate = 1000\nlifetime = 9");
+  folder.write("n.lua", "function setup(e) e.capacity = math.floor(params.n + fx.rand(0, 1000)) end");
+  const auto particles = [&](const std::string& options) {
+    return rows_of("\xff.toml --tier vector --precision exact " + options)
+        .at("lua vector exact")["particles"]
+        .get<int>();
+  };
+  const int plain = particles("");
+  EXPECT_NEAR(particles("--set n=505"), plain + 500, 20);
+  EXPECT_NE(particles("--seed 1"), plain);
+}
+
+TEST_F(Bench, CostsAreFurtherColumns) {
+  const std::string line = "e.toml --tier vector --precision exact";
+  EXPECT_FALSE(rows_of(line).at("lua vector exact").contains("play_us"));
+  const json row = rows_of(line + " --costs").at("lua vector exact");
+  for (const char* cost : {"play_us", "first_step_us", "draw_list_ns_per_particle"})
+    EXPECT_GT(row.at(cost).get<double>(), 0) << cost;
+  EXPECT_THAT(run(line + " --costs").out, AllOf(HasSubstr("  play us  "), HasSubstr("\nplay us: ")));
+  EXPECT_EQ(rows_of("walkers --lang lua --costs").at("lua interpreted exact").at("play_us"), nullptr);
 }
 
 TEST_F(Bench, TimesAPortBesideTheEffectAsWritten) {

@@ -3,8 +3,6 @@
 #include <gtest/gtest.h>
 
 #include "tools/bench/baseline.hpp"
-#include "tools/bench/course.hpp"
-#include "tools/bench/measure.hpp"
 #include "tools/bench/statistics.hpp"
 
 namespace polymote::bench {
@@ -13,11 +11,7 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-Round round_of(std::initializer_list<Round::Lap> laps) {
-  Round round{.count = laps.size(), .seconds = 1, .cpu_seconds = 0.75};
-  std::ranges::copy(laps, round.laps.begin());
-  return round;
-}
+Round round_of(std::vector<Round::Step> steps) { return {std::move(steps), 1, 0.75}; }
 
 Report report_of(const Figures& figures) {
   return {.groups = {{.effect = "e", .rows = {{.language = "lua", .tier = Tier::jit, .figures = figures}}}}};
@@ -32,10 +26,10 @@ std::optional<Change> change_of(double ns, double spread, double particles = 100
   return report.groups[0].rows[0].change;
 }
 
-TEST(Timings, GivesTheMedianRoundWhateverOneOutlierDoes) {
-  Timings timings;
-  for (const double seconds : {3e-6, 1e-6, 900e-6, 2e-6, 4e-6}) timings.add(round_of({{seconds, 1000}}));
-  const Figures figures = timings.figures();
+TEST(Figures, GivesTheMedianRoundWhateverOneOutlierDoes) {
+  std::vector<Round> rounds;
+  for (const double seconds : {3e-6, 1e-6, 900e-6, 2e-6, 4e-6}) rounds.push_back(round_of({{seconds, 1000}}));
+  const Figures figures = figures_of(rounds).value();
   EXPECT_DOUBLE_EQ(figures.ns, 3);
   EXPECT_NEAR(figures.mean_ns, 182, 1e-3);
   EXPECT_DOUBLE_EQ(figures.spread, (4.0 - 2) / 3);
@@ -44,41 +38,41 @@ TEST(Timings, GivesTheMedianRoundWhateverOneOutlierDoes) {
   EXPECT_NEAR(figures.p99_ms, 0.004 + 0.96 * 0.896, 1e-6);
 }
 
-TEST(Timings, WeighsAStepByItsParticles) {
-  Timings timings;
-  timings.add(round_of({{9e-6, 900}, {11e-6, 100}}));
-  timings.add(round_of({{1, 0}}));
-  EXPECT_EQ(timings.rounds(), 1);
-  EXPECT_DOUBLE_EQ(timings.figures().ns, 20);
-  EXPECT_DOUBLE_EQ(timings.figures().particles, 500);
+TEST(Figures, WeighsAStepByItsParticles) {
+  const std::vector rounds{round_of({{9e-6, 900}, {11e-6, 100}}), round_of({{1, 0}})};
+  const Figures figures = figures_of(rounds).value();
+  EXPECT_EQ(figures.rounds, 1);
+  EXPECT_DOUBLE_EQ(figures.ns, 20);
+  EXPECT_DOUBLE_EQ(figures.particles, 500);
+  EXPECT_FALSE(figures_of(std::span(rounds).last(1)));
 }
 
-TEST(Stretch, OfABurstLastsWhileHalfOfItLives) {
-  const Stretch stretch = busiest_stretch(std::vector<uint64_t>{0, 0, 100, 80, 60, 40, 20, 0});
-  EXPECT_EQ(stretch.first, 2);
-  EXPECT_EQ(stretch.length, 3);
-  EXPECT_EQ(stretch.particles, 80);
+TEST(StepRange, OfABurstLastsWhileHalfOfItLives) {
+  const StepRange range = busiest_range(std::vector<uint64_t>{0, 0, 100, 80, 60, 40, 20, 0});
+  EXPECT_EQ(range.first, 2);
+  EXPECT_EQ(range.length, 3);
+  EXPECT_EQ(range.particles, 80);
 }
 
-TEST(Stretch, OfAStreamStartsWhenItIsFull) {
+TEST(StepRange, OfAStreamStartsWhenItIsFull) {
   std::vector<uint64_t> counts;
   for (uint64_t step = 1; step <= 600; ++step) counts.push_back(std::min<uint64_t>(step, 200));
-  const Stretch stretch = busiest_stretch(counts);
-  EXPECT_EQ(stretch.first, 195);
-  EXPECT_EQ(stretch.length, longest_stretch);
-  EXPECT_NEAR(stretch.particles, 200, 0.1);
+  const StepRange range = busiest_range(counts);
+  EXPECT_EQ(range.first, 195);
+  EXPECT_EQ(range.length, longest_range);
+  EXPECT_NEAR(range.particles, 200, 0.1);
 }
 
 TEST(Baseline, CountsOnlyWhatIsBeyondTheNoise) {
   EXPECT_EQ(change_of(10.9, 0)->trend, Trend::steady);
   EXPECT_EQ(change_of(12, 0)->trend, Trend::slower);
-  EXPECT_NEAR(change_of(12, 0)->share, 0.2, 1e-12);
+  EXPECT_NEAR(change_of(12, 0)->fraction, 0.2, 1e-12);
   EXPECT_EQ(change_of(12, 0.2)->trend, Trend::steady);
   EXPECT_EQ(change_of(8, 0)->trend, Trend::faster);
 }
 
 TEST(Baseline, MatchesOnlyRowsOfAboutTheSameSize) {
-  EXPECT_NEAR(change_of(12, 0, 110)->share, 11, 1e-12);
+  EXPECT_NEAR(change_of(12, 0, 110)->fraction, 11, 1e-12);
   EXPECT_FALSE(change_of(12, 0, 500));
 }
 

@@ -16,7 +16,7 @@ using testing::Not;
 
 /// Two sizes, each with a good row and a failed one. `text` is wherever a user or a plugin has a say.
 Report report_with(const std::string& text) {
-  Report report{{text, 2, text, "1.0", {{text, text}}}, "2026-01-01", 1, {}, {text}};
+  Report report{{text, 2, text, "1.0", {{text, text, text}}}, "2026-01-01", 1, {}, {text}};
   for (const double particles : {1000, 100'000}) {
     const Figures figures{.particles = particles, .ns = 1.23456, .spread = 0.02, .p99_ms = 0.5};
     report.groups.push_back({.effect = text,

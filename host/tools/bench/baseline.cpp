@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "common/text/text.hpp"
-#include "tools/bench/report/words.hpp"
+#include "tools/bench/report/tables.hpp"
 
 namespace polymote::bench {
 namespace {
@@ -36,7 +36,7 @@ bool is_asked_for(const Baseline::Row& old, const Settings& settings) {
          (!settings.precision || old.precision == name_of(*settings.precision));
 }
 
-/// A script that stops compiling has no slower row: it has fewer.
+/// A script that stops compiling loses its compiled rows, so no row is slower.
 void find_lost_rows(const Baseline& baseline, const Settings& settings, Group& group) {
   for (const Baseline::Row& old : baseline.rows) {
     if (old.effect != decode_text(group.effect) || !is_asked_for(old, settings)) continue;

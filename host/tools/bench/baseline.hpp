@@ -1,4 +1,4 @@
-// Sets a report against an earlier one.
+// Compares a report with an earlier one.
 #pragma once
 
 #include <string>

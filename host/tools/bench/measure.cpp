@@ -1,70 +1,34 @@
 #include "tools/bench/measure.hpp"
 
-#include <fmt/core.h>
+#include <fmt/chrono.h>
 
 #include <algorithm>
+#include <cmath>
+#include <ctime>
+#include <deque>
+#include <set>
 
-#include "tools/bench/lineup.hpp"
-#include "tools/bench/machine.hpp"
-#include "tools/bench/race.hpp"
-#include "tools/bench/remote.hpp"
-#include "tools/bench/report/words.hpp"
-#include "tools/bench/statistics.hpp"
+#include "common/text/text.hpp"
+#include "tools/bench/report/tables.hpp"
+#include "tools/bench/scheduler.hpp"
+#include "tools/bench/worker.hpp"
+#include "tools/platform/system.hpp"
 
 namespace polymote::bench {
 namespace {
 
+namespace fs = std::filesystem;
+
+constexpr double time_to_open_plugin = 10;
 /// With the second copy that a change of tier makes for a moment.
 constexpr double bytes_a_particle = 200;
 
-constexpr double most_waited = 0.05, most_spread = 0.1;
-
-struct Field {
-  const Subject& subject;
-  std::vector<Contender> contenders;
-
-  /// Those that can stand for the subject: as it is written, unless only another language compiles. A port never
-  /// stands for its original.
-  std::vector<const Version*> references() const {
-    if (subject.port) return {&contenders.front().version};
-    std::vector<const Version*> versions;
-    for (const bool compiles : {true, false}) {
-      for (const Contender& one : contenders) {
-        if (one.sound && (one.compiles && (!one.version.native || &one == contenders.data())) == compiles) {
-          versions.push_back(&one.version);
-        }
-      }
-    }
-    return versions;
-  }
-
-  bool has_rows() const {
-    return std::ranges::any_of(contenders, [](const Contender& one) { return !one.rows.empty(); });
-  }
-};
-
-Field gather(const Subject& subject, std::span<const Language> languages, const Settings& settings,
-             const DiagnosticSink& report) {
-  Field field{subject};
-  for (Version& version : versions_of(subject, languages, report)) {
-    // The one that is written stays, to be refused with the reason, and so does a port.
-    if (version.trusted && !settings.allow_trusted && !field.contenders.empty() && !subject.port) {
-      report({Severity::note, {}, fmt::format("{} is left out by --no-trusted", printable(version.language))});
-    } else {
-      field.contenders.push_back(try_out(std::move(version), settings));
-    }
-  }
-  return field;
-}
-
 /// Throws the first reference's Error, if all of them fail.
-Course find_course(const Field& field, uint64_t wanted, const Settings& settings) {
+Calibration calibrate(const CaseList& list, uint64_t wanted, const Settings& settings) {
   std::optional<Error> failure;
-  for (const Version* version : field.references()) {
+  for (const LanguageVariant* variant : list.references) {
     try {
-      // The child is made after `field`, so it has the subject at the same address.
-      return Remote<Player>(patience_for(settings, 1e5), *version, settings)
-          .call([subject = &field.subject, wanted](Player& player) { return plot_course(player, *subject, wanted); });
+      return Worker(*variant, settings, 1e5).call(&Runner::calibrate, wanted, list.workload.copies);
     } catch (const Error& error) {
       if (!failure) failure = error;
     }
@@ -72,63 +36,51 @@ Course find_course(const Field& field, uint64_t wanted, const Settings& settings
   throw Error(failure.value().diagnostic());
 }
 
-/// As many rows at a time as memory has room for.
-void run_races(Group& group, std::span<const Entry> entries, const Field& field, const Settings& settings,
-               const ProgressSink& progress) {
-  const Course course = find_course(field, group.asked, settings);
-  group.objects = course.objects;
-  if (course.objects) group.asked = 0;
-  if (!course.seen_whole) {
-    for (const Entry& entry : entries) {
-      entry.row->notes.emplace_back(
-          "the effect was too slow to watch to its peak, which may lie after the timed steps");
-    }
+/// It runs as many cases at a time as memory has room for.
+void run_in_batches(Group& group, std::span<Case> cases, const CaseList& list, const Settings& settings,
+                    const ProgressSink& progress) {
+  const Calibration calibration = calibrate(list, group.asked, settings);
+  group.objects = calibration.objects;
+  if (group.objects) group.asked = 0;
+  for (Case& one : cases) {
+    if (calibration.complete || !one.row.error.empty()) continue;
+    one.row.notes.emplace_back("the effect was too slow to watch to its peak, which may lie after the timed steps");
   }
-  const double room = available_memory() / (bytes_a_particle * course.stretch.particles) - 1;
-  if (room < 1) {
-    throw Error({}, fmt::format("there is not enough memory for {:.0f} particles", course.stretch.particles));
-  }
-  const auto at_once = static_cast<size_t>(std::min(room, static_cast<double>(entries.size())));
-  for (size_t first = 0; first < entries.size(); first += at_once) {
-    const std::span<const Entry> some = entries.subspan(first, std::min(at_once, entries.size() - first));
-    group.reference = race(some, field.references(), course, settings, [&](std::string_view doing, double share) {
-      progress(doing, (static_cast<double>(first) + share * static_cast<double>(some.size())) /
-                          static_cast<double>(entries.size()));
-    });
+  const double particles = calibration.range.particles;
+  const auto count = static_cast<double>(cases.size());
+  const double at_once = std::min(std::floor(available_memory() / (bytes_a_particle * particles)) - 1, count);
+  if (at_once < 1) throw Error({}, fmt::format("there is not enough memory for {:.0f} particles", particles));
+  for (double first = 0; first < count; first += at_once) {
+    const double size = std::min(at_once, count - first);
+    const auto within = [&](std::string_view doing, double part) { progress(doing, (first + part * size) / count); };
+    const std::span<Case> batch = cases.subspan(static_cast<size_t>(first), static_cast<size_t>(size));
+    group.reference = run_cases(batch, list.references, calibration, settings, within);
   }
 }
 
-/// Each is set against the native row of its own precision, or else the only one.
-void compare_with_native(std::vector<Row>& rows) {
-  for (Row& row : rows) {
-    for (const Row& native : rows) {
+Group measure_group(const CaseList& list, uint64_t size, const Settings& settings, const ProgressSink& progress) {
+  Group group{list.workload.name, list.workload.about, size};
+  std::vector<Case> cases = list.cases;
+  const auto can_run = [](const Case& one) { return one.row.error.empty(); };
+  try {
+    if (std::ranges::any_of(cases, can_run)) run_in_batches(group, cases, list, settings, progress);
+  } catch (const Error& error) {
+    for (Case& one : cases) {
+      if (can_run(one)) one.row.error = error.what();
+    }
+  }
+  for (const Case& one : cases) {
+    Row& row = group.rows.emplace_back(one.row);
+    // A row is set against the native row of its own precision, or else the only one.
+    for (const auto& [variant, native] : cases) {
       if (!row.figures || native.tier != Tier::native || !native.sound()) continue;
       if (!row.over_native || native.precision == row.precision) row.over_native = row.figures->ns / native.figures->ns;
     }
   }
-}
-
-Group measure_group(const Field& field, uint64_t size, const Settings& settings, const ProgressSink& progress) {
-  Group group{field.subject.name, field.subject.about, size};
-  std::vector<const Version*> versions;
-  for (const Contender& contender : field.contenders) {
-    group.rows.insert(group.rows.end(), contender.rows.begin(), contender.rows.end());
-    versions.resize(group.rows.size(), &contender.version);
-  }
-  std::vector<Entry> entries;
-  for (size_t i = 0; i < versions.size(); ++i) {
-    if (group.rows[i].error.empty()) entries.push_back({versions[i], &group.rows[i]});
-  }
-  try {
-    if (!entries.empty()) run_races(group, entries, field, settings, progress);
-  } catch (const Error& error) {
-    for (const Entry& entry : entries) entry.row->error = error.what();
-  }
-  compare_with_native(group.rows);
   return group;
 }
 
-std::string shortfall_in(const Group& group) {
+std::string missed_size(const Group& group) {
   const double most = count_of(group);
   const auto asked = static_cast<double>(group.asked);
   if (group.asked == 0 || most == 0 || (most > asked / 1.5 && most < asked * 1.5)) return {};
@@ -138,60 +90,65 @@ std::string shortfall_in(const Group& group) {
 
 }  // namespace
 
-Report measure(std::span<const Subject> subjects, std::span<const Language> languages, const Settings& settings,
-               const DiagnosticSink& report, const ProgressSink& progress) {
-  std::vector<Field> fields;
-  for (const Subject& subject : subjects) {
-    progress(subject.name + ": loading", 0);
-    if (Field field = gather(subject, languages, settings, report); field.has_rows()) {
-      fields.push_back(std::move(field));
-    } else {
-      report({Severity::note, {subject.scene.file.string()}, "it has no row with that language and tier"});
+std::vector<Language> find_languages(std::span<const fs::path> folders, const DiagnosticSink& report) {
+  const auto leave_out = [&](const fs::path& path, const std::string& why) {
+    report({Severity::warning, {path.string()}, "this is left out: " + why});
+  };
+  std::vector<Language> languages;
+  for (const fs::path& folder : folders) {
+    std::error_code error;
+    const std::set<fs::path> files(fs::directory_iterator(folder, error), {});
+    if (error) leave_out(folder, "the folder cannot be listed: " + error.message());
+    for (const fs::path& file : files) {
+      if (lower_case(file.extension().string()) != library_extension) continue;
+      try {
+        const Language next = Worker(time_to_open_plugin).call(&Runner::open_plugin, file);
+        const auto clashes = [&](const Language& one) {
+          return one.name == next.name || one.extension == next.extension;
+        };
+        if (std::ranges::none_of(languages, clashes)) languages.push_back(next);
+      } catch (const Error& fault) {
+        leave_out(file, fault.what());
+      }
     }
   }
-  if (fields.empty())
+  return languages;
+}
+
+Report measure(std::span<const Workload> workloads, std::span<const Language> languages, const Settings& settings,
+               const DiagnosticSink& report, const ProgressSink& progress) {
+  std::deque<CaseList> lists;
+  for (const Workload& workload : workloads) {
+    progress(workload.name + ": loading", 0);
+    if (!lists.emplace_back(workload, languages, settings, report).cases.empty()) continue;
+    lists.pop_back();
+    report({Severity::note, {workload.scene.file.string()}, "it has no row with that language and tier"});
+  }
+  if (lists.empty())
     throw Error({}, "there is nothing to time; 'polymote check' says which tiers an effect can run on");
 
+  Report result{.machine = {processor_name(), core_count(), system_name(), POLYMOTE_VERSION},
+                .date = fmt::format("{:%F}", fmt::gmtime(std::time(nullptr))),
+                .threads = std::min(settings.play.threads, core_count()),
+                .interpolate = settings.play.interpolate,
+                .port = settings.port,
+                .costs = settings.costs};
+  std::ranges::remove_copy_if(languages, std::back_inserter(result.machine.languages), &Language::native);
   const std::vector<uint64_t> sizes = settings.sizes.empty() ? std::vector<uint64_t>{0} : settings.sizes;
-  Report result{this_machine(languages), today(), Threads(settings.threads).count()};
-  result.interpolate = settings.playing.interpolate;
-  result.port = settings.port;
-  for (size_t i = 0; i < fields.size(); ++i) {
+  for (size_t i = 0; i < lists.size(); ++i) {
     for (size_t j = 0; j < sizes.size() && (j == 0 || !result.groups.back().objects); ++j) {
-      const auto within = [&](std::string_view doing, double share) {
-        progress(
-            fmt::format("{}: {}", printable(fields[i].subject.name, 16), doing),
-            (static_cast<double>(i * sizes.size() + j) + share) / static_cast<double>(fields.size() * sizes.size()));
+      const auto within = [&](std::string_view doing, double fraction) {
+        const double done = static_cast<double>(i * sizes.size() + j) + fraction;
+        progress(fmt::format("{}: {}", printable(lists[i].workload.name, 16), doing),
+                 done / static_cast<double>(lists.size() * sizes.size()));
       };
-      result.groups.push_back(measure_group(fields[i], sizes[j], settings, within));
-      result.warnings.push_back(shortfall_in(result.groups.back()));
+      result.groups.push_back(measure_group(lists[i], sizes[j], settings, within));
+      result.warnings.push_back(missed_size(result.groups.back()));
     }
   }
   result.warnings.push_back(noise_in(result));
   std::erase(result.warnings, "");
   return result;
-}
-
-std::string noise_in(const Report& report) {
-  std::vector<double> waits;
-  std::vector<double> spreads;
-  for (const Group& group : report.groups) {
-    for (const Row& row : group.rows) {
-      if (!row.figures) continue;
-      waits.push_back(row.figures->waited);
-      spreads.push_back(row.figures->spread);
-    }
-  }
-  if (waits.empty()) return {};
-  // With several threads, one of them may wait for another.
-  if (const double waited = quantile(waits, 0.5); report.threads == 1 && waited > most_waited) {
-    return fmt::format("the machine is noisy: other programs had the core for {:.0f}% of the time", 100 * waited);
-  }
-  if (const double spread = quantile(spreads, 0.5); spread > most_spread) {
-    return fmt::format("the machine is noisy, or the steps are uneven: the typical row has a spread of {:.0f}%",
-                       100 * spread);
-  }
-  return {};
 }
 
 }  // namespace polymote::bench

@@ -6,34 +6,40 @@
 #include <vector>
 
 #include "common/tier.hpp"
-#include "runtime/asset/description.hpp"
+#include "tools/client/client.hpp"
 
 namespace polymote::bench {
 
-/// The share of a frame that an effect is given, for `Figures::fit`.
+/// The part of a frame that an effect is given, for `Figures::fit`.
 inline constexpr double budget_ms = 2;
 
-/// Shares of a step. They add up to 1.
-struct Split {
+/// In fast precision, this fraction of the particles must be alive in both runs and within the tolerance.
+inline constexpr double close_fraction = 0.99;
+inline constexpr double tolerance = 1e-3;
+
+/// What is measured once for a row, and not in rounds.
+struct Profile {
+  // These four are fractions of a step, and add up to 1.
   double init = 0;
   double update = 0;
   double others = 0;  // tick, on_hit and on_death
   double host = 0;
+
+  double load_ms = 0;
+  double compile_ms = 0;
+  double peak_bytes = 0;
 };
 
 struct Figures {
   double particles = 0;  // alive in the timed steps, on average
   double ns = 0;         // for a particle in a step: the median of the rounds
   double mean_ns = 0;    // over all the timed steps
-  double spread = 0;     // the range of the middle half of the rounds, as a share of `ns`
+  double spread = 0;     // the interquartile range of the rounds, as a fraction of `ns`
   double p99_ms = 0;     // for a whole step
   size_t rounds = 0;
   size_t steps = 0;
-  double waited = 0;  // the share of the time for which its thread had no core
-  Split split;
-  double load_ms = 0;
-  double compile_ms = 0;
-  double peak_bytes = 0;
+  double waited = 0;  // the fraction of the time for which its thread had no core
+  Profile profile;
 
   double fit() const { return budget_ms * 1e6 / ns; }
 };
@@ -44,7 +50,7 @@ enum class Check : uint8_t { unchecked, identical, close, different };
 enum class Trend : uint8_t { steady, faster, slower };
 
 struct Change {
-  double share = 0;  // of the baseline's time; above 0 is slower
+  double fraction = 0;  // of the baseline's time; above 0 is slower
   Trend trend = Trend::steady;
 };
 
@@ -58,8 +64,10 @@ struct Row {
   std::vector<std::string> notes;
   std::optional<double> over_native;
   std::optional<Change> change;
+  std::vector<std::optional<double>> costs;  // in the order of `all_costs`, if they were asked for
 
   bool sound() const { return figures && check != Check::different; }
+  std::optional<double> cost(size_t index) const { return index < costs.size() ? costs[index] : std::nullopt; }
 };
 
 /// One effect at one size.
@@ -73,17 +81,12 @@ struct Group {
   std::vector<std::string> lost;  // rows that the baseline has, and that can no longer run
 };
 
-struct LanguageRuntime {
-  std::string language;
-  std::string runtime;
-};
-
 struct Machine {
   std::string processor;
   unsigned cores = 0;
   std::string system;
   std::string polymote;
-  std::vector<LanguageRuntime> runtimes;
+  std::vector<Language> languages;  // without the native one
 };
 
 struct Report {
@@ -93,7 +96,8 @@ struct Report {
   std::vector<Group> groups;
   std::vector<std::string> warnings;
   bool interpolate = true;
-  std::string port;  // as in Settings
+  std::string port;  // these two are as in Settings
+  bool costs = false;
 };
 
 }  // namespace polymote::bench

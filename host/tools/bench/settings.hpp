@@ -1,7 +1,7 @@
-// What the user has asked of a benchmark.
+// What the user has asked a benchmark to measure.
 #pragma once
 
-#include <cmath>
+#include <array>
 #include <functional>
 #include <optional>
 #include <string>
@@ -11,28 +11,47 @@
 
 namespace polymote::bench {
 
+struct PlayOptions {
+  bool allow_trusted = true;
+  bool interpolate = true;
+  unsigned threads = 1;
+  double time_limit = 2;
+  uint64_t seed = 0;
+};
+
 struct Settings {
   std::vector<uint64_t> sizes;  // none for each effect's own
   double seconds = 0.2;         // of timing for a row
+  bool costs = false;           // each row also gets the figures of costs.hpp
 
   // Each keeps only some of the rows.
   std::vector<std::string> languages;
   std::optional<Tier> tier;
   std::optional<Precision> precision;
-  bool allow_trusted = true;
 
-  unsigned threads = 1;
-  double time_limit = RuntimeOptions().time_limit;
-  SceneOptions playing;  // the seed, the keys, and whether it keeps each step's start for interpolation
-  std::string port;      // the choices behind each `Subject::port`, as in "water=python"
+  PlayOptions play;
+  std::vector<KeyChange> keys;
+  std::string port;  // the choices behind each `Workload::port`, as in "water=python"
 };
 
-/// Is told what is being done, and how much of the work in hand is behind, from 0 to 1.
-using ProgressSink = std::function<void(std::string_view doing, double share)>;
+/// An effect or a scene to measure.
+struct Workload {
+  std::string name;
+  std::string about;
+  size_t copies = 1;  // of each of the scene's objects
+  SceneDescription scene;
+  /// The scene with some scripts swapped by --lang. It is then the only other variant.
+  std::optional<SceneDescription> port;
+};
 
-/// A process that takes longer than this for one call is given up. It allows for ten steps of the slowest scripts.
-inline double patience_for(const Settings& settings, double particles) {
-  return std::ceil(10 * settings.time_limit + settings.seconds + 1e-4 * particles);
-}
+/// The bundled workloads, without their scenes, which are in NAME.toml.
+inline const std::array<Workload, 5> suite{{{"bounce", "light arithmetic"},
+                                            {"swirl", "heavy maths"},
+                                            {"churn", "constant births and deaths"},
+                                            {"crowd", "1,000 small instances", 1000},
+                                            {"walkers", "behaviours", 1000}}};
+
+/// Is told what is being done, and what fraction of the work is finished.
+using ProgressSink = std::function<void(std::string_view doing, double fraction)>;
 
 }  // namespace polymote::bench

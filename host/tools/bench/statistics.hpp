@@ -1,46 +1,45 @@
-// From the times of steps to a row's figures.
+// From the counts and times of steps to a row's figures.
 #pragma once
 
-#include <array>
+#include <span>
 #include <vector>
 
 #include "tools/bench/results.hpp"
 
 namespace polymote::bench {
 
+struct StepRange {
+  uint64_t first = 0;  // how many steps come before it
+  uint64_t length = 0;
+  double particles = 0;  // on average
+};
+
+inline constexpr uint64_t longest_range = 120;
+inline constexpr double near_peak = 0.98;
+
+/// From the step that brings the count near its peak, for as long as half of them live. `counts` are those after each
+/// step from the first. A range that reaches their end is taken to go on.
+StepRange busiest_range(std::span<const uint64_t> counts);
+
+/// Interpolated, with `fraction` from 0 to 1. There must be a value.
+double quantile(std::vector<double> values, double fraction);
+
 /// One turn at timing.
 struct Round {
-  struct Lap {
+  struct Step {
     double seconds = 0;
-    uint64_t particles = 0;
+    double particles = 0;
   };
 
-  size_t count = 0;
-  std::array<Lap, 4096> laps;
-  double seconds = 0;      // all of it, with the steps that were not timed
+  std::vector<Step> steps;
+  double seconds = 0;      // with the steps that were not timed
   double cpu_seconds = 0;  // the thread's
 };
 
-/// Interpolated, with `share` from 0 to 1. There must be a value.
-double quantile(std::vector<double> values, double share);
+/// All but the profile. Nothing if no particle lived in any round.
+std::optional<Figures> figures_of(std::span<const Round> rounds);
 
-class Timings {
- public:
-  /// One in which no particle lived counts only as time spent.
-  void add(const Round& round);
-
-  size_t rounds() const { return ns_.size(); }
-  double seconds() const { return seconds_; }
-
-  /// Those from `particles` to `waited`. There must have been a round.
-  Figures figures() const;
-
- private:
-  std::vector<double> ns_;  // for a particle, in each round
-  std::vector<float> steps_;
-  double particle_steps_ = 0;
-  double seconds_ = 0;
-  double cpu_seconds_ = 0;
-};
+/// Why the figures should not be trusted, or nothing.
+std::string noise_in(const Report& report);
 
 }  // namespace polymote::bench

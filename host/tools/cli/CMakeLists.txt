@@ -2,10 +2,9 @@ find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/bench.cpp")
 add_executable(polymote ${sources})
 polymote_unite(polymote)
-target_link_libraries(polymote PRIVATE polymote_export polymote_viewer CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(polymote PRIVATE polymote_bench polymote_export polymote_viewer CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 # These two are mostly library templates that run once, and optimising them triples their build time.
 set_source_files_properties(main.cpp report/json.cpp PROPERTIES COMPILE_OPTIONS -O0)

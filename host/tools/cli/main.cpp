@@ -7,6 +7,7 @@
 
 #include "common/diagnostic.hpp"
 #include "common/text/text.hpp"
+#include "tools/bench/measure.hpp"
 #include "tools/cli/command.hpp"
 #include "tools/platform/system.hpp"
 
@@ -20,7 +21,7 @@ using Commands = std::vector<std::unique_ptr<Command>>;
 /// In the order that --help shows them.
 Commands all_commands() {
   Commands commands;
-  for (const auto make : {run_command, render_command, simulate_command, check_command, compare_command,
+  for (const auto make : {run_command, render_command, simulate_command, check_command, compare_command, bench_command,
                           plugins_command, plugins_test_command, list_command, new_command}) {
     commands.push_back(make());
   }
@@ -111,6 +112,7 @@ ExitStatus run(int argc, char** argv) {
   const auto show = [](const Diagnostic& diagnostic) { std::fputs(to_string(diagnostic).c_str(), stderr); };
   try {
     set_signal_handlers();
+    if (argc == 2 && std::string_view(argv[1]) == bench::worker_option) bench::run_worker();
     const Commands commands = all_commands();
     if (Command* command = parse(commands, argc, argv)) command->run();
     return success;

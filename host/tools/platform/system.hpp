@@ -52,6 +52,12 @@ void reset_peak_bytes();
 /// Seconds by the wall clock, from no particular time.
 double now();
 
+double seconds_of(const auto& work) {
+  const double start = now();
+  work();
+  return now() - start;
+}
+
 /// The processor time of the thread that made it. Any thread may read it.
 class CpuClock {
  public:

@@ -22,7 +22,7 @@ class Script final : public IScript {
   void call(const pm_batch& batch) override {
     if (word_ == "fail") throw ScriptError("it is brittle", {}, 1);
     if (word_ == "exit") _exit(0);
-    if (word_ == "crash_when_timed" && ++calls_ > 121) std::abort();  // past its trial and its check
+    if (word_ == "crash_when_timed" && ++calls_ > 121) std::abort();  // past its probe and its check
     while (word_ == "hang") pause();
     for (size_t row = 0; row < batch.count; ++row) cell<float>(batch.arguments[0][0], row) += 1;
   }

@@ -6,10 +6,10 @@
 #include <set>
 #include <utility>
 
-#include "tools/cli/difference.hpp"
 #include "tools/cli/effect_options.hpp"
 #include "tools/cli/installation.hpp"
 #include "tools/cli/report/summary.hpp"
+#include "tools/scene/snapshot.hpp"
 #include "tools/scene/variants.hpp"
 
 namespace polymote::cli {
@@ -196,10 +196,13 @@ class Compare final : public Command {
   void step_and_compare(uint64_t step) {
     const Run& first = runs_.front();
     const Location file{first.scene.description().file.string()};
+    Snapshot expected;
     for (Run& run : runs_) {
       if (!run.step()) throw Error(file, fmt::format("step {} failed in the run '{}'", step, run.name));
       note_fallbacks(run, fmt::format("at step {}", step));
-      if (const auto difference = first_difference(first.scene, run.scene)) {
+      if (&run == &first) {
+        expected = snapshot_of(first.scene);
+      } else if (const auto difference = compare(expected, snapshot_of(run.scene)).first) {
         const std::string_view shows =
             difference->in_particle ? "--csv -' shows that step's particles" : "--json' shows that step";
         throw Error({Severity::error, file, fmt::format("the runs differ at step {}, {}", step, difference->place),

@@ -7,7 +7,7 @@
 #include "common/text/text.hpp"
 #include "tools/bench/measure.hpp"
 #include "tools/bench/report/formats.hpp"
-#include "tools/bench/report/words.hpp"
+#include "tools/bench/report/tables.hpp"
 #include "tools/cli/effect_options.hpp"
 #include "tools/cli/inputs.hpp"
 #include "tools/cli/installation.hpp"
@@ -23,6 +23,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr size_t most_sizes = 32;
+constexpr uint64_t most_particles = 100'000'000;
 constexpr double most_seconds = 600;
 
 double parse_within(const std::string& text, double low, double high) {
@@ -37,7 +38,7 @@ void add_sizes(std::string_view list, std::vector<uint64_t>& sizes) {
     if (item.size() == 3 && item.starts_with('0')) {
       throw UsageError(fmt::format("a comma in '{}' parts two sizes; write 100000, or 1000,100000", printable(list)));
     }
-    const uint64_t size = parse_count(item, 1, max_capacity);
+    const uint64_t size = parse_count(item, 1, most_particles);
     if (!std::ranges::binary_search(sizes, size)) sizes.insert(std::ranges::lower_bound(sizes, size), size);
     if (sizes.size() > most_sizes) throw UsageError(fmt::format("there may be {} sizes at most", most_sizes));
     if (item.size() == rest.size()) return;
@@ -45,41 +46,40 @@ void add_sizes(std::string_view list, std::vector<uint64_t>& sizes) {
   }
 }
 
-bench::Subject read_workload(const bench::Workload& workload) {
-  const std::string name(workload.name);
-  return {name, read_scene(workloads_folder() / (name + ".toml")), std::string(workload.about), workload.copies};
+bench::Workload with_scene(bench::Workload bundled) {
+  bundled.scene = read_scene(workloads_folder() / (bundled.name + ".toml"));
+  return bundled;
 }
 
-/// A file of that name wins over a workload, as it does over a bundled effect.
-bench::Subject read_subject(const std::string& argument, Links links) {
-  const auto* const workload = std::ranges::find(bench::suite, argument, &bench::Workload::name);
-  std::error_code ignored;
-  if (workload != bench::suite.end() && !fs::is_regular_file(argument, ignored)) return read_workload(*workload);
+/// A file of that name wins over a bundled workload, as it does over a bundled effect.
+bench::Workload read_workload(const std::string& argument, Links links) {
+  const auto* const bundled = std::ranges::find(bench::suite, argument, &bench::Workload::name);
+  if (bundled != bench::suite.end() && !id_of(argument)) return with_scene(*bundled);
   const fs::path file = find_effect(argument);
-  return {file.stem().string(), read_scene(file, links)};
+  return {.name = file.stem().string(), .scene = read_scene(file, links)};
 }
 
 /// Two files with one name go by their paths, and a file that is named twice counts once.
-std::vector<bench::Subject> read_subjects(const std::vector<std::string>& arguments, Links links) {
-  std::vector<bench::Subject> subjects;
-  if (arguments.empty()) std::ranges::transform(bench::suite, std::back_inserter(subjects), read_workload);
+std::vector<bench::Workload> read_workloads(const std::vector<std::string>& arguments, Links links) {
+  std::vector<bench::Workload> workloads;
+  if (arguments.empty()) std::ranges::transform(bench::suite, std::back_inserter(workloads), with_scene);
   for (const std::string& argument : arguments) {
-    bench::Subject subject = read_subject(argument, links);
-    const auto is_same = [&](const bench::Subject& other) { return other.scene.file == subject.scene.file; };
-    if (std::ranges::any_of(subjects, is_same)) continue;
-    subjects.push_back(std::move(subject));
+    bench::Workload workload = read_workload(argument, links);
+    const auto is_same = [&](const bench::Workload& other) { return other.scene.file == workload.scene.file; };
+    if (std::ranges::any_of(workloads, is_same)) continue;
+    workloads.push_back(std::move(workload));
   }
   std::map<std::string, size_t> uses;
-  for (const bench::Subject& subject : subjects) ++uses[subject.name];
-  for (bench::Subject& subject : subjects) {
-    if (uses[subject.name] > 1) subject.name = subject.scene.file.string();
+  for (const bench::Workload& workload : workloads) ++uses[workload.name];
+  for (bench::Workload& workload : workloads) {
+    if (uses[workload.name] > 1) workload.name = workload.scene.file.string();
   }
-  return subjects;
+  return workloads;
 }
 
-const bench::Language& language_named(const std::string& name, std::span<const bench::Language> languages) {
+const Language& language_named(const std::string& name, std::span<const Language> languages) {
   std::vector<std::string_view> known;
-  for (const bench::Language& language : languages) {
+  for (const Language& language : languages) {
     if (language.name == name) return language;
     known.emplace_back(language.name);
   }
@@ -96,7 +96,7 @@ class Bench final : public Command {
         options(),
         {"polymote bench --html report.html    # the bundled suite", "polymote bench sparks.toml --particles 100000",
          "polymote bench fountain --tier jit --particles 1000,10000,100000 --html curve.html",
-         "polymote bench sparks.toml --lang smoke=python",
+         "polymote bench sparks.toml --lang smoke=python", "polymote bench sparks.toml --tier auto --costs",
          "polymote bench sparks.toml --baseline old.json --fail-slower 20"}};
   }
 
@@ -104,24 +104,24 @@ class Bench final : public Command {
     if (csv_ == standard_output_file) csv_ = "-";
     if (csv_ == "-" && json_) throw UsageError("--json and --csv both want standard output; give --csv a file");
     if (most_slower_ && baseline_.empty()) throw UsageError("--fail-slower needs --baseline");
-    const RuntimeOptions runtime = options_.runtime_options();
-    const std::vector<bench::Language> languages = bench::find_languages(runtime.plugin_folders, runtime.report);
+    const ClientOptions client = options_.client_options();
+    const std::vector<Language> languages = bench::find_languages(client.plugin_paths, client.report);
     complete_settings(languages);
-    std::vector<bench::Subject> subjects = read_subjects(effects_, options_.links());
-    for (bench::Subject& subject : subjects) apply_options(subject, languages);
-    check_outputs(subjects, languages);
+    std::vector<bench::Workload> workloads = read_workloads(effects_, options_.links());
+    for (bench::Workload& workload : workloads) apply_options(workload, languages);
+    check_outputs(workloads, languages);
     const auto baseline = baseline_.empty() ? std::nullopt : std::optional(bench::read_baseline(baseline_));
     const std::string caution = baseline ? follow(*baseline) : "";
 
     bench::Report report = [&] {
       Progress progress;
-      return bench::measure(subjects, languages, settings_, runtime.report,
-                            [&](std::string_view doing, double share) { progress.show(doing, share); });
+      return bench::measure(workloads, languages, settings_, client.report,
+                            [&](std::string_view doing, double done) { progress.show(doing, done); });
     }();
     if (baseline) compare_with(*baseline, settings_, report);
     if (!caution.empty()) report.warnings.push_back(caution);
     write(report);
-    for (const std::string& warning : report.warnings) runtime.report({Severity::warning, {}, warning});
+    for (const std::string& warning : report.warnings) client.report({Severity::warning, {}, warning});
     conclude(report);
   }
 
@@ -152,47 +152,45 @@ class Bench final : public Command {
         options_.language_option("[EMITTER=]LANGUAGE",
                                  "Only this language, or one emitter's port beside the effect as written"),
         flag_option("--no-interpolate", "Time a game that does not interpolate between steps", no_interpolate_),
+        flag_option("--costs", "Also time playing an instance, preparing a frame and drawing it", settings_.costs),
         file_option("--csv", "Write the rows as CSV; - or no FILE is standard output", csv_)};
     own.back().implied = std::string("-");
     return options_.for_any_effect_with(std::move(own), "How many threads a row may use (1)");
   }
 
-  void complete_settings(std::span<const bench::Language> languages) {
+  void complete_settings(std::span<const Language> languages) {
     settings_.port = ports_in(options_.languages);
     for (const LanguageChoice& choice : options_.languages) {
-      const bench::Language& language = language_named(choice.language, languages);
+      const Language& language = language_named(choice.language, languages);
       if (settings_.port.empty()) settings_.languages.push_back(language.name);
     }
-    settings_.allow_trusted = !options_.no_trusted;
-    settings_.threads = std::max(1U, static_cast<unsigned>(options_.threads));
-    settings_.time_limit = options_.time_limit;
-    settings_.playing = options_.scene_options(!no_interpolate_);
+    const auto threads = std::max(1U, static_cast<unsigned>(options_.threads));
+    settings_.play = {!options_.no_trusted, !no_interpolate_, threads, options_.time_limit, options_.seed};
+    settings_.keys = options_.scene_options().keys;
   }
 
-  void apply_options(bench::Subject& subject, std::span<const bench::Language> languages) const {
-    options_.set_params(subject.scene);
+  void apply_options(bench::Workload& workload, std::span<const Language> languages) const {
+    options_.set_params(workload.scene);
     if (settings_.port.empty()) return;
-    choose_languages(subject.port.emplace(subject.scene), options_.languages,
+    choose_languages(workload.port.emplace(workload.scene), options_.languages,
                      [&](const std::string& name) { return language_named(name, languages).extension; });
   }
 
   /// Times with and without interpolation do not compare, so the run does as the baseline did. Gives a warning if that
   /// changes the run.
   std::string follow(const bench::Baseline& baseline) {
-    if (baseline.interpolate == settings_.playing.interpolate) return {};
+    if (baseline.interpolate == settings_.play.interpolate) return {};
     if (no_interpolate_) throw UsageError("--no-interpolate: the baseline was timed with interpolation");
-    settings_.playing.interpolate = false;
+    settings_.play.interpolate = false;
     return "the baseline was timed without interpolation, so this run is too; record a new one to time what a game "
            "pays";
   }
 
   /// Now, and not after a minute of timing.
-  void check_outputs(std::span<const bench::Subject> subjects, std::span<const bench::Language> languages) const {
-    std::vector<std::string> extensions;
-    for (const bench::Language& language : languages) extensions.push_back(language.extension);
-    Inputs inputs(options_, std::move(extensions));
+  void check_outputs(std::span<const bench::Workload> workloads, std::span<const Language> languages) const {
+    Inputs inputs(options_, languages);
     inputs.add_data(baseline_);
-    for (const bench::Subject& subject : subjects) inputs.add(subject.scene);
+    for (const bench::Workload& workload : workloads) inputs.add(workload.scene);
     if (html_ == "-" || (!html_.empty() && !csv_.empty() && normal_path(html_) == normal_path(csv_))) {
       throw UsageError("--html needs a file of its own");
     }
@@ -221,13 +219,14 @@ class Bench final : public Command {
     if (!row.figures) return printable(row.error, 1000);
     // A script that hashes its ids may differ in float32, and still be right.
     if (!row.sound() && row.precision == Precision::exact) return "it did not compute the same as the reference";
-    if (most_slower_ && row.change && row.change->trend == bench::Trend::slower && row.change->share > *most_slower_) {
-      return fmt::format("it is {:.0f}% slower than the baseline", 100 * row.change->share);
+    if (most_slower_ && row.change && row.change->trend == bench::Trend::slower &&
+        row.change->fraction > *most_slower_) {
+      return fmt::format("it is {:.0f}% slower than the baseline", 100 * row.change->fraction);
     }
     return {};
   }
 
-  /// A gate that has compared nothing does not pass.
+  /// With --fail-slower, a run that has compared nothing fails.
   void conclude(const bench::Report& report) const {
     std::string faults;
     size_t count = 0;
@@ -256,7 +255,7 @@ class Bench final : public Command {
   fs::path csv_;
   fs::path html_;
   fs::path baseline_;
-  std::optional<double> most_slower_;  // as a share
+  std::optional<double> most_slower_;  // as a fraction
 };
 
 }  // namespace

@@ -17,34 +17,27 @@ std::string figure(double value);
 /// Three digits, with commas: "7,630", "1,380,000".
 std::string rounded(double count);
 
-/// "particle", or "object".
-std::string_view unit_of(const Group& group);
+inline std::string_view unit_of(const Group& group) { return group.objects ? "object" : "particle"; }
 /// The average of the row that had most.
 double count_of(const Group& group);
 /// "bounce (light arithmetic), 100,000 particles".
 std::string title_of(const Group& group);
-std::string language_of(const Row& row);
 /// "lua, jit, exact".
 std::string label_of(const Row& row);
 
 /// A line each on the machine and the runtimes.
-std::vector<std::string> circumstances_of(const Report& report);
+std::vector<std::string> preamble_of(const Report& report);
+/// What the headings mean, a line each.
+std::vector<std::string> legend_of(const Report& report);
 
-struct Table {
-  struct Column {
-    std::string heading;
-    bool numeric = true;
-  };
-
-  std::vector<Column> columns;
-  std::vector<std::vector<std::string>> cells;  // for each row of the group
-  std::vector<std::string> footnotes;           // errors and notes
+struct Column {
+  std::vector<std::string> cells;  // its heading, and then one for each row
+  bool numeric = true;
 };
 
-/// It has no column that would be empty.
-Table table_of(const Group& group);
-
-/// What the headings mean, a sentence each.
-std::vector<std::string> legend();
+/// Without the columns that would be empty.
+std::vector<Column> columns_of(const Group& group);
+/// The rows' errors and notes.
+std::vector<std::string> footnotes_of(const Group& group);
 
 }  // namespace polymote::bench
