@@ -75,11 +75,12 @@ Image::Copy::Copy(const fs::path& file, std::string_view bytes) {
 // The dynamic loader knows a library by its path. If this library cannot be unloaded, its descriptor stays open so that
 // no other library gets the same path.
 Image::Copy::~Copy() {
-  if (!Handle(dlopen(path_.c_str(), RTLD_LAZY | RTLD_NOLOAD))) close(descriptor_);
+  const decltype(handle_) still_loaded(dlopen(path_.c_str(), RTLD_LAZY | RTLD_NOLOAD), dlclose);
+  if (!still_loaded) close(descriptor_);
 }
 
 Image::Image(fs::path file, std::string_view bytes)
-    : file_(std::move(file)), bytes_(bytes), copy_(file_, with_private_statics(bytes_)) {
+    : file_(std::move(file)), bytes_(bytes), copy_(file_, with_private_statics(bytes_)), handle_(nullptr, dlclose) {
   handle_.reset(open_library(copy_.path()));
   // A copy in memory has no folder, so it cannot find the libraries that it names by $ORIGIN.
   if (!handle_) handle_.reset(open_copy_beside(file_, copy_.path()));
@@ -103,7 +104,5 @@ std::shared_ptr<const Image> Image::of(const fs::path& file, std::string_view by
 }
 
 void* Image::symbol(const char* name) const { return dlsym(handle_.get(), name); }
-
-void Image::Close::operator()(void* handle) const { dlclose(handle); }
 
 }  // namespace polymote::native

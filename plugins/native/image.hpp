@@ -35,15 +35,10 @@ class Image {
     std::string path_;
   };
 
-  struct Close {
-    void operator()(void* handle) const;
-  };
-  using Handle = std::unique_ptr<void, Close>;
-
   std::filesystem::path file_;
   std::string bytes_;
   Copy copy_;
-  Handle handle_;
+  std::unique_ptr<void, int (*)(void*)> handle_;
 };
 
 }  // namespace polymote::native
