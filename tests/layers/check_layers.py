@@ -33,7 +33,7 @@ LAYERS: dict[str, list[str]] = {
 MAY_USE_OPENGL = {"gl", "tools/preview", "tools/viewer"}
 MAY_CALL_THE_SYSTEM = {"runtime/platform", "tools/platform"}
 # These still make calls of their own.
-NOT_YET_PORTABLE = ("gl", "tools")
+NOT_YET_PORTABLE = ("gl",)
 CLIENTS = ["plugins", "scripts", "bench", "examples"]
 
 SUFFIXES = {".c", ".h", ".cpp", ".hpp", ".inc"}

@@ -49,11 +49,13 @@ uint64_t parse_count(std::string_view text, uint64_t min, uint64_t max) {
   return *value;
 }
 
-double parse_number(std::string_view text) {
+double parse_number(std::string_view text, double min, double max) {
   const std::optional<double> value = parse_whole_text<double>(text);
   if (!value || !std::isfinite(*value)) {
     throw UsageError(fmt::format("'{}' is not a finite number, such as 2.5", printable(text)));
   }
+  if (*value < min || *value > max)
+    throw UsageError(fmt::format("'{}' is not from {} to {}", printable(text), min, max));
   return *value;
 }
 

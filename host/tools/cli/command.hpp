@@ -1,6 +1,7 @@
 // What a command is: its syntax as data, and the work that it does. Only main.cpp knows the argument parser.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
@@ -68,7 +69,7 @@ Option count_option(std::string names, std::string help, uint64_t& target, uint6
 
 /// The whole of `text` as a decimal number. They throw UsageError, and `parse_number` accepts only finite values.
 uint64_t parse_count(std::string_view text, uint64_t min, uint64_t max);
-double parse_number(std::string_view text);
+double parse_number(std::string_view text, double min = -HUGE_VAL, double max = HUGE_VAL);
 double parse_time_limit(std::string_view text);
 
 }  // namespace polymote::cli

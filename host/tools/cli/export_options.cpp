@@ -5,9 +5,7 @@
 #include <cmath>
 
 #include "common/text/text.hpp"
-#include "tools/export/pictures.hpp"
 #include "tools/export/sheet.hpp"
-#include "tools/export/video.hpp"
 
 namespace polymote::cli {
 namespace {
@@ -24,13 +22,8 @@ constexpr render::Size usual_cell{256, 256};
 
 Option number_option(std::string name, std::string value, std::string help, std::optional<double>& target, double min,
                      double max) {
-  return {std::move(name), std::move(value), std::move(help), [&target, min, max](const std::string& text) {
-            const double number = parse_number(text);
-            if (number < min || number > max) {
-              throw UsageError(fmt::format("'{}' is not from {} to {}", printable(text), min, max));
-            }
-            target = number;
-          }};
+  return {std::move(name), std::move(value), std::move(help),
+          [&target, min, max](const std::string& text) { target = parse_number(text, min, max); }};
 }
 
 render::Size parse_size(const std::string& text) {

@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "tools/platform/system.hpp"
+
 namespace polymote::cli {
 
 struct BundledLanguage {
@@ -16,7 +18,7 @@ struct BundledLanguage {
 
 /// Known only so that the program can tell when one of their plugins is broken or was not built.
 inline constexpr std::array<BundledLanguage, 4> bundled_languages{
-    {{"lua", ".lua"}, {"angelscript", ".as"}, {"python", ".py"}, {"native", ".so"}}};
+    {{"lua", ".lua"}, {"angelscript", ".as"}, {"python", ".py"}, {"native", library_extension}}};
 
 /// `first`, then the folders in POLYMOTE_PLUGIN_PATH, then the program's own.
 std::vector<std::filesystem::path> plugin_folders(std::vector<std::filesystem::path> first);

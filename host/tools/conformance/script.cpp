@@ -216,6 +216,11 @@ void Script::expect_step_to_fail(Cells& cells, std::string_view why) {
   if (try_step(cells)) fail(fmt::format("an error, since {}", why), name_ + " loaded, and step succeeded");
 }
 
+void Script::expect_step_to_fail(double u, std::string_view why) {
+  Cells cells(environment, {u});
+  expect_step_to_fail(cells, why);
+}
+
 const Diagnostic& Script::error() const {
   if (errors.empty()) {
     fail("the error to be reported", "the plugin failed without a word",

@@ -49,6 +49,8 @@ class Script : private pm_context {
 
   /// Fails the check unless `step` fails. `why` ends the sentence "an error, since".
   void expect_step_to_fail(Cells& cells, std::string_view why);
+  /// The same for one row, with this `u`.
+  void expect_step_to_fail(double u, std::string_view why);
   /// The last error that the plugin reported. Fails the check if there is none.
   const Diagnostic& error() const;
   /// Fails the check unless an error was reported on a line of `file` that has the word.

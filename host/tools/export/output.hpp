@@ -1,9 +1,10 @@
-// A range of frames to export, and the interface of each kind of output.
+// A range of frames to export, and the outputs that take them. A sprite sheet is in sheet.hpp.
 #pragma once
 
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "gl/image.hpp"
@@ -39,5 +40,24 @@ class Output {
   virtual void add(const render::Image& frame) = 0;
   virtual void finish() {}
 };
+
+/// A PNG of the range's one frame.
+std::unique_ptr<Output> picture(const std::filesystem::path& file);
+
+/// "fire.png" gives "fire_00000.png" and so on, and "fire" gives "fire/00000.png". The folder is made if need be.
+std::unique_ptr<Output> numbered_pictures(const std::filesystem::path& name, const FrameRange& range);
+
+enum class VideoFormat : uint8_t { gif, mp4, webm };
+
+/// A GIF counts time in hundredths of a second, and browsers show a frame of one hundredth for ten.
+inline constexpr double max_gif_fps = 50;
+/// In all frames: ffmpeg holds them, at four bytes a pixel, until it has chosen the palette.
+inline constexpr uint64_t max_gif_pixels = 1'000'000'000;
+
+/// By the file's extension.
+std::optional<VideoFormat> video_format_of(const std::filesystem::path& file);
+
+/// A video, through ffmpeg. Only a WebM may have an alpha.
+std::unique_ptr<Output> video(const std::filesystem::path& file, VideoFormat format, const FrameRange& range);
 
 }  // namespace polymote::exporting

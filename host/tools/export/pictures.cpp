@@ -1,7 +1,7 @@
-#include "tools/export/pictures.hpp"
-
+// Frames as PNG files of their own.
 #include <fmt/core.h>
 
+#include "tools/export/output.hpp"
 #include "tools/platform/write_file.hpp"
 
 namespace polymote::exporting {

@@ -1,11 +1,11 @@
-#include "tools/export/video.hpp"
-
+// Frames as a GIF, an MP4 or a WebM.
 #include <fmt/core.h>
 
 #include <span>
 #include <system_error>
 
 #include "common/text/text.hpp"
+#include "tools/export/output.hpp"
 #include "tools/platform/child_process.hpp"
 #include "tools/platform/write_file.hpp"
 

@@ -26,12 +26,6 @@ constexpr size_t most_sizes = 32;
 constexpr uint64_t most_particles = 100'000'000;
 constexpr double most_seconds = 600;
 
-double parse_within(const std::string& text, double low, double high) {
-  const double number = parse_number(text);
-  if (number < low || number > high) throw UsageError(fmt::format("'{}' is not from {} to {}", text, low, high));
-  return number;
-}
-
 void add_sizes(std::string_view list, std::vector<uint64_t>& sizes) {
   for (std::string_view rest = list;;) {
     const std::string_view item = rest.substr(0, rest.find(','));
@@ -139,12 +133,12 @@ class Bench final : public Command {
          .accept = [this](const std::string& text) { add_sizes(text, settings_.sizes); },
          .repeats = true},
         {"--seconds", "S", "Seconds of timing for each row (0.2)",
-         [this](const std::string& text) { settings_.seconds = parse_within(text, 0.001, most_seconds); }},
+         [this](const std::string& text) { settings_.seconds = parse_number(text, 0.001, most_seconds); }},
         flag_option("--json", "Write the results as JSON", json_),
         file_option("--html", "Write a page with charts", html_),
         file_option("--baseline", "Show what has changed since this earlier --json", baseline_),
         {"--fail-slower", "PERCENT", "Fail if a row is slower than the baseline by more than this and the noise",
-         [this](const std::string& text) { most_slower_ = parse_within(text, 0, 1e6) / 100; }},
+         [this](const std::string& text) { most_slower_ = parse_number(text, 0, 1e6) / 100; }},
         {"--tier", "TIER", "Only this tier: interpreted, vector, jit, gpu, or auto for the CPU's best",
          [this](const std::string& text) { settings_.tier = parse_tier(text); }},
         {"--precision", "WORD", "Only exact or only fast",

@@ -14,7 +14,7 @@ namespace {
 
 constexpr const char* refusal = "100%s of %d probes: naïve";
 
-/// Makes `environment.probe(x)` fail for this x.
+/// Makes `lab.probe(x)` fail for this x.
 void refuse(Script& script, double x) {
   script.on_call = [x](const HostCall& call) { return call.numbers == std::vector{x} ? refusal : nullptr; };
 }
@@ -30,32 +30,28 @@ void quiet(TestContext& test) {
 void syntax(TestContext& test) {
   const char* const nonsense = ") ]";
   Script script(test, test.edited("literal", nonsense));
-  Cells cells(script.environment, {1});
-  script.expect_step_to_fail(cells, fmt::format("the script has `{}` in place of {}", nonsense, placeholder));
+  script.expect_step_to_fail(1, fmt::format("the script has `{}` in place of {}", nonsense, placeholder));
   script.expect_error_at(script.file(), nonsense);
 }
 
 void field_line(TestContext& test) {
   Script script(test, test.script("assign"), {.without = {"w"}});
   require_sound(test, script.file());
-  Cells cells(script.environment, {1});
-  script.expect_step_to_fail(cells, "a Cell has no field w here");
+  script.expect_step_to_fail(1, "a Cell has no field w here");
   script.expect_error_at(script.file());
 }
 
 void function_line(TestContext& test) {
   Script script(test, test.script("calls"));
   refuse(script, 1);
-  Cells cells(script.environment, {1});
-  script.expect_step_to_fail(cells, "lab.probe returned a message");
+  script.expect_step_to_fail(1, "lab.probe returned a message");
   script.expect_error_at(script.file());
 }
 
 void message(TestContext& test) {
   Script script(test, test.script("calls"));
   refuse(script, 1);
-  Cells cells(script.environment, {1});
-  script.expect_step_to_fail(cells, "lab.probe returned a message");
+  script.expect_step_to_fail(1, "lab.probe returned a message");
   const std::string& text = script.error().message;
   if (text.find(refusal) != std::string::npos && text.find(script.name() + ":") == std::string::npos) return;
   fail(fmt::format("a message with '{}' in it, and no location", refusal), fmt::format("'{}'", printable(text, 300)));
@@ -91,8 +87,7 @@ void top_level(TestContext& test) {
 void raised(TestContext& test) {
   Script script(test, test.script("descend"));
   script.load();
-  Cells cells(script.environment, {2});
-  script.expect_step_to_fail(cells, "descend raises one when n is 0");
+  script.expect_step_to_fail(2, "descend raises one when n is 0");
   script.expect_error_at(script.file());
 }
 
@@ -109,8 +104,7 @@ uint32_t line_of_frame(std::string_view frame, const std::string& file_name) {
 void stack(TestContext& test) {
   Script script(test, test.script("descend"));
   script.load();
-  Cells cells(script.environment, {1});
-  script.expect_step_to_fail(cells, "descend raises one when n is 0");
+  script.expect_step_to_fail(1, "descend raises one when n is 0");
   std::string_view rest = script.error().stack;
   if (rest.empty()) skip("the plugin gives no stack with its errors");
   std::vector<std::string_view> frames;
@@ -127,8 +121,7 @@ void stack(TestContext& test) {
 void recursion(TestContext& test) {
   Script script(test, test.script("descend"));
   script.load();
-  Cells cells(script.environment, {-1});
-  script.expect_step_to_fail(cells, "descend(-1) never returns");
+  script.expect_step_to_fail(-1, "descend(-1) never returns");
   test.remark(printable(script.error().message));
 }
 

@@ -64,17 +64,15 @@ void argument_count(TestContext& test) {
   require_sound(test, test.script("calls"));
   for (const std::string_view absent : {"probe/1", "probe/2"}) {
     Script script(test, test.script("calls"), {.without = {absent}});
-    Cells cells(script.environment, {1});
-    script.expect_step_to_fail(cells, absent == "probe/1" ? "lab.probe takes only two arguments here"
-                                                          : "lab.probe takes only one argument here");
+    script.expect_step_to_fail(
+        1, absent == "probe/1" ? "lab.probe takes only two arguments here" : "lab.probe takes only one argument here");
   }
 }
 
 void unknown(TestContext& test) {
   Script script(test, test.script("calls"), {.without = {"probe/1", "probe/2"}});
   require_sound(test, script.file());
-  Cells cells(script.environment, {1});
-  script.expect_step_to_fail(cells, "there is no lab.probe here");
+  script.expect_step_to_fail(1, "there is no lab.probe here");
 }
 
 void results(TestContext& test) {

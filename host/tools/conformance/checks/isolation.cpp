@@ -67,8 +67,7 @@ void neighbours(TestContext& test) {
   {
     Script failing(test, test.script("calls"));
     failing.on_call = [](const HostCall&) { return "the probe broke"; };
-    Cells cells(failing.environment, {1});
-    failing.expect_step_to_fail(cells, "lab.probe returned a message");
+    failing.expect_step_to_fail(1, "lab.probe returned a message");
     expect_w(survivor, 1, "after another script failed");
   }
   expect_w(survivor, 1, "after another script was destroyed");

@@ -80,8 +80,7 @@ void read_only(TestContext& test) {
 void lacking(TestContext& test, std::string_view field) {
   Script script(test, test.script("assign"), {.without = {field}});
   require_sound(test, script.file());
-  Cells cells(script.environment, {1});
-  script.expect_step_to_fail(cells, fmt::format("a Cell has no field {} here", field));
+  script.expect_step_to_fail(1, fmt::format("a Cell has no field {} here", field));
 }
 
 void kept(TestContext& test) {

@@ -35,8 +35,7 @@ void helper(TestContext& test) {
 
 void mended(TestContext& test) {
   Script broken(test, test.edited("literal", ") ]"));
-  Cells cells(broken.environment, {1});
-  broken.expect_step_to_fail(cells, "the script has a syntax error");
+  broken.expect_step_to_fail(1, "the script has a syntax error");
   Script fresh(test, test.edited("literal", "0.25"));
   expect_w(fresh, 0.25, "since the file was mended before this load");
 }

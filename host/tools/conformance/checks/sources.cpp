@@ -20,33 +20,27 @@ void alter(Script& script, const fs::path& file) {
 void script_text(TestContext& test) {
   Script script(test, test.script("literal"));
   alter(script, script.file());
-  Cells cells(script.environment, {0});
-  script.step(cells);
-  cells.expect("w", {0.25}, "since `read_source` gives 0.25 where the file has 0.75");
+  expect_w(script, 0.25, "since `read_source` gives 0.25 where the file has 0.75");
 }
 
 void helper_text(TestContext& test) {
   const fs::path part = test.script("part");
   Script script(test, test.script("helper"));
   alter(script, part);
-  Cells cells(script.environment, {1});
-  script.step(cells);
-  cells.expect("w", {0.25 + probe_of(1.0)}, "since `read_source` gives 0.25 where the helper has 0.75");
+  expect_w(script, 0.25 + probe_of(1.0), "since `read_source` gives 0.25 where the helper has 0.75");
 }
 
 void helper_error(TestContext& test) {
   const fs::path part = test.script("part");
   Script script(test, test.script("helper"));
   script.on_call = [](const HostCall&) { return "the probe broke"; };
-  Cells cells(script.environment, {1});
-  script.expect_step_to_fail(cells, "lab.probe returned a message");
+  script.expect_step_to_fail(1, "lab.probe returned a message");
   script.expect_error_at(part);
 }
 
 void missing_helper(TestContext& test) {
   Script script(test, test.copied("helper"));
-  Cells cells(script.environment, {1});
-  script.expect_step_to_fail(cells, "the script was copied to a folder without its helper");
+  script.expect_step_to_fail(1, "the script was copied to a folder without its helper");
   script.expect_error_at(script.file());
 }
 
