@@ -1,6 +1,7 @@
 // What image files say about their pixels: orientation, alpha and gamma.
 #include <gmock/gmock.h>
 #include <spng.h>
+#include <stb_image.h>
 #include <stb_image_write.h>
 #include <webp/encode.h>
 #include <webp/mux.h>
@@ -8,19 +9,18 @@
 #include <cmath>
 #include <functional>
 
-#include "gl/texture_files.hpp"
+#include "runtime/asset/images/texture_files.hpp"
 
 namespace polymote::test {
 namespace {
 
 using namespace std::string_literals;
-using render::Size;
-using render::Texels;
+using images::Texels;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using Rgba = std::array<uint8_t, 4>;
 
-Texels decode(std::string_view bytes) { return render::decode_texels(bytes, "image", {}, false); }
+Texels decode(std::string_view bytes) { return images::decode_texels(bytes, "image", {}, false); }
 
 std::string refusal(std::string_view bytes) {
   try {
@@ -68,12 +68,13 @@ std::string segment(char marker, const std::string& content) {
   return "\xFF"s + marker + '\0' + static_cast<char>(content.size() + 2) + content;
 }
 
+void append_bytes(void* bytes, void* data, int size) {
+  static_cast<std::string*>(bytes)->append(static_cast<char*>(data), size);
+}
+
 std::string jpeg(const Picture& picture, const std::string& segments) {
   std::string file;
-  const auto append = [](void* bytes, void* data, int size) {
-    static_cast<std::string*>(bytes)->append(static_cast<char*>(data), size);
-  };
-  stbi_write_jpg_to_func(append, &file, picture.size.width, picture.size.height, 4, picture.pixels.data(), 100);
+  stbi_write_jpg_to_func(append_bytes, &file, picture.size.width, picture.size.height, 4, picture.pixels.data(), 100);
   return file.insert(2, segments);
 }
 
@@ -130,7 +131,8 @@ std::string webp_with_exif(const Picture& picture, const std::string& block) {
 TEST(ImageFiles, EachExifOrientationIsObeyedInEachFormat) {
   const std::array expected{"rgbw", "grwb", "wbgr", "bwrg", "rbgw", "brwg", "wgbr", "gwrb"};
   const std::string prefix = "Exif\0\0"s;
-  const std::string others = segment('\xFE', "a comment") + segment('\xE1', "XMP shares the marker");
+  const std::string others =
+      segment('\xFE', "a comment") + segment('\xEC', "Ducky") + segment('\xE1', "XMP shares the marker");
   for (int orientation = 1; orientation <= 8; ++orientation) {
     const std::string block = exif(orientation, orientation % 3 == 0);
     for (const std::string& file :
@@ -209,6 +211,20 @@ TEST(ImageFiles, AVastPngOrWebpIsRefusedFromItsHeader) {
   const Picture wide{{4097, 1}, std::vector<Rgba>(4097)};
   EXPECT_THAT(refusal(png(wide, [](spng_ctx*) {}).substr(0, 33)), HasSubstr("is 4097x1; make it from 1 to 4096"));
   EXPECT_THAT(refusal(webp(wide, true)), HasSubstr("is 4097x1; make it from 1 to 4096"));
+}
+
+TEST(ImageFiles, AJpegStaysUprightInAGameThatTellsStbToFlipItsOwn) {
+  stbi_set_flip_vertically_on_load(1);
+  EXPECT_EQ(corners(decode(jpeg(quarters(), ""))), "rgbw");
+  stbi_set_flip_vertically_on_load(0);
+}
+
+TEST(ImageFiles, ABitmapThatIsCutShortIsRefused) {
+  const Picture picture = quarters();
+  std::string file;
+  stbi_write_bmp_to_func(append_bytes, &file, picture.size.width, picture.size.height, 4, picture.pixels.data());
+  EXPECT_EQ(corners(decode(file)), "rgbw");
+  EXPECT_THAT(refusal(file.substr(0, file.size() - 1)), HasSubstr("cut short"));
 }
 
 /// Of 2 by 2 pixels. `palette` is the five bytes that describe one.
