@@ -104,6 +104,7 @@ Game::Game()
               return files.contains(path) ? std::optional(files.at(path)) : std::nullopt;
             },
             .threads = 1,
+            .plugin_folders = {POLYMOTE_PLUGIN_DIR},
             .max_advance = 10}),
       renderer(std::in_place, host) {}
 

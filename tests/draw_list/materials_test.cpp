@@ -4,6 +4,7 @@
 #include <new>
 
 #include "draw_list/fixture.hpp"
+#include "draw_list/triangles.hpp"
 
 namespace {
 
@@ -238,8 +239,10 @@ TEST_F(DrawLists, ASteadyFrameReadsNoFileAndAllocatesNothing) {
   const size_t at_first = allocations;
   EXPECT_GT(build().command_count, 50);
   if (allocations == at_first) GTEST_SKIP() << "a sanitizer has the allocator";
+  const Triangles triangles(host.get(), desc);
   const std::array before{allocations, reads};
   build();
+  EXPECT_TRUE(pm_build_triangles(host.get(), &desc, &triangles.buffers)->fits);
   EXPECT_EQ((std::array{allocations, reads}), before);
 }
 

@@ -60,7 +60,11 @@ PM_API const pm_material* const* pm_materials(pm_host* host, pm_effect_id effect
 PM_API bool pm_has_material(pm_host* host, uint64_t id);
 
 enum {
-  PM_PIXELS_LINEAR16 /* red, green, blue and alpha as uint16_t; linear, and premultiplied by alpha */
+  PM_PIXELS_LINEAR16, /* red, green, blue and alpha as uint16_t; linear, and premultiplied by alpha */
+  /* The rest are bytes of sRGB. For triangles, ask for `PM_PIXELS_SRGB8 + material->blend`. */
+  PM_PIXELS_SRGB8,          /* with straight alpha, as in a PNG */
+  PM_PIXELS_SRGB8_ADDITIVE, /* colour times alpha is the texel's look over black */
+  PM_PIXELS_SRGB8_PREMULTIPLIED
 };
 
 /* A texture's pixels, from the top row down. They are valid until the next call of a function in this header. */
@@ -149,6 +153,43 @@ typedef struct pm_draw_desc {
  * waits for the GPU, and reads back what is on it. The list and its materials are valid until the next call of this
  * function or of `pm_materials`, or of one that changes anything. */
 PM_API const pm_draw_list* pm_build_draw_list(pm_host* host, const pm_draw_desc* desc);
+
+/* ---- Triangles ------------------------------------------------------------------------------------------------- */
+/* The same frame for a renderer that only draws textured triangles, and blends 8-bit sRGB values. Do not cull faces.
+ * The source and destination factors are (alpha, 1 - alpha) for PM_BLEND_ALPHA, (alpha, 1) for PM_BLEND_ADDITIVE, and
+ * (1, 1 - alpha) for PM_BLEND_PREMULTIPLIED. A material's `shader` and `soft` are not applied. */
+
+typedef struct pm_triangle_desc {
+  size_t size;
+  void* vertices; /* in your own layout; other members of a vertex are left alone */
+  size_t max_vertices;
+  uint32_t* indices; /* three to a triangle */
+  size_t max_indices;
+  size_t vertex_size;     /* these four are required, in bytes */
+  size_t position_offset; /* of 2 floats: pixels from the top left, clipped to the picture and the depth range */
+  size_t uv_offset;       /* of 2 floats: from 0 to 1, from the texture's top left */
+  size_t color_offset;    /* of 4 bytes: red, green, blue and alpha, which multiply the texture's */
+  bool world_positions;   /* a position is 3 floats, in the world, and nothing is clipped */
+  bool relative_indices;  /* they count from their command's `first_vertex`, and not from 0 */
+} pm_triangle_desc;
+
+typedef struct pm_triangle_command {
+  const pm_material* material;
+  size_t first_vertex, vertex_count;
+  size_t first_index, index_count;
+} pm_triangle_command;
+
+typedef struct pm_triangle_list {
+  const pm_triangle_command* const* commands;
+  size_t command_count;
+  size_t vertex_count, index_count; /* the room that the frame needs */
+  bool fits;     /* if not, there are no commands; grow the buffers and call again. This is not an error */
+  bool complete; /* as in pm_draw_list */
+} pm_triangle_list;
+
+/* It calls `pm_build_draw_list` without `mix_materials` or `allocate_sprites`, and its result is valid for as long. */
+PM_API const pm_triangle_list* pm_build_triangles(pm_host* host, const pm_draw_desc* camera,
+                                                  const pm_triangle_desc* buffers);
 
 #ifdef __cplusplus
 }

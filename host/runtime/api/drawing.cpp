@@ -84,6 +84,7 @@ pm_draft_draw_list& Drawing::build(const pm_draw_desc& desc, const pm_draft_grou
   };
   if (desc.allocate_sprites != nullptr) options.allocate_sprites = allocate;
   pixels = {};
+  srgb_pixels = std::vector<drawing::Rgba8>();
   return builder.build(items_of(desc.instances, desc.instance_count, viewpoint.forward, readback), viewpoint, options);
 }
 
@@ -107,6 +108,24 @@ const pm_draw_list* pm_build_draw_list(pm_host* host, const pm_draw_desc* desc) 
 const pm_draft_draw_list* pm_draft_build_draw_list(pm_host* host, const pm_draw_desc* desc,
                                                    const pm_draft_ground* ground) {
   return build_draw_list(host, desc, ground, Readback::particles);
+}
+
+const pm_triangle_list* pm_build_triangles(pm_host* host, const pm_draw_desc* camera, const pm_triangle_desc* buffers) {
+  pm_triangle_list* triangles = nullptr;
+  const bool complete = attempt(host, [&] {
+    const pm_triangle_desc out = read_desc(buffers);
+    read_array(static_cast<const std::byte*>(out.vertices), out.max_vertices);
+    read_array(out.indices, out.max_indices);
+    if (!drawing::is_valid_layout(out)) refuse_argument("a vertex's members overlap, or reach past vertex_size");
+    pm_draw_desc desc = read_desc(camera);
+    desc.mix_materials = false;
+    desc.allocate_sprites = nullptr;
+    Drawing& drawing = Drawing::of(*host);
+    const pm_draw_list& list = drawing.build(desc, nullptr, Readback::particles).list;
+    triangles = &drawing.triangles.build(list, drawing.builder.viewpoint(), desc.depth_zero_to_one, out);
+  });
+  if (triangles != nullptr) triangles->complete = complete;
+  return triangles;
 }
 
 const pm_material* const* pm_materials(pm_host* host, pm_effect_id effect, bool mix_materials, size_t* count) {
@@ -139,9 +158,10 @@ const void* pm_texture_pixels(pm_host* host, uint64_t id, uint32_t format) {
     Drawing& drawing = Drawing::of(*host);
     const std::shared_ptr<drawing::Texture> texture = drawing.library.find_texture(id);
     if (!texture) throw ApiError(PM_ERROR_STALE_HANDLE, "no loaded effect uses the texture");
-    if (format != PM_PIXELS_LINEAR16) refuse_argument(fmt::format("{} is not a format of pixels", format));
+    if (format > PM_PIXELS_SRGB8_PREMULTIPLIED) refuse_argument(fmt::format("{} is not a format of pixels", format));
     drawing.pixels = texture->take_texels();
-    return drawing.pixels.values.data();
+    if (format == PM_PIXELS_LINEAR16) return drawing.pixels.values.data();
+    return (drawing.srgb_pixels = drawing::to_srgb8(drawing.pixels, format - PM_PIXELS_SRGB8)).data();
   });
 }
 

@@ -1,0 +1,52 @@
+// Turns a draw list's records into plain triangles, in the caller's buffers.
+#pragma once
+
+#include <polymote/draw_list.h>
+
+#include <array>
+#include <span>
+#include <vector>
+
+#include "common/camera/viewpoint.hpp"
+#include "runtime/draw/triangles/display_colors.hpp"
+
+namespace polymote::drawing {
+
+/// Whether a vertex's members lie inside it, and apart.
+bool is_valid_layout(const pm_triangle_desc& out);
+
+class TriangleBuilder {
+ public:
+  /// The list has no mixed materials.
+  pm_triangle_list& build(const pm_draw_list& list, const Viewpoint& viewpoint, bool depth_zero_to_one,
+                          const pm_triangle_desc& out);
+
+ private:
+  struct Corner {
+    glm::vec4 position;  // in the world, and then in clip space
+    glm::vec2 uv;
+    glm::vec4 color;
+  };
+  using Quad = std::array<Corner, 4>;  // in order round it
+
+  static Corner mix(const Corner& from, const Corner& to, float fraction);
+  void add_commands(const pm_draw_list& list);
+  void add_sprite(const pm_sprite& sprite);
+  void add_segment(const pm_ribbon_vertex& from, const pm_ribbon_vertex& to);
+  void add_divided(const Quad& quad, int columns, int rows);
+  void add_clipped(const Quad& quad);
+  void write(std::span<const Corner> polygon);
+
+  Viewpoint view_;
+  std::array<glm::vec4, 6> planes_{};  // in clip space
+  pm_triangle_desc out_{};
+  LightGrid grid_;
+  bool measuring_ = false;  // the first pass only fills the grid
+  std::vector<Corner> polygon_, clipped_;
+  pm_triangle_command command_{};
+  std::vector<pm_triangle_command> commands_;
+  std::vector<const pm_triangle_command*> pointers_;
+  pm_triangle_list result_{};
+};
+
+}  // namespace polymote::drawing
