@@ -11,3 +11,4 @@ files["examples/classic"] = { ignore = { "111", "112", "113" } }
 files["plugins/lua/conformance"] = { read_globals = { "lab", "tuning" }, globals = { "tune", "step", "pair", "total" } }
 -- These are for other hosts.
 files["bench/peers"] = { std = "luajit", globals = { "love" } }
+files["examples/embed_love"] = { std = "luajit", globals = { "love" } }

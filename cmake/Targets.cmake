@@ -128,7 +128,8 @@ endfunction()
 
 # Each example is a project of its own. Here its find_package(Polymote) finds this build, whose targets exist already.
 function(polymote_add_examples)
-  file(CONFIGURE OUTPUT ${CMAKE_FIND_PACKAGE_REDIRECTS_DIR}/polymote-config.cmake CONTENT "")
+  file(CONFIGURE OUTPUT ${CMAKE_FIND_PACKAGE_REDIRECTS_DIR}/polymote-config.cmake
+    CONTENT "set(Polymote_EFFECT_DIR [[${POLYMOTE_EFFECT_DIR}]])\n")
   file(CONFIGURE OUTPUT ${CMAKE_FIND_PACKAGE_REDIRECTS_DIR}/polymote-config-version.cmake
     CONTENT "set(PACKAGE_VERSION ${PROJECT_VERSION})\nset(PACKAGE_VERSION_COMPATIBLE TRUE)\n")
   polymote_add_folders(examples)
