@@ -7,7 +7,7 @@ get_property(plugins GLOBAL PROPERTY POLYMOTE_PLUGINS)
 if(TARGET polymote)
   add_executable(Polymote::program ALIAS polymote)
   set_target_properties(polymote PROPERTIES EXPORT_NAME program
-    BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
+    INSTALL_RPATH $ORIGIN/../lib BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
   _polymote_place(polymote RUNTIME ${PROJECT_BINARY_DIR}/bin)
   list(APPEND POLYMOTE_EXPORTS polymote)
 endif()

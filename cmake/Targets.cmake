@@ -97,7 +97,7 @@ function(polymote_embed_glsl target layer folder)
   endforeach()
   file(CONFIGURE OUTPUT generated/${layer}/shaders.hpp @ONLY
     CONTENT "#pragma once\nnamespace polymote::@layer@::shaders {\n@strings@}\n")
-  target_include_directories(${target} SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR}/generated)
+  target_include_directories(${target} SYSTEM PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}/generated>)
 endfunction()
 
 # A shared object that sees the public headers only, and exports `symbol` only.

@@ -1,7 +1,6 @@
 find_package(glfw3 3.3 REQUIRED)
-find_package(glm REQUIRED)
 
-polymote_add_tests(draw polymote_renderer polymote_preview polymote_test_support glfw glm::glm PkgConfig::epoxy
+polymote_add_tests(draw polymote_renderer polymote_preview polymote_test_support glfw PkgConfig::epoxy
   PkgConfig::stb)
 target_compile_definitions(draw_tests PRIVATE GLFW_INCLUDE_NONE)
 

@@ -189,8 +189,7 @@ TEST_F(GameCamera, WhatIsNotACameraIsRefused) {
   EXPECT_THAT(refusal(value_ptr(view), value_ptr(glm::mat4(0))), HasSubstr("projection matrix has no inverse"));
   EXPECT_THAT(refusal(value_ptr(projection), value_ptr(view)), HasSubstr("give the view before the projection"));
   EXPECT_THAT(refusal(value_ptr(glm::transpose(view)), value_ptr(projection)), HasSubstr("column by column"));
-  EXPECT_THAT(refusal(value_ptr(view), value_ptr(with_z(projection, -1, 0))),
-              HasSubstr("set DrawOptions::reversed_depth"));
+  EXPECT_THAT(refusal(value_ptr(view), value_ptr(with_z(projection, -1, 0))), HasSubstr("set reversed_depth"));
   EXPECT_THAT(refusal(value_ptr(view), value_ptr(projection), {.reversed_depth = true}), HasSubstr("is set, but"));
   glDepthRange(1, 1);
   EXPECT_THAT(refusal(value_ptr(view), value_ptr(projection)), HasSubstr("glDepthRange"));

@@ -5,9 +5,8 @@
 #include <glm/gtc/color_space.hpp>
 
 #include "draw/game.hpp"
+#include "render/player.hpp"
 #include "support/gl_hook.hpp"
-#include "support/playground.hpp"
-#include "tools/preview/renderer.hpp"
 
 namespace polymote::test {
 namespace {
@@ -61,12 +60,8 @@ TEST_F(Framebuffers, AnOrdinaryOneShowsWhatTheProgramDoes) {
       "[[emitter]]\nname = 'sparks'\nrate = 30\nspeed = 4\ncone = 3\nsize = 0.4\ncolor = [6, 2, 0.5]\n"
       "blend = 'additive'\ntrail = { length = 0.2 }\n[view]\nbackground = '#336699'\n"
       "camera = { target = [0, 0, 0], distance = 10, pitch = 0, orbit = 0, fov = 0.4899573262537283 }";
-  Playground playground({{"effect.toml", text}});
-  const std::array<const Instance*, 1> instances{&playground.restart({.interpolate = true})};
-  ASSERT_TRUE(playground.step(29));
-  const EffectDescription& effect = playground.effect().description();
-  const render::Shot shot{.instances = instances, .camera = effect.view.camera, .share = 0.5};
-  const render::Image expected = render::Renderer(effect, {}).capture(shot, {side, side});
+  Player player({{"effect.toml", text}});
+  const render::Image expected = player.renderer().capture(player.step(29).frame(0.5), {side, side});
 
   make_screen({GL_RGBA8});
   background = {0.2, 0.4, 0.6, 1};

@@ -51,13 +51,16 @@ TEST(GpuHost, NeedsARendererAndItsContext) {
   EXPECT_FALSE(host.load("a.toml", on_gpu));
   EXPECT_THAT(host.last_error().text, HasSubstr("make a polymote::Renderer"));
 
-  const Renderer renderer(host);
+  Renderer renderer(host);
   std::optional<render::HeadlessContext> context(std::in_place);
   const EffectId effect = host.load("a.toml", on_gpu);
   const InstanceId instance = host.play(effect);
   ASSERT_TRUE(host.advance(0.1));
 
+  context.reset();
+  EXPECT_FALSE(host.advance(0.1));
   context.emplace();
+  renderer.context_lost();
   EXPECT_FALSE(host.advance(0.1));
   EXPECT_EQ(host.last_error().code, ErrorCode::system);
   EXPECT_FALSE(host.statistics(instance).value().emitters[0].failed);

@@ -153,9 +153,9 @@ TEST_F(Instances, ABrokenFileGivesOneLocatedErrorAndTheRestAreDrawn) {
   EXPECT_EQ(read_screen().light(), 20 * 20);
   EXPECT_EQ(frame().light(), 20 * 20);
   ASSERT_EQ(messages.size(), 2);
-  EXPECT_EQ(messages[0].code, ErrorCode::bad_effect);
-  EXPECT_THAT(messages[0].report, testing::AllOf(HasSubstr("a.frag:2: error: "), HasSubstr("return oops;")));
-  EXPECT_THAT(messages[1].report, HasSubstr("trailed.toml:6: error: cannot read the texture 'a.png'"));
+  EXPECT_EQ(messages[1].code, ErrorCode::bad_effect);
+  EXPECT_THAT(messages[1].report, testing::AllOf(HasSubstr("a.frag:2: error: "), HasSubstr("return oops;")));
+  EXPECT_THAT(messages[0].report, HasSubstr("trailed.toml:6: error: cannot read the texture 'a.png'"));
   EXPECT_FALSE(renderer->prepare(shaded));
   EXPECT_EQ(host.last_error().line, 2);
 
@@ -258,6 +258,36 @@ TEST_F(Instances, ComeFromTheDiskWithoutAReaderAndOutliveASwapOfLanguage) {
   ASSERT_TRUE(other->reload(effect));
   EXPECT_EQ(next_frame().at(70, 50), green);
   other.reset();
+}
+
+TEST_F(Instances, AreDrawnThroughTheCApi) {
+  const pm_instance_id left = show(square("a"), {-1, 0, 0}).id();
+  show(square("a"), {1, 0, 0});
+  pm_renderer* const own = pm_create_renderer(host.get());
+  pm_render_desc desc{offsetof(pm_render_desc, instances), glm::value_ptr(view), glm::value_ptr(projection), &left, 1};
+  const auto light = [&] {
+    clear();
+    return pm_renderer_draw(own, &desc) ? read_screen().light() : -1;
+  };
+  EXPECT_EQ(light(), 2 * 3 * 20 * 20) << "the members past its size are not read";
+  desc.size = sizeof desc;
+  EXPECT_EQ(light(), 3 * 20 * 20);
+  desc.colors = 9;
+  EXPECT_EQ(light(), -1);
+  desc = {};
+  EXPECT_EQ(light(), -1);
+  EXPECT_THAT(host.last_error().text, HasSubstr("no size"));
+  EXPECT_FALSE(pm_renderer_draw(own, nullptr) || pm_renderer_draw(nullptr, &desc));
+  EXPECT_EQ(host.last_error().code, ErrorCode::bad_argument);
+  pm_destroy_renderer(own);
+  pm_destroy_renderer(nullptr);
+}
+
+TEST_F(Instances, ADrawFromAWarningOfAnotherIsRefusedAndSpoilsNothing) {
+  show("[[emitter]]\nbursts = [{ at = 0, count = 400 }]\nsize = 100\ncolor = [0, 0, 0]\n" + square("a"));
+  on_message = [&] { EXPECT_FALSE(draw()); };
+  EXPECT_EQ(frame().at(50, 50), glm::vec4(1));
+  EXPECT_EQ(messages.size(), 1);
 }
 
 TEST_F(Instances, CannotBeDrawnFromOneOfTheHostsCallbacks) {

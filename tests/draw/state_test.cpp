@@ -3,6 +3,7 @@
 #include <sstream>
 
 #include "draw/game.hpp"
+#include "support/gl_hook.hpp"
 
 namespace polymote::test {
 namespace {
@@ -266,43 +267,58 @@ TEST(GlContext, NoneIsAnErrorUntilThereIsOne) {
   EXPECT_EQ(game.frame().at(50, 50), glm::vec4(1));
 }
 
-// No test can make a driver reuse a handle, so this one makes the context look new instead.
-TEST(GlContext, OneThatHasOnlyTheSameHandleIsAnother) {
-  const render::HeadlessContext context;
-  Game game;
-  game.show(square("a"));
-  make_screen();
-  EXPECT_TRUE(game.draw());
-  const auto count_textures = [] {
-    int count = 0;
-    for (GLuint name = 1; name < 100; ++name) count += glIsTexture(name);
-    return count;
-  };
-  const auto textures = count_textures();
-  for (GLuint name = 1; name < 100; ++name) {
-    if (glIsShader(name)) glDeleteShader(name);
-  }
-  EXPECT_FALSE(game.draw());
-  game.renderer.reset();
-  EXPECT_EQ(count_textures(), textures);
+TEST(GlContext, AGameMayDrawAndEndAfterItsContextHasGone) {
+  std::optional<render::HeadlessContext> context(std::in_place);
+  std::optional<Game> game(std::in_place);
+  game->show_everything();
+  game->show(square("a", "tier = 'gpu'\nsort = 'depth'"));
+  make_screen({GL_RGBA8});
+  EXPECT_TRUE(game->draw());
+
+  context.reset();
+  size_t deletions = 0;
+  GL_COUNT(glDeleteBuffers, deletions);
+  GL_COUNT(glDeleteProgram, deletions);
+  GL_COUNT(glDeleteTextures, deletions);
+  EXPECT_FALSE(game->draw());
+  EXPECT_THAT(game->host.last_error().text, HasSubstr("no OpenGL context is current"));
+  EXPECT_FALSE(game->host.advance(0.1));
+  game.reset();
+  EXPECT_EQ(deletions, 0);
 }
 
-TEST(GlContext, AnotherIsRefusedAndItsObjectsAreLeftAlone) {
-  const render::HeadlessContext first;
+TEST(GlContext, AfterOneIsLostAnothersObjectsAreLeftAloneAndThePictureIsTheSame) {
+  std::optional<render::HeadlessContext> context(std::in_place);
   Game game;
-  game.show(square("a"));
-  make_screen();
-  EXPECT_TRUE(game.draw());
+  game.show_everything();
+  const EffectId on_gpu = game.load(square("a", "tier = 'gpu'\nsort = 'depth'\ncolor = [0, 0, 0, 0]"), "gpu.toml");
+  game.host.play(on_gpu);
+  game.host.advance(0.1);
+  const auto picture = [&] {
+    make_screen({.color = GL_RGBA8, .samples = 4});
+    return game.frame();
+  };
+  const Picture expected = picture();
 
-  const render::HeadlessContext second;
-  std::array<GLuint, 10> textures{};
-  glGenTextures(textures.size(), textures.data());
-  for (const GLuint texture : textures) glBindTexture(GL_TEXTURE_2D, texture);
-  make_screen();
-  EXPECT_FALSE(game.draw());
-  EXPECT_THAT(game.host.last_error().text, HasSubstr("is not current"));
-  game.renderer.reset();
-  for (const GLuint texture : textures) EXPECT_TRUE(glIsTexture(texture));
+  context.emplace();
+  {
+    size_t deletions = 0;
+    GL_COUNT(glDeleteBuffers, deletions);
+    GL_COUNT(glDeleteFramebuffers, deletions);
+    GL_COUNT(glDeleteProgram, deletions);
+    GL_COUNT(glDeleteRenderbuffers, deletions);
+    GL_COUNT(glDeleteSync, deletions);
+    GL_COUNT(glDeleteTextures, deletions);
+    GL_COUNT(glDeleteVertexArrays, deletions);
+    game.renderer->context_lost();
+    EXPECT_TRUE(game.host.unload(on_gpu));
+    EXPECT_EQ(deletions, 0);
+  }
+  EXPECT_EQ(difference(picture(), expected), 0);
+
+  game.show(square("a", "tier = 'gpu'\nsort = 'depth'\ncolor = [0, 1, 0]"), {2, 2, 1});
+  EXPECT_NEAR(picture().at(95, 95).g, 1, level);
+  EXPECT_EQ(glGetError(), GL_NO_ERROR);
 }
 
 }  // namespace

@@ -53,6 +53,12 @@ TEST_F(Batching, AdditiveDrawsMergeUntilOneThatCoversComesBetween) {
   EXPECT_THAT(command_counts(), ElementsAre(900, testing::_, 1800, 5, 100, testing::_, 200));
 }
 
+TEST_F(Batching, AnInstanceAloneKeepsTheOrderOfItsFile) {
+  host.play(load(burst("a", additive) + burst("b", additive + "texture = 'ring'", 2) + burst("c", additive, 3)));
+  host.advance(0.1);
+  EXPECT_THAT(command_counts(), ElementsAre(1, 2, 3));
+}
+
 TEST_F(Batching, AShaderSplitsOnlyByTheParamsAndTheTimeThatItReads) {
   files["heat.frag"] = "vec4 shade(Particle p) { return vec4(params.heat); }";
   files["time.frag"] = "vec4 shade(Particle p) { return vec4(p.time); }";

@@ -3,7 +3,7 @@
 
 #include <numbers>
 
-#include "gpu/twins.hpp"
+#include "gpu/fixture.hpp"
 #include "tools/scene/read_scene.hpp"
 #include "tools/session/session.hpp"
 
@@ -62,14 +62,17 @@ TEST_F(OnGpu, RowsAreReusedAndBirthsDroppedAsOnTheCpu) {
   EXPECT_GT(gpu->instance().emitter(0).dropped, 9000);
 }
 
-TEST_F(OnGpu, ColumnsAreDealtToSeveralBuffersAndGroupsToSeveralRowsWithinLowLimits) {
-  limits = {.buffer_bytes = 128 << 10, .bindings = 8, .groups = 5};
+TEST_F(OnGpu, ColumnsAreSpreadOverSeveralBuffersAndGroupsOverSeveralRowsWithinLowLimits) {
+  device.max_buffer_bytes = 128 << 10;
+  device.max_bindings = 8;
+  device.max_groups = 5;
   expect_agreement(churning(), 30);
-  EXPECT_THAT(play(churning())->instance().dump_glsl(0), HasSubstr("#define BANKS 4\n"));
+  EXPECT_THAT(play(churning())->instance().dump_glsl(0), HasSubstr("#define BUFFERS 4\n"));
 }
 
 TEST_F(OnGpu, ACapacityPastTheLimitsIsRefusedWithTheMostThatFits) {
-  limits = {.buffer_bytes = 128 << 10, .bindings = 8};
+  device.max_buffer_bytes = 128 << 10;
+  device.max_bindings = 8;
   EXPECT_EQ(error_of({{"effect.toml", "\n[[emitter]]\nname = 'e'\ncapacity = 6145"}}),
             "effect.toml:2: 'e' cannot run on the gpu tier: this OpenGL driver's buffers hold 6144 such particles, not "
             "6145; lower the capacity");
@@ -247,20 +250,22 @@ TEST_F(OnGpu, ItFinishesAndCanBeCleared) {
 TEST_F(OnGpu, ASessionSwapsTiersAndKeepsTheParticles) {
   const auto steady = play(churning(), Tier::vector);
   const std::filesystem::path file = steady->folder().path() / "effect.toml";
-  Session session({.plugin_folders = {POLYMOTE_PLUGIN_DIR}, .open_gpu = [] { return render::gpu::open(); }},
-                  [&](Plugins& /*plugins*/) { return read_scene(file); }, {.interpolate = true});
+  Client client({.plugin_paths = {POLYMOTE_PLUGIN_DIR}, .interpolate = true});
+  pm_draft_offer_device(client.host(), pm_draft_open_gl_device, nullptr);
+  Session session(client, [&](Client& /*client*/) { return read_scene(file); }, {});
   for (const Tier tier : {Tier::gpu, Tier::interpreted, Tier::gpu, Tier::gpu, Tier::automatic}) {
     session.choose_tier({file, "s"}, tier);
     ASSERT_TRUE(session.refresh());
     for (int step = 0; step < 5; ++step) session.step();
     ASSERT_TRUE(steady->step(5));
-    const EmitterState got = session.scene().effects()[0].instance.emitter(0);
+    const SceneInstance& instance = session.scene().instances()[0];
+    const ParticleColumns got = instance.particles("s");
     const EmitterState want = steady->instance().emitter(0);
-    EXPECT_EQ(got.gpu != nullptr, tier == Tier::gpu);
-    EXPECT_EQ(got.dropped, want.dropped);
-    ASSERT_TRUE(std::ranges::equal(got.particles.ids(), want.particles.ids()));
+    EXPECT_EQ(instance.callbacks("s").back().tier == Tier::gpu, tier == Tier::gpu);
+    EXPECT_EQ(instance.emitters()[0].dropped, want.dropped);
+    ASSERT_TRUE(std::ranges::equal(got.ids, want.particles.ids()));
     const auto near = [](float a, float b) { return std::abs(a - b) < 1e-5F; };
-    EXPECT_TRUE(std::ranges::equal(got.particles.floats(field::x), want.particles.floats(field::x), near));
+    EXPECT_TRUE(std::ranges::equal(got.columns[field::x], want.particles.floats(field::x), near));
   }
 }
 

@@ -1,14 +1,14 @@
 // Particles on the GPU are drawn as the CPU's are, and never leave it.
-#include "gpu/twins.hpp"
+#include "gpu/fixture.hpp"
+#include "render/player.hpp"
 #include "support/gl_hook.hpp"
-#include "tools/preview/renderer.hpp"
 
 namespace polymote::test {
 namespace {
 
 using testing::HasSubstr;
 
-/// The share of the channels that are more than two levels apart.
+/// The fraction of the channels that are more than two levels apart.
 double difference(const render::Image& one, const render::Image& other) {
   size_t apart = 0;
   for (size_t i = 0; i < one.pixels.size(); ++i) apart += std::abs(one.pixels[i] - other.pixels[i]) > 2 ? 1 : 0;
@@ -19,14 +19,10 @@ class Drawing : public OnGpu {
  protected:
   /// Between two steps.
   render::Image draw(const Playground::Files& files, Tier tier, size_t steps, const Pose& pose = {}) {
-    const auto playground = play(files, tier);
-    const Instance& instance = playground->restart({.pose = pose, .interpolate = true});
-    EXPECT_TRUE(playground->step(steps));
-    render::Renderer renderer(instance.description(),
-                              [&](const Diagnostic& warning) { warnings.push_back(warning.message); });
-    const std::array instances{&instance};
-    return renderer.capture({.instances = instances, .camera = instance.description().view.camera, .share = 0.4},
-                            {160, 120});
+    Player player(files, tier, pose, &device);
+    render::Image image = player.renderer().capture(player.step(steps).frame(0.4), {160, 120});
+    for (const Diagnostic& warning : player.warnings) warnings.push_back(warning.message);
+    return image;
   }
 
   /// The picture must also differ from the one without particles.
@@ -79,6 +75,32 @@ TEST_F(Drawing, AlignmentsAndCurvesInATurnedFrame) {
                       10, Tier::gpu, pose);
 }
 
+TEST_F(Drawing, FlipbooksAndSteppedColourCurves) {
+  Playground::Files files =
+      squares({"texture = 'ring'\nflipbook = { columns = 2, rows = 2, rate = -30, blend = true }\n"
+               "color_over_life = [{ at = 0.5, value = [2, 0, 0] }, { at = 0.5, value = [0, 2, 2, 0.5] }]"});
+  files["square.frag"] = "vec4 shade(Particle p) { return p.color * image(p.uv); }";
+  expect_same_picture(files, 20);
+}
+
+TEST_F(Drawing, ThePublicDrawListReadsTheParticlesBack) {
+  const auto sprites_on = [&](Tier tier) {
+    Player player(squares({"sort = 'birth'\nsize_over_life = [1, 3]"}), tier, {}, &device);
+    pm_tool_set_alpha(player.step(9).client.host(), player.instances[0], 0.5);
+    const std::array<float, 16> identity{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
+    const pm_draw_desc desc{sizeof desc, identity.data(), identity.data(), 9, 9};
+    const pm_draw_list& list = *player.client.call(pm_build_draw_list, &desc);
+    EXPECT_EQ(list.commands[0]->kind, PM_DRAW_SPRITES);
+    std::vector<float> values;
+    for (const pm_sprite& sprite : std::span(list.sprites, list.sprite_count))
+      values.insert(values.end(), {sprite.position[0], sprite.size});
+    return values;
+  };
+  const std::vector<float> expected = sprites_on(Tier::vector);
+  EXPECT_GT(expected.size(), 200);
+  EXPECT_THAT(sprites_on(Tier::gpu), testing::Pointwise(testing::FloatNear(1e-4F), expected));
+}
+
 TEST_F(Drawing, ASortGroupMixesCpuAndGpuEmitters) {
   for (const std::string sort : {"sort_group = 'g'\nsort = 'depth'", "sort_group = 'g'\nsort = 'birth'"}) {
     Playground::Files files =
@@ -102,10 +124,10 @@ TEST_F(Drawing, GpuParticlesLightTheStage) {
 TEST_F(Drawing, SpritesPastALimitAreLeftOutWithAWarning) {
   draw({{"effect.toml", "[[emitter]]\nbursts = [{ count = 3000 }]\nsize = 900"}}, Tier::gpu, 2);
   EXPECT_THAT(warnings, testing::ElementsAre(HasSubstr("cover the picture more than 256 times over")));
-  limits.buffer_bytes = 128 << 10;
+  device.max_buffer_bytes = 128 << 10;
   draw({{"effect.toml", "[[emitter]]\ncapacity = 3000\nbursts = [{ count = 3000 }]\nsize = 0.01\nsort = 'depth'"}},
        Tier::gpu, 2);
-  EXPECT_THAT(warnings.back(), HasSubstr("pass this OpenGL driver's 2048 a frame"));
+  EXPECT_THAT(warnings.back(), HasSubstr("pass the renderer's limit of 2048 a frame"));
 }
 
 TEST_F(Drawing, AnOldParticlesAgeIsWrappedAsOnTheCpu) {
@@ -118,9 +140,8 @@ TEST_F(Drawing, AnOldParticlesAgeIsWrappedAsOnTheCpu) {
 }
 
 TEST_F(Drawing, ABarrierSeparatesADrawFromTheNextWritesToItsBuffers) {
-  const auto gpu = play(squares({"sort = 'depth'"}));
-  ASSERT_TRUE(gpu->step(2));
-  render::Renderer renderer(gpu->instance().description(), {});
+  Player gpu(squares({"sort = 'depth'"}), Tier::gpu, {}, &device);
+  gpu.step(2);
   bool reading = false;
   size_t draws = 0;
   GL_HOOK(glMultiDrawElementsIndirect, [&](auto real, auto... arguments) {
@@ -136,7 +157,7 @@ TEST_F(Drawing, ABarrierSeparatesADrawFromTheNextWritesToItsBuffers) {
     EXPECT_FALSE(reading);
     real(arguments...);
   });
-  for (int view = 0; view < 2; ++view) renderer.capture(gpu->instance(), {16, 16});
+  for (int view = 0; view < 2; ++view) gpu.renderer().capture(gpu.frame(), {16, 16});
   EXPECT_EQ(draws, 2);
 }
 
@@ -144,10 +165,7 @@ TEST_F(Drawing, ASteadyFrameReadsNothingBackAndNeverWaits) {
   Playground::Files files =
       squares({"sort = 'depth'", "blend = 'additive'"}, "glow = 1\nground = { reflection = 0.5 }");
   files["s.lua"] += "\nfunction tick(e) e.rate = 1500 + e.time end";
-  const auto gpu = play(files);
-  const Instance& instance = gpu->restart({.interpolate = true});
-  render::Renderer renderer(instance.description(), {});
-  const std::array instances{&instance};
+  Player gpu(files, Tier::gpu, {}, &device);
   GLuint framebuffer = 0;
   GLuint colors = 0;
   glGenFramebuffers(1, &framebuffer);
@@ -158,10 +176,8 @@ TEST_F(Drawing, ASteadyFrameReadsNothingBackAndNeverWaits) {
   glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, colors);
   const auto frames = [&](int count) {
     for (int frame = 0; frame < count; ++frame) {
-      ASSERT_TRUE(gpu->step());
-      EXPECT_FALSE(instance.spent());
-      renderer.draw({.instances = instances, .camera = instance.description().view.camera, .share = 0.5}, {64, 64},
-                    framebuffer);
+      EXPECT_FALSE(gpu.step().status().finished);
+      gpu.renderer().draw(gpu.frame(0.5), {64, 64}, framebuffer);
     }
   };
   frames(10);
@@ -185,7 +201,7 @@ TEST_F(Drawing, ASteadyFrameReadsNothingBackAndNeverWaits) {
   EXPECT_EQ(maps, 0);
   EXPECT_EQ(draws, 10 * 2 * 2);  // each emitter, and its mirror image
 
-  EXPECT_GT(gpu->ids().size(), 100);
+  EXPECT_GT(gpu.particles().size(), 100);
   EXPECT_GT(reads, 0);
   EXPECT_GT(waits, 0);
 }

@@ -1,7 +1,7 @@
-// The software driver finishes each command at once. Here its posts arrive steps late, as a real GPU's do.
+// The software driver finishes each command at once. Here its readbacks arrive steps late, as a real GPU's do.
 #include <map>
 
-#include "gpu/twins.hpp"
+#include "gpu/fixture.hpp"
 #include "support/gl_hook.hpp"
 
 namespace polymote::test {
@@ -41,7 +41,7 @@ TEST_F(Lagging, CountsKeepArrivingFromAGpuThatIsFarBehind) {
   EXPECT_EQ(gpu->instance().emitter(0, Readback::counts).alive, 100);
 }
 
-TEST_F(Lagging, TheParticlesAreTheSameAndOnlyAGlanceIsLate) {
+TEST_F(Lagging, TheParticlesAreTheSameAndOnlyACountThatDoesNotWaitIsLate) {
   const Playground::Files files{{"effect.toml", "[[emitter]]\nrate = 600\ncapacity = 95\nlifetime = [0.1, 0.3]"}};
   const auto gpu = play(files);
   ASSERT_TRUE(gpu->step(5));

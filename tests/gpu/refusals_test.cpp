@@ -1,7 +1,7 @@
 // What the GPU cannot do is refused or reported, with its line.
 #include <cmath>
 
-#include "gpu/twins.hpp"
+#include "gpu/fixture.hpp"
 
 namespace polymote::test {
 namespace {
@@ -159,7 +159,7 @@ TEST_F(OnGpu, NeighboursInDifferentLoopsAreNotCutShort) {
 
 TEST(WithoutAContext, TheTierIsRefusedAndTheEffectMayOutliveItsOwn) {
   const Playground::Files files{{"effect.toml", "[[emitter]]\nrate = 600"}};
-  const GpuOpener open = [] { return render::gpu::open(); };
+  const GpuOpener open = [] { return std::make_shared<Gpu>(open_gl_device()); };
   EXPECT_THAT(Playground(files, Tier::gpu, 1, 0, open).error().value().message,
               HasSubstr("no OpenGL context is current"));
 

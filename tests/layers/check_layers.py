@@ -18,22 +18,21 @@ LAYERS: dict[str, list[str]] = {
     "runtime/sim": ["runtime/script"],
     "runtime/draw": ["runtime/sim"],
     "runtime/api": ["runtime/draw"],
-    "gl": ["runtime/api"],
+    "gl/base": ["common"],
+    "gl/renderer": ["gl/base"],
     "tools/platform": ["common"],
     "tools/client": ["common"],
     "tools/scene": ["tools/client", "tools/platform"],
     "tools/session": ["tools/scene"],
-    "tools/preview": ["tools/scene", "gl"],
+    "tools/preview": ["tools/scene", "gl/base"],
     "tools/export": ["tools/preview"],
     "tools/viewer": ["tools/session", "tools/preview"],
     "tools/bench": ["tools/preview"],
     "tools/conformance": ["tools/platform", "runtime/script"],
     "tools/cli": ["tools/export", "tools/viewer", "tools/bench"],
 }
-MAY_USE_OPENGL = {"gl", "tools/preview", "tools/viewer"}
+MAY_USE_OPENGL = {"gl/base", "gl/renderer", "tools/preview", "tools/viewer"}
 MAY_CALL_THE_SYSTEM = {"runtime/platform", "tools/platform"}
-# These still make calls of their own.
-NOT_YET_PORTABLE = ("gl",)
 CLIENTS = ["plugins", "scripts", "bench", "examples"]
 
 SUFFIXES = {".c", ".h", ".cpp", ".hpp", ".inc"}

@@ -17,7 +17,7 @@ GOOD = [
     ("host/tools/platform/process.cpp", "#include <sys/wait.h>"),
     ("host/runtime/sim/step.cpp", "#include <thread>  // not pthread_create()"),
     ("plugins/lua/runtime.cpp", '#include <dlfcn.h>\nauto suffix = ".so";'),
-    ("host/gl/sprites.cpp", "#include <epoxy/gl.h>"),
+    ("host/gl/renderer/quads.cpp", "#include <epoxy/gl.h>"),
     ("plugins/lua/engine.cpp", '#include "state.hpp"\n#include <lua.hpp>\n#include <polymote/abi.h>'),
 ]
 

@@ -1,4 +1,3 @@
-find_package(glm REQUIRED)
 find_package(nlohmann_json REQUIRED)
 pkg_check_modules(webpmux REQUIRED IMPORTED_TARGET libwebpmux)
 

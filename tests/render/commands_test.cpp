@@ -2,7 +2,7 @@
 #include <stb_image.h>
 
 #include "cli/support/program.hpp"
-#include "render/studio.hpp"
+#include "render/fixture.hpp"
 #include "support/bytes.hpp"
 
 namespace polymote::test {
@@ -119,6 +119,8 @@ TEST_F(Commands, CheckFindsErrorsInShadersWithoutADisplay) {
       EXPECT_THAT(outcome.err, HasSubstr("my.frag:2: error: "));
     }
   }
+  EXPECT_THAT(check("__EGL_VENDOR_LIBRARY_FILENAMES", "none").err, HasSubstr("no param 'absent'"));
+  folder.write("my.frag", "vec4 shade(Particle p) { return p.colour; }");
   EXPECT_THAT(check("__EGL_VENDOR_LIBRARY_FILENAMES", "none").err, HasSubstr("warning: the shaders were not checked"));
 }
 

@@ -2,7 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "cli/support/program.hpp"
-#include "render/studio.hpp"
+#include "render/fixture.hpp"
 #include "support/gl_hook.hpp"
 
 namespace polymote::test {

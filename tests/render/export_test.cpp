@@ -10,7 +10,7 @@
 #include <sstream>
 
 #include "cli/support/program.hpp"
-#include "render/studio.hpp"
+#include "render/fixture.hpp"
 #include "support/bytes.hpp"
 
 namespace polymote::test {

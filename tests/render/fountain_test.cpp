@@ -4,7 +4,7 @@
 #include <cmath>
 #include <map>
 
-#include "render/studio.hpp"
+#include "render/fixture.hpp"
 #include "support/bytes.hpp"
 
 namespace polymote::test {
@@ -30,14 +30,15 @@ std::vector<std::string> extensions() {
   return found;
 }
 
-class Fountain : public Studio {
+class Fountain : public PreviewFixture {
  protected:
   /// The pedestal as it is drawn, which the scripts must agree with.
   double pedestal_top() { return last_prop().position[1] + last_prop().size[1]; }
   double pedestal_radius() { return last_prop().size[0] / 2; }
-  const Prop& last_prop() { return fountain.effect().description().view.props.back(); }
+  const Prop& last_prop() { return view.props.back(); }
 
   Playground fountain{fountain_in(extensions().at(0))};
+  View view = read_scene(fountain.folder().path() / "effect.toml").view;
 };
 
 TEST_F(Fountain, StaysAllButFullAndDropsNone) {
@@ -94,7 +95,7 @@ TEST_F(Fountain, EveryLanguageAndTierGivesTheSameDropsAndPng) {
   constexpr size_t steps = 170;  // past the first deaths
   constexpr render::Size size{320, 180};
   ASSERT_TRUE(fountain.step(steps));
-  const render::Image picture = draw(fountain, size);
+  const render::Image picture = draw(fountain_in(extensions().at(0)), steps, size);
   EXPECT_GT(total_light(picture), 1000);
 
   std::vector<Tier> tiers = compiled_tiers();
@@ -106,7 +107,8 @@ TEST_F(Fountain, EveryLanguageAndTierGivesTheSameDropsAndPng) {
       ASSERT_TRUE(other.step(steps)) << other.error().value_or(Diagnostic{}).message;
       EXPECT_EQ(first_difference(fountain, other), "");
       EXPECT_EQ(other.status("init").replayed + other.status("update").replayed, 0);
-      EXPECT_TRUE(render::encode_png(draw(other, size)) == render::encode_png(picture));
+      EXPECT_TRUE(render::encode_png(draw(Player(fountain_in(extension), tier).step(steps), size)) ==
+                  render::encode_png(picture));
     }
   }
   EXPECT_TRUE(warnings.empty());

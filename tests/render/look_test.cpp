@@ -9,7 +9,7 @@ namespace polymote::test::squares {
 namespace {
 
 using Box = std::array<int, 4>;
-using Looks = SquareStudio;
+using Looks = SquaresFixture;
 
 /// A white square that lives for a second, or as long as it is told.
 std::string mortal(const std::string& keys, const std::string& lifetime = "1") {
@@ -20,17 +20,17 @@ std::string mortal(const std::string& keys, const std::string& lifetime = "1") {
 std::string camera(const std::string& keys) { return "camera = { target = [0, 0, 0], orbit = 0, " + keys + " }\n"; }
 
 TEST_F(Looks, CurvesMultiplyWhatIsDrawnAndLeaveTheFields) {
-  Playground playground(
+  Player player(
       effect(mortal("color = [0.5, 1, 1]\nsize_over_life = [1, 3]\ncolor_over_life = [[1, 1, 0], [1, 0, 0]]\n"
                     "alpha_over_life = [{ at = 0.25, value = 1 }, { at = 0.75, value = 0 }]")));
-  ASSERT_TRUE(playground.step(30));
-  const render::Image image = draw(playground);
+  player.step(30);
+  const render::Image image = draw(player);
   EXPECT_EQ(lit_box(image), (Box{30, 30, 40, 40}));
   EXPECT_THAT(pixel(image, 50, 50), is_about(137, 137, 0));
-  EXPECT_EQ(playground.values("size").at(0), 1);
-  EXPECT_EQ(playground.values("a").at(0), 1);
-  ASSERT_TRUE(playground.step(16));
-  EXPECT_EQ(lit_box(draw(playground)), Box{});
+  EXPECT_EQ(player.particles().columns[field::size][0], 1);
+  EXPECT_EQ(player.particles().columns[field::a][0], 1);
+  player.step(16);
+  EXPECT_EQ(lit_box(draw(player)), Box{});
 }
 
 TEST_F(Looks, AParticleThatNeverAgesStaysAtTheStartOfItsCurves) {
@@ -136,7 +136,7 @@ TEST_F(Looks, NoKeyGetsRoundTheLimitOnOverdraw) {
   }
 }
 
-class Flipbooks : public SquareStudio {
+class Flipbooks : public SquaresFixture {
  protected:
   /// Three columns and two rows of cells. Cell n has n tenths of full red, and every other one is green.
   static Playground::Files book(const std::string& keys, int cell = 4, const std::string& size = "2") {

@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "render/studio.hpp"
+#include "render/fixture.hpp"
 
 namespace polymote::test {
 namespace {
@@ -28,7 +28,7 @@ std::string comet(const std::string& trail, const std::string& keys = "lifetime 
 /// An even band with square ends.
 const std::string band = "texture = 'white.png', taper = 0, fade = 0";
 
-class Ribbons : public Studio {
+class Ribbons : public PreviewFixture {
  protected:
   static Playground::Files trailed(const std::string& emitter, const std::string& view = "") {
     auto files = effect(emitter, view);
@@ -48,20 +48,15 @@ class Ribbons : public Studio {
     return files;
   }
 
-  render::Image draw_between_steps(Playground& play, double share) {
-    const EffectDescription& description = play.effect().description();
-    render::Renderer renderer(description, [](const Diagnostic&) {});
-    const std::array<const Instance*, 1> instances{&play.instance()};
-    return renderer.capture({.instances = instances, .camera = description.view.camera, .share = share}, picture_size);
-  }
+  render::Image draw_between_steps(Player& player, double alpha) { return draw(player, player.frame(alpha)); }
 };
 
 TEST_F(Ribbons, ATrailGrowsFromItsBirthPointToItsLength) {
-  Playground play(trailed(comet("length = 1, " + band)));
-  ASSERT_TRUE(play.step(30));
-  EXPECT_THAT(lit_box(draw(play)), is_box(10, 45, 20, 10));
-  ASSERT_TRUE(play.step(60));
-  const render::Image image = draw(play);
+  Player player(trailed(comet("length = 1, " + band)));
+  player.step(30);
+  EXPECT_THAT(lit_box(draw(player)), is_box(10, 45, 20, 10));
+  player.step(60);
+  const render::Image image = draw(player);
   EXPECT_THAT(lit_box(image), is_box(30, 45, 40, 10));
   for (int x = 31; x < 69; ++x) EXPECT_NEAR(pixel(image, x, 50)[1], 188, 1) << x;
 }
@@ -86,14 +81,14 @@ TEST_F(Ribbons, ATrailTapersFadesAndChangesColourTowardsItsTail) {
 }
 
 TEST_F(Ribbons, ATrailOutlivesItsParticleAndShrinksAway) {
-  Playground play(trailed(comet("length = 1, " + band, "lifetime = 1.01")));
-  ASSERT_TRUE(play.step(90));
-  ASSERT_TRUE(play.ids().empty());
-  EXPECT_THAT(lit_box(draw(play)), is_box(30, 45, 20, 10));
-  EXPECT_FALSE(play.instance().finished());
-  while (!play.instance().finished()) ASSERT_TRUE(play.step());
-  EXPECT_EQ(play.instance().steps(), 121U);
-  EXPECT_EQ(lit_box(draw_between_steps(play, 0)), Box{});
+  Player player(trailed(comet("length = 1, " + band, "lifetime = 1.01")));
+  player.step(90);
+  ASSERT_TRUE(player.particles().ids.empty());
+  EXPECT_THAT(lit_box(draw(player)), is_box(30, 45, 20, 10));
+  EXPECT_FALSE(player.status().finished);
+  while (!player.status().finished) player.step();
+  EXPECT_EQ(player.status().steps, 121U);
+  EXPECT_EQ(lit_box(draw_between_steps(player, 0)), Box{});
 }
 
 TEST_F(Ribbons, ATrailInAReusedRowDoesNotJoinTheOldOne) {
@@ -111,12 +106,12 @@ TEST_F(Ribbons, ATrailInAReusedRowDoesNotJoinTheOldOne) {
 }
 
 TEST_F(Ribbons, BothEndsOfATrailMoveBetweenSteps) {
-  Playground play(trailed("steps_per_second = 2\n" + comet("length = 0.75, " + band)));
-  ASSERT_TRUE(play.step(1));
-  EXPECT_THAT(lit_box(draw_between_steps(play, 0.75)), is_box(10, 45, 15, 10));
-  ASSERT_TRUE(play.step(3));
-  EXPECT_THAT(lit_box(draw_between_steps(play, 0)), is_box(40, 45, 30, 10));
-  EXPECT_THAT(lit_box(draw_between_steps(play, 0.25)), is_box(45, 45, 30, 10));
+  Player player(trailed("steps_per_second = 2\n" + comet("length = 0.75, " + band)));
+  player.step(1);
+  EXPECT_THAT(lit_box(draw_between_steps(player, 0.75)), is_box(10, 45, 15, 10));
+  player.step(3);
+  EXPECT_THAT(lit_box(draw_between_steps(player, 0)), is_box(40, 45, 30, 10));
+  EXPECT_THAT(lit_box(draw_between_steps(player, 0.25)), is_box(45, 45, 30, 10));
 }
 
 TEST_F(Ribbons, ATrailTakesItsParticlesCurvesOverLife) {
@@ -184,12 +179,12 @@ TEST_F(Ribbons, ALongBeamHasNoSeamBetweenDraws) {
 }
 
 TEST_F(Ribbons, ALocalTrailMovesAndTurnsWithItsEmitter) {
-  Playground play(trailed(comet("length = 1, " + band, "lifetime = 100\nspace = 'local'")));
-  ASSERT_TRUE(play.step(59));
-  play.instance().move_to({{1, 0, 0}, {0, 0, M_SQRT1_2, M_SQRT1_2}});
-  ASSERT_TRUE(play.step());
-  EXPECT_THAT(lit_box(draw(play)), is_box(65, 50, 10, 40));
-  EXPECT_THAT(lit_box(draw_between_steps(play, 0)), is_box(10, 45, 39, 10));
+  Player player(trailed(comet("length = 1, " + band, "lifetime = 100\nspace = 'local'")));
+  player.step(59);
+  player.move_to({{1, 0, 0}, {0, 0, M_SQRT1_2, M_SQRT1_2}});
+  player.step();
+  EXPECT_THAT(lit_box(draw(player)), is_box(65, 50, 10, 40));
+  EXPECT_THAT(lit_box(draw_between_steps(player, 0)), is_box(10, 45, 39, 10));
 }
 
 TEST_F(Ribbons, ATextureLiesAlongABeamFromOldToNew) {

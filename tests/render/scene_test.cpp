@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "render/studio.hpp"
+#include "render/fixture.hpp"
 #include "tools/preview/scene_renderer.hpp"
 #include "tools/scene/read_scene.hpp"
 
@@ -10,9 +10,9 @@ namespace {
 using testing::ElementsAre;
 
 /// A lamp a metre square and a sprite above it, on an object that falls 1 m in its first step.
-class DrawnScene : public Studio {
+class DrawnScene : public PreviewFixture {
  protected:
-  std::array<int, 4> lit_part(const std::string& view, size_t steps, double share) {
+  std::array<int, 4> lit_part(const std::string& view, size_t steps, double alpha) {
     folder.write(
         "e.toml",
         "[[emitter]]\nbursts = [{ count = 1 }]\nspace = 'local'\nsize = 1\nlifetime = inf\ntexture = 'white.png'");
@@ -21,14 +21,14 @@ class DrawnScene : public Studio {
         "steps_per_second = 1\ngravity = 2\n[[object]]\nname = 'box'\ncontroller = true\n"
         "parts = [{ offset = [-1, 0, 0], size = [1, 1, 0.001], color = [2, 2, 2] }]\n"
         "effects = [{ file = 'e.toml', offset = [1, 1, 0] }]\n[view]\nbackground = [0, 0, 0]\n";
-    Scene scene(runtime, read_scene(folder.write("scene.toml", text + test_camera + view)), {.interpolate = true});
+    Scene scene(client, read_scene(folder.write("scene.toml", text + test_camera + view)));
     for (size_t step = 0; step < steps; ++step) EXPECT_TRUE(scene.step());
-    render::SceneRenderer renderer(scene, {});
-    return lit_box(renderer.capture({.camera = scene.description().view.camera, .share = share}, picture_size));
+    render::SceneRenderer renderer(scene);
+    return lit_box(renderer.capture({.camera = scene.description().view.camera, .alpha = alpha}, picture_size));
   }
 
   Folder folder;
-  Runtime runtime{{}};
+  Client client{{.interpolate = true}};
 };
 
 auto IsBox(int left, int top, int width, int height) {

@@ -1,10 +1,11 @@
 #include <gmock/gmock.h>
 
 #include <cmath>
+#include <cstdio>
 #include <set>
 
 #include "render/squares.hpp"
-#include "runtime/asset/user_shader.hpp"
+#include "support/gl_hook.hpp"
 
 namespace polymote::test::squares {
 namespace {
@@ -12,7 +13,7 @@ namespace {
 using testing::EndsWith;
 using testing::HasSubstr;
 
-class Shaders : public SquareStudio {
+class Shaders : public SquaresFixture {
  protected:
   static Playground::Files shaded(const std::string& source, const std::string& keys = "") {
     auto files = effect("[params]\nsmooth = 0.25\nunused = 9\nup = 0.5\n" + square("a", "shader = 'my.frag'\n" + keys));
@@ -55,59 +56,60 @@ TEST_F(Shaders, OneThatOnlyTintsTheImageChangesNothing) {
 }
 
 TEST_F(Shaders, ParamsMayHaveAnyNameAndFollowTheInstance) {
-  Playground playground(
-      shaded("// params.absent\nvec3 up, eye; float mirror(float x) { return x; } /* params.too */\n" +
-             returning("vec4(params.up, mirror(params . smooth), 0, 1)")));
-  ASSERT_TRUE(playground.step());
-  EXPECT_THAT(pixel(draw(playground), 50, 50), is_about(188, 137, 0));
-  playground.instance().set_param(0, 0.125);
-  EXPECT_THAT(pixel(draw(playground), 50, 50), is_about(188, 99, 0));
+  Player player(shaded("// params.absent\nvec3 up, eye; float mirror(float x) { return x; } /* params.too */\n" +
+                       returning("vec4(params.up, mirror(params . smooth), 0, 1)")));
+  player.step();
+  EXPECT_THAT(pixel(draw(player), 50, 50), is_about(188, 137, 0));
+  pm_set_param(player.client.host(), player.instances[0], "smooth", 0.125);
+  EXPECT_THAT(pixel(draw(player), 50, 50), is_about(188, 99, 0));
 }
 
 TEST_F(Shaders, EachParticleKeepsItsOwnRandomNumber) {
-  Playground playground(
+  Player player(
       {{"effect.toml",
         std::string(
             "[[emitter]]\nname = 'a'\nbursts = [{ at = 0, count = 9 }]\nsize = 0.4\nshader = 'my.frag'\n[view]\n") +
             test_camera},
        {"my.frag", returning("vec4(0.5 * p.random, 0, 0, 1)")}});
-  ASSERT_TRUE(playground.step());
-  for (int row = 0; row < 9; ++row)
-    set_field(playground.instance(), 0, row, field::x, 0.5F * static_cast<float>(row - 4));
-  const render::Image image = draw(playground);
+  player.step();
+  for (int row = 0; row < 9; ++row) player.set_field(0, row, field::x, 0.5F * static_cast<float>(row - 4));
+  const render::Image image = draw(player);
   std::set<int> levels;
   for (int x = 10; x < 100; x += 10) levels.insert(pixel(image, x, 50)[0]);
   EXPECT_GE(levels.size(), 8);
-  ASSERT_TRUE(playground.step(5));
-  EXPECT_EQ(largest_difference(draw(playground), image), 0);
+  player.step(5);
+  EXPECT_EQ(largest_difference(draw(player), image), 0);
 }
 
 TEST_F(Shaders, TimeIsSmoothAfterAWeekAndWhereItWraps) {
   const std::string waves =
       returning("vec4(0.25 + 0.25 * sin(p.time * 3.0), 0.5 * fract(p.time), 0.5 * float(p.time < 60.0), 1)");
-  const std::string beam = "[[emitter]]\nalign = 'beam'\nbursts = [{ count = 2 }]\nsize = 1\nshader = 'my.frag'\n";
-  auto files = effect(beam);
-  files["my.frag"] = waves;
-  for (const auto& [each, is_beam] : {std::pair(shaded(waves), false), std::pair(files, true)}) {
-    Playground playground(each);
-    ASSERT_TRUE(playground.step());
-    for (int row = 0; is_beam && row < 2; ++row) set_field(playground.instance(), 0, row, field::x, row == 0 ? -2 : 2);
-    const EffectDescription& description = playground.effect().description();
-    render::Renderer renderer(description, {});
-    const std::array<const Instance*, 1> instances{&playground.instance()};
+  // It has one step a second. The beam runs across the middle of the picture.
+  const std::string head = "steps_per_second = 1\n[[emitter]]\nlifetime = inf\nsize = 1\nshader = 'my.frag'\n";
+  for (const bool is_beam : {false, true}) {
+    auto files = effect(head + (is_beam ? "align = 'beam'\nbursts = [{ count = 2 }]\n" : "bursts = [{ count = 1 }]\n"));
+    files["my.frag"] = waves;
+    Player player(files);
+    player.step();
+    for (int row = 0; is_beam && row < 2; ++row) player.set_field(0, row, field::x, row == 0 ? -2 : 2);
     const auto at = [&](double time) {
-      const render::Shot shot{.instances = instances, .camera = description.view.camera, .time = time};
-      return pixel(renderer.capture(shot, picture_size), 50, 50);
+      player.step(static_cast<size_t>(std::ceil(time)) - player.status().steps);
+      return pixel(draw(player, player.frame(std::fmod(time, 1))), 50, 50);
     };
-    for (const double time : {604'800.11, 604'800.12, 604'800.13, 16'383.99, 16'384.1, 30'584.2}) {
-      const Pixel early = at(std::fmod(time, 1));
-      EXPECT_THAT(at(time), testing::ElementsAre(
-                                testing::_, testing::AllOf(testing::Ge(early[1] - 1), testing::Le(early[1] + 1)), 0))
-          << time;
-    }
-    for (const double wrap : {16'384.0, 16'384.0 + 42 * 14'200}) {
-      EXPECT_NEAR(at(wrap - 0.001)[0], at(wrap + 0.001)[0], 2) << wrap;
-    }
+    const auto expect_fraction_at = [&](double time) {
+      const double green = 255 * (1.055 * std::pow(0.5 * std::fmod(time, 1), 1 / 2.4) - 0.055);
+      const Pixel seen = at(time);
+      EXPECT_NEAR(seen[1], green, 1.5) << time;
+      EXPECT_EQ(seen[2], 0) << time;
+    };
+    const auto expect_no_jump_at = [&](double wrap) {
+      const int before = at(wrap - 0.001)[0];
+      EXPECT_NEAR(at(wrap + 0.001)[0], before, 2) << wrap;
+    };
+    expect_fraction_at(16'383.99);
+    expect_no_jump_at(16'384);
+    for (const double time : {16'384.1, 30'584.2, 604'800.11, 604'800.12, 604'800.13}) expect_fraction_at(time);
+    expect_no_jump_at(16'384 + 42 * 14'200);
   }
 }
 
@@ -115,17 +117,11 @@ TEST_F(Shaders, AgeIsSmoothAfterAWeek) {
   auto files = effect(
       "steps_per_second = 1\n[[emitter]]\nbursts = [{ count = 1 }]\nlifetime = inf\nshader = 'my.frag'\nsize = 1\n");
   files["my.frag"] = returning("vec4(0.5 * fract(10.0 * p.age), 0, 0, 1)");
-  Playground playground(files);
-  const std::array<const Instance*, 1> instances{&playground.restart({.interpolate = true})};
-  const EffectDescription& description = playground.effect().description();
-  render::Renderer renderer(description, {});
-  const auto red = [&] {
-    const render::Shot shot{.instances = instances, .camera = description.view.camera, .share = 0.04};
-    return pixel(renderer.capture(shot, picture_size), 50, 50)[0];
-  };
-  ASSERT_TRUE(playground.step(2));
+  Player player(files);
+  const auto red = [&] { return pixel(draw(player, player.frame(0.04)), 50, 50)[0]; };
+  player.step(2);
   EXPECT_NEAR(red(), 124, 1);
-  ASSERT_TRUE(playground.step(604'800));
+  player.step(604'800);
   EXPECT_NEAR(red(), 124, 2);
 }
 
@@ -160,15 +156,14 @@ TEST_F(Shaders, AnErrorIsAtTheUsersLine) {
   }
 }
 
-TEST(ShaderLogs, OfOtherDriversAreUnderstood) {
-  const Folder folder;
-  FileSystem files;
-  const UserShader shader(files, folder.write("my.frag", ""), {});
+TEST_F(Shaders, TheLogsOfOtherDriversAreUnderstood) {
   for (const char* log : {"0(3) : warning C7050: error might be unset\n0(12) : error C1008: undefined variable\n",
                           "ERROR: 0:12: undefined variable\nERROR: 1 compilation errors.\n"}) {
-    const Error error = shader.error_from(log);
-    EXPECT_EQ(error.diagnostic().where.line, 12) << log;
-    EXPECT_STREQ(error.what(), "undefined variable");
+    GL_HOOK(glGetShaderInfoLog,
+            [&](auto, GLuint, GLsizei room, GLsizei*, GLchar* text) { std::snprintf(text, room, "%s", log); });
+    const Diagnostic error = error_of("oops");
+    EXPECT_EQ(error.where.line, 12) << log;
+    EXPECT_EQ(error.message, "undefined variable");
   }
 }
 

@@ -6,36 +6,38 @@
 #include <numeric>
 #include <random>
 
-#include "gl/order.hpp"
 #include "render/squares.hpp"
+#include "runtime/draw/radix_sort.hpp"
 
 namespace polymote::test::squares {
 namespace {
 
 using testing::ElementsAre;
 
-TEST(Order, AgreesWithAStableSort) {
+TEST(RadixSort, AgreesWithAStableSort) {
   std::mt19937 random(4);
-  render::Order order;
+  drawing::RadixSort sorter;
   for (const size_t count : {0, 1, 2, 300, 20'000, 50}) {
     for (const uint32_t mask : {0xFFFFFFFFU, 0x00F00003U, 0xF0U, 0U}) {
-      constexpr uint32_t first = 7;
-      std::vector<uint32_t> expected(count);
-      std::iota(expected.begin(), expected.end(), first);
-      order.reset(first, count);
-      for (int round = 0; round < 2; ++round) {
-        std::vector<uint32_t> keys(count);
-        for (uint32_t& key : keys) key = random() & mask;
-        order.sort_by(keys.data());
-        std::stable_sort(expected.begin(), expected.end(),
-                         [&](uint32_t a, uint32_t b) { return keys[a - first] < keys[b - first]; });
+      std::vector<uint32_t> keys(count);
+      std::vector<uint32_t> ties(count);
+      for (uint32_t& key : keys) key = random() & mask;
+      for (uint32_t& tie : ties) tie = random() & mask;
+      for (const bool has_ties : {false, true}) {
+        std::vector<uint32_t> rows(count);
+        std::iota(rows.begin(), rows.end(), 0);
+        std::ranges::stable_sort(rows, {},
+                                 [&](uint32_t row) { return std::pair(keys[row], has_ties ? ties[row] : 0); });
+        std::vector<uint32_t> expected(count);
+        for (uint32_t place = 0; place < count; ++place) expected[rows[place]] = place;
+        EXPECT_TRUE(std::ranges::equal(sorter.places(keys, std::span(ties).first(has_ties ? count : 0)), expected))
+            << count;
       }
-      EXPECT_TRUE(std::equal(expected.begin(), expected.end(), order.rows().begin(), order.rows().end())) << count;
     }
   }
 }
 
-class Sorting : public SquareStudio {
+class Sorting : public SquaresFixture {
  protected:
   /// The sprites in each draw call of a picture.
   std::vector<int> calls_in(const Playground::Files& files) {
@@ -108,18 +110,16 @@ TEST_F(Sorting, InterleavedEmittersInAGroupSortBackToFrontFromAnySide) {
     files["one.frag"] =
         "float gain() { return 0.9; }\nvec4 shade(Particle p) { return gain() * image(p.uv) * p.color; }";
     files["two.frag"] = "float gain() { return 0.8; }\nvec4 shade(Particle p) { return gain() * p.color; }";
-    Playground playground(files);
-    EXPECT_TRUE(playground.step());
+    Player player(files);
+    player.step();
     for (size_t emitter = 0; emitter < emitters.size(); ++emitter) {
       for (size_t row = 0; row < emitters[emitter].size(); ++row) {
         for (const size_t axis : {field::x, field::y, field::z}) {
-          set_field(playground.instance(), emitter, row, axis, place(emitters[emitter][row]));
+          player.set_field(emitter, row, axis, place(emitters[emitter][row]));
         }
       }
     }
-    const std::array<const Instance*, 1> instances{&playground.instance()};
-    return render::Renderer(playground.effect().description(), {})
-        .capture({.instances = instances, .camera = camera}, {40, 40});
+    return draw(player, {.instances = player.instances, .camera = camera}, {40, 40});
   };
 
   constexpr double quarter = std::numbers::pi / 2;
@@ -142,8 +142,10 @@ TEST_F(Sorting, InterleavedEmittersInAGroupSortBackToFrontFromAnySide) {
 }
 
 TEST_F(Sorting, AnEmitterOrAGroupIsOneDraw) {
-  EXPECT_THAT(calls_in(effect(cloud("a", 3000, "") + "[[emitter]]\nname = 'idle'\n" + cloud("b", 7, "sort = 'depth'"))),
+  EXPECT_THAT(calls_in(effect(cloud("a", 3000, "") + "[[emitter]]\nname = 'idle'\n" +
+                              cloud("b", 7, "sort = 'depth'\ntexture = 'ring'"))),
               ElementsAre(3000, 7));
+  EXPECT_THAT(calls_in(effect(cloud("a", 3000, "") + cloud("b", 7, "sort = 'depth'"))), ElementsAre(3007));
 
   auto files =
       effect(cloud("a", 500, "sort_group = 'g'\nblend = 'additive'\nalign = 'velocity'") + cloud("alone", 7, "") +
@@ -154,11 +156,11 @@ TEST_F(Sorting, AnEmitterOrAGroupIsOneDraw) {
 }
 
 TEST_F(Sorting, TheLastOfManySpritesIsDrawn) {
-  Playground playground(effect(cloud("a", 40'000, "position = [0, 0, 99]\nsort = 'depth'\ntexture = 'white.png'")));
-  ASSERT_TRUE(playground.step());
-  for (const size_t axis : {field::x, field::y, field::z}) set_field(playground.instance(), 0, 39'999, axis, 0);
-  set_field(playground.instance(), 0, 39'999, field::size, 1);
-  EXPECT_THAT(lit_box(draw(playground)), ElementsAre(40, 40, 20, 20));
+  Player player(effect(cloud("a", 40'000, "position = [0, 0, 99]\nsort = 'depth'\ntexture = 'white.png'")));
+  player.step();
+  for (const size_t axis : {field::x, field::y, field::z}) player.set_field(0, 39'999, axis, 0);
+  player.set_field(0, 39'999, field::size, 1);
+  EXPECT_THAT(lit_box(draw(player)), ElementsAre(40, 40, 20, 20));
 }
 
 }  // namespace

@@ -10,7 +10,7 @@ namespace {
 
 using testing::HasSubstr;
 using Box = std::array<int, 4>;
-using Sprites = SquareStudio;
+using Sprites = SquaresFixture;
 
 TEST_F(Sprites, BlendInLinearLight) {
   struct Case {
@@ -123,12 +123,10 @@ TEST_F(Sprites, LightPastFloat16StaysWhite) {
 }
 
 TEST_F(Sprites, RunawayOverdrawIsCutShortWithOneWarning) {
-  Playground playground(effect("[[emitter]]\nname = 'fog'\nbursts = [{ at = 0, count = 10000 }]\nsize = 1e9\n"));
-  ASSERT_TRUE(playground.step());
-  render::Renderer renderer(playground.effect().description(),
-                            [&](const Diagnostic& each) { warnings.push_back(each); });
-  renderer.capture(playground.instance(), picture_size);
-  EXPECT_GT(pixel(renderer.capture(playground.instance(), picture_size), 0, 0)[0], 200);
+  Player player(effect("[[emitter]]\nname = 'fog'\nbursts = [{ at = 0, count = 10000 }]\nsize = 1e9\n"));
+  player.step();
+  draw(player);
+  EXPECT_GT(pixel(draw(player), 0, 0)[0], 200);
   ASSERT_EQ(warnings.size(), 1);
   EXPECT_THAT(warnings[0].message, HasSubstr("only 256 of 10000 are drawn"));
   EXPECT_EQ(warnings[0].where.line, 1);

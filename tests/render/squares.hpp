@@ -2,12 +2,12 @@
 #pragma once
 
 #include <gmock/gmock.h>
-#include <limits>
 
 #include <algorithm>
 #include <cstdlib>
+#include <limits>
 
-#include "render/studio.hpp"
+#include "render/fixture.hpp"
 
 namespace polymote::test::squares {
 
@@ -25,10 +25,6 @@ inline std::string square(const std::string& name, const std::string& keys) {
   return sprite(name, "texture = 'white.png'\nsize = 1\n" + keys);
 }
 
-inline void set_field(const Instance& instance, size_t emitter, size_t row, size_t field, float value) {
-  const_cast<float&>(instance.emitter(emitter).particles.floats(field)[row]) = value;
-}
-
 /// In levels, between pictures of one size.
 inline int largest_difference(const render::Image& one, const render::Image& other) {
   int largest = 0;
@@ -37,14 +33,14 @@ inline int largest_difference(const render::Image& one, const render::Image& oth
   return largest;
 }
 
-class SquareStudio : public Studio {
+class SquaresFixture : public PreviewFixture {
  protected:
   /// After one step, with these fields of the first particle set.
   render::Image draw_with(const Playground::Files& files, const std::vector<std::pair<size_t, float>>& values) {
-    Playground playground(files);
-    if (!playground.step()) throw Error(playground.error().value_or(Diagnostic{}));
-    for (const auto& [field, value] : values) set_field(playground.instance(), 0, 0, field, value);
-    return draw(playground);
+    Player player(files);
+    player.step();
+    for (const auto& [field, value] : values) player.set_field(0, 0, field, value);
+    return draw(player);
   }
 };
 

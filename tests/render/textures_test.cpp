@@ -1,20 +1,24 @@
-// The built-in pictures, image files and the cache.
-#include "gl/textures.hpp"
-
+// The built-in pictures, image files and mipmaps.
 #include <gmock/gmock.h>
 #include <stb_image_write.h>
 
 #include <cmath>
 #include <numbers>
 
-#include "gl/texture_files.hpp"
-#include "render/studio.hpp"
+#include "render/fixture.hpp"
+#include "runtime/asset/images/built_in_textures.hpp"
+#include "runtime/asset/images/texture_files.hpp"
 
 namespace polymote::test {
 namespace {
 
-using render::Texels;
+using images::Texels;
 using testing::HasSubstr;
+
+Texels read_texels(const std::filesystem::path& file, const Location& named_at, bool premultiplied = false) {
+  FileSystem files;
+  return images::decode_texels(images::read_image_file(files, file, named_at), file, named_at, premultiplied);
+}
 
 /// At a distance from the centre, where the edge is 1, and an angle clockwise from the top.
 double alpha_at(const Texels& texels, double radius, double angle) {
@@ -88,7 +92,7 @@ class TextureFiles : public testing::Test {
   /// The error that reading these bytes gives, which must be located; or nothing.
   std::string refusal(std::string_view bytes) const {
     try {
-      render::read_texels(folder.write("image", bytes), {"effect.toml", 7});
+      read_texels(folder.write("image", bytes), {"effect.toml", 7});
       return "";
     } catch (const Error& error) {
       EXPECT_EQ(to_string(error.diagnostic().where), "effect.toml:7");
@@ -101,7 +105,7 @@ class TextureFiles : public testing::Test {
 
 TEST_F(TextureFiles, EachFormatIsReadUpright) {
   for (const auto& [name, bytes] : encodings()) {
-    const Texels texels = render::read_texels(folder.write(name, bytes), {});
+    const Texels texels = read_texels(folder.write(name, bytes), {});
     ASSERT_EQ(texels.size, (render::Size{16, 8})) << name;
     EXPECT_GT(texels.values.front()[0], 62'000) << name;
     EXPECT_LT(texels.values.front()[2], 500) << name;
@@ -143,13 +147,13 @@ TEST_F(TextureFiles, AVastImageIsRefusedFromItsHeader) {
 
 TEST_F(TextureFiles, PremultipliedColoursAreTakenAsTheyAre) {
   const auto file = folder.write("a.png", png_of(1, {{255, 0, 0, 51}}));
-  EXPECT_EQ(render::read_texels(file, {}).values.at(0), (std::array<uint16_t, 4>{13'107, 0, 0, 13'107}));
-  EXPECT_EQ(render::read_texels(file, {}, true).values.at(0), (std::array<uint16_t, 4>{65'535, 0, 0, 13'107}));
+  EXPECT_EQ(read_texels(file, {}).values.at(0), (std::array<uint16_t, 4>{13'107, 0, 0, 13'107}));
+  EXPECT_EQ(read_texels(file, {}, true).values.at(0), (std::array<uint16_t, 4>{65'535, 0, 0, 13'107}));
 }
 
-using TextureCache = Studio;
+using Mipmaps = PreviewFixture;
 
-TEST_F(TextureCache, AShrunkenTextureKeepsItsLight) {
+TEST_F(Mipmaps, AShrunkenTextureKeepsItsLight) {
   // Stripes a texel wide, half of them clear and green. From afar they are an even half of red.
   std::vector<std::array<uint8_t, 4>> stripes(64UL * 64, {255, 0, 0, 255});
   for (size_t index = 0; index < stripes.size(); index += 2) stripes[index] = {0, 255, 0, 0};

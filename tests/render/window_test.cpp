@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "render/studio.hpp"
+#include "render/fixture.hpp"
 
 namespace polymote::test {
 namespace {
@@ -13,20 +13,18 @@ Playground::Files small_scene() {
 }
 
 TEST(Window, ShowsWhatTheHeadlessContextDraws) {
-  Playground playground(small_scene());
-  ASSERT_TRUE(playground.step());
-  const EffectDescription& effect = playground.effect().description();
+  Player player(small_scene());
+  player.step();
   render::Image shown;
   {
     const viewer::Window window("test");
-    shown.size = window.size();
-    const std::array<const Instance*, 1> instances{&playground.instance()};
-    const render::Shot shot{.instances = instances, .camera = effect.view.camera, .time = instances[0]->played()};
-    render::Renderer(effect, {}).draw(shot, shown.size);
+    player.renderer().draw(player.frame(), window.size());
     shown = window.capture();
+    player.release_renderer();
   }
   const render::HeadlessContext context;
-  const render::Image captured = render::Renderer(effect, {}).capture(playground.instance(), shown.size);
+  const render::Image captured = player.renderer().capture(player.frame(), shown.size);
+  player.release_renderer();
 
   // The dither's rows, and the last bit of interpolation, depend on which way up the driver keeps a window.
   int worst = 0;

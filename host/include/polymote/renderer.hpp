@@ -1,61 +1,66 @@
-// Draws a Host's instances into a game's own OpenGL framebuffer, through the game's camera.
+// renderer.h for C++20, whose comments say what each call does. No call throws.
 //
 //     polymote::Renderer renderer(host);
 //     renderer.draw(view, projection);  // each frame, after the solid world
-//
-// It needs OpenGL 3.3 or later, and works beside any loader. No call throws: one that fails gives false, and says why
-// as the host's own calls do. Every call leaves OpenGL's state as it found it.
 #pragma once
 
+#include <polymote/renderer.h>
 #include <polymote/polymote.hpp>
 
 #include <cstdint>
 #include <memory>
 #include <optional>
 #include <span>
+#include <vector>
 
 namespace polymote {
 
 struct DrawOptions {
-  /// What the framebuffer's colours are, and so how the particles' light, which may be far above 1, meets them.
-  enum class Colors : uint8_t {
-    automatic,  // `linear` if it holds floats, or is sRGB with GL_FRAMEBUFFER_SRGB enabled; otherwise `display`
-    linear,     // light, which the particles' is blended with as it is
-    display,    // a finished sRGB picture, on which bright light eases towards white
-  };
+  enum class Colors : uint8_t { automatic, linear, display };
 
   /// Only these are drawn. Without it, all are.
   std::optional<std::span<const InstanceId>> instances{};
   Colors colors = Colors::automatic;
-  bool reversed_depth = false;  // nearer things have greater depths, as with GL_GREATER
+  bool reversed_depth = false;
 };
 
-namespace draw {
-class Painter;
-}
-
-/// It belongs to the context that is current at its first call, and each call counts as one to the host, which must
-/// still exist.
-class PM_API Renderer {
+class Renderer {
  public:
-  /// It does not call OpenGL. From now on, the host can load effects for the gpu tier.
-  explicit Renderer(Host& host) noexcept;
+  explicit Renderer(Host& host) noexcept : renderer_(pm_create_renderer(host.get()), pm_destroy_renderer) {}
   Renderer(const Renderer&) = delete;
   Renderer& operator=(const Renderer&) = delete;
-  /// If its context is no longer current, it leaves its OpenGL objects to go with that context.
-  ~Renderer();
 
-  /// Loads the effect's textures and compiles its shaders now, which `draw` would otherwise do when it first meets it.
-  /// It changes no pixel, but is most thorough with the framebuffer, viewport and options that `draw` will have.
-  bool prepare(EffectId effect, const DrawOptions& options = {});
+  pm_renderer* get() const { return renderer_.get(); }
 
-  /// Draws into the bound framebuffer, within its viewport and scissor. Its depth hides particles, and is not changed.
-  /// Each matrix is 16 floats, column by column. A stale handle or a broken effect is an error, and the rest are drawn.
-  bool draw(const float* view, const float* projection, const DrawOptions& options = {});
+  bool prepare(EffectId effect, const DrawOptions& options = {}) {
+    const pm_render_desc desc = to_c(nullptr, nullptr, options);
+    return pm_renderer_prepare(get(), effect.id(), &desc);
+  }
+
+  bool draw(const float* view, const float* projection, const DrawOptions& options = {}) {
+    const pm_render_desc desc = to_c(view, projection, options);
+    return pm_renderer_draw(get(), &desc);
+  }
+
+  void context_lost() { pm_renderer_context_lost(get()); }
 
  private:
-  Host& host_;
-  std::unique_ptr<draw::Painter> painter_;
+  pm_render_desc to_c(const float* view, const float* projection, const DrawOptions& options) {
+    ids_.clear();
+    for (const InstanceId instance : options.instances.value_or(std::span<const InstanceId>()))
+      ids_.push_back(instance.id());
+    ids_.push_back(0);  // so that an empty list is not a null pointer
+    return {sizeof(pm_render_desc),
+            view,
+            projection,
+            options.instances ? ids_.data() : nullptr,
+            ids_.size() - 1,
+            static_cast<uint32_t>(options.colors),
+            options.reversed_depth};
+  }
+
+  std::unique_ptr<pm_renderer, decltype(&pm_destroy_renderer)> renderer_;
+  std::vector<pm_instance_id> ids_;
 };
 
 }  // namespace polymote

@@ -1,4 +1,4 @@
-// The functions of draw_list.h and draft/drawing.h.
+// The functions of draw_list.h and those of draft/drawing.h and draft/device.h that are the host's.
 #include "runtime/api/drawing.hpp"
 
 #include <fmt/core.h>
@@ -107,7 +107,37 @@ const pm_draw_list* pm_build_draw_list(pm_host* host, const pm_draw_desc* desc) 
 
 const pm_draft_draw_list* pm_draft_build_draw_list(pm_host* host, const pm_draw_desc* desc,
                                                    const pm_draft_ground* ground) {
-  return build_draw_list(host, desc, ground, Readback::particles);
+  return build_draw_list(host, desc, ground, Readback::none);
+}
+
+void pm_draft_check_overdraw(pm_host* host, const pm_instance_id* instances, size_t count) {
+  attempt(host, [&] {
+    Drawing& drawing = Drawing::of(*host);
+    for (const drawing::DrawItem& item : drawing.items_of(instances, count, {}, Readback::none)) {
+      if (is_on_gpu(item) && item.emitter.gpu->check_overdrawn()) drawing.builder.warn_of_cut(item, true);
+    }
+  });
+}
+
+const pm_draft_light* pm_draft_measure_light(pm_host* host, const pm_instance_id* instances, size_t count,
+                                             double strength) {
+  return result_of(host, [&] {
+    Drawing& drawing = Drawing::of(*host);
+    return &drawing.light.measure(drawing.items_of(instances, count, {}, Readback::none), strength);
+  });
+}
+
+void pm_draft_offer_device(pm_host* host, const pm_device* (*open)(void* user, const char** error), void* user) {
+  host->runtime.options.open_gpu = [=] {
+    const char* error = "";
+    const pm_device* const device = open(user, &error);
+    if (device == nullptr) throw Error({}, error);
+    return std::make_shared<Gpu>(*device, drawing::GpuSpriteBatch::compile_for);
+  };
+}
+
+void pm_draft_device_lost(pm_host* host) {
+  if (host->runtime.gpu) host->runtime.gpu->lose();
 }
 
 const pm_triangle_list* pm_build_triangles(pm_host* host, const pm_draw_desc* camera, const pm_triangle_desc* buffers) {

@@ -5,6 +5,7 @@
 
 #include "runtime/api/host.hpp"
 #include "runtime/draw/draw_list_builder.hpp"
+#include "runtime/draw/particle_light.hpp"
 #include "runtime/draw/triangles/triangle_builder.hpp"
 
 namespace polymote::api {
@@ -27,6 +28,7 @@ class Drawing {
   drawing::MaterialLibrary library;
   drawing::DrawListBuilder builder;
   drawing::TriangleBuilder triangles;
+  drawing::ParticleLight light;
   std::vector<const pm_material*> listed;  // the result of pm_materials
   images::Texels pixels;                   // and of pm_texture_pixels
   std::vector<drawing::Rgba8> srgb_pixels;

@@ -26,7 +26,7 @@ std::unique_ptr<Instance> successor_of(const Playing& playing, CompiledEffect& c
 void require_reachable(const LoadedEffect& loaded) {
   if (loaded.compiled->is_reachable()) return;
   throw ApiError(PM_ERROR_SYSTEM, fmt::format("'{}' runs on the GPU, and the OpenGL context that it was loaded in is "
-                                              "not current on this thread",
+                                              "not current on this thread, or has been lost",
                                               loaded.compiled->settings.path));
 }
 

@@ -82,7 +82,7 @@ RuntimeOptions runtime_options(const pm_host_desc& desc, ApiGuard& guard, bool w
   }
   if (with_own_plugins && !own_folder.empty()) options.plugin_folders.push_back(own_folder / "polymote");
   options.open_gpu = []() -> std::shared_ptr<Gpu> {
-    throw Error({}, "make a polymote::Renderer for this host before loading it");
+    throw Error({}, "make a polymote::Renderer or a pm_renderer for this host before loading it");
   };
   if (desc.on_stuck == nullptr) return options;
   options.stuck = [on_stuck = desc.on_stuck, user = desc.user](const Diagnostic& stuck) {

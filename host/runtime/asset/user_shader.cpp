@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include "common/files/files.hpp"
 #include "common/text/text.hpp"
@@ -34,22 +33,6 @@ std::string_view take_token(std::string_view& text) {
 
 uint32_t line_after(std::string_view text) {
   return static_cast<uint32_t>(std::count(text.begin(), text.end(), '\n')) + 1;
-}
-
-/// Drivers begin a message with "0:12(5): error: " (Mesa), "0(12) : error C1008: " (NVIDIA) or "ERROR: 0:12: ". Returns
-/// the line, or 0 if there is none.
-uint32_t take_heading(std::string_view& message) {
-  if (message.starts_with("ERROR: ")) take(message, message.find(' ') + 1);
-  uint32_t line = 0;
-  if (!take_any_of(message, "0123456789").empty()) {
-    take(message, 1);
-    std::from_chars(message.data(), message.data() + message.size(), line);
-    take_any_of(message, "0123456789(): ");
-  }
-  if (const size_t colon = message.find(": "); message.substr(0, colon).find("error") != std::string_view::npos) {
-    if (colon != std::string_view::npos) take(message, colon + 2);
-  }
-  return line;
 }
 
 }  // namespace
@@ -93,23 +76,6 @@ size_t UserShader::element_for(std::string_view name, std::span<const Param> par
   const auto element = static_cast<size_t>(std::find(used_.begin(), used_.end(), index) - used_.begin());
   if (element == used_.size()) used_.push_back(index);
   return element;
-}
-
-Error UserShader::error_from(std::string_view log) const {
-  std::string_view message = log;
-  while (!log.empty()) {
-    const std::string_view entry = take(log, log.find('\n'));
-    take(log, 1);
-    const size_t error = lower_case(entry).find("error");
-    if (error == std::string::npos || lower_case(entry.substr(0, error)).find("warning") != std::string::npos) continue;
-    message = entry;
-    break;
-  }
-  const uint32_t line = take_heading(message);
-  constexpr size_t longest = 400;
-  const bool lacks_shade = line == 0 && message.find("shade'") != std::string_view::npos;
-  return {{file_.string(), line},
-          lacks_shade ? "the shader must define vec4 shade(Particle p)" : printable(message, longest)};
 }
 
 }  // namespace polymote

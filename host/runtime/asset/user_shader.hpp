@@ -30,9 +30,6 @@ class UserShader {
   /// False if it cannot read `p.time`.
   bool uses_time() const { return uses_time_; }
 
-  /// The first error in a driver's log, at the user's line.
-  Error error_from(std::string_view log) const;
-
  private:
   size_t element_for(std::string_view name, std::span<const Param> params, std::string_view before);
 

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <span>
 
 #include "runtime/sim/effect.hpp"
 
@@ -31,15 +30,15 @@ inline double wrap_for_shader(double seconds) {
 
 struct DrawItem {
   /// `alpha` is how far through its last step the instance is shown.
-  DrawItem(const Instance& instance, size_t index, LoadedLook& resources, double alpha, Readback readback)
-      : emitter(instance.emitter(index, readback)),
+  DrawItem(const Instance& playing, size_t index, LoadedLook& resources, double alpha, Readback readback)
+      : emitter(playing.emitter(index, readback)),
         loaded(resources),
-        params(instance.params()),
+        instance(playing),
         frame(between(emitter.previous_frame, emitter.frame, alpha)),
-        step(1 / instance.description().steps_per_second),
+        step(1 / playing.description().steps_per_second),
         lag((1 - alpha) * step),
-        time(instance.time() - lag),
-        shader_time(static_cast<float>(wrap_for_shader(std::max(instance.played() - lag, 0.0)))) {
+        time(playing.time() - lag),
+        shader_time(static_cast<float>(wrap_for_shader(std::max(playing.played() - lag, 0.0)))) {
     if (readback == Readback::particles) emitter.gpu = nullptr;
   }
 
@@ -47,7 +46,7 @@ struct DrawItem {
 
   EmitterState emitter;
   LoadedLook& loaded;
-  std::span<const double> params;
+  const Instance& instance;
   Pose frame;         // what the particles' positions are relative to
   double step;        // in seconds
   double lag;         // how long before the end of the last step the moment is

@@ -14,7 +14,15 @@ Item* with_room(std::vector<Item>& items, size_t count) {
   return items.data();
 }
 
-bool has_sprites(const DrawItem* item) { return item->loaded.sprites && item->emitter.particles.size() > 0; }
+bool has_sprites(const DrawItem* item) {
+  return item->loaded.sprites && (item->emitter.particles.size() > 0 || is_on_gpu(*item));
+}
+
+/// Null if all the items' particles are on the CPU.
+const GpuParticles* any_on_gpu(std::span<DrawItem* const> items) {
+  const auto found = std::ranges::find_if(items, [](const DrawItem* item) { return is_on_gpu(*item); });
+  return found != items.end() ? (*found)->emitter.gpu : nullptr;
+}
 
 size_t param_count(const pm_material& material) {
   size_t count = 0;
@@ -58,9 +66,10 @@ pm_draft_draw_list& DrawListBuilder::build(std::span<DrawItem> items, const View
   const size_t count = count_sprites();
   sprites_ = options.allocate_sprites && count > 0 ? options.allocate_sprites(count) : with_room(own_sprites_, count);
   written_ = 0;
+  device_sprites_.clear();
   for (const Draw& draw : draws_) draw.shape == Shape::sprites ? add_sprites(draw.items) : add_ribbons(draw);
   finish_records();
-  return result_ = {passes_[0].finish({sprites_, count}), passes_[1].finish({sprites_, count})};
+  return result_ = {passes_[0].finish({sprites_, count}), passes_[1].finish({sprites_, count}), device_sprites_.data()};
 }
 
 // A sort group is drawn in the place of its first member, even while that has no particles.
@@ -72,7 +81,8 @@ void DrawListBuilder::plan(std::span<DrawItem> items) {
     if (look.group != LoadedLook::no_group) with_room(groups_, look.group + 1)[look.group].push_back(&item);
     item.first_param = params_.size();
     if (!look.shader) continue;
-    for (const size_t index : look.shader->params_used()) params_.push_back(static_cast<float>(item.params[index]));
+    for (const size_t index : look.shader->params_used())
+      params_.push_back(static_cast<float>(item.instance.params()[index]));
   }
   draws_.clear();
   ordered_.clear();
@@ -101,17 +111,18 @@ void DrawListBuilder::plan(std::span<DrawItem* const> together) {
   if (std::ranges::any_of(together, has_sprites)) add(Shape::sprites, together, together[0]->loaded.sprites);
 }
 
-// Additive draws commute. So within each unbroken run of them, a draw moves up to the first one with its material.
+// Additive draws commute. So within each unbroken run of them, a draw moves up to the first one with its material. That
+// one must be another instance's, so that an effect alone is rounded in its file's order.
 void DrawListBuilder::gather_additive_draws() {
   distinct_.clear();
   for (Draw& draw : draws_) {
+    const auto first = std::ranges::find(distinct_, draw.material, &Draw::material);
     if (!draw.additive) {
       distinct_.clear();
-    } else if (const auto first = std::ranges::find(distinct_, draw.material, &Draw::material);
-               first != distinct_.end()) {
-      draw.order.first = (*first)->order.first;
-    } else {
+    } else if (first == distinct_.end()) {
       distinct_.push_back(&draw);
+    } else if (&(*first)->items[0]->instance != &draw.items[0]->instance) {
+      draw.order.first = (*first)->order.first;
     }
   }
   std::ranges::sort(draws_, {}, &Draw::order);
@@ -120,7 +131,7 @@ void DrawListBuilder::gather_additive_draws() {
 size_t DrawListBuilder::count_sprites() {
   size_t count = 0;
   for (const Draw& draw : draws_) {
-    if (draw.shape != Shape::sprites) continue;
+    if (draw.shape != Shape::sprites || any_on_gpu(draw.items) != nullptr) continue;
     for (DrawItem* item : draw.items)
       count += item->rows = std::min(item->emitter.particles.size(), options_.max_sprites - count);
   }
@@ -173,6 +184,7 @@ void DrawListBuilder::add_ribbons(const Draw& draw) {
 // Sorting comes first, so that each record is written once, straight to its place.
 void DrawListBuilder::add_sprites(std::span<DrawItem* const> items) {
   assign_states(items);
+  if (const GpuParticles* particles = any_on_gpu(items)) return add_gpu_sprites(items, particles->gpu);
   size_t count = 0;
   for (const DrawItem* item : items) count += item->rows;
   const uint32_t* const places = items[0]->look().sort != Sort::none ? sort(items, count) : nullptr;
@@ -191,6 +203,26 @@ void DrawListBuilder::add_sprites(std::span<DrawItem* const> items) {
     for (Pass& pass : passes()) pass.add(states_[0], written_, count);
   }
   written_ += count;
+}
+
+// Only the GPU knows where one state's sprites would give way to another's, so each state is sorted and drawn apart.
+void DrawListBuilder::add_gpu_sprites(std::span<DrawItem* const> items, const std::shared_ptr<Gpu>& gpu) {
+  const size_t limit = std::min(options_.max_sprites, gpu->device()->max_buffer_bytes / sizeof(pm_sprite));
+  for (uint32_t state = 0; state < states_.size(); ++state) {
+    members_.clear();
+    for (const DrawItem* item : items) {
+      if (has_sprites(item) && item->state == state) members_.push_back({item});
+    }
+    const size_t index = device_sprites_.size();
+    std::unique_ptr<GpuSpriteBatch>& batch = with_room(batches_, index + 1)[index];
+    if (!batch || batch->gpu != gpu) batch = std::make_unique<GpuSpriteBatch>(gpu);
+    device_sprites_.push_back(batch->fill(members_, viewpoint_, limit));
+    states_[state].kind = PM_DRAFT_DRAW_DEVICE_SPRITES;
+    for (Pass& pass : passes()) pass.add(states_[state], index, 1);
+    for (const auto& [item, overdrawn, over_limit] : members_) {
+      if (overdrawn || over_limit) warn_of_cut(*item, overdrawn, limit);
+    }
+  }
 }
 
 const uint32_t* DrawListBuilder::sort(std::span<DrawItem* const> items, size_t count) {

@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include "runtime/draw/gpu/sprite_batch.hpp"
 #include "runtime/draw/materials.hpp"
 #include "runtime/draw/radix_sort.hpp"
 #include "runtime/draw/ribbon_paths.hpp"
@@ -29,6 +30,9 @@ class DrawListBuilder {
 
   /// The items are in the order of their instances, and of the emitters in each. Throws Error.
   pm_draft_draw_list& build(std::span<DrawItem> items, const Viewpoint& viewpoint, const BuildOptions& options);
+
+  /// Says, the first time, that some of the item's sprites are left out: for overdraw, or else for passing `limit`.
+  void warn_of_cut(const DrawItem& item, bool overdrawn, size_t limit = 0, std::optional<size_t> drawn = {}) const;
 
   /// That of the last `build`.
   const Viewpoint& viewpoint() const { return viewpoint_; }
@@ -63,9 +67,9 @@ class DrawListBuilder {
   void assign_states(std::span<DrawItem* const> items);
   void add_ribbons(const Draw& draw);
   void add_sprites(std::span<DrawItem* const> items);
+  void add_gpu_sprites(std::span<DrawItem* const> items, const std::shared_ptr<Gpu>& gpu);
   const uint32_t* sort(std::span<DrawItem* const> items, size_t count);
   void add_runs(std::span<DrawItem* const> items, const uint32_t* places, size_t count);
-  void warn_of_cut(const DrawItem& item, bool overdrawn, size_t limit, std::optional<size_t> drawn) const;
   void warn(const DrawItem& item, std::string text) const;
   std::span<Pass> passes() { return std::span(passes_).first(options_.mirror_height ? 2 : 1); }
 
@@ -78,6 +82,8 @@ class DrawListBuilder {
   std::vector<AlignedSprite> own_sprites_;
   pm_sprite* sprites_ = nullptr;
   size_t written_ = 0;
+  std::vector<std::unique_ptr<GpuSpriteBatch>> batches_;
+  std::vector<pm_device_sprites> device_sprites_;
 
   std::vector<std::vector<DrawItem*>> groups_;
   std::vector<DrawItem*> ordered_;  // with each sort group's items together
@@ -90,6 +96,7 @@ class DrawListBuilder {
   std::vector<uint32_t> keys_;
   std::vector<uint32_t> ties_;
   RadixSort sorter_;
+  std::vector<GpuSpriteBatch::Member> members_;
 };
 
 }  // namespace polymote::drawing

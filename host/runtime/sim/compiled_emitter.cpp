@@ -7,6 +7,7 @@
 
 #include "common/text/text.hpp"
 #include "runtime/script/script.hpp"
+#include "runtime/sim/gpu/gpu_shader.hpp"
 
 namespace polymote {
 namespace {
@@ -24,7 +25,7 @@ Backend backend_for(Tier tier, const EffectDescription& effect) {
 std::shared_ptr<Gpu> gpu_for(Runtime& runtime, const EmitterDescription& emitter) {
   try {
     if (!runtime.options.open_gpu) throw Error({}, "nothing here has an OpenGL context for it");
-    if (!runtime.gpu || !runtime.gpu->is_current()) runtime.gpu = runtime.options.open_gpu();
+    if (!runtime.gpu || !runtime.gpu->is_usable()) runtime.gpu = runtime.options.open_gpu();
   } catch (const Error& error) {
     throw Error(emitter.where, fmt::format("'{}' cannot run on the gpu tier: {}", printable(emitter.name),
                                            error.diagnostic().message));
@@ -45,7 +46,7 @@ GpuLayout BuiltinKernels::gpu_layout() const {
 
 CompiledKernel BuiltinKernels::compile(compiler::Program program) const {
   if (!compiled_.gpu) return {std::move(program), compiled_.runtime.kernels, compiled_.backend};
-  auto shader = compiled_.gpu->translate(program.kernel, gpu_layout(), builder_.column_names());
+  auto shader = std::make_shared<GpuShader>(program.kernel, gpu_layout(), builder_.column_names());
   return {std::move(program), std::move(shader)};
 }
 

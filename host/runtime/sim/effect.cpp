@@ -37,7 +37,7 @@ Effect::~Effect() = default;
 
 bool Effect::is_reachable() const {
   return std::all_of(emitters_.begin(), emitters_.end(),
-                     [](const auto& compiled) { return !compiled->gpu || compiled->gpu->is_current(); });
+                     [](const auto& compiled) { return !compiled->gpu || compiled->gpu->is_usable(); });
 }
 
 Instance::Instance(Effect& effect, uint64_t seed, const InstanceOptions& options)

@@ -7,8 +7,8 @@
 #include <optional>
 #include <vector>
 
-#include "gl/image.hpp"
-#include "tools/preview/shot.hpp"
+#include "tools/preview/image.hpp"
+#include "tools/preview/frame_desc.hpp"
 
 namespace polymote::exporting {
 

@@ -1,6 +1,7 @@
 // Frames as PNG files of their own.
 #include <fmt/core.h>
 
+#include "common/diagnostic.hpp"
 #include "tools/export/output.hpp"
 #include "tools/platform/write_file.hpp"
 

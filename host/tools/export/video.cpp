@@ -4,6 +4,7 @@
 #include <span>
 #include <system_error>
 
+#include "common/diagnostic.hpp"
 #include "common/text/text.hpp"
 #include "tools/export/output.hpp"
 #include "tools/platform/child_process.hpp"

@@ -1,2 +1,2 @@
-find_package(glm REQUIRED)
-polymote_add_layer(preview PUBLIC polymote_scene polymote_gl PRIVATE glm::glm PkgConfig::epoxy PkgConfig::stb)
+polymote_add_layer(preview PUBLIC polymote_scene polymote_renderer PRIVATE polymote_gl_base PkgConfig::stb)
+polymote_embed_glsl(polymote_preview render shaders)

@@ -2,14 +2,13 @@
 
 #include <epoxy/egl.h>
 #include <fmt/core.h>
+#include <polymote/draft/drawing.h>
 
 #include <array>
 #include <cstdlib>
 #include <vector>
 
 #include "common/diagnostic.hpp"
-#include "gl/gpu/open.hpp"
-#include "runtime/api/host.hpp"
 
 namespace polymote::render {
 namespace {
@@ -96,11 +95,19 @@ HeadlessContext::~HeadlessContext() {
   eglDestroyContext(display_, context_);
 }
 
-void offer_gpu(pm_host* host, std::function<void()> make_current) {
-  host->runtime.options.open_gpu = [make_current = std::move(make_current)] {
-    make_current();
-    return gpu::open();
+Client& GpuOffer::to(Client& client) {
+  const auto open = [](void* user, const char** error) -> const pm_device* {
+    GpuOffer& offer = *static_cast<GpuOffer*>(user);
+    try {
+      offer.make_current();
+    } catch (const Error& fault) {
+      *error = (offer.failure = fault.what()).c_str();
+      return nullptr;
+    }
+    return pm_draft_open_gl_device(nullptr, error);
   };
+  pm_draft_offer_device(client.host(), open, this);
+  return client;
 }
 
 }  // namespace polymote::render

@@ -1,7 +1,9 @@
 // An OpenGL context that needs no display.
 #pragma once
 
+#include <functional>
 #include <optional>
+#include <string>
 
 #include "tools/client/client.hpp"
 
@@ -24,8 +26,13 @@ class HeadlessContext {
   void* context_ = nullptr;
 };
 
-/// Lets the host use the gpu tier. When an emitter first wants it, `make_current` supplies a context or throws Error.
-void offer_gpu(pm_host* host, std::function<void()> make_current);
+/// Lets a client use the gpu tier. It must outlive the client.
+struct GpuOffer {
+  Client& to(Client& client);
+
+  std::function<void()> make_current;  // supplies a context when an emitter first wants one, or throws Error
+  std::string failure;
+};
 
 /// One that is made only if something needs it.
 class LazyContext {
@@ -35,13 +42,11 @@ class LazyContext {
     if (!context_) context_.emplace();
   }
   /// Lets the client use this context for the gpu tier. It must outlive the client.
-  Client& offered_to(Client& client) {
-    offer_gpu(client.host(), [this] { require(); });
-    return client;
-  }
+  Client& offered_to(Client& client) { return offer_.to(client); }
 
  private:
   std::optional<HeadlessContext> context_;
+  GpuOffer offer_{[this] { require(); }};
 };
 
 }  // namespace polymote::render

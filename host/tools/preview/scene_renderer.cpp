@@ -1,51 +1,29 @@
 #include "tools/preview/scene_renderer.hpp"
 
-#include <algorithm>
-
 #include "common/maths/vector.hpp"
-#include "runtime/api/host.hpp"
 #include "tools/scene/rotation.hpp"
 
 namespace polymote::render {
-namespace {
 
-std::vector<const EffectDescription*> effects_of(const Scene& scene) {
-  std::vector<const EffectDescription*> effects;
-  for (const SceneInstance& playing : scene.instances()) {
-    const EffectDescription* effect = &scene.client().host()->playing(playing.id).instance->description();
-    if (std::find(effects.begin(), effects.end(), effect) == effects.end()) effects.push_back(effect);
-  }
-  return effects;
-}
-
-}  // namespace
-
-SceneRenderer::SceneRenderer(const Scene& scene, const DiagnosticSink& warn)
-    : scene_(&scene), renderer_(scene.description().view, effects_of(scene), warn) {}
-
-void SceneRenderer::follow(const Scene& scene, bool files_changed) {
-  if (files_changed) {
-    renderer_.reload(scene.description().view, effects_of(scene));
-  } else {
-    renderer_.follow(effects_of(scene));
-  }
+void SceneRenderer::set_scene(const Scene& scene, bool view_changed) {
+  for (const pm_effect_id effect : scene.effects()) renderer_.prepare(effect);
+  if (view_changed) renderer_.set_view(scene.description().view);
+  instances_.clear();
+  for (const SceneInstance& instance : scene.instances()) instances_.push_back(instance.id);
   scene_ = &scene;
 }
 
-Shot SceneRenderer::filled(Shot shot) {
-  instances_.clear();
-  for (const SceneInstance& playing : scene_->instances())
-    instances_.push_back(scene_->client().host()->playing(playing.id).instance.get());
-  blocks_.clear();
+FrameDesc SceneRenderer::filled(FrameDesc frame) {
+  boxes_.clear();
   for (const Object& object : scene_->objects()) {
-    const Pose pose = between(object.body.earlier_pose(), object.body.pose(), shot.share);
+    const Pose pose = between(object.body.earlier_pose(), object.body.pose(), frame.alpha);
     for (const Part& part : object.description.parts)
-      blocks_.push_back({combined(pose, part.pose), part.size, part.color});
+      boxes_.push_back({combined(pose, part.pose), part.size, part.color});
   }
-  shot.instances = instances_;
-  shot.blocks = blocks_;
-  shot.camera.target = shot.camera.target + scene_->focus(shot.share);
-  return shot;
+  frame.instances = instances_;
+  frame.boxes = boxes_;
+  frame.camera.target = frame.camera.target + scene_->focus(frame.alpha);
+  return frame;
 }
 
 }  // namespace polymote::render

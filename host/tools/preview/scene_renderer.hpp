@@ -1,32 +1,31 @@
-// Draws a playing scene: its effects, and its objects as lit blocks, through a camera that may follow one.
+// Draws a playing scene: its effects, and its objects as lit boxes, through a camera that may follow one.
 #pragma once
 
 #include <vector>
 
-#include "tools/preview/renderer.hpp"
+#include "tools/preview/preview_renderer.hpp"
 #include "tools/scene/scene.hpp"
 
 namespace polymote::render {
 
-/// As for Renderer, but the scene, which outlives it, supplies each shot's instances and blocks.
+/// As for PreviewRenderer, but the scene, which outlives it, supplies each frame's instances and boxes.
 class SceneRenderer {
  public:
-  SceneRenderer(const Scene& scene, const DiagnosticSink& warn);
+  explicit SceneRenderer(const Scene& scene) : renderer_(scene.client(), {}) { set_scene(scene, true); }
 
-  /// Draws this scene from now on. Unless `files_changed`, its effects must have the looks of the last one's. If it
-  /// throws Error, it still draws the last.
-  void follow(const Scene& scene, bool files_changed);
+  /// Draws this scene from now on. If it throws Error, it still draws the last.
+  void set_scene(const Scene& scene, bool view_changed);
 
-  void draw(const Shot& shot, Size size) { renderer_.draw(filled(shot), size); }
-  Image capture(const Shot& shot, Size size) { return renderer_.capture(filled(shot), size); }
+  void draw(const FrameDesc& frame, Size size) { renderer_.draw(filled(frame), size); }
+  Image capture(const FrameDesc& frame, Size size) { return renderer_.capture(filled(frame), size); }
 
  private:
-  Shot filled(Shot shot);
+  FrameDesc filled(FrameDesc frame);
 
-  const Scene* scene_;
-  Renderer renderer_;
-  std::vector<const Instance*> instances_;
-  std::vector<Block> blocks_;
+  const Scene* scene_ = nullptr;
+  PreviewRenderer renderer_;
+  std::vector<pm_instance_id> instances_;
+  std::vector<BoxInstance> boxes_;
 };
 
 }  // namespace polymote::render

@@ -3,7 +3,7 @@
 
 #include <filesystem>
 
-#include "gl/image.hpp"
+#include "tools/preview/image.hpp"
 
 namespace polymote::viewer {
 

@@ -11,7 +11,6 @@
 #include <utility>
 
 #include "common/text/text.hpp"
-#include "tools/preview/headless.hpp"
 #include "tools/viewer/screenshot.hpp"
 #include "tools/viewer/ui/transport_bar.hpp"
 
@@ -54,10 +53,10 @@ Viewer::Viewer(ViewerOptions options)
       session_(connected_client(), options_.loader, options_.scene),
       window_(open_window()),
       gui_(window_),
-      renderer_(session_.scene(), client_.options.report),
+      renderer_(session_.scene()),
       transport_(session_),
       camera_(session_.scene().description().view.camera) {
-  session_.before_replacing = [this](Scene& scene, bool files_changed) { renderer_.follow(scene, files_changed); };
+  session_.before_replacing = [this](Scene& scene, bool files_changed) { renderer_.set_scene(scene, files_changed); };
   session_.step();  // however few frames are asked for, the scripts have run
   profiler_.update(session_.scene(), 1);
 }
@@ -65,13 +64,12 @@ Viewer::Viewer(ViewerOptions options)
 Window& Viewer::open_window() { return opened_ ? *opened_ : opened_.emplace("Polymote"); }
 
 Client& Viewer::connected_client() {
-  render::offer_gpu(client_.host(), [this] { open_window(); });
   client_.options.report = [this, report = without_repeats(options_.client.report)](const Diagnostic& diagnostic) {
     if (diagnostic.severity == Severity::warning) messages_.warn(diagnostic);
     if (diagnostic.severity == Severity::error) active_at_ = seconds_now();
     report(diagnostic);
   };
-  return client_;
+  return gpu_offer_.to(client_);
 }
 
 std::string Viewer::title() {
@@ -227,9 +225,9 @@ void Viewer::draw(ImVec2 area, Requests::Screenshot screenshot) {
   const render::Size picture{static_cast<int>(area.x * ImGui::GetIO().DisplayFramebufferScale.x),
                              window_.size().height};
   if (picture.area() == 0) return ImGui::EndFrame();
-  const render::Shot shot{.camera = camera_.camera(), .time = transport_.time(), .share = transport_.alpha()};
-  if (screenshot == Requests::Screenshot::picture) write_screenshot(renderer_.capture(shot, picture));
-  renderer_.draw(shot, picture);
+  const render::FrameDesc frame{.camera = camera_.camera(), .time = transport_.time(), .alpha = transport_.alpha()};
+  if (screenshot == Requests::Screenshot::picture) write_screenshot(renderer_.capture(frame, picture));
+  renderer_.draw(frame, picture);
   Gui::draw();
   if (screenshot == Requests::Screenshot::window) write_screenshot(window_.capture());
   window_.show_frame();

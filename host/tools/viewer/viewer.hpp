@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "tools/preview/headless.hpp"
 #include "tools/preview/scene_renderer.hpp"
 #include "tools/session/session.hpp"
 #include "tools/viewer/camera_control.hpp"
@@ -71,6 +72,7 @@ class Viewer {
   ViewerOptions options_;
   Messages messages_;
   std::optional<Window> opened_;  // as late as can be, so that a broken effect opens none
+  render::GpuOffer gpu_offer_{[this] { open_window(); }};
   Client client_;
   Session session_;
   Profiler profiler_;

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "gl/image.hpp"
+#include "tools/preview/image.hpp"
 
 struct GLFWwindow;
 

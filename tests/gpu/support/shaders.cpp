@@ -3,9 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 
-#include "gl/gl.hpp"
+#include "gl/base/objects.hpp"
 #include "runtime/codegen/glsl/translate.hpp"
 #include "tools/preview/headless.hpp"
 
@@ -38,20 +39,21 @@ std::vector<uint8_t> run_shader(const compiler::Kernel& kernel, std::span<std::v
   cells.resize(first_flag + rows + 1);
   cells.insert(cells.end(), uniforms.begin(), uniforms.end());
 
-  const render::gl::Program program(
+  const std::string source =
       fmt::format("{}{}void main() {{ if (gl_GlobalInvocationID.x < rows) CELL({}u, 0u) = kernel(); }}\n",
-                  before_kernel, codegen::glsl::translate(kernel, places), places.size()));
-  const render::gl::Object buffer(render::gl::Kind::buffer);
+                  before_kernel, codegen::glsl::translate(kernel, places), places.size());
+  const gl::Program program(std::array{gl::ShaderSource{GL_COMPUTE_SHADER, source}});
+  const gl::Object buffer(gl::Kind::buffer);
   const GLsizeiptr bytes = std::ssize(std::as_bytes(std::span(cells)));
   glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, buffer.name());
   glBufferData(GL_SHADER_STORAGE_BUFFER, bytes, cells.data(), GL_DYNAMIC_READ);
   program.use();
-  program.set("rows", static_cast<unsigned>(rows));
-  program.set("first_slot", static_cast<unsigned>(first_flag + rows + 1));
+  glUniform1ui(program.find("rows"), static_cast<unsigned>(rows));
+  glUniform1ui(program.find("first_slot"), static_cast<unsigned>(first_flag + rows + 1));
   glDispatchCompute(static_cast<GLuint>(rows / 64 + 1), 1, 1);
   glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
   glGetBufferSubData(GL_SHADER_STORAGE_BUFFER, 0, bytes, cells.data());
-  render::gl::check("running a kernel");
+  gl::check("running a kernel");
 
   for (size_t column = 0; column < columns.size(); ++column)
     std::copy_n(&cells[column * rows], rows, columns[column].begin());

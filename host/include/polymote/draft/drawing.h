@@ -1,8 +1,10 @@
-/* What the OpenGL renderer and the preview need beyond draw_list.h. This is a draft, as tools.h is. */
+/* What the OpenGL renderer and the preview need beyond draw_list.h and renderer.h. This is a draft, as tools.h is. */
 #ifndef POLYMOTE_DRAFT_DRAWING_H
 #define POLYMOTE_DRAFT_DRAWING_H
 
+#include <polymote/draft/device.h>
 #include <polymote/draw_list.h>
+#include <polymote/renderer.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -17,14 +19,47 @@ typedef struct pm_draft_ground {
   float reflection; /* from 0 to 1 */
 } pm_draft_ground;
 
+/* A command of this kind has its `first` and `count` in `device_sprites`. */
+enum { PM_DRAFT_DRAW_DEVICE_SPRITES = 1000, PM_DRAFT_QUADS_A_DRAW = 16384 };
+
+/* Sprites that the device has written and sorted. Only the device knows how many there are. */
+typedef struct pm_device_sprites {
+  pm_device_object records; /* of pm_sprite */
+  pm_device_object order;   /* four uint32_t for each sprite, of which the first is its record; 0 if unsorted */
+  pm_device_object draws;   /* indexed indirect draws of PM_DRAFT_QUADS_A_DRAW or fewer, at 4 vertices a quad */
+  size_t draw_count;
+} pm_device_sprites;
+
 typedef struct pm_draft_draw_list {
   pm_draw_list list;
   pm_draw_list reflection; /* to be drawn first: the same sprites, and ribbons that are mirrored in the ground */
+  const pm_device_sprites* device_sprites;
 } pm_draft_draw_list;
 
-/* As pm_build_draw_list. `ground` may be NULL. */
+/* As pm_build_draw_list, but particles on the device stay there. `ground` may be NULL. */
 PM_API const pm_draft_draw_list* pm_draft_build_draw_list(pm_host* host, const pm_draw_desc* desc,
                                                           const pm_draft_ground* ground);
+
+/* The device measures overdraw after a frame, and the next frame warns of it. This warns now, for a last frame. */
+PM_API void pm_draft_check_overdraw(pm_host* host, const pm_instance_id* instances, size_t count);
+
+/* Some instances' additive particles, as one soft lamp. */
+typedef struct pm_draft_light {
+  float centre_and_radius[4];
+  float power[4];
+  pm_device_object buffer; /* if it is not 0, it starts with those two, and has the device's particles added */
+} pm_draft_light;
+
+PM_API const pm_draft_light* pm_draft_measure_light(pm_host* host, const pm_instance_id* instances, size_t count,
+                                                    double strength);
+
+/* ---- In the renderer's library --------------------------------------------------------------------------------- */
+
+/* The current OpenGL context as a device, whose objects are OpenGL's names. It suits pm_draft_offer_device. */
+PM_API const pm_device* pm_draft_open_gl_device(void* unused, const char** error);
+
+/* As pm_renderer_draw, with a ground that clips, softens and mirrors the particles. */
+PM_API bool pm_draft_renderer_draw(pm_renderer* renderer, const pm_render_desc* desc, const pm_draft_ground* ground);
 
 #ifdef __cplusplus
 }

@@ -1,94 +1,141 @@
-// What the simulation asks of a GPU. It uses no OpenGL itself: render/gpu implements these.
+// The compute device that a renderer has lent: its buffers, programs and dispatches as values.
 #pragma once
 
+#include <polymote/draft/device.h>
+
+#include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <list>
+#include <map>
 #include <memory>
+#include <ranges>
 #include <span>
 #include <string>
-
-#include "runtime/compiler/ir/program.hpp"
-#include "runtime/sim/particle_buffer.hpp"
+#include <type_traits>
 
 namespace polymote {
 
-/// The columns that stay on the GPU: the floats, the ids, the birth times and perhaps the history.
+class GpuParticles;
+class GpuShader;
+
+/// Invocations in a work group of any shader.
+inline constexpr size_t gpu_group_size = 256;
+
+/// The columns that stay on the GPU: the floats, the ids, the birth times and perhaps the previous values.
 struct GpuLayout {
   size_t floats = 0;
-  bool history = false;
+  bool previous = false;
 };
 
-/// A kernel, as one Gpu runs it.
-class GpuShader {
+/// Owns a buffer, a program or a fence. If the device cannot be used when it is destroyed, it goes with the device.
+class GpuObject {
  public:
-  virtual ~GpuShader() = default;
+  GpuObject(std::shared_ptr<const pm_device> device, uint32_t kind, pm_device_object made = 0)
+      : handle(made), device_(std::move(device)), kind_(kind) {}
+  GpuObject(const GpuObject&) = delete;
+  GpuObject& operator=(const GpuObject&) = delete;
+  ~GpuObject();
+
+  /// Throws Error unless the device can be used now.
+  const pm_device& device() const;
+
+  pm_device_object handle;
+
+ private:
+  std::shared_ptr<const pm_device> device_;
+  uint32_t kind_;
 };
 
-/// The GPU's counts for one emitter.
-struct GpuTally {
-  static constexpr uint32_t no_fault = UINT32_MAX;
+/// Its members throw Error.
+struct GpuBuffer : GpuObject {
+  explicit GpuBuffer(std::shared_ptr<const pm_device> device) : GpuObject(std::move(device), PM_DEVICE_BUFFER) {}
 
-  size_t alive = 0;
-  uint64_t dropped = 0;
-  uint64_t lost = 0;
-  int64_t lost_id = 0;        // of one of the first
-  uint32_t fault = no_fault;  // the least of GpuLaunch::first_fault plus the cause, among the lanes that have bailed
+  /// New storage, so that work which still reads the old need not finish first.
+  void allocate(size_t size, const void* data = nullptr);
+  /// Null data writes zeros.
+  void write(size_t offset, size_t size, const void* data) const { device().write(handle, offset, size, data); }
+
+  size_t bytes = 0;
 };
 
-struct GpuLaunch {
-  const GpuShader& shader;
-  std::span<const compiler::Bits> uniforms;
-  bool newborns = false;  // only those of the last `admit`
-  uint32_t first_fault = 0;
-  const ParticleBuffer* parents = nullptr;  // with the extras `from` and `from_velocity` of each newborn
+struct GpuProgram : GpuObject {
+  /// Throws Error.
+  GpuProgram(std::shared_ptr<const pm_device> device, std::string text);
+
+  const std::string source;
 };
 
-/// One emitter's particles in the GPU's memory, in the rows that they would have in ParticleBuffer. The host does not
-/// know how many there are, and only `wait` and `read` wait for the GPU. All but `posted` and `most` can throw Error.
-class GpuParticles {
+/// One run of a program. All later commands see what it writes.
+class Dispatch {
  public:
-  virtual ~GpuParticles() = default;
+  /// Throws Error.
+  explicit Dispatch(const GpuProgram& program) : device_(program.device()), desc_{.program = program.handle} {}
 
-  /// Adds rows for as many of these births as keep it within `capacity`, and counts the others as dropped.
-  virtual void admit(size_t births, size_t capacity) = 0;
-  /// Sets some arrays of these newborns, from the same rows of `source`.
-  virtual void write(const ParticleBuffer& source, Rows newborns, std::span<const size_t> arrays) = 0;
-  /// It marks the rows that are flagged as dead or lost, and the newborns that bail.
-  virtual void run(const GpuLaunch& launch) = 0;
-  /// Removes the marked rows.
-  virtual void sweep() = 0;
-  virtual void clear() = 0;
+  Dispatch& bind(size_t binding, const GpuBuffer& buffer) {
+    desc_.buffers[binding] = buffer.handle;
+    return *this;
+  }
 
-  /// Has the GPU post its tally once it has got this far.
-  virtual void post() = 0;
-  /// The last that had arrived by the latest `post` or `wait`.
-  virtual GpuTally posted() const = 0;
-  /// There are no more particles than this.
-  virtual size_t most() const = 0;
-  /// Until all that has been asked for is done and posted.
-  virtual void wait() = 0;
-  /// In place of what `columns` holds.
-  virtual void read(ParticleBuffer& columns) = 0;
+  /// Sets a uniform: a number, a glm vector of floats, or an array of int. A bool or a size_t becomes a uint.
+  template <class Value>
+  Dispatch& set(const char* name, const Value& value) {
+    if constexpr (std::is_unsigned_v<Value>) {
+      const auto word = static_cast<uint32_t>(value);
+      device_.set_uniform(desc_.program, name, PM_UNIFORM_UINT, 1, &word);
+    } else if constexpr (std::ranges::range<Value>) {
+      device_.set_uniform(desc_.program, name, PM_UNIFORM_INT, value.size(), value.data());
+    } else {
+      const uint32_t type = std::is_same_v<Value, double> ? size_t{PM_UNIFORM_DOUBLE}
+                                                          : PM_UNIFORM_FLOAT + sizeof value / sizeof(float) - 1;
+      device_.set_uniform(desc_.program, name, type, 1, &value);
+    }
+    return *this;
+  }
 
-  /// The programs that it needs beside the kernels, those for drawing included.
-  virtual void compile_ahead() = 0;
-  /// Compiles the shader for this emitter's buffers, if it has not been, and gives what the driver was given.
-  virtual const std::string& source_of(const GpuShader& shader) = 0;
+  /// At least so many invocations.
+  void run(size_t invocations);
+  /// With the counts of groups that are at this offset.
+  void run_indirect(const GpuBuffer& buffer, size_t offset);
+
+ private:
+  const pm_device& device_;
+  pm_dispatch desc_;
 };
 
 class Gpu {
  public:
-  virtual ~Gpu() = default;
-
-  /// `columns` names the kernel's, in the numbering of ParticleBuffer.
-  virtual std::shared_ptr<const GpuShader> translate(const compiler::Kernel& kernel, GpuLayout layout,
-                                                     std::span<const std::string> columns) = 0;
-  /// With room for this many. Throws Error, if that is past the driver's limits too.
-  virtual std::unique_ptr<GpuParticles> make_particles(GpuLayout layout, size_t rows) = 0;
+  /// `for_drawing` compiles the programs that drawing will run on an emitter's particles.
+  explicit Gpu(const pm_device& table, std::function<void(const GpuParticles&)> for_drawing = {});
 
   /// Whether it can be used now, on this thread.
-  virtual bool is_current() const = 0;
+  bool is_usable() const { return device_->is_usable(); }
+  /// From now on it cannot be used.
+  void lose() {
+    device_->is_usable = [] { return false; };
+  }
+
   /// The driver's own name for it.
-  virtual std::string name() const = 0;
+  const std::string& name() const { return name_; }
+  std::shared_ptr<const pm_device> device() const { return device_; }
+
+  /// `text` follows dispatch.glsl. The latest programs are kept, since a reload leaves most of them as they were.
+  /// Throws Error.
+  std::shared_ptr<const GpuProgram> compile(const std::string& text);
+  /// One of the runtime's own shaders, after `prelude`. These are all kept.
+  const GpuProgram& built_in(const char* shader, const std::string& prelude = {});
+
+  /// Fills a buffer for the next dispatch to read.
+  const GpuBuffer& upload(std::span<const uint32_t> words);
+
+  const std::function<void(const GpuParticles&)> compile_for_drawing;
+
+ private:
+  std::shared_ptr<pm_device> device_;
+  std::string name_;
+  GpuBuffer upload_{device_};
+  std::list<std::shared_ptr<const GpuProgram>> latest_;
+  std::map<const char*, std::map<std::string, std::shared_ptr<const GpuProgram>>> built_in_;
 };
 
 }  // namespace polymote

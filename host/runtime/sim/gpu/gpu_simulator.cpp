@@ -32,7 +32,7 @@ GpuSimulator::GpuSimulator(const Context& given)
 void GpuSimulator::make_particles(size_t rows) {
   const EmitterDescription& emitter = context.compiled.description;
   try {
-    particles_ = context.compiled.gpu->make_particles(builtin_.gpu_layout(), rows);
+    particles_ = std::make_unique<GpuParticles>(context.compiled.gpu, builtin_.gpu_layout(), rows);
   } catch (const Error& error) {
     throw Error(emitter.where, fmt::format("'{}' cannot run on the gpu tier: {}", printable(emitter.name),
                                            error.diagnostic().message));
@@ -74,7 +74,7 @@ void GpuSimulator::run(Phase phase, const Slots& slots) {
   std::copy(slots.begin(), slots.end(), callback.uniforms.begin());
   pass.prepare(callback.uniforms);
   particles_->run({pass.shader(), callback.uniforms, phase != Phase::update, callback.first_fault});
-  if (moves(phase)) particles_->sweep();
+  if (moves(phase)) particles_->compact();
 }
 
 void GpuSimulator::run_on_newborns(const CompiledKernel& pass, const ParticleBuffer* parents) {
@@ -90,7 +90,7 @@ void GpuSimulator::empty_staging() const {
 
 void GpuSimulator::advance() {
   empty_staging();
-  if (particles_->most() > 0) run(Phase::update, context.frame.slots(RngStream::update));
+  if (particles_->max_alive() > 0) run(Phase::update, context.frame.slots(RngStream::update));
 }
 
 void GpuSimulator::start_newborns(Rows rows) {
@@ -114,7 +114,7 @@ void GpuSimulator::spawn(Spawner& births) {
     frame.fill_placing(uniforms_);
     run_on_newborns(builtin_.place_in_world());
   }
-  particles_->sweep();
+  particles_->compact();
   run(Phase::first_update, frame.slots(RngStream::update));
 }
 
@@ -126,7 +126,7 @@ void GpuSimulator::spawn_children(std::span<const SpawnEvent> spawn_events) {
   context.frame.fill_placing_for_children(uniforms_);
   run_on_newborns(builtin_.place_at_parent(), &staging_);
   if (context.interpolate) run_on_newborns(builtin_.save_previous());
-  particles_->sweep();
+  particles_->compact();
   empty_staging();
 }
 
@@ -149,26 +149,26 @@ void GpuSimulator::send_heirlooms(std::span<const SpawnEvent> spawn_events, Rows
 }
 
 void GpuSimulator::end_step() {
-  if (context.frame.wraps_angles() && particles_->most() > 0) {
+  if (context.frame.wraps_angles() && particles_->max_alive() > 0) {
     const Slots slots = context.frame.slots(RngStream::update);
     uniforms_.assign(slots.begin(), slots.end());
     builtin_.wrap_angles().prepare(uniforms_);
     particles_->run({.shader = builtin_.wrap_angles().shader(), .uniforms = uniforms_});
   }
-  particles_->post();
-  heed_tally();
+  particles_->queue_readback();
+  check_counters();
 }
 
 void GpuSimulator::wait_for_gpu() {
   particles_->wait();
-  heed_tally();
+  check_counters();
 }
 
-void GpuSimulator::heed_tally() {
-  const GpuTally tally = particles_->posted();
-  heeded_all_ = particles_->most() == 0;
-  if (tally.lost > 0 && totals.lost == 0 && !std::exchange(warned_of_loss_, true)) warn_of_loss(tally.lost_id);
-  if (tally.fault < faults_.size()) throw Error(faults_[tally.fault]);
+void GpuSimulator::check_counters() {
+  const GpuCounters& counters = particles_->counters();
+  checked_all_ = particles_->max_alive() == 0;
+  if (counters.lost > 0 && totals.lost == 0 && !std::exchange(warned_of_loss_, true)) warn_of_loss(counters.lost_id);
+  if (counters.fault < faults_.size()) throw Error(faults_[counters.fault]);
 }
 
 void GpuSimulator::clear() {
@@ -185,7 +185,7 @@ std::vector<std::pair<std::string_view, const CompiledKernel*>> GpuSimulator::al
       {"a newborn's first update", &pass_of(Phase::first_update)},
       {"update", &pass_of(Phase::update)},
       {"wrapping angles", &builtin_.wrap_angles()}};
-  if (context.interpolate) passes.emplace_back("a child's history", &builtin_.save_previous());
+  if (context.interpolate) passes.emplace_back("a child's previous values", &builtin_.save_previous());
   return passes;
 }
 
@@ -235,7 +235,7 @@ void GpuSimulator::migrate_from(const Contents& earlier, const EmitterDescriptio
 
 size_t GpuSimulator::count_for_tick() {
   if (tick_counts_) particles_->wait();
-  return particles_->posted().alive;
+  return particles_->counters().alive;
 }
 
 ParticleSimulator::Contents GpuSimulator::contents(Readback detail) const {
@@ -245,11 +245,11 @@ ParticleSimulator::Contents GpuSimulator::contents(Readback detail) const {
     particles_->read(staging_);
     read_back_ = true;
   }
-  const GpuTally tally = particles_->posted();
+  const GpuCounters& counters = particles_->counters();
   return {.particles = detail == Readback::particles ? staging_ : none,
-          .alive = tally.alive,
-          .initialised = tally.alive,
-          .totals = {totals.ids, totals.dropped + tally.dropped, totals.lost + tally.lost},
+          .alive = counters.alive,
+          .initialised = counters.alive,
+          .totals = {totals.ids, totals.dropped + counters.dropped, totals.lost + counters.lost},
           .gpu = particles_.get()};
 }
 

@@ -5,7 +5,7 @@
 #include <memory>
 #include <optional>
 
-#include "runtime/sim/gpu/gpu.hpp"
+#include "runtime/sim/gpu/gpu_particles.hpp"
 #include "runtime/sim/particle_simulator.hpp"
 #include "runtime/sim/specialiser.hpp"
 
@@ -29,7 +29,7 @@ class GpuSimulator final : public ParticleSimulator {
   std::string dump_glsl() override;
   void migrate_from(const Contents& earlier, const EmitterDescription& before) override;
 
-  bool empty() const override { return heeded_all_ && particles_->most() == 0; }
+  bool empty() const override { return checked_all_ && particles_->max_alive() == 0; }
   size_t count_for_tick() override;
   Contents contents(Readback detail) const override;
 
@@ -54,7 +54,7 @@ class GpuSimulator final : public ParticleSimulator {
   void send_heirlooms(std::span<const SpawnEvent> spawn_events, Rows rows);
   void run(Phase phase, const Slots& slots);
   void run_on_newborns(const CompiledKernel& pass, const ParticleBuffer* parents = nullptr);
-  void heed_tally();
+  void check_counters();
 
   BuiltinKernels& builtin_;
   Callback init_{Hook::init};
@@ -64,7 +64,7 @@ class GpuSimulator final : public ParticleSimulator {
   std::vector<Diagnostic> faults_;
   bool tick_counts_ = false;
   bool warned_of_loss_ = false;
-  bool heeded_all_ = true;  // the last particles may have left a fault
+  bool checked_all_ = true;  // the last particles may have left a fault
 
   // Newborns on their way to the GPU within a step, and between steps whatever has been read back.
   mutable ParticleBuffer staging_;

@@ -1,5 +1,6 @@
 // polymote check: finds an effect's errors, and says how each of its callbacks runs.
 #include <fmt/core.h>
+#include <polymote/draw_list.h>
 
 #include <algorithm>
 
@@ -8,7 +9,7 @@
 #include "tools/cli/installation.hpp"
 #include "tools/cli/report/json.hpp"
 #include "tools/cli/report/summary.hpp"
-#include "tools/preview/check_shaders.hpp"
+#include "tools/preview/preview_renderer.hpp"
 #include "tools/scene/read_scene.hpp"
 
 namespace polymote::cli {
@@ -32,7 +33,7 @@ std::string dump_of(const Scene& scene, uint32_t form) {
 
 /// Only shaders need OpenGL, and a machine without it can still check the rest.
 void check_looks(Playback& playback, size_t effect) {
-  render::check_textures(playback.scene, effect);
+  playback.client.call(pm_materials, playback.scene.effects()[effect], false, nullptr);
   const std::vector<SceneEmitter>& emitters = playback.scene.description().effects[effect].emitters;
   const auto shaded = std::ranges::find(emitters, true, &SceneEmitter::has_shader);
   if (shaded == emitters.end()) return;
@@ -43,7 +44,7 @@ void check_looks(Playback& playback, size_t effect) {
         {Severity::warning, shaded->where, fmt::format("the shaders were not checked: {}", error.what())});
     return;
   }
-  render::check_shaders(playback.scene, effect);
+  render::PreviewRenderer(playback.client, {}).prepare(playback.scene.effects()[effect]);
 }
 
 class CheckCommand final : public Command {

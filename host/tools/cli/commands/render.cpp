@@ -37,7 +37,7 @@ double mean_progress(const Scene& scene) {
 class OfflineRenderer {
  public:
   explicit OfflineRenderer(const EffectOptions& options)
-      : playback_(options, options.client_options(true)), renderer_(scene_to_draw(), playback_.client.options.report) {}
+      : playback_(options, options.client_options(true)), renderer_(scene_to_draw()) {}
 
   Playback& playback() { return playback_; }
 
@@ -71,7 +71,7 @@ class OfflineRenderer {
 
   render::Image take(render::Size size, render::Backdrop backdrop) {
     const Camera& camera = playback_.scene.description().view.camera;
-    return renderer_.capture({.camera = camera, .time = time_, .share = alpha_, .backdrop = backdrop}, size);
+    return renderer_.capture({.camera = camera, .time = time_, .alpha = alpha_, .backdrop = backdrop}, size);
   }
 
  private:

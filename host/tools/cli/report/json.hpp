@@ -3,7 +3,6 @@
 
 #include <string>
 
-#include "runtime/script/plugins.hpp"
 #include "tools/scene/scene.hpp"
 
 namespace polymote::cli {

@@ -1,0 +1,92 @@
+#include "gl/renderer/particle_pass.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace polymote::renderer {
+namespace {
+
+/// The uniforms of soft.glsl, which turn the framebuffer's depths back into metres.
+void set_depth_uniforms(const gl::Program& program, const Viewpoint& view, const TargetInfo& target) {
+  const double slope = target.depth_slope();
+  const double offset = target.depth_range.y - slope;
+  const glm::dvec2 half_picture(view.half_picture());
+  const glm::dvec2 z_a_pixel = glm::dvec2(view.z_plane) / half_picture;
+  const double z_at_corner = view.z_plane.z - glm::dot(z_a_pixel, glm::dvec2(target.origin) + half_picture);
+  const glm::vec4 plane =
+      (target.reversed_depth ? -1.0 : 1.0) * glm::dvec4(slope * z_a_pixel, -1, slope * z_at_corner + offset);
+  const double scale = slope * view.z_scale;
+  program.set("pm_scene_depth", unit::scene_depth);
+  program.set("pm_orthographic", view.orthographic);
+  program.set("pm_depth_plane", std::span(&plane, 1));
+  program.set("pm_depth_scale", static_cast<float>(view.orthographic ? 1 / scale : std::abs(scale)));
+  program.set("pm_near_depth", static_cast<float>(slope * target.depth_convention().near_z() + offset));
+}
+
+void set_view_uniforms(const gl::Program& program, const gl::ViewUniforms& view, const TargetInfo& target) {
+  view.apply(program);
+  set_depth_uniforms(program, view, target);
+  program.set("pm_records", unit::records);
+  program.set("pm_order", unit::order);
+  program.set("pm_half_picture", view.half_picture());
+  program.set("pm_origin", glm::vec2(target.origin));
+  const bool mirrors = glm::dot(glm::cross(view.picture_x, view.picture_y), glm::cross(view.right, view.up)) < 0;
+  program.set("pm_handedness", mirrors ? -1.0F : 1.0F);
+}
+
+}  // namespace
+
+ParticlePass::ParticlePass(Pipelines& pipelines, const gl::Context* context)
+    : sprites(context),
+      pipelines_(pipelines),
+      ribbons_(context),
+      record_texture_(gl::Kind::texture, context),
+      order_texture_(gl::Kind::texture, context),
+      quads_(context) {}
+
+// All the mirror images come first, since they lie behind everything that is above the ground.
+void ParticlePass::draw(const pm_draft_draw_list& lists, const gl::ViewUniforms& view, const TargetInfo& target) {
+  for (const pm_draw_list* list : {&lists.reflection, &lists.list}) {
+    for (const pm_draw_command* command : std::span(list->commands, list->command_count)) {
+      const Pipeline& pipeline = pipelines_.get(*command->material);
+      if (pipeline.failure && command->material->part_count == 1) continue;
+      pipeline.use(*command);
+      const gl::Program& program = *pipeline.program;
+      set_view_uniforms(program, view, target);
+      program.set("pm_mirrored", list == &lists.reflection);
+      if (command->kind == PM_DRAW_RIBBONS) {
+        draw_ribbons({list->ribbon_vertices + command->first, command->count});
+      } else if (command->kind == PM_DRAW_SPRITES) {
+        program.set("pm_sorted", false);
+        bind_records(sprites.name(), 0);
+        quads_.draw(command->first, command->count);
+      } else {
+        for (const pm_device_sprites& batch : std::span(lists.device_sprites + command->first, command->count)) {
+          program.set("pm_sorted", batch.order != 0);
+          bind_records(batch.records, batch.order);
+          quads_.draw_indirect(batch.draws, batch.draw_count);
+        }
+      }
+    }
+  }
+}
+
+void ParticlePass::draw_ribbons(std::span<const pm_ribbon_vertex> vertices) {
+  // This is within the 65,536 texels that every driver lets a shader read. Two calls share the vertex between them.
+  constexpr size_t vertices_a_call = 8192;
+  for (size_t first = 0; first + 1 < vertices.size(); first += vertices_a_call - 1) {
+    const std::span some = vertices.subspan(first, std::min(vertices_a_call, vertices.size() - first));
+    ribbons_.upload(std::as_bytes(some));
+    bind_records(ribbons_.name(), 0);
+    quads_.draw(0, some.size() - 1);
+  }
+}
+
+void ParticlePass::bind_records(GLuint records, GLuint order) const {
+  gl::bind_texture(unit::records, record_texture_, GL_TEXTURE_BUFFER);
+  glTexBuffer(GL_TEXTURE_BUFFER, GL_RGBA32UI, records);
+  gl::bind_texture(unit::order, order_texture_, GL_TEXTURE_BUFFER);
+  glTexBuffer(GL_TEXTURE_BUFFER, GL_RGBA32UI, order != 0 ? order : records);
+}
+
+}  // namespace polymote::renderer

@@ -1,0 +1,160 @@
+#include "gl/renderer/pipelines.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <cstdio>
+
+#include "common/text/text.hpp"
+#include "gl/shaders.hpp"
+#include "renderer/shaders.hpp"
+
+namespace polymote::renderer {
+namespace {
+
+static_assert(PM_ALIGN_VELOCITY == 1 && PM_ALIGN_FLAT == 2, "as in sprite.vert");
+
+/// The last mipmap level at which each of these cells is still a whole number of texels, or -1.
+int last_whole_level(uint32_t texels, uint32_t cells) {
+  if (cells == 1) return 32;
+  return texels % cells == 0 ? std::countr_zero(texels / cells) : -1;
+}
+
+/// A flipbook cell's width and height; the last mipmap level that keeps cells apart, and the last that may be used.
+glm::vec4 cell_filtering(const pm_material& part) {
+  const pm_texture& texture = *part.texture;
+  const glm::vec2 cell = glm::vec2(texture.width, texture.height) / glm::vec2(part.columns, part.rows);
+  const int whole =
+      std::min(last_whole_level(texture.width, part.columns), last_whole_level(texture.height, part.rows));
+  // Past that level a margin is lost at each edge, so a cell must keep enough texels to spare it.
+  constexpr float fewest_texels = 10;
+  return {cell, whole, std::max({whole, static_cast<int>(std::log2(std::min(cell.x, cell.y) / fewest_texels)), 0})};
+}
+
+std::string feature_switches(std::span<const pm_material* const> parts, size_t images) {
+  std::string text =
+      fmt::format("#define PM_PARTS {}\n#define PM_IMAGES {}\n#define PM_EACH_IMAGE", parts.size(), images);
+  for (size_t image = 0; image < images; ++image) text += fmt::format(" PM_FETCH({})", image);
+  const auto define = [&](const char* name, auto test) {
+    const auto passes = [&](const pm_material* part) { return test(*part); };
+    text += fmt::format("\n#define PM_{} {:d}", name, std::ranges::any_of(parts, passes));
+  };
+  define("FLIPBOOK", [](const pm_material& part) { return part.columns * part.rows > 1; });
+  define("CROSS_FADE", [](const pm_material& part) { return part.cross_fade; });
+  define("VELOCITY", [](const pm_material& part) { return part.align == PM_ALIGN_VELOCITY; });
+  define("FLAT", [](const pm_material& part) { return part.align == PM_ALIGN_FLAT; });
+  define("SOFT", [](const pm_material& part) { return part.soft > 0; });
+  define("DOT", [](const pm_material& part) { return part.cross_section; });
+  define("COVERS",
+         [](const pm_material& part) { return part.align == PM_ALIGN_BEAM && part.blend != PM_BLEND_ADDITIVE; });
+  return text + "\n";
+}
+
+/// The first error in a driver's log. Its heading is "0:12(5): error: " (Mesa), "0(12) : error C1008: " (NVIDIA) or
+/// "ERROR: 0:12: ".
+Diagnostic first_error(std::string_view log, const char* file) {
+  std::string message(log);
+  while (!log.empty()) {
+    const std::string entry(take_line(log));
+    const size_t error = lower_case(entry).find("error");
+    if (error == std::string::npos || lower_case(entry).find("warning") < error) continue;
+    message = entry;
+    break;
+  }
+  if (message.starts_with("ERROR: ")) message.erase(0, message.find(' ') + 1);
+  unsigned line = 0;
+  int heading = 0;
+  std::sscanf(message.c_str(), "%*u%*1[:(]%9u%*[0123456789(): ]%n", &line, &heading);
+  message.erase(0, heading);
+  if (const size_t colon = message.find(": "); colon != std::string::npos && message.find("error") < colon) {
+    message.erase(0, colon + 2);
+  }
+  constexpr size_t longest = 400;
+  const bool lacks_shade = line == 0 && message.find("shade'") != std::string::npos;
+  return {.where = {file, line},
+          .message = lacks_shade ? "the shader must define vec4 shade(Particle p)" : printable(message, longest)};
+}
+
+}  // namespace
+
+void Pipeline::use(const pm_draw_command& command) const {
+  program->use();
+  constexpr std::array units{0, 1, 2, 3, 4, 5, 6, 7};
+  glUniform1iv(program->find("pm_images"), static_cast<GLsizei>(textures.size()), units.data());
+  for (unsigned unit = 0; unit < textures.size(); ++unit) gl::bind_texture(unit, *textures[unit]);
+  program->set("pm_parts", parts);
+  program->set("pm_time", command.time);
+  if (command.params != nullptr)
+    glUniform1fv(program->find("pm_params"), static_cast<GLsizei>(param_count), command.params);
+}
+
+const Pipeline& Pipelines::get(const pm_material& material) {
+  const auto known = pipelines_.find(material.id);
+  return (known != pipelines_.end() ? known : pipelines_.emplace(material.id, make(material)).first)->second;
+}
+
+void Pipelines::release_unused() {
+  std::erase_if(pipelines_, [&](const auto& entry) { return !pm_has_material(host_, entry.first); });
+  std::erase_if(textures_, [](const auto& entry) { return entry.second.expired(); });
+}
+
+Pipeline Pipelines::make(const pm_material& material) {
+  Pipeline made;
+  const std::span parts(material.parts, material.part_count);
+  const pm_material* shaded = nullptr;
+  for (const pm_material* part : parts) {
+    const std::shared_ptr<const gl::Object> texture = upload(*part->texture);
+    const auto image = std::ranges::find(made.textures, texture) - made.textures.begin();
+    if (image == std::ssize(made.textures)) made.textures.push_back(texture);
+    if (*part->shader != '\0') shaded = part;
+    made.parts.emplace_back(part->blend != PM_BLEND_ADDITIVE, part->blend != PM_BLEND_PREMULTIPLIED, shaded == part,
+                            image);
+    made.parts.emplace_back(part->align, part->stretch, part->soft, 0);
+    made.parts.emplace_back(part->columns, part->rows, part->frames, part->cross_fade);
+    made.parts.push_back(cell_filtering(*part));
+    made.soft |= part->soft > 0;
+    made.param_count += part->param_count;
+  }
+
+  using namespace shaders;
+  const std::string features = feature_switches(parts, made.textures.size());
+  const bool ribbons = material.kind == PM_DRAW_RIBBONS;
+  const char* const passed = ribbons ? ribbon_glsl : sprite_glsl;
+  const auto compile = [&](gl::ProgramCache::Pieces users) {
+    const std::string head = fmt::format("{}#define PM_SHADER {:d}\n{}", features, users.size() > 0, material_glsl);
+    made.program = programs_.get(
+        {head.c_str(), "#define PM_PASSED out\n", gl::shaders::viewpoint_glsl, passed,
+         ribbons ? ribbon_vert : sprite_vert},
+        {head.c_str(), "#define PM_PASSED in\n", passed, soft_glsl, particle_glsl, ribbons ? ribbon_frag : sprite_frag},
+        users);
+  };
+  try {
+    if (shaded != nullptr) compile({particle_glsl, shaded->shader});
+  } catch (const gl::UserShaderError& error) {
+    made.failure = first_error(error.what(), shaded->shader_file);
+  }
+  if (!made.program) compile({});
+  return made;
+}
+
+std::shared_ptr<const gl::Object> Pipelines::upload(const pm_texture& texture) {
+  if (auto known = textures_[texture.id].lock()) return known;
+  const void* const pixels = pm_texture_pixels(host_, texture.id, PM_PIXELS_LINEAR16);
+  auto made = std::make_shared<const gl::Object>(gl::make_texture(context_));
+  const glm::ivec2 size(texture.width, texture.height);
+  glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA16, size.x, size.y, 0, GL_RGBA, GL_UNSIGNED_SHORT, pixels);
+  GLint granted = 0;
+  glGetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_WIDTH, &granted);
+  gl::require_memory(pixels != nullptr && granted == size.x, "loading a texture");
+  glGenerateMipmap(GL_TEXTURE_2D);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, static_cast<GLint>(texture.mip_levels) - 1);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER,
+                  texture.smooth ? GL_LINEAR_MIPMAP_NEAREST : GL_LINEAR_MIPMAP_LINEAR);
+  textures_[texture.id] = made;
+  return made;
+}
+
+}  // namespace polymote::renderer

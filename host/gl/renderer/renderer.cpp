@@ -1,0 +1,216 @@
+// The functions of renderer.h: each builds a draw list, and draws it into the game's framebuffer.
+#include <polymote/draft/drawing.h>
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <list>
+#include <memory>
+#include <vector>
+
+#include "gl/renderer/offscreen_layer.hpp"
+#include "gl/renderer/particle_pass.hpp"
+#include "gl/renderer/state_guard.hpp"
+
+namespace polymote::renderer {
+
+/// They are reported once the game has its state back, since its callback may use OpenGL.
+using Failures = std::vector<std::pair<uint32_t, Diagnostic>>;
+
+/// All that belongs to one context. Its members throw Error, and return false if the host has reported one. Its
+/// destructor does not call the host, and deletes only objects that are not bound.
+class GlRenderer {
+ public:
+  explicit GlRenderer(pm_host* host) : host_(host) {}
+
+  bool prepare(pm_effect_id effect, const pm_render_desc& desc, Failures& failures);
+  bool draw(const pm_render_desc& desc, const pm_draft_ground* ground, Failures& failures);
+
+  gl::Context context;
+
+ private:
+  const pm_draft_draw_list* build(pm_draw_desc desc, const pm_draft_ground* ground);
+  void submit(const pm_draft_draw_list& lists, const gl::ViewUniforms& view, const TargetInfo& target,
+              Failures& failures);
+  OffscreenLayer& layer_for(const gl::TargetFormat& format);
+
+  pm_host* host_;
+  const Capabilities capabilities_;
+  gl::ProgramCache programs_{&context};
+  Pipelines pipelines_{host_, programs_, &context};
+  ParticlePass pass_{pipelines_, &context};
+  std::list<std::pair<gl::TargetFormat, OffscreenLayer>> layers_;  // a game may draw into several kinds in a frame
+};
+
+// Drivers finish compiling a program only when it first draws, so each material draws something that has no size.
+bool GlRenderer::prepare(pm_effect_id effect, const pm_render_desc& desc, Failures& failures) {
+  const TargetInfo target(capabilities_, desc);
+  size_t count = 0;
+  const pm_material* const* const listed = pm_materials(host_, effect, true, &count);
+  if (listed == nullptr) return false;
+
+  std::list<pm_draw_command> commands;
+  std::vector<const pm_draw_command*> pointers;
+  for (const pm_material* material : std::span(listed, count)) {
+    StateGuard guard;
+    guard.begin_drawing(capabilities_, false);
+    if (const auto& failure = pipelines_.get(*material).failure) failures.emplace_back(PM_ERROR_BAD_EFFECT, *failure);
+    pointers.push_back(&commands.emplace_back(pm_draw_command{material->kind, 0, 2, 0, material}));
+  }
+  if (target.fault != nullptr || target.region.empty()) return true;
+  const std::array<pm_sprite, 2> sprites{};
+  const std::array<pm_ribbon_vertex, 2> vertices{};
+  pass_.sprites.upload(std::as_bytes(std::span(sprites)));
+  submit({{pointers.data(), count, nullptr, 0, vertices.data()}}, {}, target, failures);
+  return true;
+}
+
+bool GlRenderer::draw(const pm_render_desc& desc, const pm_draft_ground* ground, Failures& failures) {
+  const TargetInfo target(capabilities_, desc);
+  if (target.fault != nullptr) throw ArgumentError({}, target.fault);
+  // A minimised window has no shape, and so its projection may well hold NaN.
+  if (target.region.empty()) return true;
+  if (target.depth_slope() == 0) {
+    throw ArgumentError({}, "glDepthRange's two values are the same, so near cannot be told from far");
+  }
+
+  const float* projection = desc.projection;
+  glm::mat4 flipped;
+  if (target.top_down && projection != nullptr) {
+    flipped = glm::mat4(glm::mat2(1, 0, 0, -1)) * glm::make_mat4(projection);
+    projection = glm::value_ptr(flipped);
+  }
+  const DepthConvention depth = target.depth_convention();
+  const glm::uvec2 size(target.size.width, target.size.height);
+  const pm_draft_draw_list* const lists =
+      build({sizeof(pm_draw_desc), desc.view, projection, size.x, size.y, depth.zero_to_one, depth.reversed, true,
+             desc.instances, desc.instance_count},
+            ground);
+  if (lists == nullptr) return false;
+  if (lists->list.command_count + lists->reflection.command_count > 0) {
+    gl::ViewUniforms view{{desc.view, projection, target.size, depth}};
+    if (ground != nullptr) view.ground = *ground;
+    submit(*lists, view, target, failures);
+  }
+  pipelines_.release_unused();
+  return lists->list.complete;
+}
+
+// The host writes the sprites straight into a mapped buffer.
+const pm_draft_draw_list* GlRenderer::build(pm_draw_desc desc, const pm_draft_ground* ground) {
+  struct Mapping {
+    StreamBuffer& buffer;
+    void* memory = nullptr;
+  } mapping{pass_.sprites};
+  desc.user = &mapping;
+  desc.allocate_sprites = [](void* user, size_t count) {
+    Mapping& made = *static_cast<Mapping*>(user);
+    return static_cast<pm_sprite*>(made.memory = made.buffer.map(count * sizeof(pm_sprite)));
+  };
+  desc.max_sprites = capabilities_.max_buffer_texels / (sizeof(pm_sprite) / sizeof(glm::vec4));
+  const pm_draft_draw_list* const lists = pm_draft_build_draw_list(host_, &desc, ground);
+  if (mapping.memory != nullptr) pass_.sprites.unmap();
+  return lists;
+}
+
+void GlRenderer::submit(const pm_draft_draw_list& lists, const gl::ViewUniforms& view, const TargetInfo& target,
+                        Failures& failures) {
+  StateGuard guard;
+  guard.begin_drawing(capabilities_, target.reversed_depth);
+  if (view.ground) guard.enable(GL_CLIP_DISTANCE0, true);
+  bool soft = false;
+  for (const pm_draw_list& list : {lists.list, lists.reflection}) {
+    for (const pm_draw_command* command : std::span(list.commands, list.command_count)) {
+      const bool known = pipelines_.has(*command->material);
+      const Pipeline& pipeline = pipelines_.get(*command->material);
+      if (!known && pipeline.failure) failures.emplace_back(PM_ERROR_BAD_EFFECT, *pipeline.failure);
+      soft |= pipeline.soft;
+    }
+  }
+
+  OffscreenLayer& layer = layer_for(target.format);
+  if (soft) gl::bind_texture(unit::scene_depth, layer.copy_depth(target));
+  if (target.linear) return pass_.draw(lists, view, target);
+  guard.enable(GL_FRAMEBUFFER_SRGB, false);
+  layer.begin(target);
+  pass_.draw(lists, view, target);
+  guard.enable(GL_CLIP_DISTANCE0, false);
+  guard.enable(GL_DEPTH_TEST, false);
+  set_blend_factors(capabilities_, {GL_ONE, GL_ZERO, GL_ONE, GL_ONE_MINUS_SRC_ALPHA});
+  layer.composite(target, programs_);
+}
+
+OffscreenLayer& GlRenderer::layer_for(const gl::TargetFormat& format) {
+  for (auto& [known, layer] : layers_) {
+    if (known == format) return layer;
+  }
+  return layers_.emplace_back(format, &context).second;
+}
+
+}  // namespace polymote::renderer
+
+using namespace polymote;
+using namespace polymote::renderer;
+
+struct pm_renderer {
+  /// Runs a member of GlRenderer, and turns what goes wrong into the host's messages.
+  template <class Work>
+  bool attempt(const pm_render_desc* given, Work work) noexcept {
+    Failures failures;
+    bool succeeded = false;
+    try {
+      pm_render_desc desc{};
+      if (given != nullptr && given->size < sizeof desc.size)
+        throw ArgumentError({}, "the descriptor has no size; set its first member to its sizeof");
+      if (given != nullptr) std::memcpy(&desc, given, std::min(given->size, sizeof desc));
+      if (!gl::has_current_context()) throw Error({}, "no OpenGL context is current on this thread");
+      if (!state) state = std::make_unique<GlRenderer>(host);
+      succeeded = work(desc, failures);
+    } catch (const ArgumentError& error) {
+      failures.emplace_back(PM_ERROR_BAD_ARGUMENT, error.diagnostic());
+    } catch (const std::exception& error) {
+      failures.emplace_back(PM_ERROR_SYSTEM, Diagnostic{.message = error.what()});
+    }
+    for (const auto& [code, error] : failures) {
+      pm_draft_report(host, code, error.where.file.c_str(), error.where.line, error.message.c_str());
+    }
+    return succeeded && failures.empty();
+  }
+
+  pm_host* host;
+  std::unique_ptr<GlRenderer> state;  // null until a call needs OpenGL
+};
+
+pm_renderer* pm_create_renderer(pm_host* host) {
+  if (host == nullptr) return nullptr;
+  pm_draft_offer_device(host, pm_draft_open_gl_device, nullptr);
+  return new (std::nothrow) pm_renderer{host};
+}
+
+void pm_destroy_renderer(pm_renderer* renderer) {
+  if (renderer != nullptr && renderer->state) renderer->state->context.lost = !gl::has_current_context();
+  delete renderer;
+}
+
+bool pm_renderer_prepare(pm_renderer* renderer, pm_effect_id effect, const pm_render_desc* desc) {
+  const auto prepare = [&](const auto& read, Failures& failures) {
+    return renderer->state->prepare(effect, read, failures);
+  };
+  return renderer != nullptr && renderer->attempt(desc, prepare);
+}
+
+bool pm_renderer_draw(pm_renderer* renderer, const pm_render_desc* desc) {
+  return pm_draft_renderer_draw(renderer, desc, nullptr);
+}
+
+bool pm_draft_renderer_draw(pm_renderer* renderer, const pm_render_desc* desc, const pm_draft_ground* ground) {
+  const auto draw = [&](const auto& read, Failures& failures) { return renderer->state->draw(read, ground, failures); };
+  return renderer != nullptr && renderer->attempt(desc, draw);
+}
+
+void pm_renderer_context_lost(pm_renderer* renderer) {
+  if (renderer == nullptr) return;
+  if (renderer->state) renderer->state->context.lost = true;
+  renderer->state.reset();
+  pm_draft_device_lost(renderer->host);
+}

@@ -1,0 +1,7 @@
+// A material's parts, four vec4 for each. Names here begin with pm_, since a user's shader is linked with them.
+uniform vec4 pm_parts[4 * PM_PARTS];
+
+#define PM_BLEND(part) pm_parts[4 * (part)]      // 1 if it covers, if its alpha is straight, if it has a shader; its image
+#define PM_SHAPE(part) pm_parts[4 * (part) + 1]  // align, stretch and soft
+#define PM_GRID(part) pm_parts[4 * (part) + 2]   // columns, rows, frames, and 1 if they cross-fade
+#define PM_CELL(part) pm_parts[4 * (part) + 3]   // as cell_filtering in pipelines.cpp

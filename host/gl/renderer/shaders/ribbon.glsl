@@ -1,0 +1,18 @@
+// What ribbon.vert hands to ribbon.frag: a segment's two vertices. Pipelines defines the PM_ switches, and PM_PASSED as
+// `out` or `in`.
+flat PM_PASSED vec4 pm_ends;        // in pixels
+flat PM_PASSED vec4 pm_cross_fades;
+flat PM_PASSED vec4 pm_sizes;       // both radii, and both scales
+flat PM_PASSED vec4 pm_spans;       // both u, and both opacities
+flat PM_PASSED vec4 pm_old_color;
+flat PM_PASSED vec4 pm_new_color;
+
+#if PM_SOFT
+PM_PASSED float pm_height;
+#endif
+#if PM_SHADER
+flat PM_PASSED vec4 pm_lives;  // the age and progress of each
+#endif
+
+// A thinner ribbon is drawn this wide and fainter, so that it does not break up between pixels.
+const float pm_least_radius = 1.5;

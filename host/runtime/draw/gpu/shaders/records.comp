@@ -1,0 +1,96 @@
+// Adds a row to the batch as a pm_sprite, as sprite_records.cpp does on the CPU, with its keys for sorting.
+layout(std430, binding = 1) writeonly buffer Keys { uvec4 keys[]; };
+layout(std430, binding = 3) writeonly buffer Records { uvec4 records[]; };
+
+uniform uint room;
+uniform uint member;  // of the batch; it breaks ties
+uniform uint part;
+uniform float lag;
+uniform float step_length;
+uniform vec3 pace;
+uniform vec3 base_orientation;
+uniform float stretch;
+uniform bool along_velocity;
+uniform bool faces_camera;
+uniform bool by_depth;
+uniform bool by_birth;
+uniform uint tie_mask;
+uniform vec2 time_wrap;  // the limit and the period
+
+uniform vec3 eye;
+uniform vec3 forward;
+uniform vec3 picture_x;
+uniform vec3 picture_y;
+uniform vec2 half_view;
+uniform bool orthographic;
+uniform float target_distance;
+
+const float circle = 6.28318531;
+
+// About how much of the picture a sprite covers.
+float coverage(vec3 offset, vec2 extent) {
+  float reach = 0.5 * (extent.x + extent.y);
+  float depth = orthographic ? target_distance : dot(offset, forward);
+  if (!faces_camera && depth + reach > 0.0) depth = max(depth, 1e-9);
+  vec2 view = depth * half_view;
+  vec2 beside = abs(vec2(dot(offset, picture_x), dot(offset, picture_y))) - reach;
+  if (!(depth > 0.0 && extent.x > 0.0 && extent.y > 0.0 && all(lessThanEqual(beside, view)))) return 0.0;
+  extent = min(extent, 2.0 * (view.x + view.y));
+  vec2 within = min(vec2(reach), view);
+  return clamp(min(0.25 * extent.x * extent.y, within.x * within.y) / (view.x * view.y), 0.0, 1.0);
+}
+
+// As in draw_item.hpp.
+float wrap_for_shader(double seconds) {
+  float periods = max(floor(float(seconds - time_wrap.x) / time_wrap.y) + 1.0, 0.0);
+  return float(seconds - double(periods) * time_wrap.y);
+}
+
+uint falling_key(float value) { return floatBitsToUint(value) ^ (floatBitsToInt(value) < 0 ? 0u : 0x7fffffffu); }
+
+void main() {
+  uint row = invocation();
+  uint at = total + row;
+  if (row >= count || at >= room) return;
+
+  float age = AGE;
+  vec4 place = vec4(POSITION, SIZE);
+  vec4 color = COLOR;
+  float angle = ANGLE;
+  if (lag > 0.0) {
+#ifdef PREVIOUS
+    float back = lag / min(age + lag, step_length);
+    place -= back * (place - vec4(PREVIOUS_POSITION, PREVIOUS_SIZE));
+    color -= back * (color - PREVIOUS_COLOR);
+    float turn = angle - PREVIOUS_ANGLE;
+    angle -= back * (turn - circle * roundEven(turn / circle));
+#endif
+    if (age < 0.0) place.w = 0.0;
+  }
+  place.xyz = outward(place.xyz) + origin;
+  float progress = progress_of(row);
+  float shader_age = wrap_for_shader(EXACT_AGE);
+
+  vec3 orientation = along_velocity ? outward(VELOCITY) : base_orientation + vec3(angle, 0.0, 0.0);
+  float tail = along_velocity ? stretch * dot(abs(orientation), vec3(1.0)) : 0.0;
+  float frame = pace.z > 1.0 ? FRAME + shader_age * pace.x + progress * pace.y : 0.0;
+  vec3 finite = vec3(orientation.x, tail, frame);
+  bool broken = any(isnan(color)) || isnan(ASPECT) || any(isnan(finite)) || any(isinf(finite));
+  place.w *= size_over_life(progress);
+  if (broken || !(place.w > 0.0)) place.w = 0.0;
+  color = clamp(color * color_over_life(progress), vec4(0.0), vec4(1e4, 1e4, 1e4, 1.0));
+  frame = clamp(mod(frame, pace.z), 0.0, pace.z * (1.0 - exp2(-20.0)));
+
+  uint id = WORD(ID, row);
+  records[4u * at] = floatBitsToUint(place);
+  records[4u * at + 1u] = floatBitsToUint(color);
+  records[4u * at + 2u] = floatBitsToUint(vec4(ASPECT, frame, shader_age, progress));
+  records[4u * at + 3u] = uvec4(floatBitsToUint(orientation), id << 8 | part);
+  if (by_depth) keys[at] = uvec4(at, falling_key(dot(place.xyz - eye, forward)), 0u, member);
+  if (by_birth) keys[at] = uvec4(at, falling_key(age), id & tie_mask, member);
+
+  // Rounding by chance keeps the sum fair, and spares nearly all small sprites the atomic.
+  float parts = coverage(place.xyz - eye, vec2(place.w, place.w * abs(ASPECT) + tail)) * float(parts_a_picture);
+  uint whole = uint(parts + float(row * 0x9e3779b9u >> 8) / 16777216.0);
+  if (whole > 0u) atomicAdd(covered, whole);
+}

@@ -1,0 +1,27 @@
+// A kernel as a compute shader over an emitter's buffers.
+#pragma once
+
+#include <map>
+
+#include "runtime/compiler/ir/ir.hpp"
+#include "runtime/sim/gpu/column_buffers.hpp"
+
+namespace polymote {
+
+class GpuShader {
+ public:
+  /// `names` are those of the kernel's columns, in the numbering of ParticleBuffer.
+  GpuShader(const compiler::Kernel& kernel, GpuLayout layout, std::span<const std::string> names);
+
+  /// Whether it can mark rows for removal.
+  bool marks() const { return marks_; }
+  /// Throws Error.
+  const GpuProgram& compiled(Gpu& gpu, const ColumnBuffers& buffers) const;
+
+ private:
+  std::string body_;
+  bool marks_;
+  mutable std::map<size_t, std::shared_ptr<const GpuProgram>> compiled_;  // by the words in a buffer
+};
+
+}  // namespace polymote

@@ -1,0 +1,33 @@
+// A view's camera as the matrices that a game would have.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <glm/gtc/matrix_transform.hpp>
+
+#include "common/camera/viewpoint.hpp"
+#include "tools/scene/view.hpp"
+
+namespace polymote::render {
+
+struct CameraMatrices {
+  /// `time` is for the camera's orbit.
+  CameraMatrices(const Camera& camera, double time, Size picture) {
+    const double yaw = camera.yaw + camera.orbit * time;
+    const double level = std::cos(camera.pitch);
+    const glm::dvec3 back(level * std::sin(yaw), std::sin(camera.pitch), level * std::cos(yaw));
+    const glm::dvec3 eye = glm::dvec3(to_vec3(camera.target)) + camera.distance * back;
+    view = glm::lookAt(eye, eye - back, glm::dvec3(0, 1, 0));
+
+    const double shape = static_cast<double>(picture.width) / picture.height;
+    const double half = camera.distance * std::tan(camera.fov / 2);
+    const double reach = 100 * std::max(camera.distance, 2 * half);  // before and behind an orthographic camera
+    projection = camera.orthographic ? glm::ortho(-shape * half, shape * half, -half, half, -reach, reach)
+                                     : glm::infinitePerspective(camera.fov, shape, camera.distance / 100);
+  }
+
+  glm::mat4 view;
+  glm::mat4 projection;
+};
+
+}  // namespace polymote::render

@@ -1,0 +1,44 @@
+// Draws what surrounds the particles: the background, the ground, the props and the boxes.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "gl/base/program_cache.hpp"
+#include "gl/base/view_uniforms.hpp"
+#include "tools/preview/boxes.hpp"
+
+namespace polymote::render {
+
+/// The ground leaves no depth. Its mirror image is drawn beneath it as real geometry, and everything is clipped at its
+/// plane, so one depth buffer serves both worlds.
+class PreviewEnvironment {
+ public:
+  PreviewEnvironment(View view, gl::ProgramCache& programs);
+
+  /// Fills the scene's colour and depth. The particles' light must be bound as uniform block 0.
+  void draw(const gl::Target& scene, const gl::ViewUniforms& viewpoint, std::span<const BoxInstance> boxes);
+
+ private:
+  void use(const gl::Program& program, const gl::ViewUniforms& viewpoint) const;
+  void draw_backdrop(const gl::ViewUniforms& viewpoint, size_t shading_props) const;
+  void draw_solids(const gl::ViewUniforms& viewpoint) const;
+  void draw_each_prop(bool mirrored) const;
+  gl::Region solid_region(const gl::ViewUniforms& viewpoint) const;
+
+  View view_;
+  std::vector<glm::vec4> prop_centres_;  // w is 1 for a cylinder
+  std::vector<glm::vec4> prop_halves_;   // w is how far its shade reaches
+  gl::ProgramCache& programs_;
+  int samples_;
+  gl::SharedProgram sky_;
+  gl::SharedProgram ground_;
+  gl::SharedProgram prop_;
+  gl::SharedProgram box_;  // these two are compiled when the first box appears
+  gl::SharedProgram shadow_;
+  Boxes boxes_;
+  gl::Object no_vertices_{gl::Kind::vertex_array};
+  std::optional<gl::Target> multisampled_;
+};
+
+}  // namespace polymote::render

@@ -1,0 +1,123 @@
+#include "tools/preview/preview_renderer.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <vector>
+
+#include "tools/preview/camera_matrices.hpp"
+#include "tools/preview/environment.hpp"
+#include "tools/preview/post_process.hpp"
+
+namespace polymote::render {
+namespace {
+
+/// To the C API, a null pointer would mean every instance.
+const pm_instance_id* ids_of(const FrameDesc& frame) {
+  static constexpr pm_instance_id none = 0;
+  return frame.instances.empty() ? &none : frame.instances.data();
+}
+
+gl::ViewUniforms uniforms_for(const View& view, const FrameDesc& frame, const CameraMatrices& matrices, Size size) {
+  gl::ViewUniforms uniforms{{glm::value_ptr(matrices.view), glm::value_ptr(matrices.projection), size}};
+  // The sky and the ground are drawn from the camera's own distance and angle, which its matrices do not hold.
+  uniforms.distance = static_cast<float>(frame.camera.distance);
+  if (uniforms.orthographic) uniforms.half_view /= uniforms.distance;
+  // From below, the ground is left out, so that one can look from underneath.
+  if (view.ground && (uniforms.orthographic ? frame.camera.pitch > 0 : uniforms.eye.y > view.ground->height)) {
+    const double reflection = frame.backdrop == Backdrop::stage ? view.ground->reflection : 0;
+    uniforms.ground = {static_cast<float>(view.ground->height), static_cast<float>(reflection)};
+  }
+  return uniforms;
+}
+
+Image read_image(const gl::Target& target, Backdrop backdrop) {
+  const Size size = target.size;
+  std::vector<uint8_t> rgba(size.area() * 4);
+  target.bind();
+  glReadPixels(0, 0, size.width, size.height, GL_RGBA, GL_UNSIGNED_BYTE, rgba.data());
+  gl::check("reading the picture");
+
+  const bool opaque = backdrop == Backdrop::stage;
+  Image image{size, std::vector<uint8_t>(size.area() * Image::channels),
+              std::vector<uint8_t>(opaque ? 0 : size.area())};
+  const auto width = static_cast<size_t>(size.width);
+  for (size_t top = 0; top < size.area(); top += width) {
+    const uint8_t* from = &rgba[(size.area() - width - top) * 4];  // OpenGL's rows go upwards.
+    for (size_t pixel = top; pixel < top + width; ++pixel, from += 4) {
+      std::copy_n(from, Image::channels, &image.pixels[pixel * Image::channels]);
+      if (!opaque) image.alpha[pixel] = from[3];
+    }
+  }
+  if (backdrop == Backdrop::straight) bleed(image);
+  return image;
+}
+
+}  // namespace
+
+struct PreviewRenderer::Passes {
+  gl::ProgramCache programs;
+  gl::Object light{gl::Kind::buffer};
+  std::optional<gl::Target> scene;                // in linear light
+  std::optional<PreviewEnvironment> environment;  // these two are made for the view when it is first drawn
+  std::optional<PostProcess> post_process;
+};
+
+PreviewRenderer::PreviewRenderer(Client& client, View view)
+    : client_(client),
+      view_(std::move(view)),
+      particles_(pm_create_renderer(client.host()), pm_destroy_renderer),
+      passes_(std::make_unique<Passes>()) {}
+
+PreviewRenderer::~PreviewRenderer() = default;
+
+void PreviewRenderer::prepare(pm_effect_id effect) {
+  glViewport(0, 0, 0, 0);  // Otherwise it would warm up for whichever framebuffer is bound.
+  client_.call([&](pm_host* /*host*/) { return pm_renderer_prepare(particles_.get(), effect, nullptr); });
+}
+
+void PreviewRenderer::set_view(View view) {
+  view_ = std::move(view);
+  passes_->environment.reset();
+  passes_->post_process.reset();
+}
+
+void PreviewRenderer::draw(const FrameDesc& frame, Size size, unsigned framebuffer) {
+  auto& [programs, light, scene, environment, post_process] = *passes_;
+  if (!scene || scene->size != size) scene.emplace(size, gl::TargetFormat{GL_RGBA16F, GL_DEPTH_COMPONENT24});
+  if (!post_process) post_process.emplace(view_, programs);
+  for (const pm_instance_id instance : frame.instances) client_.call(pm_tool_set_alpha, instance, frame.alpha);
+  const CameraMatrices matrices(frame.camera, frame.time, size);
+  const gl::ViewUniforms uniforms = uniforms_for(view_, frame, matrices, size);
+
+  if (frame.backdrop == Backdrop::stage) {
+    if (!environment) environment.emplace(view_, programs);
+    bind_light(frame);
+    environment->draw(*scene, uniforms, frame.boxes);
+    post_process->keep_backdrop(*scene);
+  }
+  scene->bind();
+  glClear(frame.backdrop == Backdrop::stage ? GL_COLOR_BUFFER_BIT : GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+  const pm_render_desc desc{sizeof desc, glm::value_ptr(matrices.view), glm::value_ptr(matrices.projection),
+                            ids_of(frame), frame.instances.size()};
+  const pm_draft_ground* const ground = uniforms.ground ? &*uniforms.ground : nullptr;
+  client_.call([&](pm_host* /*host*/) { return pm_draft_renderer_draw(particles_.get(), &desc, ground); });
+  post_process->tone_map(*scene, framebuffer, frame.backdrop);
+  gl::check("drawing a frame");
+}
+
+void PreviewRenderer::bind_light(const FrameDesc& frame) {
+  const size_t count = view_.glow != 0 ? frame.instances.size() : 0;
+  const pm_draft_light& light = *client_.call(pm_draft_measure_light, ids_of(frame), count, view_.glow);
+  glBindBufferBase(GL_UNIFORM_BUFFER, 0, light.buffer != 0 ? light.buffer : passes_->light.name());
+  if (light.buffer == 0) glBufferData(GL_UNIFORM_BUFFER, sizeof light, &light, GL_STREAM_DRAW);
+}
+
+Image PreviewRenderer::capture(const FrameDesc& frame, Size size) {
+  const gl::Target target(size, {GL_RGBA8});
+  draw(frame, size, target.framebuffer.name());
+  Image image = read_image(target, frame.backdrop);
+  pm_draft_check_overdraw(client_.host(), ids_of(frame), frame.instances.size());
+  return image;
+}
+
+}  // namespace polymote::render
