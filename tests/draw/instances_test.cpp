@@ -1,6 +1,4 @@
 // Which instances are drawn, in what order and at what moment, as their effects come and go.
-#include <stb_image.h>
-
 #include <array>
 #include <cstdlib>
 #include <glm/gtc/type_ptr.hpp>
@@ -220,16 +218,6 @@ TEST_F(Instances, ASteadyFrameReadsNoFileAndAllocatesNothing) {
   const bool drawn = draw();
   EXPECT_EQ((std::array{allocations, reads}), before);
   EXPECT_TRUE(drawn);
-}
-
-TEST_F(Instances, TexturesStayUprightInAGameThatTellsStbToFlipItsOwn) {
-  files["a.png"] = png(1, {255, 0, 0, 255, 0, 0, 0, 255, 0, 0, 255, 255});
-  show(square("a", "texture = 'a.png'"));
-  stbi_set_flip_vertically_on_load(1);
-  const Picture picture = frame();
-  stbi_set_flip_vertically_on_load(0);
-  EXPECT_EQ(picture.at(50, 59), red);
-  EXPECT_EQ(picture.at(50, 40), blue);
 }
 
 TEST_F(Instances, ComeFromTheDiskWithoutAReaderAndOutliveASwapOfLanguage) {

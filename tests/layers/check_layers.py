@@ -74,7 +74,7 @@ def resolve(root: Path, source: Path, header: str) -> Parts:
 
 
 def system_fault(source: Parts) -> str | None:
-    if source[0] != "host" or layer_of(source) in MAY_CALL_THE_SYSTEM or source[1] in NOT_YET_PORTABLE:
+    if source[0] != "host" or layer_of(source) in MAY_CALL_THE_SYSTEM:
         return None
     return f"only {' and '.join(sorted(MAY_CALL_THE_SYSTEM))} may depend on the operating system"
 
