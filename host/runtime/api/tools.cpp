@@ -1,6 +1,8 @@
 // The functions of draft/tools.h.
 #include <polymote/draft/tools.h>
 
+#include <map>
+
 #include "runtime/api/host.hpp"
 #include "runtime/script/lint/lint.hpp"
 #include "runtime/sim/gpu/gpu.hpp"
@@ -10,33 +12,37 @@ using namespace polymote::api;
 
 namespace polymote::api {
 
-/// A tool's environment, with the host's own functions and constants.
-class ToolEnvironment : public pm_environment {
- public:
-  explicit ToolEnvironment(const pm_environment& own, void* tool_user = nullptr)
-      : pm_environment(own), user(tool_user), all_(own.functions, own.functions + own.function_count) {
+/// What the functions here keep for a host.
+struct ToolResults {
+  /// A tool's environment, with the host's own functions and constants. All its scripts share the tables.
+  const pm_environment& completed(const pm_environment& own) {
+    auto& [environment, functions] = tool_environments[&own];
+    if (!functions.empty()) return environment;
+    functions.assign(own.functions, own.functions + own.function_count);
     for (size_t i = 0; i < host_functions().size(); ++i) {
-      if (!host_intrinsics()[i].deferred) all_.push_back(host_functions()[i]);
+      if (!host_intrinsics()[i].deferred) functions.push_back(host_functions()[i]);
     }
-    functions = all_.data();
-    function_count = all_.size();
-    constants = host_constants().data();
-    constant_count = host_constants().size();
+    environment = own;
+    environment.functions = functions.data();
+    environment.function_count = functions.size();
+    environment.constants = host_constants().data();
+    environment.constant_count = host_constants().size();
+    return environment;
   }
-  ToolEnvironment(const ToolEnvironment&) = delete;
-  ToolEnvironment& operator=(const ToolEnvironment&) = delete;
 
-  void* user;
-
- private:
-  std::vector<pm_function> all_;
+  std::string text;
+  std::map<const pm_environment*, std::pair<pm_environment, std::vector<pm_function>>> tool_environments;
+  const Environment emitter_environment{{}, {}, {}};
 };
 
-/// What the functions here return.
-struct ToolResults {
-  std::string text;
-  std::optional<ToolEnvironment> tool_environment;
-  const Environment emitter_environment{{}, {}, {}};
+static ToolResults& results_of(pm_host* host) {
+  if (!host->tool_results) host->tool_results = std::make_shared<ToolResults>();
+  return *host->tool_results;
+}
+
+/// One script's copy, from which the tool's functions find its `user`.
+struct ToolEnvironment : pm_environment {
+  void* user;
 };
 
 }  // namespace polymote::api
@@ -46,7 +52,7 @@ struct pm_tool_script {
       : key(key_with(emitter_key(desc.seed, desc.name), 256)),  // 256 is not a byte, so no emitter has this key
         files(desc.files_of != nullptr ? std::make_shared<FileSystem>(desc.files_of->files->without_failures())
                                        : owner.runtime.open_files()),
-        environment(*desc.environment, desc.user) {}
+        environment{results_of(&owner).completed(*desc.environment), desc.user} {}
 
   RandomKey<uint32_t> key;
   std::shared_ptr<FileSystem> files;
@@ -55,11 +61,6 @@ struct pm_tool_script {
 };
 
 namespace {
-
-ToolResults& results_of(pm_host* host) {
-  if (!host->tool_results) host->tool_results = std::make_shared<ToolResults>();
-  return *host->tool_results;
-}
 
 class ToolCollider final : public Obstacles {
  public:
@@ -227,6 +228,6 @@ bool pm_tool_script_changed(pm_host* host, pm_tool_script* script) {
 const pm_environment* pm_tool_environment(pm_host* host, const pm_environment* own) {
   return result_of(host, [&]() -> const pm_environment* {
     ToolResults& results = results_of(host);
-    return own != nullptr ? &results.tool_environment.emplace(*own) : &results.emitter_environment.table();
+    return own != nullptr ? &results.completed(*own) : &results.emitter_environment.table();
   });
 }

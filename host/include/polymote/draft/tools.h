@@ -140,7 +140,7 @@ typedef struct pm_tool_script_desc {
   const char* named_in; /* the file and line that name it, for errors */
   uint32_t line;
   /* The host adds its constants and its functions, except those that speak for an emitter. The environment's own
-   * functions may call the host, and outlive the script. */
+   * functions may call the host. It outlives the host. */
   const pm_environment* environment;
   void* user;
   uint64_t seed; /* these two key its random numbers */
@@ -166,7 +166,7 @@ PM_API const char* const* pm_tool_script_files(pm_host* host, pm_tool_script* sc
 PM_API bool pm_tool_script_changed(pm_host* host, pm_tool_script* script);
 
 /* All that a script can see, for writing stubs: with `own` as in pm_tool_script_desc; or, if that is NULL, in an
- * emitter without attributes or params. It is valid until the next call of this function. */
+ * emitter without attributes or params. It lives as long as the host. */
 PM_API const pm_environment* pm_tool_environment(pm_host* host, const pm_environment* own);
 
 #ifdef __cplusplus
