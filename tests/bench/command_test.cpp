@@ -301,10 +301,18 @@ TEST_F(Bench, CostsAreFurtherColumns) {
   const std::string line = "e.toml --tier vector --precision exact";
   EXPECT_FALSE(rows_of(line).at("lua vector exact").contains("play_us"));
   const json row = rows_of(line + " --costs").at("lua vector exact");
-  for (const char* cost : {"play_us", "first_step_us", "draw_list_ns_per_particle"})
+  for (const char* cost : {"play_us", "first_step_us", "draw_list_ns_per_particle", "draw_ms"})
     EXPECT_GT(row.at(cost).get<double>(), 0) << cost;
   EXPECT_THAT(run(line + " --costs").out, AllOf(HasSubstr("  play us  "), HasSubstr("\nplay us: ")));
   EXPECT_EQ(rows_of("walkers --lang lua --costs").at("lua interpreted exact").at("play_us"), nullptr);
+}
+
+TEST_F(Bench, WithoutOpenGlARowLacksOnlyItsTimeToDraw) {
+  environment["MESA_GL_VERSION_OVERRIDE"] = "2.1";
+  const json row = rows_of("e.toml --tier vector --precision exact --costs").at("lua vector exact");
+  EXPECT_GT(row["draw_list_ns_per_particle"], 0);
+  EXPECT_EQ(row.at("draw_ms"), nullptr);
+  EXPECT_THAT(row["note"].get<std::string>(), HasSubstr("there is no 'draw ms': cannot draw without a window"));
 }
 
 TEST_F(Bench, TimesAPortBesideTheEffectAsWritten) {

@@ -31,7 +31,7 @@ LAYERS: dict[str, list[str]] = {
     "tools/conformance": ["tools/platform", "runtime/script"],
     "tools/cli": ["tools/export", "tools/viewer", "tools/bench"],
 }
-MAY_USE_OPENGL = {"gl/base", "gl/renderer", "tools/preview", "tools/viewer"}
+MAY_USE_OPENGL = {"gl/base", "gl/renderer", "tools/preview", "tools/viewer", "tools/bench"}
 MAY_CALL_THE_SYSTEM = {"runtime/platform", "tools/platform"}
 CLIENTS = ["plugins", "scripts", "bench", "examples"]
 

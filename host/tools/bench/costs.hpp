@@ -1,6 +1,7 @@
 // What a game pays for an effect beyond its steps: the further columns of `bench --costs`.
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string_view>
 
@@ -9,17 +10,14 @@
 
 namespace polymote::bench {
 
-/// It lasts for all the measurements of one cost.
-struct CostContext {
-  render::LazyContext& opengl;
-};
+/// Takes a measurement after each of several steps, and returns their median. The scene has an effect.
+using Sampler = std::function<double(const std::function<double(const Scene&)>& measurement)>;
 
 struct Cost {
   std::string_view heading;
   std::string_view member;  // in JSON and CSV
   std::string_view about;
-  /// One measurement, after a step of a scene that has an effect. Throws Error.
-  double (*measure)(Scene& scene, CostContext& context);
+  double (*measure)(Client& client, render::LazyContext& opengl, const Sampler& median_of);  // throws Error
 };
 
 std::span<const Cost> all_costs();

@@ -284,15 +284,15 @@ Profile Runner::profile(double seconds) {
 
 std::optional<double> Runner::time_cost(size_t index, double seconds) {
   if (scene_->effects().empty()) return std::nullopt;
-  CostContext context{context_};
-  std::vector<double> values;
-  for (const double end = now() + seconds; values.size() < 4 || now() < end;) {
-    is_past_range() ? rewind() : step();
-    scene_->set_alpha(0.5);
-    values.push_back(all_costs()[index].measure(*scene_, context));
-  }
-  values.erase(values.begin());  // The first allocates and compiles.
-  return quantile(values, 0.5);
+  return all_costs()[index].measure(*client_, context_, [&](const auto& measurement) {
+    std::vector<double> values;
+    for (const double end = now() + seconds; values.size() < 4 || now() < end;) {
+      is_past_range() ? rewind() : step();
+      scene_->set_alpha(0.5);
+      values.push_back(measurement(*scene_));
+    }
+    return quantile({values.begin() + 1, values.end()}, 0.5);  // The first allocates memory and compiles shaders.
+  });
 }
 
 }  // namespace polymote::bench
