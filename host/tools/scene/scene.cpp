@@ -238,6 +238,7 @@ bool Scene::step() {
   update_behaviours(dt);
   // Only now are all the solids where this step leaves them.
   for (Object& object : objects_) {
+    if (!object.behaviour && !object.description.controller) continue;  // It cannot move.
     object.body.resolve_overlaps();
     object.body.fall(description_.gravity, dt);
     move_instances(object, object.body.teleported());
