@@ -5,6 +5,7 @@
 #include <polymote/draft/plugin_support.hpp>
 
 #include <algorithm>
+#include <array>
 #include <vector>
 
 #include "common/files/file_system.hpp"
@@ -13,15 +14,6 @@
 
 namespace polymote {
 namespace {
-
-std::string_view name_of(Severity severity) {
-  switch (severity) {
-    case Severity::error: return "error";
-    case Severity::warning: return "warning";
-    case Severity::note: break;
-  }
-  return "note";
-}
 
 /// The numbered source line. No language's own error names a decimal comma or an encoding as the cause, so this does.
 std::string quote_source(const Diagnostic& diagnostic) {
@@ -45,8 +37,10 @@ std::string to_string(const Location& where) {
 }
 
 std::string to_string(const Diagnostic& diagnostic) {
+  constexpr std::array severities{"error", "warning", "note"};
   const std::string place = diagnostic.where.file.empty() ? "polymote" : to_string(diagnostic.where);
-  std::string text = fmt::format("{}: {}: {}\n", place, name_of(diagnostic.severity), diagnostic.message);
+  std::string text =
+      fmt::format("{}: {}: {}\n", place, severities.at(static_cast<size_t>(diagnostic.severity)), diagnostic.message);
   // A note is one line, so that a run with several stays readable.
   if (diagnostic.severity != Severity::note) text += quote_source(diagnostic);
   for (std::string_view frames = diagnostic.stack; !frames.empty();) text += fmt::format("  {}\n", take_line(frames));

@@ -35,7 +35,7 @@ struct Diagnostic {
 
 using DiagnosticSink = std::function<void(const Diagnostic&)>;
 
-/// Something that the user can mend. `what()` is the message alone.
+/// Something that the user can fix. `what()` is the message alone.
 class Error : public std::runtime_error {
  public:
   explicit Error(Diagnostic diagnostic) : std::runtime_error(diagnostic.message), diagnostic_(std::move(diagnostic)) {}

@@ -1,4 +1,4 @@
-// Turns real time into fixed steps.
+// The fixed time step: turns real time into steps, and gives the fraction for interpolation between them.
 #pragma once
 
 #include <cmath>

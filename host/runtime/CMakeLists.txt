@@ -11,11 +11,11 @@ add_library(polymote_library SHARED $<TARGET_OBJECTS:polymote_runtime>)
 target_link_libraries(polymote_library PUBLIC polymote_sdk PRIVATE polymote_common ${libraries})
 
 polymote_embed_glsl(polymote_runtime codegen codegen/glsl/library)
-polymote_embed_glsl(polymote_runtime compute sim/gpu/shaders)
+polymote_embed_glsl(polymote_runtime simulation sim/gpu/shaders)
 polymote_embed_glsl(polymote_runtime drawing draw/gpu/shaders)
 
 # Highway includes this file again for each instruction set.
-set_source_files_properties(codegen/vector/simd_steps.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(codegen/vector/simd_handlers.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   pkg_check_modules(XBYAK REQUIRED IMPORTED_TARGET xbyak)

@@ -88,10 +88,10 @@ class GraphTest : public testing::Test {
 };
 
 TEST_F(GraphTest, AHandWrittenGraphBecomesAKernelWithALoop) {
-  const SpecialisedFunction traced = run(sample());
-  ASSERT_FALSE(traced.refusal);
-  const KernelBuilder stages(emitter, {.integrate = false}, Precision::exact);
-  const std::string text = to_string(stages.fused(Phase::update, &traced), stages.column_names());
+  const SpecialisedFunction specialised = run(sample());
+  ASSERT_FALSE(specialised.refusal);
+  const KernelBuilder builder(emitter, {.integrate = false}, Precision::exact);
+  const std::string text = to_string(builder.fused(Phase::update, &specialised), builder.column_names());
   EXPECT_THAT(text, HasSubstr("repeat"));
   EXPECT_THAT(text, HasSubstr("store y"));
   EXPECT_THAT(text, testing::Not(HasSubstr("store x")));
@@ -135,17 +135,17 @@ TEST_F(GraphTest, AJumpIntoALoopIsRefused) {
   writer.jump(right);
   writer.place(right);
   writer.jump(left);
-  const SpecialisedFunction traced = run(writer.finish());
-  ASSERT_TRUE(traced.refusal);
-  EXPECT_THAT(traced.refusal->why, HasSubstr("middle of a loop"));
-  EXPECT_EQ(to_string(traced.refusal->where), "made.up:3");
+  const SpecialisedFunction specialised = run(writer.finish());
+  ASSERT_TRUE(specialised.refusal);
+  EXPECT_THAT(specialised.refusal->why, HasSubstr("middle of a loop"));
+  EXPECT_EQ(to_string(specialised.refusal->where), "made.up:3");
 }
 
 TEST_F(GraphTest, EndlessRecursionIsRefused) {
   writer.emit(PM_OP_RETURN, PM_NONE, {writer.value(PM_OP_CALL, {writer.constant(term::function(1))})});
-  const SpecialisedFunction traced = run(writer.finish());
-  ASSERT_TRUE(traced.refusal);
-  EXPECT_THAT(traced.refusal->why, HasSubstr("nest too deeply"));
+  const SpecialisedFunction specialised = run(writer.finish());
+  ASSERT_TRUE(specialised.refusal);
+  EXPECT_THAT(specialised.refusal->why, HasSubstr("nest too deeply"));
 }
 
 /// Instructions that pass the verifier and mean nothing. Each has a fallback, so that evaluation goes on past it.
@@ -194,7 +194,7 @@ void write_nonsense(GraphWriter& writer, std::mt19937& random) {
   writer.emit(PM_OP_RETURN, PM_NONE, {operand()});
 }
 
-TEST(Graphs, LetGoOfStringsThatHaveGatheredOnceNoSurveyHoldsThem) {
+TEST(Graphs, ReleaseOldStringsOnceNoGuardHoldsThem) {
   Graphs graphs;
   const char* const first = graphs.adopt(term::string("first")).as.string;
   std::shared_ptr<const void> held = graphs.strings();
@@ -212,7 +212,7 @@ TEST(Graphs, LetGoOfStringsThatHaveGatheredOnceNoSurveyHoldsThem) {
 }
 
 TEST_F(GraphTest, NonsenseIsCompiledOrRefused) {
-  const KernelBuilder stages(emitter, {}, Precision::exact);
+  const KernelBuilder builder(emitter, {}, Precision::exact);
   size_t compiled = 0;
   size_t refused = 0;
   for (uint32_t seed = 0; seed < 600; ++seed) {
@@ -220,10 +220,10 @@ TEST_F(GraphTest, NonsenseIsCompiledOrRefused) {
     std::mt19937 random(seed);
     GraphWriter nonsense("update", "made.up", 2);
     write_nonsense(nonsense, random);
-    const SpecialisedFunction traced = run(nonsense.finish());
-    ++(traced.refusal ? refused : compiled);
-    if (traced.refusal) continue;
-    const Kernel kernel = stages.fused(Phase::update, &traced).kernel;
+    const SpecialisedFunction specialised = run(nonsense.finish());
+    ++(specialised.refusal ? refused : compiled);
+    if (specialised.refusal) continue;
+    const Kernel kernel = builder.fused(Phase::update, &specialised).kernel;
     for (Id id = 0; id < kernel.code.size(); ++id) {
       for (const Id operand : kernel.code[id].in) ASSERT_TRUE(operand == no_id || operand < id);
     }

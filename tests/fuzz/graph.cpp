@@ -9,7 +9,7 @@
 namespace polymote::test {
 namespace {
 
-using compiler::Flow;
+using compiler::ControlFlow;
 using compiler::Graph;
 
 /// A byte for each number: the counts of parameters, slots and constants; each constant's kind and value; and then each
@@ -114,21 +114,21 @@ std::set<uint32_t> live_at(const Graph& graph, size_t start) {
 }
 
 void check_flow(const Graph& graph) {
-  const Flow& flow = graph.flow;
+  const ControlFlow& flow = graph.flow;
   insist(flow.blocks.at(0).first == 0, "the first block is the entry");
   for (uint32_t index = 0; index < flow.blocks.size(); ++index) {
-    const Flow::Block& block = flow.blocks[index];
+    const ControlFlow::Block& block = flow.blocks[index];
     std::vector<size_t> starts;
     for (const uint32_t next : block.next) {
       starts.push_back(flow.blocks.at(next).first);
       insist(next > index || flow.in_loop(index, next), "an edge goes forward, or back to its loop's header");
-      const Flow::Block& to = flow.blocks[next];
+      const ControlFlow::Block& to = flow.blocks[next];
       insist(flow.in_loop(index, to.loop == next ? to.outer_loop : to.loop), "a loop is entered at its header");
     }
     insist(starts == successors(graph, block.end - 1), "a block leads where its last instruction does");
   }
   // The search is slow, so each input tries one block.
-  const Flow::Block& block = flow.blocks[graph.operands.size() % flow.blocks.size()];
+  const ControlFlow::Block& block = flow.blocks[graph.operands.size() % flow.blocks.size()];
   insist(std::set(block.live.begin(), block.live.end()) == live_at(graph, block.first), "the live slots are right");
 }
 
@@ -140,7 +140,7 @@ bool fuzz(std::string_view input) {
   try {
     const Graph& graph = *graphs.get(draft.table(), 1);
     check_indices(graph);
-    if (graph.flow.trouble == nullptr) check_flow(graph);
+    if (graph.flow.refusal == nullptr) check_flow(graph);
     return true;
   } catch (const compiler::MalformedGraph&) {
     return false;

@@ -60,9 +60,9 @@ TEST_F(Lagging, AnEffectIsNotSpentBeforeItsFaultIsReported) {
   const auto gpu = play(scripted("lua", "function init(p) p.x = 1 // (p.id // 99) end"));
   Instance& instance = gpu->instance();
   ASSERT_TRUE(instance.step());
-  EXPECT_FALSE(instance.spent());
+  EXPECT_FALSE(instance.finished());
   EXPECT_EQ(instance.emitter(0).alive, 0);
-  EXPECT_FALSE(instance.spent());
+  EXPECT_FALSE(instance.finished());
   EXPECT_FALSE(instance.step());
   EXPECT_THAT(gpu->error().value().message, HasSubstr("init stopped on the gpu tier: it divides by zero"));
 }

@@ -171,7 +171,8 @@ TEST_P(MovingSolids, APlankThatTiltsKeepsDustOnItsTop) {
     const std::array fields{fixture.values(field::x), fixture.values(field::y), fixture.values(field::z)};
     ASSERT_THAT(fields[0], SizeIs(100));
     for (size_t i = 0; i < 100; ++i) {
-      ASSERT_GE(fixture.pose(1).to_inner({fields[0][i], fields[1][i], fields[2][i]})[1], 0.01) << step;
+      const Vector offset = Vector{fields[0][i], fields[1][i], fields[2][i]} - fixture.pose(1).position;
+      ASSERT_GE(rotated(inverse(fixture.pose(1).rotation), offset)[1], 0.01) << step;
     }
   }
 }

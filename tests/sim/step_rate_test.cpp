@@ -290,7 +290,7 @@ TEST_P(StepRate, BoxesThatMeetEdgeToEdgeCloseARoom) {
       play.restart({.pose = pose});
       ASSERT_TRUE(play.step(steps(6)));
       std::vector<Vector> places = vectors(play, field::x);
-      for (Vector& place : places) place = pose.to_inner(place);
+      for (Vector& place : places) place = rotated(inverse(pose.rotation), place - pose.position);
       EXPECT_THAT(places, testing::AllOf(SizeIs(300), Each(Each(DoubleNear(0, 1.0001))))) << bounce;
     }
   }

@@ -269,7 +269,7 @@ std::vector<compiler::Bits> uniforms_for(Script& script, const compiler::Special
   compiler::Guards::Scratch scratch;
   compiler::TypeFeedback changes;
   if (!specialised.guards.fits(*script.compile_extension(), uniforms, scratch, changes)) {
-    throw Error({}, "the survey does not fit the script that it was made from");
+    throw Error({}, "the guards do not fit the script that they were made from");
   }
   specialised.guards.read_globals(script.environment(), uniforms);
   program.prepare(uniforms);
@@ -351,7 +351,7 @@ class GpuComparison {
       std::string fault = interpret(script_, expected, row);
       sent = nullptr;
       if (fault.empty()) fault = compare_row(expected, run.table, row);
-      if (!fault.empty()) return fmt::format("the trace, {}: {}", describe_row(inputs_, row), fault);
+      if (!fault.empty()) return fmt::format("the specialised function, {}: {}", describe_row(inputs_, row), fault);
     }
     return {};
   }

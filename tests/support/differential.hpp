@@ -33,8 +33,9 @@ struct Differential {
   size_t rows = 48;
   /// Changes the kernel before the back ends see it, to prove that a miscompile would be caught.
   std::function<void(compiler::Kernel&)> tamper = {};
-  /// Tests the gpu tier instead, with this to run its shaders. The script is traced for the GPU, with calls that send
-  /// nothing. In float64, that trace must match the interpreter; and in float32, its shader must match `vector`.
+  /// Tests the gpu tier instead, with this to run its shaders. The script is specialised for the GPU, with calls that
+  /// send nothing. In float64, that function must match the interpreter; and in float32, its shader must match
+  /// `vector`.
   ShaderRunner run_shader = {};
 };
 

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "runtime/sim/effect.hpp"
+#include "runtime/sim/instance.hpp"
 
 namespace polymote::test {
 

@@ -12,8 +12,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// A script can make up names without end, and each would be remembered.
-constexpr size_t most_names = 4096;
+/// A script can make up names without end, and each would be cached.
+constexpr size_t max_names = 4096;
 
 /// The limit that marks an entry as a shared library.
 constexpr uintmax_t library_mib = UINTMAX_MAX >> 20;
@@ -39,7 +39,7 @@ FileSystem::Entry& FileSystem::entry(const fs::path& path, uintmax_t max_mib) {
   const bool known = found != entries_.end() &&
                      (found->second.max_mib >= max_mib || (found->second.bytes != nullptr && max_mib != library_mib));
   if (known) return found->second;
-  if (entries_.size() >= most_names) std::erase_if(entries_, [](const auto& one) { return !one.second.bytes; });
+  if (entries_.size() >= max_names) std::erase_if(entries_, [](const auto& one) { return !one.second.bytes; });
   Entry read{.max_mib = max_mib};
   try {
     read.bytes = std::make_shared<const std::string>(fetch(path, max_mib));
@@ -70,7 +70,7 @@ std::shared_ptr<const std::string> FileSystem::library(const fs::path& path) {
 
 fs::path FileSystem::resolve(const fs::path& path) {
   if (const auto found = resolved_.find(path.native()); found != resolved_.end()) return found->second;
-  if (resolved_.size() >= most_names) resolved_.clear();
+  if (resolved_.size() >= max_names) resolved_.clear();
   std::string written = path.native();
   std::ranges::replace(written, '\\', '/');
   return resolved_[path.native()] = reader_ ? fs::path(written) : resolve_path(path);
@@ -83,10 +83,10 @@ void FileSystem::require(const fs::path& path, std::string_view role, const Loca
 }
 
 void FileSystem::check_links(const fs::path& file, const Location& named_at) {
-  if (reader_ || links_ == Links::anywhere || sound_links_.contains({file.native(), named_at.file})) return;
+  if (reader_ || links_ == Links::anywhere || checked_links_.contains({file.native(), named_at.file})) return;
   polymote::check_links(links_, file, named_at);
-  if (sound_links_.size() >= most_names) sound_links_.clear();
-  sound_links_.emplace(file.native(), named_at.file);
+  if (checked_links_.size() >= max_names) checked_links_.clear();
+  checked_links_.emplace(file.native(), named_at.file);
 }
 
 fs::path FileSystem::twin_of(const fs::path& script, std::string_view extension) {
@@ -117,7 +117,7 @@ std::vector<fs::path> FileSystem::names() const {
 
 FileSystem FileSystem::without_failures() const {
   FileSystem copy(*this);
-  copy.sound_links_.clear();
+  copy.checked_links_.clear();
   std::erase_if(copy.entries_, [](const auto& one) { return !one.second.bytes; });
   std::erase_if(copy.resolved_, [&](const auto& name) { return !copy.entries_.contains(name.second.native()); });
   return copy;

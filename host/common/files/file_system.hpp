@@ -21,7 +21,7 @@ inline std::filesystem::path normal_path(const std::filesystem::path& file) {
   return absolute(file).lexically_normal();
 }
 
-/// It remembers failures too, so asking for a file again never touches the disk. Its members throw Error.
+/// It caches failures too, so asking for a file again never touches the disk. Its members throw Error.
 class FileSystem {
  public:
   /// Gives nothing for a file that does not exist.
@@ -29,8 +29,6 @@ class FileSystem {
 
   /// Without a reader, it reads the disk. A reader's files have no links.
   explicit FileSystem(Reader reader = {}, Links links = Links::anywhere) : reader_(std::move(reader)), links_(links) {}
-
-  bool has_reader() const { return reader_ != nullptr; }
 
   /// These four do what the functions of files.hpp do on the disk.
   const std::string& bytes(const std::filesystem::path& path, uintmax_t max_mib = max_text_mib);
@@ -50,7 +48,7 @@ class FileSystem {
   /// Sets the diagnostic's source line from these files, unless it has one.
   Diagnostic quoted(Diagnostic diagnostic) noexcept;
 
-  /// Those that have been read, by the names that they were asked for.
+  /// The files that have been read, by the names that were asked for.
   std::vector<std::filesystem::path> names() const;
   /// A copy that will look again for the files that this could not read.
   FileSystem without_failures() const;
@@ -72,7 +70,7 @@ class FileSystem {
   Links links_;
   std::map<std::string, Entry> entries_;
   std::map<std::string, std::filesystem::path> resolved_;
-  std::set<std::pair<std::string, std::string>> sound_links_;  // a file, and the one that names it
+  std::set<std::pair<std::string, std::string>> checked_links_;  // a file, and the one that names it
 };
 
 }  // namespace polymote

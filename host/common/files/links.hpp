@@ -1,4 +1,4 @@
-// Keeping what an untrusted effect reads inside its folder.
+// Keeps the files that an untrusted effect reads inside its folder.
 #pragma once
 
 #include <filesystem>

@@ -20,7 +20,7 @@ struct Margins {
 template <class Number>
 struct BoxEntry {
   Number fraction;        // of the move, up to the skin. Above 1 if the move does not get there
-  Number order;           // of several boxes, the lowest is met first
+  Number order;           // among several boxes, the lowest is hit first
   Triple<Number> normal;  // one of the box's axes, or its opposite
 };
 
@@ -45,16 +45,19 @@ BoxEntry<Number> box_entry(const Triple<Number>& start, const Triple<Number>& tr
   for (const size_t axis : {1, 0, 2}) {  // a tie goes to the top
     const Number side = select(travel[axis] < 0, number(1), number(-1));
     const auto crosses = travel[axis] * travel[axis] > margins.least_squared_approach;
-    const Number pace = 1 / abs(travel[axis]);
+    const Number inverse_travel = 1 / abs(travel[axis]);
     const Number gap = side * start[axis] - half[axis];
 
-    const Number enters = select(crosses, (gap - growth) * pace, -far);
+    const Number enters = select(crosses, (gap - growth) * inverse_travel, -far);
     const Number height = gap - margins.skin;
     entry.order = max(entry.order, enters);
-    entry.fraction = max(entry.fraction, select(crosses & (height > margins.rounding), height * pace, number(0)));
-    exit = min(exit, select(crosses, (gap + 2 * half[axis] + growth) * pace, select(beyond[axis] > 0, -far, far)));
+    entry.fraction =
+        max(entry.fraction, select(crosses & (height > margins.rounding), height * inverse_travel, number(0)));
+    exit = min(exit,
+               select(crosses, (gap + 2 * half[axis] + growth) * inverse_travel, select(beyond[axis] > 0, -far, far)));
 
-    // From outside it meets the face that it crosses last. From just inside, the nearest that it is going away from.
+    // From outside, the point meets the face that it crosses last. From just inside, it meets the nearest face that it
+    // is moving away from.
     const auto is_just_behind = crosses & (gap >= -min(margins.tolerance, number(half[axis])));
     const Number rank = select(outside, enters, select(is_just_behind, gap, -far));
     const auto is_better = rank > best_rank;

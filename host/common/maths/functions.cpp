@@ -2,6 +2,7 @@
 
 #include <sleef.h>
 
+#include <array>
 #include <cmath>
 
 #ifdef __SSE2__
@@ -18,14 +19,10 @@
 namespace polymote {
 
 std::string_view name_of(Maths function) {
-  switch (function) {
-#define POLYMOTE_NAME(name, arity, accuracy) \
-  case Maths::name: return #name;
-    POLYMOTE_MATHS(POLYMOTE_NAME)
+#define POLYMOTE_NAME(name, arity, accuracy) #name,
+  constexpr std::array names{POLYMOTE_MATHS(POLYMOTE_NAME) "c_pow"};
 #undef POLYMOTE_NAME
-    case Maths::c_pow: break;
-  }
-  return "c_pow";
+  return names.at(static_cast<size_t>(function));
 }
 
 double compute(Maths function, double x, double y) {

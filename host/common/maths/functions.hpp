@@ -40,6 +40,6 @@ std::string_view name_of(Maths function);
 
 /// The float64 result that every back end must match. `y` is ignored by functions of one argument. In float32 a back
 /// end may approximate, within a few ulp.
-double compute(Maths function, double x, double y);
+double compute(Maths function, double x, double y = 0);
 
 }  // namespace polymote

@@ -1,4 +1,4 @@
-// Things outside an effect that stop its particles, and the margins that all surfaces share.
+// External colliders, such as a game's geometry, and the tolerances that all collisions share.
 #pragma once
 
 #include <span>
@@ -11,7 +11,7 @@ namespace polymote {
 struct Move {
   Vector from;
   Vector to;
-  double start = 0;  // the share of the step that has passed at `from`
+  double start = 0;  // the fraction of the step that has passed at `from`
   Vector support{};  // the normal of the surface that it has just touched, if any
   Vector fall{};     // the part of the step's first move that its forces make
 };
@@ -19,7 +19,7 @@ struct Move {
 struct Contact {
   static constexpr double none = 2;
 
-  double fraction = none;  // of the move that comes before it, from 0 to 1
+  double fraction = none;  // of the move before the contact, from 0 to 1
   Vector normal{};         // of length 1, out of the obstacle
   double bounce = 0;
   double friction = 0;
@@ -36,8 +36,8 @@ class Obstacles {
   virtual void sweep(std::span<const Move> moves, std::span<Contact> contacts) const = 0;
 };
 
-/// A move runs along a surface if it closes on it by no more than this share of its length. A velocity along a surface
-/// keeps a little of the normal when it is rounded, and that must not count as another contact.
+/// A move runs along a surface if it closes on it by no more than this fraction of its length. A velocity along a
+/// surface keeps a little of the normal when it is rounded, and that must not count as another contact.
 inline constexpr double least_slope = 1e-6;
 
 /// In metres, where the coordinates have this size.

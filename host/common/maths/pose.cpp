@@ -8,7 +8,7 @@
 namespace polymote {
 namespace {
 
-double agreement(const Quaternion& a, const Quaternion& b) {
+double quaternion_dot(const Quaternion& a, const Quaternion& b) {
   return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
 }
 
@@ -16,14 +16,12 @@ double agreement(const Quaternion& a, const Quaternion& b) {
 
 Vector Pose::to_outer(const Vector& point) const { return position + rotated(rotation, point); }
 
-Vector Pose::to_inner(const Vector& point) const { return rotated(inverse(rotation), point - position); }
-
 Vector rotated(const Quaternion& rotation, const Vector& vector) {
   return turned({rotation[0], rotation[1], rotation[2]}, rotation[3], vector);
 }
 
 Quaternion nearest_form(const Quaternion& to, const Quaternion& from) {
-  return agreement(to, from) < 0 ? Quaternion{-to[0], -to[1], -to[2], -to[3]} : to;
+  return quaternion_dot(to, from) < 0 ? Quaternion{-to[0], -to[1], -to[2], -to[3]} : to;
 }
 
 Pose between(const Pose& from, const Pose& to, double fraction) {
@@ -32,7 +30,7 @@ Pose between(const Pose& from, const Pose& to, double fraction) {
   for (size_t i = 0; i < pose.rotation.size(); ++i) {
     pose.rotation[i] = from.rotation[i] + (pose.rotation[i] - from.rotation[i]) * fraction;
   }
-  const double length = std::sqrt(agreement(pose.rotation, pose.rotation));
+  const double length = std::sqrt(quaternion_dot(pose.rotation, pose.rotation));
   for (double& part : pose.rotation) part /= length;
   return pose;
 }

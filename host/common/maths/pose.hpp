@@ -1,4 +1,4 @@
-// Where an effect is in the world, and which way it faces.
+// Rigid transforms: a position and a rotation.
 #pragma once
 
 #include <array>
@@ -16,9 +16,8 @@ struct Pose {
   Vector position{};
   Quaternion rotation = no_rotation;
 
-  /// A point of this frame, in the frame that holds it; and the other way.
+  /// Transforms a point from this frame to its parent's.
   Vector to_outer(const Vector& point) const;
-  Vector to_inner(const Vector& point) const;
 
   bool operator==(const Pose&) const = default;
 };

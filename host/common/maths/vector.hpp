@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <cstddef>
 
 namespace polymote {
@@ -48,6 +49,13 @@ auto cross(const Triple<A>& a, const Triple<B>& b) {
     const size_t last = (axis + 2) % 3;
     return a[next] * b[last] - a[last] * b[next];
   });
+}
+
+/// The sum of the coordinates' absolute values: the L1 norm.
+template <class Number>
+Number extent_of(const Triple<Number>& point) {
+  using std::abs;
+  return abs(point[0]) + abs(point[1]) + abs(point[2]);
 }
 
 /// `vector`, turned by the unit quaternion whose parts are `axis` and `w`.

@@ -31,11 +31,7 @@ constexpr std::array<Keywords, 3> keywords{{
 }};
 
 bool is_identifier(std::string_view name) {
-  const auto is_digit = [](char c) { return c >= '0' && c <= '9'; };
-  const auto is_allowed = [&](char c) {
-    return is_digit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_';
-  };
-  return !name.empty() && !is_digit(name.front()) && std::all_of(name.begin(), name.end(), is_allowed);
+  return !name.empty() && (name.front() < '0' || name.front() > '9') && std::ranges::all_of(name, is_name_character);
 }
 
 }  // namespace
@@ -56,11 +52,11 @@ void check_identifier(const std::string& name, const Location& where, std::strin
 }
 
 std::string advice(std::string_view word, std::span<const std::string_view> choices) {
-  constexpr size_t most_listed = 12;
+  constexpr size_t max_listed = 12;
   if (choices.empty()) return "; there are none";
   if (std::string guess = did_you_mean(word, choices); !guess.empty()) return guess;
-  if (choices.size() <= most_listed) return "; choose " + list_of(choices, "or");
-  return fmt::format("; choose one such as {}", list_of(choices.first(most_listed), "or"));
+  if (choices.size() <= max_listed) return "; choose " + list_of(choices, "or");
+  return fmt::format("; choose one such as {}", list_of(choices.first(max_listed), "or"));
 }
 
 std::string none_among(std::span<const std::string_view> choices, std::string_view word, std::string_view role) {

@@ -1,4 +1,4 @@
-// The only file that sees toml++.
+// Parses TOML into Settings. This is the only file that includes toml++.
 #include <fmt/core.h>
 #include <toml++/toml.h>
 
@@ -36,7 +36,7 @@ void check_key_depth(std::string_view text, const std::string& file) {
   }
 }
 
-/// What to write instead, for the slips that people make most. toml++ says only what it saw.
+/// What to write instead, for the commonest mistakes. toml++ says only what it saw.
 std::string_view advice_for(std::string_view complaint) {
   constexpr std::array<std::pair<std::string_view, std::string_view>, 10> advice{{
       {"could not determine value type", "; text needs \"straight quotes\""},

@@ -17,6 +17,8 @@ namespace polymote {
 /// a value may take.
 class TableReader {
  public:
+  using Items = std::span<const Setting>;
+
   /// Throws Error unless `table`, which must outlive the reader, is a table.
   explicit TableReader(const Setting& table);
 
@@ -25,15 +27,25 @@ class TableReader {
   /// Null if the key is absent. Either way it is a known key from now on.
   const Setting* find(std::string_view key);
 
-  double number(std::string_view key, double fallback, Limits limits = {});
-  uint64_t count(std::string_view key, uint64_t fallback, Limits limits);
-  bool boolean(std::string_view key, bool fallback);
-  Vector vector(std::string_view key, const Vector& fallback, Limits limits = {});
-  Range range(std::string_view key, Range fallback, Limits limits = {});
-  std::array<double, 4> color(std::string_view key, const std::array<double, 4>& fallback);
+  double number(std::string_view key, double fallback, Limits limits = {}) {
+    return get(key, fallback, &Setting::number, limits);
+  }
+  uint64_t count(std::string_view key, uint64_t fallback, Limits limits) {
+    return get(key, fallback, &Setting::count, limits);
+  }
+  bool boolean(std::string_view key, bool fallback) { return get(key, fallback, &Setting::boolean); }
+  Vector vector(std::string_view key, const Vector& fallback, Limits limits = {}) {
+    return get(key, fallback, &Setting::vector, limits);
+  }
+  Range range(std::string_view key, Range fallback, Limits limits = {}) {
+    return get(key, fallback, &Setting::range, limits);
+  }
+  std::array<double, 4> color(std::string_view key, const std::array<double, 4>& fallback) {
+    return get(key, fallback, &Setting::color);
+  }
   /// Empty if the key is absent.
-  std::span<const Setting> list(std::string_view key, size_t limit);
-  std::span<const Setting> table(std::string_view key, size_t limit);
+  Items list(std::string_view key, size_t limit) { return get(key, Items(), &Setting::list, limit); }
+  Items table(std::string_view key, size_t limit) { return get(key, Items(), &Setting::table, limit); }
 
   /// `words` are the enumerators' names, in lower case and in order.
   template <class Enum>
@@ -42,12 +54,17 @@ class TableReader {
     return setting != nullptr ? static_cast<Enum>(setting->word(words)) : fallback;
   }
 
-  /// Throws Error at the first key that was not asked for. `unsupported` are keys of the format that this version
-  /// lacks; a leading '*' in one stands for any text.
-  void finish(std::initializer_list<std::string_view> unsupported = {}) const;
+  /// Throws Error at the first key that was not asked for.
+  void finish() const;
 
  private:
-  std::span<const Setting> settings_;
+  template <class Result, class Convert, class... Limit>
+  Result get(std::string_view key, const Result& fallback, Convert convert, Limit... limit) {
+    const Setting* setting = find(key);
+    return setting != nullptr ? (setting->*convert)(limit...) : fallback;
+  }
+
+  Items settings_;
   Location where_;
   std::vector<std::string> known_;
 };

@@ -9,7 +9,7 @@
 #include "runtime/api/effect_info.hpp"
 #include "runtime/api/handles.hpp"
 #include "runtime/asset/overrides.hpp"
-#include "runtime/sim/effect.hpp"
+#include "runtime/sim/instance.hpp"
 
 namespace polymote::api {
 

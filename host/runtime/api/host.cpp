@@ -193,7 +193,7 @@ void HostState::advance(double seconds) {
     one.advance(std::min(seconds, max_advance_), events);
   }
   events.publish();
-  instances.remove_if([](const Playing& one) { return !one.keep && !one.paused && one.instance->spent(); });
+  instances.remove_if([](const Playing& one) { return !one.keep && !one.paused && one.instance->finished(); });
 }
 
 void HostState::single_step(Playing& playing) {

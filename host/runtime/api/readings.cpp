@@ -44,7 +44,7 @@ const pm_instance_status* Readings::status(const Playing& playing) {
              .steps = instance.steps(),
              .time = instance.played(),
              .paused = playing.paused,
-             .finished = instance.spent(),
+             .finished = instance.finished(),
              .params = instance.params().data(),
              .emitters = emitters_.point(),
              .emitter_count = instance.emitter_count()};

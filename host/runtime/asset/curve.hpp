@@ -1,12 +1,16 @@
-// A value that changes from 0 to 1 of something, such as a particle's life.
+// Piecewise linear curves from 0 to 1, such as size or colour over a particle's life.
 #pragma once
 
 #include <array>
+#include <string_view>
 #include <vector>
 
 namespace polymote {
 
-/// Straight lines between its points, and level beyond them. Without points it is 1 throughout.
+class TableReader;
+struct Limits;
+
+/// Straight lines between its points, and constant beyond them. Without points it is 1 throughout.
 struct Curve {
   /// A colour, or one number four times.
   using Value = std::array<double, 4>;
@@ -22,5 +26,10 @@ struct Curve {
 
   std::vector<Point> points;  // by rising `at`
 };
+
+/// Each reads evenly spaced values, [0, 1, 0], or points, [{ at = 0.1, value = 1 }, ...]. The curve has no points if
+/// the key is absent. They throw Error.
+Curve read_number_curve(TableReader& table, std::string_view key, Limits limits);
+Curve read_color_curve(TableReader& table, std::string_view key);
 
 }  // namespace polymote

@@ -47,7 +47,7 @@ struct Param {
 
 enum class Space : uint8_t { world, local };
 
-/// Where in the emitter's frame particles start. Discs and rings lie level.
+/// Where in the emitter's frame particles start. Discs and rings are horizontal.
 struct Shape {
   enum class Type : uint8_t { point, sphere, box, disc, ring, line };
 
@@ -123,11 +123,6 @@ struct EmitterDescription {
 
   Look look;
 };
-
-/// A tier that is asked for by name, for a whole effect, wins over an emitter's own.
-inline Tier tier_for(const EmitterDescription& emitter, Tier asked) {
-  return asked == Tier::automatic ? emitter.tier : asked;
-}
 
 struct EffectDescription {
   std::filesystem::path file;

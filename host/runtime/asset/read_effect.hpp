@@ -1,4 +1,4 @@
-// Effect files and bare scripts to checked descriptions.
+// Reads effect files and bare scripts into checked descriptions.
 #pragma once
 
 #include <filesystem>

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "common/text/text.hpp"
-#include "runtime/asset/read_curve.hpp"
 
 namespace polymote {
 namespace {

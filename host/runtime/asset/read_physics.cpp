@@ -10,7 +10,7 @@
 namespace polymote {
 namespace {
 
-// Each one is code in the emitter's kernel.
+// Each attractor and collider adds code to the emitter's kernel.
 constexpr size_t max_attractors = 16;
 constexpr size_t max_colliders = 32;
 

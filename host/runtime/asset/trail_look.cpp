@@ -1,6 +1,6 @@
 #include "runtime/asset/trail_look.hpp"
 
-#include "runtime/asset/read_curve.hpp"
+#include "common/toml/table_reader.hpp"
 
 namespace polymote {
 namespace {

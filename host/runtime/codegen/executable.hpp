@@ -17,6 +17,20 @@ struct Launch {
   size_t count = 0;
 };
 
+/// A uniform that a back end broadcasts to all lanes before a launch.
+struct UniformSlot {
+  uint32_t slot;
+  compiler::Type type;
+};
+
+/// The 64 bits that, repeated, put a value in every lane.
+constexpr compiler::Bits pattern_of(compiler::Bits bits, compiler::Type type) {
+  return compiler::size_of(type) == 4 ? bits << 32 | static_cast<uint32_t>(bits) : bits;
+}
+
+/// Adding this to a small whole number leaves the number in the low bits of the sum.
+inline constexpr double small_bias = 0x1.8p52;
+
 class Executable {
  public:
   virtual ~Executable() = default;

@@ -2,14 +2,8 @@
 
 namespace polymote::codegen {
 
-size_t KernelCache::Hash::operator()(const Key& key) const {
-  auto hash = static_cast<size_t>(key.backend);
-  for (const compiler::Instruction& instruction : key.kernel.code) hash = hash * 31 + hash_of(instruction);
-  return hash;
-}
-
 std::shared_ptr<const Executable> KernelCache::get(const compiler::Kernel& kernel, Backend backend) {
-  Key key{kernel, backend};
+  Key key{backend, kernel.code};
   if (const auto found = executables_.find(key); found != executables_.end()) {
     if (auto executable = found->second.lock()) return executable;
   }

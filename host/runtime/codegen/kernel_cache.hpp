@@ -1,8 +1,10 @@
-// Executables by the content of their kernels, so that equal kernels compile once.
+// Caches executables by the content of their kernels, so that equal kernels compile once.
 #pragma once
 
+#include <map>
 #include <memory>
-#include <unordered_map>
+#include <utility>
+#include <vector>
 
 #include "runtime/codegen/executable.hpp"
 
@@ -19,17 +21,9 @@ class KernelCache {
   size_t compiles() const { return compiles_; }
 
  private:
-  struct Key {
-    compiler::Kernel kernel;
-    Backend backend;
+  using Key = std::pair<Backend, std::vector<compiler::Instruction>>;
 
-    bool operator==(const Key&) const = default;
-  };
-  struct Hash {
-    size_t operator()(const Key& key) const;
-  };
-
-  std::unordered_map<Key, std::weak_ptr<const Executable>, Hash> executables_;
+  std::map<Key, std::weak_ptr<const Executable>> executables_;
   size_t compiles_ = 0;
 };
 

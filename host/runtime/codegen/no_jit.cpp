@@ -1,4 +1,4 @@
-// Takes the place of x86/ on other processors.
+// Takes the place of jit/ on other processors.
 #include "runtime/codegen/executable.hpp"
 
 #ifndef __x86_64__

@@ -64,7 +64,7 @@ Bits feed_bits(Guards::Form form, const pm_term& term) {
 bool same_keys(const Guards::Keys& list, const pm_compile& script, uint64_t handle) {
   const pm_term* keys = nullptr;
   size_t count = 0;
-  if (!script.keys(script.self, handle, Guards::most_keys, &keys, &count)) return list.unlistable;
+  if (!script.keys(script.self, handle, Guards::max_keys, &keys, &count)) return list.unlistable;
   return !list.unlistable && std::equal(list.keys.begin(), list.keys.end(), keys, keys + count, same_value);
 }
 
@@ -75,12 +75,12 @@ bool has_handle(const pm_term& term) {
 }
 
 bool Guards::fits(const pm_compile& script, std::span<Bits> uniforms, Scratch& scratch, TypeFeedback& changes) const {
-  const Releasing releasing(script);
+  const HandleScope handles(script);
   std::vector<pm_term>& found = scratch.found;
   found.resize(look_ups.size());
   scratch.handles.clear();
 
-  // A number that does not match stops nothing, so that one new kernel allows for all that have changed.
+  // The check goes on after a number fails to match, so that one recompilation allows for all the numbers that changed.
   bool numbers_match = true;
   for (size_t i = 0; i < look_ups.size(); ++i) {
     const LookUp& look_up = look_ups[i];

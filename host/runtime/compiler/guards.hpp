@@ -1,6 +1,6 @@
-// What a kernel assumes of a script's live state, as look-ups that can be repeated.
+// Guards: what a kernel assumes of a script's live state, as look-ups that can be repeated to check it.
 //
-// A look-up names its object by the look-up that found it, never by address. So a survey fits any script of the same
+// A look-up names its object by the look-up that found it, never by address. So the guards fit any script of the same
 // shape: another instance of the effect, or this one after `tick` has put a new table in an old one's place.
 #pragma once
 
@@ -17,7 +17,7 @@
 
 namespace polymote::compiler {
 
-/// What has been seen to change, by the path that leads to it, so that the next kernel assumes less.
+/// Type feedback: which values have been seen to change, by the path to each, so that the next kernel assumes less.
 enum class Change : uint8_t { none, value, kind };
 using TypeFeedback = std::unordered_map<uint64_t, Change>;
 
@@ -26,7 +26,7 @@ inline constexpr Interval ordinary_integers = Interval::of_bits(40);
 
 struct Guards {
   static constexpr uint32_t entry = UINT32_MAX;
-  static constexpr size_t most_keys = 4096;
+  static constexpr size_t max_keys = 4096;
 
   /// How closely a look-up must match what it first found.
   enum class Match : uint8_t {
@@ -67,7 +67,7 @@ struct Guards {
     uint32_t slot = 0;
   };
 
-  /// Working memory for `fits`, kept so that repeating a survey allocates nothing.
+  /// Working memory for `fits`, kept so that checking the guards allocates nothing.
   struct Scratch {
     std::vector<pm_term> found;
     std::vector<uint64_t> handles;
@@ -102,13 +102,13 @@ struct Guards {
 
 bool has_handle(const pm_term& term);
 
-/// Lets go of a script's handles at the end of a scope.
-class Releasing {
+/// Releases a script's handles at the end of a scope.
+class HandleScope {
  public:
-  explicit Releasing(const pm_compile& script) : script_(script) {}
-  Releasing(const Releasing&) = delete;
-  Releasing& operator=(const Releasing&) = delete;
-  ~Releasing() { script_.release(script_.self); }
+  explicit HandleScope(const pm_compile& script) : script_(script) {}
+  HandleScope(const HandleScope&) = delete;
+  HandleScope& operator=(const HandleScope&) = delete;
+  ~HandleScope() { script_.release(script_.self); }
 
  private:
   const pm_compile& script_;

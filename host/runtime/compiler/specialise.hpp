@@ -28,7 +28,7 @@ struct Intrinsic {
 
   std::vector<Expression> (*emit)(const Call& call) = nullptr;  // null if the function needs the interpreter
   bool draws = false;
-  /// It has no results and no `emit`: the kernel notes each call in SpecialisedFunction::calls, and the host makes it
+  /// It has no results and no `emit`: the kernel records each call in SpecialisedFunction::calls, and the host makes it
   /// afterwards.
   bool deferred = false;
 };
@@ -43,7 +43,7 @@ enum class Target : uint8_t { cpu, gpu };
 
 /// The rounds that one lane may take on the GPU, in all its loops together. Mesa's software driver ends loops silently
 /// once a group of up to 16 lanes has taken 65,535.
-inline constexpr int64_t most_gpu_rounds = 4000;
+inline constexpr int64_t max_gpu_rounds = 4000;
 
 struct SpecialisationRequest {
   const pm_environment& environment;
@@ -68,9 +68,9 @@ struct DeferredCall {
 inline constexpr size_t max_deferred_calls = 16;
 
 struct SpecialisedFunction {
-  /// What the rest assumes of the script's state.
+  /// What the code assumes of the script's state.
   Guards guards;
-  /// Why no kernel can run this callback. If it is set, what follows is not.
+  /// Why no kernel can run this callback. If it is set, the members below are empty.
   std::optional<Reason> refusal;
 
   Builder code;
@@ -82,8 +82,8 @@ struct SpecialisedFunction {
   /// in order.
   bool ordered = false;
   /// For each variable that the script uses as scratch, the lanes that write it. The kernel leaves the real variable
-  /// alone, so the last of those lanes must run in the interpreter; and the first too, unless the survey finds that it
-  /// `overwrites_only_scalars`.
+  /// alone, so the last of those lanes must run in the interpreter; and the first too, unless
+  /// Guards::overwrites_only_scalars.
   std::vector<Id> scratch;
   /// In the order that any one lane makes them. None is inside a loop of the kernel.
   std::vector<DeferredCall> calls;

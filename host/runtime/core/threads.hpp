@@ -1,4 +1,4 @@
-// A parallel-for over a fixed number of threads.
+// The thread pool: a parallel-for over a fixed number of threads.
 #pragma once
 
 #include <cstddef>

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "runtime/sim/effect.hpp"
+#include "runtime/sim/instance.hpp"
 
 namespace polymote::drawing {
 

@@ -26,8 +26,8 @@ std::array<pm_column, 9> EmitterRecord::columns() {
 }
 
 void EmitterRecord::take_changes(const EmitterRecord& before, const EmitterRecord& after) {
-  const auto take = [&](auto context) {
-    if (after.*context != before.*context) this->*context = after.*context;
+  const auto take = [&](auto member) {
+    if (after.*member != before.*member) this->*member = after.*member;
   };
   take(&EmitterRecord::capacity);
   take(&EmitterRecord::rate);
@@ -38,9 +38,8 @@ void EmitterRecord::take_changes(const EmitterRecord& before, const EmitterRecor
 
 void EmitterRecord::check(const EmitterDescription& emitter, Hook hook, const EmitterRecord& before) {
   const auto refuse = [&](std::string_view name, auto value, std::string_view rule) {
-    throw Error(emitter.script_where,
-                fmt::format("{} in '{}' set e.{} to {}; {}", hook_names[static_cast<size_t>(hook)],
-                            emitter.script.filename().string(), name, value, rule));
+    throw Error(emitter.script_where, fmt::format("{} in '{}' set e.{} to {}; {}", name_of(hook),
+                                                  emitter.script.filename().string(), name, value, rule));
   };
   const auto check_rate = [&](std::string_view name, double& value) {
     if (!(value <= max_rate)) refuse(name, value, fmt::format("it must be at most {}", max_rate));

@@ -19,6 +19,7 @@ enum : uint8_t { particle_record, emitter_record, params_record };
 /// The callbacks, in the order of pm_environment::callbacks.
 enum class Hook : uint8_t { setup, tick, init, update, on_hit, on_death };
 inline constexpr std::array<const char*, 6> hook_names{"setup", "tick", "init", "update", "on_hit", "on_death"};
+constexpr const char* name_of(Hook hook) { return hook_names[static_cast<size_t>(hook)]; }
 
 /// A Particle's fields are the float32 columns and then these, in the order of `derived_fields`.
 enum class Derived : uint8_t { alive, age, progress, id };
@@ -28,7 +29,7 @@ inline constexpr uint64_t id_limit = uint64_t{1} << 50U;
 
 class Environment {
  public:
-  /// `params` has a value for each of the effect's. The functions outlive it.
+  /// `params` has a value for each of the effect's params. `functions` must outlive the environment.
   Environment(const EffectDescription& effect, const EmitterDescription& emitter, std::span<const double> params,
               const FunctionTable& functions = FunctionTable::plain());
   Environment(const Environment&) = delete;

@@ -12,44 +12,37 @@ namespace {
 
 constexpr const char* game_module = "game";
 
-using Parameters = std::array<pm_parameter, PM_MAX_VALUES>;
-
-constexpr Parameters numbers(const std::array<const char*, PM_MAX_VALUES>& names) {
-  Parameters game_parameters{};
-  for (size_t i = 0; i < game_parameters.size(); ++i) game_parameters.at(i) = {names.at(i), PM_FLOAT64, 0};
-  return game_parameters;
-}
-
-constexpr Parameters game_parameters =
-    numbers({"a1", "a2", "a3", "a4", "a5", "a6", "a7", "a8", "a9", "a10", "a11", "a12", "a13", "a14", "a15", "a16"});
-constexpr Parameters game_results =
-    numbers({"r1", "r2", "r3", "r4", "r5", "r6", "r7", "r8", "r9", "r10", "r11", "r12", "r13", "r14", "r15", "r16"});
+constexpr auto game_parameters = float_parameters<PM_MAX_VALUES>(
+    {"a1", "a2", "a3", "a4", "a5", "a6", "a7", "a8", "a9", "a10", "a11", "a12", "a13", "a14", "a15", "a16"});
+constexpr auto game_results = float_parameters<PM_MAX_VALUES>(
+    {"r1", "r2", "r3", "r4", "r5", "r6", "r7", "r8", "r9", "r10", "r11", "r12", "r13", "r14", "r15", "r16"});
 
 const char* call_external(size_t index, pm_context* context, const pm_value* arguments, pm_value* results) {
   Script& script = Script::of(context);
   const ExternalFunction& function = script.options().functions[index];
-  std::array<double, PM_MAX_VALUES> given{};
-  std::array<double, PM_MAX_VALUES> taken{};
-  for (size_t i = 0; i < function.parameter_count; ++i) given[i] = arguments[i].number;
-  if (const char* error = function.call(given.data(), taken.data())) {
+  std::array<double, PM_MAX_VALUES> inputs{};
+  std::array<double, PM_MAX_VALUES> outputs{};
+  for (size_t i = 0; i < function.parameter_count; ++i) inputs[i] = arguments[i].number;
+  if (const char* error = function.call(inputs.data(), outputs.data())) {
     return script.keep_message(fmt::format("{}.{}: {}", game_module, function.name, error));
   }
-  for (size_t i = 0; i < function.result_count; ++i) results[i].number = taken[i];
+  for (size_t i = 0; i < function.result_count; ++i) results[i].number = outputs[i];
   return nullptr;
 }
 
-// A pm_function carries no pointer of its own, so each place in the list has its own entry.
+// A pm_function has no user pointer, so each index needs a trampoline of its own.
 template <size_t index>
-const char* entry(pm_context* context, const pm_value* arguments, pm_value* results) {
+const char* trampoline(pm_context* context, const pm_value* arguments, pm_value* results) {
   return call_external(index, context, arguments, results);
 }
 
 template <size_t... index>
-constexpr std::array<decltype(pm_function::call), sizeof...(index)> entries_for(std::index_sequence<index...> /*all*/) {
-  return {entry<index>...};
+constexpr std::array<decltype(pm_function::call), sizeof...(index)> trampolines_for(
+    std::index_sequence<index...> /*all*/) {
+  return {trampoline<index>...};
 }
 
-constexpr auto entries = entries_for(std::make_index_sequence<max_external_functions>());
+constexpr auto trampolines = trampolines_for(std::make_index_sequence<max_external_functions>());
 
 }  // namespace
 
@@ -59,7 +52,8 @@ FunctionTable::FunctionTable(std::span<const ExternalFunction> external)
       intrinsics_(host_intrinsics().begin(), host_intrinsics().end()) {
   for (size_t i = 0; i < external.size(); ++i) {
     functions_.push_back({game_module, external[i].name.c_str(), "From the embedding program.", game_parameters.data(),
-                          external[i].parameter_count, game_results.data(), external[i].result_count, entries.at(i)});
+                          external[i].parameter_count, game_results.data(), external[i].result_count,
+                          trampolines.at(i)});
   }
   flags_.resize(functions_.size());
   intrinsics_.resize(functions_.size());

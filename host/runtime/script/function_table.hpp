@@ -27,13 +27,13 @@ struct ExternalFunction {
 
 class FunctionTable {
  public:
-  /// The functions are within their limits, and outlive it.
+  /// The external functions must be within their limits, and outlive the table.
   explicit FunctionTable(std::span<const ExternalFunction> external = {});
   FunctionTable(const FunctionTable&) = delete;
   FunctionTable& operator=(const FunctionTable&) = delete;
   ~FunctionTable();
 
-  /// The host's own, and no others.
+  /// A table with no external functions.
   static const FunctionTable& plain();
 
   std::span<const pm_function> functions() const { return functions_; }

@@ -45,24 +45,10 @@ constexpr auto curl_at = [](auto x, auto y, auto z) { return curl(std::array{x, 
 constexpr auto between = [](auto draw, auto low, auto high) { return low + (high - low) * draw; };
 
 template <Maths function>
-constexpr auto maths = [](auto x, auto... y) {
-  if constexpr (std::is_same_v<decltype(x), double>) {
-    return compute(function, x, std::array<double, 2>{y..., 0.0}[0]);
-  } else {
-    const std::array<compiler::Id, 2> second{y.id..., compiler::no_id};
-    return x.with(x.code->emit(Op::maths, x.type(), x.id, second[0], static_cast<uint64_t>(function)));
-  }
-};
+constexpr auto maths = [](auto... arguments) { return compute(function, arguments...); };
 
-struct Root {
-  double operator()(double x) const { return std::sqrt(x); }
-  Expression operator()(Expression x) const { return x.with(x.code->apply(Op::sqrt, x.id)); }
-};
-
-struct Remainder {
-  double operator()(double x, double y) const { return std::fmod(x, y); }
-  Expression operator()(Expression x, Expression y) const { return x.with(x.code->apply(Op::rem, x.id, y.id)); }
-};
+constexpr auto square_root = [](auto x) { return compiler::sqrt(x); };
+constexpr auto float_remainder = [](auto x, auto y) { return compiler::fmod(x, y); };
 
 template <class Number, size_t count>
 std::array<Number, count> as_array(std::array<Number, count> results) {
@@ -107,35 +93,28 @@ struct Binding {
 };
 
 const char* call_emit(pm_context* context, const pm_value* arguments, pm_value* /*results*/) {
-  Outbox* const outbox = static_cast<CallContext*>(context)->outbox;
-  if (outbox == nullptr) return "fx.emit works only in a callback; call it from tick, or from a particle's callback";
-  return outbox->emit(context->row, arguments[0].string, arguments[1].number);
+  EventSink* const sink = static_cast<CallContext*>(context)->sink;
+  if (sink == nullptr) return "fx.emit works only in a callback; call it from tick, or from a particle's callback";
+  return sink->emit(context->row, arguments[0].string, arguments[1].number);
 }
 
 const char* call_event(pm_context* context, const pm_value* arguments, pm_value* /*results*/) {
-  Outbox* const outbox = static_cast<CallContext*>(context)->outbox;
-  if (outbox == nullptr) return "fx.event works only in a callback; call it from tick, or from a particle's callback";
-  return outbox->event(context->row, arguments[0].string);
+  EventSink* const sink = static_cast<CallContext*>(context)->sink;
+  if (sink == nullptr) return "fx.event works only in a callback; call it from tick, or from a particle's callback";
+  return sink->event(context->row, arguments[0].string);
 }
 
-template <size_t count>
-constexpr std::array<pm_parameter, count> numbers(const std::array<const char*, count>& names) {
-  std::array<pm_parameter, count> parameters{};
-  for (size_t i = 0; i < count; ++i) parameters.at(i) = {names.at(i), PM_FLOAT64, 0};
-  return parameters;
-}
-
-constexpr auto none = numbers<0>({});
-constexpr auto one_result = numbers<1>({"result"});
-constexpr auto parameters_1 = numbers<1>({"x"});
-constexpr auto parameters_2 = numbers<2>({"a", "b"});
-constexpr auto lo_hi = numbers<2>({"lo", "hi"});
-constexpr auto x_lo_hi = numbers<3>({"x", "lo", "hi"});
-constexpr auto lo_hi_x = numbers<3>({"lo", "hi", "x"});
-constexpr auto a_b_t = numbers<3>({"a", "b", "t"});
-constexpr auto h_s_v = numbers<3>({"h", "s", "v"});
-constexpr auto r_g_b = numbers<3>({"r", "g", "b"});
-constexpr auto x_y_z = numbers<3>({"x", "y", "z"});
+constexpr auto none = float_parameters<0>({});
+constexpr auto one_result = float_parameters<1>({"result"});
+constexpr auto parameters_1 = float_parameters<1>({"x"});
+constexpr auto parameters_2 = float_parameters<2>({"a", "b"});
+constexpr auto lo_hi = float_parameters<2>({"lo", "hi"});
+constexpr auto x_lo_hi = float_parameters<3>({"x", "lo", "hi"});
+constexpr auto lo_hi_x = float_parameters<3>({"lo", "hi", "x"});
+constexpr auto a_b_t = float_parameters<3>({"a", "b", "t"});
+constexpr auto h_s_v = float_parameters<3>({"h", "s", "v"});
+constexpr auto r_g_b = float_parameters<3>({"r", "g", "b"});
+constexpr auto x_y_z = float_parameters<3>({"x", "y", "z"});
 constexpr std::array<pm_parameter, 2> emitter_count{{{"emitter", PM_STRING, 0}, {"count", PM_FLOAT64, 0}}};
 constexpr std::array<pm_parameter, 1> event_name{{{"name", PM_STRING, 0}}};
 
@@ -156,8 +135,8 @@ class Table {
 
     const char* const as_in_c = "As in C.";
     add<true>("math", "random", "The same as fx.rand().", same, none);
-    add("math", "sqrt", as_in_c, Root{}, parameters_1);
-    add("math", "fmod", as_in_c, Remainder{}, parameters_2);
+    add("math", "sqrt", as_in_c, square_root, parameters_1);
+    add("math", "fmod", as_in_c, float_remainder, parameters_2);
 #define POLYMOTE_ADD(name, arity, accuracy) add("math", #name, as_in_c, maths<Maths::name>, parameters_##arity);
     POLYMOTE_MATHS(POLYMOTE_ADD)
 #undef POLYMOTE_ADD

@@ -3,6 +3,7 @@
 
 #include <polymote/plugin_abi.h>
 
+#include <array>
 #include <span>
 
 #include "runtime/compiler/specialise.hpp"
@@ -10,20 +11,20 @@
 
 namespace polymote {
 
-/// Takes what a script sends with `fx.emit` and `fx.event`, once the plugin has stored the row's fields to their
+/// Receives what a script sends with `fx.emit` and `fx.event`, once the plugin has stored the row's fields to their
 /// columns. Each gives null, or a message to raise in the script that is valid until the next call.
-class Outbox {
+class EventSink {
  public:
   virtual const char* emit(size_t row, const char* emitter, double count) = 0;
   virtual const char* event(size_t row, const char* name) = 0;
 
  protected:
-  ~Outbox() = default;
+  ~EventSink() = default;
 };
 
 /// The pm_context that host functions are called with.
 struct CallContext : pm_context {
-  Outbox* outbox = nullptr;  // null outside a callback
+  EventSink* sink = nullptr;  // null outside a callback
 
   /// Starts a batch. `ids` has one for each row, or is null where the rows are not particles.
   void begin(RandomKey<uint32_t> key, const int64_t* ids) {
@@ -51,13 +52,20 @@ struct CallContext : pm_context {
   uint32_t draws_ = 0;
 };
 
-/// The inputs through which a traced script gets its lane's RandomKey.
+/// The inputs through which a compiled script gets its lane's RandomKey.
 inline constexpr uint64_t random_low_input = compiler::first_intrinsic_input;
 inline constexpr uint64_t random_high_input = compiler::first_intrinsic_input + 1;
 
 /// `key_with` and `CallContext::draw` as IR.
 RandomKey<compiler::Expression> key_with(const RandomKey<compiler::Expression>& key, compiler::Expression id);
 compiler::Expression draw(const RandomKey<compiler::Expression>& key, compiler::Expression number, compiler::Type real);
+
+template <size_t count>
+constexpr std::array<pm_parameter, count> float_parameters(const std::array<const char*, count>& names) {
+  std::array<pm_parameter, count> parameters{};
+  for (size_t i = 0; i < count; ++i) parameters.at(i) = {names.at(i), PM_FLOAT64, 0};
+  return parameters;
+}
 
 std::span<const pm_function> host_functions();
 std::span<const uint32_t> host_function_flags();

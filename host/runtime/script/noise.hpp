@@ -71,7 +71,7 @@ inline constexpr std::array<Triple<double>, 3> turn{{{5880.0 / 9980, -8020.0 / 9
                                                      {6612.0 / 9980, 4200.0 / 9980, 6184.0 / 9980}}};
 /// Cells to the unit: with this many, noise changes its sign about once a unit.
 inline constexpr double density = 0.8;
-/// Keeps the world's origin off the corners, where noise is zero, and in a lively part of the flow.
+/// Keeps the world's origin off the corners, where noise is zero, and where the curl is strong.
 inline constexpr Triple<double> origin{0.71, 0.19, 0.43};
 /// What a step along each axis adds to a corner's key.
 inline constexpr Triple<uint32_t> strides{0x9e3779b1U, 0x85ebca77U, 0xc2b2ae3dU};
@@ -102,7 +102,7 @@ class Tetrahedron {
     constexpr std::array matrix{to_cells(0), to_cells(1), to_cells(2)};
     const Triple<Number> place = each_axis([&](size_t axis) { return dot(point, matrix[axis]) + origin[axis]; });
     const Triple<Number> cube = each_axis([&](size_t axis) { return compiler::floor(place[axis]); });
-    in_range_ = compiler::abs(place[0]) + compiler::abs(place[1]) + compiler::abs(place[2]) < farthest;
+    in_range_ = extent_of(place) < farthest;
     const Word key = dot(each_axis([&](size_t axis) { return low_word(cube[axis]); }), strides) + salt;
     const Triple<Single> part = each_axis([&](size_t axis) { return narrowed(place[axis] - cube[axis]); });
     const Single shear = (part[0] + part[1] + part[2]) * sixth;

@@ -1,5 +1,5 @@
-// The keyed random numbers. A draw is a hash of where and when it was made, so it keeps no state.
-// `Word` is uint32_t, or compiler::Expression for the same arithmetic as IR.
+// Counter-based random numbers. A draw is a hash of where and when it was made, so it keeps no state. `Word` is
+// uint32_t, or compiler::Expression for the same arithmetic as IR.
 #pragma once
 
 #include <cstdint>
@@ -33,7 +33,7 @@ struct RandomKey {
   Word low{};
   Word high{};
 
-  /// The key for one case of this one's: an emitter, a step, a particle.
+  /// Derives the key for an emitter, a step or a particle.
   RandomKey with(Word first, Word second) const {
     const Word left = scramble(low ^ first);
     const Word right = scramble((high + second) ^ left);

@@ -15,17 +15,6 @@ namespace {
 
 constexpr double longest_pause = 60;  // seconds; pm_context::set_interrupt promises it
 
-const pm_compile* complete(const pm_compile* table) {
-  const bool usable = table != nullptr && table->size >= sizeof(pm_compile) && table->entry != nullptr &&
-                      table->get != nullptr && table->keys != nullptr && table->graph != nullptr &&
-                      table->release != nullptr;
-  return usable ? table : nullptr;
-}
-
-const pm_shared_state* complete(const pm_shared_state* table) {
-  return table != nullptr && table->size >= sizeof(pm_shared_state) && table->changes != nullptr ? table : nullptr;
-}
-
 }  // namespace
 
 Plugin& plugin_for(Runtime& runtime, FileSystem& files, const std::filesystem::path& script, const Location& named_at) {
@@ -56,7 +45,7 @@ Script::Script(Plugin& plugin, std::filesystem::path file, const pm_environment&
       files_(std::move(files)),
       watched_(runtime.watchdog, file_.string(), row) {
   offer_services();
-  IScriptEngine& engine = plugin.engine();  // starting a runtime is not on the script's clock
+  IScriptEngine& engine = plugin.engine();  // starting a runtime does not count towards the script's time limit
   if (plugin.native()) library_ = files_->library(file_);
   if (library_) check_shared_library(file_, *library_);
   begin(key, nullptr);
@@ -72,10 +61,10 @@ Script::Script(Plugin& plugin, std::filesystem::path file, const pm_environment&
     throw Error(std::move(error));
   }
   watched_.end_wait();
-  const auto* const step = static_cast<const pm_step*>(script_->extension(PM_EXT_STEP));
-  if (step != nullptr && step->size >= sizeof(pm_step) && step->begin != nullptr) step_ = step;
-  compile_ = complete(static_cast<const pm_compile*>(script_->extension(PM_EXT_COMPILE)));
-  shared_ = complete(static_cast<const pm_shared_state*>(script_->extension(PM_EXT_SHARED_STATE)));
+  step_ = extension(PM_EXT_STEP, &pm_step::begin);
+  compile_ = extension(PM_EXT_COMPILE, &pm_compile::entry, &pm_compile::get, &pm_compile::keys, &pm_compile::graph,
+                       &pm_compile::release);
+  shared_ = extension(PM_EXT_SHARED_STATE, &pm_shared_state::changes);
 }
 
 Script::~Script() {
@@ -83,14 +72,14 @@ Script::~Script() {
   error_.reset();
   unload();
   if (told || (!error_ && !watched_.overran())) return;
-  // Its work is done and sound, so this fails nothing.
+  // The script's results are already complete, so an error while unloading is only a warning.
   Diagnostic late = take_error();
   late.severity = Severity::warning;
   diagnose(late);
 }
 
 void Script::unload() {
-  outbox = nullptr;
+  sink = nullptr;
   begin({}, nullptr);  // a finaliser may draw, and the last batch's ids may be gone
   const Watchdog::Call watch(watched_);
   script_.reset();
@@ -140,9 +129,8 @@ void Script::call(size_t callback, size_t count, const pm_column* const* argumen
 }
 
 bool Script::may_use(size_t record, size_t field) {
-  const auto* const fields = static_cast<const pm_fields*>(script_->extension(PM_EXT_FIELDS));
-  if (fields == nullptr || fields->size < sizeof(pm_fields) || fields->uses == nullptr) return true;
-  return fields->uses(fields->self, record, field);
+  const pm_fields* const fields = extension(PM_EXT_FIELDS, &pm_fields::uses);
+  return fields == nullptr || fields->uses(fields->self, record, field);
 }
 
 bool Script::has_read(const FileSet& files) const {

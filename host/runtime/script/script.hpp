@@ -9,6 +9,7 @@
 #include <map>
 #include <optional>
 
+#include "runtime/script/environment.hpp"
 #include "runtime/script/host_functions.hpp"
 #include "runtime/script/runtime.hpp"
 
@@ -29,14 +30,14 @@ class Script : private CallContext {
   /// The script that called a host function.
   static Script& of(pm_context* context) { return *static_cast<Script*>(context); }
 
-  /// Where its callbacks send to. It must outlive the script's last call.
-  void send_to(Outbox& box) { outbox = &box; }
+  /// Sets the receiver of `fx.emit` and `fx.event`, which must outlive the script's last call.
+  void send_to(EventSink& receiver) { sink = &receiver; }
 
-  /// Where it finds further helpers, once it has outlived the effect that loaded it.
+  /// Sets where the script finds further helpers, once it has outlived the effect that loaded it.
   void use_files(const std::shared_ptr<FileSystem>& files) {
     if (files_ != files) files_ = files;
   }
-  /// Sends a diagnostic about it, with the source line.
+  /// Reports a diagnostic, with its source line.
   void diagnose(Diagnostic diagnostic) const { options_.report(files_->quoted(std::move(diagnostic))); }
 
   const RuntimeOptions& options() const { return options_; }
@@ -44,9 +45,10 @@ class Script : private CallContext {
   const char* keep_message(std::string message) { return (message_ = std::move(message)).c_str(); }
 
   bool defines(size_t callback) { return script_->defines(callback); }
+  bool defines(Hook hook) { return defines(static_cast<size_t>(hook)); }
 
-  /// Runs a callback in the interpreter. `ids` is as for CallContext::begin. Throws Error, and does so ever
-  /// after once the watchdog has stopped the script.
+  /// Runs a callback in the interpreter. `ids` is as for CallContext::begin. Throws Error, and always does once the
+  /// watchdog has stopped the script.
   void call(size_t callback, size_t count, const pm_column* const* arguments, RandomKey<uint32_t> key,
             const int64_t* ids);
 
@@ -64,8 +66,12 @@ class Script : private CallContext {
   /// Null if the plugin cannot compile.
   const pm_compile* compile_extension() const { return compile_; }
 
-  /// The table of one of the plugin's extensions, or null.
-  const void* extension(const char* id) { return script_->extension(id); }
+  /// The plugin's table for an extension. Null if there is none, or it lacks any of the required functions.
+  template <class Table, class... Function>
+  const Table* extension(const char* id, Function Table::*... required) {
+    const auto* const table = static_cast<const Table*>(script_->extension(id));
+    return table != nullptr && table->size >= sizeof(Table) && ((table->*required != nullptr) && ...) ? table : nullptr;
+  }
 
   /// The text of the script and of the helpers that it has loaded.
   const std::map<std::filesystem::path, std::string>& sources() const { return sources_; }

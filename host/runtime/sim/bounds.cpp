@@ -35,7 +35,7 @@ double add_sprites(BoundingBox& box, const ParticleBuffer& particles, const Look
   return size * look.size_over_life.peak() * std::hypot(1, largest(particles.floats(field::aspect))) / 2;
 }
 
-/// The same for trails.
+/// Adds the trails' points, and gives how far from its points a ribbon can reach.
 double add_trails(BoundingBox& box, const Trails& trails, const Look& look) {
   float size = 0;
   for (size_t slice = 0; slice < trails.slice_count(); ++slice) {

@@ -1,13 +1,13 @@
-// The box round all that an instance draws.
+// The axis-aligned bounding box of everything that an instance draws, for culling.
 #pragma once
 
 #include <algorithm>
 
-#include "runtime/sim/effect.hpp"
+#include "runtime/sim/instance.hpp"
 
 namespace polymote {
 
-/// A box that grows round points. One that is not a number changes nothing.
+/// Adding a NaN changes nothing.
 struct BoundingBox {
   void add(size_t axis, double value) {
     low[axis] = std::min(low[axis], value);
@@ -22,7 +22,7 @@ struct BoundingBox {
   Vector high{-endless, -endless, -endless};
 };
 
-/// In the world, at any moment of the last step. It reads particles back from the GPU, and so can throw Error.
+/// In world space, over the whole of the last step. It reads particles back from the GPU, and so can throw Error.
 BoundingBox bounds_of(const Instance& instance);
 
 }  // namespace polymote

@@ -14,7 +14,7 @@ Emitter::Emitter(CompiledEmitter& compiled, const InstanceContext& context, cons
       params_(context.params),
       density_(context.options.density),
       record_(compiled.description),
-      set_up_(record_),
+      after_setup_(record_),
       frame_(compiled.description, emitter_key(context.seed, compiled.description.name), record_.position,
              context.options.pose),
       queue_(compiled.sub_emitters, frame_, context.events, record_.capacity),
@@ -29,14 +29,14 @@ Emitter::Emitter(CompiledEmitter& compiled, const InstanceContext& context, cons
   if (script_ && !std::exchange(compiled.script_linted, true)) {
     lint(script_->script, compiled.effect, compiled.description, options.obstacles != nullptr && !frame_.local());
   }
-  set_up_ = record_;
+  after_setup_ = record_;
   if (source != nullptr) {
     record_ = source->from.record_;
-    record_.take_changes(source->from.set_up_, set_up_);
+    record_.take_changes(source->from.after_setup_, after_setup_);
   }
   ticks_ = defines(Hook::tick);
   frame_.begin({}, options.pose, options.pose);
-  spawner_.set_rate(dense(record_.rate), context.time);
+  spawner_.set_rate(with_density(record_.rate), context.time);
   make_simulator(options);
   if (source != nullptr) migrate_from(source->from, context.time);
 }
@@ -49,15 +49,20 @@ void Emitter::load_script() {
 
 void Emitter::make_simulator(const InstanceOptions& options) {
   const double capacity = std::min<double>(std::ceil(static_cast<double>(record_.capacity) * density_), max_capacity);
-  const ParticleSimulator::Context context{.compiled = compiled_,
-                                           .script = script_ ? &script_->script : nullptr,
-                                           .queue = queue_,
-                                           .frame = frame_,
-                                           .profile = profile_,
-                                           .capacity = static_cast<size_t>(capacity),
-                                           .integrate = record_.integrate != 0,
-                                           .interpolate = options.interpolate,
-                                           .obstacles = frame_.local() ? nullptr : options.obstacles};
+  const Obstacles* const obstacles = frame_.local() ? nullptr : options.obstacles;
+  const Variant variant{.integrate = record_.integrate != 0,
+                        .on_hit = defines(Hook::on_hit),
+                        .obstacles = obstacles != nullptr,
+                        .saves_previous = compiled_.gpu && options.interpolate};
+  const EmitterContext context{.compiled = compiled_,
+                               .builtin = compiled_.builtin_kernels(variant),
+                               .script = script_ ? &script_->script : nullptr,
+                               .queue = queue_,
+                               .frame = frame_,
+                               .profile = profile_,
+                               .capacity = static_cast<size_t>(capacity),
+                               .interpolate = options.interpolate,
+                               .obstacles = obstacles};
   if (compiled_.gpu) {
     simulator_ = std::make_unique<GpuSimulator>(context);
   } else {
@@ -74,17 +79,17 @@ void Emitter::call(Hook hook, RngStream stream) {
   double dt = frame_.step().dt;
   const pm_column dt_column{&dt, 0};
   const std::array<const pm_column*, 2> arguments{fields.data(), &dt_column};
-  queue_.come_from_emitter();
+  queue_.set_caller_to_emitter();
   try {
     script_->script.call(static_cast<size_t>(hook), 1, arguments.data(), frame_.key(stream), nullptr);
     record_.check(compiled_.description, hook, before);
   } catch (const Error&) {
-    record_ = before;  // a successor will carry on from it
+    record_ = before;  // a reload will carry on from this record
     throw;
   }
 }
 
-void Emitter::tick(const Step& step, const Pose& from, const Pose& to) {
+void Emitter::tick(const TimeStep& step, const Pose& from, const Pose& to) {
   frame_.begin(step, from, to);
   if (script_) {
     script_->environment.set_params(params_);
@@ -94,22 +99,22 @@ void Emitter::tick(const Step& step, const Pose& from, const Pose& to) {
   }
   if (ticks_) {
     call(Hook::tick, RngStream::tick);
-    spawner_.set_rate(dense(record_.rate), step.start);
+    spawner_.set_rate(with_density(record_.rate), step.start);
   }
   frame_.build_uniforms();
   const Vector travel = record_.per_metre > 0 ? frame_.travel() : Vector{};
-  spawner_.set_travel(dense(record_.per_metre), std::sqrt(dot(travel, travel)), step);
+  spawner_.set_travel(with_density(record_.per_metre), std::sqrt(dot(travel, travel)), step);
 }
 
 void Emitter::spawn_children() {
-  // What `setup` and `tick` ask for turns with the effect, and a particle's children keep the world's axes.
-  const auto axes_of = [&](const SpawnEvent& spawn_event) {
-    return spawn_event.queued->caller == QueuedEvent::from_emitter ? frame_.frame_at(1).rotation : no_rotation;
+  // Particles that `setup` or `tick` emits rotate with the effect. A particle's children keep the world's axes.
+  const auto axes_of = [&](const SpawnEvent& event) {
+    return event.queued->caller == QueuedEvent::from_emitter ? frame_.frame_at(1).rotation : no_rotation;
   };
   for (auto first = spawn_events_.begin(); first != spawn_events_.end();) {
     const Quaternion axes = axes_of(*first);
-    const auto end = std::find_if(first, spawn_events_.end(),
-                                  [&](const SpawnEvent& spawn_event) { return axes_of(spawn_event) != axes; });
+    const auto end =
+        std::find_if(first, spawn_events_.end(), [&](const SpawnEvent& event) { return axes_of(event) != axes; });
     frame_.set_child_axes(axes);
     simulator_->spawn_children({first, end});
     first = end;
@@ -151,8 +156,7 @@ std::vector<CallbackStatus> Emitter::callbacks() {
   std::vector<CallbackStatus> statuses;
   for (const Hook hook : {Hook::setup, Hook::tick}) {
     if (!defines(hook)) continue;
-    statuses.push_back(
-        {hook_names[static_cast<size_t>(hook)], compiled_.plugin->native() ? Tier::native : Tier::interpreted});
+    statuses.push_back({name_of(hook), compiled_.plugin->native() ? Tier::native : Tier::interpreted});
   }
   simulator_->add_callbacks(statuses);
   return statuses;

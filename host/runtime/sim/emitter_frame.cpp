@@ -22,7 +22,7 @@ EmitterFrame::EmitterFrame(const EmitterDescription& emitter, RandomKey<uint32_t
                            const Pose& effect)
     : emitter_(emitter), key_(key), position_(position), previous_position_(position), from_(effect), to_(effect) {}
 
-void EmitterFrame::begin(const Step& step, const Pose& from, const Pose& to) {
+void EmitterFrame::begin(const TimeStep& step, const Pose& from, const Pose& to) {
   step_ = step;
   previous_position_ = position_;
   from_ = from;

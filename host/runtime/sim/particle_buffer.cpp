@@ -67,10 +67,10 @@ void ParticleBuffer::reserve(size_t rows) {
   const size_t padded = rows + codegen::row_padding;
   size_t bytes = cache_line + staggered(padded);
   for (const size_t array : in_use_) bytes += staggered(padded * element_size(array));
-  // Only the flags must start clear. A vast block comes clear from the system for nothing, and stays untouched; a
-  // smaller one is reused, and clearing it all would be most of the cost of a play.
-  const bool is_vast = bytes > reused_bytes;
-  std::unique_ptr<void, Free> memory(is_vast ? std::calloc(bytes, 1) : std::malloc(bytes));
+  // Only the flags must start as zero. A very large block comes zeroed from the system at no cost, and stays untouched.
+  // A smaller one is reused memory, and zeroing all of it would be most of the cost of starting an instance.
+  const bool is_huge = bytes > reused_bytes;
+  std::unique_ptr<void, Free> memory(is_huge ? std::calloc(bytes, 1) : std::malloc(bytes));
   if (!memory) throw std::bad_alloc();
 
   void* start = memory.get();
@@ -82,7 +82,7 @@ void ParticleBuffer::reserve(size_t rows) {
     next += staggered(padded * element_size(array));
   }
   flags_ = next;
-  if (!is_vast) std::memset(flags_, 0, padded);
+  if (!is_huge) std::memset(flags_, 0, padded);
   memory_ = std::move(memory);
   room_ = rows;
   bytes_ = bytes;

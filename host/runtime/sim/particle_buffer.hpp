@@ -1,4 +1,4 @@
-// An emitter's particles, one array a field.
+// An emitter's particles as a structure of arrays, with one column for each field.
 #pragma once
 
 #include <cstdint>
@@ -17,9 +17,9 @@ enum : uint8_t { x, y, z, vx, vy, vz, r, g, b, a, size, aspect, angle, spin, fra
 static_assert(first_attribute == stored_fields.size());
 }  // namespace field
 
-inline constexpr size_t most_floats = field::first_attribute + max_attributes;
+inline constexpr size_t max_floats = field::first_attribute + max_attributes;
 
-/// The fields whose values from the start of the step can be kept, so that a frame can be drawn between two steps.
+/// The fields that can be saved at the start of each step, for interpolation between steps.
 inline constexpr std::array<uint8_t, 9> interpolated_fields{field::x, field::y, field::z,    field::r,    field::g,
                                                             field::b, field::a, field::size, field::angle};
 
@@ -42,7 +42,7 @@ enum : uint8_t {
   from = lasting_count,                           // x, y and z: where a move began, or where a child's parent was
   from_velocity = from + 3,                       // and the velocity there
 
-  // What a kernel leaves for Collisions, as in stages/flight.hpp.
+  // What a kernel leaves for Collisions, as in kernels/flight.hpp.
   time_left = from_velocity + 3,
   drift,
   kick = drift + 3,
@@ -64,9 +64,6 @@ enum : uint8_t {
 };
 }
 
-/// A particle's age at `time`, from its birth time: never accumulated, so it cannot drift.
-inline float age_at(double time, double birth) { return static_cast<float>(time - birth); }
-
 struct Rows {
   size_t begin = 0;
   size_t end = 0;
@@ -75,7 +72,7 @@ struct Rows {
   bool empty() const { return begin == end; }
 };
 
-/// Rows are in no order of interest, but in the same order in every language and on every tier.
+/// The order of rows has no meaning, but it is the same in every language and on every tier.
 class ParticleBuffer {
  public:
   explicit ParticleBuffer(size_t attribute_count);
@@ -95,14 +92,14 @@ class ParticleBuffer {
     return {static_cast<const uint32_t*>(arrays_[internal_array(internal::trail)]), size_};
   }
 
-  /// The rows, by rising id.
+  /// The rows, in order of id.
   std::vector<uint32_t> rows_by_id() const;
   void sort_rows_by_id(std::vector<uint32_t>& rows) const;
 
-  /// Bytes that the rows in hand take, used or not.
+  /// The bytes allocated, used or not.
   size_t bytes() const { return bytes_; }
 
-  // For the simulation. The arrays are the float columns, the ids, the birth times, and then the extras.
+  // For the simulation. The arrays are the float columns, the ids, the birth times, and then the internal columns.
   size_t array_count() const { return arrays_.size(); }
   size_t id_array() const { return float_count_; }
   size_t birth_array() const { return float_count_ + 1; }
@@ -121,25 +118,25 @@ class ParticleBuffer {
   /// A byte a row, for kernels to raise flags in. Whoever finds one raised clears it.
   uint8_t* flags() { return flags_; }
 
-  /// Has these extra columns from the next `reserve` on.
+  /// Adds these internal columns, from the next `reserve` on.
   void use(size_t first_internal, size_t count);
   /// Makes room for this many rows, keeping those in use. Memory is touched only as rows come into use.
   void reserve(size_t rows);
   /// Adds rows, for which there must be room. The caller fills them.
   void grow(size_t rows) { size_ += rows; }
-  /// Forgets all but the first rows. The others' flags must be clear.
+  /// Removes all but the first rows. The flags of those removed must be clear.
   void truncate(size_t rows) { size_ = rows; }
   /// Moves the last row, with its flags, into this one's place.
   void remove(size_t row);
 
-  /// Sets a row from one of `source`, with the extras that both have.
+  /// Sets a row from one of `source`, with the internal columns that both have.
   void copy(size_t row, const ParticleBuffer& source, size_t source_row);
   /// The same into a new row, making room if need be.
   void append(const ParticleBuffer& source, size_t row);
   /// Sets a row's float columns from a row of `source`.
   void assign(size_t row, const ParticleBuffer& source, size_t source_row);
 
-  /// Copies `interpolated_fields` to their history, from this row on.
+  /// Copies `interpolated_fields` to their `previous` columns, from this row on.
   void save_previous(size_t first_row);
 
  private:

@@ -9,60 +9,72 @@
 namespace polymote {
 namespace {
 
-/// Calls `adopt(row, brood)` for the children that have found room, which are the first ones.
-template <class Adopt>
-void for_each_child(std::span<const SpawnEvent> spawn_events, Rows rows, Adopt adopt) {
+/// Calls `visit(row, event)` for the children that have rows, which are the first ones.
+template <class Visit>
+void for_each_child(std::span<const SpawnEvent> events, Rows rows, Visit visit) {
   size_t row = rows.begin;
-  for (const SpawnEvent& spawn_event : spawn_events) {
-    for (const size_t end = std::min(row + spawn_event.queued->count, rows.end); row < end; ++row)
-      adopt(row, spawn_event);
+  for (const SpawnEvent& event : events) {
+    for (const size_t end = std::min(row + event.queued->count, rows.end); row < end; ++row) visit(row, event);
   }
 }
 
 }  // namespace
 
-Rows ParticleSimulator::number(uint64_t births, ParticleBuffer& columns, size_t room) {
+void ParticleSimulator::set_uniforms(RngStream stream) {
+  const Slots slots = context.frame.slots(stream);
+  uniforms_.assign(slots.begin(), slots.end());
+}
+
+Rows ParticleSimulator::add_rows(uint64_t births) {
   if (births > id_limit - totals.ids) {
     throw Error(context.compiled.description.where,
                 fmt::format("this emitter has used all its {} ids; ask for fewer births", id_limit));
   }
-  const Rows rows{columns.size(), columns.size() + std::min<uint64_t>(births, room)};
-  auto* const ids = static_cast<int64_t*>(columns.at(columns.id_array(), rows.begin));
+  ParticleBuffer& particles = spawn_buffer();
+  const Rows rows{particles.size(), particles.size() + std::min<uint64_t>(births, room())};
+  auto* const ids = static_cast<int64_t*>(particles.at(particles.id_array(), rows.begin));
   std::iota(ids, ids + rows.size(), static_cast<int64_t>(totals.ids));
   totals.ids += births;
   totals.dropped += births - rows.size();
-  columns.grow(rows.size());
+  particles.grow(rows.size());
   return rows;
 }
 
-Rows ParticleSimulator::admit(Spawner& births, ParticleBuffer& columns, size_t room) {
-  auto* const times = static_cast<double*>(columns.at(columns.birth_array(), columns.size()));
-  return number(births.take(context.frame.step(), {times, room}), columns, room);
+void ParticleSimulator::spawn(Spawner& spawner) {
+  const EmitterFrame& frame = context.frame;
+  ParticleBuffer& particles = spawn_buffer();
+  auto* const times = static_cast<double*>(particles.at(particles.birth_array(), particles.size()));
+  const Rows rows = add_rows(spawner.take(frame.step(), {times, room()}));
+  if (rows.empty()) return;
+  set_start_values(rows);
+  if (frame.needs_placing()) frame.fill_placing(uniforms_);
+  initialise(rows, frame.slots(RngStream::init),
+             frame.needs_placing() ? std::optional(Builtin::place_in_world) : std::nullopt);
+  move(Phase::first_update, rows.begin);
 }
 
-Rows ParticleSimulator::admit(std::span<const SpawnEvent> spawn_events, ParticleBuffer& columns, size_t room) {
-  columns.use(internal::from, internal::time_left - internal::from);
-  reserve(columns, context.capacity);
+void ParticleSimulator::spawn_children(std::span<const SpawnEvent> events) {
+  const EmitterFrame& frame = context.frame;
+  ParticleBuffer& particles = spawn_buffer();
+  particles.use(internal::from, internal::time_left - internal::from);
+  reserve(particles, context.capacity);
   uint64_t count = 0;
-  for (const SpawnEvent& spawn_event : spawn_events) count += spawn_event.queued->count;
-  const Rows rows = number(count, columns, room);
-  std::fill_n(static_cast<double*>(columns.at(columns.birth_array(), rows.begin)), rows.size(),
-              context.frame.step().end);
-  for_each_child(spawn_events, rows, [&](size_t row, const SpawnEvent& spawn_event) {
+  for (const SpawnEvent& event : events) count += event.queued->count;
+  const Rows rows = add_rows(count);
+  std::fill_n(static_cast<double*>(particles.at(particles.birth_array(), rows.begin)), rows.size(), frame.step().end);
+  set_start_values(rows);
+  for_each_child(events, rows, [&](size_t row, const SpawnEvent& event) {
     for (size_t axis = 0; axis < 3; ++axis) {
-      columns.internal(internal::from + axis)[row] = spawn_event.queued->position[axis];
-      columns.internal(internal::from_velocity + axis)[row] = spawn_event.queued->velocity[axis];
+      particles.internal(internal::from + axis)[row] = event.queued->position[axis];
+      particles.internal(internal::from_velocity + axis)[row] = event.queued->velocity[axis];
+    }
+    for (size_t i = 0; i < event.inherited_fields.size(); ++i) {
+      particles.float_array(event.inherited_fields[i].to)[row] = event.inherited[i];
     }
   });
-  return rows;
-}
-
-void ParticleSimulator::inherit(std::span<const SpawnEvent> spawn_events, ParticleBuffer& columns, Rows rows) {
-  for_each_child(spawn_events, rows, [&](size_t row, const SpawnEvent& spawn_event) {
-    for (size_t i = 0; i < spawn_event.inherited_fields.size(); ++i) {
-      columns.float_array(spawn_event.inherited_fields[i].to)[row] = spawn_event.inherited[i];
-    }
-  });
+  upload_inherited(events, rows);
+  frame.fill_placing_for_children(uniforms_);
+  initialise(rows, frame.slots_for_children(RngStream::init), Builtin::place_at_parent);
 }
 
 void ParticleSimulator::copy_rows(ParticleBuffer& to, const ParticleBuffer& from, const EmitterDescription& before,
@@ -88,9 +100,9 @@ void ParticleSimulator::copy_rows(ParticleBuffer& to, const ParticleBuffer& from
   }
 }
 
-void ParticleSimulator::reserve(ParticleBuffer& columns, size_t rows) const {
+void ParticleSimulator::reserve(ParticleBuffer& particles, size_t rows) const {
   try {
-    columns.reserve(rows);
+    particles.reserve(rows);
   } catch (const std::bad_alloc&) {
     throw Error(context.compiled.description.where,
                 fmt::format("there is not enough memory for {} particles; lower the capacity", rows));

@@ -1,4 +1,4 @@
-// Instances and emitters that carry on from their predecessors.
+// Hot reload: how a new instance and its emitters take over the state of the old ones.
 #include <algorithm>
 
 #include "common/fixed_step_clock.hpp"
@@ -28,14 +28,14 @@ bool Emitter::can_share_script(const CompiledEmitter& compiled, std::span<const 
 void Emitter::share_script(const Emitter& earlier) {
   script_ = earlier.script_;
   // `setup` does not run again, so what it set stands, unless the file has changed that.
-  EmitterRecord set_up = earlier.set_up_;
-  set_up.take_changes(EmitterRecord(earlier.compiled_.description), record_);
-  record_ = set_up;
+  EmitterRecord after_setup = earlier.after_setup_;
+  after_setup.take_changes(EmitterRecord(earlier.compiled_.description), record_);
+  record_ = after_setup;
 }
 
 void Emitter::migrate_from(const Emitter& earlier, double time) {
   spawner_.migrate_from(earlier.spawner_, time);
-  spawner_.set_rate(dense(record_.rate), time);
+  spawner_.set_rate(with_density(record_.rate), time);
   queue_.migrate_from(earlier.queue_);
   profile_.seconds = earlier.profile_.seconds;
   simulator_->migrate_from(earlier.simulator_->contents(Readback::particles), earlier.compiled_.description);
@@ -43,7 +43,7 @@ void Emitter::migrate_from(const Emitter& earlier, double time) {
 
 Instance::Instance(Effect& effect, const ReloadSource<Instance>& source, const InstanceOptions& options)
     : effect_(effect),
-      events_(std::make_unique<EventLog>()),
+      log_(source.from.log_),
       seed_(source.from.seed_),
       stopped_(source.from.stopped_),
       pose_(source.from.pose_),
@@ -52,7 +52,7 @@ Instance::Instance(Effect& effect, const ReloadSource<Instance>& source, const I
   const EffectDescription& before = earlier.description();
   steps_ = rescaled_steps(earlier.steps_, before.steps_per_second, description().steps_per_second);
   prewarm_steps_ = rescaled_steps(earlier.prewarm_steps_, before.steps_per_second, description().steps_per_second);
-  events_->migrate_from(*earlier.events_);
+  log_.clear();  // only the names carry over
 
   // A value that has been set while playing stays, unless the file has changed that param.
   for (const Param& param : description().params) {
@@ -63,7 +63,7 @@ Instance::Instance(Effect& effect, const ReloadSource<Instance>& source, const I
 
   InstanceOptions placed = options;
   placed.pose = pose_;
-  const Emitter::InstanceContext context{params_, *events_, seed_, placed, time()};
+  const Emitter::InstanceContext context{params_, log_, seed_, placed, time()};
   for (const auto& compiled : effect.emitters_) {
     if (const auto index = index_named(before.emitters, compiled->description.name)) {
       const ReloadSource<Emitter> own{*earlier.emitters_[*index], source.changed};

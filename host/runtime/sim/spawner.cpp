@@ -6,37 +6,37 @@
 namespace polymote {
 namespace {
 
-// Rounding can put a time a hair off the edge that it was meant for: 3 * 0.7 is less than 2.1.
-constexpr double hair = 1e-14;
+// Rounding can put a time just short of the boundary that it was meant for: 3 * 0.7 is less than 2.1.
+constexpr double epsilon = 1e-14;
 
 /// The first time that counts as having reached `edge`.
-double just_before(double edge) { return edge * (1 - hair); }
+double just_before(double edge) { return edge * (1 - epsilon); }
 
-double snapped(double time, const Step& step) { return just_before(time) <= step.start ? step.start : time; }
+double snapped(double time, const TimeStep& step) { return just_before(time) <= step.start ? step.start : time; }
 
 }  // namespace
 
 void RateAccumulator::set_rate(double rate, double time) {
   if (rate == rate_) return;
-  built_up_ = std::min(built_up_ + (time - since_) * rate_, static_cast<double>(births_));
+  accumulated_ = std::min(accumulated_ + (time - since_) * rate_, static_cast<double>(births_));
   since_ = time;
   rate_ = rate;
 }
 
 void RateAccumulator::restart(double time) {
   since_ = time;
-  built_up_ = 0;
+  accumulated_ = 0;
   births_ = 0;
 }
 
 double RateAccumulator::time_of(uint64_t ahead) const {
-  return rate_ > 0 ? since_ + (static_cast<double>(births_ + ahead) - built_up_) / rate_ : endless;
+  return rate_ > 0 ? since_ + (static_cast<double>(births_ + ahead) - accumulated_) / rate_ : endless;
 }
 
 uint64_t RateAccumulator::count_before(double time) const {
   if (!(time_of(0) < time)) return 0;
   // The estimate is at most one out.
-  uint64_t count = std::max(births_, static_cast<uint64_t>(built_up_ + (time - since_) * rate_)) - births_;
+  uint64_t count = std::max(births_, static_cast<uint64_t>(accumulated_ + (time - since_) * rate_)) - births_;
   while (count > 0 && time_of(count - 1) >= time) --count;
   while (time_of(count) < time) ++count;
   return count;
@@ -68,14 +68,14 @@ void Spawner::migrate_from(const Spawner& earlier, double time) {
   }
 }
 
-void Spawner::set_travel(double per_metre, double metres, const Step& step) {
+void Spawner::set_travel(double per_metre, double metres, const TimeStep& step) {
   counts_distance_ = per_metre > 0;
   const double rate = per_metre * metres / (step.end - step.start);
   by_distance_.set_rate(rate > 0 ? std::min(rate, max_rate) : 0, step.start);
 }
 
 void Spawner::restart(double time) {
-  // Flows that are running keep their pace, so playing on every step adds no births to them.
+  // Running accumulators keep their phase, so calling `play` on every step adds no births to them.
   if (time >= just_before(end_)) {
     by_rate_.restart(time);
     by_distance_.restart(time);
@@ -94,7 +94,7 @@ double Spawner::burst_time(size_t burst) const {
   return time < just_before(end_) ? time : endless;
 }
 
-void Spawner::find_due_bursts(const Step& step) {
+void Spawner::find_due_bursts(const TimeStep& step) {
   due_.clear();
   for (size_t burst = 0; burst < firings_.size(); ++burst) {
     for (; burst_time(burst) < just_before(step.end); ++firings_[burst]) {
@@ -105,7 +105,7 @@ void Spawner::find_due_bursts(const Step& step) {
             [](const Due& a, const Due& b) { return a.time < b.time || (a.time == b.time && a.burst < b.burst); });
 }
 
-uint64_t Spawner::take_streams(const Step& step, double until, std::span<double> times) {
+uint64_t Spawner::take_continuous(const TimeStep& step, double until, std::span<double> times) {
   const double edge = just_before(std::min(until, end_));
   const uint64_t rate_count = by_rate_.count_before(edge);
   const uint64_t distance_count = by_distance_.count_before(edge);
@@ -117,12 +117,12 @@ uint64_t Spawner::take_streams(const Step& step, double until, std::span<double>
     ++(rate_time <= distance_time ? from_rate : from_distance);
     time = snapped(std::min(rate_time, distance_time), step);
   }
-  by_rate_.pass(rate_count);
-  by_distance_.pass(distance_count);
+  by_rate_.consume(rate_count);
+  by_distance_.consume(distance_count);
   return rate_count + distance_count;
 }
 
-uint64_t Spawner::take(const Step& step, std::span<double> times) {
+uint64_t Spawner::take(const TimeStep& step, std::span<double> times) {
   uint64_t total = 0;
   const auto room = [&] { return times.subspan(std::min<uint64_t>(total, times.size())); };
   const auto burst = [&](uint64_t count, double time) {
@@ -133,10 +133,10 @@ uint64_t Spawner::take(const Step& step, std::span<double> times) {
   burst(std::exchange(added_, 0), step.start);
   find_due_bursts(step);
   for (const Due& due : due_) {
-    total += take_streams(step, due.time, room());
+    total += take_continuous(step, due.time, room());
     burst(emitter_.bursts[due.burst].count, due.time);
   }
-  return total + take_streams(step, step.end, room());
+  return total + take_continuous(step, step.end, room());
 }
 
 bool Spawner::pending(double time) const {

@@ -1,4 +1,4 @@
-// When particles are born. Times come from counts and are never accumulated, so they cannot drift.
+// The spawn schedule: rates, distance and bursts. Times come from counts and are never summed, so they cannot drift.
 #pragma once
 
 #include <cstdint>
@@ -6,55 +6,41 @@
 #include <vector>
 
 #include "runtime/asset/description.hpp"
+#include "runtime/sim/time_step.hpp"
 
 namespace polymote {
-
-/// One step: the times from `start` up to, but not including, `end`.
-struct Step {
-  Step() = default;
-  Step(uint64_t step_index, double steps_per_second)
-      : index(step_index),
-        start(static_cast<double>(step_index) / steps_per_second),
-        end(static_cast<double>(step_index + 1) / steps_per_second),
-        dt(1 / steps_per_second) {}
-
-  uint64_t index = 0;
-  double start = 0;
-  double end = 0;
-  double dt = 0;
-};
 
 /// Births at a rate that may change from step to step.
 class RateAccumulator {
  public:
-  /// Births a second from `time` on. The share of the next birth that has built up is kept.
+  /// Births a second from `time` on. The accumulated fraction of the next birth is kept.
   void set_rate(double rate, double time);
-  /// Its next birth is at `time`.
+  /// Puts the next birth at `time`.
   void restart(double time);
 
   /// The time of the next birth, or of one this many after it.
   double time_of(uint64_t ahead) const;
   uint64_t count_before(double time) const;
-  void pass(uint64_t births) { births_ += births; }
+  void consume(uint64_t births) { births_ += births; }
 
  private:
   double rate_ = 0;
   double since_ = 0;
-  double built_up_ = 0;  // the integral of the rate until `since_`
+  double accumulated_ = 0;  // the integral of the rate until `since_`
   uint64_t births_ = 0;
 };
 
 class Spawner {
  public:
-  /// Its schedule starts at this time.
+  /// The schedule starts at `start`.
   explicit Spawner(const EmitterDescription& emitter, double start = 0);
 
-  /// Takes over the schedule's clock. Of its own bursts, those that were due before `time` are over.
+  /// Takes over the other spawner's clock, and skips the bursts that were due before `time`.
   void migrate_from(const Spawner& earlier, double time);
 
   void set_rate(double rate, double time) { by_rate_.set_rate(rate, time); }
   /// The emitter travels evenly through the step.
-  void set_travel(double per_metre, double metres, const Step& step);
+  void set_travel(double per_metre, double metres, const TimeStep& step);
 
   /// See Instance. `time` is the start of the next step.
   void stop() { end_ = -endless; }
@@ -62,9 +48,9 @@ class Spawner {
   void add_burst(uint64_t count) { added_ += count; }
 
   /// Gives how many births fall in the step, and writes the times of as many as fit, earliest first.
-  uint64_t take(const Step& step, std::span<double> times);
+  uint64_t take(const TimeStep& step, std::span<double> times);
 
-  /// Whether any is scheduled at or after this time, which is the start of the next step.
+  /// Whether any birth is scheduled at or after this time, which is the start of the next step.
   bool pending(double time) const;
 
  private:
@@ -74,8 +60,8 @@ class Spawner {
   };
 
   double burst_time(size_t burst) const;
-  void find_due_bursts(const Step& step);
-  uint64_t take_streams(const Step& step, double until, std::span<double> times);
+  void find_due_bursts(const TimeStep& step);
+  uint64_t take_continuous(const TimeStep& step, double until, std::span<double> times);
 
   const EmitterDescription& emitter_;
   double start_;  // of the schedule

@@ -51,7 +51,7 @@ void Trails::keep_heads_of_the_dead(std::span<const uint32_t> slots) {
 }
 
 // A particle's slot is one more than its row in the last slice.
-void Trails::record(ParticleBuffer& particles, const Step& step) {
+void Trails::record(ParticleBuffer& particles, const TimeStep& step) {
   const std::span<uint32_t> slots = particles.trail_slots();
   keep_heads_of_the_dead(slots);
   idle_steps_ = slots.empty() ? idle_steps_ + 1 : 0;

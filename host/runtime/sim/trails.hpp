@@ -1,4 +1,4 @@
-// The paths that an emitter's particles have taken, kept for drawing.
+// Trails: the recent positions of an emitter's particles, from which ribbons are drawn.
 #pragma once
 
 #include <array>
@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "runtime/sim/particle_buffer.hpp"
-#include "runtime/sim/spawner.hpp"
+#include "runtime/sim/time_step.hpp"
 
 namespace polymote {
 
@@ -31,14 +31,11 @@ class Trails {
     uint32_t point;  // in that step's slice
   };
 
-  /// Whether the emitter's look needs them.
-  static bool wanted(const EmitterDescription& emitter) { return emitter.look.trail.has_value(); }
-
   /// Reserves all the memory, which the system supplies as it comes into use. Throws Error if that is too much.
   Trails(const EmitterDescription& emitter, size_t capacity, double steps_per_second);
 
-  /// At the end of each step. The particles have their history and their trail slots.
-  void record(ParticleBuffer& particles, const Step& step);
+  /// Call it at the end of each step. The particles must have the `previous` and `trail` columns.
+  void record(ParticleBuffer& particles, const TimeStep& step);
 
   /// Forgets every trail. No particle may be alive.
   void clear();

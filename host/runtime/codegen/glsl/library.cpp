@@ -20,7 +20,7 @@ std::vector<std::string_view> names_in(std::string_view code) {
   return names;
 }
 
-/// Blank lines part a file into paragraphs. Each defines the first name in it, and uses only those before it.
+/// Blank lines divide a file into paragraphs. Each defines the first name in it, and uses only those before it.
 std::vector<std::string_view> all_paragraphs() {
   std::vector<std::string_view> paragraphs;
   for (std::string_view rest : {shaders::integers_glsl, shaders::floats_glsl}) {

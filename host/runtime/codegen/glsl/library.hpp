@@ -6,7 +6,7 @@
 
 namespace polymote::codegen::glsl {
 
-/// Those that the code names, and those that they name in turn, each before its users.
+/// The helpers that the code calls, directly or not, each before its callers.
 std::string helpers_for(std::string_view code);
 
 }  // namespace polymote::codegen::glsl

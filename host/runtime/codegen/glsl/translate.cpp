@@ -122,8 +122,6 @@ std::string_view conversion_form(Op op, Type from, Type to) {
   return to == Type::f32 ? "float({})" : "double({})";
 }
 
-bool is_rounding(Op op) { return op >= Op::floor && op <= Op::round_even; }
-
 class Translator {
  public:
   Translator(const compiler::Kernel& kernel, std::span<const Column> columns) : code_(kernel.code), columns_(columns) {}
@@ -143,7 +141,7 @@ class Translator {
     return code_[id].op == Op::constant ? literal(code_[id]) : fmt::format("v{}", id);
   }
 
-  /// The same for float arithmetic and choices, which must not see that a zero is one.
+  /// The same for float arithmetic and choices, where the driver must not see a literal zero.
   std::string term(Id id) const {
     if (id == compiler::no_id || code_[id].op != Op::constant || !is_float(code_[id].type)) return value(id);
     const double number = compiler::float_of(code_[id].immediate, code_[id].type);
@@ -157,7 +155,8 @@ class Translator {
     return code_[id].op == Op::constant ? fmt::format("({} ^ pm_no_bits)", value(id)) : value(id);
   }
 
-  /// Hardware may put 82 / 41, or the root of 49, a little below the whole number, and `floor` would make much of that.
+  /// Hardware may put 82 / 41, or the root of 49, a little below the whole number, and `floor` would then be out by
+  /// one.
   std::string correctly_rounded(Id id) const {
     const auto [a, b, unused] = code_[id].in;
     if (code_[id].op == Op::div) return fmt::format("float(double({}) / double({}))", term(a), term(b));
@@ -279,9 +278,8 @@ class Translator {
                                                              : polymote::name_of(function);
     const bool wide = instruction.type == Type::f64;
     std::vector<std::string> arguments;
-    for (const Id id : instruction.in) {
-      if (id != compiler::no_id) arguments.push_back(wide ? fmt::format("float({})", value(id)) : value(id));
-    }
+    for (const Id id : instruction.operands())
+      arguments.push_back(wide ? fmt::format("float({})", value(id)) : value(id));
     const std::string call = fmt::format("pm_{}({})", name, fmt::join(arguments, ", "));
     return wide ? fmt::format("double({})", call) : call;
   }

@@ -1,4 +1,4 @@
-// Register allocation in one scan. When registers run out, the value whose next use is farthest away is spilt.
+// Linear-scan register allocation. When registers run out, the value whose next use is farthest away is spilt.
 #include <algorithm>
 
 #include "runtime/codegen/jit/x64/machine.hpp"
@@ -14,28 +14,22 @@ constexpr uint32_t transit_register = register_count - 1;
 /// How many of a loop's carried values are in registers at its top. The body needs the others.
 constexpr uint32_t carried_registers = 12;
 
-constexpr Place ymm(uint32_t number) { return {.kind = Place::ymm, .offset = number}; }
-
 struct Move {
   Place to, from;
 };
 
 class Allocator {
  public:
-  Allocator(const Routine& routine, size_t frame_bytes)
+  explicit Allocator(const Routine& routine)
       : routine_(routine), values_(routine.homes.size()), next_uses_(routine.code.size()) {
-    result_.frame_bytes = frame_bytes;
+    result_.frame_bytes = routine.frame_bytes();
     result_.code.reserve(routine.code.size() * 3 / 2);
     holders_.fill(no_reg);
     for (Reg reg = 0; reg < values_.size(); ++reg) values_[reg].home = routine.homes[reg];
     for (auto at = static_cast<Position>(routine.code.size()); at-- > 0;) {
-      const auto& in = routine.code[at].in;
-      for (size_t i = 0; i < in.size(); ++i) {
-        if (in[i] != no_reg) next_uses_[at][i] = values_[in[i]].next_use;
-      }
-      for (const Reg reg : in) {
-        if (reg != no_reg) values_[reg].next_use = at;
-      }
+      const std::span<const Reg> in = routine.code[at].operands();
+      for (size_t i = 0; i < in.size(); ++i) next_uses_[at][i] = values_[in[i]].next_use;
+      for (const Reg reg : in) values_[reg].next_use = at;
     }
   }
 
@@ -44,9 +38,10 @@ class Allocator {
       const Instruction& instruction = routine_.code[now_];
       locked_ = 0;
       place(instruction);
-      // Only now, or a spill for this instruction's result could overwrite an operand that it reads from memory.
-      for (const Reg reg : instruction.in) {
-        if (reg != no_reg && values_[reg].next_use == never) free_home(reg);
+      // Free the operands' slots only now, or a spill for this instruction's result could overwrite an operand that it
+      // reads from memory.
+      for (const Reg reg : instruction.operands()) {
+        if (values_[reg].next_use == never) free_home(reg);
       }
     }
     return std::move(result_);
@@ -81,11 +76,11 @@ class Allocator {
         // Work below the exit moves values between registers, so what follows the loop must find them in memory.
         if (instruction.immediate != 0) spill_all();
         [[fallthrough]];
-      case Code::guard:
+      case Code::branch_slow:
         evict(transit_register);
         locked_ = 1U << transit_register;
         break;
-      case Code::usual_store:  // this must move no value, since the rare path starts from the guard
+      case Code::fast_store:  // this must move no value, since the slow path starts from the branch
         move(routine_.homes[instruction.immediate], where(instruction.in[0]));
         return consume(instruction);
       case Code::carry:
@@ -104,16 +99,16 @@ class Allocator {
   /// One operand of most instructions may be read straight from memory.
   static size_t memory_operand(Code code) {
     switch (traits_of(code).shape) {
-      case Shape::unary:
-      case Shape::unary_immediate:
-      case Shape::widening: return 0;
+      case OperandShape::unary:
+      case OperandShape::unary_immediate:
+      case OperandShape::widening: return 0;
       default: return 1;
     }
   }
 
   void ordinary(const Instruction& instruction) {
     std::array<Reg, 4> in = instruction.in;
-    if (traits_of(instruction.code).shape == Shape::commutative && !in_register(in[0]) &&
+    if (traits_of(instruction.code).shape == OperandShape::commutative && !in_register(in[0]) &&
         (in_register(in[1]) || uses_after(0) > uses_after(1))) {
       std::swap(in[0], in[1]);
     }
@@ -165,14 +160,15 @@ class Allocator {
     lock_operands(instruction);
     load(instruction.in[0]);
     const uint32_t mask = take_register(), out = take_register();
-    result_.code.push_back({Code::gather, ymm(out), {where(instruction.in[0]), ymm(mask)}, instruction.immediate});
+    result_.code.push_back(
+        {Code::gather, in_ymm(out), {where(instruction.in[0]), in_ymm(mask)}, instruction.immediate});
     consume(instruction);
     define(instruction.out, out);
   }
 
   void call(const Instruction& instruction) {
     std::vector<Move> arguments;
-    for (uint32_t i = 0; instruction.in[i] != no_reg; ++i) arguments.push_back({ymm(i), where(instruction.in[i])});
+    for (uint32_t i = 0; instruction.in[i] != no_reg; ++i) arguments.push_back({in_ymm(i), where(instruction.in[i])});
     consume(instruction);
     spill_all();
     move_at_once(arguments);
@@ -184,7 +180,7 @@ class Allocator {
 
   void carried(const Instruction& instruction) {
     Value& value = values_[instruction.out];
-    value.at_top = carried_count_ < carried_registers ? ymm(carried_count_++) : take_slot();
+    value.at_top = carried_count_ < carried_registers ? in_ymm(carried_count_++) : take_slot();
     move(value.at_top, where(instruction.in[0]));
     consume(instruction);
     if (value.at_top.kind == Place::ymm) {
@@ -212,7 +208,7 @@ class Allocator {
       auto next = std::find_if(moves.begin(), moves.end(), [&](const Move& m) { return !is_read(m.to); });
       if (next == moves.end()) {  // only cycles are left
         next = moves.begin();
-        const Place aside{.kind = Place::frame, .offset = offsetof(Frame, exchange)};
+        const Place aside{.kind = Place::frame, .offset = offsetof(StackFrame, exchange)};
         move(aside, next->to);
         for (Move& m : moves) {
           if (m.from == next->to) m.from = aside;
@@ -225,8 +221,8 @@ class Allocator {
 
   void move(Place to, Place from) {
     if (to.kind != Place::ymm && from.kind != Place::ymm) {
-      result_.code.push_back({Code::move, ymm(transit_register), {from}});
-      from = ymm(transit_register);
+      result_.code.push_back({Code::move, in_ymm(transit_register), {from}});
+      from = in_ymm(transit_register);
     }
     result_.code.push_back({Code::move, to, {from}});
   }
@@ -238,14 +234,14 @@ class Allocator {
   Position uses_after(size_t operand) const { return next_uses_[now_][operand]; }
 
   void lock_operands(const Instruction& instruction) {
-    for (const Reg reg : instruction.in) {
-      if (reg != no_reg && in_register(reg)) locked_ |= 1U << values_[reg].holder.offset;
+    for (const Reg reg : instruction.operands()) {
+      if (in_register(reg)) locked_ |= 1U << values_[reg].holder.offset;
     }
   }
 
   Place hold(Reg reg, uint32_t number) {
     holders_[number] = reg;
-    return values_[reg].holder = ymm(number);
+    return values_[reg].holder = in_ymm(number);
   }
 
   Place define(Reg reg, uint32_t number) {
@@ -261,7 +257,7 @@ class Allocator {
   Place overwritable(const Instruction& instruction, size_t operand) {
     const Reg reg = instruction.in[operand];
     if (in_register(reg) && uses_after(operand) == never) return values_[reg].holder;
-    const Place copy = ymm(take_register());
+    const Place copy = in_ymm(take_register());
     move(copy, where(reg));
     return copy;
   }
@@ -332,7 +328,7 @@ class Allocator {
   std::vector<Value> values_;
   std::vector<std::array<Position, 4>> next_uses_;  // by instruction and operand
   std::array<Reg, register_count> holders_{};
-  uint32_t locked_ = 0;  // the registers that the instruction in hand needs
+  uint32_t locked_ = 0;  // the registers that the current instruction needs
   std::vector<Place> free_slots_;
   std::vector<Loop> loops_;
   std::vector<Move> carries_;
@@ -343,6 +339,6 @@ class Allocator {
 
 }  // namespace
 
-Allocation allocate(const Routine& routine, size_t frame_bytes) { return Allocator(routine, frame_bytes).run(); }
+Allocation allocate(const Routine& routine) { return Allocator(routine).run(); }
 
 }  // namespace polymote::codegen::x64

@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "common/diagnostic.hpp"
-#include "runtime/codegen/jit/x64/lower.hpp"
+#include "runtime/codegen/jit/x64/machine.hpp"
 #include "runtime/platform/code_memory.hpp"
 #include "runtime/platform/processor.hpp"
 
@@ -12,20 +12,20 @@ namespace {
 
 class MachineCode final : public Executable {
  public:
-  MachineCode(std::span<const uint8_t> code, const Pool& pool, size_t frame_bytes, size_t group_rows)
-      : pages_(code),
-        constants_(pool.constants()),
-        uniforms_(pool.uniforms()),
-        frame_bytes_(frame_bytes),
+  MachineCode(const Routine& routine, const Allocation& allocation, size_t group_rows)
+      : pages_(encode(allocation, group_rows)),
+        constants_(routine.constants),
+        uniforms_(routine.uniforms),
+        frame_bytes_(allocation.frame_bytes),
         group_rows_(group_rows) {}
 
   uint8_t run(const Launch& launch) const noexcept override {
-    size_t space = frame_bytes_ + alignof(Frame);
+    size_t space = frame_bytes_ + alignof(StackFrame);
     void* memory = alloca(space);
-    auto* frame = new (std::align(alignof(Frame), frame_bytes_, memory, space)) Frame;
+    auto* frame = new (std::align(alignof(StackFrame), frame_bytes_, memory, space)) StackFrame;
     frame->raised = 0;
     frame->uniforms = launch.uniforms;
-    auto* uniform = reinterpret_cast<Vector*>(frame + 1);
+    auto* uniform = reinterpret_cast<VectorBits*>(frame + 1);
     for (const auto& [slot, type] : uniforms_) (uniform++)->words.fill(pattern_of(launch.uniforms[slot], type));
 
     const auto entry = reinterpret_cast<Entry>(pages_.start());
@@ -42,7 +42,7 @@ class MachineCode final : public Executable {
   }
 
  private:
-  static void set_range(Frame& frame, size_t rows) {
+  static void set_range(StackFrame& frame, size_t rows) {
     frame.range_bits = (1U << rows) - 1;
     for (int32_t row = 0; row < int32_t{row_padding}; ++row) {
       frame.wide_range[row] = frame.narrow_range[row] = row < static_cast<int32_t>(rows) ? -1 : 0;
@@ -50,8 +50,8 @@ class MachineCode final : public Executable {
   }
 
   CodeMemory pages_;
-  std::vector<Vector> constants_;
-  std::vector<Pool::Uniform> uniforms_;
+  std::vector<VectorBits> constants_;
+  std::vector<UniformSlot> uniforms_;
   size_t frame_bytes_;
   size_t group_rows_;
 };
@@ -62,15 +62,6 @@ size_t group_rows_for(const compiler::Kernel& kernel) {
   const auto wide = count(
       [](const compiler::Instruction& i) { return i.type == compiler::Type::f64 || i.type == compiler::Type::i64; });
   return 4 * wide > std::ssize(kernel.code) ? 8 : 16;
-}
-
-std::unique_ptr<Executable> compile(const compiler::Kernel& kernel) {
-  const size_t group_rows = group_rows_for(kernel);
-  Pool pool;
-  Routine routine = lower(kernel, group_rows, pool);
-  schedule(routine);
-  const Allocation allocation = allocate(routine, pool.frame_bytes());
-  return std::make_unique<MachineCode>(encode(allocation, group_rows), pool, allocation.frame_bytes, group_rows);
 }
 
 bool may_execute() {
@@ -88,6 +79,11 @@ bool may_execute() {
 
 bool jit_available() { return has_avx2_and_fma() && x64::may_execute(); }
 
-std::unique_ptr<Executable> compile_jit(const compiler::Kernel& kernel) { return x64::compile(kernel); }
+std::unique_ptr<Executable> compile_jit(const compiler::Kernel& kernel) {
+  const size_t group_rows = x64::group_rows_for(kernel);
+  x64::Routine routine = x64::lower(kernel, group_rows);
+  schedule(routine);
+  return std::make_unique<x64::MachineCode>(routine, allocate(routine), group_rows);
+}
 
 }  // namespace polymote::codegen

@@ -15,24 +15,20 @@ void drop_unused(Routine& routine) {
   const auto is_unused = [&](const Instruction& i) { return !has_effect(i.code) && !used[i.out]; };
   std::for_each(routine.code.rbegin(), routine.code.rend(), [&](const Instruction& instruction) {
     if (is_unused(instruction)) return;
-    for (const Reg reg : instruction.in) {
-      if (reg != no_reg) used[reg] = true;
-    }
+    for (const Reg reg : instruction.operands()) used[reg] = true;
   });
   std::erase_if(routine.code, is_unused);
 }
 
 /// Less work than this does not pay for the spills at a loop's exit.
-constexpr ptrdiff_t least_sunk = 64;
+constexpr ptrdiff_t min_sunk = 64;
 
 /// Moves the work that only a loop's next round needs to below its exit, so that the last round skips it.
 void sink_below_exits(Routine& routine) {
   std::vector<Instruction>& code = routine.code;
   std::vector<bool> pinned(routine.homes.size());  // needed after the loop, or on the way to its exit
   const auto pin = [&](const Instruction& instruction) {
-    for (const Reg reg : instruction.in) {
-      if (reg != no_reg) pinned[reg] = true;
-    }
+    for (const Reg reg : instruction.operands()) pinned[reg] = true;
   };
   std::vector<bool> sinks(routine.homes.size());
   for (auto at = code.end(); at != code.begin();) {
@@ -49,7 +45,7 @@ void sink_below_exits(Routine& routine) {
       if (!sinks[at[-1].out]) pin(at[-1]);
     }
     const auto stays = [&](const Instruction& one) { return has_effect(one.code) || !sinks[one.out]; };
-    if (exit - at - std::count_if(at, exit, stays) >= least_sunk) {
+    if (exit - at - std::count_if(at, exit, stays) >= min_sunk) {
       exit->immediate = repeat->immediate = 1;
       std::stable_partition(at, exit + 1, stays);
     }
@@ -60,10 +56,10 @@ void sink_below_exits(Routine& routine) {
 /// Time is counted in instructions, and this many start in a cycle.
 constexpr int issue_width = 4;
 /// Registers for values. The others are for constants on their way in.
-constexpr int roomy = 14;
+constexpr int value_registers = 14;
 /// These bound the scheduler's own time on huge kernels.
-constexpr size_t longest_stretch = 1024;
-constexpr ptrdiff_t most_candidates = 32;
+constexpr size_t max_region = 1024;
+constexpr ptrdiff_t max_candidates = 32;
 
 /// A list scheduler that works from the last instruction to the first, so values are made no earlier than is useful.
 class Scheduler {
@@ -76,9 +72,9 @@ class Scheduler {
     std::vector<Instruction>& code = routine_.code;
     for (size_t end = code.size(); end > 0;) {
       size_t start = end;
-      while (start > 0 && end - start < longest_stretch && !has_effect(code[start - 1].code)) --start;
+      while (start > 0 && end - start < max_region && !has_effect(code[start - 1].code)) --start;
       if (start == end) {
-        pass(code[--start]);
+        track_pressure(code[--start]);
       } else {
         reorder(std::span(code).subspan(start, end - start));
       }
@@ -98,17 +94,17 @@ class Scheduler {
 
   template <class Function>
   void for_each_source(const Node& node, Function&& visit) const {
-    for (const Reg reg : node.instruction.in) {
-      if (reg != no_reg && definitions_[reg] != none) visit(definitions_[reg]);
+    for (const Reg reg : node.instruction.operands()) {
+      if (definitions_[reg] != none) visit(definitions_[reg]);
     }
   }
 
-  void reorder(std::span<Instruction> stretch) {
-    link(stretch);
-    for (auto place = stretch.rbegin(); place != stretch.rend(); ++place, ++now_) {
+  void reorder(std::span<Instruction> region) {
+    link(region);
+    for (auto place = region.rbegin(); place != region.rend(); ++place, ++now_) {
       const Node& chosen = take_best();
       now_ = std::max(now_, chosen.ready);
-      pass(*place = chosen.instruction);
+      track_pressure(*place = chosen.instruction);
       for_each_source(chosen, [&](uint32_t source) {
         Node& node = nodes_[source];
         node.ready = std::max(node.ready, now_ + latency(node));
@@ -119,10 +115,10 @@ class Scheduler {
     }
   }
 
-  void link(std::span<const Instruction> stretch) {
+  void link(std::span<const Instruction> region) {
     now_ = 0;
     nodes_.clear();
-    for (const Instruction& instruction : stretch) {
+    for (const Instruction& instruction : region) {
       if (instruction.out != no_reg) definitions_[instruction.out] = static_cast<uint32_t>(nodes_.size());
       Node& node = nodes_.emplace_back(Node{instruction});
       for_each_source(node, [&](uint32_t source) {
@@ -141,13 +137,13 @@ class Scheduler {
   std::tuple<int, bool, int> rank(uint32_t index) const {
     const Node& node = nodes_[index];
     const int growth = pressure_change(node.instruction);
-    const int crowding = growth > 0 ? std::max(pressure_ + growth - roomy, 0) : 0;
+    const int crowding = growth > 0 ? std::max(pressure_ + growth - value_registers, 0) : 0;
     return {std::max(node.ready, now_) + crowding / 2, crowding > 0,
             crowding > 0 ? -static_cast<int>(index) : -node.depth};
   }
 
   const Node& take_best() {
-    const auto first = candidates_.end() - std::min(most_candidates, std::ssize(candidates_));
+    const auto first = candidates_.end() - std::min(max_candidates, std::ssize(candidates_));
     auto best = candidates_.end() - 1;
     auto best_rank = rank(*best);
     for (auto other = first; other != candidates_.end() - 1; ++other) {
@@ -168,15 +164,13 @@ class Scheduler {
     return change;
   }
 
-  void pass(const Instruction& instruction) {
+  void track_pressure(const Instruction& instruction) {
     pressure_ += pressure_change(instruction);
-    for (const Reg reg : instruction.in) {
-      if (reg != no_reg) held_[reg] = 1;
-    }
+    for (const Reg reg : instruction.operands()) held_[reg] = 1;
   }
 
   Routine& routine_;
-  std::vector<uint32_t> definitions_;  // by register: its instruction in the stretch in hand
+  std::vector<uint32_t> definitions_;  // by register: its instruction in the current region
   std::vector<uint8_t> held_;          // by register: it is live or in memory, so another use adds no pressure
   int pressure_ = 0;
   std::vector<Node> nodes_;

@@ -1,7 +1,7 @@
-// Turns a kernel into the block interpreter's steps: fuses instructions, lowers loops and shares out scratch memory.
+// Turns a kernel into micro-ops: fuses instructions, lowers loops and allocates scratch memory.
 #include <algorithm>
 
-#include "runtime/codegen/vector/program.hpp"
+#include "runtime/codegen/vector/threaded_code.hpp"
 
 namespace polymote::codegen::vector {
 namespace {
@@ -30,17 +30,15 @@ class Fuser {
   explicit Fuser(const compiler::Kernel& kernel) : uses_(kernel.code.size()) {
     for (const Instruction& instruction : kernel.code) {
       nodes_.push_back({instruction});
-      for (const Id operand : instruction.in) {
-        if (operand != no_id) ++uses_[operand];
-      }
+      for (const Id operand : instruction.operands()) ++uses_[operand];
     }
   }
 
   std::vector<Node> run() && {
     for (const auto pass : {&Fuser::fuse, &Fuser::absorb_widenings}) {
-      stretch_start_ = 0;
+      region_start_ = 0;
       for (Id id = 0; id < nodes_.size(); ++id) {
-        if (nodes_[id].op == Op::loop || nodes_[id].op == Op::repeat) stretch_start_ = id;
+        if (nodes_[id].op == Op::loop || nodes_[id].op == Op::repeat) region_start_ = id;
         if (!nodes_[id].absorbed) (this->*pass)(nodes_[id]);
       }
     }
@@ -67,7 +65,7 @@ class Fuser {
 
   /// Work never moves into or out of a loop.
   bool can_absorb(Id id, Op op) const {
-    return nodes_[id].op == op && nodes_[id].fusion == Fusion::none && uses_[id] == 1 && id >= stretch_start_;
+    return nodes_[id].op == op && nodes_[id].fusion == Fusion::none && uses_[id] == 1 && id >= region_start_;
   }
 
   void absorb_narrowing(Node& node, Fusion fusion) {
@@ -101,7 +99,7 @@ class Fuser {
 
   std::vector<Node> nodes_;
   std::vector<uint32_t> uses_;
-  Id stretch_start_ = 0;
+  Id region_start_ = 0;
 };
 
 /// For each value, the last instruction that needs it. What a loop reads from outside itself lasts to the loop's end.
@@ -124,8 +122,7 @@ std::vector<Id> last_uses(const std::vector<Node>& nodes) {
     last[id] = std::max(last[id], node.op == Op::carried ? loops.back().end : id);
     // A `carried` reads its operand before the loop begins, and a `carry` as it ends.
     const auto around = loops.end() - (node.op == Op::carried ? 1 : 0);
-    for (const Id operand : node.in) {
-      if (operand == no_id) continue;
+    for (const Id operand : node.operands()) {
       const auto outermost = std::find_if(loops.begin(), around, [&](Loop loop) { return loop.start > operand; });
       const Id until = outermost != around ? outermost->end : node.op == Op::carry ? loops.back().end : id;
       last[operand] = std::max(last[operand], until);
@@ -162,19 +159,19 @@ class Registers {
   }
 
   /// Lays the registers out after the program's uniforms.
-  void place(Program& program) const {
+  void place(ThreadedCode& code) const {
     std::vector<uint32_t> offsets;
-    program.scratch_bytes = program.uniforms.size() * sizeof(Splat);
+    code.scratch_bytes = code.uniforms.size() * sizeof(Splat);
     for (const uint16_t stride : strides_) {
-      offsets.push_back(static_cast<uint32_t>(program.scratch_bytes));
-      program.scratch_bytes += register_bytes(stride, program.block_rows);
+      offsets.push_back(static_cast<uint32_t>(code.scratch_bytes));
+      code.scratch_bytes += register_bytes(stride, code.block_rows);
     }
     const auto relocate = [&](Operand& operand) {
       if (operand.base == unplaced) operand = {offsets[operand.offset], scratch_base, operand.stride};
     };
-    for (Step& step : program.steps) {
-      relocate(step.out);
-      std::for_each(step.in.begin(), step.in.end(), relocate);
+    for (MicroOp& uop : code.uops) {
+      relocate(uop.out);
+      std::for_each(uop.in.begin(), uop.in.end(), relocate);
     }
   }
 
@@ -198,48 +195,48 @@ class Assembler {
     }
   }
 
-  Program run() && {
+  ThreadedCode run() && {
     for (Id id = 0; id < nodes_.size(); ++id) {
       if (!nodes_[id].absorbed) translate(id);
     }
-    while (program_.block_rows > chunk_rows && registers_.bytes(program_.block_rows) > budget()) {
-      program_.block_rows -= chunk_rows;
+    while (code_.block_rows > chunk_rows && registers_.bytes(code_.block_rows) > budget()) {
+      code_.block_rows -= chunk_rows;
     }
-    registers_.place(program_);
-    for (Step& step : program_.steps) {
-      const Handler simd = simd_handler(step);
-      step.handler = simd != nullptr ? simd : plain_handler(step);
+    registers_.place(code_);
+    for (MicroOp& uop : code_.uops) {
+      const Handler simd = simd_handler(uop);
+      uop.handler = simd != nullptr ? simd : plain_handler(uop);
     }
-    return std::move(program_);
+    return std::move(code_);
   }
 
  private:
-  /// Small blocks spend their time on dispatch, so they are used only to spare the stack.
-  size_t budget() const { return program_.block_rows > min_cached_block_rows ? scratch_budget : 8 * scratch_budget; }
+  /// Small blocks spend their time on dispatch, so they are used only to limit the use of the stack.
+  size_t budget() const { return code_.block_rows > min_cached_block_rows ? scratch_budget : 8 * scratch_budget; }
 
   void translate(Id id) {
     const Node& node = nodes_[id];
     switch (node.op) {
       case Op::constant:
-        places_[id] = {static_cast<uint32_t>(program_.constants.size() * sizeof(Splat)), constant_base};
-        program_.constants.push_back(splat(node.immediate, node.type));
+        places_[id] = {static_cast<uint32_t>(code_.constants.size() * sizeof(Splat)), constant_base};
+        code_.constants.push_back(splat(node.immediate, node.type));
         break;
       case Op::uniform:
-        places_[id] = {static_cast<uint32_t>(program_.uniforms.size() * sizeof(Splat)), scratch_base};
-        program_.uniforms.push_back({static_cast<uint32_t>(node.immediate), node.type});
+        places_[id] = {static_cast<uint32_t>(code_.uniforms.size() * sizeof(Splat)), scratch_base};
+        code_.uniforms.push_back({static_cast<uint32_t>(node.immediate), node.type});
         break;
       case Op::load:
-        // Steps read a column where it is, unless an earlier store might have changed it by then.
+        // Micro-ops read a column where it is, unless an earlier store might have changed it by then.
         places_[id] = column(node.immediate, node.type);
         if (stored_[id]) places_[id] = copy_of(places_[id], node.type);
         break;
       case Op::loop:
-        program_.block_rows = looping_block_rows;
-        loop_starts_.push_back(program_.steps.size());
+        code_.block_rows = looping_block_rows;
+        loop_starts_.push_back(code_.uops.size());
         break;
       case Op::carried:
         places_[id] = copy_of(places_[node.in[0]], node.type);
-        loop_starts_.back() = program_.steps.size();
+        loop_starts_.back() = code_.uops.size();
         break;
       case Op::carry: break;
       case Op::repeat: close_loop(id); break;
@@ -250,25 +247,23 @@ class Assembler {
 
   void compute(Id id) {
     const Node& node = nodes_[id];
-    Step step{
+    MicroOp uop{
         .immediate = node.immediate, .op = node.op, .fusion = node.fusion, .widened = node.widened, .type = node.type};
-    if (node.in[0] != no_id) {
-      step.from = nodes_[node.in[0]].type;
-      for (size_t i = 0; i < step.in.size() && node.in[i] != no_id; ++i) step.in[i] = places_[node.in[i]];
-    }
+    if (node.in[0] != no_id) uop.from = nodes_[node.in[0]].type;
+    for (size_t i = 0; i < node.operands().size(); ++i) uop.in[i] = places_[node.in[i]];
     release(id);  // first, so that the result can take an operand's place
     if (node.op == Op::store) {
-      step.type = node.fusion == Fusion::narrow_store ? Type::f32 : step.from;
-      step.out = column(node.immediate, step.type);
+      uop.type = node.fusion == Fusion::narrow_store ? Type::f32 : uop.from;
+      uop.out = column(node.immediate, uop.type);
     } else if (node.type != Type::none) {
-      step.out = places_[id] = registers_.take(node.type);
+      uop.out = places_[id] = registers_.take(node.type);
     }
-    program_.steps.push_back(step);
+    code_.uops.push_back(uop);
   }
 
   void close_loop(Id repeat) {
-    const size_t exit = program_.steps.size();
-    program_.steps.push_back({.in = {places_[nodes_[repeat].in[0]]}, .op = Op::loop});
+    const size_t exit = code_.uops.size();
+    code_.uops.push_back({.in = {places_[nodes_[repeat].in[0]]}, .op = Op::loop});
 
     // The carries act at once, so a value that one of them overwrites is saved first.
     std::vector<std::pair<Id, Operand>> moves;
@@ -281,13 +276,13 @@ class Assembler {
     for (const auto& [carried, source] : moves) copy(places_[carried], source, nodes_[carried].type);
     for (const Operand operand : saved) registers_.give_back(operand);
 
-    program_.steps.push_back({.immediate = program_.steps.size() - loop_starts_.back(), .op = Op::repeat});
-    program_.steps[exit].immediate = program_.steps.size() - exit;
+    code_.uops.push_back({.immediate = code_.uops.size() - loop_starts_.back(), .op = Op::repeat});
+    code_.uops[exit].immediate = code_.uops.size() - exit;
     loop_starts_.pop_back();
   }
 
   void copy(Operand to, Operand from, Type type) {
-    program_.steps.push_back({.out = to, .in = {from}, .op = Op::carry, .type = type, .from = type});
+    code_.uops.push_back({.out = to, .in = {from}, .op = Op::carry, .type = type, .from = type});
   }
 
   Operand copy_of(Operand from, Type type) {
@@ -297,8 +292,8 @@ class Assembler {
   }
 
   Operand column(uint64_t index, Type type) {
-    std::vector<Program::Column>& columns = program_.columns;
-    auto found = std::find_if(columns.begin(), columns.end(), [&](Program::Column c) { return c.index == index; });
+    std::vector<ThreadedCode::Column>& columns = code_.columns;
+    auto found = std::find_if(columns.begin(), columns.end(), [&](ThreadedCode::Column c) { return c.index == index; });
     if (found == columns.end()) {
       found = columns.insert(found, {static_cast<uint32_t>(index), static_cast<uint32_t>(size_of(type))});
     }
@@ -316,11 +311,11 @@ class Assembler {
   std::vector<bool> stored_;
   std::vector<size_t> loop_starts_;
   Registers registers_;
-  Program program_{.constants = {Splat{}}, .block_rows = max_block_rows};
+  ThreadedCode code_{.constants = {Splat{}}, .block_rows = max_block_rows};
 };
 
 }  // namespace
 
-Program assemble(const compiler::Kernel& kernel) { return Assembler(kernel).run(); }
+ThreadedCode assemble(const compiler::Kernel& kernel) { return Assembler(kernel).run(); }
 
 }  // namespace polymote::codegen::vector

@@ -6,10 +6,10 @@
 namespace polymote::compiler {
 namespace {
 
-/// Recursion is inlined. Where particles differ in how deep they go, those that go deeper than this bail.
-constexpr size_t deepest_divergent_recursion = 8;
+/// Recursion is inlined. Where its depth differs between particles, those that go deeper than this bail.
+constexpr size_t max_divergent_recursion = 8;
 
-bool is_dead_end(const Graph& graph, const Flow::Block& block) {
+bool is_dead_end(const Graph& graph, const ControlFlow::Block& block) {
   const uint32_t last = graph.instructions[block.end - 1].op;
   return last == PM_OP_FAIL || last == PM_OP_UNSUPPORTED;
 }
@@ -19,19 +19,19 @@ bool is_dead_end(const Graph& graph, const Flow::Block& block) {
 bool Evaluator::recurses_too_deeply(const Graph& graph) const {
   size_t depth = 0;
   Id lanes = path_.mask;
-  for (const Frame* frame = frame_; frame != nullptr; frame = frame->caller) {
+  for (const CallFrame* frame = frame_; frame != nullptr; frame = frame->caller) {
     if (&frame->graph == &graph && std::exchange(lanes, frame->entered) != frame->entered) ++depth;
   }
-  return depth > deepest_divergent_recursion;
+  return depth > max_divergent_recursion;
 }
 
 Value Evaluator::call_graph(Value function, std::span<const Value> arguments, Value named) {
   const Graph* const graph = sources_.graphs.get(sources_.script, function->key);
   if (graph == nullptr) {
     path_.unsupported("it calls a function that the plugin cannot describe; write that function in the script");
-  } else if (graph->flow.trouble != nullptr) {
+  } else if (graph->flow.refusal != nullptr) {
     if (path_.position.graph == nullptr) path_.position = {graph, graph->instructions.front().line};
-    path_.unsupported(fmt::format("'{}' cannot be compiled: {}", graph->name, graph->flow.trouble));
+    path_.unsupported(fmt::format("'{}' cannot be compiled: {}", graph->name, graph->flow.refusal));
   } else if (recurses_too_deeply(*graph)) {
     path_.unsupported("it recurses to a depth that differs from particle to particle; write a loop instead");
   }
@@ -40,20 +40,20 @@ Value Evaluator::call_graph(Value function, std::span<const Value> arguments, Va
   steps_ += graph->slot_count / 64;
   State state{path_.mask, std::vector<Value>(graph->slot_count, values_.nil())};
   std::copy_n(arguments.begin(), std::min<size_t>(arguments.size(), graph->parameter_count), state.slots.begin());
-  Frame frame{*graph, arguments, function->items[0], named, frame_, path_.mask};
+  CallFrame frame{*graph, arguments, function->items[0], named, frame_, path_.mask};
   const Path::Position position = path_.position;
   frame_ = &frame;
-  run_round(frame, Flow::none, std::move(state));
+  run_round(frame, ControlFlow::none, std::move(state));
   frame_ = frame.caller;
   if (position.graph != nullptr) path_.position = position;
   path_.mask = frame.returned;
   return frame.result != nullptr ? frame.result : values_.nil();
 }
 
-Evaluator::Round Evaluator::run_round(Frame& frame, uint32_t header, State state) {
-  const Flow& flow = frame.graph.flow;
+Evaluator::Round Evaluator::run_round(CallFrame& frame, uint32_t header, State state) {
+  const ControlFlow& flow = frame.graph.flow;
   Round round{header};
-  if (header == Flow::none) {
+  if (header == ControlFlow::none) {
     round.waiting.emplace(0, std::move(state));
   } else {
     run_block(frame, round, header, std::move(state));
@@ -74,19 +74,19 @@ Evaluator::Round Evaluator::run_round(Frame& frame, uint32_t header, State state
   }
 }
 
-Value Evaluator::operand(const Frame& frame, const std::vector<Value>& slots, int32_t operand) {
+Value Evaluator::operand(const CallFrame& frame, const std::vector<Value>& slots, int32_t operand) {
   if (operand >= 0) return slots[static_cast<size_t>(operand)];
   return live_.constant(frame.graph.constants[static_cast<size_t>(-1 - operand)]);
 }
 
-void Evaluator::run_block(Frame& frame, Round& round, uint32_t index, State state) {
+void Evaluator::run_block(CallFrame& frame, Round& round, uint32_t index, State state) {
   const Graph& graph = frame.graph;
-  const Flow::Block& block = graph.flow.blocks[index];
+  const ControlFlow::Block& block = graph.flow.blocks[index];
   path_.mask = state.mask;
   for (const pm_instruction& instruction :
        std::span(graph.instructions).subspan(block.first, block.end - block.first)) {
     if (!graph.is_model) path_.position = {&graph, instruction.line};
-    spend();
+    charge_budget();
     const auto first_operand = [&] { return operand(frame, state.slots, graph.operands_of(instruction)[0]); };
     if (instruction.op == PM_OP_BRANCH) {
       const Value condition = first_operand();
@@ -102,14 +102,14 @@ void Evaluator::run_block(Frame& frame, Round& round, uint32_t index, State stat
     }
     const size_t first_site = path_.sites().size();
     if (instruction.op != PM_OP_JUMP) execute(frame, instruction, state.slots);
-    if (!graph.is_model && path_.for_gpu()) path_.judge_sites(first_site);
+    if (!graph.is_model && path_.for_gpu()) path_.classify_sites(first_site);
     if (!path_.alive()) return;
   }
   state.mask = path_.mask;
   send(frame, round.waiting, block.next[0], std::move(state));
 }
 
-void Evaluator::execute(Frame& frame, const pm_instruction& instruction, std::vector<Value>& slots) {
+void Evaluator::execute(CallFrame& frame, const pm_instruction& instruction, std::vector<Value>& slots) {
   const std::span<const int32_t> operands = frame.graph.operands_of(instruction);
   const auto compute = [&] {
     switch (instruction.op) {
@@ -133,7 +133,7 @@ void Evaluator::execute(Frame& frame, const pm_instruction& instruction, std::ve
   if (instruction.result != PM_NONE) slots[static_cast<size_t>(instruction.result)] = result;
 }
 
-void Evaluator::branch(Frame& frame, Round& round, const Flow::Block& block, Value condition,
+void Evaluator::branch(CallFrame& frame, Round& round, const ControlFlow::Block& block, Value condition,
                        std::vector<Value> slots) {
   condition = values_.given(path_.mask, condition);
   if (condition->kind != Kind::boolean) condition = apply(PM_OP_NOT, {apply(PM_OP_NOT, {condition}, nullptr)}, nullptr);
@@ -141,7 +141,7 @@ void Evaluator::branch(Frame& frame, Round& round, const Flow::Block& block, Val
   if (condition->id <= Builder::all_lanes) {
     const bool taken = condition->id == Builder::all_lanes;
     const uint32_t other = block.next[taken ? 1 : 0];
-    const Flow& flow = frame.graph.flow;
+    const ControlFlow& flow = frame.graph.flow;
     if (!flow.in_loop(other, round.header) && !is_dead_end(frame.graph, flow.blocks[other])) round.counted = true;
     return send(frame, round.waiting, block.next[taken ? 0 : 1], {path_.mask, std::move(slots)});
   }
@@ -150,7 +150,7 @@ void Evaluator::branch(Frame& frame, Round& round, const Flow::Block& block, Val
   send(frame, round.waiting, block.next[1], {code_.without(path_.mask, condition->id), std::move(slots)});
 }
 
-void Evaluator::send(const Frame& frame, Waiting& waiting, uint32_t block, State state) {
+void Evaluator::send(const CallFrame& frame, Waiting& waiting, uint32_t block, State state) {
   if (state.mask == Builder::no_lanes) return;
   const auto found = waiting.find(block);
   if (found == waiting.end()) {

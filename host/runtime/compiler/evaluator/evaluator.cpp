@@ -1,4 +1,4 @@
-// Evaluator: a whole trace, and its budget.
+// Evaluator: a whole callback, and the compile budget.
 #include "runtime/compiler/evaluator/evaluator.hpp"
 
 #include "runtime/compiler/ir/schedule.hpp"
@@ -7,12 +7,12 @@ namespace polymote::compiler {
 namespace {
 
 // Counts, not a clock, so that a script compiles or not on every machine alike. Each stands for about 0.1 s.
-constexpr size_t most_steps = 600'000;
-constexpr size_t most_values = 1'500'000;
-constexpr size_t most_nodes = 80'000;
-constexpr size_t most_work = 1'500'000;
+constexpr size_t max_steps = 600'000;
+constexpr size_t max_values = 1'500'000;
+constexpr size_t max_nodes = 80'000;
+constexpr size_t max_work = 1'500'000;
 
-constexpr size_t most_instructions = 20'000;
+constexpr size_t max_instructions = 20'000;
 
 constexpr std::string_view too_large =
     "it is too large to compile; use fewer rounds, calls or table elements for each particle";
@@ -23,15 +23,15 @@ Evaluator::Evaluator(const LiveState::Sources& sources, SpecialisedFunction& spe
     : sources_(sources),
       specialised_(specialised),
       code_(specialised.code),
-      values_(code_, [this](Value fluid) { return live_.resolve_type(fluid); }),
+      values_(code_, [this](Value number) { return live_.resolve_type(number); }),
       heap_(values_),
       path_(code_, values_, heap_, sources.request.target, sources.for_replays),
-      live_(sources, specialised.guards, code_, values_, heap_, path_),
-      numbers_(code_, values_, path_, sources.request.real),
-      objects_(sources.request, code_, values_, heap_, path_, live_, numbers_) {}
+      live_(sources, specialised.guards, parts()),
+      numbers_(parts(), sources.request.real),
+      objects_(sources.request, parts(), live_, numbers_) {}
 
-void Evaluator::spend() {
-  if (++steps_ > most_steps || values_.size() > most_values || code_.size() > most_nodes || code_.work() > most_work) {
+void Evaluator::charge_budget() {
+  if (++steps_ > max_steps || values_.size() > max_values || code_.size() > max_nodes || code_.work() > max_work) {
     path_.refuse(too_large);
   }
 }
@@ -39,10 +39,10 @@ void Evaluator::spend() {
 void Evaluator::run() {
   try {
     evaluate();
-  } catch (Refusal& refusal) {
+  } catch (CompileFailure& refusal) {
     specialised_.refusal = std::move(refusal.reason);
   }
-  // It comes before any other reason, since mending those would not help.
+  // Carried state is reported before any other reason, since fixing those would not help.
   if (auto carried = live_.carried_state()) specialised_.refusal = std::move(carried);
 }
 
@@ -60,11 +60,11 @@ void Evaluator::evaluate() {
   // A script that is certain to raise an error still gets its kernel, so that the runtime itself reports the error.
   const std::vector<Path::Site>& sites = path_.sites();
   const auto last_end = std::find_if(sites.rbegin(), sites.rend(), std::mem_fn(&Path::Site::ends));
-  if (!path_.alive() && last_end != sites.rend() && last_end->unknown) throw Refusal{last_end->reason};
+  if (!path_.alive() && last_end != sites.rend() && last_end->unknown) throw CompileFailure{last_end->reason};
 
   if (path_.for_gpu()) {
-    const auto foreign = std::ranges::find_if(sites, &Path::Site::foreign);
-    if (foreign != sites.end()) throw Refusal{foreign->reason};
+    const auto uncompilable = std::ranges::find_if(sites, &Path::Site::uncompilable);
+    if (uncompilable != sites.end()) throw CompileFailure{uncompilable->reason};
     live_.refuse_scratch();
   }
 
@@ -84,13 +84,12 @@ void Evaluator::evaluate() {
       if (const Id* number = std::get_if<Id>(&argument)) results.push_back(*number);
     }
   }
-  if (schedule(code_, results).size() > most_instructions) path_.refuse(too_large);
+  if (schedule(code_, results).size() > max_instructions) path_.refuse(too_large);
 }
 
 // Finding the rows that bail before the others run would slow every kernel that makes an integer. So the callback is
 // evaluated once more, with nothing known of such integers. The rows keep their order only if that reaches unknown
-// code, or a variable that is both read and written. If not, the survey takes in the look-ups on which that finding
-// rests.
+// code, or a variable that is both read and written. If not, the guards gain the look-ups that this finding depends on.
 void Evaluator::follow_replays() {
   if (specialised_.refusal || specialised_.ordered || !path_.assumes_ranges || path_.for_gpu()) return;
   LiveState::Sources sources = sources_;
@@ -109,7 +108,7 @@ bool Evaluator::wants_integers_folded() const { return path_.wanted_constants > 
 
 SpecialisedFunction specialise(const SpecialisationRequest& request, const pm_compile& script, Graphs& graphs,
                                const TypeFeedback& feedback) {
-  const Releasing releasing(script);
+  const HandleScope handles(script);
   graphs.trim();
   SpecialisedFunction general;
   Evaluator first({request, script, graphs, feedback, false}, general);

@@ -1,5 +1,5 @@
 // The partial evaluator. It runs a plugin's graphs on symbolic values, taking both sides of each branch that differs
-// from particle to particle, and what is left over is the kernel.
+// from particle to particle, and the residual code is the kernel.
 #pragma once
 
 #include <map>
@@ -13,9 +13,9 @@ class Evaluator {
  public:
   Evaluator(const LiveState::Sources& sources, SpecialisedFunction& specialised);
 
-  /// Fills the trace. Throws MalformedGraph.
+  /// Fills the SpecialisedFunction. Throws MalformedGraph.
   void run();
-  /// After `run`: settles SpecialisedFunction::ordered for the paths that only a replay can take. Throws
+  /// After `run`: decides SpecialisedFunction::ordered for the paths that only a replay can take. Throws
   /// MalformedGraph.
   void follow_replays();
 
@@ -32,43 +32,46 @@ class Evaluator {
   /// By block. Paths wait here until all that lead to a block have been merged.
   using Waiting = std::map<uint32_t, State>;
 
-  struct Frame {
+  struct CallFrame {
     const Graph& graph;
     std::span<const Value> arguments;
     Value captures;
     Value named;
-    const Frame* caller;
+    const CallFrame* caller;
     Id entered;  // the lanes that made the call
     Value result = nullptr;
     Id returned = Builder::no_lanes;
   };
 
-  /// One pass over a loop's body, or over a whole function.
+  /// One iteration of a loop's body, or the whole of a function.
   struct Round {
     uint32_t header;
     Waiting waiting = {};  // afterwards: the header, if lanes go round again, and the loop's exits
     bool counted = false;  // a test that could have left the loop was decided at compile time
   };
 
-  class KeptLoop;
+  class ResidualLoop;
+
+  EvaluatorParts parts() { return {code_, values_, heap_, path_}; }
 
   // In evaluator.cpp.
   void evaluate();
-  void spend();
+  void charge_budget();
 
   // In control.cpp.
   Value call_graph(Value function, std::span<const Value> arguments, Value named);
   bool recurses_too_deeply(const Graph& graph) const;
-  Round run_round(Frame& frame, uint32_t header, State state);
-  void run_block(Frame& frame, Round& round, uint32_t index, State state);
-  void execute(Frame& frame, const pm_instruction& instruction, std::vector<Value>& slots);
-  void branch(Frame& frame, Round& round, const Flow::Block& block, Value condition, std::vector<Value> slots);
-  void send(const Frame& frame, Waiting& waiting, uint32_t block, State state);
-  Value operand(const Frame& frame, const std::vector<Value>& slots, int32_t operand);
+  Round run_round(CallFrame& frame, uint32_t header, State state);
+  void run_block(CallFrame& frame, Round& round, uint32_t index, State state);
+  void execute(CallFrame& frame, const pm_instruction& instruction, std::vector<Value>& slots);
+  void branch(CallFrame& frame, Round& round, const ControlFlow::Block& block, Value condition,
+              std::vector<Value> slots);
+  void send(const CallFrame& frame, Waiting& waiting, uint32_t block, State state);
+  Value operand(const CallFrame& frame, const std::vector<Value>& slots, int32_t operand);
 
   // In loops.cpp.
-  Waiting run_loop(Frame& frame, uint32_t header, const State& entry);
-  std::optional<Waiting> unroll(Frame& frame, uint32_t header, State state, bool insist);
+  Waiting run_loop(CallFrame& frame, uint32_t header, const State& entry);
+  std::optional<Waiting> unroll(CallFrame& frame, uint32_t header, State state, bool insist);
 
   // In operations.cpp.
   Value apply(uint32_t op, std::vector<Value> operands, Value fallback);
@@ -96,11 +99,11 @@ class Evaluator {
   Numbers numbers_;
   Objects objects_;
 
-  const Frame* frame_ = nullptr;
-  size_t depth_ = 0;                         // of `apply`, through which all recursion passes
-  uint64_t call_site_ = 0;                   // a hash of the calls in progress
-  std::unordered_set<uint64_t> kept_loops_;  // by call site: those not worth trying to unroll again
-  size_t open_kept_loops_ = 0;
+  const CallFrame* frame_ = nullptr;
+  size_t depth_ = 0;                             // of `apply`, through which all recursion passes
+  uint64_t call_site_ = 0;                       // a hash of the calls in progress
+  std::unordered_set<uint64_t> residual_loops_;  // by call site: loops not worth trying to unroll again
+  size_t open_residual_loops_ = 0;
   size_t steps_ = 0;
 };
 

@@ -7,10 +7,8 @@
 namespace polymote::compiler {
 namespace {
 
-bool is_comparison(uint32_t op) { return op >= PM_OP_SAME && op <= PM_OP_LESS_EQUAL; }
 bool needs_integers(uint32_t op) { return op == PM_OP_DIV_TRUNC || (op >= PM_OP_BIT_AND && op <= PM_OP_WRAP_UNSIGNED); }
 bool is_remainder(uint32_t op) { return op >= PM_OP_MOD_FLOOR && op <= PM_OP_MOD_TRUNC; }
-bool is_conversion(uint32_t op) { return op >= PM_OP_TO_FLOAT && op != PM_OP_COPYSIGN; }
 
 bool always_in_floats(uint32_t op) {
   return op == PM_OP_DIV_IEEE || op == PM_OP_POW || op == PM_OP_COPYSIGN || op == PM_OP_TO_FLOAT ||
@@ -95,7 +93,7 @@ Value Numbers::float_operation(uint32_t op, Expression a, Expression b) {
       case PM_OP_MUL_WRAP:
       case PM_OP_MUL_EXACT: return a * b;
       case PM_OP_NEG_WRAP:
-      case PM_OP_NEG_EXACT: return apply_to(Op::neg, a);
+      case PM_OP_NEG_EXACT: return -a;
       case PM_OP_ABS_WRAP:
       case PM_OP_ABS_EXACT: return abs(a);
       case PM_OP_DIV_IEEE:
@@ -105,9 +103,9 @@ Value Numbers::float_operation(uint32_t op, Expression a, Expression b) {
       case PM_OP_MOD_FLOOR: return floor_remainder(a, b);
       case PM_OP_MOD_FLOOR_CHECKED: {
         const Expression remainder = floor_remainder(a, b);
-        return select(equals(apply_to(Op::rem, a, b), 0), apply_to(Op::copysign, constant_like(b, 0), b), remainder);
+        return select(equals(fmod(a, b), 0), apply_to(Op::copysign, constant_like(b, 0), b), remainder);
       }
-      case PM_OP_MOD_TRUNC: return apply_to(Op::rem, a, b);
+      case PM_OP_MOD_TRUNC: return fmod(a, b);
       case PM_OP_POW: return power(a, b);
       default: return apply_to(Op::copysign, a, b);
     }
@@ -122,14 +120,14 @@ Expression Numbers::overshoots(Expression remainder, Expression divisor) {
 }
 
 Expression Numbers::floor_remainder(Expression a, Expression b) {
-  const Expression remainder = apply_to(Op::rem, a, b);
+  const Expression remainder = fmod(a, b);
   const Expression corrected = remainder + b;
   return select(overshoots(remainder, b), corrected, remainder);
 }
 
 // Taking the remainder away leaves a near multiple of the divisor, so the quotient is rounded to the nearest whole.
 Expression Numbers::floor_quotient(Expression a, Expression b) {
-  const Expression remainder = apply_to(Op::rem, a, b);
+  const Expression remainder = fmod(a, b);
   const Expression truncated = (a - remainder) / b;
   const Expression lowered = truncated - 1;
   const Expression quotient = select(overshoots(remainder, b), lowered, truncated);
@@ -146,11 +144,10 @@ Expression Numbers::power(Expression a, Expression b) {
   if (exponent == 0.5 && code_.scope(a.id) != Builder::per_launch) {
     // pow differs from sqrt at -0 and at minus infinity.
     const Expression infinity = constant_like(a, std::numeric_limits<double>::infinity());
-    const Expression root = apply_to(Op::sqrt, a) + 0;
+    const Expression root = sqrt(a) + 0;
     return select(equals(abs(a), infinity), infinity, root);
   }
-  const Maths function = real_ == Type::f64 ? Maths::c_pow : Maths::pow;
-  return wrap(code_.emit(Op::maths, real_, a.id, b.id, static_cast<uint64_t>(function)));
+  return compiler::compute(real_ == Type::f64 ? Maths::c_pow : Maths::pow, a, b);
 }
 
 Value Numbers::comparison(uint32_t op, Value a, Value b) {

@@ -19,11 +19,11 @@ struct Key {
 };
 
 /// A cell of an object.
-struct Place {
+struct CellRef {
   size_t object = 0;
   size_t cell = 0;
 
-  auto operator<=>(const Place&) const = default;  // NOLINT(modernize-use-nullptr)
+  auto operator<=>(const CellRef&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 class Heap {
@@ -37,7 +37,7 @@ class Heap {
     Id lanes = Builder::all_lanes;  // in which it exists
     /// For an object of the script's live state, the look-up that found it. Its cells hold the kernel's writes only.
     std::optional<uint32_t> look_up;
-    /// It is one of two copies of an object that a loop passes to its next round, so a write would part them.
+    /// It is one of two copies of an object that a loop passes to its next round, so a write would make them differ.
     bool frozen = false;
     /// Some lanes added its keys in another order than that of the cells.
     bool disordered = false;
@@ -56,27 +56,27 @@ class Heap {
   /// What an empty cell holds.
   Value blank(size_t object) const { return objects_[object].look_up ? values_.unwritten() : values_.nil(); }
 
-  Value get(Place place) const { return objects_[place.object].cells[place.cell].value; }
+  Value get(CellRef place) const { return objects_[place.object].cells[place.cell].value; }
   Value get(size_t object, Key key) const {
     const size_t cell = find(object, key);
     return cell < objects_[object].cells.size() ? get({object, cell}) : blank(object);
   }
 
   /// The key's cell, which is added if there is none.
-  Place place(size_t object, Key key) {
+  CellRef place(size_t object, Key key) {
     const size_t cell = find(object, key);
     if (cell == objects_[object].cells.size()) objects_[object].cells.push_back({key, blank(object)});
     return {object, cell};
   }
 
   /// For all lanes.
-  void put(Place place, Value value) {
+  void put(CellRef place, Value value) {
     journal_.push_back({place, std::exchange(objects_[place.object].cells[place.cell].value, value)});
   }
 
   /// The writes so far, so that a trial of a loop can be examined and undone.
   struct Write {
-    Place place;
+    CellRef place;
     Value before;
   };
   const std::vector<Write>& journal() const { return journal_; }

@@ -1,4 +1,4 @@
-// Evaluator: calls of the host's functions. Most become IR, and the rest are noted for the host to make afterwards.
+// Evaluator: calls of the host's functions. Most become IR, and the rest are recorded for the host to make afterwards.
 #include <fmt/format.h>
 
 #include "runtime/compiler/evaluator/evaluator.hpp"
@@ -71,7 +71,7 @@ Value Evaluator::defer(size_t function, std::vector<Value> arguments) {
         fmt::format("it calls {}.{}, and nothing comes back from the GPU; call it from tick, or from "
                     "an emitter on a CPU tier",
                     called.module, called.name));
-  } else if (open_kept_loops_ > 0) {
+  } else if (open_residual_loops_ > 0) {
     ++path_.wanted_constants;
     path_.bail_lanes(path_.mask, fmt::format("it calls {}.{} in a loop that is not unrolled; call it after the loop",
                                              called.module, called.name));

@@ -38,8 +38,8 @@ constexpr Key length_key{Kind::symbol, PM_SYMBOL_LENGTH};
 
 }  // namespace
 
-LiveState::LiveState(const Sources& sources, Guards& guards, Builder& code, Values& values, Heap& heap, Path& path)
-    : sources_(sources), guards_(guards), code_(code), values_(values), heap_(heap), path_(path) {
+LiveState::LiveState(const Sources& sources, Guards& guards, EvaluatorParts parts)
+    : EvaluatorParts(parts), sources_(sources), guards_(guards) {
   guards.callback = sources.request.callback;
   guards.strings = sources.graphs.strings();
   guards.uniform_count = sources.request.first_uniform;
@@ -110,7 +110,7 @@ Value LiveState::value_of(uint32_t look_up) {
 Value LiveState::object_of(uint32_t look_up) {
   const auto [found, added] = objects_.try_emplace(guards_.look_ups[look_up].found.as.handle, heap_.size());
   if (added) heap_.add({.look_up = look_up});
-  // The survey compares each handle with the earliest that is the same.
+  // The guards compare each handle with the earliest that is the same.
   uint32_t& earliest = guards_.look_ups[*heap_[found->second].look_up].alias;
   guards_.look_ups[std::max(earliest, look_up)].alias = std::min(earliest, look_up);
   earliest = std::min(earliest, look_up);
@@ -143,17 +143,17 @@ Value LiveState::scalar(uint32_t look_up) {
   const Id as_float = code_.convert(uniform(look_up, Form::as_float), sources_.request.real);
   if (change != Change::kind) {
     require(look_up, Match::as_float);
-    return values_.make({.kind = Kind::fluid, .id = as_float, .key = look_up});
+    return values_.make({.kind = Kind::untyped_number, .id = as_float, .key = look_up});
   }
   require(look_up, Match::number);
   const Value as_integer = values_.integer(uniform(look_up, Form::as_integer));
   return values_.merge(uniform(look_up, Form::is_integer), as_integer, values_.real(as_float));
 }
 
-Value LiveState::resolve_type(Value fluid) {
-  const auto look_up = static_cast<uint32_t>(fluid->key);
+Value LiveState::resolve_type(Value number) {
+  const auto look_up = static_cast<uint32_t>(number->key);
   require(look_up, Match::kind);
-  if (guards_.look_ups[look_up].found.kind == PM_TERM_FLOAT) return values_.real(fluid->id);
+  if (guards_.look_ups[look_up].found.kind == PM_TERM_FLOAT) return values_.real(number->id);
   return values_.integer(code_.assume(uniform(look_up, Form::as_integer), ordinary_integers));
 }
 
@@ -211,8 +211,8 @@ std::optional<std::vector<Key>> LiveState::keys(size_t object) {
     const pm_term* terms = nullptr;
     size_t count = 0;
     const uint64_t handle = guards_.look_ups[look_up].found.as.handle;
-    const bool listed = sources_.script.keys(sources_.script.self, handle, Guards::most_keys, &terms, &count);
-    if (listed && (count > Guards::most_keys || (count > 0 && terms == nullptr)))
+    const bool listed = sources_.script.keys(sources_.script.self, handle, Guards::max_keys, &terms, &count);
+    if (listed && (count > Guards::max_keys || (count > 0 && terms == nullptr)))
       throw MalformedGraph("a bad list of keys");
     list = lists.insert(list, {look_up, !listed, {}});
     for (const pm_term& term : std::span(terms, listed ? count : 0)) list->keys.push_back(sources_.graphs.adopt(term));
@@ -261,8 +261,8 @@ void LiveState::note_write(size_t object, Key key, Value value) {
   guards_.needs_distinct = true;
 }
 
-// Lanes that went on to the interpreter do not count: it does their writes, and the kernel is then checked again. So
-// a flag or a counter beside a rare `print` leaves the callback compiled.
+// Lanes that went on to the interpreter do not count: it does their writes, and the guards are then checked again. So a
+// flag or a counter beside a rare `print` leaves the callback compiled.
 Id LiveState::writing_lanes(const Variable& variable) {
   Id lanes = Builder::all_lanes;
   for_each_case(heap_.get(variable.first, variable.second), [&](Id where, Value item) {

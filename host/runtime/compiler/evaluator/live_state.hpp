@@ -1,5 +1,5 @@
-// The evaluator's view of the script's live state. Each look-up becomes an entry of the survey, and its answer a
-// constant, a uniform or an object.
+// The evaluator's view of the script's live state. Each look-up becomes a guard, and its answer a constant, a uniform
+// or an object.
 #pragma once
 
 #include <map>
@@ -10,7 +10,7 @@
 
 namespace polymote::compiler {
 
-class LiveState {
+class LiveState : EvaluatorParts {
  public:
   struct Sources {
     const SpecialisationRequest& request;
@@ -24,8 +24,8 @@ class LiveState {
   /// The `key` of the record that a lane holds. Other records have their global's index.
   static constexpr uint64_t lane_record = UINT64_MAX;
 
-  /// The survey may hold the look-ups of an earlier evaluation, which are then not made again.
-  LiveState(const Sources& sources, Guards& guards, Builder& code, Values& values, Heap& heap, Path& path);
+  /// `guards` may hold the look-ups of an earlier evaluation, which are then not made again.
+  LiveState(const Sources& sources, Guards& guards, EvaluatorParts parts);
 
   Value entry();
   /// A term without a handle.
@@ -38,14 +38,14 @@ class LiveState {
   std::optional<std::vector<Key>> keys(size_t object);
   /// The number at a computed index among `count` keys from `first`, or null if they are not all numbers.
   Value gather(size_t object, int64_t first, size_t count, Id index);
-  Value resolve_type(Value fluid);
+  Value resolve_type(Value number);
 
   void note_write(size_t object, Key key, Value value);
   void note_identity_test() { guards_.needs_distinct = true; }
 
   /// After the last instruction: for each scratch variable, the lanes that write it.
   std::vector<Id> scratch_masks();
-  /// Throws Refusal if there is one.
+  /// Throws CompileFailure if the callback has a scratch variable.
   void refuse_scratch();
   /// Why the callback cannot compile, if a variable carries state from particle to particle.
   std::optional<Reason> carried_state();
@@ -82,10 +82,6 @@ class LiveState {
 
   Sources sources_;
   Guards& guards_;
-  Builder& code_;
-  Values& values_;
-  Heap& heap_;
-  Path& path_;
 
   std::map<Variable, uint32_t> look_ups_;
   std::set<Variable> read_;

@@ -1,41 +1,39 @@
-// Evaluator: loops. One that constants count is unrolled, which also makes its indices constant. Any other is kept,
-// and runs until the last of its lanes has left.
+// Evaluator: loops. A loop with a constant count is unrolled, which also makes its indices constant. Any other stays in
+// the kernel as a residual loop, and runs until the last of its lanes has left.
 #include <fmt/format.h>
 
 #include "runtime/compiler/evaluator/evaluator.hpp"
-#include "runtime/compiler/evaluator/shape.hpp"
+#include "runtime/compiler/evaluator/loop_shape.hpp"
 
 namespace polymote::compiler {
 namespace {
 
 constexpr size_t usual_unrolled_rounds = 128;
 constexpr size_t usual_unrolled_nodes = 6000;
-constexpr size_t most_unrolled_nodes = 40'000;
-constexpr size_t most_unrolling_steps = 150'000;
-constexpr size_t most_uncounted_rounds = 40;
+constexpr size_t max_unrolled_nodes = 40'000;
+constexpr size_t max_unrolling_steps = 150'000;
+constexpr size_t max_uncounted_rounds = 40;
 
-/// A lane that needs more rounds of a kept loop bails, so every kernel ends. A loop with others inside counts
-/// their rounds too, or a nest of them would take hours to get there.
-constexpr int64_t most_rounds = 10'000;
-constexpr int64_t most_nested_rounds = 100'000;
-constexpr size_t most_trials = 24;
+/// A lane that needs more rounds of a residual loop bails, so every kernel ends. A loop with others inside counts their
+/// rounds too, or a nest of them would take hours to get there.
+constexpr int64_t max_rounds = 10'000;
+constexpr int64_t max_nested_rounds = 100'000;
+constexpr size_t max_trials = 24;
 
 }  // namespace
 
-class Evaluator::KeptLoop {
+class Evaluator::ResidualLoop : EvaluatorParts {
  public:
-  KeptLoop(Evaluator& evaluator, Frame& frame, uint32_t header, const State& entry)
-      : evaluator_(evaluator),
-        code_(evaluator.code_),
-        values_(evaluator.values_),
-        heap_(evaluator.heap_),
-        path_(evaluator.path_),
+  ResidualLoop(Evaluator& evaluator, CallFrame& frame, uint32_t header, const State& entry)
+      : EvaluatorParts(evaluator.parts()),
+        evaluator_(evaluator),
         frame_(frame),
         header_(header),
         entry_(entry),
         context_{code_, values_, heap_, path_, evaluator.sources_.request.real, heap_.size()} {
-    for (const Place place : {path_.bail_place(), path_.cause_place()}) cells_[place].widen(context_, heap_.get(place));
-    // Closing the loop adds causes of its own, after the shapes have settled.
+    for (const CellRef place : {path_.bail_place(), path_.cause_place()})
+      cells_[place].widen(context_, heap_.get(place));
+    // Closing the loop adds causes of its own, after the shapes have reached their fixed point.
     cells_[path_.cause_place()].widen(context_, values_.count(INT32_MAX));
   }
 
@@ -43,15 +41,15 @@ class Evaluator::KeptLoop {
   Waiting run() {
     const Path::Mark mark = path_.mark();
     const Path::Position position = path_.position;
-    for (size_t trial = 0; trial < most_trials; ++trial) {
-      path_.go_back(mark);
+    for (size_t trial = 0; trial < max_trials; ++trial) {
+      path_.roll_back(mark);
       const size_t first_object = heap_.size();
       const State head = open();
       const size_t first_write = heap_.journal().size();
       if (path_.for_gpu()) rounds_of_all_ = path_.count_round();
-      ++evaluator_.open_kept_loops_;
+      ++evaluator_.open_residual_loops_;
       Waiting waiting = evaluator_.run_round(frame_, header_, head).waiting;
-      --evaluator_.open_kept_loops_;
+      --evaluator_.open_residual_loops_;
       std::optional<State> back;
       if (auto found = waiting.extract(header_)) back = std::move(found.mapped());
 
@@ -161,11 +159,11 @@ class Evaluator::KeptLoop {
     }
     for (size_t object = first_object; object < heap_.size(); ++object) {
       for (size_t cell = 0; !heap_[object].look_up && cell < heap_[object].cells.size(); ++cell) {
-        after_.emplace_back(Place{object, cell}, latch(heap_.get({object, cell})));
+        after_.emplace_back(CellRef{object, cell}, latch(heap_.get({object, cell})));
       }
       if (!heap_[object].look_up) heap_[object].lanes = entry_.mask;
     }
-    // Other cells need no latch, because the later rounds' writes spare the lanes that have left.
+    // Other cells need no latch, because the later rounds' writes skip the lanes that have left.
     for (const auto& [place, shape] : cells_) {
       if (shape.has_fresh_objects())
         after_.emplace_back(place, values_.merge(entry_.mask, latch(heap_.get(place)), before_[place]));
@@ -186,11 +184,11 @@ class Evaluator::KeptLoop {
       rounds = code_.apply(Op::add, rounds, inner);
     path_.inner_rounds.resize(first_inner);
     if (path_.for_gpu()) {
-      cap(going_on, rounds_of_all_, most_gpu_rounds, "its loops run");
+      cap(going_on, rounds_of_all_, max_gpu_rounds, "its loops run");
     } else {
-      cap(going_on, rounds, nests ? most_nested_rounds : most_rounds, nests ? "nested loops run" : "a loop runs");
+      cap(going_on, rounds, nests ? max_nested_rounds : max_rounds, nests ? "nested loops run" : "a loop runs");
     }
-    const Id last_rounds = evaluator_.open_kept_loops_ > 0 ? latch(rounds) : no_id;
+    const Id last_rounds = evaluator_.open_residual_loops_ > 0 ? latch(rounds) : no_id;
     std::vector<Id> nexts = flatten(back ? &*back : nullptr, active_);
     const Id again = code_.without(going_on, path_.bailed());
     nexts.insert(nexts.end(), {again, rounds});
@@ -201,26 +199,22 @@ class Evaluator::KeptLoop {
   }
 
   Evaluator& evaluator_;
-  Builder& code_;
-  Values& values_;
-  Heap& heap_;
-  Path& path_;
-  Frame& frame_;
+  CallFrame& frame_;
   uint32_t header_;
   const State& entry_;
-  Shape::Context context_;
+  LoopShape::Context context_;
 
-  std::map<uint32_t, Shape> slots_;
-  std::map<Place, Shape, std::greater<>> cells_;  // the path's registers are the first object, and so come last
-  std::map<Place, Value> before_;
-  std::vector<std::pair<Place, Value>> after_;
+  std::map<uint32_t, LoopShape> slots_;
+  std::map<CellRef, LoopShape, std::greater<>> cells_;  // the path's registers are the first object, and so come last
+  std::map<CellRef, Value> before_;
+  std::vector<std::pair<CellRef, Value>> after_;
   std::vector<Id> carried_;  // the shapes' leaves, then the lanes still in the loop, then the rounds so far
   Id entered_ = no_id;
   Id active_ = no_id;
   Id rounds_of_all_ = no_id;
 };
 
-std::optional<Evaluator::Waiting> Evaluator::unroll(Frame& frame, uint32_t header, State state, bool insist) {
+std::optional<Evaluator::Waiting> Evaluator::unroll(CallFrame& frame, uint32_t header, State state, bool insist) {
   const size_t first_node = code_.size();
   const size_t first_step = steps_;
   Waiting exits;
@@ -232,31 +226,31 @@ std::optional<Evaluator::Waiting> Evaluator::unroll(Frame& frame, uint32_t heade
 
     const size_t nodes = code_.size() - first_node;
     // Unrolling must leave enough of the budget to keep the loop instead.
-    if (steps_ - first_step > most_unrolling_steps) return std::nullopt;
-    const bool affordable = insist ? nodes <= most_unrolled_nodes && (round.counted || rounds <= most_uncounted_rounds)
+    if (steps_ - first_step > max_unrolling_steps) return std::nullopt;
+    const bool affordable = insist ? nodes <= max_unrolled_nodes && (round.counted || rounds <= max_uncounted_rounds)
                                    : round.counted && rounds <= usual_unrolled_rounds && nodes <= usual_unrolled_nodes;
     if (!affordable) return std::nullopt;
     state = std::move(back.mapped());
   }
 }
 
-Evaluator::Waiting Evaluator::run_loop(Frame& frame, uint32_t header, const State& entry) {
+Evaluator::Waiting Evaluator::run_loop(CallFrame& frame, uint32_t header, const State& entry) {
   const Path::Mark mark = path_.mark();
   const uint64_t site = call_site_ * 31 + reinterpret_cast<uintptr_t>(&frame.graph.flow.blocks[header]);
   const auto keep = [&] {
-    path_.go_back(mark);
-    return KeptLoop(*this, frame, header, entry).run();
+    path_.roll_back(mark);
+    return ResidualLoop(*this, frame, header, entry).run();
   };
-  if (kept_loops_.contains(site)) return keep();
+  if (residual_loops_.contains(site)) return keep();
 
   if (auto exits = unroll(frame, header, entry, false)) return std::move(*exits);
   Waiting kept = keep();
   if (path_.wanted_constants != mark.wanted_constants) {
-    path_.go_back(mark);
+    path_.roll_back(mark);
     if (auto exits = unroll(frame, header, entry, true)) return std::move(*exits);
     kept = keep();
   }
-  kept_loops_.insert(site);
+  residual_loops_.insert(site);
   return kept;
 }
 

@@ -5,17 +5,16 @@
 
 namespace polymote::compiler {
 
-class Numbers {
+class Numbers : EvaluatorParts {
  public:
-  Numbers(Builder& code, Values& values, Path& path, Type real)
-      : code_(code), values_(values), path_(path), real_(real) {}
+  Numbers(EvaluatorParts parts, Type real) : EvaluatorParts(parts), real_(real) {}
 
   /// An operation from PM_OP_ADD_WRAP on, or a comparison, of integers and floats. `b` is null for an operation on one
   /// number. Gives null if it does not apply.
   Value apply(uint32_t op, Value a, Value b);
 
-  /// Whether an operation would give the same if these operands were floats already. That spares the evaluator from
-  /// following each kind that they can have, and from settling a fluid one.
+  /// Whether an operation would give the same if these operands were floats already. The evaluator then need not fork
+  /// on their kinds, nor guard the type of an untyped number.
   bool works_in_floats(uint32_t op, std::span<const Value> operands) const;
 
   /// A value that is a number in every lane, as a float.
@@ -41,7 +40,7 @@ class Numbers {
   Value conversion(uint32_t op, Value a);
   Value comparison(uint32_t op, Value a, Value b);
   Value to_integer(Id value);
-  /// Whether a truncating remainder has the other sign than its divisor.
+  /// Whether a truncating remainder differs in sign from its divisor.
   static Expression overshoots(Expression remainder, Expression divisor);
   static Expression floor_remainder(Expression a, Expression b);
   static Expression floor_quotient(Expression a, Expression b);
@@ -56,9 +55,6 @@ class Numbers {
   Value division(uint32_t op, Value a, Value b);
   Id divide(Id a, Id b, bool floors, bool remainder);
 
-  Builder& code_;
-  Values& values_;
-  Path& path_;
   Type real_;
 };
 

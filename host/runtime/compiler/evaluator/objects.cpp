@@ -9,7 +9,7 @@ namespace {
 
 /// A computed index is compared with each key that it can be. Past this many, numbers are gathered from memory.
 constexpr size_t few_keys = 8;
-constexpr size_t most_compared_keys = 256;
+constexpr size_t max_compared_keys = 256;
 
 /// An index with this few possible values is tried at each, without asking which keys there are.
 bool is_narrow(Interval range) { return static_cast<uint64_t>(range.high) - static_cast<uint64_t>(range.low) < 32; }
@@ -27,24 +27,16 @@ bool is_key(Value key) {
 
 }  // namespace
 
-Objects::Objects(const SpecialisationRequest& request, Builder& code, Values& values, Heap& heap, Path& path,
-                 LiveState& live, Numbers& numbers)
-    : request_(request),
-      code_(code),
-      values_(values),
-      heap_(heap),
-      path_(path),
-      live_(live),
-      numbers_(numbers),
-      lane_(heap.add({})) {
-  const pm_record& type = type_of(values.keyed(Kind::record, LiveState::lane_record));
+Objects::Objects(const SpecialisationRequest& request, EvaluatorParts parts, LiveState& live, Numbers& numbers)
+    : EvaluatorParts(parts), request_(request), live_(live), numbers_(numbers), lane_(heap_.add({})) {
+  const pm_record& type = type_of(values_.keyed(Kind::record, LiveState::lane_record));
   for (size_t i = 0; i < type.field_count; ++i) {
     const uint32_t stored = type.fields[i].type;
-    const Value input = stored == PM_BOOL ? values.boolean(code.leaf(Op::input, Type::mask, i))
+    const Value input = stored == PM_BOOL ? values_.boolean(code_.leaf(Op::input, Type::mask, i))
                         : stored == PM_INT64
-                            ? values.integer(code.assume(code.leaf(Op::input, Type::i64, i), request.integer_fields))
-                            : values.real(code.leaf(Op::input, request.real, i));
-    heap[lane_].cells.push_back({Key::index(static_cast<int64_t>(i)), input});
+                            ? values_.integer(code_.assume(code_.leaf(Op::input, Type::i64, i), request.integer_fields))
+                            : values_.real(code_.leaf(Op::input, request.real, i));
+    heap_[lane_].cells.push_back({Key::index(static_cast<int64_t>(i)), input});
   }
 }
 
@@ -113,7 +105,7 @@ Value Objects::read(size_t object, Key key) {
 
 void Objects::write(size_t object, Key key, Value value) {
   if (!path_.alive()) return;
-  const Place place = heap_.place(object, key);
+  const CellRef place = heap_.place(object, key);
   if (heap_[object].look_up) {
     live_.note_write(object, key, values_.given(path_.mask, value));
   } else if (key.kind != Kind::symbol && adds_key_out_of_order(place)) {
@@ -122,7 +114,7 @@ void Objects::write(size_t object, Key key, Value value) {
   path_.write(place, value);
 }
 
-bool Objects::adds_key_out_of_order(Place place) {
+bool Objects::adds_key_out_of_order(CellRef place) {
   const auto later = std::span(heap_[place.object].cells).subspan(place.cell + 1);
   const auto is_present = [&](const Heap::Cell& cell) {
     return cell.key.kind != Kind::symbol && values_.given(path_.mask, cell.value)->kind != Kind::nil;
@@ -190,7 +182,7 @@ Value Objects::get_computed(size_t object, Id index) {
     path_.unsupported(
         fmt::format("it computes an index into a table with over {} keys, or with keys that are not "
                     "integers or strings; use a smaller, plain array",
-                    Guards::most_keys));
+                    Guards::max_keys));
     return values_.nil();
   }
   if (keys->empty()) return values_.nil();
@@ -208,18 +200,19 @@ Value Objects::get_computed(size_t object, Id index) {
   }
 
   if (keys->size() > few_keys) ++path_.wanted_constants;
-  if (keys->size() > most_compared_keys) {
+  if (keys->size() > max_compared_keys) {
     path_.unsupported(
         fmt::format("it computes an index among over {} values that are not all numbers; keep each "
                     "member in an array of its own",
-                    most_compared_keys));
+                    max_compared_keys));
     return values_.nil();
   }
   const Value result = choose(object, index, *keys, dense);
   return dense ? in_span(result) : result;
 }
 
-// Many keys are halved, which keeps each element's mask short. A chain of them would cost the cube of their number.
+// Many keys are searched by bisection, which keeps each element's mask short. A chain of them would cost the cube of
+// their number.
 Value Objects::choose(size_t object, Id index, std::span<const int64_t> keys, bool dense) {
   if (keys.size() > few_keys) {
     const size_t half = keys.size() / 2;

@@ -6,11 +6,11 @@
 
 namespace polymote::compiler {
 
-/// No operand here is an `either` or fluid, except a value that is stored. Null or false means "does not apply".
-class Objects {
+/// No operand here is an `either` or an untyped number, except a value that is stored. Null or false means "does not
+/// apply".
+class Objects : EvaluatorParts {
  public:
-  Objects(const SpecialisationRequest& request, Builder& code, Values& values, Heap& heap, Path& path, LiveState& live,
-          Numbers& numbers);
+  Objects(const SpecialisationRequest& request, EvaluatorParts parts, LiveState& live, Numbers& numbers);
 
   Value make() { return values_.keyed(Kind::object, heap_.add({.lanes = path_.mask})); }
 
@@ -23,7 +23,7 @@ class Objects {
   Value get_field(Value record, Value name);
   bool set_field(Value record, Value name, Value value);
 
-  /// For SpecialisedFunction::fields, and a user who looks only at these lanes.
+  /// For SpecialisedFunction::fields, simplified for these lanes.
   std::vector<Id> written_fields(Id lanes = Builder::all_lanes) const;
 
  private:
@@ -32,17 +32,13 @@ class Objects {
   std::optional<Key> constant_key(Value key);
   Value read(size_t object, Key key);
   void write(size_t object, Key key, Value value);
-  bool adds_key_out_of_order(Place place);
+  bool adds_key_out_of_order(CellRef place);
   std::optional<std::vector<int64_t>> indices(size_t object, Interval range);
   Value choose(size_t object, Id index, std::span<const int64_t> keys, bool dense);
   Value get_computed(size_t object, Id index);
   void set_computed(size_t object, Id index, Value value);
 
   const SpecialisationRequest& request_;
-  Builder& code_;
-  Values& values_;
-  Heap& heap_;
-  Path& path_;
   LiveState& live_;
   Numbers& numbers_;
   size_t lane_;  // the object whose cells are the lane's fields

@@ -8,7 +8,7 @@
 namespace polymote::compiler {
 namespace {
 
-constexpr size_t deepest_nesting = 200;  // bounds the evaluator's own stack
+constexpr size_t max_nesting = 200;  // bounds the evaluator's own stack
 
 /// What an operation does with an operand.
 enum class Use : uint8_t {
@@ -36,7 +36,7 @@ Use use_of(uint32_t op, size_t operand) {
 
 uint32_t term_kind(Kind kind) {
   static_assert(static_cast<int>(Kind::real) == PM_TERM_FLOAT && static_cast<int>(Kind::pack) == PM_TERM_PACK);
-  return kind == Kind::fluid ? uint32_t{PM_TERM_FLOAT} : static_cast<uint32_t>(kind);
+  return kind == Kind::untyped_number ? uint32_t{PM_TERM_FLOAT} : static_cast<uint32_t>(kind);
 }
 
 /// Whether the result is the same for an integer and a float in this operand.
@@ -85,8 +85,8 @@ Value Evaluator::first_of(Value value) {
 
 Value Evaluator::apply(uint32_t op, std::vector<Value> operands, Value fallback) {
   const Nesting nesting(depth_);
-  if (depth_ > deepest_nesting) path_.refuse("its calls nest too deeply; write a loop instead of recursing");
-  spend();
+  if (depth_ > max_nesting) path_.refuse("its calls nest too deeply; write a loop instead of recursing");
+  charge_budget();
   for (size_t i = 0; i < operands.size(); ++i) {
     const bool takes_packs = use_of(op, i) == Use::spreads || op == PM_OP_MOVE || op == PM_OP_SELECT || op == PM_OP_IS;
     operands[i] = values_.given(path_.mask, takes_packs ? operands[i] : first_of(operands[i]));
@@ -106,7 +106,7 @@ Value Evaluator::apply(uint32_t op, std::vector<Value> operands, Value fallback)
     }
     if (use != Use::inspects) continue;
     if (operands[i]->kind == Kind::opaque) path_.unsupported(operands[i]->text());
-    if (operands[i]->kind == Kind::fluid && !ignores_number_kind(code_, op, operands, i))
+    if (operands[i]->kind == Kind::untyped_number && !ignores_number_kind(code_, op, operands, i))
       operands[i] = live_.resolve_type(operands[i]);
   }
   if (!path_.alive()) return values_.nil();
@@ -153,7 +153,7 @@ Value Evaluator::apply_to_kinds(uint32_t op, const std::vector<Value>& operands,
   if (op <= PM_OP_COUNT) return on_pack(op, operands);
   if (op <= PM_OP_KEYS) return on_object(op, operands, fallback);
   const bool numbers = std::all_of(operands.begin(), operands.end(), std::mem_fn(&ValueNode::is_number));
-  if (numbers && (op >= PM_OP_ADD_WRAP || (op >= PM_OP_SAME && op <= PM_OP_LESS_EQUAL))) {
+  if (numbers && (op >= PM_OP_ADD_WRAP || is_comparison(op))) {
     return numbers_.apply(op, a, operands.size() > 1 ? operands[1] : nullptr);
   }
   return test(op, operands);
@@ -184,7 +184,7 @@ Value Evaluator::on_pack(uint32_t op, const std::vector<Value>& operands) {
   if (op == PM_OP_SLICE || items.size() > 8) ++path_.wanted_constants;
   Value result = from(items.size());
   for (size_t i = 0; i < items.size(); ++i) {
-    spend();
+    charge_budget();
     result = values_.merge(code_.compare(Op::equal, index, code_.integer(static_cast<int64_t>(i))), from(i), result);
   }
   return result;

@@ -41,9 +41,9 @@ void Path::end(Site site) {
   mask = Builder::no_lanes;
 }
 
-void Path::judge_sites(size_t first) {
+void Path::classify_sites(size_t first) {
   for (Site& site : std::span(sites_).subspan(first)) {
-    if (!std::exchange(site.judged, true) && site.ends && alive()) site.foreign = false;
+    if (!std::exchange(site.classified, true) && site.ends && alive()) site.uncompilable = false;
   }
 }
 
@@ -54,27 +54,27 @@ Value Path::unknown(Kind kind) {
                                : values_.integer(input(Type::i64), mask_or_overflow);
 }
 
-void Path::write(Place place, Value value) {
+void Path::write(CellRef place, Value value) {
   const Id lanes = heap_[place.object].lanes;
   const bool covers = code_.implies(lanes, mask) || code_.implies(lanes, code_.either(mask, ended));
   heap_.put(place, covers ? value : values_.merge(mask, value, heap_.get(place)));
 }
 
 Id Path::next_draw() {
-  const Place draws{registers_, 2};
+  const CellRef draws{registers_, 2};
   const Id number = code_.given(mask, heap_.get(draws)->id);
   write(draws, values_.integer(code_.apply(Op::add, number, code_.integer(1))));
   return number;
 }
 
 Id Path::count_round() {
-  const Place rounds{registers_, 3};
+  const CellRef rounds{registers_, 3};
   const Id total = code_.assume(code_.apply(Op::add, heap_.get(rounds)->id, code_.integer(1)), {0, INT32_MAX});
   heap_.put(rounds, values_.integer(total));
   return total;
 }
 
-void Path::go_back(const Mark& mark) {
+void Path::roll_back(const Mark& mark) {
   code_.truncate(mark.code);
   heap_.undo(mark.journal);
   sites_.resize(mark.sites);

@@ -9,7 +9,7 @@
 namespace polymote::compiler {
 
 /// Thrown when no kernel can run the callback.
-struct Refusal {
+struct CompileFailure {
   Reason reason;
 };
 
@@ -23,13 +23,13 @@ class Path {
 
   struct Site {
     Reason reason;
-    bool unknown = false;  // the evaluator has not seen what the interpreter will do from here
-    bool ends = false;     // no lane goes on
-    bool foreign = false;  // it is the code that no kernel can run, and not just some of its values
-    bool judged = false;
+    bool unknown = false;       // the evaluator has not seen what the interpreter will do from here
+    bool ends = false;          // no lane goes on
+    bool uncompilable = false;  // no kernel can run this code, whatever its values
+    bool classified = false;
   };
 
-  /// All that a trial changes, to go back to.
+  /// A checkpoint of everything that a trial of a loop changes.
   struct Mark {
     size_t code, journal, sites, calls, inner_rounds, wanted_constants;
     Id mask, ended;
@@ -43,7 +43,7 @@ class Path {
   bool alive() const { return mask != Builder::no_lanes; }
 
   Reason reason(std::string_view why) const;
-  [[noreturn]] void refuse(std::string_view why) const { throw Refusal{reason(why)}; }
+  [[noreturn]] void refuse(std::string_view why) const { throw CompileFailure{reason(why)}; }
 
   /// This path's lanes bail where the condition holds. They go on through the kernel with values that nobody keeps.
   void bail_if(Id condition, std::string_view why);
@@ -58,13 +58,13 @@ class Path {
 
   /// After one of the user's own instructions, which added the sites from `first` on. If any lane has got through it,
   /// then what stopped the others was their values, such as a None that no particle may ever have.
-  void judge_sites(size_t first);
+  void classify_sites(size_t first);
 
   /// For replays: a boolean or an unbounded integer of which nothing is known.
   Value unknown(Kind kind);
 
   /// Writes a cell for this path's lanes.
-  void write(Place place, Value value);
+  void write(CellRef place, Value value);
 
   /// Runs `work(item)` for each case of the value, on that case's lanes, and merges the results.
   template <class Work>
@@ -85,27 +85,27 @@ class Path {
 
   /// The number of this lane's next random draw, which it then counts.
   Id next_draw();
-  /// Counts a round of a kept loop, and gives the total of all loops so far. Only for the GPU, where a lane takes no
-  /// rounds for the sake of others.
+  /// Counts a round of a residual loop, and gives the total of all loops so far. Only for the GPU, where a lane takes
+  /// no rounds for the sake of others.
   Id count_round();
 
   Id bailed() const { return heap_.get(bail_place())->id; }
   Id cause() const { return heap_.get(cause_place())->id; }
-  Place bail_place() const { return {registers_, 0}; }
-  Place cause_place() const { return {registers_, 1}; }
+  CellRef bail_place() const { return {registers_, 0}; }
+  CellRef cause_place() const { return {registers_, 1}; }
   const std::vector<Site>& sites() const { return sites_; }
 
   Mark mark() const {
     return {code_.size(),        heap_.journal().size(), sites_.size(), calls.size(),
             inner_rounds.size(), wanted_constants,       mask,          ended};
   }
-  void go_back(const Mark& mark);
+  void roll_back(const Mark& mark);
 
   Id mask = Builder::all_lanes;
-  Id ended = Builder::no_lanes;  // lanes on no path any more, which a write need not spare
+  Id ended = Builder::no_lanes;  // lanes on no path any more, which a write may overwrite
   Position position;
   std::vector<DeferredCall> calls;
-  /// The rounds that each lane took in the kept loops which have closed inside an open one.
+  /// The rounds that each lane took in the residual loops which have closed inside an open one.
   std::vector<Id> inner_rounds;
   /// Counts the times that code came out unsupported or slow for want of a constant, which unrolling might supply.
   size_t wanted_constants = 0;
@@ -125,6 +125,14 @@ class Path {
   uint64_t unknowns_ = 0;
   size_t registers_;  // an object, so that loops carry the bail mask, its cause and the counts like any other cells
   std::vector<Site> sites_;
+};
+
+/// References to what all the classes of the evaluator work on. Each class inherits a copy.
+struct EvaluatorParts {
+  Builder& code_;
+  Values& values_;
+  Heap& heap_;
+  Path& path_;
 };
 
 }  // namespace polymote::compiler

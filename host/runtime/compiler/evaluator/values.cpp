@@ -71,7 +71,7 @@ Value Values::given(Id mask, Value value) {
     });
     return cases.items == value->items ? value : one_of(std::move(cases), value->items[0]);
   }
-  if (value->id == no_id || value->kind == Kind::fluid) return value;
+  if (value->id == no_id || value->kind == Kind::untyped_number) return value;
   const Id id = code_.given(mask, value->id);
   if (id == value->id) return value;
   return make({.kind = value->kind, .id = id, .overflow = code_.given(mask, value->overflow)});

@@ -28,7 +28,7 @@ enum class Kind : uint8_t {
   pack,  // items
   /// A number from the live state, which `id` has as a float. While it is only used as one, the kernel does not care
   /// whether the script holds an integer or a float there. `key` is its look-up.
-  fluid,
+  untyped_number,
   either,     // items[i] in the lanes of masks[i]. No item is an `either`, and no two are alike
   unwritten,  // in a live object's cell: whatever the object itself holds
 };
@@ -45,7 +45,7 @@ struct ValueNode {
   std::vector<Value> items;
   std::vector<Id> masks;
 
-  bool is_number() const { return kind == Kind::integer || kind == Kind::real || kind == Kind::fluid; }
+  bool is_number() const { return kind == Kind::integer || kind == Kind::real || kind == Kind::untyped_number; }
   /// Of a string, a host function or an opaque value. Graphs::adopt gives equal texts one address.
   const char* text() const { return reinterpret_cast<const char*>(key); }  // NOLINT(performance-no-int-to-ptr)
 };
@@ -76,7 +76,7 @@ std::string_view describe(Value value);
 /// Makes values, and owns them.
 class Values {
  public:
-  /// `resolve_type` gives a fluid number the kind that it has now.
+  /// `resolve_type` gives an untyped number the kind that it has now, and guards that kind.
   Values(Builder& code, std::function<Value(Value)> resolve_type)
       : code_(code), resolve_type_(std::move(resolve_type)) {}
 
@@ -96,12 +96,12 @@ class Values {
   }
   Value pack(std::vector<Value> items) { return make({.kind = Kind::pack, .items = std::move(items)}); }
 
-  Value resolved(Value value) const { return value->kind == Kind::fluid ? resolve_type_(value) : value; }
+  Value resolved(Value value) const { return value->kind == Kind::untyped_number ? resolve_type_(value) : value; }
 
   /// `yes` in the lanes of the mask, and `no` in the others.
   Value merge(Id mask, Value yes, Value no);
 
-  /// The value, for a user who looks only at the lanes of the mask.
+  /// The value, simplified for use only in the lanes of the mask.
   Value given(Id mask, Value value);
 
   /// The merge of what `change` makes of each case.

@@ -7,10 +7,10 @@
 namespace polymote::compiler {
 namespace {
 
-constexpr size_t most_bytes = size_t{1} << 20U;
-constexpr size_t bytes_an_instruction = 64;  // with its operands, constants and share of the flow
+constexpr size_t max_bytes = size_t{1} << 20U;
+constexpr size_t bytes_per_instruction = 64;  // with its operands, constants and its part of the control flow
 
-constexpr uint32_t most_items = 1U << 22U;  // of any one kind in a graph
+constexpr uint32_t max_items = 1U << 22U;  // of any one kind in a graph
 
 void require(bool holds, std::string_view otherwise) {
   if (!holds) throw MalformedGraph(std::string(otherwise));
@@ -71,21 +71,12 @@ bool takes(uint32_t op, size_t operand_count) {
     case PM_OP_ABS_WRAP:
     case PM_OP_NEG_EXACT:
     case PM_OP_ABS_EXACT:
-    case PM_OP_BIT_NOT:
-    case PM_OP_TO_FLOAT:
-    case PM_OP_TO_FLOAT32:
-    case PM_OP_TO_INTEGER:
-    case PM_OP_FLOOR:
-    case PM_OP_CEIL:
-    case PM_OP_TRUNC:
-    case PM_OP_ROUND_EVEN:
-    case PM_OP_FLOAT64_FROM_BITS:
-    case PM_OP_FLOAT32_FROM_BITS: return operand_count == 1;
+    case PM_OP_BIT_NOT: return operand_count == 1;
     case PM_OP_BRANCH:
     case PM_OP_SELECT:
     case PM_OP_SET:
     case PM_OP_SET_RAW: return operand_count == 3;
-    default: return operand_count == 2;
+    default: return operand_count == (is_conversion(op) ? 1U : 2U);
   }
 }
 
@@ -105,9 +96,8 @@ pm_term Graphs::adopt(const pm_term& term) {
 
 Graph Graphs::copy(const pm_graph& graph) {
   require(graph.name != nullptr && graph.file != nullptr, "a graph with no name or file");
-  require(
-      std::max({graph.slot_count, graph.instruction_count, graph.operand_count, graph.constant_count}) <= most_items,
-      "a graph that is too large");
+  require(std::max({graph.slot_count, graph.instruction_count, graph.operand_count, graph.constant_count}) <= max_items,
+          "a graph that is too large");
   require(graph.parameter_count <= graph.slot_count, "more parameters than slots");
   require(graph.instruction_count > 0 && graph.instructions != nullptr, "a graph with no instructions");
   require((graph.operands != nullptr || graph.operand_count == 0) &&
@@ -141,12 +131,12 @@ Graph Graphs::copy(const pm_graph& graph) {
 const Graph* Graphs::get(const pm_compile& script, uint64_t code) {
   if (const auto found = graphs_.find(code); found != graphs_.end()) return found->second.get();
   const pm_graph* const graph = script.graph(script.self, code);
-  bytes_ += sizeof(Graph) + (graph != nullptr ? graph->instruction_count * bytes_an_instruction : 0);
+  bytes_ += sizeof(Graph) + (graph != nullptr ? graph->instruction_count * bytes_per_instruction : 0);
   return graphs_.emplace(code, graph != nullptr ? std::make_unique<Graph>(copy(*graph)) : nullptr).first->second.get();
 }
 
 void Graphs::trim() {
-  if (bytes_ > most_bytes) *this = {};
+  if (bytes_ > max_bytes) *this = {};
 }
 
 }  // namespace polymote::compiler

@@ -12,7 +12,7 @@
 #include <unordered_set>
 #include <vector>
 
-#include "runtime/compiler/graph/flow.hpp"
+#include "runtime/compiler/graph/control_flow.hpp"
 
 namespace polymote::compiler {
 
@@ -30,12 +30,15 @@ struct Graph {
   std::vector<pm_instruction> instructions;
   std::vector<int32_t> operands;
   std::vector<pm_term> constants;
-  Flow flow;
+  ControlFlow flow;
 
   std::span<const int32_t> operands_of(const pm_instruction& instruction) const {
     return std::span(operands).subspan(instruction.first_operand, instruction.operand_count);
   }
 };
+
+inline bool is_comparison(uint32_t op) { return op >= PM_OP_SAME && op <= PM_OP_LESS_EQUAL; }
+inline bool is_conversion(uint32_t op) { return op >= PM_OP_TO_FLOAT && op < PM_OP_END && op != PM_OP_COPYSIGN; }
 
 /// Whether an operation takes this many operands.
 bool takes(uint32_t op, size_t operand_count);
@@ -58,7 +61,8 @@ class Graphs {
   pm_term adopt(const pm_term& term);
   std::shared_ptr<const void> strings() const { return strings_; }
 
-  /// Between traces: starts afresh if much has gathered, since a script may make a new string or function every step.
+  /// Call it between compilations. It empties a large cache, since a script may make a new string or function every
+  /// step.
   void trim();
 
  private:

@@ -11,7 +11,15 @@ bool is_shareable(Op op) { return op < Op::loop || op == Op::input || op == Op::
 
 }  // namespace
 
-size_t Builder::Hash::operator()(const Instruction& instruction) const { return hash_of(instruction); }
+size_t Builder::Hash::operator()(const Instruction& instruction) const {
+  uint64_t hash = static_cast<uint64_t>(instruction.op) << 8U | static_cast<uint64_t>(instruction.type);
+  for (const uint64_t part :
+       {uint64_t{instruction.in[0]} << 32U | instruction.in[1], uint64_t{instruction.in[2]}, instruction.immediate}) {
+    hash = (hash ^ part) * 0x9e3779b97f4a7c15U;
+    hash ^= hash >> 32U;
+  }
+  return hash;
+}
 
 Builder::Builder() {
   append({Op::constant, Type::mask, {no_id, no_id, no_id}, bits_of(false)}, Conditions::never);
@@ -55,7 +63,7 @@ Id Builder::accumulate(Id a, Id b) {
   const Instruction instruction{Op::bit_or, Type::mask, {a, b, no_id}};
   if (const auto found = shared_.find(instruction); found != shared_.end()) return found->second;
   const Id opaque = append(instruction);
-  shared_.erase(instruction);  // or `either` would get it too, and lose what it knows
+  shared_.erase(instruction);  // otherwise `either` would reuse it, and lose its condition
   return opaque;
 }
 
@@ -83,8 +91,7 @@ Builder::Scope Builder::scope_for(const Instruction& instruction) const {
   if (!is_pure(op) && op != Op::gather) return open_loops_.empty() ? per_lane : open_loops_.back();
 
   Scope innermost = per_launch;
-  for (const Id operand : instruction.in) {
-    if (operand == no_id) continue;
+  for (const Id operand : instruction.operands()) {
     Scope at = scope(operand);
     while (at < per_lane && std::find(open_loops_.begin(), open_loops_.end(), at) == open_loops_.end()) at = scope(at);
     if (at < per_lane ? innermost >= per_lane || at > innermost : at < innermost) innermost = at;
@@ -94,7 +101,7 @@ Builder::Scope Builder::scope_for(const Instruction& instruction) const {
 
 void Builder::describe_integer(Node& node) const {
   const auto [a, b, c] = node.instruction.in;
-  const auto born = [&](Id id) { return nodes_[id].float_born; };
+  const auto from_float = [&](Id id) { return nodes_[id].from_float; };
   switch (node.instruction.op) {
     case Op::constant: {
       const auto value = static_cast<int64_t>(node.instruction.immediate);
@@ -103,26 +110,26 @@ void Builder::describe_integer(Node& node) const {
     }
     case Op::convert_small:
       node.interval = small_integers;
-      node.float_born = true;
+      node.from_float = true;
       break;
     case Op::select:
       node.interval = hull(interval(b), interval(c));
-      node.float_born = born(b) && born(c);
+      node.from_float = from_float(b) && from_float(c);
       break;
     case Op::latch: node.interval = interval(b); break;
     case Op::bit_not: node.interval = {~interval(a).high, ~interval(a).low}; break;
     case Op::add:
     case Op::sub:
-    case Op::mul: node.float_born = born(a) && born(b); [[fallthrough]];
+    case Op::mul: node.from_float = from_float(a) && from_float(b); [[fallthrough]];
     default:
       if (b != no_id)
         node.interval = result_interval(node.instruction.op, interval(a), interval(b)).value_or(Interval{});
   }
-  node.float_born = (node.float_born || node.scope == per_launch) && node.interval.within(exact_integers);
+  node.from_float = (node.from_float || node.scope == per_launch) && node.interval.within(exact_integers);
 }
 
-// Enough to see that a squared distance needs no check before a root, nor a softened one before a division.
-// A product and a rounding to float32 can underflow to zero.
+// Sign analysis, enough to drop the checks on the root of a squared distance and on a division by a softened one. A
+// product and a rounding to float32 can underflow to zero.
 Builder::Sign Builder::sign_of(const Instruction& instruction) const {
   const auto sign = [&](size_t operand) { return nodes_[instruction.in[operand]].sign; };
   switch (instruction.op) {
@@ -146,7 +153,7 @@ Id Builder::assume(Id id, Interval known) {
   Node& node = nodes_[id];
   const Interval both{std::max(node.interval.low, known.low), std::min(node.interval.high, known.high)};
   if (both.low <= both.high) node.interval = both;
-  if (node.scope == per_launch) node.float_born = node.interval.within(exact_integers);
+  if (node.scope == per_launch) node.from_float = node.interval.within(exact_integers);
   return id;
 }
 
@@ -155,7 +162,7 @@ Id Builder::to_float(Id integer) {
   const Instruction made = (*this)[integer];
   const auto [a, b, c] = made.in;
   Id result = no_id;
-  if (!nodes_[integer].float_born || scope(integer) == per_launch) {
+  if (!nodes_[integer].from_float || scope(integer) == per_launch) {
     result = emit(interval(integer).within(small_integers) ? Op::convert_small : Op::convert, Type::f64, integer);
   } else if (made.op == Op::select) {
     const Id yes = to_float(b);

@@ -1,4 +1,5 @@
-// Builds IR, folding, simplifying and sharing instructions as they come. No rewrite here changes a result's bits.
+// Builds IR, with constant folding, simplification and common subexpression elimination. No rewrite here changes a
+// result's bits.
 #pragma once
 
 #include <optional>
@@ -53,7 +54,7 @@ class Builder {
   bool disjoint(Id a, Id b);
   /// A cheap mask that holds on the lanes of `a` and not on those of `b`, which are disjoint.
   Id separator(Id a, Id b);
-  /// The value, simplified for a user who looks only at the lanes of `mask`.
+  /// The value, simplified for use only in the lanes of `mask`.
   Id given(Id mask, Id value);
 
   /// An i64 as an f64, without leaving floats where it came from them.
@@ -84,7 +85,7 @@ class Builder {
     Interval interval;
     Conditions::Ref condition = Conditions::never;
     Sign sign = Sign::unknown;
-    bool float_born = false;  // an i64 whose f64 form needs no conversion in the lanes
+    bool from_float = false;  // an i64 whose f64 form needs no conversion in the lanes
     Id as_float = no_id;
   };
   struct Hash {

@@ -41,10 +41,10 @@ Conditions::Ref Conditions::node(Node wanted) {
 
 std::optional<Conditions::Ref> Conditions::choose(Ref test, Ref yes, Ref no) {
   // This bounds the depth of the recursion too. Logic that has proved costly is followed less far from then on.
-  const size_t most_steps = work_ < 200'000 ? 1000 : 24;
-  // A trace's budget is checked only between operations, so there is a hard stop here. It loses only precision.
-  constexpr size_t most_work = 800'000;
-  return choose(test, yes, no, std::min(work_ + most_steps, most_work));
+  const size_t max_steps = work_ < 200'000 ? 1000 : 24;
+  // The compile budget is checked only between operations, so there is a hard stop here. It loses only precision.
+  constexpr size_t max_work = 800'000;
+  return choose(test, yes, no, std::min(work_ + max_steps, max_work));
 }
 
 std::optional<Conditions::Ref> Conditions::choose(Ref test, Ref yes, Ref no, size_t deadline) {

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "common/maths/functions.hpp"
 #include "common/maths/vector.hpp"
 #include "runtime/compiler/ir/builder.hpp"
 
@@ -58,10 +59,15 @@ inline Expression select(Expression test, Expression yes, Expression no) {
 
 using std::abs;
 using std::floor;
+using std::fmod;
 using std::sqrt;
 inline Expression abs(Expression a) { return a.with(a.code->apply(Op::abs, a.id)); }
 inline Expression floor(Expression a) { return a.with(a.code->apply(Op::floor, a.id)); }
 inline Expression sqrt(Expression a) { return a.with(a.code->apply(Op::sqrt, a.id)); }
+inline Expression fmod(Expression a, Expression b) { return a.with(a.code->apply(Op::rem, a.id, b.id)); }
+inline Expression compute(Maths function, Expression a, Expression b = {}) {
+  return a.with(a.code->emit(Op::maths, a.type(), a.id, b.id, static_cast<uint64_t>(function)));
+}
 
 /// As std::min and std::max: `a` where either is NaN.
 inline Expression min(Expression a, Expression b) { return select(b < a, b, a); }

@@ -1,4 +1,5 @@
-// The values that an integer can take. They decide where an overflow check or a slow division can be left out.
+// Range analysis: the values that an integer can take. They decide where an overflow check or a slow division can be
+// left out.
 #pragma once
 
 #include <cstdint>

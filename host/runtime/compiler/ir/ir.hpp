@@ -1,9 +1,12 @@
 // The kernel IR: typed, predicated SSA over lanes, one lane a particle. Every back end runs this.
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <compare>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 namespace polymote::compiler {
@@ -59,9 +62,9 @@ enum class Op : uint8_t {
   convert_small,
   bitcast,  // i32 to f32, i64 to f64
 
-  // A loop runs its body once, then again while any lane of the group in hand asks for it; extra rounds leave a
-  // lane's results alone. Loops nest, and they end: the front of the compiler caps them. After a loop, the values of
-  // its body are those of the last round.
+  // A loop runs its body once, then again while any lane of the current group asks for it; extra rounds leave a lane's
+  // results alone. Loops nest, and they end: the front of the compiler caps them. After a loop, the values of its body
+  // are those of the last round.
   loop,     // begins the body. Its `carried` instructions come straight after it
   carried,  // (first): that in the first round, and what `carry` gave it in the later ones
   carry,    // (a carried, next). They come straight before `repeat`, and act at once, only if the loop repeats
@@ -82,7 +85,9 @@ struct Instruction {
   std::array<Id, 3> in{no_id, no_id, no_id};
   uint64_t immediate = 0;
 
-  bool operator==(const Instruction&) const = default;
+  std::span<const Id> operands() const { return {in.begin(), std::ranges::find(in, no_id)}; }
+  std::span<Id> operands() { return {in.begin(), std::ranges::find(in, no_id)}; }
+  auto operator<=>(const Instruction&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 /// What a back end compiles. Operands come before their users, no instruction is dead, and none depends on uniforms
@@ -93,17 +98,8 @@ struct Kernel {
   bool operator==(const Kernel&) const = default;
 };
 
-constexpr size_t hash_of(const Instruction& instruction) {
-  uint64_t hash = static_cast<uint64_t>(instruction.op) << 8U | static_cast<uint64_t>(instruction.type);
-  for (const uint64_t part :
-       {uint64_t{instruction.in[0]} << 32U | instruction.in[1], uint64_t{instruction.in[2]}, instruction.immediate}) {
-    hash = (hash ^ part) * 0x9e3779b97f4a7c15U;
-    hash ^= hash >> 32U;
-  }
-  return hash;
-}
-
 constexpr bool is_float(Type type) { return type == Type::f32 || type == Type::f64; }
+constexpr bool is_rounding(Op op) { return op >= Op::floor && op <= Op::round_even; }
 
 /// Bytes of a column's element.
 constexpr size_t size_of(Type type) { return type == Type::i32 || type == Type::f32 ? 4 : 8; }

@@ -74,8 +74,8 @@ class Printer {
     if (slot < uniforms_.size() && slot < program_.input_count && !uniforms_[slot].empty())
       return "$" + uniforms_[slot];
     if (slot >= program_.input_count) {
-      const Instruction& step = program_.prologue[slot - program_.input_count].instruction;
-      if (step.op == Op::constant) return literal(step);
+      const Instruction& hoisted = program_.prologue[slot - program_.input_count].instruction;
+      if (hoisted.op == Op::constant) return literal(hoisted);
     }
     return fmt::format("${}", slot);
   }
@@ -108,9 +108,7 @@ class Printer {
                                          : op_names.at(static_cast<size_t>(instruction.op));
     std::vector<std::string> parts;
     if (std::string first = immediate(instruction); !first.empty()) parts.push_back(std::move(first));
-    for (const Id operand : instruction.in) {
-      if (operand != no_id) parts.push_back(name(operand));
-    }
+    for (const Id operand : instruction.operands()) parts.push_back(name(operand));
     text_ += fmt::format("{}{}\n", parts.empty() ? "" : " ", fmt::join(parts, ", "));
   }
 

@@ -22,8 +22,8 @@ class Finisher {
     // Uniforms and constants go first, where no loop holds them.
     for (const Id id : order_) {
       if (is_uniform(id)) continue;
-      for (const Id operand : code_[id].in) {
-        if (operand != no_id && is_uniform(operand) && ids_[operand] == no_id) ids_[operand] = uniform(operand);
+      for (const Id operand : code_[id].operands()) {
+        if (is_uniform(operand) && ids_[operand] == no_id) ids_[operand] = uniform(operand);
       }
     }
     for (const Id id : order_) {
@@ -55,28 +55,25 @@ class Finisher {
     std::vector<Id> work{root};
     while (!work.empty()) {
       const Id id = work.back();
-      Program::Step step{code_[id]};
-      if (step.instruction.op == Op::uniform) slots_[id] = static_cast<Id>(step.instruction.immediate);
-      for (Id& operand : step.instruction.in) {
-        if (operand == no_id) continue;
+      Program::Hoisted hoisted{code_[id]};
+      if (hoisted.instruction.op == Op::uniform) slots_[id] = static_cast<Id>(hoisted.instruction.immediate);
+      for (Id& operand : hoisted.instruction.operands()) {
         if (slots_[operand] == no_id) work.push_back(operand);
         operand = slots_[operand];
       }
       if (work.back() != id) continue;
       work.pop_back();
       if (slots_[id] != no_id) continue;
-      if (code_[id].in[0] != no_id) step.from = code_.type(code_[id].in[0]);
+      if (code_[id].in[0] != no_id) hoisted.from = code_.type(code_[id].in[0]);
       slots_[id] = static_cast<Id>(program_.uniform_count());
-      program_.prologue.push_back(step);
+      program_.prologue.push_back(hoisted);
     }
     return slots_[root];
   }
 
   void translate(Id id) {
     Instruction instruction = code_[id];
-    for (Id& operand : instruction.in) {
-      if (operand != no_id) operand = ids_[operand];
-    }
+    for (Id& operand : instruction.operands()) operand = ids_[operand];
     if (instruction.op == Op::loop) return open_loop(id);
     if (instruction.op == Op::repeat) close_loop();
     if (instruction.op == Op::latch) {

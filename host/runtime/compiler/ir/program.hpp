@@ -10,14 +10,14 @@
 namespace polymote::compiler {
 
 struct Program {
-  /// Scalar work. Step i computes the uniform slot `input_count + i`, and its operands name slots.
-  struct Step {
+  /// Scalar work. Entry i computes the uniform slot `input_count + i`, and its operands name slots.
+  struct Hoisted {
     Instruction instruction;
     Type from = Type::none;  // of its first operand
   };
 
   size_t input_count = 0;  // uniform slots that the caller fills
-  std::vector<Step> prologue;
+  std::vector<Hoisted> prologue;
   Kernel kernel;
 
   size_t uniform_count() const { return input_count + prologue.size(); }

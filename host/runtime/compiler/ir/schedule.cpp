@@ -62,8 +62,8 @@ class Scheduler {
       if (!is_load(id) || wanted[id] == no_id) wanted[id] = id;
       Id place = wanted[id];
       for (Id loop = code_.scope(id); loop < Builder::per_lane; loop = code_.scope(loop)) place = partner_[loop];
-      for (const Id operand : code_[id].in) {
-        if (operand != no_id && is_load(operand)) wanted[operand] = std::min(wanted[operand], place);
+      for (const Id operand : code_[id].operands()) {
+        if (is_load(operand)) wanted[operand] = std::min(wanted[operand], place);
       }
     }
     auto& members = members_[Builder::per_lane];
@@ -97,9 +97,7 @@ std::vector<Id> splice(Builder& into, const Builder& code, std::span<const Id> r
   std::vector<Id> copies(code.size(), no_id);
   for (const Id id : schedule(code, roots)) {
     Instruction instruction = code[id];
-    for (Id& operand : instruction.in) {
-      if (operand != no_id) operand = copies[operand];
-    }
+    for (Id& operand : instruction.operands()) operand = copies[operand];
     copies[id] = instruction.op == Op::input ? input(instruction.immediate, instruction.type) : into.emit(instruction);
   }
   std::vector<Id> results;

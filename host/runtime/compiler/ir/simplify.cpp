@@ -7,8 +7,6 @@
 namespace polymote::compiler {
 namespace {
 
-bool is_rounding(Op op) { return op == Op::floor || op == Op::ceil || op == Op::trunc || op == Op::round_even; }
-
 /// Whether dividing by this is the same as multiplying by its reciprocal, in either width.
 bool has_exact_reciprocal(double value) {
   int exponent = 0;
@@ -119,7 +117,7 @@ Id Builder::simplify_comparison(const Instruction& instruction) {
   if (left.high < right.low) return op == Op::equal ? no_lanes : all_lanes;
   if (left.low > right.high || (op == Op::less && left.low == right.high)) return no_lanes;
   if (op == Op::less_equal && left.high == right.low) return all_lanes;
-  if (nodes_[a].float_born && nodes_[b].float_born && (scope(a) != per_launch || scope(b) != per_launch)) {
+  if (nodes_[a].from_float && nodes_[b].from_float && (scope(a) != per_launch || scope(b) != per_launch)) {
     const Id left_float = to_float(a);
     return compare(op, left_float, to_float(b));
   }

@@ -32,25 +32,26 @@ struct Terms {
 };
 
 /// Marks `last`, and the values that were added to, wrapped or chosen on the way to it.
-std::vector<bool> earlier_forms(const Builder& code, Id last) {
+std::vector<bool> contributors(const Builder& code, Id last) {
   std::vector<bool> marked(code.size());
   marked[last] = true;
   for (Id id = last + 1; id-- > 0;) {
     if (!marked[id]) continue;
-    const Instruction& step = code[id];
-    const bool chooses = step.op == Op::select || step.op == Op::latch;
-    if (step.op == Op::add || step.op == Op::sub || step.op == Op::rem || step.op == Op::convert) {
-      marked[step.in[0]] = true;
+    const Instruction& instruction = code[id];
+    const bool chooses = instruction.op == Op::select || instruction.op == Op::latch;
+    if (instruction.op == Op::add || instruction.op == Op::sub || instruction.op == Op::rem ||
+        instruction.op == Op::convert) {
+      marked[instruction.in[0]] = true;
     }
-    if (step.op == Op::add || chooses) marked[step.in[1]] = true;
-    if (step.op == Op::select) marked[step.in[2]] = true;
+    if (instruction.op == Op::add || chooses) marked[instruction.in[1]] = true;
+    if (instruction.op == Op::select) marked[instruction.in[2]] = true;
   }
   return marked;
 }
 
 /// Marks the values that a velocity field holds at some time: the first, the last, and those between them.
 std::vector<bool> velocities(const Builder& code, size_t field, Id last) {
-  std::vector<bool> marked = last == no_id ? std::vector<bool>(code.size()) : earlier_forms(code, last);
+  std::vector<bool> marked = last == no_id ? std::vector<bool>(code.size()) : contributors(code, last);
   std::vector<bool> from_first(code.size());
   for (Id id = 0; id < code.size(); ++id) {
     const bool is_first = code[id].op == Op::input && code[id].immediate == field;
@@ -79,7 +80,7 @@ Terms terms_of(const Builder& code, Id id, const std::vector<Terms>& known) {
   }
 }
 
-/// A share of the velocity, such as a tenth, is a nudge that the author meant.
+/// Only the whole velocity counts: a fraction of it, such as a tenth, is likely to be deliberate.
 bool moves_by_velocity(const compiler::SpecialisedFunction& specialised, size_t axis) {
   const Builder& code = specialised.code;
   const Id last_velocity = specialised.fields[first_velocity + axis];
@@ -87,7 +88,7 @@ bool moves_by_velocity(const compiler::SpecialisedFunction& specialised, size_t 
   if (last_velocity != no_id && code.constant_number(last_velocity) == 0.0) return false;
 
   const std::vector<bool> is_velocity = velocities(code, first_velocity + axis, last_velocity);
-  const std::vector<bool> is_in_position = earlier_forms(code, specialised.fields[axis]);
+  const std::vector<bool> is_in_position = contributors(code, specialised.fields[axis]);
   std::vector<Terms> terms(code.size());
   for (Id id = 0; id < code.size(); ++id) {
     if (!is_float(code.type(id))) continue;
@@ -97,7 +98,7 @@ bool moves_by_velocity(const compiler::SpecialisedFunction& specialised, size_t 
   return false;
 }
 
-/// For a callback that cannot be traced: the usual spellings, in the script's own file.
+/// For a callback that cannot be compiled: the usual spellings, in the script's own file.
 bool spells_a_move(const Script& script, size_t axis) {
   const auto source = script.sources().find(script.file());
   if (source == script.sources().end()) return false;
@@ -113,9 +114,9 @@ bool spells_a_move(const Script& script, size_t axis) {
 }  // namespace
 
 void warn_of_double_move(Script& script, const compiler::SpecialisedFunction* specialised) {
-  const bool traced = specialised != nullptr && !specialised->refusal;
+  const bool compiled = specialised != nullptr && !specialised->refusal;
   for (size_t axis = 0; axis < 3; ++axis) {
-    if (!(traced ? moves_by_velocity(*specialised, axis) : spells_a_move(script, axis))) continue;
+    if (!(compiled ? moves_by_velocity(*specialised, axis) : spells_a_move(script, axis))) continue;
     script.diagnose(
         {Severity::warning, definition_of(script, "update"),
          fmt::format("update adds p.v{0} * dt to p.{0}, and so does the host, so particles move twice as far; remove "

@@ -17,7 +17,7 @@
 namespace polymote {
 namespace {
 
-constexpr size_t most_warnings = 5;  // of one kind, for one file
+constexpr size_t max_warnings = 5;  // of one kind, for one file
 
 struct Function {
   std::string name;
@@ -27,8 +27,8 @@ struct Function {
 /// In the order of their files and lines.
 std::vector<Function> functions_of(Script& script) {
   std::vector<Function> functions;
-  const auto* const outline = static_cast<const pm_outline*>(script.extension(PM_EXT_OUTLINE));
-  if (outline == nullptr || outline->size < sizeof(pm_outline) || outline->functions == nullptr) return functions;
+  const pm_outline* const outline = script.extension(PM_EXT_OUTLINE, &pm_outline::functions);
+  if (outline == nullptr) return functions;
   const auto add = [](void* list, const char* name, const char* file, uint32_t line) {
     if (name != nullptr && file != nullptr) static_cast<std::vector<Function>*>(list)->push_back({name, {file, line}});
   };
@@ -40,14 +40,14 @@ std::vector<Function> functions_of(Script& script) {
 }
 
 /// "OnHit", "on_hit" and "hit" all give "hit".
-std::string gist_of(std::string_view name) {
-  std::string gist = lower_case(name);
-  std::erase(gist, '_');
-  return gist.starts_with("on") ? gist.substr(2) : gist;
+std::string normalised(std::string_view name) {
+  std::string stem = lower_case(name);
+  std::erase(stem, '_');
+  return stem.starts_with("on") ? stem.substr(2) : stem;
 }
 
-/// What other engines call the callbacks, by their gists.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 7> other_words{{
+/// What other engines call the callbacks, as `normalised` gives the names.
+constexpr std::array<std::pair<std::string_view, std::string_view>, 7> synonyms{{
     {"setup", "start awake ready"},
     {"start", "setup init awake ready"},
     {"tick", "step"},
@@ -57,24 +57,24 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 7> other_wor
     {"death", "die died dead kill destroy expire"},
 }};
 
-bool resembles(std::string_view gist, std::string_view wanted) {
-  const auto means_the_same = [&](const auto& words) { return words.first == wanted && has_word(words.second, gist); };
-  return !did_you_mean(gist, std::array{wanted}).empty() ||
-         std::any_of(other_words.begin(), other_words.end(), means_the_same);
+bool resembles(std::string_view stem, std::string_view wanted) {
+  const auto means_the_same = [&](const auto& words) { return words.first == wanted && has_word(words.second, stem); };
+  return !did_you_mean(stem, std::array{wanted}).empty() ||
+         std::any_of(synonyms.begin(), synonyms.end(), means_the_same);
 }
 
 /// The callback that the function may have been meant for, or null.
 const pm_callback* meant_for(const Function& function, Script& script) {
   const std::span callbacks(script.environment().callbacks, script.environment().callback_count);
-  const std::string gist = gist_of(function.name);
+  const std::string stem = normalised(function.name);
   for (const pm_callback& callback : callbacks) {
     if (function.name == callback.name) return nullptr;
-    if (gist == gist_of(callback.name)) return &callback;
+    if (stem == normalised(callback.name)) return &callback;
   }
-  // A helper may well offer more than one script uses.
+  // A helper file may define functions that only other scripts use.
   if (function.where.file != script.file().string()) return nullptr;
   for (size_t i = 0; i < callbacks.size(); ++i) {
-    if (resembles(gist, gist_of(callbacks[i].name)) && !script.defines(i)) return &callbacks[i];
+    if (resembles(stem, normalised(callbacks[i].name)) && !script.defines(i)) return &callbacks[i];
   }
   return nullptr;
 }
@@ -94,11 +94,11 @@ bool is_used(const Function& function, const Script& script) {
 }
 
 void warn_of_near_misses(Script& script) {
-  constexpr size_t most_searches = 32;
+  constexpr size_t max_searches = 32;
   size_t searches = 0;
   for (const Function& function : functions_of(script)) {
     const pm_callback* const callback = meant_for(function, script);
-    if (callback == nullptr || ++searches > most_searches || is_used(function, script)) continue;
+    if (callback == nullptr || ++searches > max_searches || is_used(function, script)) continue;
     script.diagnose({Severity::warning, function.where,
                      fmt::format("'{}' is not a callback, and nothing calls it; did you mean '{}'?",
                                  printable(function.name), callback->name)});
@@ -112,7 +112,7 @@ void warn_of_commas(const std::filesystem::path& file, std::string_view text, co
   for (const DecimalComma& comma : decimal_commas(text)) {
     if (!counts(comma)) continue;
     report({Severity::warning, {file.string(), comma.line}, comma.advice() + ", or for a list add a space"});
-    if (++warnings == most_warnings) return;
+    if (++warnings == max_warnings) return;
   }
 }
 
@@ -137,8 +137,7 @@ void lint(Script& script) {
 
 void lint(Script& script, const EffectDescription& effect, const EmitterDescription& emitter, bool has_obstacles) {
   lint(script);
-  if (has_obstacles || some_user_collides(effect, emitter) || !script.defines(static_cast<size_t>(Hook::on_hit)))
-    return;
+  if (has_obstacles || some_user_collides(effect, emitter) || !script.defines(Hook::on_hit)) return;
   script.diagnose({Severity::warning, definition_of(script, "on_hit"),
                    fmt::format("on_hit never runs, as '{}' has nothing to hit; give it colliders in the effect file{}",
                                printable(emitter.name),

@@ -1,4 +1,4 @@
-// Warnings about files that load and run, but hardly as their author meant.
+// The linter: warnings about files that load and run, but probably not as their author meant.
 #pragma once
 
 #include <string_view>
@@ -9,13 +9,13 @@
 
 namespace polymote {
 
-/// Of functions whose names just miss being a callback's, and of decimal commas.
+/// Warns of misspelt callback names, and of decimal commas.
 void lint(Script& script);
 
-/// Of the same, and of an `on_hit` with nothing to hit.
+/// Warns of the same, and of an `on_hit` with nothing to hit.
 void lint(Script& script, const EffectDescription& effect, const EmitterDescription& emitter, bool has_obstacles);
 
-/// Of decimal commas in colours and curves, whose lists may have any length.
+/// Warns of decimal commas in colours and curves, whose lists may have any length.
 void lint(const EffectDescription& effect, FileSystem& files, const DiagnosticSink& report);
 
 /// Where the script defines a function; or just its file, if the plugin cannot say.

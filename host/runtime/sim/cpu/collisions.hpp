@@ -1,5 +1,5 @@
-// The contacts that a kernel cannot finish by itself: those that call `on_hit`, and those with obstacles. The few rows
-// concerned are copied aside and go through them in rounds, one contact each.
+// Resolves the collisions that a fused kernel cannot: those that call `on_hit`, and those with external obstacles. The
+// few rows concerned are copied to a buffer of their own, and each round resolves one contact for each.
 #pragma once
 
 #include <vector>
@@ -11,10 +11,9 @@ namespace polymote {
 
 class Collisions {
  public:
-  /// `obstacles` may be null.
-  Collisions(const ExecutorContext& executor_context, ParticleBuffer& particles, const Obstacles* obstacles);
+  Collisions(const EmitterContext& context, ParticleBuffer& particles);
 
-  /// After the rows have moved and raised these flags. Gives the flags that they are left with. Throws Error.
+  /// Call it after the rows have moved and raised these flags. Gives the flags that remain. Throws Error.
   uint8_t resolve(Rows rows, uint8_t raised, const EmitterFrame& frame);
 
   Executor& on_hit() { return on_hit_; }
@@ -22,17 +21,17 @@ class Collisions {
  private:
   uint8_t flag_obstructed(Rows rows, double dt);
   void find_obstacles(bool first, double dt);
-  uint8_t run(ContactPass pass);
+  uint8_t run(Builtin kernel);
   void call_on_hit(const Slots& slots);
-  uint8_t land(bool all);
+  uint8_t write_back(bool all);
 
   BuiltinKernels& builtin_;
   ParticleBuffer& particles_;
-  const Obstacles* obstacles_;
+  const Obstacles* obstacles_;  // may be null
 
-  ParticleBuffer flying_;
-  std::vector<size_t> homes_;  // for each of those, its row of `particles_`
-  ParticleBuffer struck_;
+  ParticleBuffer active_;
+  std::vector<size_t> source_rows_;  // for each active row, its row of `particles_`
+  ParticleBuffer hits_;
   Executor on_hit_;
   Uniforms uniforms_;
 };

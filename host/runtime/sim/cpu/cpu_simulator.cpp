@@ -13,8 +13,8 @@ bool has_finite_position(const ParticleBuffer& particles, size_t row) {
          std::isfinite(particles.floats(field::z)[row]);
 }
 
-/// Filling a row writes a cache line in every column, most of them cold. So this asks for those of the next flagged row
-/// from `from` on, and gives the row after it.
+/// Removing a row writes a cache line in every column, most of them cold. So this prefetches those of the next flagged
+/// row from `from` on, and gives the row after it.
 size_t prefetch_flagged(ParticleBuffer& particles, size_t from) {
   const size_t row = find_flag(particles.flags(), from, particles.size());
   if (row >= particles.size()) return row;
@@ -27,41 +27,34 @@ size_t prefetch_flagged(ParticleBuffer& particles, size_t from) {
 
 }  // namespace
 
-CpuSimulator::CpuSimulator(const Context& given)
+CpuSimulator::CpuSimulator(const EmitterContext& given)
     : ParticleSimulator(given),
-      builtin_(given.compiled.passes({given.integrate, defines(Hook::on_hit), given.obstacles != nullptr})),
       particles_(given.compiled.description.attributes.size()),
-      init_(executor_context(), particles_, Hook::init),
-      update_(executor_context(), particles_, Hook::update) {
-  const CompiledEmitter& compiled = context.compiled;
-  if (Trails::wanted(compiled.description)) {
-    trails_.emplace(compiled.description, context.capacity, compiled.effect.steps_per_second);
+      init_(context, particles_, Hook::init),
+      update_(context, particles_, Hook::update) {
+  const EmitterDescription& emitter = context.compiled.description;
+  if (emitter.look.trail) {
+    trails_.emplace(emitter, context.capacity, context.compiled.effect.steps_per_second);
     particles_.use(internal::trail, 1);
   }
   if (context.interpolate || trails_) particles_.use(internal::previous, interpolated_fields.size());
   if (builtin_.builder().collides()) particles_.use(internal::from, internal::time_left - internal::from);
   if (builtin_.builder().defers_contacts()) {
     particles_.use(internal::time_left,
-                   (compiled.description.attractors.empty() ? internal::pull : internal::move) - internal::time_left);
-    collisions_ = std::make_unique<Collisions>(executor_context(), particles_, context.obstacles);
+                   (emitter.attractors.empty() ? internal::pull : internal::move) - internal::time_left);
+    collisions_ = std::make_unique<Collisions>(context, particles_);
   }
-  if (defines(Hook::on_death)) deaths_ = std::make_unique<DeathQueue>(executor_context());
+  if (defines(Hook::on_death)) deaths_ = std::make_unique<DeathQueue>(context);
   reserve(particles_, context.capacity);
+}
+
+uint8_t CpuSimulator::run(Builtin kernel, Rows rows) {
+  return builtin_.get(kernel).run(particles_, rows, uniforms_, context.compiled.runtime.threads);
 }
 
 void CpuSimulator::advance() {
   particles_.save_previous(0);
   move(Phase::update, 0);
-}
-
-void CpuSimulator::spawn(Spawner& births) {
-  const Rows rows = admit(births, particles_, room());
-  if (rows.empty()) return;
-  set_start_values(rows);
-  const bool places = context.frame.needs_placing();
-  if (places) context.frame.fill_placing(uniforms_);
-  initialise(rows, context.frame.slots(RngStream::init), places ? &builtin_.place_in_world() : nullptr);
-  move(Phase::first_update, rows.begin);
 }
 
 void CpuSimulator::run_on_death() {
@@ -70,19 +63,10 @@ void CpuSimulator::run_on_death() {
   deaths_->run_on_death(context.frame.slots(RngStream::on_death));
 }
 
-void CpuSimulator::spawn_children(std::span<const SpawnEvent> spawn_events) {
-  const Rows rows = admit(spawn_events, particles_, room());
-  set_start_values(rows);
-  inherit(spawn_events, particles_, rows);
-  context.frame.fill_placing_for_children(uniforms_);
-  initialise(rows, context.frame.slots_for_children(RngStream::init), &builtin_.place_at_parent());
-}
-
 void CpuSimulator::end_step() {
   if (context.frame.wraps_angles()) {
-    const Slots slots = context.frame.slots(RngStream::update);
-    uniforms_.assign(slots.begin(), slots.end());
-    builtin_.wrap_angles().run(particles_, {0, particles_.size()}, uniforms_, context.compiled.runtime.threads);
+    set_uniforms(RngStream::update);
+    run(Builtin::wrap_angles, {0, particles_.size()});
   }
   if (trails_) trails_->record(particles_, context.frame.step());
 }
@@ -91,15 +75,14 @@ void CpuSimulator::set_start_values(Rows rows) {
   const Stopwatch watch = context.profile.time(Hook::init);
   first_unfinished_ = rows.begin;
   if (trails_) std::fill_n(particles_.trail_slots().data() + rows.begin, rows.size(), 0);
-  const Slots slots = context.frame.slots(RngStream::start_values);
-  uniforms_.assign(slots.begin(), slots.end());
-  builtin_.start_values().run(particles_, rows, uniforms_, context.compiled.runtime.threads);
+  set_uniforms(RngStream::start_values);
+  run(Builtin::start_values, rows);
 }
 
-void CpuSimulator::initialise(Rows rows, const Slots& slots, const CompiledKernel* placing) {
+void CpuSimulator::initialise(Rows rows, const Slots& slots, std::optional<Builtin> placing) {
   const Stopwatch watch = context.profile.time(Hook::init);
   uint8_t raised = init_.run(Phase::init, rows, slots);
-  if (placing != nullptr) raised |= placing->run(particles_, rows, uniforms_, context.compiled.runtime.threads);
+  if (placing) raised |= run(*placing, rows);
   if (raised != 0) remove_flagged(rows.begin);
   particles_.save_previous(rows.begin);
   first_unfinished_ = SIZE_MAX;
@@ -141,16 +124,16 @@ void CpuSimulator::clear() {
 }
 
 void CpuSimulator::compile_ahead() {
-  builtin_.start_values();
-  builtin_.place_in_world();
-  builtin_.place_at_parent();
-  builtin_.wrap_angles();
+  for (const Builtin kernel :
+       {Builtin::start_values, Builtin::place_in_world, Builtin::place_at_parent, Builtin::wrap_angles})
+    builtin_.get(kernel);
   init_.compile_ahead(Phase::init);
   update_.compile_ahead(Phase::first_update);
   update_.compile_ahead(Phase::update);
   if (deaths_) deaths_->on_death().compile_ahead(Phase::death);
   if (!collisions_) return;
-  for (const ContactPass pass : {ContactPass::begin, ContactPass::arrive, ContactPass::depart}) builtin_.contact(pass);
+  for (const Builtin kernel : {Builtin::contact_begin, Builtin::contact_arrive, Builtin::contact_depart})
+    builtin_.get(kernel);
   if (builtin_.builder().variant().on_hit) collisions_->on_hit().compile_ahead(Phase::hit);
 }
 

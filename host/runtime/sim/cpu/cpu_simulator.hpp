@@ -1,4 +1,4 @@
-// An emitter's particles in the host's memory, where kernels and interpreters can share the work.
+// Simulates an emitter's particles on the CPU, where kernels and interpreters can share the work.
 #pragma once
 
 #include <memory>
@@ -13,12 +13,10 @@ namespace polymote {
 
 class CpuSimulator final : public ParticleSimulator {
  public:
-  explicit CpuSimulator(const Context& given);
+  explicit CpuSimulator(const EmitterContext& given);
 
   void advance() override;
-  void spawn(Spawner& births) override;
   void run_on_death() override;
-  void spawn_children(std::span<const SpawnEvent> spawn_events) override;
   void end_step() override;
 
   void clear() override;
@@ -32,23 +30,21 @@ class CpuSimulator final : public ParticleSimulator {
   Contents contents(Readback detail) const override;
 
  private:
-  ExecutorContext executor_context() const { return {context.compiled, builtin_, context.script, context.queue}; }
   std::vector<Executor*> executors();
-  size_t room() const { return std::max(context.capacity, particles_.size()) - particles_.size(); }
-  void set_start_values(Rows rows);
-  void initialise(Rows rows, const Slots& slots, const CompiledKernel* placing);
-  void move(Phase phase, size_t first_row);
+  ParticleBuffer& spawn_buffer() override { return particles_; }
+  void set_start_values(Rows rows) override;
+  void initialise(Rows rows, const Slots& slots, std::optional<Builtin> placing) override;
+  void move(Phase phase, size_t first_row) override;
+  uint8_t run(Builtin kernel, Rows rows);
   void remove_flagged(size_t first_row);
 
-  BuiltinKernels& builtin_;
   ParticleBuffer particles_;
   Executor init_;
   Executor update_;
   std::optional<Trails> trails_;
   std::unique_ptr<Collisions> collisions_;  // null unless kernels defer contacts
   std::unique_ptr<DeathQueue> deaths_;      // null without `on_death`
-  Uniforms uniforms_;
-  size_t first_unfinished_ = SIZE_MAX;  // of the rows, while newborns are being initialised
+  size_t first_unfinished_ = SIZE_MAX;      // the first row still waiting for `init`, if any
 };
 
 }  // namespace polymote

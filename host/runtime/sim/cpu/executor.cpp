@@ -12,58 +12,57 @@ namespace polymote {
 namespace {
 
 constexpr size_t first_probe_rows = 32;
-constexpr size_t first_stretch_rows = 256;
+constexpr size_t first_slice_rows = 256;
 
 using ProbeFlags = std::array<uint8_t, batch_rows>;
 
 }  // namespace
 
-Executor::Executor(const ExecutorContext& executor_context, ParticleBuffer& particles, Hook hook)
-    : runtime_(executor_context.compiled.runtime),
-      builtin_(executor_context.builtin),
+Executor::Executor(const EmitterContext& context, ParticleBuffer& particles, Hook hook)
+    : runtime_(context.compiled.runtime),
+      builtin_(context.builtin),
       particles_(particles),
-      script_(executor_context.script),
-      queue_(executor_context.queue),
+      script_(context.script),
+      queue_(context.queue),
       hook_(hook),
       host_uniforms_(slot::count),
       script_uniforms_(slot::count) {
-  if (script_ == nullptr || !script_->defines(static_cast<size_t>(hook))) return;
-  specialiser_.emplace(executor_context.compiled, builtin_, *script_, hook);
+  if (script_ == nullptr || !script_->defines(hook)) return;
+  specialiser_.emplace(context.compiled, builtin_, *script_, hook);
   for (const Derived field : {Derived::age, Derived::progress}) {
-    reads_ages_ =
-        reads_ages_ || script_->may_use(particle_record, particles.float_count() + static_cast<size_t>(field));
+    if (script_->may_use(particle_record, particles.float_count() + static_cast<size_t>(field)))
+      before_ = Builtin::before_callback_with_ages;
   }
 }
-
-Specialisation* Executor::kernels() { return specialiser_->current(script_uniforms_); }
 
 uint8_t Executor::run(Phase phase, Rows rows, const Slots& slots) {
   if (rows.empty()) return 0;
   std::copy(slots.begin(), slots.end(), host_uniforms_.begin());
-  if (!specialiser_) return builtin_.alone(phase).run(particles_, rows, host_uniforms_, runtime_.threads);
+  if (!specialiser_)
+    return builtin_.get(Builtin::no_callback, phase).run(particles_, rows, host_uniforms_, runtime_.threads);
 
   std::copy(slots.begin(), slots.end(), script_uniforms_.begin());
   phase_ = phase;
   raised_ = 0;
   const uint64_t replayed_before = replayed_;
-  for (Rows deoptimise = rows; !deoptimise.empty();) {
+  for (Rows rest = rows; !rest.empty();) {
     Specialisation* const compiled = kernels();
     if (compiled == nullptr) {
-      interpret(deoptimise);
+      interpret(rest);
       break;
     }
-    // After a replay that may have changed the script's state, the kernel is checked again before it goes on.
-    const size_t stop = specialiser_->ordered() ? first_bail(*compiled, deoptimise) : deoptimise.end;
-    if (const auto next = run_compiled(*compiled, {deoptimise.begin, stop})) {
-      deoptimise.begin = *next;
+    // After a replay that may have changed the script's state, the guards are checked again.
+    const size_t stop = specialiser_->ordered() ? first_bail(*compiled, rest) : rest.end;
+    if (const auto next = run_compiled(*compiled, {rest.begin, stop})) {
+      rest.begin = *next;
       continue;
     }
-    if (stop == deoptimise.end) break;
+    if (stop == rest.end) break;
     replay(stop);
-    deoptimise.begin = stop + 1;
+    rest.begin = stop + 1;
   }
 
-  // Newborns are few, and say little about how `update` goes for the rest.
+  // New particles are too few to show whether `update` should be deoptimised.
   if (phase != Phase::first_update && specialiser_->record(rows.size(), replayed_ - replayed_before)) {
     if (Specialisation* const compiled = kernels()) specialiser_->deoptimise(commonest_cause(*compiled, rows));
   }
@@ -72,11 +71,11 @@ uint8_t Executor::run(Phase phase, Rows rows, const Slots& slots) {
 
 void Executor::compile_ahead(Phase phase) {
   if (!specialiser_) {
-    builtin_.alone(phase);
+    builtin_.get(Builtin::no_callback, phase);
     return;
   }
-  builtin_.before(phase, reads_ages_);
-  if (phase != Phase::death) builtin_.after(phase);
+  builtin_.get(before_, phase);
+  if (phase != Phase::death) builtin_.get(Builtin::after_callback, phase);
   Specialisation* const compiled = kernels();
   if (compiled == nullptr) return;
   compiled->fused(phase);
@@ -106,12 +105,11 @@ void Executor::find_writers(Specialisation& kernels, Rows rows, bool last, std::
     const size_t masks = std::min<size_t>(masks_left, CHAR_BIT);
     masks_left -= masks;
     auto wanted = static_cast<uint8_t>((1U << masks) - 1);
-    Rows deoptimise = rows;
-    for (size_t width = first_probe_rows; wanted != 0 && !deoptimise.empty(); width = std::min(2 * width, batch_rows)) {
-      const size_t count = std::min(width, deoptimise.size());
-      const Rows window =
-          last ? Rows{deoptimise.end - count, deoptimise.end} : Rows{deoptimise.begin, deoptimise.begin + count};
-      deoptimise = last ? Rows{deoptimise.begin, window.begin} : Rows{window.end, deoptimise.end};
+    Rows rest = rows;
+    for (size_t width = first_probe_rows; wanted != 0 && !rest.empty(); width = std::min(2 * width, batch_rows)) {
+      const size_t count = std::min(width, rest.size());
+      const Rows window = last ? Rows{rest.end - count, rest.end} : Rows{rest.begin, rest.begin + count};
+      rest = last ? Rows{rest.begin, window.begin} : Rows{window.end, rest.end};
       ProbeFlags flags{};
       if ((probe.run(particles_, window, script_uniforms_, {.flags = flags.data()}) & wanted) == 0) continue;
       for (size_t i = 0; i < count; ++i) {
@@ -125,37 +123,37 @@ void Executor::find_writers(Specialisation& kernels, Rows rows, bool last, std::
   writers.erase(std::unique(writers.begin(), writers.end()), writers.end());
 }
 
-// An endless loop costs each row thousands of rounds before it bails, and the time limit can stop it only in a replay.
-// So a kernel that loops takes its rows in stretches, and a short one first.
+// An endless loop costs each row thousands of iterations before it bails, and the time limit can stop it only in a
+// replay. So a kernel with a loop takes its rows in slices, and a short slice first.
 std::optional<size_t> Executor::run_compiled(Specialisation& kernels, Rows rows) {
-  if (!kernels.loops()) return run_stretch(kernels, rows);
-  const size_t longest = runtime_.threads.count() * least_rows_a_job;
-  for (size_t width = first_stretch_rows; !rows.empty(); width = longest) {
-    const Rows stretch{rows.begin, std::min(rows.begin + width, rows.end)};
-    if (const auto next = run_stretch(kernels, stretch)) return next;
-    rows.begin = stretch.end;
+  if (!kernels.loops()) return run_slice(kernels, rows);
+  const size_t longest = runtime_.threads.count() * min_rows_per_job;
+  for (size_t width = first_slice_rows; !rows.empty(); width = longest) {
+    const Rows slice{rows.begin, std::min(rows.begin + width, rows.end)};
+    if (const auto next = run_slice(kernels, slice)) return next;
+    rows.begin = slice.end;
   }
   return std::nullopt;
 }
 
 // The first write to a scratch variable may add a key, and so set the order of keys. It may also free an object, whose
 // finaliser can read and change anything. So that row runs in the interpreter, after all before it have finished.
-std::optional<size_t> Executor::run_stretch(Specialisation& kernels, Rows rows) {
+std::optional<size_t> Executor::run_slice(Specialisation& kernels, Rows rows) {
   if (specialiser_->needs_first_writers()) {
     find_writers(kernels, rows, false, first_writers_);
     for (const size_t row : first_writers_) {
       run_with_last_writers(kernels, {rows.begin, row});
       interpret({row, row + 1});
       rows.begin = row + 1;
-      if (!still_fits(kernels)) return rows.begin;
+      if (!guards_still_hold(kernels)) return rows.begin;
     }
   }
   run_with_last_writers(kernels, rows);
   return std::nullopt;
 }
 
-// A kernel keeps scratch variables in registers, but `tick` may read them later. So the last particle to write each
-// one runs in the interpreter, which leaves the very value there that it would have.
+// A kernel keeps scratch variables in registers, but `tick` may read them later. So the last particle to write each one
+// runs in the interpreter, which leaves the same value there as interpreting every row would.
 void Executor::run_with_last_writers(Specialisation& kernels, Rows rows) {
   if (!kernels.specialised().scratch.empty()) {
     find_writers(kernels, rows, true, last_writers_);
@@ -168,16 +166,17 @@ void Executor::run_with_last_writers(Specialisation& kernels, Rows rows) {
   run_and_replay(kernels, rows);
 }
 
-/// If not, `running` may be gone.
-bool Executor::still_fits(const Specialisation& running) {
+/// Whether the kernel and its uniforms are unchanged. If not, `running` may have been destroyed.
+bool Executor::guards_still_hold(const Specialisation& running) {
   earlier_uniforms_ = script_uniforms_;
   return kernels() == &running && script_uniforms_ == earlier_uniforms_;
 }
 
 void Executor::run_and_replay(Specialisation& kernels, Rows rows) {
-  const CompiledKernel& pass = kernels.fused(phase_);
-  const uint8_t raised = kernels.calls().sites.empty() ? pass.run(particles_, rows, script_uniforms_, runtime_.threads)
-                                                       : run_and_call(pass, kernels.calls(), rows);
+  const CompiledKernel& kernel = kernels.fused(phase_);
+  const uint8_t raised = kernels.calls().sites.empty()
+                             ? kernel.run(particles_, rows, script_uniforms_, runtime_.threads)
+                             : run_and_call(kernel, kernels.calls(), rows);
   raised_ |= raised;
   if ((raised & flag::bailed) == 0) return;
   uint8_t* const flags = particles_.flags();
@@ -187,18 +186,18 @@ void Executor::run_and_replay(Specialisation& kernels, Rows rows) {
   }
 }
 
-uint8_t Executor::run_and_call(const CompiledKernel& pass, CallSites& calls, Rows rows) {
+uint8_t Executor::run_and_call(const CompiledKernel& kernel, CallSites& calls, Rows rows) {
   uint8_t* const flags = particles_.flags();
   uint8_t raised = 0;
   for (size_t begin = rows.begin; begin < rows.end; begin += batch_rows) {
     const size_t end = std::min(begin + batch_rows, rows.end);
-    const uint8_t in_batch = pass.run(particles_, {begin, end}, script_uniforms_, {.notes = calls.columns()});
+    const uint8_t in_batch = kernel.run(particles_, {begin, end}, script_uniforms_, {.captures = calls.columns()});
     raised |= in_batch;
     if ((in_batch & flag::called) == 0) continue;
-    queue_.come_from(particles_, begin, phase_);
+    queue_.set_caller(particles_, begin, phase_);
     for (size_t row = begin; (row = find_flag(flags, row, end, flag::called)) < end; ++row) {
       flags[row] &= static_cast<uint8_t>(~flag::called);
-      queue_.make_noted(calls, row - begin);
+      queue_.add_recorded(calls, row - begin);
     }
   }
   return raised;
@@ -239,10 +238,10 @@ void Executor::interpret_batch(Rows rows) {
   std::array<double, batch_rows> progresses;
   std::array<std::array<double, batch_rows>, 3> arguments;
   std::array<uint8_t, batch_rows> alive;
-  std::array<pm_column, most_floats + derived_fields.size()> fields;
+  std::array<pm_column, max_floats + derived_fields.size()> fields;
   // NOLINTEND(*-member-init)
   raised_ |=
-      builtin_.before(phase_, reads_ages_)
+      builtin_.get(before_, phase_)
           .run(particles_, rows, host_uniforms_,
                {{ages.data(), progresses.data(), arguments[0].data(), arguments[1].data(), arguments[2].data()}});
 
@@ -269,15 +268,15 @@ void Executor::interpret_batch(Rows rows) {
     const std::array<const pm_column*, 4> parameters{fields.data(), numbers.data(), &numbers[1], &numbers[2]};
 
     std::fill_n(alive.begin(), run.size(), phase_ == Phase::death ? 0 : 1);
-    queue_.come_from(particles_, run.begin, phase_);
+    queue_.set_caller(particles_, run.begin, phase_);
     script_->call(static_cast<size_t>(hook_), run.size(), parameters.data(), key, static_cast<const int64_t*>(ids));
     if (phase_ != Phase::death) finish_interpreted(run, std::span(alive).first(run.size()));
   }
 }
 
 void Executor::finish_interpreted(Rows rows, std::span<const uint8_t> alive) {
-  const CompiledKernel& after = builtin_.after(phase_);
-  // The killed stay where they are; but a newborn must first be put there.
+  const CompiledKernel& after = builtin_.get(Builtin::after_callback, phase_);
+  // Killed particles do not move. After `init`, though, even a killed one must be placed at its emitter.
   size_t begin = rows.begin;
   for (const uint8_t* next = alive.data();
        (next = static_cast<const uint8_t*>(std::memchr(next, 0, std::to_address(alive.end()) - next))) != nullptr;
@@ -295,9 +294,7 @@ void Executor::finish_interpreted(Rows rows, std::span<const uint8_t> alive) {
 std::optional<CallbackStatus> Executor::status() {
   if (!specialiser_) return std::nullopt;
   kernels();
-  CallbackStatus status{hook_names[static_cast<size_t>(hook_)], specialiser_->tier(), std::nullopt, replayed_};
-  if (const auto& reason = specialiser_->reason()) status.reason = {reason->where, reason->why};
-  return status;
+  return CallbackStatus{name_of(hook_), specialiser_->tier(), specialiser_->reason(), replayed_};
 }
 
 std::string Executor::dump_ir() { return specialiser_ && kernels() != nullptr ? specialiser_->dump_ir() : ""; }

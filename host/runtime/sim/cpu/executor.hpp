@@ -1,28 +1,20 @@
-// Runs a particle's callback, and the host's stages round it, over rows: compiled where it can, and with the same
-// results as if the interpreter had taken every row in order.
+// Runs a particle callback over rows, with the built-in work before and after it. It uses compiled code where it can,
+// replays in the interpreter the rows that bail out, and gives the same results as interpreting every row in order.
 #pragma once
 
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "runtime/sim/events/event_queue.hpp"
-#include "runtime/sim/specialiser.hpp"
+#include "runtime/sim/compile/specialiser.hpp"
+#include "runtime/sim/particle_simulator.hpp"
 
 namespace polymote {
-
-/// What all of an emitter's executors work with.
-struct ExecutorContext {
-  CompiledEmitter& compiled;
-  BuiltinKernels& builtin;
-  Script* script;  // null if there is none
-  EventQueue& queue;
-};
 
 class Executor {
  public:
   /// The script may lack the callback.
-  Executor(const ExecutorContext& executor_context, ParticleBuffer& particles, Hook hook);
+  Executor(const EmitterContext& context, ParticleBuffer& particles, Hook hook);
 
   /// Gives the flags that rows may be left with: dead, lost and touched. Throws Error.
   uint8_t run(Phase phase, Rows rows, const Slots& slots);
@@ -35,16 +27,16 @@ class Executor {
   std::string dump_ir();
 
  private:
-  Specialisation* kernels();
+  Specialisation* kernels() { return specialiser_->current(script_uniforms_); }
   size_t first_bail(Specialisation& kernels, Rows rows);
   void find_writers(Specialisation& kernels, Rows rows, bool last, std::vector<size_t>& writers);
-  /// These two stop if a row changes what the kernel reads, and give the row after that one.
+  /// These two stop early if an interpreted row invalidates the kernel, and give the row after that one.
   std::optional<size_t> run_compiled(Specialisation& kernels, Rows rows);
-  std::optional<size_t> run_stretch(Specialisation& kernels, Rows rows);
-  bool still_fits(const Specialisation& running);
+  std::optional<size_t> run_slice(Specialisation& kernels, Rows rows);
+  bool guards_still_hold(const Specialisation& running);
   void run_with_last_writers(Specialisation& kernels, Rows rows);
   void run_and_replay(Specialisation& kernels, Rows rows);
-  uint8_t run_and_call(const CompiledKernel& pass, CallSites& calls, Rows rows);
+  uint8_t run_and_call(const CompiledKernel& kernel, CallSites& calls, Rows rows);
   void replay(size_t row);
   Reason commonest_cause(Specialisation& kernels, Rows rows);
   void interpret(Rows rows);
@@ -58,10 +50,10 @@ class Executor {
   EventQueue& queue_;
   Hook hook_;
   std::optional<Specialiser> specialiser_;
-  bool reads_ages_ = false;
+  Builtin before_ = Builtin::before_callback;
   uint64_t replayed_ = 0;
 
-  // For the run in hand.
+  // State of the current `run`.
   Phase phase_ = Phase::init;
   uint8_t raised_ = 0;
   Uniforms host_uniforms_;

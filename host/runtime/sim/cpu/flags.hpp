@@ -1,4 +1,4 @@
-// Searching a column of flags, nearly all of which are clear.
+// Searches a column of flags, nearly all of which are clear.
 #pragma once
 
 #include <array>

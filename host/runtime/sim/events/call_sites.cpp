@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "runtime/script/host_functions.hpp"
-#include "runtime/sim/kernels/compiled_kernel.hpp"
+#include "runtime/sim/compile/compiled_kernel.hpp"
 
 namespace polymote {
 namespace {
@@ -37,27 +37,27 @@ CallSites::CallSites(compiler::SpecialisedFunction& specialised, const SubEmitte
       }
       count.id = std::get<compiler::Id>(call.arguments.at(1));
       bail(specialised, lanes & !((count >= 0) & (count <= max_rate)), {call.where, "the count is out of range"});
-      for (const InheritedField inherited_field : sub_emitters.inherited_fields(*site.target))
-        site.notes.push_back(note_of(call, inherited_field.from));
+      for (const InheritedField inherited : sub_emitters.inherited_fields(*site.target))
+        site.captures.push_back(capture_of(call, inherited.from));
     }
-    for (size_t field = field::x; field <= field::vz; ++field) site.notes.push_back(note_of(call, field));
+    for (size_t field = field::x; field <= field::vz; ++field) site.captures.push_back(capture_of(call, field));
     values.insert(values.end(), {(lanes & (count >= 1)).id, count.id});
     sites.push_back(std::move(site));
   }
 
   counts_.resize(sites.size() * batch_rows);
-  noted_.resize(notes.size() * batch_rows);
+  captured_.resize(captures.size() * batch_rows);
   for (size_t site = 0; site < sites.size(); ++site) columns_.push_back(&counts_[site * batch_rows]);
-  for (size_t note = 0; note < notes.size(); ++note) {
-    columns_.push_back(&noted_[note * batch_rows]);
-    values.push_back(notes[note].value);
+  for (size_t capture = 0; capture < captures.size(); ++capture) {
+    columns_.push_back(&captured_[capture * batch_rows]);
+    values.push_back(captures[capture].value);
   }
 }
 
-size_t CallSites::note_of(const compiler::DeferredCall& call, size_t field) {
-  const Note note{field, call.fields.at(field)};
-  const size_t index = std::find(notes.begin(), notes.end(), note) - notes.begin();
-  if (index == notes.size()) notes.push_back(note);
+size_t CallSites::capture_of(const compiler::DeferredCall& call, size_t field) {
+  const Capture capture{field, call.fields.at(field)};
+  const size_t index = std::find(captures.begin(), captures.end(), capture) - captures.begin();
+  if (index == captures.size()) captures.push_back(capture);
   return index;
 }
 

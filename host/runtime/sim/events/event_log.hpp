@@ -1,35 +1,47 @@
-// The events that an instance's scripts have sent.
+// The `fx.event` calls of an instance's last step, and the names that its events have had.
 #pragma once
 
+#include <deque>
 #include <map>
 #include <optional>
-#include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include "runtime/sim/effect.hpp"
+#include "common/maths/vector.hpp"
 
 namespace polymote {
 
 inline constexpr size_t max_event_names = 1024;
 inline constexpr size_t max_event_name_bytes = 256;
 
+/// What a script sent with `fx.event`.
+struct Event {
+  std::string_view name;  // it lives as long as the instance
+  size_t emitter = 0;
+  Vector position{};  // in the world
+};
+
 class EventLog {
  public:
-  /// The same number each time, or nothing if the name is too long or one too many.
-  std::optional<size_t> number_of(std::string_view name);
+  /// Interns a name. Gives nothing if it is too long, or there are too many.
+  std::optional<size_t> number_of(std::string_view name) {
+    if (const auto found = numbers_.find(name); found != numbers_.end()) return found->second;
+    if (name.size() > max_event_name_bytes || names_.size() == max_event_names) return std::nullopt;
+    names_.emplace_back(name);
+    return numbers_[names_.back()] = names_.size() - 1;
+  }
 
-  void begin_step() { of_step_.clear(); }
-  void add(size_t name, size_t emitter, const Vector& position);
-  /// Takes over the names, with their numbers. It must have none of its own.
-  void migrate_from(const EventLog& earlier);
-
-  std::span<const Event> of_step() const { return of_step_; }
+  void add(size_t name, size_t emitter, const Vector& position) {
+    events_.push_back({names_[name], emitter, position});
+  }
+  void clear() { events_.clear(); }
+  const std::vector<Event>& events() const { return events_; }
 
  private:
   std::map<std::string, size_t, std::less<>> numbers_;
-  std::vector<std::string_view> names_;
-  std::vector<Event> of_step_;
+  std::deque<std::string> names_;  // by number
+  std::vector<Event> events_;
 };
 
 }  // namespace polymote

@@ -9,8 +9,8 @@ namespace polymote {
 namespace {
 
 // These bound the memory that a loop of calls can take.
-constexpr int64_t most_requests = 1'000'000;
-constexpr int64_t most_requests_a_particle = 4;
+constexpr int64_t max_calls = 1'000'000;
+constexpr int64_t max_calls_per_particle = 4;
 
 }  // namespace
 
@@ -18,7 +18,7 @@ EventQueue::EventQueue(const SubEmitterTable& sub_emitters, const EmitterFrame& 
                        const int64_t& capacity)
     : sub_emitters_(sub_emitters), frame_(frame), events_(events), capacity_(capacity) {}
 
-void EventQueue::come_from(const ParticleBuffer& particles, size_t first_row, Phase phase) {
+void EventQueue::set_caller(const ParticleBuffer& particles, size_t first_row, Phase phase) {
   particles_ = &particles;
   first_row_ = first_row;
   phase_ = phase;
@@ -41,13 +41,13 @@ const char* EventQueue::event(size_t row, const char* name) {
   return add_event(row, name, fields);
 }
 
-void EventQueue::make_noted(const CallSites& calls, size_t row) {
-  Fields fields;  // NOLINT(*-member-init): a site notes all that its request reads
+void EventQueue::add_recorded(const CallSites& calls, size_t row) {
+  Fields fields;  // NOLINT(*-member-init): a site captures every field that its call reads
   for (size_t index = 0; index < calls.sites.size(); ++index) {
     const auto count = static_cast<uint32_t>(calls.count(index, row));
     if (count == 0) continue;
     const CallSites::Site& site = calls.sites[index];
-    for (const size_t note : site.notes) fields[calls.notes[note].field] = calls.noted(note, row);
+    for (const size_t capture : site.captures) fields[calls.captures[capture].field] = calls.captured(capture, row);
     const char* const refusal = site.target
                                     ? add(row, {.count = count, .target = static_cast<uint16_t>(*site.target)}, fields)
                                     : add_event(row, site.name, fields);
@@ -70,8 +70,7 @@ const char* EventQueue::add_event(size_t row, std::string_view name, Fields& fie
 }
 
 const char* EventQueue::add(size_t row, QueuedEvent queued, Fields& fields) {
-  const int64_t limit =
-      std::max(most_requests, most_requests_a_particle * std::clamp<int64_t>(capacity_, 0, max_capacity));
+  const int64_t limit = std::max(max_calls, max_calls_per_particle * std::clamp<int64_t>(capacity_, 0, max_capacity));
   if (static_cast<int64_t>(pending_.queue.size()) >= limit) {
     return refuse(
         fmt::format("this emitter has called fx.emit and fx.event {} times in one step, which is its limit; ask for "
@@ -91,8 +90,8 @@ const char* EventQueue::add(size_t row, QueuedEvent queued, Fields& fields) {
   queued.first_inherited = static_cast<uint32_t>(pending_.inherited.size());
   if (particles_ != nullptr) queued.caller = particles_->ids()[first_row_ + row];
   if (particles_ != nullptr && !queued.is_event) {
-    for (const InheritedField inherited_field : sub_emitters_.inherited_fields(queued.target))
-      pending_.inherited.push_back(fields[inherited_field.from]);
+    for (const InheritedField inherited : sub_emitters_.inherited_fields(queued.target))
+      pending_.inherited.push_back(fields[inherited.from]);
   }
   pending_.queue.push_back(queued);
   return nullptr;
@@ -107,7 +106,7 @@ void EventQueue::move_to_world(size_t row, Vector& position, Vector& velocity) c
   if (phase_ != Phase::init && !frame_.local()) return;
 
   // `init` works in the emitter's frame at the time of birth. Only children are born at the very end of a step.
-  const Step& step = frame_.step();
+  const TimeStep& step = frame_.step();
   const double time = phase_ == Phase::init ? particles_->births()[first_row_ + row] : step.end;
   if (phase_ == Phase::init && time == step.end) {
     if (const Quaternion& axes = frame_.child_axes(); axes != no_rotation) {

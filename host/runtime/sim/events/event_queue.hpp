@@ -1,4 +1,5 @@
-// What one emitter's script has asked for with `fx.emit` and `fx.event`, kept until the end of the step.
+// The calls of `fx.emit` (sub-emitter spawns) and `fx.event` from one emitter's script, queued until the end of the
+// step.
 #pragma once
 
 #include <span>
@@ -25,41 +26,42 @@ struct QueuedEvent {
   Triple<float> velocity{};
 };
 
-/// A request for children, as their emitter needs it.
+/// An `fx.emit` call, as the sub-emitter needs it.
 struct SpawnEvent {
   const QueuedEvent* queued = nullptr;
   std::span<const InheritedField> inherited_fields;
-  const float* inherited = nullptr;  // one for each
+  const float* inherited = nullptr;  // a value for each of those fields
 };
 
-class EventQueue final : public Outbox {
+class EventQueue final : public EventSink {
  public:
-  /// The emitter's `capacity` bounds how many it may make in a step.
+  /// The emitter's `capacity` bounds the calls in one step.
   EventQueue(const SubEmitterTable& sub_emitters, const EmitterFrame& frame, EventLog& events, const int64_t& capacity);
   virtual ~EventQueue() = default;
 
   /// Says who makes the next calls: the emitter itself, or the particles of a batch that starts at this row.
-  void come_from_emitter() { particles_ = nullptr; }
-  void come_from(const ParticleBuffer& particles, size_t first_row, Phase phase);
+  void set_caller_to_emitter() { particles_ = nullptr; }
+  void set_caller(const ParticleBuffer& particles, size_t first_row, Phase phase);
 
   const char* emit(size_t row, const char* emitter, double count) override;
   const char* event(size_t row, const char* name) override;
-  /// Makes the calls that a kernel has noted for a row. Throws Error.
-  void make_noted(const CallSites& calls, size_t row);
+  /// Makes the calls that a kernel has recorded for a row. Throws Error.
+  void add_recorded(const CallSites& calls, size_t row);
 
-  /// Takes over those that are waiting in place of its own, if they still lead to the same emitters and fields.
+  /// Replaces the queued calls with the other queue's, if those still name the same emitters and fields.
   void migrate_from(const EventQueue& earlier) {
     pending_ = sub_emitters_ == earlier.sub_emitters_ ? earlier.pending_ : Batch{};
   }
 
   void drop() { pending_ = {}; }
   bool empty() const { return pending_.queue.empty(); }
-  /// All so far, by caller and then in the order of the calls. They and their broods last until the next `take`.
+  /// Empties the queue, and gives its calls sorted by caller and then by order of call, so that no result depends on
+  /// the tier. They and their SpawnEvents are valid until the next `take`.
   std::span<const QueuedEvent> take();
   SpawnEvent spawn_event(const QueuedEvent& queued) const;
 
  private:
-  using Fields = std::array<float, most_floats>;
+  using Fields = std::array<float, max_floats>;
 
   struct Batch {
     std::vector<QueuedEvent> queue;

@@ -1,4 +1,5 @@
-// The emitters that one emitter's script can ask for births, and what their children inherit from it.
+// Sub-emitters: the emitters that one emitter's script can spawn into with `fx.emit`, and the fields that children
+// inherit.
 #pragma once
 
 #include <optional>
@@ -11,7 +12,7 @@
 
 namespace polymote {
 
-/// A field that a child copies, as a float column of the parent's and one of its own.
+/// A field that a child inherits: a float column of the parent, and one of the child.
 struct InheritedField {
   uint8_t from = 0;
   uint8_t to = 0;
@@ -27,7 +28,7 @@ class SubEmitterTable {
   /// Why `find` gave nothing.
   std::string why_missing(std::string_view name) const;
 
-  /// An attribute that the sender lacks is not among them.
+  /// Leaves out any attribute that the sender lacks.
   std::span<const InheritedField> inherited_fields(size_t target) const { return inherited_fields_[target]; }
 
   bool operator==(const SubEmitterTable&) const = default;

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "common/diagnostic.hpp"
-#include "compute/shaders.hpp"
 #include "runtime/sim/particle_buffer.hpp"
+#include "simulation/shaders.hpp"
 
 namespace polymote {
 namespace {
@@ -48,8 +48,8 @@ ColumnBuffers::ColumnBuffers(GpuLayout layout, size_t row_count, const pm_device
     throw Error({}, fmt::format("this OpenGL driver's buffers hold {} such particles, not {}; lower the capacity", most,
                                 row_count));
   }
-  glsl = fmt::format("{}\n{}\n{}\n", macros_for(layout, *this), compute::shaders::counters_glsl,
-                     compute::shaders::columns_glsl);
+  glsl = fmt::format("{}\n{}\n{}\n", macros_for(layout, *this), simulation::shaders::counters_glsl,
+                     simulation::shaders::columns_glsl);
 }
 
 size_t ColumnBuffers::bytes_of(size_t buffer) const {

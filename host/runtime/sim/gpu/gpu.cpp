@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "common/diagnostic.hpp"
-#include "compute/shaders.hpp"
+#include "simulation/shaders.hpp"
 
 namespace polymote {
 
@@ -51,7 +51,7 @@ Gpu::Gpu(const pm_device& table, std::function<void(const GpuParticles&)> for_dr
 std::shared_ptr<const GpuProgram> Gpu::compile(const std::string& text) {
   constexpr size_t max_kept = 64;
   std::string source = fmt::format("#version 430 core\n#define GROUP_SIZE {}\n#define MAX_GROUPS {}u\n{}\n{}",
-                                   gpu_group_size, device_->max_groups, compute::shaders::dispatch_glsl, text);
+                                   gpu_group_size, device_->max_groups, simulation::shaders::dispatch_glsl, text);
   const auto found = std::ranges::find(latest_, source, &GpuProgram::source);
   if (found != latest_.end()) {
     latest_.splice(latest_.begin(), latest_, found);

@@ -8,8 +8,8 @@
 #include <utility>
 
 #include "common/diagnostic.hpp"
-#include "compute/shaders.hpp"
 #include "runtime/sim/gpu/gpu_shader.hpp"
+#include "simulation/shaders.hpp"
 
 namespace polymote {
 namespace {
@@ -46,14 +46,14 @@ Dispatch GpuParticles::dispatch(const GpuProgram& program) const {
 
 void GpuParticles::admit(size_t births, size_t capacity) {
   if (buffers_.empty()) allocate();
-  dispatch(program(compute::shaders::admit_comp)).set("births", births).set("capacity", capacity).run(1);
+  dispatch(program(simulation::shaders::admit_comp)).set("births", births).set("capacity", capacity).run(1);
   offered_ += static_cast<uint32_t>(births);
   newborns_ = births;
   changed_ = true;
 }
 
 void GpuParticles::write(const ParticleBuffer& source, Rows newborns, std::span<const size_t> arrays) {
-  Dispatch call = dispatch(program(compute::shaders::write_comp));
+  Dispatch call = dispatch(program(simulation::shaders::write_comp));
   const size_t max_rows =
       std::min(max_upload_bytes, gpu->device()->max_buffer_bytes) / (2 * arrays.size() * word_bytes);
   std::vector<int> starts(columns_.words, -1);
@@ -105,15 +105,15 @@ void GpuParticles::run(const GpuLaunch& launch) {
 
 void GpuParticles::compact() {
   if (!std::exchange(marked_, false)) return;
-  dispatch(program(compute::shaders::prefix_sum_comp)).run(gpu_group_size);
-  dispatch(program(compute::shaders::compact_comp)).run_indirect(counters_, offsetof(GpuCounters, removed_groups));
+  dispatch(program(simulation::shaders::prefix_sum_comp)).run(gpu_group_size);
+  dispatch(program(simulation::shaders::compact_comp)).run_indirect(counters_, offsetof(GpuCounters, removed_groups));
   counters_.write(sizeof latest_, counters_.bytes - sizeof latest_, nullptr);
 }
 
 void GpuParticles::clear() {
   if (buffers_.empty()) return;
   compact();
-  dispatch(program(compute::shaders::clear_comp)).run(1);
+  dispatch(program(simulation::shaders::clear_comp)).run(1);
   changed_ = true;
   queue_readback();
 }
@@ -161,7 +161,7 @@ void GpuParticles::read(ParticleBuffer& columns) {
 }
 
 void GpuParticles::compile_ahead() {
-  using namespace compute::shaders;
+  using namespace simulation::shaders;
   for (const char* shader : {admit_comp, write_comp, prefix_sum_comp, compact_comp, clear_comp}) program(shader);
   if (gpu->compile_for_drawing) gpu->compile_for_drawing(*this);
 }

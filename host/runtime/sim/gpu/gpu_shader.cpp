@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "compute/shaders.hpp"
 #include "runtime/codegen/glsl/translate.hpp"
 #include "runtime/sim/kernels/kernel_builder.hpp"
+#include "simulation/shaders.hpp"
 
 namespace polymote {
 namespace {
@@ -36,8 +36,8 @@ const GpuProgram& GpuShader::compiled(Gpu& gpu, const ColumnBuffers& buffers) co
   static_assert(flag::dead == 1 && flag::lost == 2 && flag::bailed == 4, "as in launch.comp");
   std::shared_ptr<const GpuProgram>& program = compiled_[buffers.words_a_buffer];
   if (!program) {
-    program = gpu.compile(
-        fmt::format("{}{}\n{}\n{}", buffers.glsl, compute::shaders::lane_glsl, body_, compute::shaders::launch_comp));
+    program = gpu.compile(fmt::format("{}{}\n{}\n{}", buffers.glsl, simulation::shaders::lane_glsl, body_,
+                                      simulation::shaders::launch_comp));
   }
   return *program;
 }

@@ -10,10 +10,8 @@
 
 namespace polymote {
 
-GpuSimulator::GpuSimulator(const Context& given)
-    : ParticleSimulator(given),
-      builtin_(given.compiled.passes({.integrate = given.integrate, .saves_previous = given.interpolate})),
-      staging_(given.compiled.description.attributes.size()) {
+GpuSimulator::GpuSimulator(const EmitterContext& given)
+    : ParticleSimulator(given), staging_(given.compiled.description.attributes.size()) {
   refuse_unless_fit_for_gpu(context);
   for (Callback* const callback : {&init_, &update_}) {
     if (defines(callback->hook))
@@ -39,9 +37,9 @@ void GpuSimulator::make_particles(size_t rows) {
   }
 }
 
-const CompiledKernel& GpuSimulator::pass_of(Phase phase) {
+const CompiledKernel& GpuSimulator::kernel_of(Phase phase) {
   Callback& callback = callback_of(phase);
-  if (!callback.specialiser) return builtin_.alone(phase);
+  if (!callback.specialiser) return builtin_.get(Builtin::no_callback, phase);
   // On a tier that was asked for by name, this gives kernels or throws.
   if (callback.specialiser->current(callback.uniforms) != callback.kernels.get()) {
     callback.kernels = callback.specialiser->held();
@@ -55,7 +53,7 @@ uint32_t GpuSimulator::learn_faults(Hook hook, const compiler::SpecialisedFuncti
   std::vector<Diagnostic> faults;
   for (const Reason& site : specialised.sites) {
     faults.push_back({Severity::error, site.where,
-                      fmt::format("{} stopped on the gpu tier: {}", hook_names[static_cast<size_t>(hook)], site.why),
+                      fmt::format("{} stopped on the gpu tier: {}", name_of(hook), site.why),
                       "Run it on a CPU tier to learn more: there the interpreter takes such a particle over, and gives "
                       "the language's own error if it has one."});
   }
@@ -70,17 +68,17 @@ uint32_t GpuSimulator::learn_faults(Hook hook, const compiler::SpecialisedFuncti
 void GpuSimulator::run(Phase phase, const Slots& slots) {
   Callback& callback = callback_of(phase);
   const Stopwatch watch = context.profile.time(callback.hook);
-  const CompiledKernel& pass = pass_of(phase);
+  const CompiledKernel& kernel = kernel_of(phase);
   std::copy(slots.begin(), slots.end(), callback.uniforms.begin());
-  pass.prepare(callback.uniforms);
-  particles_->run({pass.shader(), callback.uniforms, phase != Phase::update, callback.first_fault});
+  kernel.prepare(callback.uniforms);
+  particles_->run({kernel.shader(), callback.uniforms, phase != Phase::update, callback.first_fault});
   if (moves(phase)) particles_->compact();
 }
 
-void GpuSimulator::run_on_newborns(const CompiledKernel& pass, const ParticleBuffer* parents) {
+void GpuSimulator::run_on_newborns(const CompiledKernel& kernel, const ParticleBuffer* parents) {
   const Stopwatch watch = context.profile.time(Hook::init);
-  pass.prepare(uniforms_);
-  particles_->run({.shader = pass.shader(), .uniforms = uniforms_, .newborns = true, .parents = parents});
+  kernel.prepare(uniforms_);
+  particles_->run({.shader = kernel.shader(), .uniforms = uniforms_, .newborns = true, .parents = parents});
 }
 
 void GpuSimulator::empty_staging() const {
@@ -90,70 +88,47 @@ void GpuSimulator::empty_staging() const {
 
 void GpuSimulator::advance() {
   empty_staging();
-  if (particles_->max_alive() > 0) run(Phase::update, context.frame.slots(RngStream::update));
+  if (particles_->max_alive() > 0) move(Phase::update, 0);
 }
 
-void GpuSimulator::start_newborns(Rows rows) {
-  pass_of(Phase::init);  // if it is refused, no row must be left without it
+void GpuSimulator::set_start_values(Rows rows) {
+  kernel_of(Phase::init);  // if it is refused, no row must be left without it
   particles_->admit(rows.size(), context.capacity);
   particles_->write(staging_, rows, std::array{staging_.id_array(), staging_.birth_array()});
-  const Slots slots = context.frame.slots(RngStream::start_values);
-  uniforms_.assign(slots.begin(), slots.end());
-  run_on_newborns(builtin_.start_values());
+  set_uniforms(RngStream::start_values);
+  run_on_newborns(builtin_.get(Builtin::start_values));
 }
 
-// Only the GPU knows how much room there is, so it is offered all that an empty emitter could take.
-void GpuSimulator::spawn(Spawner& births) {
-  const EmitterFrame& frame = context.frame;
-  const Rows rows = admit(births, staging_, context.capacity);
-  if (rows.empty()) return;
-  start_newborns(rows);
-  empty_staging();
-  run(Phase::init, frame.slots(RngStream::init));
-  if (frame.needs_placing()) {
-    frame.fill_placing(uniforms_);
-    run_on_newborns(builtin_.place_in_world());
-  }
-  particles_->compact();
-  run(Phase::first_update, frame.slots(RngStream::update));
-}
-
-void GpuSimulator::spawn_children(std::span<const SpawnEvent> spawn_events) {
-  const Rows rows = admit(spawn_events, staging_, context.capacity);
-  start_newborns(rows);
-  send_heirlooms(spawn_events, rows);
-  run(Phase::init, context.frame.slots_for_children(RngStream::init));
-  context.frame.fill_placing_for_children(uniforms_);
-  run_on_newborns(builtin_.place_at_parent(), &staging_);
-  if (context.interpolate) run_on_newborns(builtin_.save_previous());
+void GpuSimulator::initialise(Rows /*rows*/, const Slots& slots, std::optional<Builtin> placing) {
+  const bool children = placing == Builtin::place_at_parent;
+  run(Phase::init, slots);
+  if (placing) run_on_newborns(builtin_.get(*placing), children ? &staging_ : nullptr);
+  if (children && context.interpolate) run_on_newborns(builtin_.get(Builtin::save_previous));
   particles_->compact();
   empty_staging();
 }
 
-// The broods of one parent emitter come together, and inherit the same fields.
-void GpuSimulator::send_heirlooms(std::span<const SpawnEvent> spawn_events, Rows rows) {
-  inherit(spawn_events, staging_, rows);
-  Rows kin{rows.begin, rows.begin};
-  for (size_t i = 0; i < spawn_events.size(); ++i) {
-    const std::span<const InheritedField> inherited_fields = spawn_events[i].inherited_fields;
-    kin.end = std::min(kin.end + spawn_events[i].queued->count, rows.end);
-    const bool more = i + 1 < spawn_events.size() &&
-                      spawn_events[i + 1].inherited_fields.data() == inherited_fields.data() &&
-                      spawn_events[i + 1].inherited_fields.size() == inherited_fields.size();
+// The spawn events from one parent emitter are adjacent, and inherit the same fields.
+void GpuSimulator::upload_inherited(std::span<const SpawnEvent> events, Rows rows) {
+  Rows group{rows.begin, rows.begin};
+  for (size_t i = 0; i < events.size(); ++i) {
+    const std::span<const InheritedField> inherited_fields = events[i].inherited_fields;
+    group.end = std::min(group.end + events[i].queued->count, rows.end);
+    const bool more = i + 1 < events.size() && events[i + 1].inherited_fields.data() == inherited_fields.data() &&
+                      events[i + 1].inherited_fields.size() == inherited_fields.size();
     if (more) continue;
     std::vector<size_t> arrays;
-    for (const InheritedField inherited_field : inherited_fields) arrays.push_back(inherited_field.to);
-    if (!arrays.empty()) particles_->write(staging_, kin, arrays);
-    kin.begin = kin.end;
+    for (const InheritedField inherited : inherited_fields) arrays.push_back(inherited.to);
+    if (!arrays.empty()) particles_->write(staging_, group, arrays);
+    group.begin = group.end;
   }
 }
 
 void GpuSimulator::end_step() {
   if (context.frame.wraps_angles() && particles_->max_alive() > 0) {
-    const Slots slots = context.frame.slots(RngStream::update);
-    uniforms_.assign(slots.begin(), slots.end());
-    builtin_.wrap_angles().prepare(uniforms_);
-    particles_->run({.shader = builtin_.wrap_angles().shader(), .uniforms = uniforms_});
+    set_uniforms(RngStream::update);
+    builtin_.get(Builtin::wrap_angles).prepare(uniforms_);
+    particles_->run({.shader = builtin_.get(Builtin::wrap_angles).shader(), .uniforms = uniforms_});
   }
   particles_->queue_readback();
   check_counters();
@@ -176,28 +151,28 @@ void GpuSimulator::clear() {
   particles_->clear();
 }
 
-std::vector<std::pair<std::string_view, const CompiledKernel*>> GpuSimulator::all_passes() {
-  std::vector<std::pair<std::string_view, const CompiledKernel*>> passes{
-      {"start values", &builtin_.start_values()},
-      {"init", &pass_of(Phase::init)},
-      {"placing in the world", &builtin_.place_in_world()},
-      {"placing at a parent", &builtin_.place_at_parent()},
-      {"a newborn's first update", &pass_of(Phase::first_update)},
-      {"update", &pass_of(Phase::update)},
-      {"wrapping angles", &builtin_.wrap_angles()}};
-  if (context.interpolate) passes.emplace_back("a child's previous values", &builtin_.save_previous());
-  return passes;
+std::vector<std::pair<std::string_view, const CompiledKernel*>> GpuSimulator::all_kernels() {
+  std::vector<std::pair<std::string_view, const CompiledKernel*>> kernels{
+      {"start values", &builtin_.get(Builtin::start_values)},
+      {"init", &kernel_of(Phase::init)},
+      {"placing in the world", &builtin_.get(Builtin::place_in_world)},
+      {"placing at a parent", &builtin_.get(Builtin::place_at_parent)},
+      {"a newborn's first update", &kernel_of(Phase::first_update)},
+      {"update", &kernel_of(Phase::update)},
+      {"wrapping angles", &builtin_.get(Builtin::wrap_angles)}};
+  if (context.interpolate) kernels.emplace_back("a child's previous values", &builtin_.get(Builtin::save_previous));
+  return kernels;
 }
 
 void GpuSimulator::compile_ahead() {
   particles_->compile_ahead();
-  for (const auto& [name, pass] : all_passes()) particles_->source_of(pass->shader());
+  for (const auto& [name, kernel] : all_kernels()) particles_->source_of(kernel->shader());
 }
 
 std::string GpuSimulator::dump_glsl() {
   std::string text;
-  for (const auto& [name, pass] : all_passes()) {
-    text += fmt::format("// ---- {}\n{}\n", name, particles_->source_of(pass->shader()));
+  for (const auto& [name, kernel] : all_kernels()) {
+    text += fmt::format("// ---- {}\n{}\n", name, particles_->source_of(kernel->shader()));
   }
   return text;
 }
@@ -205,15 +180,15 @@ std::string GpuSimulator::dump_glsl() {
 void GpuSimulator::add_callbacks(std::vector<CallbackStatus>& statuses) {
   for (const Phase phase : {Phase::init, Phase::update}) {
     if (!callback_of(phase).specialiser) continue;
-    pass_of(phase);
-    statuses.push_back({hook_names[static_cast<size_t>(callback_of(phase).hook)], Tier::gpu});
+    kernel_of(phase);
+    statuses.push_back({name_of(callback_of(phase).hook), Tier::gpu});
   }
 }
 
 std::string GpuSimulator::dump_ir() {
   std::string text;
   for (const Phase phase : {Phase::init, Phase::update}) {
-    pass_of(phase);
+    kernel_of(phase);
     if (const auto& specialiser = callback_of(phase).specialiser) text += specialiser->dump_ir();
   }
   return text;

@@ -1,24 +1,22 @@
-// An emitter's particles on the GPU. The host schedules the births and fills the uniforms; every stage is the kernel
+// An emitter's particles on the GPU. The host schedules the births and fills the uniforms; the kernels are those
 // that the CPU would run.
 #pragma once
 
 #include <memory>
 #include <optional>
 
+#include "runtime/sim/compile/specialiser.hpp"
 #include "runtime/sim/gpu/gpu_particles.hpp"
 #include "runtime/sim/particle_simulator.hpp"
-#include "runtime/sim/specialiser.hpp"
 
 namespace polymote {
 
 class GpuSimulator final : public ParticleSimulator {
  public:
   /// Throws Error for an emitter that needs what the GPU cannot do.
-  explicit GpuSimulator(const Context& given);
+  explicit GpuSimulator(const EmitterContext& given);
 
   void advance() override;
-  void spawn(Spawner& births) override;
-  void spawn_children(std::span<const SpawnEvent> spawn_events) override;
   void end_step() override;
 
   void wait_for_gpu() override;
@@ -45,22 +43,24 @@ class GpuSimulator final : public ParticleSimulator {
 
   void make_particles(size_t rows);
   Callback& callback_of(Phase phase) { return phase == Phase::init ? init_ : update_; }
-  const CompiledKernel& pass_of(Phase phase);
+  const CompiledKernel& kernel_of(Phase phase);
   uint32_t learn_faults(Hook hook, const compiler::SpecialisedFunction& specialised);
-  std::vector<std::pair<std::string_view, const CompiledKernel*>> all_passes();
+  std::vector<std::pair<std::string_view, const CompiledKernel*>> all_kernels();
 
   void empty_staging() const;
-  void start_newborns(Rows rows);
-  void send_heirlooms(std::span<const SpawnEvent> spawn_events, Rows rows);
+  // Only the GPU knows how much room there is. Staging starts empty, so it offers the GPU up to a whole capacity.
+  ParticleBuffer& spawn_buffer() override { return staging_; }
+  void set_start_values(Rows rows) override;
+  void upload_inherited(std::span<const SpawnEvent> events, Rows rows) override;
+  void initialise(Rows rows, const Slots& slots, std::optional<Builtin> placing) override;
+  void move(Phase phase, size_t /*first_row*/) override { run(phase, context.frame.slots(RngStream::update)); }
   void run(Phase phase, const Slots& slots);
-  void run_on_newborns(const CompiledKernel& pass, const ParticleBuffer* parents = nullptr);
+  void run_on_newborns(const CompiledKernel& kernel, const ParticleBuffer* parents = nullptr);
   void check_counters();
 
-  BuiltinKernels& builtin_;
   Callback init_{Hook::init};
   Callback update_{Hook::update};
   std::unique_ptr<GpuParticles> particles_;
-  Uniforms uniforms_;
   std::vector<Diagnostic> faults_;
   bool tick_counts_ = false;
   bool warned_of_loss_ = false;

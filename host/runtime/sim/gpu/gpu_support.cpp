@@ -12,8 +12,8 @@ namespace {
 
 void refuse_callbacks(const CompiledEmitter& compiled, Script& script) {
   const auto refuse = [&](Hook hook, std::string_view why) {
-    if (!script.defines(static_cast<size_t>(hook))) return;
-    const char* const name = hook_names[static_cast<size_t>(hook)];
+    if (!script.defines(hook)) return;
+    const char* const name = name_of(hook);
     throw Error(definition_of(script, name), fmt::format("{} cannot run on the gpu tier: {}", name, why));
   };
   refuse(Hook::on_hit, "the host calls it between contacts; test the position in update, or use a CPU tier");
@@ -36,7 +36,7 @@ bool may_read_field(std::string_view text, size_t begin, size_t end) {
 
 }  // namespace
 
-void refuse_unless_fit_for_gpu(const ParticleSimulator::Context& context) {
+void refuse_unless_fit_for_gpu(const EmitterContext& context) {
   if (context.script != nullptr) refuse_callbacks(context.compiled, *context.script);
   const EmitterDescription& emitter = context.compiled.description;
   const auto refuse = [&](std::string_view why) {

@@ -8,7 +8,7 @@
 namespace polymote {
 
 /// Throws Error, with the line and the reason.
-void refuse_unless_fit_for_gpu(const ParticleSimulator::Context& context);
+void refuse_unless_fit_for_gpu(const EmitterContext& context);
 
 /// The first place where the script's text may read a field called `alive`. The emitter's needs a count from the GPU.
 /// Native code always may.

@@ -2,9 +2,7 @@
 
 #include <optional>
 
-#include "runtime/sim/kernels/departure.hpp"
 #include "runtime/sim/kernels/forces.hpp"
-#include "runtime/sim/kernels/rebound.hpp"
 
 namespace polymote::kernels {
 namespace {
@@ -18,12 +16,12 @@ class Loop {
   explicit Loop(Expression any) : code_(*any.code) { code_.emit(Op::loop, Type::none); }
 
   Expression variable(Expression first) { return first.with(code_.emit(Op::carried, first.type(), first.id)); }
-  Point variable(const Point& first) {
+  IrVector variable(const IrVector& first) {
     return each_axis([&](size_t axis) { return variable(first[axis]); });
   }
 
   void carry(Expression variable, Expression next) { code_.emit(Op::carry, Type::none, variable.id, next.id); }
-  void carry(const Point& variable, const Point& next) {
+  void carry(const IrVector& variable, const IrVector& next) {
     for (size_t axis = 0; axis < 3; ++axis) carry(variable[axis], next[axis]);
   }
 
@@ -34,15 +32,19 @@ class Loop {
 };
 
 // Where the script moves the particle, the forces have already acted for the whole step, as a part of the kick.
-StepConstants constants_of(Lane& lane, Variant variant, const Point& pull, const Point& collider_velocity,
-                           const Point& kick) {
-  return {variant.integrate ? lane.rounded(pull) : lane.numbers({}), lane.rounded(collider_velocity),
-          lane.rounded(kick), variant.integrate, variant.obstacles};
+StepConstants constants_of(LaneWriter& lane, Variant variant, const IrVector& pull, const IrVector& collider_velocity,
+                           const IrVector& kick) {
+  return {variant.integrate ? lane.rounded(pull) : lane.numbers({}),
+          lane.rounded(collider_velocity),
+          lane.rounded(kick),
+          variant.integrate ? drag_of(lane.emitter()) : 0,
+          variant.integrate,
+          variant.obstacles};
 }
 
-/// Adds what follows from the lane's being at the end of its plain move.
-Flight first_flight(Lane& lane, Flight flight) {
-  const Point none = lane.numbers({});
+/// Completes the step's first flight. The lane must be where it would end the step without collisions.
+Flight first_flight(LaneWriter& lane, Flight flight) {
+  const IrVector none = lane.numbers({});
   flight.move = lane.rounded(lane.position() - flight.from);
   flight.end_velocity = lane.velocity();
   flight.kick_use = lane.number(kick_use::in_velocity);
@@ -50,18 +52,18 @@ Flight first_flight(Lane& lane, Flight flight) {
   return flight;
 }
 
-Touch first_touch(Lane& lane, const StepConstants& constants, const Flight& flight,
-                  std::optional<Touch> first = std::nullopt) {
+Hit first_hit(LaneWriter& lane, const StepConstants& constants, const Flight& flight,
+              std::optional<Hit> first = std::nullopt) {
   for (const Collider& collider : lane.emitter().colliders) {
-    const Touch met = touch(lane, collider, flight, constants.collider_velocity);
-    first = first ? earlier(*first, met) : met;
+    const Hit hit = sweep_collider(lane, collider, flight, constants.collider_velocity);
+    first = first ? earlier(*first, hit) : hit;
   }
   return first.value();
 }
 
 /// Takes the lane through all its contacts with the emitter's colliders. Gives the lanes where any is hard.
-Expression bounce_through(Lane& lane, const StepConstants& constants, const Flight& first, Expression lanes) {
-  const Point first_end = lane.position();
+Expression bounce_through(LaneWriter& lane, const StepConstants& constants, const Flight& first, Expression lanes) {
+  const IrVector first_end = lane.position();
   const Expression one = lane.number(1);
 
   Loop loop(lanes);
@@ -69,18 +71,19 @@ Expression bounce_through(Lane& lane, const StepConstants& constants, const Flig
   const ColumnMap variables = columns_of(now);
   for (const auto& [column, number] : variables) *number = loop.variable(*number);
   now.end_velocity = loop.variable(first.end_velocity);
-  const Point end = loop.variable(first_end);
+  const IrVector end = loop.variable(first_end);
   const Expression flying = loop.variable(lanes);
   const Expression was_hard = loop.variable(lane.no_lanes());
   const Expression round = loop.variable(one);
 
-  const Touch met = first_touch(lane, constants, now);
-  const auto [rebound, is_hard] = impact(lane, constants, now, met, round);
+  const Hit hit = first_hit(lane, constants, now);
+  const auto [rebound, is_hard] = impact(lane, constants, now, hit, round);
   Flight next = departure(lane, constants, now, rebound, round);
-  const Expression touched = flying & met.found();
+  const Expression touched = flying & hit.found();
   const Expression goes_on = touched & (round < static_cast<double>(max_sweeps));
-  const Point next_end = select(goes_on, lane.rounded(next.from + next.move), select(touched, next.from, end));
-  const Point next_velocity = select(goes_on, next.end_velocity, select(touched, rebound.velocity, now.end_velocity));
+  const IrVector next_end = select(goes_on, lane.rounded(next.from + next.move), select(touched, next.from, end));
+  const IrVector next_velocity =
+      select(goes_on, next.end_velocity, select(touched, rebound.velocity, now.end_velocity));
   const Expression hard = was_hard | (touched & is_hard);
   const Expression next_round = round + 1;
 
@@ -93,26 +96,27 @@ Expression bounce_through(Lane& lane, const StepConstants& constants, const Flig
   loop.carry(round, next_round);
   loop.repeat_while(touched);
 
-  // The results are those of the round before the last, so a back end need not work out a bounce that nothing makes.
+  // The results are those of the round before the last, so a back end can skip the bounce in the last round, which
+  // finds no contact.
   lane.set(field::x, end);
   lane.set(field::vx, now.end_velocity);
   return was_hard;
 }
 
-void leave_for_collisions(Lane& lane, const StepConstants& constants, const Flight& flight) {
-  lane.store_extras(internal::from, flight.from);
-  lane.store_extras(internal::from_velocity, flight.velocity);
-  lane.store_extra(internal::time_left, flight.time);
-  lane.store_extras(internal::drift, flight.drift);
-  lane.store_extras(internal::kick, constants.kick);
-  if (!lane.emitter().attractors.empty()) lane.store_extras(internal::pull, constants.pull);
+void store_for_collisions(LaneWriter& lane, const StepConstants& constants, const Flight& flight) {
+  lane.store_internals(internal::from, flight.from);
+  lane.store_internals(internal::from_velocity, flight.velocity);
+  lane.store_internal(internal::time_left, flight.time);
+  lane.store_internals(internal::drift, flight.drift);
+  lane.store_internals(internal::kick, constants.kick);
+  if (!lane.emitter().attractors.empty()) lane.store_internals(internal::pull, constants.pull);
 }
 
 /// The contact that Collisions has found with an obstacle.
-Touch obstacle_touch(Lane& lane, const Flight& flight) {
+Hit obstacle_hit(LaneWriter& lane, const Flight& flight) {
   const Expression fraction = lane.internal(internal::obstacle_fraction);
   const Surface surface = load_rebound(lane).surface;
-  const Point at_end = flight.from + flight.move * fraction + surface.velocity * (flight.time * (1 - fraction));
+  const IrVector at_end = flight.from + flight.move * fraction + surface.velocity * (flight.time * (1 - fraction));
   return {fraction,
           fraction,
           dot(at_end, surface.normal) + lane.internal(internal::obstacle_lift),
@@ -124,13 +128,13 @@ Touch obstacle_touch(Lane& lane, const Flight& flight) {
 
 }  // namespace
 
-void move_among_surfaces(Lane& lane, const KernelBuilder& builder, const Point& from, const Point& earlier_velocity,
-                         Expression lanes) {
+void move_with_collisions(LaneWriter& lane, const KernelBuilder& builder, const IrVector& from,
+                          const IrVector& earlier_velocity, Expression lanes) {
   const Variant variant = builder.variant();
   const Expression dt = lane.argument();
-  const Point pull = pull_on(lane);
-  Point drift = lane.position() - from;
-  Point velocity = lane.velocity();
+  const IrVector pull = pull_on(lane);
+  IrVector drift = lane.position() - from;
+  IrVector velocity = lane.velocity();
   advance(lane, pull, dt, variant.integrate);
   if (!variant.integrate) {
     velocity = lane.velocity();
@@ -141,46 +145,46 @@ void move_among_surfaces(Lane& lane, const KernelBuilder& builder, const Point& 
   const StepConstants constants =
       constants_of(lane, variant, pull, collider_velocity_at(lane, from), velocity - earlier_velocity);
 
-  if (builder.defers_contacts()) leave_for_collisions(lane, constants, flight);
+  if (builder.defers_contacts()) store_for_collisions(lane, constants, flight);
   if (variant.obstacles) {
     if (!lane.emitter().colliders.empty()) {
-      lane.raise(flag::touched, first_touch(lane, constants, flight).found() & lanes);
+      lane.raise(flag::touched, first_hit(lane, constants, flight).found() & lanes);
     }
     return;
   }
   // Most contacts are those of particles at rest, and need no `on_hit`.
-  const Lane::Fields unchecked = lane.fields();
+  const LaneWriter::Fields unchecked = lane.fields();
   const Expression hard = bounce_through(lane, constants, flight, lanes);
   if (!variant.on_hit) return;
   lane.restore(unchecked, hard);
   lane.raise(flag::touched, hard);
 }
 
-void run_contact_pass(Lane& lane, Variant variant, ContactPass pass) {
+void write_contact_kernel(LaneWriter& lane, Variant variant, Builtin which) {
   const Flight flight = load_flight(lane);
-  if (pass == ContactPass::begin) {
-    store_flight(lane, first_flight(lane, flight));
-    return lane.store_extras(internal::collider_velocity, collider_velocity_at(lane, flight.from));
+  if (which == Builtin::contact_begin) {
+    store_columns(lane, first_flight(lane, flight));
+    return lane.store_internals(internal::collider_velocity, collider_velocity_at(lane, flight.from));
   }
-  const Point pull = lane.emitter().attractors.empty() ? pull_on(lane) : lane.extras(internal::pull);
+  const IrVector pull = lane.emitter().attractors.empty() ? pull_on(lane) : lane.internals(internal::pull);
   const StepConstants constants =
-      constants_of(lane, variant, pull, lane.extras(internal::collider_velocity), lane.extras(internal::kick));
+      constants_of(lane, variant, pull, lane.internals(internal::collider_velocity), lane.internals(internal::kick));
   const Expression round = lane.real(lane.uniform(contact_slot::round));
 
-  if (pass == ContactPass::depart) {
+  if (which == Builtin::contact_depart) {
     const Flight next = departure(lane, constants, flight, load_rebound(lane), round);
     lane.set(field::x, next.from + next.move);
     lane.set(field::vx, next.end_velocity);
-    return store_flight(lane, next);
+    return store_columns(lane, next);
   }
-  const auto obstacle = variant.obstacles ? std::optional(obstacle_touch(lane, flight)) : std::nullopt;
-  const Touch met = first_touch(lane, constants, flight, obstacle);
-  const auto [rebound, hard] = impact(lane, constants, flight, met, round);
-  lane.set(field::x, select(met.found(), rebound.position, lane.position()));
-  lane.set(field::vx, select(met.found(), rebound.velocity, lane.velocity()));
-  store_rebound(lane, rebound);
-  lane.raise(flag::touched, met.found());
-  lane.raise(flag::hit, met.found() & hard);
+  const auto obstacle = variant.obstacles ? std::optional(obstacle_hit(lane, flight)) : std::nullopt;
+  const Hit hit = first_hit(lane, constants, flight, obstacle);
+  const auto [rebound, hard] = impact(lane, constants, flight, hit, round);
+  lane.set(field::x, select(hit.found(), rebound.position, lane.position()));
+  lane.set(field::vx, select(hit.found(), rebound.velocity, lane.velocity()));
+  store_columns(lane, rebound);
+  lane.raise(flag::touched, hit.found());
+  lane.raise(flag::hit, hit.found() & hard);
 }
 
 }  // namespace polymote::kernels

@@ -1,4 +1,4 @@
-// A particle's step among surfaces: in one kernel, or in rounds of several where the host must act between contacts.
+// A particle's step with collisions: in one kernel, or in rounds of several where the host must act between contacts.
 #pragma once
 
 #include "runtime/sim/kernels/flight.hpp"
@@ -6,11 +6,11 @@
 namespace polymote::kernels {
 
 /// Applies the forces, moves the particle and takes it through its contacts. It was at `from` with `earlier_velocity`
-/// before `update`. A lane that is flagged for Collisions stays at the end of its plain move.
-void move_among_surfaces(Lane& lane, const KernelBuilder& builder, const Point& from, const Point& earlier_velocity,
-                         Expression lanes);
+/// before `update`. A lane that is flagged for Collisions stays where it would be without collisions.
+void move_with_collisions(LaneWriter& lane, const KernelBuilder& builder, const IrVector& from,
+                          const IrVector& earlier_velocity, Expression lanes);
 
-/// For the lanes that Collisions has taken.
-void run_contact_pass(Lane& lane, Variant variant, ContactPass pass);
+/// Writes one of the three kernels that Collisions runs.
+void write_contact_kernel(LaneWriter& lane, Variant variant, Builtin which);
 
 }  // namespace polymote::kernels

@@ -1,7 +1,7 @@
-#include "runtime/sim/kernels/departure.hpp"
-
+// A particle's motion after a contact: through the air, or sliding along the surfaces that support it.
 #include <algorithm>
 
+#include "runtime/sim/kernels/flight.hpp"
 #include "runtime/sim/kernels/forces.hpp"
 
 namespace polymote::kernels {
@@ -10,32 +10,32 @@ namespace {
 /// Keeps vectors along one surface and, where they would run into a second, along the crease between the two.
 class Constraint {
  public:
-  Constraint(const Surface& surface, const Surface& other, Expression heeds_other, bool may_have_other)
+  Constraint(const Surface& surface, const Surface& other, Expression uses_other, bool may_have_other)
       : surface_(surface),
         other_(other),
         may_have_other_(may_have_other),
-        // A rounded normal is not quite of length 1, and what that left of a vector would count as a new contact.
+        // A rounded normal is not quite of length 1, and the residue of a projection would count as a new contact.
         dual_(surface.normal * (2 - dot(surface.normal, surface.normal))),
         across_(other.normal - dual_ * dot(other.normal, surface.normal)) {
     const Expression squared_sine = dot(across_, other.normal);
-    across_ = across_ * select(heeds_other & (squared_sine > 1e-6), 1 / squared_sine, constant_like(squared_sine, 0));
+    across_ = across_ * select(uses_other & (squared_sine > 1e-6), 1 / squared_sine, constant_like(squared_sine, 0));
   }
 
-  /// For a change of velocity, which the surfaces' own motion does not concern.
-  /// It is kept from the other surface only where the move was, or the particle would climb without slowing.
-  Point change(const Point& vector, Expression blocked) const {
-    const Point flat = vector - dual_ * dot(vector, surface_.normal);
+  /// For a change of velocity, which the surfaces' own motion does not affect. It is kept from the other surface only
+  /// where the move was `blocked`, or the particle would climb without slowing.
+  IrVector change(const IrVector& vector, Expression blocked) const {
+    const IrVector flat = vector - dual_ * dot(vector, surface_.normal);
     const Expression depth = max(-dot(flat, other_.normal), 0);
     return may_have_other_ ? flat + across_ * select(blocked, depth, constant_like(depth, 0)) : flat;
   }
 
   struct Motion {
-    Point vector;
-    Expression blocked;  // by the other
+    IrVector vector;
+    Expression blocked;  // by the other surface
   };
   /// For a move over `time`; or with a time of 1, a velocity.
-  Motion motion(const Point& vector, Expression time) const {
-    const Point flat = vector - dual_ * dot(vector - surface_.velocity * time, surface_.normal);
+  Motion motion(const IrVector& vector, Expression time) const {
+    const IrVector flat = vector - dual_ * dot(vector - surface_.velocity * time, surface_.normal);
     const Expression depth = dot(other_.velocity * time - flat, other_.normal);
     return {may_have_other_ ? flat + across_ * max(depth, 0) : flat, depth > 0};
   }
@@ -44,8 +44,8 @@ class Constraint {
   const Surface& surface_;
   const Surface& other_;
   bool may_have_other_;
-  Point dual_;
-  Point across_;  // along the surface, and away from the other at unit speed
+  IrVector dual_;
+  IrVector across_;  // along the surface, and away from the other at unit speed
 };
 
 bool has_friction(const EmitterDescription& emitter) {
@@ -54,7 +54,7 @@ bool has_friction(const EmitterDescription& emitter) {
 
 }  // namespace
 
-Flight departure(Lane& lane, const StepConstants& constants, const Flight& before, const Rebound& rebound,
+Flight departure(LaneWriter& lane, const StepConstants& constants, const Flight& before, const Rebound& rebound,
                  Expression round) {
   const EmitterDescription& emitter = lane.emitter();
   const Expression zero = lane.number(0);
@@ -63,7 +63,7 @@ Flight departure(Lane& lane, const StepConstants& constants, const Flight& befor
   const Surface& support = before.support;
   Surface surface = rebound.surface;
 
-  // `on_hit` may have thrown it off again.
+  // `on_hit` may have thrown the particle off the surface.
   const Expression leaving = dot(rebound.velocity - surface.velocity, surface.normal);
   const Expression rests = (surface.rests > 0) & (leaving <= 1e-5 * extent_of(rebound.velocity) + 1e-12);
   const Expression rests_on_both = rests & (support.rests > 0);
@@ -71,22 +71,23 @@ Flight departure(Lane& lane, const StepConstants& constants, const Flight& befor
   const Expression stays = rests | (rebound.holds > 0) | is_last;
   const bool several = constants.obstacles || emitter.colliders.size() > 1;
   const Constraint constraint(rebound.surface, support, rests_on_both | is_last, several);
-  const Point velocity = lane.rounded(select(rests, constraint.motion(rebound.velocity, one).vector, rebound.velocity));
+  const IrVector velocity =
+      lane.rounded(select(rests, constraint.motion(rebound.velocity, one).vector, rebound.velocity));
 
-  // In a crease, the rougher surface slows it.
+  // In a crease, the rougher surface's friction applies.
   const Expression other_is_rougher =
       several ? rests_on_both & (support.friction_rate > surface.friction_rate) : lane.no_lanes();
-  const Point ground = select(other_is_rougher, support.velocity, surface.velocity);
+  const IrVector ground = select(other_is_rougher, support.velocity, surface.velocity);
   surface.friction_rate = select(rests, select(other_is_rougher, support.friction_rate, surface.friction_rate), zero);
   surface.pace = select(rests, select(other_is_rougher, support.pace, surface.pace), one);
 
-  const double drag = constants.integrate ? drag_of(emitter) : 0;
-  const Point pull = pull_with(lane, constants, rebound.kick_use);
-  Point gain = pull * time;
-  Point move = (velocity + gain * 0.5) * time;
+  const double drag = constants.drag;
+  const IrVector pull = pull_with(lane, constants, rebound.kick_use);
+  IrVector gain = pull * time;
+  IrVector move = (velocity + gain * 0.5) * time;
   if (constants.obstacles || has_friction(emitter)) {
     const Decay decay(surface.friction_rate + drag, time);
-    const Point pull_with_ground = pull + ground * surface.friction_rate;
+    const IrVector pull_with_ground = pull + ground * surface.friction_rate;
     gain = decay.velocity(velocity, pull_with_ground) - velocity;
     move = ground * time + (decay.move(velocity, pull_with_ground) - ground * time) * surface.pace;
   } else if (drag != 0) {
@@ -97,7 +98,7 @@ Flight departure(Lane& lane, const StepConstants& constants, const Flight& befor
   move = move + rebound.drift;
 
   const auto [held_move, blocked] = constraint.motion(move, time);
-  const Point held_gain = constraint.change(gain, blocked);
+  const IrVector held_gain = constraint.change(gain, blocked);
   surface.rests = select(rests, one, zero);
   return {.from = rebound.position,
           .move = lane.rounded(select(stays, held_move, move)),

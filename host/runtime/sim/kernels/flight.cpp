@@ -3,7 +3,7 @@
 namespace polymote::kernels {
 namespace {
 
-void add(ColumnMap& map, size_t first, Point& point) {
+void add(ColumnMap& map, size_t first, IrVector& point) {
   for (size_t axis = 0; axis < 3; ++axis) map.emplace_back(first + axis, &point[axis]);
 }
 
@@ -15,23 +15,19 @@ void add(ColumnMap& map, size_t first, Surface& surface) {
   map.emplace_back(first + surface_column::rests, &surface.rests);
 }
 
-void load(Lane& lane, const ColumnMap& map) {
+void load(LaneWriter& lane, const ColumnMap& map) {
   for (const auto& [column, number] : map) *number = lane.internal(column);
-}
-
-void store(Lane& lane, const ColumnMap& map) {
-  for (const auto& [column, number] : map) lane.store_extra(column, *number);
 }
 
 }  // namespace
 
-bool is_kicked(const Lane& lane, const StepConstants& constants) {
+bool is_kicked(const LaneWriter& lane, const StepConstants& constants) {
   return !lane.emitter().script.empty() || !constants.integrate;
 }
 
-Expression step_length(Lane& lane) { return lane.real(lane.uniform(slot::dt)); }
+Expression step_length(LaneWriter& lane) { return lane.real(lane.uniform(slot::dt)); }
 
-Point pull_with(Lane& lane, const StepConstants& constants, Expression kick_use) {
+IrVector pull_with(LaneWriter& lane, const StepConstants& constants, Expression kick_use) {
   if (!is_kicked(lane, constants)) return constants.pull;
   return constants.pull +
          constants.kick * select(equals(kick_use, kick_use::as_force), 1 / step_length(lane), lane.number(0));
@@ -55,20 +51,16 @@ ColumnMap columns_of(Rebound& rebound) {
   return map;
 }
 
-Flight load_flight(Lane& lane) {
+Flight load_flight(LaneWriter& lane) {
   Flight flight{.end_velocity = lane.velocity()};
   load(lane, columns_of(flight));
   return flight;
 }
 
-void store_flight(Lane& lane, Flight flight) { store(lane, columns_of(flight)); }
-
-Rebound load_rebound(Lane& lane) {
+Rebound load_rebound(LaneWriter& lane) {
   Rebound rebound{.position = lane.position(), .velocity = lane.velocity()};
   load(lane, columns_of(rebound));
   return rebound;
 }
-
-void store_rebound(Lane& lane, Rebound rebound) { store(lane, columns_of(rebound)); }
 
 }  // namespace polymote::kernels

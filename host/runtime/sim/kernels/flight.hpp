@@ -1,40 +1,42 @@
-// A particle's way from one surface to the next within a step. Every number here has been rounded to float32, so the
-// results are the same whether one kernel keeps them in registers or several pass them on in columns.
+// Continuous collision as IR. Within a step, a Flight is swept against the colliders (surfaces.cpp), a hit gives a
+// Rebound (rebound.cpp), and that gives the next Flight (departure.cpp). The state between them is rounded to float32,
+// so the results are the same whether one kernel keeps it in registers or several pass it on in columns.
 #pragma once
 
 #include <utility>
 #include <vector>
 
-#include "runtime/sim/kernels/lane.hpp"
+#include "runtime/sim/kernels/lane_writer.hpp"
 
 namespace polymote::kernels {
 
 /// What holds for the particle's whole step.
 struct StepConstants {
-  Point pull;               // as `pull_on` gives it
-  Point collider_velocity;  // of the effect's frame, where the particle is
-  Point kick;               // what `update` added to the velocity
+  IrVector pull;               // as `pull_on` gives it
+  IrVector collider_velocity;  // of the effect's frame, where the particle is
+  IrVector kick;               // the impulse: what `update` added to the velocity
+  double drag;                 // 0 where the script moves the particle
   bool integrate;
   bool obstacles;
 };
 
-/// What has become of the kick. It is part of the velocity until the particle stays on a surface.
+/// How the kick is applied. It is part of the velocity until the particle stays on a surface.
 namespace kick_use {
 inline constexpr double in_velocity = 0;
-inline constexpr double as_force = 1;  // the rest of it is spread over the rest of the step
+inline constexpr double as_force = 1;  // what remains of it acts as a force for the rest of the step
 inline constexpr double dropped = 2;
 }  // namespace kick_use
 
 /// Whether anything but the host changes the velocity within a flight's step.
-bool is_kicked(const Lane& lane, const StepConstants& constants);
-Expression step_length(Lane& lane);
+bool is_kicked(const LaneWriter& lane, const StepConstants& constants);
+Expression step_length(LaneWriter& lane);
 /// The constants' pull, with the kick if that has become a force.
-Point pull_with(Lane& lane, const StepConstants& constants, Expression kick_use);
+IrVector pull_with(LaneWriter& lane, const StepConstants& constants, Expression kick_use);
 
 /// A surface where a particle has touched it.
 struct Surface {
-  Point normal;
-  Point velocity;
+  IrVector normal;
+  IrVector velocity;
   Expression friction_rate;  // these two are a SlidingFriction
   Expression pace;
   Expression rests;  // 1 if the particle lies on it, pressed there by its forces; else 0
@@ -42,36 +44,74 @@ struct Surface {
 
 /// A move that may meet a surface. It is swept as a straight line.
 struct Flight {
-  Point from;
-  Point move;
-  Point velocity;  // at `from`
-  Point end_velocity;
+  IrVector from;
+  IrVector move;
+  IrVector velocity;  // at `from`
+  IrVector end_velocity;
   Expression time;
-  Point drift;  // the part of `move` that is not due to the velocity, such as what `update` moved it by
+  IrVector drift;  // the part of `move` that is not due to the velocity, such as what `update` moved it by
   Expression kick_use;
-  Surface support;  // the last that it touched in this step; all 0 before the first
+  Surface support;  // the last surface touched in this step; all 0 before the first
 };
 
 /// The particle at a contact, after its bounce. This is what `on_hit` sees.
 struct Rebound {
-  Point position;
-  Point velocity;
-  Expression time;  // that is left
-  Point drift;
+  IrVector position;
+  IrVector velocity;
+  Expression time;  // left in the step
+  IrVector drift;
   Expression kick_use;
   Surface surface;
   Expression holds;  // 1 if it keeps to the surface for the rest of the step, whatever its velocity; else 0
 };
 
-/// Numbers, each with the extra column that holds it between kernels. The others are in the particle's own fields.
+/// Values, each with the internal column that holds it between kernels. The other members are in the particle's fields.
 using ColumnMap = std::vector<std::pair<size_t, Expression*>>;
 ColumnMap columns_of(Flight& flight);
 ColumnMap columns_of(Rebound& rebound);
 
-Flight load_flight(Lane& lane);
-void store_flight(Lane& lane, Flight flight);
-Rebound load_rebound(Lane& lane);
-/// Stores the extra columns only.
-void store_rebound(Lane& lane, Rebound rebound);
+Flight load_flight(LaneWriter& lane);
+Rebound load_rebound(LaneWriter& lane);
+/// Stores the internal columns of a Flight or a Rebound.
+template <class State>
+void store_columns(LaneWriter& lane, State state) {
+  for (const auto& [column, number] : columns_of(state)) lane.store_internal(column, *number);
+}
+
+/// A Contact as IR.
+struct Hit {
+  Expression fraction;
+  Expression order;  // among several hits, the lowest is the first
+  Expression level;  // the dot product of the normal and any point of the surface there, at the end of the step
+  Surface surface;
+  Expression curvature;
+  Expression bounce;
+  Expression friction;
+
+  Expression found() const { return fraction <= 1; }
+};
+
+/// The first of the two; `a` in a tie.
+Hit earlier(const Hit& a, const Hit& b);
+
+/// A collider is hit only from outside, so a move that starts behind or inside it passes through. The collider moves at
+/// `velocity`, and reaches its given position at the end of the step.
+Hit sweep_collider(LaneWriter& lane, const Collider& collider, const Flight& flight, const IrVector& velocity);
+
+/// How fast the effect's colliders move past this point during the step.
+IrVector collider_velocity_at(LaneWriter& lane, const IrVector& point);
+
+struct Impact {
+  Rebound rebound;
+  Expression hard;  // enough for `on_hit`
+};
+
+/// `round` counts the step's contacts from 1. Past `max_contacts`, the particle does not bounce.
+Impact impact(LaneWriter& lane, const StepConstants& constants, const Flight& flight, const Hit& hit, Expression round);
+
+/// `before` is the flight that ended in the contact, which is the step's `round`th. After the last one that may bounce,
+/// the particle keeps only its motion along the last two surfaces.
+Flight departure(LaneWriter& lane, const StepConstants& constants, const Flight& before, const Rebound& rebound,
+                 Expression round);
 
 }  // namespace polymote::kernels

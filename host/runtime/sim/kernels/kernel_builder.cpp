@@ -6,9 +6,9 @@
 
 #include "runtime/script/environment.hpp"
 #include "runtime/sim/events/call_sites.hpp"
-#include "runtime/sim/kernels/birth.hpp"
 #include "runtime/sim/kernels/contacts.hpp"
 #include "runtime/sim/kernels/forces.hpp"
+#include "runtime/sim/kernels/spawn.hpp"
 
 namespace polymote {
 
@@ -18,7 +18,7 @@ using compiler::no_id;
 using compiler::Program;
 using compiler::SpecialisedFunction;
 using compiler::Type;
-using kernels::Lane;
+using kernels::LaneWriter;
 
 namespace {
 
@@ -28,26 +28,21 @@ struct Outcome {
 };
 
 /// Stores what the host needs to make the calls. `values` are the copies of CallSites::values.
-void note_calls(Lane& lane, const CallSites& calls, std::span<const Id> values, Expression committed) {
+void record_calls(LaneWriter& lane, const CallSites& calls, std::span<const Id> values, Expression committed) {
   size_t column = temporary::count;
   const Id* value = values.data();
   for (size_t site = 0; site < calls.sites.size(); ++site) {
     const Expression lanes = lane.wrap(*value++) & committed;
-    lane.store_spare(column++, select(lanes, lane.wrap(*value++), lane.number(0)).to(Type::f64));
+    lane.store_temporary(column++, select(lanes, lane.wrap(*value++), lane.number(0)).to(Type::f64));
     lane.raise(flag::called, lanes);
   }
-  for (const CallSites::Note& note : calls.notes) {
+  for (const CallSites::Capture& capture : calls.captures) {
     const Id written = *value++;
-    lane.store_spare(column++, written != no_id ? lane.wrap(written).to(Type::f32) : lane.stored(note.field));
+    lane.store_temporary(column++, written != no_id ? lane.wrap(written).to(Type::f32) : lane.stored(capture.field));
   }
 }
 
-void store_history(Lane& lane) {
-  for (size_t i = 0; i < interpolated_fields.size(); ++i)
-    lane.store_extra(internal::previous + i, lane.stored(interpolated_fields[i]));
-}
-
-Outcome run(Lane& lane, const SpecialisedFunction& script, const CallSites* calls, Expression expired,
+Outcome run(LaneWriter& lane, const SpecialisedFunction& script, const CallSites* calls, Expression expired,
             bool with_cause) {
   std::vector<Id> wanted = script.fields;
   wanted.push_back(script.bail);
@@ -55,8 +50,8 @@ Outcome run(Lane& lane, const SpecialisedFunction& script, const CallSites* call
   if (calls != nullptr) wanted.insert(wanted.end(), calls->values.begin(), calls->values.end());
   const std::vector<Id> results = lane.splice(script, wanted);
   const Expression bailed = lane.wrap(results[script.fields.size()]);
-  if (with_cause) lane.store_spare(temporary::cause, lane.wrap(results[script.fields.size() + 1]), bailed.id);
-  if (calls != nullptr) note_calls(lane, *calls, std::span(results).last(calls->values.size()), !(expired | bailed));
+  if (with_cause) lane.store_temporary(temporary::cause, lane.wrap(results[script.fields.size() + 1]), bailed.id);
+  if (calls != nullptr) record_calls(lane, *calls, std::span(results).last(calls->values.size()), !(expired | bailed));
 
   const size_t floats = lane.fields().size();
   for (size_t field = 0; field < floats; ++field) {
@@ -67,16 +62,30 @@ Outcome run(Lane& lane, const SpecialisedFunction& script, const CallSites* call
 }
 
 /// The forces, the move and its collisions.
-void move(Lane& lane, const KernelBuilder& builder, const kernels::Point& from, const kernels::Point& earlier_velocity,
-          Expression lanes) {
-  if (builder.collides()) return move_among_surfaces(lane, builder, from, earlier_velocity, lanes);
+void move(LaneWriter& lane, const KernelBuilder& builder, const kernels::IrVector& from,
+          const kernels::IrVector& earlier_velocity, Expression lanes) {
+  if (builder.collides()) return move_with_collisions(lane, builder, from, earlier_velocity, lanes);
   advance(lane, pull_on(lane), lane.argument(), builder.variant().integrate);
 }
 
-Program commit_all(Lane& lane) {
-  lane.commit(lane.all_lanes());
-  lane.raise(flag::lost, lane.lost());
-  return lane.finish();
+void store_previous(LaneWriter& lane) {
+  for (size_t i = 0; i < interpolated_fields.size(); ++i)
+    lane.store_internal(internal::previous + i, lane.stored(interpolated_fields[i]));
+}
+
+void wrap_old_angles(LaneWriter& lane) {
+  const Expression may_turn =
+      (abs(lane.stored(field::angle)) > wrapping::start_angle) | !equals(lane.stored(field::spin), 0);
+  wrap_angle(lane, (lane.age() >= wrapping::age) & may_turn);
+}
+
+void prepare_callback(LaneWriter& lane, const KernelBuilder& builder, Phase phase) {
+  for (size_t i = 0; i < arguments_by_row(phase); ++i) lane.store_temporary(temporary::argument + i, lane.argument(i));
+  if (moves(phase) && builder.collides()) {
+    lane.store_internals(internal::from, lane.position());
+    lane.store_internals(internal::from_velocity, lane.velocity());
+  }
+  lane.raise(flag::dead, lane.expired());
 }
 
 }  // namespace
@@ -88,56 +97,52 @@ KernelBuilder::KernelBuilder(const EmitterDescription& emitter, Variant variant,
       real_(precision == Precision::fast || target == compiler::Target::gpu ? Type::f32 : Type::f64),
       target_(target) {}
 
-Program KernelBuilder::start_values() const {
-  Lane lane(emitter_, Phase::init, Type::f64);
-  set_start_values(lane);
+Program KernelBuilder::builtin(Builtin which, Phase phase) const {
+  const bool places = which == Builtin::place_in_world || which == Builtin::place_at_parent;
+  const bool is_contact = which >= Builtin::contact_begin && which <= Builtin::contact_depart;
+  const size_t slots = places ? size_t{placing::count} : is_contact ? size_t{contact_slot::count} : size_t{slot::count};
+  LaneWriter lane(emitter_, phase, is_contact ? real_ : Type::f64, slots);
+  switch (which) {
+    case Builtin::start_values: set_start_values(lane); break;
+    case Builtin::place_in_world: place_in_world(lane); break;
+    case Builtin::place_at_parent: place_at_parent(lane); break;
+    case Builtin::save_previous: store_previous(lane); break;
+    case Builtin::wrap_angles: wrap_old_angles(lane); break;
+    case Builtin::contact_begin:
+    case Builtin::contact_arrive:
+    case Builtin::contact_depart: write_contact_kernel(lane, variant_, which); break;
+    case Builtin::no_callback: return fused(phase, nullptr);
+    case Builtin::before_callback_with_ages:
+      lane.store_temporary(temporary::age, lane.age());
+      lane.store_temporary(temporary::progress, lane.progress());
+      [[fallthrough]];
+    case Builtin::before_callback: prepare_callback(lane, *this, phase); break;
+    case Builtin::after_callback:
+      if (phase == Phase::init) finish_init(lane);
+      if (moves(phase))
+        move(lane, *this, lane.internals(internal::from), lane.internals(internal::from_velocity), lane.all_lanes());
+  }
   lane.commit(lane.all_lanes());
-  return lane.finish();
-}
-
-Program KernelBuilder::place_in_world() const {
-  Lane lane(emitter_, Phase::init, Type::f64, placing::count);
-  kernels::place_in_world(lane);
-  return commit_all(lane);
-}
-
-Program KernelBuilder::place_at_parent() const {
-  Lane lane(emitter_, Phase::init, Type::f64, placing::count);
-  kernels::place_at_parent(lane);
-  return commit_all(lane);
-}
-
-Program KernelBuilder::save_previous() const {
-  Lane lane(emitter_, Phase::init, real_);
-  store_history(lane);
-  return lane.finish();
-}
-
-Program KernelBuilder::wrap_angles() const {
-  Lane lane(emitter_, Phase::update, Type::f64);
-  const Expression may_turn =
-      (abs(lane.stored(field::angle)) > wrapping::start_angle) | !equals(lane.stored(field::spin), 0);
-  wrap_angle(lane, (lane.age() >= wrapping::age) & may_turn);
-  lane.commit(lane.all_lanes());
+  if (places || is_contact || which == Builtin::after_callback) lane.raise(flag::lost, lane.lost());
   return lane.finish();
 }
 
 Program KernelBuilder::fused(Phase phase, const SpecialisedFunction* script, const CallSites* calls) const {
-  Lane lane(emitter_, phase, real_);
-  const kernels::Point from = lane.position();
-  const kernels::Point earlier_velocity = lane.velocity();
+  LaneWriter lane(emitter_, phase, real_);
+  const kernels::IrVector from = lane.position();
+  const kernels::IrVector earlier_velocity = lane.velocity();
   const Expression none = lane.no_lanes();
   const Expression expired = lane.expired();
-  if (variant_.saves_previous && moves(phase)) store_history(lane);
+  if (variant_.saves_previous && moves(phase)) store_previous(lane);
   const auto [killed, bailed] =
       script != nullptr ? run(lane, *script, calls, expired, target_ == compiler::Target::gpu) : Outcome{none, none};
-  // The host heeds `bailed` before `dead`, and `dead` before `lost`.
+  // The host tests `bailed` before `dead`, and `dead` before `lost`.
   lane.raise(flag::bailed, bailed & !expired);
   if (phase == Phase::death) return lane.finish();
 
   if (phase == Phase::init) finish_init(lane);
   if (moves(phase)) {
-    const Lane::Fields unmoved = lane.fields();
+    const LaneWriter::Fields unmoved = lane.fields();
     move(lane, *this, from, earlier_velocity, !(expired | killed | bailed));
     lane.restore(unmoved, killed);
   }
@@ -147,37 +152,8 @@ Program KernelBuilder::fused(Phase phase, const SpecialisedFunction* script, con
   return lane.finish();
 }
 
-Program KernelBuilder::before(Phase phase, bool with_ages) const {
-  Lane lane(emitter_, phase, Type::f64);
-  if (with_ages) {
-    lane.store_spare(temporary::age, lane.age());
-    lane.store_spare(temporary::progress, lane.progress());
-  }
-  for (size_t i = 0; i < arguments_by_row(phase); ++i) lane.store_spare(temporary::argument + i, lane.argument(i));
-  if (moves(phase) && collides()) {
-    lane.store_extras(internal::from, lane.position());
-    lane.store_extras(internal::from_velocity, lane.velocity());
-  }
-  lane.raise(flag::dead, lane.expired());
-  return lane.finish();
-}
-
-Program KernelBuilder::after(Phase phase) const {
-  Lane lane(emitter_, phase, Type::f64);
-  if (phase == Phase::init) finish_init(lane);
-  if (moves(phase))
-    move(lane, *this, lane.extras(internal::from), lane.extras(internal::from_velocity), lane.all_lanes());
-  return commit_all(lane);
-}
-
-Program KernelBuilder::contact(ContactPass pass) const {
-  Lane lane(emitter_, Phase::hit, real_, contact_slot::count);
-  run_contact_pass(lane, variant_, pass);
-  return commit_all(lane);
-}
-
 Program KernelBuilder::probe(Phase phase, const SpecialisedFunction& script, std::span<const Id> masks) const {
-  Lane lane(emitter_, phase, real_);
+  LaneWriter lane(emitter_, phase, real_);
   std::vector<Id> wanted(masks.begin(), masks.end());
   wanted.push_back(script.bail);
   const std::vector<Id> results = lane.splice(script, wanted);
@@ -191,9 +167,9 @@ Program KernelBuilder::probe(Phase phase, const SpecialisedFunction& script, std
 }
 
 Program KernelBuilder::causes(Phase phase, const SpecialisedFunction& script) const {
-  Lane lane(emitter_, phase, real_);
+  LaneWriter lane(emitter_, phase, real_);
   const std::vector<Id> results = lane.splice(script, std::array{script.cause, script.bail});
-  lane.store_spare(temporary::cause, lane.wrap(results[0]), results[1]);
+  lane.store_temporary(temporary::cause, lane.wrap(results[0]), results[1]);
   return lane.finish();
 }
 
@@ -212,31 +188,13 @@ std::vector<std::string> KernelBuilder::column_names() const {
 }
 
 std::vector<std::string> KernelBuilder::slot_names() {
-  return {"start",
-          "end",
-          "dt",
-          "origin.x",
-          "origin.y",
-          "origin.z",
-          "travel.x",
-          "travel.y",
-          "travel.z",
-          "random.low",
-          "random.high",
-          "frame.x",
-          "frame.y",
-          "frame.z",
-          "turn.x",
-          "turn.y",
-          "turn.z",
-          "turn.w",
-          "earlier.frame.x",
-          "earlier.frame.y",
-          "earlier.frame.z",
-          "earlier.turn.x",
-          "earlier.turn.y",
-          "earlier.turn.z",
-          "earlier.turn.w"};
+  std::vector<std::string> names{"start",    "end",      "dt",       "origin.x",   "origin.y",   "origin.z",
+                                 "travel.x", "travel.y", "travel.z", "random.low", "random.high"};
+  for (const char* when : {"", "earlier."}) {
+    for (const char* part : {"frame.x", "frame.y", "frame.z", "turn.x", "turn.y", "turn.z", "turn.w"})
+      names.push_back(std::string(when) + part);
+  }
+  return names;
 }
 
 }  // namespace polymote

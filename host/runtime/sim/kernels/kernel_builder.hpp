@@ -1,5 +1,5 @@
-// The host's own work on particles, as whole kernels. Each part is written once, in `builder/`, and serves both fused
-// with a compiled script and in passes of its own round an interpreted one.
+// Builds an emitter's kernels: start values, ageing, forces, integration and collisions. Each part is written once, in
+// this folder. It is fused with a compiled callback, or runs as separate kernels before and after an interpreted one.
 #pragma once
 
 #include <span>
@@ -25,12 +25,29 @@ constexpr size_t arguments_by_row(Phase phase) {
   return phase == Phase::hit ? 3 : phase == Phase::init || phase == Phase::first_update ? 1 : 0;
 }
 
-inline constexpr size_t max_contacts = 4;               // at which one particle can bounce in one step
-inline constexpr size_t max_sweeps = max_contacts + 2;  // the others only guide it along the surfaces
+inline constexpr size_t max_contacts = 4;               // bounces of one particle in one step
+inline constexpr size_t max_sweeps = max_contacts + 2;  // the last two sweeps only slide it along the surfaces
 
-/// The kernels of Collisions: `begin` once, and then the others for each contact, with `on_hit` between them.
-enum class ContactPass : uint8_t { begin, arrive, depart };
-inline constexpr size_t contact_pass_count = 3;
+/// The kernels that hold no script's code.
+enum class Builtin : uint8_t {
+  start_values,     // fills the fields of new particles, whose ids and birth times are set
+  place_in_world,   // after `init`, where adding the emitter's position is not enough
+  place_at_parent,  // after `init`, for a sub-emitter's children
+  save_previous,    // copies `interpolated_fields` to their `previous` columns
+  wrap_angles,      // takes whole turns off the angles of old particles
+
+  // Collisions runs the first once, and then the others for each contact, with `on_hit` between them.
+  contact_begin,
+  contact_arrive,
+  contact_depart,
+
+  // Only these depend on the Phase.
+  no_callback,                // the whole phase, where the script lacks the callback
+  before_callback,            // an interpreted one: flags the expired, and fills the arguments' temporary columns
+  before_callback_with_ages,  // fills those of `age` and `progress` too
+  after_callback,
+};
+inline constexpr size_t builtin_count = static_cast<size_t>(Builtin::after_callback) + 1;
 
 /// When whole turns come off an angle. Young particles keep theirs, which scripts may count with.
 namespace wrapping {
@@ -46,7 +63,7 @@ enum : uint8_t {
   lost = 2,
   bailed = 4,
   called = 8,    // `fx.emit` or `fx.event`
-  touched = 16,  // a surface, and Collisions must see to it
+  touched = 16,  // a surface, in a contact that Collisions must resolve
   hit = 32,      // hard enough for `on_hit`
 };
 }
@@ -67,12 +84,12 @@ enum : uint8_t {
 };
 }
 
-/// A further slot, for the passes of Collisions: which of the step's contacts this is, from 1.
+/// A further slot, for the kernels of Collisions: which of the step's contacts this is, from 1.
 namespace contact_slot {
 enum : uint8_t { round = slot::count, count };
 }
 
-/// Further slots, for the passes that place newborns. For children, only the rotation of `frame` counts.
+/// Further slots, for the kernels that place new particles. For children, only the rotation of `frame` counts.
 namespace placing {
 enum : uint8_t { frame = slot::count, velocity = frame + 7, count = velocity + 3 };
 }
@@ -87,7 +104,7 @@ struct Variant {
   bool integrate = true;
   bool on_hit = false;
   bool obstacles = false;
-  bool saves_previous = false;  // a move first copies `interpolated_fields` to their history
+  bool saves_previous = false;  // a move first copies `interpolated_fields` to their `previous` columns
 
   bool operator==(const Variant&) const = default;
 };
@@ -101,41 +118,24 @@ class KernelBuilder {
   /// What compiled scripts compute their floats in.
   compiler::Type real() const { return real_; }
   compiler::Target target() const { return target_; }
-  /// Whether the particles can meet a surface, and so need the extras `from` and `from_velocity`.
+  /// Whether the particles can meet a surface, and so need the internal columns `from` and `from_velocity`.
   bool collides() const { return variant_.obstacles || !emitter_.colliders.empty(); }
-  /// Whether kernels leave some contacts to Collisions, and so need the extras up to `move` too.
+  /// Whether kernels leave some contacts to Collisions, and so need the internal columns up to `move` too.
   bool defers_contacts() const { return collides() && (variant_.obstacles || variant_.on_hit); }
 
-  /// Fills the fields of newborns, whose ids and birth times are set.
-  compiler::Program start_values() const;
-  /// After `init`, for an emitter's own births that need more than its position added, and for children.
-  compiler::Program place_in_world() const;
-  compiler::Program place_at_parent() const;
+  compiler::Program builtin(Builtin which, Phase phase) const;
 
-  /// Copies `interpolated_fields` to their history.
-  compiler::Program save_previous() const;
-
-  /// Takes whole turns off the angles of old particles.
-  compiler::Program wrap_angles() const;
-
-  /// The whole phase in one pass. `script` is null where there is no callback. For the GPU, it does what `causes` does
-  /// too.
+  /// The whole phase in one kernel. `script` is null where there is no callback. For the GPU, it also does what
+  /// `causes` does.
   compiler::Program fused(Phase phase, const compiler::SpecialisedFunction* script,
                           const CallSites* calls = nullptr) const;
-
-  /// Round an interpreted callback. The first flags the expired and fills the spare columns, those of `age` and
-  /// `progress` only if asked.
-  compiler::Program before(Phase phase, bool with_ages) const;
-  compiler::Program after(Phase phase) const;
-
-  compiler::Program contact(ContactPass pass) const;
 
   /// Changes nothing. Raises flag bit i in each row where the script's `masks[i]` is set. A mask other than the
   /// script's `bail` counts only in rows that do not bail.
   compiler::Program probe(Phase phase, const compiler::SpecialisedFunction& script,
                           std::span<const compiler::Id> masks) const;
 
-  /// Stores the script's `cause` to the spare column, in the rows that bail.
+  /// Stores the script's `cause` to its temporary column, in the rows that bail.
   compiler::Program causes(Phase phase, const compiler::SpecialisedFunction& script) const;
 
   std::vector<std::string> column_names() const;

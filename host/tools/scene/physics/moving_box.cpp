@@ -11,8 +11,6 @@ namespace {
 /// Thicker than a collider's skin, since a rotation in a file is seldom exact, and turned solids do not quite meet.
 constexpr double solid_skin = 6e-5;
 
-double extent_of(const Vector& point) { return std::abs(point[0]) + std::abs(point[1]) + std::abs(point[2]); }
-
 Vector along_axes(const Box& box, const Vector& outer) {
   return each_axis([&](size_t axis) { return dot(outer, box.axes[axis]); });
 }

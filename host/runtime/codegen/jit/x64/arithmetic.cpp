@@ -17,9 +17,6 @@ using enum Code;
 /// Immediates of vroundps and vroundpd.
 enum Rounding : uint8_t { to_even = 8, downwards, upwards, towards_zero };
 
-/// Adding this to a small whole number leaves the number in the low bits of the sum.
-constexpr double small_bias = 0x1.8p52;
-
 template <Op op, Type type>
 [[gnu::target("avx2")]] __m256i each_lane(__m256i x, __m256i y) {
   using Lane = std::conditional_t<size_of(type) == 4, uint32_t, uint64_t>;
@@ -68,7 +65,7 @@ class Floats {
   Reg compare(Reg x, uint8_t how, Reg y) { return w_.op(either(vcmpps, vcmppd), {x, y}, how); }
 
   /// While the quotient is a whole number that a float holds exactly, a fused multiply-add gives fmod without error.
-  /// The division may have rounded the quotient up, and then one divisor is given back.
+  /// The division may have rounded the quotient up, and then one divisor is added back.
   Reg remainder(Reg x, Reg y) {
     const Reg dividend = write(Op::abs, x, no_reg), divisor = write(Op::abs, y, no_reg);
     const Reg quotient = round(write(Op::div, dividend, divisor), towards_zero);

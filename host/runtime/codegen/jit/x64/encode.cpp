@@ -28,8 +28,9 @@ class Encoder : Xbyak::CodeGenerator {
   }
 
   std::vector<uint8_t> run(std::span<const Placed> code, size_t group_rows) {
-    const auto rare = std::find_if(code.begin(), code.end(), [](const Placed& i) { return i.code == Code::rare; });
-    const std::span<const Placed> usual(code.begin(), rare);
+    const auto slow_path =
+        std::find_if(code.begin(), code.end(), [](const Placed& i) { return i.code == Code::slow_path; });
+    const std::span<const Placed> fast_path(code.begin(), slow_path);
 
     // An Entry's arguments live in the registers that calls preserve. One more push aligns the stack for those calls.
     const std::array kept{frame_, constants_, columns_, row_, end_, flags_, rax};
@@ -37,13 +38,13 @@ class Encoder : Xbyak::CodeGenerator {
     for (const Reg64& reg : kept) push(reg);
     for (size_t i = 0; i < arguments.size(); ++i) mov(kept[i], arguments[i]);
 
-    choose_pointers(usual);
+    choose_pointers(fast_path);
     load_pointers();
 
     Label top, next;
     while (getSize() % 64 != 0) nop(std::min<size_t>(9, 64 - getSize() % 64));
     L(top);
-    routine(usual);
+    routine(fast_path);
     L(next);
     add(row_, static_cast<uint32_t>(group_rows));
     cmp(row_, end_);
@@ -52,9 +53,9 @@ class Encoder : Xbyak::CodeGenerator {
     std::for_each(kept.rbegin(), kept.rend(), [&](const Reg64& reg) { pop(reg); });
     ret();
 
-    if (rare != code.end()) {
-      L(rare_);
-      routine({rare, code.end()});
+    if (slow_path != code.end()) {
+      L(slow_path_);
+      routine({slow_path, code.end()});
       jmp(next);
     }
     out_of_line();
@@ -66,7 +67,7 @@ class Encoder : Xbyak::CodeGenerator {
   struct Loop {
     Label top, exit;
   };
-  struct Detour {
+  struct ColdPath {
     const Placed* instruction = nullptr;
     Label start, back;
   };
@@ -83,10 +84,10 @@ class Encoder : Xbyak::CodeGenerator {
         if (place.kind == Place::column) ++uses[place.column_index];
       }
     }
-    for (const Reg64& spare : {rcx, rdx, rsi, rdi, r8, r9, r10, r11}) {
+    for (const Reg64& candidate : {rcx, rdx, rsi, rdi, r8, r9, r10, r11}) {
       if (uses.empty()) break;
       const auto most = std::max_element(uses.begin(), uses.end(), [](auto a, auto b) { return a.second < b.second; });
-      pointers_.emplace(most->first, spare);
+      pointers_.emplace(most->first, candidate);
       uses.erase(most);
     }
   }
@@ -119,11 +120,11 @@ class Encoder : Xbyak::CodeGenerator {
   }
 
   void regular(const Placed& instruction) {
-    const Shape shape = traits_of(instruction.code).shape;
+    const OperandShape shape = traits_of(instruction.code).shape;
     const bool two = instruction.in[1].kind != Place::nowhere;
     with(
         instruction.in[two ? 1 : 0], [&](const Xbyak::Operand& last) { regular(instruction, last); },
-        shape == Shape::widening);
+        shape == OperandShape::widening);
   }
 
   void regular(const Placed& instruction, const Xbyak::Operand& last) {
@@ -160,19 +161,19 @@ class Encoder : Xbyak::CodeGenerator {
       case Code::fma_f32:
       case Code::fma_f64: return multiply_add(instruction);
       case Code::gather:
-        mov(rax, ptr[frame_ + offsetof(Frame, uniforms)]);
+        mov(rax, ptr[frame_ + offsetof(StackFrame, uniforms)]);
         vpcmpeqd(reg(in[1]), reg(in[1]), reg(in[1]));
-        vxorps(reg(out), reg(out), reg(out));  // or it would wait for the register's old value
+        vxorps(reg(out), reg(out), reg(out));  // breaks the dependency on the register's old value
         return vgatherqpd(reg(out), ptr[rax + reg(in[0]) * 8 + instruction.immediate * 8], reg(in[1]));
       case Code::call: mov(rax, instruction.immediate); return call(rax);
-      case Code::patch: vtestps(reg(in[1]), reg(in[1])); return detour_unless_zero(instruction);
+      case Code::patch: vtestps(reg(in[1]), reg(in[1])); return branch_cold_unless_zero(instruction);
       case Code::flag:
         vmovmskps(eax, reg(in[0]));
-        and_(al, byte[frame_ + offsetof(Frame, range_bits) + first_row(instruction) / 8]);
-        return detour_unless_zero(instruction);
-      case Code::guard:
+        and_(al, byte[frame_ + offsetof(StackFrame, range_bits) + first_row(instruction) / 8]);
+        return branch_cold_unless_zero(instruction);
+      case Code::branch_slow:
         with(in[1], [&](const auto& ones) { vtestps(reg(in[0]), ones); });
-        return instruction.immediate == 0 ? jnz(rare_) : jnc(rare_);
+        return instruction.immediate == 0 ? jnz(slow_path_) : jnc(slow_path_);
       case Code::begin: return L(loops_.emplace_back().top);
       case Code::leave: vtestps(reg(in[0]), reg(in[0])); return jz(loops_.back().exit);
       case Code::repeat:
@@ -207,44 +208,41 @@ class Encoder : Xbyak::CodeGenerator {
     with(factor, [&](const auto& x) { single ? vfmadd132ps(out, reg(in[2]), x) : vfmadd132pd(out, reg(in[2]), x); });
   }
 
-  // ---- Rare paths, kept out of the loop ----
+  // ---- Cold paths, kept out of the loop ----
 
   static size_t first_row(const Placed& flag) { return flag.immediate >> 8; }
 
-  void detour_unless_zero(const Placed& instruction) {
-    Detour& detour = detours_.emplace_back();
-    detour.instruction = &instruction;
-    jnz(detour.start);
-    L(detour.back);
+  void branch_cold_unless_zero(const Placed& instruction) {
+    ColdPath& cold = cold_paths_.emplace_back();
+    cold.instruction = &instruction;
+    jnz(cold.start);
+    L(cold.back);
   }
 
   void out_of_line() {
     Label save, restore;
-    for (Detour& detour : detours_) {
-      L(detour.start);
-      detour.instruction->code == Code::flag ? raise_flags(*detour.instruction)
-                                             : patch(*detour.instruction, save, restore);
-      jmp(detour.back);
+    for (ColdPath& cold : cold_paths_) {
+      L(cold.start);
+      cold.instruction->code == Code::flag ? raise_flags(*cold.instruction) : patch(*cold.instruction, save, restore);
+      jmp(cold.back);
     }
     L(save);
-    for (uint32_t number = 0; number < register_count; ++number)
-      copy(saved(number), {.kind = Place::ymm, .offset = number});
+    for (uint32_t number = 0; number < register_count; ++number) copy(saved(number), in_ymm(number));
     ret();
     L(restore);
     load_pointers();
-    for (uint32_t number = 0; number < register_count; ++number)
-      copy({.kind = Place::ymm, .offset = number}, saved(number));
+    for (uint32_t number = 0; number < register_count; ++number) copy(in_ymm(number), saved(number));
     ret();
   }
 
   static Place saved(uint32_t number) {
-    return {.kind = Place::frame, .offset = static_cast<uint32_t>(offsetof(Frame, saved) + number * vector_bytes)};
+    return {.kind = Place::frame, .offset = static_cast<uint32_t>(offsetof(StackFrame, saved) + number * vector_bytes)};
   }
 
   /// eax holds a bit for each row to flag.
   void raise_flags(const Placed& instruction) {
     const auto bits = static_cast<uint8_t>(instruction.immediate);
-    or_(byte[frame_ + offsetof(Frame, raised)], bits);
+    or_(byte[frame_ + offsetof(StackFrame, raised)], bits);
     push(rcx);
     Label again;
     L(again);
@@ -262,11 +260,11 @@ class Encoder : Xbyak::CodeGenerator {
     for (uint32_t i = 0; i < 2; ++i) {
       const Place argument = instruction.in[2 + i];
       if (argument.kind == Place::nowhere) continue;
-      copy({.kind = Place::ymm, .offset = i}, argument.kind == Place::ymm ? saved(argument.offset) : argument);
+      copy(in_ymm(i), argument.kind == Place::ymm ? saved(argument.offset) : argument);
     }
     mov(rax, instruction.immediate);
     call(rax);
-    const Xbyak::Address result = yword[frame_ + offsetof(Frame, exchange)];
+    const Xbyak::Address result = yword[frame_ + offsetof(StackFrame, exchange)];
     vmovups(result, ymm0);
     call(restore);
     vblendvps(reg(instruction.out), reg(instruction.out), result, reg(instruction.in[1]));
@@ -274,9 +272,9 @@ class Encoder : Xbyak::CodeGenerator {
 
   const Reg64 frame_ = rbx, constants_ = rbp, columns_ = r12, row_ = r13, end_ = r14, flags_ = r15;
   std::map<uint16_t, Reg64> pointers_;  // by column
-  Label rare_;
+  Label slow_path_;
   std::deque<Loop> loops_;
-  std::deque<Detour> detours_;
+  std::deque<ColdPath> cold_paths_;
 };
 
 }  // namespace

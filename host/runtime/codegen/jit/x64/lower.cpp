@@ -1,5 +1,4 @@
-#include "runtime/codegen/jit/x64/lower.hpp"
-
+// Instruction selection: from a kernel to AVX2 instructions on virtual registers.
 #include <algorithm>
 
 #include "runtime/codegen/jit/x64/arithmetic.hpp"
@@ -44,27 +43,24 @@ std::vector<bool> masks_wanted_wide(const compiler::Kernel& kernel) {
   for (size_t id = kernel.code.size(); id-- > 0;) {
     const compiler::Instruction& user = kernel.code[id];
     if (user.type == Type::mask ? !wanted[id] : user.op != Op::select || form_of(user.type) != wide) continue;
-    for (const Id operand : user.in) {
-      if (operand != no_id) wanted[operand] = true;
-    }
+    for (const Id operand : user.operands()) wanted[operand] = true;
   }
   return wanted;
 }
 
 class Lowering {
  public:
-  Lowering(const compiler::Kernel& kernel, size_t group_rows, Pool& pool)
+  Lowering(const compiler::Kernel& kernel, size_t group_rows)
       : code_(kernel.code),
         rows_(group_rows),
-        pool_(pool),
-        w_(routine_, pool),
+        w_(routine_),
         values_(code_.size()),
         wanted_wide_(masks_wanted_wide(kernel)) {}
 
   Routine run() && {
     for (Id id = 0; id < code_.size(); ++id) values_[id] = translate(id);
     read_stored_columns();
-    write_usual_results();
+    write_fast_path();
     write_results();
     return std::move(routine_);
   }
@@ -138,8 +134,8 @@ class Lowering {
   }
 
   Value in_range() {
-    Value value = in_memory({.kind = Place::frame, .offset = offsetof(Frame, narrow_range)}, packed);
-    value.forms[wide] = in_memory({.kind = Place::frame, .offset = offsetof(Frame, wide_range)}, wide).forms[wide];
+    Value value = in_memory({.kind = Place::frame, .offset = offsetof(StackFrame, narrow_range)}, packed);
+    value.forms[wide] = in_memory({.kind = Place::frame, .offset = offsetof(StackFrame, wide_range)}, wide).forms[wide];
     return value;
   }
 
@@ -149,7 +145,7 @@ class Lowering {
     const auto& [op, type, in, immediate] = code_[id];
     switch (op) {
       case Op::constant: return type == Type::mask ? known_mask(immediate != 0) : everywhere(w_.bits(immediate, type));
-      case Op::uniform: return everywhere(routine_.add_register(pool_.uniform(static_cast<uint32_t>(immediate), type)));
+      case Op::uniform: return everywhere(w_.uniform(static_cast<uint32_t>(immediate), type));
       case Op::load: return column(immediate, type);
       case Op::in_range: return in_range();
       case Op::gather: return look_up(code_[id]);
@@ -297,7 +293,7 @@ class Lowering {
   }
 
   /// The registers of a value as it really is, not complemented.
-  Pieces upright(Id id, Form form) {
+  Pieces uninverted(Id id, Form form) {
     const Pieces& bits = pieces(id, form);
     if (!values_[id].inverted) return bits;
     return make(form, [&](size_t i) { return w_.op(vxorps, {bits[i], w_.bits(~Bits{0})}); }).forms[form];
@@ -312,7 +308,7 @@ class Lowering {
   void open_loop(Id start) {
     std::vector<Pieces> firsts;
     for (Id id = start + 1; code_[id].op == Op::carried; ++id)
-      firsts.push_back(upright(code_[id].in[0], carried_form(id)));
+      firsts.push_back(uninverted(code_[id].in[0], carried_form(id)));
     w_.effect(enter);
     Id id = start;
     for (const Pieces& first : firsts) {
@@ -326,12 +322,12 @@ class Lowering {
     std::vector<std::pair<Reg, Reg>> carries;
     for (Id id = end - 1; code_[id].op == Op::carry; --id) {
       const Form form = carried_form(code_[id].in[0]);
-      const Pieces next = upright(code_[id].in[1], form);
+      const Pieces next = uninverted(code_[id].in[1], form);
       for (size_t i = 0; i < piece_count(form); ++i) carries.emplace_back(pieces(code_[id].in[0], form)[i], next[i]);
     }
     const Id again = code_[end].in[0];
     const Form form = values_[again].has(packed) ? packed : wide;
-    const Pieces lanes = upright(again, form);
+    const Pieces lanes = uninverted(again, form);
     Reg any = lanes[0];
     for (size_t i = 1; i < piece_count(form); ++i) any = w_.op(vorps, {any, lanes[i]});
     w_.effect(leave, {any});
@@ -364,8 +360,9 @@ class Lowering {
     return masks;
   }
 
-  /// Nearly every group raises no flag and stores all its rows. One test finds that out, and then it needs no blends.
-  void write_usual_results() {
+  /// The fast path. Nearly every group raises no flag and stores all its rows. One test finds that out, and then it
+  /// needs no blends.
+  void write_fast_path() {
     std::optional<MaskPiece> any;
     for (const Value& mask : exceptions()) {
       const Form form = mask.has(packed) ? packed : wide;
@@ -375,11 +372,11 @@ class Lowering {
       }
     }
     if (!any) return;
-    w_.effect(guard, {any->reg, w_.bits(~Bits{0})}, any->inverted ? 1 : 0);
+    w_.effect(branch_slow, {any->reg, w_.bits(~Bits{0})}, any->inverted ? 1 : 0);
     for (const compiler::Instruction& result : code_) {
-      if (result.op == Op::store) write_store(usual_store, result, values_[result.in[0]]);
+      if (result.op == Op::store) write_store(fast_store, result, values_[result.in[0]]);
     }
-    w_.effect(rare);
+    w_.effect(slow_path);
   }
 
   void write_results() {
@@ -393,7 +390,7 @@ class Lowering {
 
   void write_flag(const compiler::Instruction& instruction) {
     if (values_[instruction.in[0]].known == false) return;
-    const Pieces lanes = upright(instruction.in[0], packed);
+    const Pieces lanes = uninverted(instruction.in[0], packed);
     for (size_t i = 0; i < piece_count(packed); ++i)
       w_.effect(flag, {lanes[i]}, (instruction.immediate & 0xff) | i * 8 << 8);
   }
@@ -414,7 +411,6 @@ class Lowering {
 
   const std::vector<compiler::Instruction>& code_;
   size_t rows_;
-  Pool& pool_;
   Routine routine_;
   Writer w_;
   std::vector<Value> values_;
@@ -423,8 +419,6 @@ class Lowering {
 
 }  // namespace
 
-Routine lower(const compiler::Kernel& kernel, size_t group_rows, Pool& pool) {
-  return Lowering(kernel, group_rows, pool).run();
-}
+Routine lower(const compiler::Kernel& kernel, size_t group_rows) { return Lowering(kernel, group_rows).run(); }
 
 }  // namespace polymote::codegen::x64

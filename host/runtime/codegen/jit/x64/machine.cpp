@@ -8,34 +8,22 @@ namespace polymote::codegen::x64 {
 
 Traits traits_of(Code code) {
   static constexpr std::array regular{
-#define POLYMOTE_TRAITS(mnemonic, shape, latency) Traits{Shape::shape, latency},
+#define POLYMOTE_TRAITS(mnemonic, shape, latency) Traits{OperandShape::shape, latency},
       POLYMOTE_X86_REGULAR(POLYMOTE_TRAITS)
 #undef POLYMOTE_TRAITS
   };
   if (code < Code::move) return regular[static_cast<size_t>(code)];
   switch (code) {
-    case Code::narrow: return {Shape::unary, 6};
-    case Code::move: return {Shape::unary, 1};
-    case Code::join: return {Shape::binary, 2};
+    case Code::narrow: return {OperandShape::unary, 6};
+    case Code::move: return {OperandShape::unary, 1};
+    case Code::join: return {OperandShape::binary, 2};
     case Code::high_half:
     case Code::fma_f32:
-    case Code::fma_f64: return {Shape::special, 4};
-    case Code::gather: return {Shape::special, 20};
-    case Code::call: return {Shape::special, 60};
-    default: return {Shape::special, 1};
+    case Code::fma_f64: return {OperandShape::special, 4};
+    case Code::gather: return {OperandShape::special, 20};
+    case Code::call: return {OperandShape::special, 60};
+    default: return {OperandShape::special, 1};
   }
-}
-
-Place Pool::constant(compiler::Bits pattern) {
-  const auto [entry, added] = constant_indices_.try_emplace(pattern, constants_.size());
-  if (added) constants_.push_back({{pattern, pattern, pattern, pattern}});
-  return {.kind = Place::constant, .offset = static_cast<uint32_t>(entry->second * vector_bytes)};
-}
-
-Place Pool::uniform(uint32_t slot, compiler::Type type) {
-  const auto [entry, added] = uniform_indices_.try_emplace({slot, type}, uniforms_.size());
-  if (added) uniforms_.push_back({slot, type});
-  return {.kind = Place::frame, .offset = static_cast<uint32_t>(sizeof(Frame) + entry->second * vector_bytes)};
 }
 
 Reg Writer::op(Code code, std::initializer_list<Reg> in, uint64_t immediate) {
@@ -50,9 +38,18 @@ void Writer::effect(Code code, std::initializer_list<Reg> in, uint64_t immediate
 }
 
 Reg Writer::bits(compiler::Bits value, compiler::Type type) {
-  const auto [entry, added] = constants_.try_emplace(pattern_of(value, type));
-  if (added) entry->second = routine_.add_register(pool_.constant(entry->first));
-  return entry->second;
+  const compiler::Bits pattern = pattern_of(value, type);
+  const auto [entry, added] = constants_.try_emplace(pattern);
+  if (!added) return entry->second;
+  const auto offset = static_cast<uint32_t>(routine_.constants.size() * vector_bytes);
+  routine_.constants.push_back({{pattern, pattern, pattern, pattern}});
+  return entry->second = routine_.add_register({.kind = Place::constant, .offset = offset});
+}
+
+Reg Writer::uniform(uint32_t slot, compiler::Type type) {
+  const auto offset = static_cast<uint32_t>(routine_.frame_bytes());
+  routine_.uniforms.push_back({slot, type});
+  return routine_.add_register({.kind = Place::frame, .offset = offset});
 }
 
 Reg Writer::f32(float value) { return bits(compiler::bits_of(value), compiler::Type::f32); }

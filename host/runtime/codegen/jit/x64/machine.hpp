@@ -1,9 +1,11 @@
 // The jit's low-level code: AVX2 instructions on virtual registers, each assigned once.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <map>
+#include <span>
 #include <vector>
 
 #include "runtime/codegen/executable.hpp"
@@ -67,25 +69,21 @@ inline constexpr size_t vector_bytes = 32;
 inline constexpr size_t register_count = 16;
 
 /// The contents of one register.
-struct alignas(vector_bytes) Vector {
+struct alignas(vector_bytes) VectorBits {
   std::array<compiler::Bits, 4> words;
 };
 
-/// The 64 bits that, repeated, put a value in every lane.
-constexpr compiler::Bits pattern_of(compiler::Bits bits, compiler::Type type) {
-  return compiler::size_of(type) == 4 ? bits << 32 | static_cast<uint32_t>(bits) : bits;
-}
-
-/// What generated code finds at its frame pointer. The uniforms follow, a Vector each, and then the spilt registers.
-struct Frame {
+/// What generated code finds at its frame pointer. The uniforms follow, a VectorBits each, and then the spilt
+/// registers.
+struct StackFrame {
   // The lanes in range, as 32-bit masks, as 64-bit masks and as bits.
   alignas(vector_bytes) std::array<int32_t, row_padding> narrow_range;
   std::array<int64_t, row_padding> wide_range;
   uint32_t range_bits;
   uint8_t raised;
   const compiler::Bits* uniforms;
-  std::array<Vector, 2> exchange;  // values on their way somewhere
-  std::array<Vector, register_count> saved;
+  std::array<VectorBits, 2> exchange;  // temporaries, for cycles of moves and the results of calls
+  std::array<VectorBits, register_count> saved;
 };
 
 enum class Code : uint8_t {
@@ -110,17 +108,26 @@ enum class Code : uint8_t {
   leave,    // (mask): leaves the loop unless a lane is set. immediate, here and in `repeat`: whether work follows
   carry,    // (next) immediate: the carried register
   repeat,
-  guard,        // (mask, all ones) immediate: whether the mask is inverted. Goes to `rare` if a lane is set
-  usual_store,  // a `store` between `guard` and `rare`
-  rare,         // the usual path ends here, and the rest is out of line
+  branch_slow,  // (mask, all ones) immediate: whether the mask is inverted. Goes to `slow_path` if a lane is set
+  fast_store,   // a `store` between `branch_slow` and `slow_path`
+  slow_path,    // the fast path ends here, and the rest is out of line
   store,        // (value) immediate: a register that stands for the place in a column
   flag,         // (32-bit mask) immediate: the bits | the mask's first row << 8
 };
 
-enum class Shape : uint8_t { commutative, binary, binary_immediate, unary, unary_immediate, widening, shift, special };
+enum class OperandShape : uint8_t {
+  commutative,
+  binary,
+  binary_immediate,
+  unary,
+  unary_immediate,
+  widening,
+  shift,
+  special
+};
 
 struct Traits {
-  Shape shape;
+  OperandShape shape;
   uint8_t latency;
 };
 Traits traits_of(Code code);
@@ -139,6 +146,8 @@ struct Place {
   bool operator==(const Place&) const = default;
 };
 
+constexpr Place in_ymm(uint32_t number) { return {.kind = Place::ymm, .offset = number}; }
+
 using Reg = uint32_t;
 inline constexpr Reg no_reg = UINT32_MAX;
 
@@ -147,6 +156,8 @@ struct Instruction {
   Reg out = no_reg;
   std::array<Reg, 4> in{no_reg, no_reg, no_reg, no_reg};
   uint64_t immediate = 0;
+
+  std::span<const Reg> operands() const { return {in.begin(), std::ranges::find(in, no_reg)}; }
 };
 
 /// The work for one group of rows. Every instruction that has a result dominates all those after it, since a loop's
@@ -154,50 +165,31 @@ struct Instruction {
 struct Routine {
   std::vector<Instruction> code;
   std::vector<Place> homes;  // by register. Constants, uniforms and columns have one, and no instruction defines them
+  std::vector<VectorBits> constants;
+  std::vector<UniformSlot> uniforms;
 
+  size_t frame_bytes() const { return sizeof(StackFrame) + uniforms.size() * vector_bytes; }
   Reg add_register(Place home = {}) {
     homes.push_back(home);
     return static_cast<Reg>(homes.size() - 1);
   }
 };
 
-/// The constants and uniforms of a routine.
-class Pool {
- public:
-  struct Uniform {
-    uint32_t slot;
-    compiler::Type type;
-  };
-
-  Place constant(compiler::Bits pattern);
-  Place uniform(uint32_t slot, compiler::Type type);
-
-  const std::vector<Vector>& constants() const { return constants_; }
-  const std::vector<Uniform>& uniforms() const { return uniforms_; }
-  size_t frame_bytes() const { return sizeof(Frame) + uniforms_.size() * vector_bytes; }
-
- private:
-  std::vector<Vector> constants_;
-  std::vector<Uniform> uniforms_;
-  std::map<compiler::Bits, size_t> constant_indices_;
-  std::map<std::pair<uint32_t, compiler::Type>, size_t> uniform_indices_;
-};
-
 /// Appends to a routine.
 class Writer {
  public:
-  Writer(Routine& routine, Pool& pool) : routine_(routine), pool_(pool) {}
+  explicit Writer(Routine& routine) : routine_(routine) {}
 
   Reg op(Code code, std::initializer_list<Reg> in, uint64_t immediate = 0);
   void effect(Code code, std::initializer_list<Reg> in = {}, uint64_t immediate = 0);
 
   Reg bits(compiler::Bits value, compiler::Type type = compiler::Type::i64);
+  Reg uniform(uint32_t slot, compiler::Type type);
   Reg f32(float value);
   Reg f64(double value);
 
  private:
   Routine& routine_;
-  Pool& pool_;
   std::map<compiler::Bits, Reg> constants_;
 };
 
@@ -214,14 +206,17 @@ struct Allocation {
   size_t frame_bytes = 0;
 };
 
+/// Instruction selection, for a group of 8 or 16 rows.
+Routine lower(const compiler::Kernel& kernel, size_t group_rows);
+
 /// Drops unused instructions, and orders the rest so that independent chains overlap within the registers there are.
 void schedule(Routine& routine);
 
-/// Spills go in the frame, from `frame_bytes` on.
-Allocation allocate(const Routine& routine, size_t frame_bytes);
+/// Register allocation. Spill slots follow the routine's own part of the frame.
+Allocation allocate(const Routine& routine);
 
 /// Generated code runs whole groups, from `row` until it reaches `end`.
-using Entry = void (*)(Frame* frame, const Vector* constants, void* const* columns, size_t row, size_t end,
+using Entry = void (*)(StackFrame* frame, const VectorBits* constants, void* const* columns, size_t row, size_t end,
                        uint8_t* flags);
 
 /// Position-independent code for an Entry.

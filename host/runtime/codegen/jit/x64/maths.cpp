@@ -55,7 +55,7 @@ Reg sine(Writer& w, Maths function, Reg x) {
   const Reg series = polynomial(w, square, {2.60462343e-06F, -0.00019809106F, 0.00833305996F, -0.166666597F});
   const Reg result = w.op(fma_f32, {w.op(vmulps, {angle, square}), series, angle});
 
-  // Three floats of π are enough only so far.
+  // Range reduction with three floats of π is accurate only up to this angle.
   const Reg far = w.op(vcmpps, {w.op(vandps, {x, w.bits(INT32_MAX, Type::i32)}), w.f32(0x1p15F)}, predicate::greater);
   return w.op(patch, {result, far, x}, library_function(function, Type::f32));
 }

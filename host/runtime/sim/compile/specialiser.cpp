@@ -1,4 +1,4 @@
-#include "runtime/sim/specialiser.hpp"
+#include "runtime/sim/compile/specialiser.hpp"
 
 #include <fmt/format.h>
 
@@ -7,13 +7,13 @@
 namespace polymote {
 namespace {
 
-// A script may change the shape of its state on every step. Each step earns one credit, so under `auto` tracing
-// takes a bounded share of the time.
+// A script may change the shape of its state on every step. Each step adds 1 to the recompile budget, so under `auto`
+// recompiling takes a bounded fraction of the time.
 constexpr size_t recompile_cost = 120;
-constexpr size_t recompile_budget = 16 * recompile_cost;
+constexpr size_t max_recompile_budget = 16 * recompile_cost;
 
-constexpr size_t most_specialisations = 16;
-constexpr size_t most_stale_changes = 16'384;
+constexpr size_t max_specialisations = 16;
+constexpr size_t max_stale_changes = 16'384;
 constexpr size_t replay_cost = 4;  // in calls that are interpreted as a batch
 constexpr size_t bad_steps_before_deoptimising = 4;
 constexpr size_t steps_deoptimised = 240;
@@ -27,12 +27,12 @@ Specialiser::Specialiser(CompiledEmitter& compiled, BuiltinKernels& builtin, Scr
       hook_(hook),
       compiles_(compiled.tier != Tier::interpreted && !compiled.plugin->native()),
       must_compile_(compiled.tier != Tier::automatic && (hook == Hook::init || hook == Hook::update)),
-      budget_(recompile_budget) {}
+      recompile_budget_(max_recompile_budget) {}
 
 Specialisation* Specialiser::current(Uniforms& uniforms) {
   if (!compiles_ && wants_lint()) lint_uncompiled();
   if (!compiles_ || deoptimised_steps_ > 0) return nullptr;
-  // Read before the survey, since another host's script may change shared state while it is being repeated.
+  // Read the epoch before checking the guards, since another host's script may change shared state during the check.
   if (const uint64_t epoch = script_.epoch(); epoch_ != epoch) refresh(uniforms, epoch);
   if (reason_) return nullptr;
   current_->specialised().guards.read_globals(script_.environment(), uniforms);
@@ -53,15 +53,16 @@ void Specialiser::refresh(Uniforms& uniforms, uint64_t epoch) {
                                     [&](const auto& other) { return other != current_ && fits(*other, uniforms); });
     if (found != known.end()) {
       current_ = *found;
-    } else if (budget_ < recompile_cost && !must_compile_) {
+    } else if (recompile_budget_ < recompile_cost && !must_compile_) {
       return deoptimise(reason_.value_or(Reason{{script_.file().string(), 1},
                                                 "the tables, strings or functions that it reads change shape on most "
                                                 "steps; change only the numbers in them"}));
     } else {
       current_ = specialise();
       // A refusal may have used the evaluator's whole budget.
-      budget_ -= std::min(budget_, current_->specialised().refusal ? recompile_budget / 2 : recompile_cost);
-      if (known.size() == most_specialisations) known.pop_back();
+      recompile_budget_ -=
+          std::min(recompile_budget_, current_->specialised().refusal ? max_recompile_budget / 2 : recompile_cost);
+      if (known.size() == max_specialisations) known.pop_back();
       known.insert(known.begin(), current_);
       if (!fits(*current_, uniforms)) {
         return deoptimise({{script_.file().string(), 1}, "its plugin gives different answers to the same look-up"});
@@ -100,14 +101,15 @@ void Specialiser::lint_uncompiled() {
   std::optional<compiler::SpecialisedFunction> specialised;
   try {
     if (script_.compile_extension() != nullptr) specialised = evaluate();
-  } catch (const compiler::MalformedGraph&) {  // the interpreted tier is the way round such a fault
+  } catch (const compiler::MalformedGraph&) {  // the interpreted tier is the workaround for such a fault
   }
   warn_of_double_move(script_, specialised ? &*specialised : nullptr);
 }
 
 std::shared_ptr<Specialisation> Specialiser::specialise() {
-  // A script that keeps making new keys would add to it without end. Forgetting costs one more trace.
-  if (current_ && compiled_.feedback.size() > most_stale_changes + current_->specialised().guards.look_ups.size()) {
+  // A script that keeps making new keys would grow the type feedback without end. Clearing it costs one more
+  // compilation.
+  if (current_ && compiled_.feedback.size() > max_stale_changes + current_->specialised().guards.look_ups.size()) {
     compiled_.feedback.clear();
   }
   try {
@@ -128,7 +130,7 @@ std::shared_ptr<Specialisation> Specialiser::specialise() {
 
 void Specialiser::stay_interpreted(Reason reason) {
   if (reason_ && reason_->why == reason.why) return;
-  const char* const name = hook_names[static_cast<size_t>(hook_)];
+  const char* const name = name_of(hook_);
   if (must_compile_ && compiled_.runtime.options.strict_tiers) {
     throw Error(reason.where,
                 fmt::format("{} cannot run on the {} tier: {}", name, name_of(compiled_.tier), reason.why));
@@ -138,7 +140,7 @@ void Specialiser::stay_interpreted(Reason reason) {
 }
 
 bool Specialiser::record(size_t calls, size_t replays) {
-  budget_ = std::min(budget_ + 1, recompile_budget);
+  recompile_budget_ = std::min(recompile_budget_ + 1, max_recompile_budget);
   if (deoptimised_steps_ > 0) {
     --deoptimised_steps_;
     return false;
@@ -158,9 +160,10 @@ std::string Specialiser::dump_ir() const {
   const std::vector<std::string> host_names = KernelBuilder::slot_names();
   std::copy(host_names.begin(), host_names.end(), uniforms.begin());
   constexpr std::array phases{Phase::init, Phase::update, Phase::hit, Phase::death};
-  const CompiledKernel& pass = current_->fused(phases.at(static_cast<size_t>(hook_) - static_cast<size_t>(Hook::init)));
-  return fmt::format("{}:\n{}", hook_names[static_cast<size_t>(hook_)],
-                     to_string(pass.program(), builtin_.builder().column_names(), uniforms));
+  const CompiledKernel& kernel =
+      current_->fused(phases.at(static_cast<size_t>(hook_) - static_cast<size_t>(Hook::init)));
+  return fmt::format("{}:\n{}", name_of(hook_),
+                     to_string(kernel.program(), builtin_.builder().column_names(), uniforms));
 }
 
 Tier Specialiser::tier() const {

@@ -1,11 +1,12 @@
-// Keeps one instance's callback supplied with a kernel that fits its script's state, or decides that it does without.
+// Tiering for one instance's callback: checks the guards, then reuses a kernel, recompiles, or deoptimises to the
+// interpreter.
 #pragma once
 
 #include <memory>
 #include <optional>
 
 #include "runtime/script/script.hpp"
-#include "runtime/sim/compiled_emitter.hpp"
+#include "runtime/sim/compile/compiled_emitter.hpp"
 
 namespace polymote {
 
@@ -17,7 +18,7 @@ class Specialiser {
   /// to be interpreted. `init` and `update` throw Error instead if a compiled tier was asked for by name.
   Specialisation* current(Uniforms& uniforms);
 
-  /// These two are for after `current` has given kernels.
+  /// These two are valid only after `current` has given kernels.
   const std::shared_ptr<Specialisation>& held() const { return current_; }
   std::string dump_ir() const;
 
@@ -26,10 +27,10 @@ class Specialiser {
   /// Whether the first row to write each scratch variable must run in the interpreter, as well as the last.
   bool needs_first_writers() const { return !current_->specialised().guards.overwrites_only_scalars(scratch_); }
 
-  /// Tells how a step's calls went. True if so many have been replayed for so long that interpreting is quicker, and
-  /// the caller should `deoptimise`.
+  /// Records a step's calls and replays. True if replays have been so frequent for so long that the caller should
+  /// `deoptimise`.
   bool record(size_t calls, size_t replays);
-  /// Interprets for a while.
+  /// Falls back to the interpreter for some steps.
   void deoptimise(Reason reason);
 
   Tier tier() const;
@@ -54,11 +55,11 @@ class Specialiser {
   bool must_compile_;  // its tier was asked for by name
 
   std::shared_ptr<Specialisation> current_;
-  uint64_t epoch_ = 0;  // the script's, when `current_` last fitted
+  uint64_t epoch_ = 0;  // the script's epoch when the guards of `current_` last held
   compiler::Guards::Scratch scratch_;
   std::optional<Reason> reason_;
 
-  size_t budget_;  // for tracing again
+  size_t recompile_budget_;  // for recompiling
   size_t bad_steps_ = 0;
   size_t deoptimised_steps_ = 0;
 };

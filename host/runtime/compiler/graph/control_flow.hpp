@@ -1,4 +1,4 @@
-// The blocks, loops and live slots of a graph.
+// Control-flow analysis of a graph: its basic blocks, loops and live slots.
 #pragma once
 
 #include <cstdint>
@@ -8,7 +8,7 @@ namespace polymote::compiler {
 
 struct Graph;
 
-struct Flow {
+struct ControlFlow {
   static constexpr uint32_t none = UINT32_MAX;
 
   struct Block {
@@ -20,10 +20,10 @@ struct Flow {
     uint32_t outer_loop = none;  // for a header, that of the loop round its own
   };
 
-  /// The reachable ones. Each comes after those that lead to it, except along a loop's way back.
+  /// The reachable blocks, in reverse postorder: each follows its predecessors, except along a loop's back edge.
   std::vector<Block> blocks;
   /// Set if the evaluator cannot follow this graph, to say why.
-  const char* trouble = nullptr;
+  const char* refusal = nullptr;
 
   /// Every block is in the loop `none`.
   bool in_loop(uint32_t block, uint32_t header) const {
@@ -34,6 +34,6 @@ struct Flow {
 };
 
 /// The graph must have been verified.
-Flow analyse(const Graph& graph);
+ControlFlow analyse(const Graph& graph);
 
 }  // namespace polymote::compiler

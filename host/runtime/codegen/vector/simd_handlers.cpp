@@ -1,9 +1,9 @@
-// The steps that are written with Highway. This file is compiled once for each instruction set.
+// The handlers that are written with Highway. This file is compiled once for each instruction set.
 #include <cmath>
 #include <cstring>
 
 #include "common/maths/functions.hpp"
-#include "runtime/codegen/vector/program.hpp"
+#include "runtime/codegen/vector/threaded_code.hpp"
 #ifdef __x86_64__
 #include "runtime/codegen/sleef_x86.hpp"
 #endif
@@ -11,7 +11,7 @@
 #include "runtime/codegen/vector/targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "runtime/codegen/vector/simd_steps.cpp"
+#define HWY_TARGET_INCLUDE "runtime/codegen/vector/simd_handlers.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
@@ -57,14 +57,14 @@ using Source = Cursor<const std::conditional_t<(widened >> operand & 1) != 0, fl
 
 /// Sets the result to `Function::of(tag, a, b, c)`. The compiler drops the operands that a function ignores.
 template <class Out, class In, class Function, unsigned widened = 0>
-const Step* map(const Step& step, Block& block) {
+const MicroOp* map(const MicroOp& uop, Block& block) {
   using Wide = std::conditional_t<(sizeof(In) > sizeof(Out)), In, Out>;
   const hn::Rebind<In, Tag<Wide>> in;
   const hn::Rebind<Out, Tag<Wide>> d;
-  Source<In, widened, 0> a(block, step.in[0]);
-  Source<In, widened, 1> b(block, step.in[1]);
-  Source<In, widened, 2> c(block, step.in[2]);
-  Out* out = block.at<Out>(step.out);
+  Source<In, widened, 0> a(block, uop.in[0]);
+  Source<In, widened, 1> b(block, uop.in[1]);
+  Source<In, widened, 2> c(block, uop.in[2]);
+  Out* out = block.at<Out>(uop.out);
   for (Out* const end = out + block.chunks * chunk_rows; out != end; out += chunk_rows) {
     HWY_UNROLL(4)
     for (size_t i = 0; i < chunk_rows; i += hn::Lanes(d)) {
@@ -73,7 +73,7 @@ const Step* map(const Step& step, Block& block) {
     }
     a.advance(), b.advance(), c.advance();
   }
-  return &step + 1;
+  return &uop + 1;
 }
 
 template <class T, class Function>
@@ -91,9 +91,6 @@ template <class D, class V>
 HWY_INLINE V shift_count(D d, V count) {
   return hn::And(count, hn::Set(d, sizeof(hn::TFromD<D>) * 8 - 1));
 }
-
-/// Adding this to a small whole number leaves the number in the low bits of the sum.
-constexpr double small_bias = 0x1.8p52;
 
 template <class D, class V>
 HWY_INLINE auto small_to_float(D d, V integer) {
@@ -158,7 +155,7 @@ POLYMOTE_FUNCTION(SumTimes, hn::Mul(hn::Add(a, b), c));
 POLYMOTE_FUNCTION(DifferenceTimes, hn::Mul(hn::Sub(a, b), c));
 POLYMOTE_FUNCTION(XorShifted, hn::Xor(hn::Shr(a, shift_count(d, b)), c));
 #if HWY_TARGET == HWY_SCALAR
-// Highway's own stops at the largest float32, where IEEE overflows to infinity.
+// Highway's conversion saturates at the largest float32, where IEEE overflows to infinity.
 POLYMOTE_FUNCTION(Demote, hn::Set(d, static_cast<float>(hn::GetLane(a))));
 #else
 POLYMOTE_FUNCTION(Demote, hn::DemoteTo(d, a));
@@ -166,10 +163,10 @@ POLYMOTE_FUNCTION(Demote, hn::DemoteTo(d, a));
 POLYMOTE_FUNCTION(RoundToF32, hn::PromoteTo(d, Demote::of(hn::Rebind<float, D>(), a, a, a)));
 
 template <class T, Op op>
-const Step* compare(const Step& step, Block& block) {
+const MicroOp* compare(const MicroOp& uop, Block& block) {
   const Tag<T> d;
-  Cursor<const T> a(block, step.in[0]), b(block, step.in[1]);
-  auto* out = block.at<ChunkMask>(step.out);
+  Cursor<const T> a(block, uop.in[0]), b(block, uop.in[1]);
+  auto* out = block.at<ChunkMask>(uop.out);
   for (ChunkMask* const end = out + block.chunks; out != end; ++out) {
     unsigned mask = 0;
     HWY_UNROLL(4)
@@ -191,7 +188,7 @@ const Step* compare(const Step& step, Block& block) {
     *out = static_cast<ChunkMask>(mask);
     a.advance(), b.advance();
   }
-  return &step + 1;
+  return &uop + 1;
 }
 
 /// The lanes of a chunk's mask from `first` on.
@@ -204,11 +201,11 @@ HWY_INLINE auto lanes_of(D d, ChunkMask mask, size_t first) {
 }
 
 template <class T>
-const Step* select(const Step& step, Block& block) {
+const MicroOp* select(const MicroOp& uop, Block& block) {
   const Tag<T> d;
-  const auto* masks = block.at<const ChunkMask>(step.in[0]);
-  Cursor<const T> a(block, step.in[1]), b(block, step.in[2]);
-  T* out = block.at<T>(step.out);
+  const auto* masks = block.at<const ChunkMask>(uop.in[0]);
+  Cursor<const T> a(block, uop.in[1]), b(block, uop.in[2]);
+  T* out = block.at<T>(uop.out);
   for (T* const end = out + block.chunks * chunk_rows; out != end; out += chunk_rows) {
     const ChunkMask mask = *masks++;
     HWY_UNROLL(4)
@@ -218,16 +215,16 @@ const Step* select(const Step& step, Block& block) {
     }
     a.advance(), b.advance();
   }
-  return &step + 1;
+  return &uop + 1;
 }
 
 template <class Out, class In, class Function>
-const Step* store(const Step& step, Block& block) {
+const MicroOp* store(const MicroOp& uop, Block& block) {
   const Tag<In> in;
   const hn::Rebind<Out, Tag<In>> d;
-  Cursor<const In> value(block, step.in[0]);
-  const auto* masks = block.at<const ChunkMask>(step.in[1]);
-  Out* out = block.at<Out>(step.out);
+  Cursor<const In> value(block, uop.in[0]);
+  const auto* masks = block.at<const ChunkMask>(uop.in[1]);
+  Out* out = block.at<Out>(uop.out);
   for (Out* const end = out + block.chunks * chunk_rows; out != end; out += chunk_rows) {
     const ChunkMask mask = *masks++;
     if (HWY_LIKELY(mask == UINT16_MAX)) {
@@ -244,7 +241,7 @@ const Step* store(const Step& step, Block& block) {
     }
     value.advance();
   }
-  return &step + 1;
+  return &uop + 1;
 }
 
 #if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_SSE4
@@ -279,22 +276,21 @@ Handler maths_handler(Maths /*function*/, bool /*narrow*/) { return nullptr; }
 #endif
 
 template <class Function, unsigned... widened>
-Handler widening(const Step& step, std::integer_sequence<unsigned, widened...> /*all*/) {
-  return std::array<Handler, sizeof...(widened)>{map<double, double, Function, widened>...}[step.widened];
+Handler widening(const MicroOp& uop, std::integer_sequence<unsigned, widened...> /*all*/) {
+  return std::array<Handler, sizeof...(widened)>{map<double, double, Function, widened>...}[uop.widened];
 }
 
-Handler widening_handler(const Step& step) {
-  if (step.fusion == Fusion::product_plus)
-    return widening<ProductPlus>(step, std::make_integer_sequence<unsigned, 8>());
+Handler widening_handler(const MicroOp& uop) {
+  if (uop.fusion == Fusion::product_plus) return widening<ProductPlus>(uop, std::make_integer_sequence<unsigned, 8>());
   const std::make_integer_sequence<unsigned, 4> two_operands;
-  if (step.op == Op::add) return widening<Add>(step, two_operands);
-  return step.op == Op::sub ? widening<Sub>(step, two_operands) : widening<Mul>(step, two_operands);
+  if (uop.op == Op::add) return widening<Add>(uop, two_operands);
+  return uop.op == Op::sub ? widening<Sub>(uop, two_operands) : widening<Mul>(uop, two_operands);
 }
 
 template <class T>
-Handler float_handler(const Step& step) {
-  if (step.widened != 0) return widening_handler(step);
-  switch (step.fusion) {
+Handler float_handler(const MicroOp& uop) {
+  if (uop.widened != 0) return widening_handler(uop);
+  switch (uop.fusion) {
     case Fusion::product_plus: return same<T, ProductPlus>;
     case Fusion::product_minus: return same<T, ProductMinus>;
     case Fusion::minus_product: return same<T, MinusProduct>;
@@ -302,7 +298,7 @@ Handler float_handler(const Step& step) {
     case Fusion::difference_times: return same<T, DifferenceTimes>;
     default: break;
   }
-  switch (step.op) {
+  switch (uop.op) {
     case Op::add: return same<T, Add>;
     case Op::sub: return same<T, Sub>;
     case Op::mul: return same<T, Mul>;
@@ -316,20 +312,20 @@ Handler float_handler(const Step& step) {
     case Op::trunc: return is_emulated ? nullptr : same<T, Trunc>;
     case Op::round_even: return is_emulated ? nullptr : same<T, Round>;
     case Op::copysign: return same<T, CopySign>;
-    case Op::maths: return maths_handler(static_cast<Maths>(step.immediate), sizeof(T) == 4);
+    case Op::maths: return maths_handler(static_cast<Maths>(uop.immediate), sizeof(T) == 4);
     default: return nullptr;
   }
 }
 
 template <class T>
-Handler integer_handler(const Step& step) {
-  switch (step.op) {
+Handler integer_handler(const MicroOp& uop) {
+  switch (uop.op) {
     case Op::add: return same<T, Add>;
     case Op::sub: return same<T, Sub>;
     case Op::mul: return same<T, Mul>;
     case Op::bit_and: return same<T, And>;
     case Op::bit_or: return same<T, Or>;
-    case Op::bit_xor: return step.fusion == Fusion::xor_shifted ? same<T, XorShifted> : same<T, Xor>;
+    case Op::bit_xor: return uop.fusion == Fusion::xor_shifted ? same<T, XorShifted> : same<T, Xor>;
     case Op::bit_not: return same<T, Not>;
     case Op::shift_left: return same<T, ShiftLeft>;
     case Op::shift_right: return same<T, ShiftRight>;
@@ -338,13 +334,13 @@ Handler integer_handler(const Step& step) {
   }
 }
 
-Handler conversion_handler(const Step& step) {
-  if (step.fusion == Fusion::round_to_f32) return same<double, RoundToF32>;
-  switch (step.from) {
+Handler conversion_handler(const MicroOp& uop) {
+  if (uop.fusion == Fusion::round_to_f32) return same<double, RoundToF32>;
+  switch (uop.from) {
     case Type::f32: return map<double, float, Promote>;
     case Type::f64: return map<float, double, Demote>;
-    case Type::i32: return step.type == Type::f32 ? map<float, int32_t, Convert> : map<double, int32_t, Promote>;
-    default: return step.type == Type::i32 ? map<uint32_t, uint64_t, Truncate> : map<double, int64_t, Convert>;
+    case Type::i32: return uop.type == Type::f32 ? map<float, int32_t, Convert> : map<double, int32_t, Promote>;
+    default: return uop.type == Type::i32 ? map<uint32_t, uint64_t, Truncate> : map<double, int64_t, Convert>;
   }
 }
 
@@ -353,29 +349,29 @@ Handler comparison_handler(Type from) {
   return from == Type::f32 ? compare<float, op> : from == Type::f64 ? compare<double, op> : compare<int64_t, op>;
 }
 
-Handler handler_of(const Step& step) {
-  switch (step.op) {
-    case Op::less: return comparison_handler<Op::less>(step.from);
-    case Op::less_equal: return comparison_handler<Op::less_equal>(step.from);
-    case Op::equal: return comparison_handler<Op::equal>(step.from);
+Handler handler_of(const MicroOp& uop) {
+  switch (uop.op) {
+    case Op::less: return comparison_handler<Op::less>(uop.from);
+    case Op::less_equal: return comparison_handler<Op::less_equal>(uop.from);
+    case Op::equal: return comparison_handler<Op::equal>(uop.from);
     default: break;
   }
-  if (step.type == Type::mask || step.type == Type::none) return nullptr;
-  const bool narrow = compiler::size_of(step.type) == 4;
-  switch (step.op) {
+  if (uop.type == Type::mask || uop.type == Type::none) return nullptr;
+  const bool narrow = compiler::size_of(uop.type) == 4;
+  switch (uop.op) {
     case Op::carry:
     case Op::bitcast: return narrow ? same<uint32_t, Copy> : same<uint64_t, Copy>;
     case Op::select: return narrow ? select<float> : select<double>;
-    case Op::convert: return conversion_handler(step);
+    case Op::convert: return conversion_handler(uop);
     case Op::convert_small:
-      return step.type == Type::f64 ? map<double, uint64_t, SmallToFloat> : map<uint64_t, double, SmallToInteger>;
+      return uop.type == Type::f64 ? map<double, uint64_t, SmallToFloat> : map<uint64_t, double, SmallToInteger>;
     case Op::store:
-      if (step.fusion == Fusion::narrow_store) return store<float, double, Demote>;
+      if (uop.fusion == Fusion::narrow_store) return store<float, double, Demote>;
       return narrow ? store<float, float, Copy> : store<double, double, Copy>;
     default: break;
   }
-  if (compiler::is_float(step.type)) return narrow ? float_handler<float>(step) : float_handler<double>(step);
-  return narrow ? integer_handler<uint32_t>(step) : integer_handler<uint64_t>(step);
+  if (compiler::is_float(uop.type)) return narrow ? float_handler<float>(uop) : float_handler<double>(uop);
+  return narrow ? integer_handler<uint32_t>(uop) : integer_handler<uint64_t>(uop);
 }
 
 }  // namespace
@@ -387,7 +383,7 @@ namespace polymote::codegen::vector {
 
 HWY_EXPORT(handler_of);
 
-Handler simd_handler(const Step& step) { return HWY_DYNAMIC_DISPATCH(handler_of)(step); }
+Handler simd_handler(const MicroOp& uop) { return HWY_DYNAMIC_DISPATCH(handler_of)(uop); }
 
 }  // namespace polymote::codegen::vector
 #endif

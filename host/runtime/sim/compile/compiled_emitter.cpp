@@ -1,4 +1,4 @@
-#include "runtime/sim/compiled_emitter.hpp"
+#include "runtime/sim/compile/compiled_emitter.hpp"
 
 #include <fmt/format.h>
 
@@ -50,47 +50,10 @@ CompiledKernel BuiltinKernels::compile(compiler::Program program) const {
   return {std::move(program), std::move(shader)};
 }
 
-template <class Write>
-const CompiledKernel& BuiltinKernels::cached(std::optional<CompiledKernel>& pass, Write write) const {
-  if (!pass) pass = compile(write());
-  return *pass;
-}
-
-const CompiledKernel& BuiltinKernels::start_values() {
-  return cached(start_values_, [&] { return builder_.start_values(); });
-}
-
-const CompiledKernel& BuiltinKernels::place_in_world() {
-  return cached(place_in_world_, [&] { return builder_.place_in_world(); });
-}
-
-const CompiledKernel& BuiltinKernels::place_at_parent() {
-  return cached(place_at_parent_, [&] { return builder_.place_at_parent(); });
-}
-
-const CompiledKernel& BuiltinKernels::save_previous() {
-  return cached(save_previous_, [&] { return builder_.save_previous(); });
-}
-
-const CompiledKernel& BuiltinKernels::wrap_angles() {
-  return cached(wrap_angles_, [&] { return builder_.wrap_angles(); });
-}
-
-const CompiledKernel& BuiltinKernels::contact(ContactPass pass) {
-  return cached(contact_[static_cast<size_t>(pass)], [&] { return builder_.contact(pass); });
-}
-
-const CompiledKernel& BuiltinKernels::alone(Phase phase) {
-  return cached(alone_[static_cast<size_t>(phase)], [&] { return builder_.fused(phase, nullptr); });
-}
-
-const CompiledKernel& BuiltinKernels::before(Phase phase, bool with_ages) {
-  return cached(before_[with_ages ? 1 : 0][static_cast<size_t>(phase)],
-                [&] { return builder_.before(phase, with_ages); });
-}
-
-const CompiledKernel& BuiltinKernels::after(Phase phase) {
-  return cached(after_[static_cast<size_t>(phase)], [&] { return builder_.after(phase); });
+const CompiledKernel& BuiltinKernels::get(Builtin which, Phase phase) {
+  std::unique_ptr<CompiledKernel>& kernel = kernels_[static_cast<size_t>(which)][static_cast<size_t>(phase)];
+  if (!kernel) kernel = std::make_unique<CompiledKernel>(compile(builder_.builtin(which, phase)));
+  return *kernel;
 }
 
 Specialisation::Specialisation(BuiltinKernels& builtin, compiler::SpecialisedFunction specialised,
@@ -103,19 +66,19 @@ Specialisation::Specialisation(BuiltinKernels& builtin, compiler::SpecialisedFun
 }
 
 const CompiledKernel& Specialisation::fused(Phase phase) {
-  std::optional<CompiledKernel>& pass = passes_[static_cast<size_t>(phase)].fused;
-  if (!pass) pass = builtin_.compile(builtin_.builder().fused(phase, &specialised_, &calls_));
-  return *pass;
+  std::optional<CompiledKernel>& kernel = kernels_[static_cast<size_t>(phase)].fused;
+  if (!kernel) kernel = builtin_.compile(builtin_.builder().fused(phase, &specialised_, &calls_));
+  return *kernel;
 }
 
 const CompiledKernel& Specialisation::bail_probe(Phase phase) {
-  std::optional<CompiledKernel>& pass = passes_[static_cast<size_t>(phase)].bail_probe;
-  if (!pass) pass = builtin_.compile(builtin_.builder().probe(phase, specialised_, std::array{specialised_.bail}));
-  return *pass;
+  std::optional<CompiledKernel>& kernel = kernels_[static_cast<size_t>(phase)].bail_probe;
+  if (!kernel) kernel = builtin_.compile(builtin_.builder().probe(phase, specialised_, std::array{specialised_.bail}));
+  return *kernel;
 }
 
 const std::vector<CompiledKernel>& Specialisation::scratch_probes(Phase phase) {
-  std::vector<CompiledKernel>& probes = passes_[static_cast<size_t>(phase)].scratch_probes;
+  std::vector<CompiledKernel>& probes = kernels_[static_cast<size_t>(phase)].scratch_probes;
   const std::span<const compiler::Id> masks = specialised_.scratch;
   for (size_t first = probes.size() * CHAR_BIT; first < masks.size(); first += CHAR_BIT) {
     const auto some = masks.subspan(first, std::min<size_t>(CHAR_BIT, masks.size() - first));
@@ -125,22 +88,23 @@ const std::vector<CompiledKernel>& Specialisation::scratch_probes(Phase phase) {
 }
 
 CompiledEmitter::CompiledEmitter(Runtime& shared, std::shared_ptr<FileSystem> effect_files,
-                                 const EffectDescription& whole, const EmitterDescription& emitter, Tier asked)
+                                 const EffectDescription& effect_description, const EmitterDescription& emitter,
+                                 Tier requested_tier)
     : runtime(shared),
       files(std::move(effect_files)),
-      effect(whole),
+      effect(effect_description),
       description(emitter),
-      tier(asked),
-      backend(backend_for(asked, whole)),
-      gpu(asked == Tier::gpu ? gpu_for(shared, emitter) : nullptr),
+      tier(requested_tier),
+      backend(backend_for(requested_tier, effect_description)),
+      gpu(requested_tier == Tier::gpu ? gpu_for(shared, emitter) : nullptr),
       plugin(emitter.script.empty() ? nullptr : &plugin_for(shared, *files, emitter.script, emitter.script_where)),
-      sub_emitters(whole, emitter) {}
+      sub_emitters(effect_description, emitter) {}
 
-BuiltinKernels& CompiledEmitter::passes(Variant variant) {
-  for (BuiltinKernels& passes : passes_) {
-    if (passes.builder().variant() == variant) return passes;
+BuiltinKernels& CompiledEmitter::builtin_kernels(Variant variant) {
+  for (BuiltinKernels& kernels : variants_) {
+    if (kernels.builder().variant() == variant) return kernels;
   }
-  return passes_.emplace_back(*this, variant);
+  return variants_.emplace_back(*this, variant);
 }
 
 void CompiledEmitter::note(Location where, std::string message) {

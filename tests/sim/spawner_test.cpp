@@ -10,9 +10,9 @@ namespace {
 
 using testing::ElementsAre;
 
-std::vector<double> take(Spawner& births, uint64_t step, double steps_per_second = 60) {
+std::vector<double> take(Spawner& spawner, uint64_t step, double steps_per_second = 60) {
   std::vector<double> times(1000);
-  times.resize(births.take({step, steps_per_second}, times));
+  times.resize(spawner.take({step, steps_per_second}, times));
   return times;
 }
 
@@ -22,11 +22,11 @@ TEST(Spawner, BirthNIsAtNOverRateWithoutDrift) {
   for (int trial = 0; trial < 40; ++trial) {
     const uint64_t rate = 1 + random() % 2000;
     const uint64_t steps_per_second = 10 + random() % 140;
-    Spawner births(emitter);
-    births.set_rate(static_cast<double>(rate), 0);
+    Spawner spawner(emitter);
+    spawner.set_rate(static_cast<double>(rate), 0);
     uint64_t born = 0;
     for (uint64_t step = 0; step < 2000; ++step) {
-      for (const double time : take(births, step, static_cast<double>(steps_per_second))) {
+      for (const double time : take(spawner, step, static_cast<double>(steps_per_second))) {
         ASSERT_EQ(time, static_cast<double>(born++) / static_cast<double>(rate));
       }
       ASSERT_EQ(born, ((step + 1) * rate + steps_per_second - 1) / steps_per_second)
@@ -37,29 +37,29 @@ TEST(Spawner, BirthNIsAtNOverRateWithoutDrift) {
 
 TEST(Spawner, AChangeOfRateKeepsWhatHasBuiltUp) {
   const EmitterDescription emitter;
-  Spawner births(emitter);
-  births.set_rate(0.5, 0);
-  EXPECT_THAT(take(births, 0, 1), ElementsAre(0));
-  births.set_rate(0, 1);
-  EXPECT_THAT(take(births, 1, 1), ElementsAre());
-  births.set_rate(2, 2);
-  EXPECT_THAT(take(births, 2, 1), ElementsAre(2.25, 2.75));
+  Spawner spawner(emitter);
+  spawner.set_rate(0.5, 0);
+  EXPECT_THAT(take(spawner, 0, 1), ElementsAre(0));
+  spawner.set_rate(0, 1);
+  EXPECT_THAT(take(spawner, 1, 1), ElementsAre());
+  spawner.set_rate(2, 2);
+  EXPECT_THAT(take(spawner, 2, 1), ElementsAre(2.25, 2.75));
 }
 
 TEST(Spawner, BurstsAndRateAreMergedInTimeOrder) {
   EmitterDescription emitter;
   emitter.bursts = {{0.6, 1}, {0.25, 2}};
-  Spawner births(emitter);
-  births.set_rate(4, 0);
-  EXPECT_THAT(take(births, 0, 1), ElementsAre(0, 0.25, 0.25, 0.25, 0.5, 0.6, 0.75));
+  Spawner spawner(emitter);
+  spawner.set_rate(4, 0);
+  EXPECT_THAT(take(spawner, 0, 1), ElementsAre(0, 0.25, 0.25, 0.25, 0.5, 0.6, 0.75));
 }
 
 TEST(Spawner, ARepeatingBurstStaysOnTheStepsEdge) {
   EmitterDescription emitter;
   emitter.bursts = {{0, 1, 0.7}};
-  Spawner births(emitter);
+  Spawner spawner(emitter);
   for (uint64_t step = 0; step < 700; ++step) {
-    const std::vector<double> times = take(births, step, 10);
+    const std::vector<double> times = take(spawner, step, 10);
     ASSERT_EQ(times, step % 7 == 0 ? std::vector{static_cast<double>(step) / 10} : std::vector<double>{}) << step;
   }
 }

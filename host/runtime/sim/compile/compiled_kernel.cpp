@@ -1,4 +1,4 @@
-#include "runtime/sim/kernels/compiled_kernel.hpp"
+#include "runtime/sim/compile/compiled_kernel.hpp"
 
 #include <algorithm>
 #include <atomic>
@@ -9,10 +9,10 @@ namespace {
 
 using codegen::row_padding;
 
-constexpr size_t most_arrays = most_floats + 2 + internal::count;
-constexpr size_t most_columns = most_arrays + temporary::count + compiler::max_deferred_calls * (1 + most_floats);
+constexpr size_t max_arrays = max_floats + 2 + internal::count;
+constexpr size_t max_columns = max_arrays + temporary::count + compiler::max_deferred_calls * (1 + max_floats);
 
-/// Jobs meet on a cache line's edge in every column, the flags included.
+/// Jobs start on a cache line boundary in every column, the flags included, to avoid false sharing.
 constexpr size_t job_alignment = 64;
 static_assert(job_alignment % row_padding == 0);
 
@@ -41,7 +41,7 @@ uint8_t CompiledKernel::run(ParticleBuffer& particles, Rows rows, Uniforms& unif
 }
 
 uint8_t CompiledKernel::run(ParticleBuffer& particles, Rows rows, Uniforms& uniforms, Threads& threads) const {
-  const size_t jobs = std::min<size_t>(threads.count(), rows.size() / least_rows_a_job);
+  const size_t jobs = std::min<size_t>(threads.count(), rows.size() / min_rows_per_job);
   if (jobs < 2) return run(particles, rows, uniforms, Outputs{});
   prepare(uniforms);
   const auto edge = [&](size_t job) {
@@ -56,19 +56,20 @@ uint8_t CompiledKernel::launch(ParticleBuffer& particles, Rows rows, const Unifo
                                const Outputs& outputs) const {
   if (!executable_) return 0;
   const size_t arrays = particles.array_count();
-  std::array<void*, most_columns> columns;  // NOLINT(*-member-init): only those in use are read
+  std::array<void*, max_columns> columns;  // NOLINT(*-member-init): only those in use are read
   for (const uint16_t column : used_) {
     if (column < arrays) {
       columns[column] = particles.at(column, rows.begin);
     } else {
       const size_t index = column - arrays;
-      columns[column] = index < temporary::count ? outputs.temporaries[index] : outputs.notes[index - temporary::count];
+      columns[column] =
+          index < temporary::count ? outputs.temporaries[index] : outputs.captures[index - temporary::count];
     }
   }
 
   // A back end may overrun the last row, so live rows that follow it are put back afterwards.
   const size_t overrun = std::min(-rows.size() % row_padding, particles.size() - rows.end);
-  std::array<std::array<float, row_padding>, most_arrays> kept;  // NOLINT(*-member-init)
+  std::array<std::array<float, row_padding>, max_arrays> kept;  // NOLINT(*-member-init)
   const auto for_overrun = [&](auto copy) {
     if (overrun == 0) return;
     for (const uint16_t column : stored_) {

@@ -8,7 +8,7 @@
 
 namespace polymote::compiler {
 
-class Shape {
+class LoopShape {
  public:
   struct Context {
     Builder& code;
@@ -43,7 +43,7 @@ class Shape {
     uint64_t key = 0;
     bool fresh = false;
     std::vector<Key> keys;  // of a fresh object's items
-    std::vector<Shape> items;
+    std::vector<LoopShape> items;
     Interval range{0, 0};  // of an integer
 
     bool disordered = false;

@@ -1,4 +1,4 @@
-// What follows from a step: `on_death`, `fx.emit` and `fx.event`, on every tier.
+// Death events and sub-emitters: `on_death`, `fx.emit` and `fx.event`, on every tier.
 #include <fmt/format.h>
 
 #include "sim/lua.hpp"
@@ -12,7 +12,7 @@ using testing::HasSubstr;
 using testing::Pair;
 using testing::SizeIs;
 
-class Consequences : public testing::TestWithParam<Tier> {
+class Events : public testing::TestWithParam<Tier> {
  protected:
   /// The emitter "test" with the script, and then "child".
   static Playground family(const std::string& parent, const std::string& script, const std::string& child = "",
@@ -27,11 +27,11 @@ class Consequences : public testing::TestWithParam<Tier> {
     EXPECT_EQ(play.status(callback).replayed, 0U);
   }
 };
-INSTANTIATE_TEST_SUITE_P(Tiers, Consequences, testing::ValuesIn(all_tiers()), tier_name);
+INSTANTIATE_TEST_SUITE_P(Tiers, Events, testing::ValuesIn(all_tiers()), tier_name);
 
 const std::string one = "bursts = [{ count = 1 }]\n";
 
-TEST_P(Consequences, ThreeRocketsOf300StarsGive900AndFinishedWaitsForTheLast) {
+TEST_P(Events, ThreeRocketsOf300StarsGive900AndFinishedWaitsForTheLast) {
   Playground play = family("bursts = [{ count = 3 }]\nlifetime = 0.5", "function on_death(p) fx.emit('child', 300) end",
                            "lifetime = 1\nduration = 0");
   for (int step = 1; step < 90; ++step) {
@@ -44,7 +44,7 @@ TEST_P(Consequences, ThreeRocketsOf300StarsGive900AndFinishedWaitsForTheLast) {
   expect_compiled(play, "on_death");
 }
 
-TEST_P(Consequences, OnDeathRunsOnceByIdWhereTheyDiedAndCannotRevive) {
+TEST_P(Events, OnDeathRunsOnceByIdWhereTheyDiedAndCannotRevive) {
   Playground play = family("bursts = [{ count = 4 }]\nvelocity = [60, 0, 0]", R"(
     function init(p) p.lifetime = p.id == 3 and 0.04 or 9; p.alive = p.id ~= 0 end
     function update(p) if p.x >= 2 then p.alive = false end end
@@ -54,7 +54,7 @@ TEST_P(Consequences, OnDeathRunsOnceByIdWhereTheyDiedAndCannotRevive) {
   EXPECT_TRUE(play.instance().finished());
 }
 
-TEST_P(Consequences, ALostParticleGetsNoOnDeath) {
+TEST_P(Events, ALostParticleGetsNoOnDeath) {
   Playground play = family("bursts = [{ count = 2 }]", R"(
     function update(p) p.x = 0 / 0; p.alive = p.id == 0 end
     function on_death(p) fx.event("gone") end)");
@@ -63,7 +63,7 @@ TEST_P(Consequences, ALostParticleGetsNoOnDeath) {
   EXPECT_THAT(play.event_counts(), ElementsAre());
 }
 
-TEST_P(Consequences, AChildStartsAtTheCallerAsItWasAndFirstMovesInTheNextStep) {
+TEST_P(Events, AChildStartsAtTheCallerAsItWasAndFirstMovesInTheNextStep) {
   Playground play = family(one + "attributes = { heat = 7 }\nvelocity = [0, 0, 120]", R"(
     function update(p)
       if p.age < 0.02 then
@@ -88,7 +88,7 @@ TEST_P(Consequences, AChildStartsAtTheCallerAsItWasAndFirstMovesInTheNextStep) {
   expect_compiled(play, "update");
 }
 
-TEST_P(Consequences, RequestsAreServedTickFirstThenByIdThenInCallOrder) {
+TEST_P(Events, CallsAreServedTickFirstThenByIdThenInCallOrder) {
   Playground play = family("bursts = [{ count = 3000 }]", R"(
     function tick(e) if e.time > 0 then e.x = -1; fx.emit("child", 1) end end
     function init(p) p.alive = p.id % 7 ~= 0 end
@@ -104,7 +104,7 @@ TEST_P(Consequences, RequestsAreServedTickFirstThenByIdThenInCallOrder) {
   EXPECT_EQ(std::adjacent_find(x.begin(), x.end(), std::greater_equal()), x.end());
 }
 
-TEST_P(Consequences, AChildsOwnRequestsWaitAStepAndFinishedWaitsForThem) {
+TEST_P(Events, AChildsOwnCallsWaitAStepAndFinishedWaitsForThem) {
   Playground play = family(
       "", "function setup(e) fx.emit('child', 1) end", "",
       "function init(p) p.x, p.alive = 1, false; fx.event('born'); if p.id < 2 then fx.emit('child', 1) end end");
@@ -119,7 +119,7 @@ TEST_P(Consequences, AChildsOwnRequestsWaitAStepAndFinishedWaitsForThem) {
   EXPECT_TRUE(play.instance().finished());
 }
 
-TEST_P(Consequences, CallsAreInTheWorldWhateverSpaceTheCallerIsIn) {
+TEST_P(Events, CallsAreInTheWorldWhateverSpaceTheCallerIsIn) {
   for (const std::string space : {"world", "local"}) {
     Playground play =
         family(one + "position = [0, 1, 0]\nspace = '" + space + "'",
@@ -134,7 +134,7 @@ TEST_P(Consequences, CallsAreInTheWorldWhateverSpaceTheCallerIsIn) {
   }
 }
 
-TEST_P(Consequences, ABillionChildrenAreBoundedByTheCapacity) {
+TEST_P(Events, ABillionChildrenAreBoundedByTheCapacity) {
   Playground play =
       family("bursts = [{ count = 100 }]", "function update(p) fx.emit('child', 1e9) end", "capacity = 50");
   ASSERT_TRUE(play.step(3));
@@ -142,7 +142,7 @@ TEST_P(Consequences, ABillionChildrenAreBoundedByTheCapacity) {
   EXPECT_EQ(play.instance().emitter(1).dropped, 300'000'000'000U - 50);
 }
 
-TEST_P(Consequences, ABadCallIsAnErrorAtItsLineAndStopsOnlyItsEmitter) {
+TEST_P(Events, ABadCallIsAnErrorAtItsLineAndStopsOnlyItsEmitter) {
   const std::pair<std::string, std::string> cases[] = {
       {"fx.emit('chlid', 1)", "did you mean 'child'?"},
       {"fx.emit('child', -1)", "from 0 to"},
@@ -160,7 +160,7 @@ TEST_P(Consequences, ABadCallIsAnErrorAtItsLineAndStopsOnlyItsEmitter) {
   }
 }
 
-TEST(Requests, AnEndlessLoopOfCallsIsRefused) {
+TEST(EventQueue, AnEndlessLoopOfCallsIsRefused) {
   for (const std::string call : {"fx.emit('test', 1)", "fx.event('n' .. n)"}) {
     Playground play(emitter("", "function tick(e) for n = 1, math.huge do " + call + " end end"));
     EXPECT_FALSE(play.step());
@@ -169,7 +169,7 @@ TEST(Requests, AnEndlessLoopOfCallsIsRefused) {
   }
 }
 
-TEST_P(Consequences, ManySitesWithManyInheritedFieldsFitInOneKernel) {
+TEST_P(Events, ManySitesWithManyInheritedFieldsFitInOneKernel) {
   std::string attributes;
   std::string names;
   std::string writes;

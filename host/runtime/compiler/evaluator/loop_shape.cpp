@@ -1,12 +1,12 @@
-#include "runtime/compiler/evaluator/shape.hpp"
+#include "runtime/compiler/evaluator/loop_shape.hpp"
 
 namespace polymote::compiler {
 namespace {
 
-constexpr size_t deepest = 6;
+constexpr size_t max_depth = 6;
 
-/// A counter never settles in a range. It is given a wide one, and the lane that leaves it bails: with steps this
-/// small, and as few rounds as a loop may have, that hardly happens.
+/// A counter's range has no fixed point. It is given a wide one, and a lane that leaves the range bails. That is rare,
+/// since increments are at most this large and a loop's rounds are limited.
 constexpr int64_t counter_step = int64_t{1} << 24;
 
 bool accommodates(Interval range, Interval values) {
@@ -15,11 +15,11 @@ bool accommodates(Interval range, Interval values) {
   return for_counters && values.within({range.low < 0 ? range.low - counter_step : 0, range.high + counter_step});
 }
 
-/// Few rungs, since each costs a trial of the loop.
-Interval rung_for(Interval values) {
+/// Widens to one of only a few ranges, since each widening costs a trial of the loop.
+Interval widened_range(Interval values) {
   for (const int bits : {32, 40, 51}) {
-    const Interval rung{values.low < 0 ? Interval::of_bits(bits).low : 0, Interval::of_bits(bits).high};
-    if (values.within(rung) || (bits == 51 && accommodates(rung, values))) return rung;
+    const Interval range{values.low < 0 ? Interval::of_bits(bits).low : 0, Interval::of_bits(bits).high};
+    if (values.within(range) || (bits == 51 && accommodates(range, values))) return range;
   }
   return {};
 }
@@ -32,13 +32,13 @@ Id take(std::span<const Id>& leaves) {
 
 }  // namespace
 
-bool Shape::Case::holds(const Context& context, Value value) const {
+bool LoopShape::Case::holds(const Context& context, Value value) const {
   if (fresh || context.is_fresh(value)) return fresh && context.is_fresh(value);
   return kind == value->kind && key == value->key && items.size() == value->items.size();
 }
 
-bool Shape::widen(Context& context, Value value, size_t depth) {
-  if (depth > deepest) {
+bool LoopShape::widen(Context& context, Value value, size_t depth) {
+  if (depth > max_depth) {
     context.path.refuse("a loop builds an ever deeper chain of objects; keep plain numbers from round to round");
   }
   bool changed = false;
@@ -47,8 +47,8 @@ bool Shape::widen(Context& context, Value value, size_t depth) {
         std::find_if(cases_.begin(), cases_.end(), [&](const Case& known) { return known.holds(context, item); });
     if (found == cases_.end()) {
       const bool fresh = context.is_fresh(item);
-      found =
-          cases_.insert(found, {item->kind, fresh ? 0 : item->key, fresh, {}, std::vector<Shape>(item->items.size())});
+      found = cases_.insert(found,
+                            {item->kind, fresh ? 0 : item->key, fresh, {}, std::vector<LoopShape>(item->items.size())});
       changed = true;
     }
     changed = found->widen(context, item, depth) || changed;
@@ -56,10 +56,10 @@ bool Shape::widen(Context& context, Value value, size_t depth) {
   return changed;
 }
 
-bool Shape::Case::widen(Context& context, Value value, size_t depth) {
+bool LoopShape::Case::widen(Context& context, Value value, size_t depth) {
   bool changed = false;
   if (kind == Kind::integer && !accommodates(range, context.code.interval(value->id))) {
-    range = rung_for(hull(range, context.code.interval(value->id)));
+    range = widened_range(hull(range, context.code.interval(value->id)));
     changed = true;
   }
   if (!fresh) {
@@ -86,7 +86,7 @@ bool Shape::Case::widen(Context& context, Value value, size_t depth) {
 }
 
 // Each case after the first has a mask that says where it holds.
-void Shape::flatten(Context& context, Value value, Id lanes, std::vector<Id>& leaves) const {
+void LoopShape::flatten(Context& context, Value value, Id lanes, std::vector<Id>& leaves) const {
   Builder& code = context.code;
   for (const Case& known : cases_) {
     Id present = Builder::no_lanes;
@@ -106,7 +106,7 @@ void Shape::flatten(Context& context, Value value, Id lanes, std::vector<Id>& le
   }
 }
 
-void Shape::Case::flatten(Context& context, Value value, Id lanes, std::vector<Id>& leaves) const {
+void LoopShape::Case::flatten(Context& context, Value value, Id lanes, std::vector<Id>& leaves) const {
   Builder& code = context.code;
   if (kind == Kind::boolean || kind == Kind::integer || kind == Kind::real) {
     const Type type = kind == Kind::boolean ? Type::mask : kind == Kind::integer ? Type::i64 : context.real;
@@ -125,7 +125,7 @@ void Shape::Case::flatten(Context& context, Value value, Id lanes, std::vector<I
   }
 }
 
-Value Shape::rebuild(Context& context, std::span<const Id>& leaves) const {
+Value LoopShape::rebuild(Context& context, std::span<const Id>& leaves) const {
   Value value = cases_.front().rebuild(context, leaves);
   for (const Case& known : std::span(cases_).subspan(1)) {
     const Id present = take(leaves);
@@ -134,12 +134,12 @@ Value Shape::rebuild(Context& context, std::span<const Id>& leaves) const {
   return value;
 }
 
-Value Shape::Case::rebuild(Context& context, std::span<const Id>& leaves) const {
+Value LoopShape::Case::rebuild(Context& context, std::span<const Id>& leaves) const {
   ValueNode node{.kind = kind, .key = key};
   if (kind == Kind::boolean || kind == Kind::real) node.id = take(leaves);
   if (kind == Kind::integer) node.id = context.code.assume(take(leaves), range);
   if (kind == Kind::integer && context.path.for_replays() && range.high > UINT32_MAX) return context.path.unknown(kind);
-  for (const Shape& item : items) node.items.push_back(item.rebuild(context, leaves));
+  for (const LoopShape& item : items) node.items.push_back(item.rebuild(context, leaves));
   if (!fresh) return context.values.make(std::move(node));
 
   Heap::Object object{.frozen = context.aliased, .disordered = disordered};
@@ -147,9 +147,10 @@ Value Shape::Case::rebuild(Context& context, std::span<const Id>& leaves) const 
   return context.values.keyed(Kind::object, context.heap.add(std::move(object)));
 }
 
-bool Shape::has_fresh_objects() const {
+bool LoopShape::has_fresh_objects() const {
   return std::any_of(cases_.begin(), cases_.end(), [](const Case& known) {
-    return known.fresh || std::any_of(known.items.begin(), known.items.end(), std::mem_fn(&Shape::has_fresh_objects));
+    return known.fresh ||
+           std::any_of(known.items.begin(), known.items.end(), std::mem_fn(&LoopShape::has_fresh_objects));
   });
 }
 

@@ -1,4 +1,4 @@
-// What the block interpreter runs: a list of steps, each of which does one operation to a whole block of rows.
+// What the vector tier runs: a list of micro-ops, each of which applies one operation to a whole block of rows.
 #pragma once
 
 #include <array>
@@ -8,7 +8,7 @@
 
 namespace polymote::codegen::vector {
 
-/// Steps work a chunk at a time, and a block is a whole number of chunks.
+/// Micro-ops work a chunk at a time, and a block is a whole number of chunks.
 inline constexpr size_t chunk_rows = row_padding;
 inline constexpr size_t max_block_rows = 384;
 
@@ -33,7 +33,7 @@ struct Operand {
   uint16_t stride = 0;  // bytes from a chunk to the next: none for a Splat
 };
 
-/// The rows in hand.
+/// The block of rows that is being run.
 struct Block {
   std::byte* const* bases = nullptr;
   const compiler::Bits* uniforms = nullptr;
@@ -48,7 +48,7 @@ struct Block {
   }
 };
 
-/// Two instructions done as one, which saves a trip through memory. Each keeps its own rounding.
+/// A superinstruction: two instructions done as one, which saves a trip through memory. Each keeps its own rounding.
 enum class Fusion : uint8_t {
   none,
   product_plus,      // a * b + c
@@ -61,22 +61,22 @@ enum class Fusion : uint8_t {
   narrow_store,      // f64 to f32, stored
 };
 
-/// Whether a float64 step can convert its operands as it reads them. These are the steps that fields mostly feed.
+/// Whether a float64 micro-op can widen its operands as it reads them. These are the commonest uses of fields.
 constexpr bool can_widen(compiler::Op op, Fusion fusion) {
   return fusion == Fusion::product_plus ||
          (fusion == Fusion::none && op >= compiler::Op::add && op <= compiler::Op::mul);
 }
 
-struct Step;
+struct MicroOp;
 
-/// Runs a step, and gives the next one.
-using Handler = const Step* (*)(const Step& step, Block& block);
+/// Runs a micro-op, and gives the next one.
+using Handler = const MicroOp* (*)(const MicroOp& uop, Block& block);
 
-struct Step {
+struct MicroOp {
   Handler handler = nullptr;
   Operand out;
   std::array<Operand, 3> in;
-  uint64_t immediate = 0;  // as in the IR. For `loop` and `repeat`, the number of steps to jump
+  uint64_t immediate = 0;  // as in the IR. For `loop` and `repeat`, the number of micro-ops to jump
   // Three operations have a meaning of their own here: `carry` copies, `loop` jumps forwards if no lane of its mask is
   // set, and `repeat` jumps back.
   compiler::Op op = compiler::Op::carry;
@@ -86,30 +86,26 @@ struct Step {
   compiler::Type from = compiler::Type::none;  // of the first operand
 };
 
-struct Program {
+struct ThreadedCode {
   struct Column {
     uint32_t index;
     uint32_t element_size;
   };
-  struct Uniform {
-    uint32_t slot;
-    compiler::Type type;
-  };
 
-  std::vector<Step> steps;
+  std::vector<MicroOp> uops;
   std::vector<Splat> constants;
-  std::vector<Uniform> uniforms;  // their Splats open the scratch memory
+  std::vector<UniformSlot> uniforms;  // their Splats open the scratch memory
   std::vector<Column> columns;
   size_t block_rows = 0;
   size_t scratch_bytes = 0;
 };
 
-Program assemble(const compiler::Kernel& kernel);
+ThreadedCode assemble(const compiler::Kernel& kernel);
 
-/// The step's handler for the best instruction set of this processor, or null if SIMD has nothing to offer it.
-Handler simd_handler(const Step& step);
+/// The micro-op's handler for the best instruction set of this processor, or null if SIMD has nothing to offer it.
+Handler simd_handler(const MicroOp& uop);
 
-/// The handler of a step that has no SIMD one.
-Handler plain_handler(const Step& step);
+/// The handler of a micro-op that has no SIMD one.
+Handler plain_handler(const MicroOp& uop);
 
 }  // namespace polymote::codegen::vector

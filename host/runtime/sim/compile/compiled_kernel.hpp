@@ -14,11 +14,11 @@
 
 namespace polymote {
 
-/// Most rows that go through a pass with spare columns at once. Those then stay in the first-level cache.
+/// The most rows in a launch that has temporary columns, so that those stay in the L1 cache.
 inline constexpr size_t batch_rows = 1024;
 
 /// Fewer rows than this are done sooner than another thread wakes.
-inline constexpr size_t least_rows_a_job = 8192;
+inline constexpr size_t min_rows_per_job = 8192;
 
 /// The values of a kernel's uniform slots. It grows to fit whatever it is launched with.
 using Uniforms = std::vector<compiler::Bits>;
@@ -28,8 +28,8 @@ class CompiledKernel {
   /// Where a launch puts what does not belong in the particles' columns.
   struct Outputs {
     std::array<void*, temporary::count> temporaries{};
-    uint8_t* flags = nullptr;      // the particles' own if null
-    std::span<void* const> notes;  // the columns of CallSites
+    uint8_t* flags = nullptr;         // the particles' own if null
+    std::span<void* const> captures;  // the columns of CallSites
   };
 
   CompiledKernel(compiler::Program program, codegen::KernelCache& cache, codegen::Backend backend);
@@ -40,7 +40,7 @@ class CompiledKernel {
   const compiler::Program& program() const { return program_; }
   const GpuShader& shader() const { return *shader_; }
 
-  /// Does the uniform work. `run` calls it.
+  /// Runs the program's uniform prologue. `run` calls it.
   void prepare(Uniforms& uniforms) const;
 
   /// Runs over the rows and leaves all others alone. Gives the OR of the flags raised.

@@ -1,4 +1,4 @@
-// What all instances of one emitter share: its plugin, and its kernels, which are compiled when first wanted.
+// What all instances of one emitter share: its plugin, and its kernels, which are compiled on first use.
 #pragma once
 
 #include <array>
@@ -10,15 +10,15 @@
 
 #include "runtime/script/environment.hpp"
 #include "runtime/script/runtime.hpp"
+#include "runtime/sim/compile/compiled_kernel.hpp"
 #include "runtime/sim/events/call_sites.hpp"
-#include "runtime/sim/kernels/compiled_kernel.hpp"
 #include "runtime/sim/kernels/kernel_builder.hpp"
 
 namespace polymote {
 
 class CompiledEmitter;
 
-/// The host's stages for one variant.
+/// The Builtin kernels of one Variant of an emitter.
 class BuiltinKernels {
  public:
   BuiltinKernels(CompiledEmitter& compiled, Variant variant);
@@ -27,36 +27,16 @@ class BuiltinKernels {
   GpuLayout gpu_layout() const;
   CompiledKernel compile(compiler::Program program) const;
 
-  const CompiledKernel& start_values();
-  const CompiledKernel& place_in_world();
-  const CompiledKernel& place_at_parent();
-  const CompiledKernel& save_previous();
-  const CompiledKernel& wrap_angles();
-  const CompiledKernel& contact(ContactPass pass);
-  const CompiledKernel& alone(Phase phase);  // where the script has no callback
-  const CompiledKernel& before(Phase phase, bool with_ages);
-  const CompiledKernel& after(Phase phase);
+  /// Compiles the kernel on first use.
+  const CompiledKernel& get(Builtin which, Phase phase = Phase::update);
 
  private:
-  using ByPhase = std::array<std::optional<CompiledKernel>, phase_count>;
-
-  template <class Write>
-  const CompiledKernel& cached(std::optional<CompiledKernel>& pass, Write write) const;
-
   CompiledEmitter& compiled_;
   KernelBuilder builder_;
-  std::optional<CompiledKernel> start_values_;
-  std::optional<CompiledKernel> place_in_world_;
-  std::optional<CompiledKernel> place_at_parent_;
-  std::optional<CompiledKernel> save_previous_;
-  std::optional<CompiledKernel> wrap_angles_;
-  std::array<std::optional<CompiledKernel>, contact_pass_count> contact_;
-  ByPhase alone_;
-  std::array<ByPhase, 2> before_;
-  ByPhase after_;
+  std::array<std::array<std::unique_ptr<CompiledKernel>, phase_count>, builtin_count> kernels_;
 };
 
-/// A callback compiled for one shape of the script's state, or the finding that it cannot be.
+/// A callback's kernels for one shape of the script's state, or the reason why it has none.
 class Specialisation {
  public:
   Specialisation(BuiltinKernels& builtin, compiler::SpecialisedFunction specialised,
@@ -71,11 +51,11 @@ class Specialisation {
   const CompiledKernel& fused(Phase phase);
   /// Raises a flag in the rows that will bail.
   const CompiledKernel& bail_probe(Phase phase);
-  /// Each raises a flag bit for each of up to eight of the trace's scratch masks.
+  /// Each probe covers up to eight of the function's scratch masks, and raises a flag bit for each.
   const std::vector<CompiledKernel>& scratch_probes(Phase phase);
 
  private:
-  struct Passes {
+  struct Kernels {
     std::optional<CompiledKernel> fused;
     std::optional<CompiledKernel> bail_probe;
     std::vector<CompiledKernel> scratch_probes;
@@ -85,18 +65,18 @@ class Specialisation {
   compiler::SpecialisedFunction specialised_;
   CallSites calls_;
   bool loops_ = false;
-  std::array<Passes, phase_count> passes_;
+  std::array<Kernels, phase_count> kernels_;
 };
 
 class CompiledEmitter {
  public:
   /// Throws Error.
-  CompiledEmitter(Runtime& shared, std::shared_ptr<FileSystem> effect_files, const EffectDescription& whole,
-                  const EmitterDescription& emitter, Tier asked);
+  CompiledEmitter(Runtime& shared, std::shared_ptr<FileSystem> effect_files,
+                  const EffectDescription& effect_description, const EmitterDescription& emitter, Tier requested_tier);
 
-  BuiltinKernels& passes(Variant variant);
+  BuiltinKernels& builtin_kernels(Variant variant);
 
-  /// Sends a diagnostic about it, with the source line.
+  /// Reports a diagnostic, with its source line.
   void report(Diagnostic diagnostic) const { runtime.options.report(files->quoted(std::move(diagnostic))); }
   /// Reports a note, unless an instance has given the same one already.
   void note(Location where, std::string message);
@@ -116,12 +96,12 @@ class CompiledEmitter {
   compiler::TypeFeedback feedback;
   std::array<std::vector<std::shared_ptr<Specialisation>>, hook_names.size()> specialisations;  // newest first
 
-  // Warnings are for the first instance to give.
+  // Only the first instance runs the linter.
   bool script_linted = false;
   bool moves_linted = false;
 
  private:
-  std::list<BuiltinKernels> passes_;
+  std::list<BuiltinKernels> variants_;
   std::set<std::string> notes_;
 };
 

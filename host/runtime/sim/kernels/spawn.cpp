@@ -1,4 +1,4 @@
-#include "runtime/sim/kernels/birth.hpp"
+#include "runtime/sim/kernels/spawn.hpp"
 
 #include <numbers>
 
@@ -7,36 +7,37 @@
 namespace polymote::kernels {
 namespace {
 
-// A field's draw has the field's number, and these follow, so changing one setting leaves the others' values alone.
+// A field's random draw has the field's number, and these follow, so changing one setting leaves the others' values
+// alone.
 enum : uint8_t { speed_draw = 128, tilt_draw, heading_draw };
 
-Expression within(Lane& lane, Range range, size_t draw) {
+Expression within(LaneWriter& lane, Range range, size_t draw) {
   return range.min == range.max ? lane.number(range.min) : range.min + (range.max - range.min) * lane.draw(draw);
 }
 
-/// A point on the level circle of this radius and height, a share of the way round.
-Point on_circle(Expression radius, Expression height, Expression fraction) {
+/// A point on the horizontal circle of this radius and height, `fraction` of the way round.
+IrVector on_circle(Expression radius, Expression height, Expression fraction) {
   const Expression angle = fraction * (2 * std::numbers::pi);
-  return {radius * maths(Maths::cos, angle), height, radius * maths(Maths::sin, angle)};
+  return {radius * compute(Maths::cos, angle), height, radius * compute(Maths::sin, angle)};
 }
 
-/// Heights that are uniform make directions that are: slices of a sphere that are as thick have the same area.
-Point direction(Lane& lane, double least_height, size_t tilt, size_t heading) {
+/// A uniform height gives a uniform direction, since equally thick slices of a sphere have equal areas.
+IrVector direction(LaneWriter& lane, double least_height, size_t tilt, size_t heading) {
   if (least_height == 1) return lane.numbers({0, 1, 0});
   const Expression height = 1 - (1 - least_height) * lane.draw(tilt);
   return on_circle(sqrt(1 - height * height), height, lane.draw(heading));
 }
 
-Point in_ring(Lane& lane, double inner, double outer) {
+IrVector in_ring(LaneWriter& lane, double inner, double outer) {
   const Expression radius = sqrt(within(lane, {inner * inner, outer * outer}, field::x));
   return on_circle(radius, lane.number(0), lane.draw(field::z));
 }
 
-Point in_shape(Lane& lane, const Shape& shape) {
+IrVector in_shape(LaneWriter& lane, const Shape& shape) {
   switch (shape.type) {
     case Shape::Type::point: break;
     case Shape::Type::sphere: {
-      const Expression fraction = shape.surface ? lane.number(1) : maths(Maths::cbrt, lane.draw(field::x));
+      const Expression fraction = shape.surface ? lane.number(1) : compute(Maths::cbrt, lane.draw(field::x));
       return direction(lane, -1, field::y, field::z) * (fraction * shape.radius);
     }
     case Shape::Type::box:
@@ -48,35 +49,37 @@ Point in_shape(Lane& lane, const Shape& shape) {
   return lane.numbers({});
 }
 
-Point start_velocity(Lane& lane) {
+IrVector start_velocity(LaneWriter& lane) {
   const EmitterDescription& emitter = lane.emitter();
-  const Point spread = each_axis([&](size_t axis) {
+  const IrVector spread = each_axis([&](size_t axis) {
     const double reach = emitter.velocity_spread[axis] / 2;
     return within(lane, {emitter.velocity[axis] - reach, emitter.velocity[axis] + reach}, field::vx + axis);
   });
   if (emitter.speed.min == 0 && emitter.speed.max == 0) return spread;
-  const double least_height = compute(Maths::cos, std::min(emitter.cone, std::numbers::pi), 0);
-  const Point heading = direction(lane, std::max(least_height, -1.0), tilt_draw, heading_draw);
+  const double least_height = compute(Maths::cos, std::min(emitter.cone, std::numbers::pi));
+  const IrVector heading = direction(lane, std::max(least_height, -1.0), tilt_draw, heading_draw);
   return spread + heading * within(lane, emitter.speed, speed_draw);
 }
 
 /// How far through the step the birth is.
-Expression birth_share(Lane& lane) { return (lane.birth() - lane.uniform(slot::start)) / lane.uniform(slot::dt); }
+Expression birth_fraction(LaneWriter& lane) {
+  return (lane.birth() - lane.uniform(slot::start)) / lane.uniform(slot::dt);
+}
 
-Point emitter_position(Lane& lane, size_t origin, size_t travel) {
-  const Expression fraction = birth_share(lane);
+IrVector emitter_position(LaneWriter& lane, size_t origin, size_t travel) {
+  const Expression fraction = birth_fraction(lane);
   return each_axis(
       [&](size_t axis) { return lane.real(lane.uniform(origin + axis) + lane.uniform(travel + axis) * fraction); });
 }
 
-Point with_share_of(Lane& lane, const Point& velocity, const Point& inherited) {
+IrVector with_inherited(LaneWriter& lane, const IrVector& velocity, const IrVector& inherited) {
   const double fraction = lane.emitter().inherit_velocity;
   return fraction == 0 ? velocity : velocity + inherited * fraction;
 }
 
 }  // namespace
 
-void set_start_values(Lane& lane) {
+void set_start_values(LaneWriter& lane) {
   const EmitterDescription& emitter = lane.emitter();
   const auto start = [&](size_t field, Range range) { lane.set(field, within(lane, range, field)); };
   const auto start_at = [&](size_t field, double value) { lane.set(field, lane.number(value)); };
@@ -95,27 +98,27 @@ void set_start_values(Lane& lane) {
   }
 }
 
-void finish_init(Lane& lane) {
+void finish_init(LaneWriter& lane) {
   lane.set(field::x, lane.position() + emitter_position(lane, slot::origin, slot::travel));
   // A script may take a start angle from the clock.
   wrap_angle(lane, (abs(lane.stored(field::angle)) > wrapping::start_angle) & !equals(lane.stored(field::spin), 0));
 }
 
-void place_in_world(Lane& lane) {
-  const Frame effect = Frame(lane, slot::previous_frame).towards(Frame(lane, placing::frame), birth_share(lane));
-  const Point in_effect = lane.position() + emitter_position(lane, slot::origin, slot::travel);
+void place_in_world(LaneWriter& lane) {
+  const IrPose effect = IrPose(lane, slot::previous_frame).towards(IrPose(lane, placing::frame), birth_fraction(lane));
+  const IrVector in_effect = lane.position() + emitter_position(lane, slot::origin, slot::travel);
   lane.set(field::x, effect.origin() + effect.outwards(in_effect));
-  lane.set(field::vx, with_share_of(lane, effect.outwards(lane.velocity()), lane.uniforms(placing::velocity)));
+  lane.set(field::vx, with_inherited(lane, effect.outwards(lane.velocity()), lane.uniforms(placing::velocity)));
 }
 
-void place_at_parent(Lane& lane) {
-  const Frame axes(lane, placing::frame);
+void place_at_parent(LaneWriter& lane) {
+  const IrPose axes(lane, placing::frame);
   // Arithmetic would lose the sign of a zero.
-  const auto outwards = [&](const Point& own) { return select(axes.is_turned(), axes.outwards(own), own); };
-  Point position = outwards(lane.position()) + lane.extras(internal::from);
-  Point velocity = with_share_of(lane, outwards(lane.velocity()), lane.extras(internal::from_velocity));
+  const auto outwards = [&](const IrVector& own) { return select(axes.is_turned(), axes.outwards(own), own); };
+  IrVector position = outwards(lane.position()) + lane.internals(internal::from);
+  IrVector velocity = with_inherited(lane, outwards(lane.velocity()), lane.internals(internal::from_velocity));
   if (lane.emitter().space == Space::local) {
-    const Frame emitter(lane, slot::frame);
+    const IrPose emitter(lane, slot::frame);
     position = emitter.inwards(position - emitter.origin());
     velocity = emitter.inwards(velocity);
   }

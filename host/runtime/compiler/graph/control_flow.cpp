@@ -1,4 +1,4 @@
-#include "runtime/compiler/graph/flow.hpp"
+#include "runtime/compiler/graph/control_flow.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -9,13 +9,13 @@
 namespace polymote::compiler {
 namespace {
 
-using Block = Flow::Block;
-constexpr uint32_t none = Flow::none;
+using Block = ControlFlow::Block;
+constexpr uint32_t none = ControlFlow::none;
 
 /// Bounds the time that the analyses below can take.
-constexpr size_t most_blocks_times_slots = size_t{1} << 25U;
-constexpr size_t most_blocks = 30'000;
-constexpr size_t deepest_nesting = 24;
+constexpr size_t max_blocks_times_slots = size_t{1} << 25U;
+constexpr size_t max_blocks = 30'000;
+constexpr size_t max_nesting = 24;
 
 std::vector<Block> split_into_blocks(const Graph& graph) {
   const auto size = static_cast<uint32_t>(graph.instructions.size());
@@ -71,7 +71,7 @@ std::vector<Block> in_flow_order(std::vector<Block> blocks) {
   return ordered;
 }
 
-/// Gives the trouble, if any.
+/// Gives the reason why the graph cannot be compiled, or null.
 const char* find_loops(std::vector<Block>& blocks) {
   std::vector<std::vector<uint32_t>> before(blocks.size());
   for (uint32_t from = 0; from < blocks.size(); ++from) {
@@ -86,7 +86,7 @@ const char* find_loops(std::vector<Block>& blocks) {
     if (work.empty()) continue;
     const uint32_t outer = blocks[header].outer_loop = std::exchange(blocks[header].loop, header);
     depth[header] = outer == none ? 1 : depth[outer] + 1;
-    if (depth[header] > deepest_nesting) return "its loops nest too deeply; move the inner ones into a function";
+    if (depth[header] > max_nesting) return "its loops nest too deeply; move the inner ones into a function";
     while (!work.empty()) {
       const uint32_t member = work.back();
       work.pop_back();
@@ -117,7 +117,7 @@ class Liveness {
     words_ = (slots_.size() + 63) / 64;
   }
 
-  bool affordable() const { return blocks_.size() * slots_.size() <= most_blocks_times_slots; }
+  bool affordable() const { return blocks_.size() * slots_.size() <= max_blocks_times_slots; }
 
   void run() {
     live_.resize(blocks_.size() * words_);
@@ -185,16 +185,16 @@ class Liveness {
 
 }  // namespace
 
-Flow analyse(const Graph& graph) {
+ControlFlow analyse(const Graph& graph) {
   constexpr const char* too_long = "it is too long to compile; split it into smaller functions";
-  Flow flow{in_flow_order(split_into_blocks(graph))};
-  flow.trouble = flow.blocks.size() > most_blocks ? too_long : find_loops(flow.blocks);
-  if (flow.trouble != nullptr) return flow;
+  ControlFlow flow{in_flow_order(split_into_blocks(graph))};
+  flow.refusal = flow.blocks.size() > max_blocks ? too_long : find_loops(flow.blocks);
+  if (flow.refusal != nullptr) return flow;
   Liveness liveness(graph, flow.blocks);
   if (liveness.affordable()) {
     liveness.run();
   } else {
-    flow.trouble = too_long;
+    flow.refusal = too_long;
   }
   return flow;
 }
