@@ -1,75 +1,75 @@
 #include "runtime/draw/radix_sort.hpp"
 
-#include <array>
+#include <algorithm>
+#include <bit>
 #include <utility>
 
+#include "runtime/platform/processor.hpp"
+
 namespace polymote::drawing {
+namespace {
+
+constexpr size_t items_a_cache_line = 8;
+
+}  // namespace
 
 std::span<const uint32_t> RadixSort::places(std::span<const uint32_t> keys, std::span<const uint32_t> ties) {
   if (keys.empty()) return {};
   if (places_.size() < keys.size()) {
     rows_.resize(keys.size());
     places_.resize(keys.size());
-    items_.resize(keys.size());
-    scratch_.resize(keys.size());
+    counts_.reserve(4 * keys.size() + 16);
+    for (std::vector<uint64_t>& items : items_) items.resize(keys.size() + items_a_cache_line);
   }
-  const auto sort_by = [&](std::span<const uint32_t> these, auto row_at, auto store) {
-    // Wide digits save a pass, but have more counters to clear and add up than a small emitter has rows.
-    constexpr size_t many = 4096;
-    these.size() < many ? sort<8>(these, row_at, store) : sort<wide_digit_bits>(these, row_at, store);
-  };
   const auto unsorted = [](size_t index) { return static_cast<uint32_t>(index); };
   const auto store_place = [places = places_.data()](uint32_t place, uint32_t row) { places[row] = place; };
   uint32_t* const rows = rows_.data();
-  if (ties.empty()) {
-    sort_by(keys, unsorted, store_place);
-  } else {
-    sort_by(ties, unsorted, [=](uint32_t place, uint32_t row) { rows[place] = row; });
-    sort_by(
-        keys, [=](size_t index) { return rows[index]; }, store_place);
-  }
+  if (!ties.empty()) sort(ties, unsorted, [=](uint32_t place, uint32_t row) { rows[place] = row; });
+  ties.empty() ? sort(keys, unsorted, store_place) : sort(keys, [=](size_t index) { return rows[index]; }, store_place);
   return {places_.data(), keys.size()};
 }
 
-template <unsigned digit_bits, class RowAt, class Store>
+// Only the bits of the keys' range are sorted, which saves a pass for most clouds. Wide digits save passes too, but have
+// more counters to clear and add up than a small emitter has rows. Dense keys, such as ids, take a single pass.
+template <class RowAt, class Store>
 void RadixSort::sort(std::span<const uint32_t> keys, RowAt row_at, Store store) {
-  constexpr unsigned key_bits = 32;
-  constexpr unsigned digits = (key_bits + digit_bits - 1) / digit_bits;
-  constexpr uint32_t mask = (1U << digit_bits) - 1;
-
-  std::array<std::array<uint32_t, mask + 1>, digits> counts{};
+  uint32_t least = UINT32_MAX;
+  uint32_t most = 0;
   for (const uint32_t key : keys) {
-#pragma GCC unroll 4
-    for (unsigned digit = 0; digit < digits; ++digit) ++counts[digit][key >> (digit * digit_bits) & mask];
+    least = std::min(least, key);
+    most = std::max(most, key);
   }
-  // A digit that all the keys share needs no pass.
-  std::array<unsigned, digits> needed{};
-  size_t passes = 0;
-  for (unsigned digit = 0; digit < digits; ++digit) {
-    if (counts[digit][keys[0] >> (digit * digit_bits) & mask] != keys.size()) needed[passes++] = digit;
-  }
+  const unsigned bits = std::bit_width((most - least) | 1U);
+  const unsigned size_bits = std::bit_width(keys.size());
+  const unsigned widest = bits <= size_bits + 1 ? bits : std::clamp(size_bits - 1, 4U, 13U);
+  const unsigned passes = (bits + widest - 1) / widest;
+  const unsigned digit_bits = (bits + passes - 1) / passes;
+  const uint32_t mask = (1U << digit_bits) - 1;
 
-  const auto scatter = [&](unsigned digit, auto item_at, auto put) {
-    auto& next_place = counts[digit];
-    uint32_t before = 0;
-    for (uint32_t& each : next_place) each = std::exchange(before, before + each);
-    const unsigned shift = key_bits + digit * digit_bits;
-    for (size_t i = 0; i < keys.size(); ++i) {
-      const uint64_t item = item_at(i);
-      put(next_place[item >> shift & mask]++, item);
-    }
-  };
-  uint64_t* from = scratch_.data();
-  uint64_t* to = items_.data();
-  const auto given = [&](size_t i) { return uint64_t{keys[row_at(i)]} << key_bits | row_at(i); };
-  const auto stored = [&](size_t i) { return from[i]; };
-  const auto keep = [&](uint32_t place, uint64_t item) { to[place] = item; };
-  const auto finish = [&](uint32_t place, uint64_t item) { store(place, static_cast<uint32_t>(item)); };
-  if (passes <= 1) return scatter(needed[0], given, finish);
-  for (size_t pass = 0; pass + 1 < passes; ++pass, std::swap(from, to)) {
-    pass == 0 ? scatter(needed[0], given, keep) : scatter(needed[pass], stored, keep);
+  for (unsigned pass = 0; pass < passes; ++pass) {
+    const unsigned shift = pass * digit_bits;
+    counts_.assign(mask + 1, 0);
+    uint32_t* const next_place = counts_.data();
+    for (const uint32_t key : keys) ++next_place[(key - least) >> shift & mask];
+    for (uint32_t digit = 0, before = 0; digit <= mask; ++digit) next_place[digit] = std::exchange(before, before + next_place[digit]);
+
+    const uint64_t* const from = items_[pass % 2].data();
+    uint64_t* const to = items_[1 - pass % 2].data();
+    const auto scatter = [=](auto item_at) {
+      for (size_t i = 0; i < keys.size(); ++i) {
+        const uint64_t item = item_at(i);
+        const uint32_t place = next_place[item >> (32 + shift) & mask]++;
+        if (pass + 1 == passes) {
+          store(place, static_cast<uint32_t>(item));
+        } else {
+          prefetch_for_write(to + place + items_a_cache_line);  // There are too many streams for the CPU to foresee.
+          to[place] = item;
+        }
+      }
+    };
+    pass > 0 ? scatter([=](size_t i) { return from[i]; })
+             : scatter([=](size_t i) { return uint64_t{keys[row_at(i)] - least} << 32U | row_at(i); });
   }
-  scatter(needed[passes - 1], stored, finish);
 }
 
 }  // namespace polymote::drawing

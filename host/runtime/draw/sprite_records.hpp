@@ -1,4 +1,4 @@
-// Turns an emitter's columns into sprite records, four particles at a time.
+// Turns an emitter's columns into sprite records.
 #pragma once
 
 #include <polymote/draw_list.h>
@@ -12,7 +12,7 @@
 namespace polymote::drawing {
 
 /// An array of keys needs this much room past its end.
-inline constexpr size_t key_padding = 4;
+inline constexpr size_t key_padding = 8;
 
 /// The library's own memory for records, in whole cache lines.
 struct alignas(64) AlignedSprite : pm_sprite {};

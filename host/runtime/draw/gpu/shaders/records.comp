@@ -87,7 +87,7 @@ void main() {
   records[4u * at + 2u] = floatBitsToUint(vec4(ASPECT, frame, shader_age, progress));
   records[4u * at + 3u] = uvec4(floatBitsToUint(orientation), id << 8 | part);
   if (by_depth) keys[at] = uvec4(at, falling_key(dot(place.xyz - eye, forward)), 0u, member);
-  if (by_birth) keys[at] = uvec4(at, falling_key(age), id & tie_mask, member);
+  if (by_birth) keys[at] = uvec4(at, falling_key(age + 1.0), id & tie_mask, member);
 
   // Rounding by chance keeps the sum fair, and spares nearly all small sprites the atomic.
   float parts = coverage(place.xyz - eye, vec2(place.w, place.w * abs(ASPECT) + tail)) * float(parts_a_picture);
