@@ -2,9 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <vector>
+
+#include "gl/renderer/state_guard.hpp"
 
 namespace polymote::renderer {
 namespace {
+
+constexpr size_t quads_a_call = PM_DRAFT_QUADS_A_DRAW;  // as many as 16-bit indices reach
 
 /// The uniforms of soft.glsl, which turn the framebuffer's depths back into metres.
 void set_depth_uniforms(const gl::Program& program, const Viewpoint& view, const TargetInfo& target) {
@@ -42,10 +47,23 @@ ParticlePass::ParticlePass(Pipelines& pipelines, const gl::Context* context)
       ribbons_(context),
       record_texture_(gl::Kind::texture, context),
       order_texture_(gl::Kind::texture, context),
-      quads_(context) {}
+      vertex_array_(gl::Kind::vertex_array, context),
+      indices_(gl::Kind::buffer, context) {
+  // In a vertex shader, the quad is `gl_VertexID >> 2`. Bit 0 of the rest is its corner's x, and bit 1 its y.
+  std::vector<uint16_t> indices;
+  for (size_t quad = 0; quad < quads_a_call; ++quad) {
+    for (const size_t corner : {0, 1, 3, 0, 3, 2}) indices.push_back(static_cast<uint16_t>(4 * quad + corner));
+  }
+  StateGuard guard;
+  guard.restore(glBindVertexArray, integer(GL_VERTEX_ARRAY_BINDING));
+  glBindVertexArray(vertex_array_.name());
+  glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, indices_.name());
+  glBufferData(GL_ELEMENT_ARRAY_BUFFER, std::ssize(std::as_bytes(std::span(indices))), indices.data(), GL_STATIC_DRAW);
+}
 
 // All the mirror images come first, since they lie behind everything that is above the ground.
 void ParticlePass::draw(const pm_draft_draw_list& lists, const gl::ViewUniforms& view, const TargetInfo& target) {
+  glBindVertexArray(vertex_array_.name());
   for (const pm_draw_list* list : {&lists.reflection, &lists.list}) {
     for (const pm_draw_command* command : std::span(list->commands, list->command_count)) {
       const Pipeline& pipeline = pipelines_.get(*command->material);
@@ -58,13 +76,11 @@ void ParticlePass::draw(const pm_draft_draw_list& lists, const gl::ViewUniforms&
         draw_ribbons({list->ribbon_vertices + command->first, command->count});
       } else if (command->kind == PM_DRAW_SPRITES) {
         program.set("pm_sorted", false);
-        bind_records(sprites.name(), 0);
-        quads_.draw(command->first, command->count);
+        draw_quads(sprites.name(), command->first, command->count);
       } else {
         for (const pm_device_sprites& batch : std::span(lists.device_sprites + command->first, command->count)) {
           program.set("pm_sorted", batch.order != 0);
-          bind_records(batch.records, batch.order);
-          quads_.draw_indirect(batch.draws, batch.draw_count);
+          draw_indirect(batch);
         }
       }
     }
@@ -77,9 +93,25 @@ void ParticlePass::draw_ribbons(std::span<const pm_ribbon_vertex> vertices) {
   for (size_t first = 0; first + 1 < vertices.size(); first += vertices_a_call - 1) {
     const std::span some = vertices.subspan(first, std::min(vertices_a_call, vertices.size() - first));
     ribbons_.upload(std::as_bytes(some));
-    bind_records(ribbons_.name(), 0);
-    quads_.draw(0, some.size() - 1);
+    draw_quads(ribbons_.name(), 0, some.size() - 1);
   }
+}
+
+// One long draw is far quicker than an instance for each quad, on a GPU and in software alike.
+void ParticlePass::draw_quads(GLuint records, size_t first, size_t count) const {
+  bind_records(records, 0);
+  for (size_t done = 0; done < count; done += quads_a_call) {
+    const auto indices = static_cast<GLsizei>(6 * std::min(count - done, quads_a_call));
+    glDrawElementsBaseVertex(GL_TRIANGLES, indices, GL_UNSIGNED_SHORT, nullptr, static_cast<GLint>(4 * (first + done)));
+  }
+}
+
+void ParticlePass::draw_indirect(const pm_device_sprites& batch) const {
+  bind_records(batch.records, batch.order);
+  StateGuard guard;
+  guard.bind_buffer(GL_DRAW_INDIRECT_BUFFER, batch.draws);
+  glMultiDrawElementsIndirect(GL_TRIANGLES, GL_UNSIGNED_SHORT, nullptr, static_cast<GLsizei>(batch.draw_count), 0);
+  glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);  // before the next frame writes to the buffers that this reads
 }
 
 void ParticlePass::bind_records(GLuint records, GLuint order) const {

@@ -3,7 +3,6 @@
 
 #include "gl/base/view_uniforms.hpp"
 #include "gl/renderer/pipelines.hpp"
-#include "gl/renderer/quads.hpp"
 #include "gl/renderer/stream_buffer.hpp"
 #include "gl/renderer/target_info.hpp"
 
@@ -25,13 +24,16 @@ class ParticlePass {
 
  private:
   void draw_ribbons(std::span<const pm_ribbon_vertex> vertices);
+  void draw_quads(GLuint records, size_t first, size_t count) const;
+  void draw_indirect(const pm_device_sprites& batch) const;
   void bind_records(GLuint records, GLuint order) const;
 
   Pipelines& pipelines_;
   StreamBuffer ribbons_;
   gl::Object record_texture_;
   gl::Object order_texture_;
-  Quads quads_;
+  gl::Object vertex_array_;
+  gl::Object indices_;
 };
 
 }  // namespace polymote::renderer

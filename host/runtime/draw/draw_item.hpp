@@ -3,7 +3,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <glm/gtc/quaternion.hpp>
+#include <glm/mat4x3.hpp>
 
+#include "common/camera/viewpoint.hpp"
 #include "runtime/sim/instance.hpp"
 
 namespace polymote::drawing {
@@ -26,6 +29,13 @@ inline constexpr double shader_time_period = 14200;
 inline double wrap_for_shader(double seconds) {
   if (seconds < shader_time_limit) return seconds;
   return seconds - shader_time_period * (std::floor((seconds - shader_time_limit) / shader_time_period) + 1);
+}
+
+inline glm::mat4x3 to_world(const Pose& frame) {
+  const auto [x, y, z, w] = frame.rotation;
+  glm::mat4x3 matrix(glm::mat3_cast(glm::dquat(w, x, y, z)));
+  matrix[3] = to_vec3(frame.position);
+  return matrix;
 }
 
 struct DrawItem {

@@ -25,12 +25,14 @@ std::span<const uint32_t> RadixSort::places(std::span<const uint32_t> keys, std:
   const auto store_place = [places = places_.data()](uint32_t place, uint32_t row) { places[row] = place; };
   uint32_t* const rows = rows_.data();
   if (!ties.empty()) sort(ties, unsorted, [=](uint32_t place, uint32_t row) { rows[place] = row; });
-  ties.empty() ? sort(keys, unsorted, store_place) : sort(keys, [=](size_t index) { return rows[index]; }, store_place);
+  ties.empty() ? sort(keys, unsorted, store_place)
+               : sort(
+                     keys, [=](size_t index) { return rows[index]; }, store_place);
   return {places_.data(), keys.size()};
 }
 
-// Only the bits of the keys' range are sorted, which saves a pass for most clouds. Wide digits save passes too, but have
-// more counters to clear and add up than a small emitter has rows. Dense keys, such as ids, take a single pass.
+// Only the bits of the keys' range are sorted, which saves a pass for most clouds. Wide digits save passes too, but
+// have more counters to clear and add up than a small emitter has rows. Dense keys, such as ids, take a single pass.
 template <class RowAt, class Store>
 void RadixSort::sort(std::span<const uint32_t> keys, RowAt row_at, Store store) {
   uint32_t least = UINT32_MAX;
@@ -51,7 +53,8 @@ void RadixSort::sort(std::span<const uint32_t> keys, RowAt row_at, Store store) 
     counts_.assign(mask + 1, 0);
     uint32_t* const next_place = counts_.data();
     for (const uint32_t key : keys) ++next_place[(key - least) >> shift & mask];
-    for (uint32_t digit = 0, before = 0; digit <= mask; ++digit) next_place[digit] = std::exchange(before, before + next_place[digit]);
+    for (uint32_t digit = 0, before = 0; digit <= mask; ++digit)
+      next_place[digit] = std::exchange(before, before + next_place[digit]);
 
     const uint64_t* const from = items_[pass % 2].data();
     uint64_t* const to = items_[1 - pass % 2].data();

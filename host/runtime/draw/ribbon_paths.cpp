@@ -5,7 +5,6 @@
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 #include <glm/gtc/matrix_access.hpp>
-#include <glm/gtc/quaternion.hpp>
 #include <glm/gtc/type_ptr.hpp>
 
 namespace polymote::drawing {
@@ -29,13 +28,6 @@ Appearance over_life(const Look& look, Appearance particle, double progress) {
   particle.color *= value_at(look.color_over_life, progress);
   particle.color.a *= value_at(look.alpha_over_life, progress).x;
   return particle;
-}
-
-glm::mat4x3 to_world(const Pose& frame) {
-  const auto [x, y, z, w] = frame.rotation;
-  glm::mat4x3 matrix(glm::mat3_cast(glm::dquat(w, x, y, z)));
-  matrix[3] = to_vec3(frame.position);
-  return matrix;
 }
 
 /// A live particle's fields at the item's moment.

@@ -1,8 +1,10 @@
 #include "runtime/draw/sprite_records.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstring>
+#include <glm/matrix.hpp>
 #include <numbers>
 #ifdef __SSE__
 #include <immintrin.h>
@@ -44,7 +46,8 @@ void write_sort_keys(const DrawItem& item, const Viewpoint& viewpoint, uint32_t*
 
 size_t write_records(const DrawItem& item, const Viewpoint& viewpoint, pm_sprite* records, const uint32_t* places) {
   if ((is_wide() ? wide::write : narrow::write)(item, viewpoint, records, places) <= max_overdraw) return item.rows;
-  const size_t shown = item.lag > 0 ? narrow::SpriteSampler<true>(item, viewpoint).rows_within_overdraw() : narrow::SpriteSampler<false>(item, viewpoint).rows_within_overdraw();
+  const size_t shown = item.lag > 0 ? narrow::SpriteSampler<true>(item, viewpoint).rows_within_overdraw()
+                                    : narrow::SpriteSampler<false>(item, viewpoint).rows_within_overdraw();
   for (size_t row = shown; row < item.rows; ++row) records[places != nullptr ? places[row] : row].size = 0;
   return shown;
 }
@@ -56,17 +59,16 @@ void finish_records() {
 }
 
 // The emitter's rotation, as Euler angles about Y, X and Y.
-std::array<float, 3> orientation_of(const DrawItem& item) {
-  if (item.look().align != Align::flat || item.frame.rotation == no_rotation) return {};
+glm::vec3 orientation_of(const DrawItem& item) {
+  if (item.look().align != Align::flat || item.frame.rotation == no_rotation) return glm::vec3(0);
   const auto [x, y, z, w] = item.frame.rotation;
   const double half_sum = std::atan2(y, w);
   const double half_difference = std::atan2(-z, x);
   const double tilt = 2 * std::atan2(std::hypot(x, z), std::hypot(y, w));
-  return {static_cast<float>(half_sum - half_difference), static_cast<float>(tilt),
-          static_cast<float>(half_sum + half_difference)};
+  return {half_sum - half_difference, tilt, half_sum + half_difference};
 }
 
-std::array<float, 3> flipbook_pace(const Look& look) {
+glm::vec3 flipbook_pace(const Look& look) {
   const Flipbook book = look.flipbook.value_or(Flipbook{});
   const auto frames = static_cast<float>(book.frames);
   // One that cross-fades ends on its last frame, and not on the way back to its first.

@@ -3,10 +3,8 @@
 
 #include <polymote/draw_list.h>
 
-#include <array>
 #include <cstdint>
 
-#include "common/camera/viewpoint.hpp"
 #include "runtime/draw/draw_item.hpp"
 
 namespace polymote::drawing {
@@ -28,9 +26,9 @@ size_t write_records(const DrawItem& item, const Viewpoint& viewpoint, pm_sprite
 void finish_records();
 
 /// What is added to a sprite's angle in pm_sprite::orientation, and its other two values.
-std::array<float, 3> orientation_of(const DrawItem& item);
+glm::vec3 orientation_of(const DrawItem& item);
 
 /// How many frames a flipbook moves on in a second, and in a life; and how many it has.
-std::array<float, 3> flipbook_pace(const Look& look);
+glm::vec3 flipbook_pace(const Look& look);
 
 }  // namespace polymote::drawing

@@ -9,7 +9,7 @@ static_assert(lanes <= codegen::row_padding && lanes <= key_padding);
 
 constexpr float nearly_one = 1 - 0x1p-20F;
 
-Floats load(const void* from) {
+Floats load(const float* from) {
   Floats values;
   std::memcpy(&values, from, sizeof values);
   return values;
@@ -32,24 +32,16 @@ Floats floats(Words words) { return reinterpret_cast<Floats>(words); }
 Floats magnitude(Floats values) { return floats(bits(values) & INT32_MAX); }
 
 // These give `b` where `a` is NaN, and `within` gives 0.
-template <class Lanes>
-Lanes least(Lanes a, Lanes b) {
+template <bool greater, class Lanes>
+Lanes pick(Lanes a, Lanes b) {
 #ifdef __SSE__  // GCC does not find these instructions by itself.
-  if constexpr (sizeof a == 16) return _mm_min_ps(a, b);
-  if constexpr (sizeof a == 32) return _mm256_min_ps(a, b);
+  if constexpr (sizeof a == 16) return greater ? _mm_max_ps(a, b) : _mm_min_ps(a, b);
+  if constexpr (sizeof a == 32) return greater ? _mm256_max_ps(a, b) : _mm256_min_ps(a, b);
 #endif
-  return a < b ? a : b;
+  return (greater ? a > b : a < b) ? a : b;
 }
-
-template <class Lanes>
-Lanes most(Lanes a, Lanes b) {
-#ifdef __SSE__
-  if constexpr (sizeof a == 16) return _mm_max_ps(a, b);
-  if constexpr (sizeof a == 32) return _mm256_max_ps(a, b);
-#endif
-  return a > b ? a : b;
-}
-
+Floats least(Floats a, Floats b) { return pick<false>(a, b); }
+Floats most(Floats a, Floats b) { return pick<true>(a, b); }
 Floats within(Floats values, Floats limit) { return least(most(values, Floats{}), limit); }
 
 /// Keys that rise as the values fall.
@@ -81,22 +73,18 @@ Lanes zip(Lanes x, Lanes y) {
 
 /// As a 4 by 4 matrix, in each four lanes.
 FourVectors transposed(Floats a, Floats b, Floats c, Floats d) {
-  return {zip<0>(zip<0>(a, c), zip<0>(b, d)), zip<2>(zip<0>(a, c), zip<0>(b, d)), zip<0>(zip<2>(a, c), zip<2>(b, d)), zip<2>(zip<2>(a, c), zip<2>(b, d))};
+  return {zip<0>(zip<0>(a, c), zip<0>(b, d)), zip<2>(zip<0>(a, c), zip<0>(b, d)), zip<0>(zip<2>(a, c), zip<2>(b, d)),
+          zip<2>(zip<2>(a, c), zip<2>(b, d))};
 }
 
-Floats along(const Triple<Floats>& axis, const Triple<Floats>& point, const Triple<Floats>& origin = {}) {
-  return (point[0] - origin[0]) * axis[0] + (point[1] - origin[1]) * axis[1] + (point[2] - origin[2]) * axis[2];
+Floats along(const glm::vec3& axis, const Triple<Floats>& point, const glm::vec3& origin = glm::vec3(0)) {
+  return (point[0] - origin.x) * axis.x + (point[1] - origin.y) * axis.y + (point[2] - origin.z) * axis.z;
 }
 
 float sum(Floats values) {
   float total = 0;
   for (size_t lane = 0; lane < lanes; ++lane) total += values[lane];
   return total;
-}
-
-template <class Vector3>
-Triple<Floats> all_of(const Vector3& vector) {
-  return {all(static_cast<float>(vector[0])), all(static_cast<float>(vector[1])), all(static_cast<float>(vector[2]))};
 }
 
 /// Multiplies the values by one of the curves.
@@ -117,55 +105,6 @@ void apply_curve(const LifeCurves& curves, size_t which, Floats progress, Floats
   for (size_t i = 0; i < channels; ++i) values[i] *= result[i];
 }
 
-/// Tells about how much of the picture sprites cover.
-class Coverage {
- public:
-  Coverage(const Viewpoint& viewpoint, Align align)
-      : eye_(all_of(viewpoint.eye)),
-        right_(all_of(viewpoint.picture_x)),
-        up_(all_of(viewpoint.picture_y)),
-        forward_(all_of(viewpoint.forward)),
-        half_width_(all(viewpoint.half_view.x)),
-        half_height_(all(viewpoint.half_view.y)),
-        distance_(all(viewpoint.distance)),
-        orthographic_(viewpoint.orthographic),
-        faces_camera_(align == Align::camera) {}
-
-  Floats depth_of(const Triple<Floats>& position) const { return along(forward_, position, eye_); }
-
-  /// From 0 to 1. Unless it is `careful`, it counts what lies beside the picture too, and so may be too high.
-  template <bool careful>
-  Floats fraction(const Triple<Floats>& position, Floats depth, Floats width, Floats height) const {
-    const Floats reach = (width + height) * 0.5F;
-    if (orthographic_) depth = distance_;
-    // One that does not face the camera can reach into the picture from behind it.
-    if (!faces_camera_) depth = depth + reach > 0 ? most(depth, all(1e-9F)) : depth;
-    const Floats view_x = depth * half_width_;
-    const Floats view_y = depth * half_height_;
-    auto seen = (depth > 0) & (width > 0) & (height > 0);
-    Floats quarter_area = 0.25F * width * height;
-    if constexpr (careful) {
-      seen &= (magnitude(along(right_, position, eye_)) - reach <= view_x) &
-              (magnitude(along(up_, position, eye_)) - reach <= view_y);
-      const Floats across = 2 * (view_x + view_y);
-      quarter_area =
-          least(0.25F * least(width, across) * least(height, across), least(reach, view_x) * least(reach, view_y));
-    }
-    return seen ? least(quarter_area / (view_x * view_y), all(1)) : Floats{};
-  }
-
- private:
-  Triple<Floats> eye_;
-  Triple<Floats> right_;
-  Triple<Floats> up_;
-  Triple<Floats> forward_;
-  Floats half_width_;
-  Floats half_height_;
-  Floats distance_;
-  bool orthographic_;
-  bool faces_camera_;
-};
-
 /// A sprite in each lane.
 struct SpriteLanes {
   Triple<Floats> position;
@@ -181,15 +120,15 @@ template <bool between_steps>
 class SpriteSampler {
  public:
   SpriteSampler(const DrawItem& item, const Viewpoint& viewpoint)
-      : coverage_(viewpoint, item.look().align),
-        lag_(all(static_cast<float>(item.lag))),
-        step_(all(static_cast<float>(item.step))),
-        stretch_(all(static_cast<float>(item.look().stretch))),
-        origin_(all_of(item.frame.position)),
-        orientation_(all_of(orientation_of(item))),
-        pace_(all_of(flipbook_pace(item.look()))),
-        part_(Words{} + item.part),
+      : view_(viewpoint),
         curves_(item.loaded.curves),
+        to_world_(glm::transpose(to_world(item.frame))),
+        orientation_(orientation_of(item)),
+        pace_(flipbook_pace(item.look())),
+        lag_(static_cast<float>(item.lag)),
+        step_(static_cast<float>(item.step)),
+        stretch_(static_cast<float>(item.look().stretch)),
+        part_(item.part),
         ids_(item.emitter.particles.ids().data()),
         births_(item.emitter.particles.births().data()),
         rows_(item.rows),
@@ -197,20 +136,17 @@ class SpriteSampler {
         has_old_(
             time_ >= shader_time_limit &&
             std::any_of(births_, births_ + rows_, [&](double birth) { return time_ - birth >= shader_time_limit; })),
-        along_velocity_(item.look().align == Align::velocity),
-        animated_(pace_[2][0] > 1),
+        align_(item.look().align),
         moved_(item.frame != Pose{}) {
     for (size_t index = 0; index < now_.size(); ++index) now_[index] = item.emitter.particles.floats(index).data();
     for (const size_t index : interpolated_fields) previous_[index] = item.emitter.particles.previous(index).data();
-    if (!moved_) return;
-    const Quaternion back = inverse(item.frame.rotation);
-    to_world_ = {all_of(rotated(back, {1, 0, 0})), all_of(rotated(back, {0, 1, 0})), all_of(rotated(back, {0, 0, 1}))};
   }
 
   // Adding 1 to an age narrows the range of the keys, which saves the sort a pass.
   void write_keys(Sort sort, uint32_t* __restrict keys) const {
     for (size_t row = 0; row < rows_; row += lanes) {
-      const Words some = falling_keys(sort == Sort::depth ? coverage_.depth_of(sample(row).position) : ages(row) + 1);
+      const Words some =
+          falling_keys(sort == Sort::depth ? along(view_.forward, sample(row).position, view_.eye) : ages(row) + 1);
       std::memcpy(keys + row, &some, sizeof some);
     }
   }
@@ -229,7 +165,8 @@ class SpriteSampler {
         if (row + lane >= rows_) break;
         auto* const to = reinterpret_cast<float*>(records + (places != nullptr ? places[row + lane] : row + lane));
 #pragma GCC unroll 4
-        for (size_t quarter = 0; quarter < 4; ++quarter) stream(to + 4 * quarter, quarters[quarter][lane % 4], lane / 4);
+        for (size_t quarter = 0; quarter < 4; ++quarter)
+          stream(to + 4 * quarter, quarters[quarter][lane % 4], lane / 4);
       }
       covered += coverage<false>(some, row);
     }
@@ -250,7 +187,7 @@ class SpriteSampler {
     const auto now = [&](size_t index) { return load(now_[index] + row); };
     const Floats age = ages(row);
     // How far back towards its previous values a particle is shown. A newborn's are those at its birth.
-    const Floats back = between_steps ? lag_ / least(age + lag_, step_) : Floats{};
+    const Floats back = between_steps ? lag_ / least(age + lag_, all(step_)) : Floats{};
     const auto change = [&](size_t index) { return now(index) - load(previous_[index] + row); };
     const auto shown = [&](size_t index) { return between_steps ? now(index) - back * change(index) : now(index); };
 
@@ -260,13 +197,14 @@ class SpriteSampler {
                      .aspect = now(field::aspect),
                      .age = age,
                      .progress = within(age / now(field::lifetime), all(nearly_one)),
-                     .orientation = orientation_};
+                     .orientation = {all(orientation_.x), all(orientation_.y), all(orientation_.z)}};
     auto& [position, size, color, aspect, frame, shader_age, progress, orientation, tail] = some;
-    for (size_t lane = 0; has_old_ && lane < lanes; ++lane) shader_age[lane] = static_cast<float>(wrap_for_shader(time_ - births_[row + lane]));
-    if (moved_) position = outward(position, origin_);
-    if (along_velocity_) {
+    for (size_t lane = 0; has_old_ && lane < lanes; ++lane)
+      shader_age[lane] = static_cast<float>(wrap_for_shader(time_ - births_[row + lane]));
+    if (moved_) position = outward(position, 1);
+    if (align_ == Align::velocity) {
       orientation = {now(field::vx), now(field::vy), now(field::vz)};
-      if (moved_) orientation = outward(orientation, {});
+      if (moved_) orientation = outward(orientation, 0);
       tail = stretch_ * (magnitude(orientation[0]) + magnitude(orientation[1]) + magnitude(orientation[2]));
     } else {
       orientation[0] += now(field::angle) - (between_steps ? back * shortest(change(field::angle)) : Floats{});
@@ -274,10 +212,10 @@ class SpriteSampler {
 
     // This is NaN if any of the values is, or if one that must be finite is not.
     Floats fault = color[0] + color[1] + color[2] + color[3] + magnitude(aspect) + 0 * (orientation[0] + tail);
-    if (animated_) {
-      frame = now(field::frame) + shader_age * pace_[0] + progress * pace_[1];
+    if (pace_.z > 1) {
+      frame = now(field::frame) + shader_age * pace_.x + progress * pace_.y;
       fault += 0 * frame;
-      frame = wrapped(frame, pace_[2]);
+      frame = wrapped(frame, all(pace_.z));
     }
     apply_curve<1>(curves_, 0, progress, &size);
     apply_curve<1>(curves_, 1, progress, &color[3]);
@@ -289,10 +227,27 @@ class SpriteSampler {
     return some;
   }
 
+  /// From 0 to 1 of the picture. Unless it is `careful`, it counts what lies beside the picture too.
   template <bool careful>
   Floats coverage(const SpriteLanes& some, size_t row) const {
-    Floats fraction = coverage_.fraction<careful>(some.position, coverage_.depth_of(some.position), some.size,
-                                                  some.size * magnitude(some.aspect) + some.tail);
+    const Floats width = some.size;
+    const Floats height = width * magnitude(some.aspect) + some.tail;
+    const Floats reach = (width + height) * 0.5F;
+    Floats depth = view_.orthographic ? all(view_.distance) : along(view_.forward, some.position, view_.eye);
+    // One that does not face the camera can reach into the picture from behind it.
+    if (align_ != Align::camera) depth = depth + reach > 0 ? most(depth, all(1e-9F)) : depth;
+    const Floats view_x = depth * view_.half_view.x;
+    const Floats view_y = depth * view_.half_view.y;
+    auto seen = (depth > 0) & (width > 0) & (height > 0);
+    Floats quarter_area = 0.25F * width * height;
+    if constexpr (careful) {
+      seen &= (magnitude(along(view_.picture_x, some.position, view_.eye)) - reach <= view_x) &
+              (magnitude(along(view_.picture_y, some.position, view_.eye)) - reach <= view_y);
+      const Floats across = 2 * (view_x + view_y);
+      quarter_area =
+          least(0.25F * least(width, across) * least(height, across), least(reach, view_x) * least(reach, view_y));
+    }
+    Floats fraction = seen ? least(quarter_area / (view_x * view_y), all(1)) : Floats{};
     for (size_t lane = rows_ - row; lane < lanes; ++lane) fraction[lane] = 0;
     return fraction;
   }
@@ -309,20 +264,18 @@ class SpriteSampler {
     return __builtin_convertvector(ids, Words) << 8 | part_;
   }
 
-  Triple<Floats> outward(const Triple<Floats>& vector, const Triple<Floats>& origin) const {
-    return {along(to_world_[0], vector) + origin[0], along(to_world_[1], vector) + origin[1], along(to_world_[2], vector) + origin[2]};
+  /// `w` is 1 for a point, and 0 for a direction.
+  Triple<Floats> outward(const Triple<Floats>& vector, float w) const {
+    const auto axis = [&](int i) { return along(to_world_[i], vector) + w * to_world_[i].w; };
+    return {axis(0), axis(1), axis(2)};
   }
 
-  Coverage coverage_;
-  Floats lag_;
-  Floats step_;
-  Floats stretch_;
-  Triple<Floats> origin_;
-  Triple<Triple<Floats>> to_world_{};  // row by row
-  Triple<Floats> orientation_;
-  Triple<Floats> pace_;
-  Words part_;
+  const Viewpoint& view_;
   const LifeCurves& curves_;
+  glm::mat3x4 to_world_;  // row by row
+  glm::vec3 orientation_, pace_;
+  float lag_, step_, stretch_;
+  uint32_t part_;
   std::array<const float*, field::first_attribute> now_{};
   std::array<const float*, field::first_attribute> previous_{};
   const int64_t* ids_;
@@ -330,17 +283,19 @@ class SpriteSampler {
   size_t rows_;
   double time_;
   bool has_old_;  // some age must be wrapped for the shaders
-  bool along_velocity_;
-  bool animated_;
+  Align align_;
   bool moved_;  // its frame is not the world's
 };
 
 [[gnu::flatten]] void write_keys(const DrawItem& item, const Viewpoint& viewpoint, uint32_t* keys) {
   const Sort sort = item.look().sort;
-  item.lag > 0 ? SpriteSampler<true>(item, viewpoint).write_keys(sort, keys) : SpriteSampler<false>(item, viewpoint).write_keys(sort, keys);
+  item.lag > 0 ? SpriteSampler<true>(item, viewpoint).write_keys(sort, keys)
+               : SpriteSampler<false>(item, viewpoint).write_keys(sort, keys);
 }
 
 /// Returns an upper bound on how many times over the sprites cover the picture.
-[[gnu::flatten]] float write(const DrawItem& item, const Viewpoint& viewpoint, pm_sprite* records, const uint32_t* places) {
-  return item.lag > 0 ? SpriteSampler<true>(item, viewpoint).write(records, places) : SpriteSampler<false>(item, viewpoint).write(records, places);
+[[gnu::flatten]] float write(const DrawItem& item, const Viewpoint& viewpoint, pm_sprite* records,
+                             const uint32_t* places) {
+  return item.lag > 0 ? SpriteSampler<true>(item, viewpoint).write(records, places)
+                      : SpriteSampler<false>(item, viewpoint).write(records, places);
 }

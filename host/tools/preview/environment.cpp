@@ -10,6 +10,7 @@ namespace polymote::render {
 namespace {
 
 constexpr int box_sides = 4;
+constexpr int box_vertices = 36;
 constexpr int cylinder_sides = 96;
 constexpr int vertices_per_side = 12;  // as prop.vert makes them
 
@@ -57,15 +58,35 @@ PreviewEnvironment::PreviewEnvironment(View view, gl::ProgramCache& programs)
   }
 }
 
+void PreviewEnvironment::upload(std::span<const BoxInstance> boxes) {
+  boxes_.clear();
+  for (const BoxInstance& box : boxes) {
+    if (!(box.size[0] > 0 && box.size[1] > 0 && box.size[2] > 0)) continue;
+    const auto [x, y, z, w] = box.pose.rotation;
+    boxes_.push_back({glm::vec4(to_vec3(box.pose.to_outer({0, box.size[1] / 2, 0})), 0),
+                      glm::vec4(to_vec3(box.size) / 2.0F, 0), glm::vec4(x, y, z, w), glm::vec4(to_vec3(box.color), 0)});
+  }
+  if (boxes_.empty()) return;
+  glBindBuffer(GL_ARRAY_BUFFER, box_buffer_.name());
+  glBufferData(GL_ARRAY_BUFFER, std::ssize(std::as_bytes(std::span(boxes_))), boxes_.data(), GL_STREAM_DRAW);
+  if (box_) return;
+
+  box_ = environment_program(programs_, shaders::box_vert, shaders::box_frag);
+  shadow_ = environment_program(programs_, shaders::shadow_vert, shaders::shadow_frag);
+  glBindVertexArray(box_vertex_array_.name());
+  for (GLuint location = 0; location < boxes_[0].size(); ++location) {
+    const auto* offset = reinterpret_cast<const void*>(location * sizeof(glm::vec4));
+    glVertexAttribPointer(location, 4, GL_FLOAT, GL_FALSE, sizeof boxes_[0], offset);
+    glVertexAttribDivisor(location, 1);
+    glEnableVertexAttribArray(location);
+  }
+}
+
 /// Only props and boxes have hard edges and cast shade, and in software both are dear. So the whole picture gets a
 /// plain backdrop, and then the part around them is drawn again, in full.
 void PreviewEnvironment::draw(const gl::Target& scene, const gl::ViewUniforms& viewpoint,
                               std::span<const BoxInstance> boxes) {
-  boxes_.load(boxes);
-  if (!boxes_.empty() && !box_) {
-    box_ = environment_program(programs_, shaders::box_vert, shaders::box_frag);
-    shadow_ = environment_program(programs_, shaders::shadow_vert, shaders::shadow_frag);
-  }
+  upload(boxes);
   glBindVertexArray(no_vertices_.name());
   scene.bind();
 
@@ -126,7 +147,12 @@ void PreviewEnvironment::draw_backdrop(const gl::ViewUniforms& viewpoint, size_t
 void PreviewEnvironment::draw_solids(const gl::ViewUniforms& viewpoint) const {
   if (shadow_ && viewpoint.ground) {
     use(*shadow_, viewpoint);
-    boxes_.draw_shadows();
+    glBindVertexArray(box_vertex_array_.name());
+    glEnable(GL_BLEND);
+    glBlendEquation(GL_MIN);  // so that shadows that overlap are no deeper than one
+    glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, static_cast<GLsizei>(boxes_.size()));
+    glBlendEquation(GL_FUNC_ADD);
+    glDisable(GL_BLEND);
   }
   glEnable(GL_DEPTH_TEST);
   glEnable(GL_CULL_FACE);
@@ -139,7 +165,8 @@ void PreviewEnvironment::draw_solids(const gl::ViewUniforms& viewpoint) const {
     if (!box_) continue;
     use(*box_, viewpoint);
     box_->set("mirrored", mirrored);
-    boxes_.draw();
+    glBindVertexArray(box_vertex_array_.name());
+    glDrawArraysInstanced(GL_TRIANGLES, 0, box_vertices, static_cast<GLsizei>(boxes_.size()));
   }
   glDisable(GL_CLIP_DISTANCE0);
   glDisable(GL_CULL_FACE);

@@ -1,12 +1,13 @@
 // Draws what surrounds the particles: the background, the ground, the props and the boxes.
 #pragma once
 
+#include <array>
 #include <optional>
 #include <vector>
 
 #include "gl/base/program_cache.hpp"
 #include "gl/base/view_uniforms.hpp"
-#include "tools/preview/boxes.hpp"
+#include "tools/preview/frame_desc.hpp"
 
 namespace polymote::render {
 
@@ -20,6 +21,7 @@ class PreviewEnvironment {
   void draw(const gl::Target& scene, const gl::ViewUniforms& viewpoint, std::span<const BoxInstance> boxes);
 
  private:
+  void upload(std::span<const BoxInstance> boxes);
   void use(const gl::Program& program, const gl::ViewUniforms& viewpoint) const;
   void draw_backdrop(const gl::ViewUniforms& viewpoint, size_t shading_props) const;
   void draw_solids(const gl::ViewUniforms& viewpoint) const;
@@ -36,7 +38,9 @@ class PreviewEnvironment {
   gl::SharedProgram prop_;
   gl::SharedProgram box_;  // these two are compiled when the first box appears
   gl::SharedProgram shadow_;
-  Boxes boxes_;
+  std::vector<std::array<glm::vec4, 4>> boxes_;  // the centre, half size, rotation and colour of each instance
+  gl::Object box_buffer_{gl::Kind::buffer};
+  gl::Object box_vertex_array_{gl::Kind::vertex_array};
   gl::Object no_vertices_{gl::Kind::vertex_array};
   std::optional<gl::Target> multisampled_;
 };

@@ -1,7 +1,6 @@
 #include "runtime/draw/gpu/sprite_batch.hpp"
 
 #include <algorithm>
-#include <glm/gtc/type_ptr.hpp>
 
 #include "drawing/shaders.hpp"
 #include "runtime/draw/materials.hpp"
@@ -118,8 +117,8 @@ void GpuSpriteBatch::write_on_gpu(std::span<Member> members, size_t index, const
   call.set("orthographic", viewpoint.orthographic).set("target_distance", viewpoint.distance);
   call.set("room", room_).set("member", index).set("part", item.part).set("tie_mask", tie_mask(members.size()));
   call.set("lag", static_cast<float>(item.lag)).set("step_length", static_cast<float>(item.step));
-  call.set("stretch", static_cast<float>(look.stretch)).set("pace", glm::make_vec3(flipbook_pace(look).data()));
-  call.set("base_orientation", glm::make_vec3(orientation_of(item).data()));
+  call.set("stretch", static_cast<float>(look.stretch)).set("pace", flipbook_pace(look));
+  call.set("base_orientation", orientation_of(item));
   call.set("along_velocity", look.align == Align::velocity).set("faces_camera", look.align == Align::camera);
   call.set("by_depth", look.sort == Sort::depth).set("by_birth", look.sort == Sort::birth);
   call.set("time_wrap", glm::vec2(shader_time_limit, shader_time_period)).run(std::min(max_rows_of(item), room_));

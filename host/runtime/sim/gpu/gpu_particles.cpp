@@ -14,6 +14,7 @@
 namespace polymote {
 namespace {
 
+constexpr size_t readback_slots = 8;
 constexpr size_t word_bytes = sizeof(uint32_t);
 constexpr size_t max_upload_bytes = size_t{4} << 20U;
 constexpr size_t parent_words = internal::time_left - internal::from;
@@ -30,6 +31,8 @@ void GpuParticles::allocate() {
   counters_.allocate(sizeof latest_ + mark_bytes);
   counters_.write(0, sizeof latest_, &latest_);
   counters_.write(sizeof latest_, mark_bytes, nullptr);
+  if (const char* error = slots_.device().allocate_mapped(&slots_.handle, readback_slots * sizeof latest_, &mapped_))
+    throw Error({}, error);
   buffers_.swap(buffers);
 }
 
@@ -118,20 +121,38 @@ void GpuParticles::clear() {
   queue_readback();
 }
 
+void GpuParticles::request_counters() const {
+  // With no slot free, this takes the place of the newest. The older ones still arrive, however far behind the GPU is.
+  if (fences_.size() == readback_slots) fences_.pop_back();
+  const size_t offset = (oldest_slot_ + fences_.size()) % readback_slots * sizeof latest_;
+  const pm_device_object fence = slots_.device().copy(counters_.handle, slots_.handle, offset, sizeof latest_);
+  fences_.emplace_back(gpu->device(), PM_DEVICE_FENCE, fence);
+  receive_counters(false);
+}
+
+void GpuParticles::receive_counters(bool wait) const {
+  const pm_device& device = slots_.device();
+  if (wait) device.finish();
+  for (; !fences_.empty() && (wait || device.is_signalled(fences_.front().handle)); fences_.pop_front()) {
+    latest_ = static_cast<const GpuCounters*>(mapped_)[oldest_slot_];
+    oldest_slot_ = (oldest_slot_ + 1) % readback_slots;
+  }
+}
+
 void GpuParticles::queue_readback() {
   if (!std::exchange(changed_, false)) return;
-  readback_.request(counters_);
+  request_counters();
   unfinished_ = true;
 }
 
 bool GpuParticles::check_overdrawn() const {
-  readback_.request(counters_);
+  request_counters();
   return latest_.overdrawn != 0;
 }
 
 void GpuParticles::wait() {
   queue_readback();
-  if (unfinished_) readback_.receive(true);
+  if (unfinished_) receive_counters(true);
   unfinished_ = false;
 }
 

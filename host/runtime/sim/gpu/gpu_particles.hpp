@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "runtime/compiler/ir/program.hpp"
-#include "runtime/sim/gpu/async_readback.hpp"
 #include "runtime/sim/gpu/column_buffers.hpp"
 #include "runtime/sim/particle_buffer.hpp"
 
@@ -83,14 +82,21 @@ class GpuParticles {
 
  private:
   void allocate();
+  void request_counters() const;
+  void receive_counters(bool wait) const;
 
   GpuLayout layout_;
   size_t rows_;
   ColumnBuffers columns_;
   std::deque<GpuBuffer> buffers_;  // empty until the first birth
   GpuBuffer counters_{gpu->device()};
+
+  // Each copy of the counters goes to a slot of a mapped buffer, and is read only once its fence has been signalled.
+  GpuBuffer slots_{gpu->device()};
+  const void* mapped_ = nullptr;
+  mutable std::deque<GpuObject> fences_;  // oldest first
+  mutable size_t oldest_slot_ = 0;
   mutable GpuCounters latest_;
-  mutable AsyncReadback readback_{*gpu, std::as_writable_bytes(std::span(&latest_, 1))};
 
   uint32_t offered_ = 0;  // births so far, wrapping round
   size_t newborns_ = 0;   // at most

@@ -1,4 +1,4 @@
-// Adds a row to the batch as a pm_sprite, as sprite_records.cpp does on the CPU, with its keys for sorting.
+// Adds a row to the batch as a pm_sprite, as sprite_sampler.inc does on the CPU, with its keys for sorting.
 layout(std430, binding = 1) writeonly buffer Keys { uvec4 keys[]; };
 layout(std430, binding = 3) writeonly buffer Records { uvec4 records[]; };
 
