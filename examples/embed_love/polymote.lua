@@ -40,6 +40,9 @@ local function image_of(material)
   local id = tonumber(material.id)
   images[id] = images[id] or polymote.stand_ins[ffi.string(material.shader_file):match("[^/]*$")]
   if not images[id] then
+    for old in pairs(images) do
+      images[old] = C.pm_has_material(host, old) and images[old] or nil
+    end
     local texture = material.texture
     local data = love.image.newImageData(texture.width, texture.height)
     local pixels = polymote.check(C.pm_texture_pixels(host, texture.id, C.PM_PIXELS_SRGB8 + material.blend))

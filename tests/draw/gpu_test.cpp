@@ -45,6 +45,20 @@ TEST_F(GpuGame, AReloadMovesTheParticlesToTheGpu) {
   EXPECT_LT(difference(frame(), expected), level);
 }
 
+TEST(GpuHost, MayChangeItsContextOnceItsEffectsAreUnloaded) {
+  Host host({.read_file = [](const std::string& /*path*/) { return std::optional(cloud); }});
+  for (int i = 0; i < 2; ++i) {
+    const render::HeadlessContext context;
+    const Renderer renderer(host);
+    const EffectId effect = host.load("a.toml", {.tier = TierChoice::gpu});
+    const InstanceId instance = host.play(effect);
+    ASSERT_TRUE(host.advance(0.2));
+    EXPECT_EQ(host.particles(instance, "a").value().size(), 120);
+    EXPECT_TRUE(host.unload(effect));
+    EXPECT_EQ(glGetError(), GL_NO_ERROR);
+  }
+}
+
 TEST(GpuHost, NeedsARendererAndItsContext) {
   Host host({.read_file = [](const std::string& /*path*/) { return std::optional(cloud); }});
   const LoadOptions on_gpu{.tier = TierChoice::gpu};

@@ -220,6 +220,17 @@ TEST_F(Instances, ASteadyFrameReadsNoFileAndAllocatesNothing) {
   EXPECT_TRUE(drawn);
 }
 
+TEST_F(Instances, ASteadyFrameOnTheGpuTierAllocatesNothing) {
+  host.play(load("[[emitter]]\nname = 'a'\nrate = 600\nlifetime = 0.1\nsort = 'depth'\ntier = 'gpu'"));
+  size_t made = 0;
+  for (int i = 0; i < 30; ++i) {
+    const size_t before = allocations;
+    ASSERT_TRUE(host.advance(1.0 / 60) && draw());
+    made += i < 20 ? 0 : allocations - before;
+  }
+  EXPECT_EQ(made, 0);
+}
+
 TEST_F(Instances, ComeFromTheDiskWithoutAReaderAndOutliveASwapOfLanguage) {
   for (const char* plugin : {POLYMOTE_PLUGIN_DIR "/lua.so", POLYMOTE_PLUGIN_DIR "/angelscript.so"}) {
     if (!std::filesystem::exists(plugin)) GTEST_SKIP() << plugin << " was not built";

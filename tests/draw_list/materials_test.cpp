@@ -138,6 +138,13 @@ TEST_F(Materials, SayHowToDrawAndGiveBuiltInPixels) {
   EXPECT_EQ(code(), ErrorCode::stale_handle);
 }
 
+TEST_F(Materials, NameTheirOwnShaderFile) {
+  for (const std::string name : {"a.frag", "b.frag"}) {
+    files[name] = "vec4 shade(Particle p) { return p.color; }";
+    EXPECT_EQ(materials(load(burst("a", "shader = '" + name + "'"))).at(0).shader_file, name);
+  }
+}
+
 TEST_F(Materials, FilesWithTheSameBytesAreOneTexture) {
   files["a.pgm"] = files["art/b.pgm"] = grey_pixel('A');
   files["c.pgm"] = grey_pixel('B');

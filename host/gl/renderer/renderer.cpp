@@ -160,7 +160,7 @@ struct pm_renderer {
     bool succeeded = false;
     try {
       pm_render_desc desc{};
-      if (given != nullptr && given->size < sizeof desc.size)
+      if (given != nullptr && given->size <= sizeof desc.size)
         throw ArgumentError({}, "the descriptor has no size; set its first member to its sizeof");
       if (given != nullptr) std::memcpy(&desc, given, std::min(given->size, sizeof desc));
       if (!gl::has_current_context()) throw Error({}, "no OpenGL context is current on this thread");

@@ -1,6 +1,6 @@
 /* A frame's particles as plain arrays, for any renderer to draw. This is C99, and the rules of polymote.h apply.
  *
- *     const pm_draw_desc camera = {sizeof camera, view, projection, width, height};
+ *     pm_draw_desc camera = {.size = sizeof camera, .view = view, .projection = lens, .width = 640, .height = 480};
  *     const pm_draw_list* list = pm_build_draw_list(host, &camera);
  *     upload(list->sprites, list->sprite_count);
  *     for (size_t i = 0; i < list->command_count; ++i) draw(list->commands[i]);
@@ -53,10 +53,11 @@ typedef struct pm_material {
 } pm_material;
 
 /* The materials that an effect draws with, each once. The first call reads its textures and shaders, which the first
- * draw list to show it would otherwise do. The array is valid until the next call of a function in this header. */
+ * draw list to show it would otherwise do. They are valid until the next `pm_materials`, frame, reload or unload. */
 PM_API const pm_material* const* pm_materials(pm_host* host, pm_effect_id effect, bool mix_materials, size_t* count);
 
-/* False once no loaded effect uses it, so that your copy can be freed. Asking is never an error. */
+/* False once no loaded effect uses it, so that your copy can be freed. A reloaded effect keeps its old materials until
+ * it is next listed or drawn. Asking is never an error. */
 PM_API bool pm_has_material(pm_host* host, uint64_t id);
 
 enum {
@@ -151,7 +152,7 @@ typedef struct pm_draw_desc {
 
 /* Instances are drawn from the farthest origin to the nearest. It changes nothing, so call it once for each camera. It
  * waits for the GPU, and reads back what is on it. The list and its materials are valid until the next call of this
- * function or of `pm_materials`, or of one that changes anything. */
+ * function, of `pm_materials`, of a renderer's draw or prepare, or of one that changes anything. */
 PM_API const pm_draw_list* pm_build_draw_list(pm_host* host, const pm_draw_desc* desc);
 
 /* ---- Triangles ------------------------------------------------------------------------------------------------- */

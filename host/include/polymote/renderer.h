@@ -1,7 +1,7 @@
 /* Draws a host's instances into a game's own OpenGL framebuffer. This is C99, and the rules of polymote.h apply.
  *
  *     pm_renderer* renderer = pm_create_renderer(host);
- *     pm_renderer_draw(renderer, &(pm_render_desc){sizeof(pm_render_desc), view, projection});
+ *     pm_renderer_draw(renderer, &(pm_render_desc){.size = sizeof(pm_render_desc), .view = view, .projection = lens});
  *
  * It needs OpenGL 3.3 or later, and works beside any loader. Every call leaves OpenGL's state as it found it, and
  * counts as a call to the host, which must still exist except for `pm_destroy_renderer`.

@@ -1,11 +1,47 @@
 // The functions of draw_list.h and those of draft/drawing.h and draft/device.h that are the host's.
-#include "runtime/api/drawing.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
 #include <glm/geometric.hpp>
+
+#include "runtime/api/host.hpp"
+#include "runtime/draw/draw_list_builder.hpp"
+#include "runtime/draw/particle_light.hpp"
+#include "runtime/draw/triangles/triangle_builder.hpp"
+
+namespace polymote::api {
+
+/// A host's materials and last draw list. Its members throw what the guard turns into messages.
+class Drawing {
+ public:
+  static Drawing& of(HostState& host);
+  explicit Drawing(HostState& host) : builder(host.runtime.options.report), host_(host) {}
+
+  /// The reading of the effect's files that is playing now. It is loaded when it is first wanted.
+  drawing::LoadedLooks& looks_of(LoadedEffect& effect);
+
+  /// From the farthest instance to the nearest along `forward`. What cannot be drawn is reported and left out.
+  std::span<drawing::DrawItem> items_of(const pm_instance_id* instances, size_t count, glm::dvec3 forward,
+                                        Readback readback);
+
+  pm_draft_draw_list& build(const pm_draw_desc& desc, const pm_draft_ground* ground, Readback readback);
+
+  drawing::MaterialLibrary library;
+  drawing::DrawListBuilder builder;
+  drawing::TriangleBuilder triangles;
+  drawing::ParticleLight light;
+  std::vector<const pm_material*> listed;  // the result of pm_materials
+  images::Texels pixels;                   // and of pm_texture_pixels
+  std::vector<drawing::Rgba8> srgb_pixels;
+
+ private:
+  HostState& host_;
+  std::vector<std::pair<double, pm_instance_id>> chosen_;  // after minus their depths
+  std::vector<drawing::DrawItem> items_;
+};
+
+}  // namespace polymote::api
 
 using namespace polymote;
 using namespace polymote::api;
@@ -14,8 +50,6 @@ Drawing& Drawing::of(HostState& host) {
   if (!host.drawing) host.drawing = std::make_shared<Drawing>(host);
   return *host.drawing;
 }
-
-Drawing::Drawing(HostState& host) : builder(host.runtime.options.report), host_(host) {}
 
 // The earlier looks are released last, so that a reload keeps the materials that have not changed.
 drawing::LoadedLooks& Drawing::looks_of(LoadedEffect& effect) {
@@ -137,7 +171,7 @@ void pm_draft_offer_device(pm_host* host, const pm_device* (*open)(void* user, c
 }
 
 void pm_draft_device_lost(pm_host* host) {
-  if (host->runtime.gpu) host->runtime.gpu->lose();
+  if (const auto gpu = host->runtime.gpu.lock()) gpu->lose();
 }
 
 const pm_triangle_list* pm_build_triangles(pm_host* host, const pm_draw_desc* camera, const pm_triangle_desc* buffers) {

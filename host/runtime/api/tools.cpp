@@ -111,7 +111,8 @@ const pm_plugin* pm_tool_plugin_named(pm_host* host, const char* language) {
 uint32_t pm_tool_threads(pm_host* host) { return host->runtime.threads.count(); }
 
 const char* pm_tool_gpu_name(pm_host* host) {
-  return (results_of(host).text = host->runtime.gpu ? host->runtime.gpu->name() : "").c_str();
+  const std::shared_ptr<Gpu> gpu = host->runtime.gpu.lock();
+  return (results_of(host).text = gpu ? gpu->name() : "").c_str();
 }
 
 void pm_tool_set_strict_tiers(pm_host* host, bool strict) { host->runtime.options.strict_tiers = strict; }

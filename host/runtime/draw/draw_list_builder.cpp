@@ -214,9 +214,9 @@ void DrawListBuilder::add_gpu_sprites(std::span<DrawItem* const> items, const st
       if (has_sprites(item) && item->state == state) members_.push_back({item});
     }
     const size_t index = device_sprites_.size();
-    std::unique_ptr<GpuSpriteBatch>& batch = with_room(batches_, index + 1)[index];
-    if (!batch || batch->gpu != gpu) batch = std::make_unique<GpuSpriteBatch>(gpu);
-    device_sprites_.push_back(batch->fill(members_, viewpoint_, limit));
+    std::shared_ptr<void>& batch = with_room(gpu->sprite_batches, index + 1)[index];
+    if (!batch) batch = std::make_shared<GpuSpriteBatch>(*gpu);
+    device_sprites_.push_back(static_cast<GpuSpriteBatch*>(batch.get())->fill(members_, viewpoint_, limit));
     states_[state].kind = PM_DRAFT_DRAW_DEVICE_SPRITES;
     for (Pass& pass : passes()) pass.add(states_[state], index, 1);
     for (const auto& [item, overdrawn, over_limit] : members_) {

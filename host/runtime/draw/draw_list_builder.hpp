@@ -82,7 +82,6 @@ class DrawListBuilder {
   std::vector<AlignedSprite> own_sprites_;
   pm_sprite* sprites_ = nullptr;
   size_t written_ = 0;
-  std::vector<std::unique_ptr<GpuSpriteBatch>> batches_;
   std::vector<pm_device_sprites> device_sprites_;
 
   std::vector<std::vector<DrawItem*>> groups_;

@@ -86,9 +86,7 @@ LoadedLook MaterialLibrary::load(const Look& look, std::span<const Param> params
       material_for(look.align, look.texture, look.texture_where, loaded.shader);
   if (look.trail) loaded.trail = material_for(Align::beam, look.trail->texture, look.trail->texture_where, {});
   loaded.mixed = loaded.sprites;
-  if (loaded.sprites && !look.sort_group.empty()) {
-    loaded.group = groups_.try_emplace({look.sort_group, look.sort}, groups_.size()).first->second;
-  }
+  if (loaded.sprites) loaded.group_key = {look.sort_group, look.sort};
   return loaded;
 }
 
@@ -119,10 +117,11 @@ std::shared_ptr<Texture> MaterialLibrary::load(FileSystem& files, const TextureS
 }
 
 SharedMaterial MaterialLibrary::intern(Material material) {
-  std::string content =
-      fmt::format("{} {} {} {} {} {} {} {} {} {}\n{}", material.blend, material.align, material.stretch, material.soft,
-                  material.owned_texture->id, material.columns, material.rows, material.frames, material.cross_fade,
-                  material.cross_section, material.owned_shader ? material.owned_shader->source() : "");
+  std::string content = fmt::format("{} {} {} {} {} {} {} {} {} {}", material.blend, material.align, material.stretch,
+                                    material.soft, material.owned_texture->id, material.columns, material.rows,
+                                    material.frames, material.cross_fade, material.cross_section);
+  if (const auto& shader = material.owned_shader)
+    content += fmt::format("\n{}\n{}", shader->file().native(), shader->source());
   for (const SharedMaterial& part : material.owned_parts) content += fmt::format(" {}", part->id);
   material.id = id_of(content);
   return shared(materials_, material.id, [&] {
@@ -143,13 +142,17 @@ SharedMaterial MaterialLibrary::intern(Material material) {
 void MaterialLibrary::update_groups() {
   groups_stale_ |= std::erase_if(looks_, [](const auto& looks) { return looks.expired(); }) > 0;
   if (!groups_stale_) return;
-  std::vector<std::vector<LoadedLook*>> members(groups_.size());
+  std::map<std::pair<std::string, Sort>, std::vector<LoadedLook*>> groups;
   for (const auto& looks : looks_) {
     for (LoadedLook& look : looks.lock()->emitters) {
-      if (look.group != LoadedLook::no_group) members[look.group].push_back(&look);
+      if (!look.group_key.first.empty()) groups[look.group_key].push_back(&look);
     }
   }
-  for (const auto& group : members) mix(group);
+  for (size_t number = 0; const auto& [key, members] : groups) {
+    for (LoadedLook* look : members) look->group = number;
+    mix(members);
+    ++number;
+  }
   groups_stale_ = false;
 }
 

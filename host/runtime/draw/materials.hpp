@@ -61,9 +61,10 @@ struct LoadedLook {
   SharedMaterial sprites, trail, beam;
   std::optional<UserShader> shader;
 
-  size_t group = no_group;
-  SharedMaterial mixed;  // `sprites`, mixed with the others of its sort group
-  uint32_t part = 0;     // of `mixed`
+  std::pair<std::string, Sort> group_key;
+  size_t group = no_group;  // it may change in `update_groups`
+  SharedMaterial mixed;     // `sprites`, mixed with the others of its sort group
+  uint32_t part = 0;        // of `mixed`
 
   bool warned_of_sprites = false;
   bool warned_of_ribbons = false;
@@ -101,7 +102,6 @@ class MaterialLibrary {
 
   std::map<uint64_t, std::weak_ptr<Texture>> textures_;
   std::map<uint64_t, std::weak_ptr<const Material>> materials_;
-  std::map<std::pair<std::string, Sort>, size_t> groups_;
   std::vector<std::weak_ptr<LoadedLooks>> looks_;  // in the order of loading
   bool groups_stale_ = false;
 };

@@ -63,7 +63,7 @@ struct Runtime {
   FunctionTable functions;
   Watchdog watchdog;
   codegen::KernelCache kernels;
-  std::shared_ptr<Gpu> gpu;  // the latest that was opened
+  std::weak_ptr<Gpu> gpu;  // the latest that was opened, while an effect is on it
 };
 
 }  // namespace polymote

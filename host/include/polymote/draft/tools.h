@@ -28,7 +28,7 @@ PM_API const pm_plugin* pm_tool_plugin_named(pm_host* host, const char* language
 
 /* How many it uses at most, which is no more than there are cores. */
 PM_API uint32_t pm_tool_threads(pm_host* host);
-/* The driver's name, or empty if no emitter has been on the GPU. It is valid as a dump is. */
+/* The driver's name, or empty if no loaded effect is on the GPU. It is valid as a dump is. */
 PM_API const char* pm_tool_gpu_name(pm_host* host);
 
 /* False lets a tier that was asked for by name interpret, with a note, for as long as a callback does not compile. */

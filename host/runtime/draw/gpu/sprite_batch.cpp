@@ -18,7 +18,7 @@ constexpr size_t key_bytes = 4 * sizeof(uint32_t);
 const GpuProgram& program_on_fields(const GpuParticles& particles, const char* shader) {
   static_assert(field::r == 6 && field::size == 10 && field::frame == 14 && interpolated_fields[7] == field::size,
                 "as in fields.glsl");
-  return particles.program(shader, std::string(shaders::batch_glsl) + shaders::fields_glsl);
+  return particles.program(shader, {shaders::batch_glsl, shaders::fields_glsl});
 }
 
 size_t max_rows_of(const DrawItem& item) {
@@ -42,9 +42,9 @@ Dispatch dispatch_on_fields(const DrawItem& item, const char* shader, const GpuB
 
 void GpuSpriteBatch::compile_for(const GpuParticles& particles) {
   program_on_fields(particles, shaders::records_comp);
-  particles.program(shaders::close_item_comp, shaders::batch_glsl);
+  particles.program(shaders::close_item_comp, {shaders::batch_glsl});
   for (const char* shader : {shaders::merge_comp, shaders::draws_comp})
-    particles.gpu->built_in(shader, shaders::batch_glsl);
+    particles.gpu->built_in(shader, {shaders::batch_glsl});
 }
 
 pm_device_sprites GpuSpriteBatch::fill(std::span<Member> members, const Viewpoint& viewpoint, size_t limit) {
@@ -77,7 +77,7 @@ pm_device_sprites GpuSpriteBatch::fill(std::span<Member> members, const Viewpoin
 
   const size_t draws = (room_ + PM_DRAFT_QUADS_A_DRAW - 1) / PM_DRAFT_QUADS_A_DRAW;
   draws_.allocate(draws * draw_bytes);
-  Dispatch call(gpu->built_in(shaders::draws_comp, shaders::batch_glsl));
+  Dispatch call(gpu_.built_in(shaders::draws_comp, {shaders::batch_glsl}));
   call.bind(header_binding, header_).bind(output_binding, draws_);
   call.set("draws", draws).set("quads_a_draw", size_t{PM_DRAFT_QUADS_A_DRAW}).run(draws);
   return {records_.handle, sorted ? sort().handle : 0, draws_.handle, draws};
@@ -124,13 +124,13 @@ void GpuSpriteBatch::write_on_gpu(std::span<Member> members, size_t index, const
   call.set("time_wrap", glm::vec2(shader_time_limit, shader_time_period)).run(std::min(max_rows_of(item), room_));
 
   const GpuParticles& particles = *item.emitter.gpu;
-  Dispatch close = particles.dispatch(particles.program(shaders::close_item_comp, shaders::batch_glsl));
+  Dispatch close = particles.dispatch(particles.program(shaders::close_item_comp, {shaders::batch_glsl}));
   close.bind(header_binding, header_).set("room", room_).set("max_overdraw", size_t{max_overdraw}).run(1);
   members[index].overdrawn = particles.check_overdrawn();
 }
 
 const GpuBuffer& GpuSpriteBatch::sort() {
-  Dispatch merge(gpu->built_in(shaders::merge_comp, shaders::batch_glsl));
+  Dispatch merge(gpu_.built_in(shaders::merge_comp, {shaders::batch_glsl}));
   merge.bind(header_binding, header_);
   size_t from = 0;
   for (size_t width = 1; width < room_; width *= 2, from ^= 1U) {

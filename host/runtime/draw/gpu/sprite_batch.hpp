@@ -32,22 +32,21 @@ class GpuSpriteBatch {
   /// All that `fill` will need for them. Throws Error.
   static void compile_for(const GpuParticles& particles);
 
-  explicit GpuSpriteBatch(std::shared_ptr<Gpu> owner) : gpu(std::move(owner)) {}
+  explicit GpuSpriteBatch(Gpu& owner) : gpu_(owner) {}
 
   /// The records of members on the CPU are sent to the GPU. Throws Error.
   pm_device_sprites fill(std::span<Member> members, const Viewpoint& viewpoint, size_t limit);
-
-  const std::shared_ptr<Gpu> gpu;
 
  private:
   uint32_t write_on_cpu(std::span<Member> members, const Viewpoint& viewpoint);
   void write_on_gpu(std::span<Member> members, size_t index, const Viewpoint& viewpoint);
   const GpuBuffer& sort();
 
-  GpuBuffer header_{gpu->device()};
-  GpuBuffer records_{gpu->device()};
-  GpuBuffer draws_{gpu->device()};
-  std::array<GpuBuffer, 2> keys_{GpuBuffer(gpu->device()), GpuBuffer(gpu->device())};
+  Gpu& gpu_;
+  GpuBuffer header_{gpu_.device()};
+  GpuBuffer records_{gpu_.device()};
+  GpuBuffer draws_{gpu_.device()};
+  std::array<GpuBuffer, 2> keys_{GpuBuffer(gpu_.device()), GpuBuffer(gpu_.device())};
 
   size_t room_ = 0;
   std::vector<AlignedSprite> cpu_records_;

@@ -25,12 +25,13 @@ Backend backend_for(Tier tier, const EffectDescription& effect) {
 std::shared_ptr<Gpu> gpu_for(Runtime& runtime, const EmitterDescription& emitter) {
   try {
     if (!runtime.options.open_gpu) throw Error({}, "nothing here has an OpenGL context for it");
-    if (!runtime.gpu || !runtime.gpu->is_usable()) runtime.gpu = runtime.options.open_gpu();
+    std::shared_ptr<Gpu> gpu = runtime.gpu.lock();
+    if (!gpu || !gpu->is_usable()) runtime.gpu = gpu = runtime.options.open_gpu();
+    return gpu;
   } catch (const Error& error) {
     throw Error(emitter.where, fmt::format("'{}' cannot run on the gpu tier: {}", printable(emitter.name),
                                            error.diagnostic().message));
   }
-  return runtime.gpu;
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "runtime/sim/gpu/gpu.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -62,9 +63,10 @@ std::shared_ptr<const GpuProgram> Gpu::compile(const std::string& text) {
   return latest_.front();
 }
 
-const GpuProgram& Gpu::built_in(const char* shader, const std::string& prelude) {
-  std::shared_ptr<const GpuProgram>& program = built_in_[shader][prelude];
-  if (!program) program = compile(prelude + shader);
+const GpuProgram& Gpu::built_in(const char* shader, std::initializer_list<const char*> helpers,
+                                const std::string& columns) {
+  std::shared_ptr<const GpuProgram>& program = built_in_[shader][columns];
+  if (!program) program = compile(fmt::format("{}{}{}", columns, fmt::join(helpers, ""), shader));
   return *program;
 }
 

@@ -13,6 +13,7 @@
 #include <span>
 #include <string>
 #include <type_traits>
+#include <vector>
 
 namespace polymote {
 
@@ -103,6 +104,7 @@ class Dispatch {
   pm_dispatch desc_;
 };
 
+/// It lasts only while an effect is on it, so a game may then change its context freely.
 class Gpu {
  public:
   /// `for_drawing` compiles the programs that drawing will run on an emitter's particles.
@@ -122,13 +124,15 @@ class Gpu {
   /// `text` follows dispatch.glsl. The latest programs are kept, since a reload leaves most of them as they were.
   /// Throws Error.
   std::shared_ptr<const GpuProgram> compile(const std::string& text);
-  /// One of the runtime's own shaders, after `prelude`. These are all kept.
-  const GpuProgram& built_in(const char* shader, const std::string& prelude = {});
+  /// One of the runtime's own shaders, after `columns` and the `helpers` that it always has. These are all kept.
+  const GpuProgram& built_in(const char* shader, std::initializer_list<const char*> helpers,
+                             const std::string& columns = {});
 
   /// Fills a buffer for the next dispatch to read.
   const GpuBuffer& upload(std::span<const uint32_t> words);
 
   const std::function<void(const GpuParticles&)> compile_for_drawing;
+  std::vector<std::shared_ptr<void>> sprite_batches;  // for the draw list
 
  private:
   std::shared_ptr<pm_device> device_;

@@ -14,7 +14,6 @@
 namespace polymote {
 namespace {
 
-constexpr size_t readback_slots = 8;
 constexpr size_t word_bytes = sizeof(uint32_t);
 constexpr size_t max_upload_bytes = size_t{4} << 20U;
 constexpr size_t parent_words = internal::time_left - internal::from;
@@ -31,13 +30,9 @@ void GpuParticles::allocate() {
   counters_.allocate(sizeof latest_ + mark_bytes);
   counters_.write(0, sizeof latest_, &latest_);
   counters_.write(sizeof latest_, mark_bytes, nullptr);
-  if (const char* error = slots_.device().allocate_mapped(&slots_.handle, readback_slots * sizeof latest_, &mapped_))
+  if (const char* error = slots_.device().allocate_mapped(&slots_.handle, fences_.size() * sizeof latest_, &mapped_))
     throw Error({}, error);
   buffers_.swap(buffers);
-}
-
-const GpuProgram& GpuParticles::program(const char* shader, const std::string& helpers) const {
-  return gpu->built_in(shader, columns_.glsl + helpers);
 }
 
 Dispatch GpuParticles::dispatch(const GpuProgram& program) const {
@@ -59,7 +54,7 @@ void GpuParticles::write(const ParticleBuffer& source, Rows newborns, std::span<
   Dispatch call = dispatch(program(simulation::shaders::write_comp));
   const size_t max_rows =
       std::min(max_upload_bytes, gpu->device()->max_buffer_bytes) / (2 * arrays.size() * word_bytes);
-  std::vector<int> starts(columns_.words, -1);
+  starts_.assign(columns_.words, -1);
   for (size_t first = newborns.begin; first < newborns.end; first += max_rows) {
     const size_t rows = std::min(max_rows, newborns.end - first);
     words_.clear();
@@ -68,14 +63,14 @@ void GpuParticles::write(const ParticleBuffer& source, Rows newborns, std::span<
       const auto* const from = static_cast<const std::byte*>(source.at(array, first));
       for (size_t part = 0; part < width; ++part) {
         const size_t start = words_.size();
-        starts[word_of(layout_, array) + part] = static_cast<int>(start);
+        starts_[word_of(layout_, array) + part] = static_cast<int>(start);
         words_.resize(start + rows);
         for (size_t row = 0; row < rows; ++row) {
           std::memcpy(&words_[start + row], from + (row * width + part) * word_bytes, word_bytes);
         }
       }
     }
-    call.set("starts", starts)
+    call.set("starts", starts_)
         .set("first", first)
         .set("rows", rows)
         .bind(binding::upload, gpu->upload(words_))
@@ -122,20 +117,22 @@ void GpuParticles::clear() {
 }
 
 void GpuParticles::request_counters() const {
+  const pm_device& device = slots_.device();
   // With no slot free, this takes the place of the newest. The older ones still arrive, however far behind the GPU is.
-  if (fences_.size() == readback_slots) fences_.pop_back();
-  const size_t offset = (oldest_slot_ + fences_.size()) % readback_slots * sizeof latest_;
-  const pm_device_object fence = slots_.device().copy(counters_.handle, slots_.handle, offset, sizeof latest_);
-  fences_.emplace_back(gpu->device(), PM_DEVICE_FENCE, fence);
+  slots_in_use_ = std::min(slots_in_use_ + 1, fences_.size());
+  const size_t slot = (oldest_slot_ + slots_in_use_ - 1) % fences_.size();
+  const pm_device_object fence = device.copy(counters_.handle, slots_.handle, slot * sizeof latest_, sizeof latest_);
+  fences_[slot].emplace(gpu->device(), PM_DEVICE_FENCE, fence);
   receive_counters(false);
 }
 
 void GpuParticles::receive_counters(bool wait) const {
   const pm_device& device = slots_.device();
   if (wait) device.finish();
-  for (; !fences_.empty() && (wait || device.is_signalled(fences_.front().handle)); fences_.pop_front()) {
+  for (; slots_in_use_ > 0 && (wait || device.is_signalled(fences_[oldest_slot_]->handle)); --slots_in_use_) {
+    fences_[oldest_slot_].reset();
     latest_ = static_cast<const GpuCounters*>(mapped_)[oldest_slot_];
-    oldest_slot_ = (oldest_slot_ + 1) % readback_slots;
+    oldest_slot_ = (oldest_slot_ + 1) % fences_.size();
   }
 }
 

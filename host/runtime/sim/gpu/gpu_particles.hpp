@@ -3,6 +3,7 @@
 
 #include <array>
 #include <deque>
+#include <optional>
 #include <vector>
 
 #include "runtime/compiler/ir/program.hpp"
@@ -72,7 +73,9 @@ class GpuParticles {
   const std::string& source_of(const GpuShader& shader);
 
   /// One of the runtime's own shaders, after the counters, the columns and `helpers`.
-  const GpuProgram& program(const char* shader, const std::string& helpers = {}) const;
+  const GpuProgram& program(const char* shader, std::initializer_list<const char*> helpers = {}) const {
+    return gpu->built_in(shader, helpers, columns_.glsl);
+  }
   /// On its buffers. There must have been a birth.
   Dispatch dispatch(const GpuProgram& program) const;
   /// Whether a frame has left some out for covering the picture too often, as far as the GPU has got.
@@ -94,7 +97,8 @@ class GpuParticles {
   // Each copy of the counters goes to a slot of a mapped buffer, and is read only once its fence has been signalled.
   GpuBuffer slots_{gpu->device()};
   const void* mapped_ = nullptr;
-  mutable std::deque<GpuObject> fences_;  // oldest first
+  mutable std::array<std::optional<GpuObject>, 8> fences_;  // by slot
+  mutable size_t slots_in_use_ = 0;
   mutable size_t oldest_slot_ = 0;
   mutable GpuCounters latest_;
 
@@ -104,6 +108,7 @@ class GpuParticles {
   bool changed_ = false;  // since the last readback was queued
   bool unfinished_ = false;
   std::vector<uint32_t> words_;  // on their way up
+  std::vector<int> starts_;      // of each column among those, or -1
 };
 
 }  // namespace polymote

@@ -62,6 +62,7 @@ class GpuSimulator final : public ParticleSimulator {
   Callback update_{Hook::update};
   std::unique_ptr<GpuParticles> particles_;
   std::vector<Diagnostic> faults_;
+  std::vector<size_t> inherited_arrays_;
   bool tick_counts_ = false;
   bool warned_of_loss_ = false;
   bool checked_all_ = true;  // the last particles may have left a fault
