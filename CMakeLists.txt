@@ -18,7 +18,7 @@ endif()
 option(POLYMOTE_TESTS "Build the tests and examples" ${tests_by_default})
 option(POLYMOTE_INSTALL "Make the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(POLYMOTE_WERROR "Treat warnings as errors" OFF)
-option(POLYMOTE_UNITY "Compile each folder as one translation unit, which halves the build" ON)
+option(POLYMOTE_UNITY "Compile each folder as one translation unit, with a precompiled header" ON)
 option(POLYMOTE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(POLYMOTE_FUZZ "Build the fuzz targets with libFuzzer; needs clang" OFF)
 

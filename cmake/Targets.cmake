@@ -74,14 +74,29 @@ function(polymote_unite target)
   target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
 endfunction()
 
-# A layer of the host: polymote_<name>, from all the sources in and below this folder.
+if(POLYMOTE_UNITY)
+  file(CONFIGURE OUTPUT precompiled.cpp CONTENT "")
+  add_library(polymote_precompiled OBJECT ${PROJECT_BINARY_DIR}/precompiled.cpp)
+  target_link_libraries(polymote_precompiled PRIVATE fmt::fmt)
+  target_precompile_headers(polymote_precompiled PRIVATE ${CMAKE_CURRENT_LIST_DIR}/precompiled.hpp)
+endif()
+
+# A layer of the host: polymote_<name>, from the sources in and below this folder, except a main.cpp.
+# A COLD layer is not speed-critical, and is optimised less, which builds a third faster.
 function(polymote_add_layer name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "PUBLIC;PRIVATE")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "COLD" "" "PUBLIC;PRIVATE")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
   add_library(polymote_${name} STATIC ${sources})
   polymote_unite(polymote_${name})
   target_include_directories(polymote_${name} PUBLIC ${PROJECT_SOURCE_DIR}/host)
   target_link_libraries(polymote_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+  if(arg_COLD AND CMAKE_CXX_FLAGS_RELEASE MATCHES -O[23])
+    target_compile_options(polymote_${name} PRIVATE $<$<CONFIG:Release>:-O1>)
+  endif()
+  if(POLYMOTE_UNITY)
+    target_precompile_headers(polymote_${name} REUSE_FROM polymote_precompiled)
+  endif()
 endfunction()
 
 # Each file of the folder becomes a string in <layer>/shaders.hpp: sprite.vert is <layer>::shaders::sprite_vert.

@@ -1,10 +1,6 @@
 find_package(nlohmann_json REQUIRED)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
-add_library(polymote_conformance STATIC ${sources})
-polymote_unite(polymote_conformance)
-target_link_libraries(polymote_conformance PUBLIC polymote_runtime polymote_platform)
+polymote_add_layer(conformance COLD PUBLIC polymote_runtime polymote_platform)
 
 # The checks use the compiler, so they link the runtime's archive. That keeps them out of the polymote program.
 add_executable(polymote_conformance_program main.cpp)

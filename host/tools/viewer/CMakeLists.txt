@@ -1,6 +1,6 @@
 find_package(glfw3 3.3 REQUIRED)
 pkg_check_modules(imgui REQUIRED IMPORTED_TARGET GLOBAL imgui)
-polymote_add_layer(viewer PUBLIC polymote_session polymote_preview PkgConfig::imgui PRIVATE glfw PkgConfig::epoxy ${CMAKE_DL_LIBS})
+polymote_add_layer(viewer COLD PUBLIC polymote_session polymote_preview PkgConfig::imgui PRIVATE glfw PkgConfig::epoxy ${CMAKE_DL_LIBS})
 find_path(POLYMOTE_IMGUI_BACKENDS imgui_impl_glfw.h HINTS ${imgui_INCLUDE_DIRS} PATH_SUFFIXES backends REQUIRED)
 target_include_directories(polymote_viewer SYSTEM PRIVATE ${POLYMOTE_IMGUI_BACKENDS})
 target_compile_definitions(polymote_viewer PRIVATE GLFW_INCLUDE_NONE)
