@@ -22,8 +22,7 @@ std::string quote_source(const Diagnostic& diagnostic) {
   if (line.empty()) return {};
   std::string quoted = fmt::format("{:5} | {}\n", diagnostic.where.line, printable(line, longest));
   if (diagnostic.severity != Severity::error || diagnostic.message == non_utf8_message) return quoted;
-  // The tools get their source line from a printed report, where `printable` has replaced the marker.
-  if (has_non_utf8(line) || line.find("\uFFFD") != std::string::npos) {
+  if (has_non_utf8(line)) {
     quoted += "      = this line has bytes that are not UTF-8, which may be the cause; save the file as UTF-8\n";
   }
   const std::vector<DecimalComma> commas = decimal_commas(line);
@@ -44,6 +43,7 @@ std::string to_string(const Diagnostic& diagnostic) {
   // A note is one line, so that a run with several stays readable.
   if (diagnostic.severity != Severity::note) text += quote_source(diagnostic);
   for (std::string_view frames = diagnostic.stack; !frames.empty();) text += fmt::format("  {}\n", take_line(frames));
+  for (size_t at = 0; (at = text.find(PM_NOT_UTF8, at)) != std::string::npos;) text.replace(at, 3, "\uFFFD");
   return text;
 }
 

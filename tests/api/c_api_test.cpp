@@ -292,6 +292,8 @@ TEST_F(CApi, BadArgumentsAreErrors) {
   const pm_load_desc native{.size = sizeof native, .tier = PM_TIER_NATIVE};
   const pm_load_desc vague{.size = sizeof vague, .precision = 3};
   refused(pm_play(host, effect, &unsized), "has no size");
+  const pm_play_desc pointer_sized{.size = sizeof(void*)};
+  refused(pm_play(host, effect, &pointer_sized), "has no size");
   refused(pm_play(host, effect, &no_params), "an array is NULL");
   refused(pm_load(host, nullptr, nullptr), "the path is NULL");
   refused(pm_load(host, "fx/a.toml", &native), "not a tier");
@@ -340,6 +342,7 @@ TEST_F(CApi, AGameFunctionGetsItsOwnPointerAndCanFail) {
   EXPECT_FALSE(pm_advance(host, 0.02));
   EXPECT_EQ(pm_last_error(host)->line, 2U);
   EXPECT_THAT(pm_last_error(host)->text, HasSubstr("game.height: below the ground"));
+  EXPECT_STREQ(pm_last_error(host)->source_line, "  p.size = game.height(1)");
   EXPECT_THAT(pm_last_error(host)->report, HasSubstr("2 |   p.size = game.height(1)"));
 }
 

@@ -178,6 +178,7 @@ TEST(LegacyText, ThatMattersIsALocatedErrorThatNamesTheCause) {
        "print('\x95\x5C"
        "n')"},
       {"a.lua", "--[[ \x9C\x5D]]"},
+      {"a.lua", "--[[ w[\x95\x5D]\nx = 9\n--]]"},
       {"a.as", "string s = 'caf\xE9';"},
       {"a.as", "string s = \"\"\"// \xE9\"\"\";"},
       {"a.as", "int caf\xE9 = 1;"},

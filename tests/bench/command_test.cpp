@@ -359,7 +359,7 @@ TEST_F(Bench, WritesEveryFormInOneRun) {
 
 TEST_F(Bench, RefusesWrongUseBeforeItTimesAnything) {
   EXPECT_THAT(refusal_of("e.toml --particles 0", 2), HasSubstr("from 1 to 100000000"));
-  EXPECT_THAT(refusal_of("e.toml --particles 100,000", 2), HasSubstr("parts two sizes"));
+  EXPECT_THAT(refusal_of("e.toml --particles 100,000", 2), HasSubstr("separates two sizes"));
   EXPECT_THAT(refusal_of("e.toml --lang cobol", 2), HasSubstr("no plugin for 'cobol'"));
   EXPECT_THAT(refusal_of("e.toml --json --csv -", 2), HasSubstr("both want standard output"));
   EXPECT_THAT(refusal_of("e.toml --fail-slower 5", 2), HasSubstr("needs --baseline"));

@@ -124,7 +124,7 @@ ok    records.bool
 FAIL  records.stride
       expected  w to be 3 in row 2, where u is 3, in columns whose stride is 3
       but       it is -902, as it was before
-      to mend   Find a row at element row × stride of its column.
+      to fix    Find a row at element row × stride of its column.
       script    )" + lua_scripts + R"(/assign.lua
 
 1 passed, 1 failed, 0 skipped

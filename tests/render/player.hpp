@@ -31,7 +31,9 @@ class Player {
     for (const auto& [name, text] : files) folder.write(prefix + name, text);
     const pm_load_desc desc{.size = sizeof desc,
                             .tier = tier == Tier::automatic ? uint32_t{PM_TIER_DEFAULT} : to_public(tier)};
-    return effects.emplace_back(client.load(folder.path() / (prefix + "effect.toml"), desc, {.no_warm_up = true}));
+    const pm_tool_load_desc tool{};
+    return effects.emplace_back(
+        client.call(pm_tool_load, (folder.path() / (prefix + "effect.toml")).c_str(), &desc, &tool));
   }
 
   void play(pm_effect_id effect, const Pose& pose = {}) {

@@ -11,34 +11,23 @@ Playground::Files lone(const std::string& script, const std::string& source) {
   return {{"scene.toml", "[[emitter]]\nrate = 60\nscript = '" + script + "'"}, {script, source}};
 }
 
-TEST(WarmUp, CompilesBeforeTheFirstStep) {
-  SceneFixture fixture(lone("a.lua", "function update(p) p.x = 1 end"));
-  const auto kernels = [&] { return pm_totals(fixture.scene().client().host())->kernels_compiled; };
-  const uint64_t at_load = kernels();
+TEST(WarmUp, CompilesBeforeTheFirstStepAndRepeatsNoPrintOrEvent) {
+  const Folder folder;
+  std::string printed;
+  Client client({.plugin_paths = {POLYMOTE_PLUGIN_DIR}, .print = [&](std::string_view text) { printed += text; }});
+  const auto script = folder.write("a.lua",
+                                   "print('top') function setup() print('setup') end\n"
+                                   "function tick() print('tick') fx.event('e') end function update(p) p.x = 1 end");
+  Scene scene(client, read_scene(script), {.warm_up = true});
+  const uint64_t at_load = pm_totals(client.host())->kernels_compiled;
   EXPECT_GT(at_load, 0U);
-  ASSERT_TRUE(fixture.step(3));
-  EXPECT_EQ(kernels(), at_load);
+  ASSERT_TRUE(scene.step());
+  EXPECT_EQ(pm_totals(client.host())->kernels_compiled, at_load);
+  EXPECT_EQ(printed, "top\nsetup\ntick\n");
+  EXPECT_EQ(scene.event_counts().at("e"), 1U);
 }
 
-TEST(WarmUp, RepeatsNoPrintOrEvent) {
-  SceneFixture fixture(lone("a.lua",
-                            "print('top') function setup() print('setup') end\n"
-                            "function tick() print('tick') fx.event('e') end"));
-  ASSERT_TRUE(fixture.step());
-  EXPECT_EQ(fixture.printed(), "top\nsetup\ntick\n");
-  EXPECT_EQ(fixture.scene().event_counts().at("e"), 1U);
-}
-
-TEST(WarmUp, RepeatsNoWarningOrError) {
-  SceneFixture warned(lone("a.as", "void update(Particle& p, double dt) { return; p.x = 1; }"));
-  warned.step(3);
-  EXPECT_THAT(warned.messages(), MatchesRegex("a.as:1: Unreachable code[^\n]*\n"));
-  SceneFixture failed(lone("a.lua", "function tick() error('no') end"));
-  failed.step(3);
-  EXPECT_EQ(failed.messages(), "a.lua:1: no\n");
-}
-
-TEST(WarmUp, SaysNothingOfACallbackThatCompilesOnceALaterTickHasRun) {
+TEST(Loading, AcceptsACallbackThatCompilesOnceALaterTickHasRun) {
   Playground::Files files = lone("a.lua", R"(f = function(x) return #tostring(x) end
 function tick(e) if e.time > 0.1 then f = function(x) return 2 end end end
 function update(p) p.x = f(p.y) end)");
@@ -50,25 +39,13 @@ function update(p) p.x = f(p.y) end)");
   }
 }
 
-TEST(WarmUp, LeavesStateThatOutlastsAnInstanceAlone) {
+TEST(Loading, RunsNoScriptUnseenUnlessAsked) {
   SceneFixture fixture(lone("a.py", R"(import builtins
 def tick(e, dt):
     builtins.warm_up_ticks = getattr(builtins, "warm_up_ticks", 0) + 1
     print(builtins.warm_up_ticks))"));
   ASSERT_TRUE(fixture.step(2)) << fixture.messages();
   EXPECT_EQ(fixture.printed(), "1\n2\n");
-}
-
-TEST(WarmUp, ARunawayScriptFailsTheLoadSoThatItRunsOnlyOnce) {
-  const Folder folder;
-  std::string printed;
-  Client client({.plugin_paths = {POLYMOTE_PLUGIN_DIR},
-                 .print = [&](std::string_view text) { printed += text; },
-                 .time_limit = 0.1});
-  const auto script = folder.write("a.lua", "function tick() print('in') while true do end end");
-  EXPECT_THAT([&] { const Scene scene(client, read_scene(script)); },
-              testing::ThrowsMessage<Error>(HasSubstr("time limit of 0.1 s")));
-  EXPECT_EQ(printed, "in\n");
 }
 
 TEST(Loading, ASceneLeavesNothingInItsHostEvenIfItFails) {

@@ -42,6 +42,8 @@ auto dot(const Triple<A>& a, const Triple<B>& b) {
   return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }
 
+inline double length_of(const Vector& vector) { return std::sqrt(dot(vector, vector)); }
+
 template <class A, class B>
 auto cross(const Triple<A>& a, const Triple<B>& b) {
   return each_axis([&](size_t axis) {

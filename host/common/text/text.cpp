@@ -1,6 +1,5 @@
 #include "common/text/text.hpp"
 
-#include <polymote/plugin_abi.h>
 #include <utf8.h>
 
 #include <algorithm>
@@ -23,7 +22,6 @@ std::string printable(std::string_view text, size_t limit) {
   for (char& byte : shown) {
     if ((static_cast<uint8_t>(byte) < ' ' && byte != '\t') || byte == '\x7F') byte = '?';
   }
-  for (size_t at = 0; (at = shown.find(PM_NOT_UTF8, at)) != std::string::npos;) shown.replace(at, 3, "\uFFFD");
   return cut ? shown + "..." : shown;
 }
 

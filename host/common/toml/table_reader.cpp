@@ -16,6 +16,12 @@ const Setting* TableReader::find(std::string_view key) {
   return found != settings_.end() ? &*found : nullptr;
 }
 
+void TableReader::require_format(int known) {
+  if (const Setting* format = find("format"); format != nullptr && format->number() != known) {
+    throw Error(format->where, fmt::format("this version of Polymote reads format {}, not {}", known, format->value));
+  }
+}
+
 void TableReader::finish() const {
   const std::vector<std::string_view> known(known_.begin(), known_.end());
   for (const Setting& setting : settings_) {

@@ -27,6 +27,9 @@ class TableReader {
   /// Null if the key is absent. Either way it is a known key from now on.
   const Setting* find(std::string_view key);
 
+  /// Throws Error if the key `format` has another value.
+  void require_format(int known);
+
   double number(std::string_view key, double fallback, Limits limits = {}) {
     return get(key, fallback, &Setting::number, limits);
   }

@@ -67,14 +67,15 @@ enum {
 };
 
 typedef struct pm_message {
-  uint32_t kind;      /* PM_MESSAGE_* */
-  uint32_t code;      /* PM_ERROR_* */
-  const char* file;   /* empty if there is none */
-  uint32_t line;      /* from 1; 0 if unknown */
-  const char* text;   /* without the location */
-  size_t text_length; /* a script may print a NUL */
-  const char* stack;  /* the script's, one frame a line; may be empty */
-  const char* report; /* for a log: all of that, with the source line and a line end */
+  uint32_t kind;           /* PM_MESSAGE_* */
+  uint32_t code;           /* PM_ERROR_* */
+  const char* file;        /* empty if there is none */
+  uint32_t line;           /* from 1; 0 if unknown */
+  const char* text;        /* without the location */
+  size_t text_length;      /* a script may print a NUL */
+  const char* stack;       /* the script's, one frame a line; may be empty */
+  const char* source_line; /* as the host read it; may be empty */
+  const char* report;      /* for a log: all of that, with a line end */
 } pm_message;
 
 /* ---- The host, and what a game can supply ---------------------------------------------------------------------- */

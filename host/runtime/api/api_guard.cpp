@@ -23,6 +23,7 @@ pm_message StoredMessage::view() const {
           .text = diagnostic_.message.c_str(),
           .text_length = diagnostic_.message.size(),
           .stack = diagnostic_.stack.c_str(),
+          .source_line = diagnostic_.source_line ? diagnostic_.source_line->c_str() : "",
           .report = report_.c_str()};
 }
 
@@ -70,11 +71,8 @@ void ApiGuard::send_current_error() noexcept {
 }
 
 void ApiGuard::send(const Diagnostic& diagnostic, uint32_t code) noexcept {
-  if (diagnostic.severity == Severity::error && filter_ == LogFilter::prints_and_errors) {
-    held_error_ = diagnostic;
-  } else {
-    send(StoredMessage(diagnostic, code));
-  }
+  if (diagnostic.severity == Severity::error && filter_ == LogFilter::prints_and_errors) return;
+  send(StoredMessage(diagnostic, code));
 }
 
 void ApiGuard::send(const StoredMessage& message) noexcept {
@@ -87,7 +85,7 @@ void ApiGuard::print(std::string_view text) noexcept {
   if (filter_ != LogFilter::nothing && held_prints_.size() < most_held_bytes) held_prints_ += text;
   if (filter_ != LogFilter::nothing || on_message_ == nullptr) return;
   const std::string ended(text);
-  deliver({PM_MESSAGE_PRINT, PM_ERROR_NONE, "", 0, ended.c_str(), ended.size(), "", ended.c_str()});
+  deliver({PM_MESSAGE_PRINT, PM_ERROR_NONE, "", 0, ended.c_str(), ended.size(), "", "", ended.c_str()});
 }
 
 void ApiGuard::keep_as_last_error(const StoredMessage& message) {

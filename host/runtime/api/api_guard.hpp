@@ -89,8 +89,6 @@ class ApiGuard {
     filter_ = filter;
     if (filter == LogFilter::nothing) held_prints_.clear();
   }
-  /// The last that a filter has held back.
-  const Diagnostic& held_error() const { return held_error_; }
 
   const pm_message& last_error() const { return last_error_view_; }
 
@@ -121,7 +119,6 @@ class ApiGuard {
   pm_message last_error_view_ = last_error_.view();
   LogFilter filter_ = LogFilter::nothing;
   std::string held_prints_;
-  Diagnostic held_error_;
   locale_t game_locale_ = nullptr;
   bool busy_ = false;
   bool failed_ = false;  // the call in progress

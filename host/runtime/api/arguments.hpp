@@ -24,7 +24,8 @@ template <class Desc>
 Desc read_desc(const Desc* given) {
   Desc desc{};
   if (given == nullptr) return desc;
-  if (given->size < sizeof desc.size) refuse_argument("a descriptor has no size; set its first member to its sizeof");
+  if (given->size <= sizeof desc.size)
+    refuse_argument("a descriptor has no size; set its first member to the sizeof of its struct");
   std::memcpy(&desc, given, std::min(given->size, sizeof desc));
   return desc;
 }

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "common/stopwatch.hpp"
 #include "common/text/text.hpp"
 #include "runtime/asset/read_effect.hpp"
 
@@ -96,12 +95,7 @@ bool CompiledEffect::warm_up(ApiGuard& guard, uint64_t seed) {
   warm_up_ = std::make_unique<Instance>(*effect_, seed, options);
   guard.filter(LogFilter::prints_and_errors);
   for (int step = 0; step < warm_up_steps; ++step) {
-    double seconds = 0;
-    {
-      const Stopwatch watch(&seconds);
-      warm_up_->step();
-    }
-    if (warm_up_->failed() && seconds >= settings.runaway_seconds) throw Error(guard.held_error());
+    warm_up_->step();
     warm_up_->compile_ahead();
   }
   guard.filter(LogFilter::nothing);

@@ -30,7 +30,6 @@ struct LoadSettings {
   bool describe_only = false;
   bool warm_up = true;
   bool prewarm = true;
-  double runaway_seconds = endless;  // a step of the warm-up that fails after this long fails the load
   bool unit_rotations = false;
 };
 

@@ -1,20 +1,17 @@
-#include "runtime/api/game_collider.hpp"
-
+// The game's ray casts, as obstacles that particles can rest and slide on.
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
 
 #include "common/maths/vector.hpp"
-#include "runtime/api/arguments.hpp"
+#include "runtime/api/host.hpp"
 
 namespace polymote::api {
 namespace {
 
 /// Normals whose dot product is below this face each other. Such a hit is on the back of the move's own support.
 constexpr double opposite = -0.999;
-
-double length_of(const Vector& vector) { return std::sqrt(dot(vector, vector)); }
 
 bool is_fraction(double value) { return value >= 0 && value <= 1; }
 
@@ -57,19 +54,34 @@ Contact contact_of(const Move& move, const pm_sweep& sweep, const pm_hit& hit) {
   return {fraction, normal, hit.bounce, hit.friction, std::max(closing * fraction - gap, 0.0)};
 }
 
+class GameCollider final : public Obstacles {
+ public:
+  GameCollider(const pm_host_desc& host, const ApiGuard& guard) : host_(host), guard_(guard) {}
+
+  void sweep(std::span<const Move> moves, std::span<Contact> contacts) const override {
+    if (moves.empty()) return;
+    sweeps_.clear();
+    for (const Move& move : moves) sweeps_.push_back({to_public(start_of(move)), to_public(end_of(move))});
+    hits_.assign(moves.size(), {.bounce = 0.5});
+    if (const char* error = guard_.call_out(host_.collide, host_.user, sweeps_.data(), hits_.data(), moves.size())) {
+      throw Error({}, fmt::format("the program's collider failed: {}", error));
+    }
+    for (size_t i = 0; i < moves.size(); ++i) {
+      if (hits_[i].found) contacts[i] = contact_of(moves[i], sweeps_[i], hits_[i]);
+    }
+  }
+
+ private:
+  const pm_host_desc& host_;
+  const ApiGuard& guard_;
+  mutable std::vector<pm_sweep> sweeps_;
+  mutable std::vector<pm_hit> hits_;
+};
+
 }  // namespace
 
-void GameCollider::sweep(std::span<const Move> moves, std::span<Contact> contacts) const {
-  if (moves.empty()) return;
-  sweeps_.clear();
-  for (const Move& move : moves) sweeps_.push_back({to_public(start_of(move)), to_public(end_of(move))});
-  hits_.assign(moves.size(), {.bounce = 0.5});
-  if (const char* error = guard_.call_out(host_.collide, host_.user, sweeps_.data(), hits_.data(), moves.size())) {
-    throw Error({}, fmt::format("the program's collider failed: {}", error));
-  }
-  for (size_t i = 0; i < moves.size(); ++i) {
-    if (hits_[i].found) contacts[i] = contact_of(moves[i], sweeps_[i], hits_[i]);
-  }
+std::shared_ptr<const Obstacles> game_collider(const pm_host_desc& desc, const ApiGuard& guard) {
+  return std::make_shared<GameCollider>(desc, guard);
 }
 
 }  // namespace polymote::api

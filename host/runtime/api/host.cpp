@@ -5,8 +5,6 @@
 #include <algorithm>
 
 #include "common/text/text.hpp"
-#include "runtime/api/game_collider.hpp"
-#include "runtime/api/host_options.hpp"
 
 namespace polymote::api {
 namespace {
@@ -91,7 +89,7 @@ LoadSettings HostState::load_settings(const char* path, const pm_load_desc& how)
   if (how.precision != PM_PRECISION_DEFAULT) {
     settings.precision = how.precision == PM_PRECISION_FAST ? Precision::fast : Precision::exact;
   }
-  if (desc.collide != nullptr && !how.no_collisions) settings.obstacles = std::make_shared<GameCollider>(desc, guard);
+  if (desc.collide != nullptr && !how.no_collisions) settings.obstacles = game_collider(desc, guard);
   settings.instances = {.interpolate = !desc.no_interpolation, .timed = how.timed};
   return settings;
 }

@@ -63,6 +63,10 @@ class HostState {
   uint64_t plays_ = 0;
 };
 
+/// These two wrap a game's callbacks. The descriptor and the guard outlive their results.
+RuntimeOptions runtime_options(const pm_host_desc& desc, ApiGuard& guard, bool with_own_plugins);
+std::shared_ptr<const Obstacles> game_collider(const pm_host_desc& desc, const ApiGuard& guard);
+
 /// Throws ApiError if it has emitters on a GPU that cannot be used now.
 void require_reachable(const LoadedEffect& loaded);
 

@@ -1,12 +1,11 @@
-#include "runtime/api/host_options.hpp"
-
+// A game's pm_host_desc, as the runtime's options.
 #include <fmt/core.h>
 
 #include <set>
 #include <stdexcept>
 
 #include "common/text/names.hpp"
-#include "runtime/api/arguments.hpp"
+#include "runtime/api/host.hpp"
 #include "runtime/platform/shared_library.hpp"
 
 namespace polymote::api {

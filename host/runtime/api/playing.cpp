@@ -1,5 +1,6 @@
 #include "runtime/api/playing.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 namespace polymote::api {
@@ -36,8 +37,9 @@ void Playing::advance(double seconds, EventList& events) {
     instance->move_to(here == goal || fraction == 1 ? goal : between(here, goal, fraction));
     instance->step();
     events.add(id, *instance);
+    shown_alpha = 0;
   });
-  shown_alpha = clock.alpha();
+  shown_alpha = std::max(shown_alpha, clock.alpha());  // a single step has shown its end already
   here = goal;
 }
 

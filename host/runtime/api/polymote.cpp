@@ -14,6 +14,11 @@ bool change_instance(pm_host* host, pm_instance_id id, Work work) {
   return attempt(host, [&] { work(host->playing(id)); });
 }
 
+Instance& reachable(const Playing& playing) {
+  require_reachable(*playing.effect);
+  return *playing.instance;
+}
+
 Pose pose_for(const Playing& playing, const pm_transform* transform) {
   return read_pose(transform, playing.effect->compiled->settings.unit_rotations);
 }
@@ -23,7 +28,7 @@ Pose pose_for(const Playing& playing, const pm_transform* transform) {
 pm_host* api::create_host(const pm_host_desc* desc, bool with_own_plugins) {
   const DefaultFloatMode mode;
   // If the size is what is wrong, the caller has the struct that this library has.
-  const pm_host_desc given = desc != nullptr && desc->size < sizeof desc->size ? *desc : read_desc(desc);
+  const pm_host_desc given = desc != nullptr && desc->size <= sizeof desc->size ? *desc : read_desc(desc);
   try {
     return new pm_host(read_desc(desc), with_own_plugins);
   } catch (...) {
@@ -131,10 +136,7 @@ bool pm_restart(pm_host* host, pm_instance_id instance) {
 }
 
 bool pm_clear(pm_host* host, pm_instance_id instance) {
-  return change_instance(host, instance, [](Playing& playing) {
-    require_reachable(*playing.effect);
-    playing.instance->clear();
-  });
+  return change_instance(host, instance, [](Playing& playing) { reachable(playing).clear(); });
 }
 
 bool pm_remove(pm_host* host, pm_instance_id instance) {
@@ -159,12 +161,12 @@ const pm_effect_event* const* pm_events(pm_host* host, size_t* count) {
 }
 
 const pm_bounds* pm_instance_bounds(pm_host* host, pm_instance_id instance) {
-  return result_of(host, [&] { return host->readings.bounds(*host->playing(instance).instance); });
+  return result_of(host, [&] { return host->readings.bounds(reachable(host->playing(instance))); });
 }
 
 const pm_particle_view* pm_particles(pm_host* host, pm_instance_id instance, const char* emitter) {
   return result_of(host, [&] {
-    const Instance& found = *host->playing(instance).instance;
+    const Instance& found = reachable(host->playing(instance));
     return host->readings.particles(found, emitter_named(found.description(), emitter));
   });
 }

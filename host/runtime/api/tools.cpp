@@ -118,13 +118,11 @@ const char* pm_tool_gpu_name(pm_host* host) {
 void pm_tool_set_strict_tiers(pm_host* host, bool strict) { host->runtime.options.strict_tiers = strict; }
 
 pm_effect_id pm_tool_load(pm_host* host, const char* path, const pm_load_desc* desc, const pm_tool_load_desc* tool) {
-  host->runtime.options.mute_notes = true;
-  const pm_effect_id effect = result_of(host, [&] {
+  return result_of(host, [&] {
     LoadSettings settings = host->load_settings(path, read_desc(desc));
     settings.describe_only = tool->describe_only;
-    settings.warm_up = !tool->no_warm_up;
+    settings.warm_up = tool->warm_up;
     settings.prewarm = !tool->no_prewarm;
-    settings.runaway_seconds = host->runtime.options.time_limit;
     settings.unit_rotations = true;
     for (const pm_tool_setting& setting : read_array(tool->settings, tool->setting_count)) {
       settings.overrides.push_back(override_of(setting));
@@ -135,8 +133,6 @@ pm_effect_id pm_tool_load(pm_host* host, const char* path, const pm_load_desc* d
     return host->load(std::move(settings), tool->predecessor != 0 ? &host->effect(tool->predecessor) : nullptr,
                       tool->reread);
   });
-  host->runtime.options.mute_notes = false;
-  return effect;
 }
 
 bool pm_tool_fit_setting(pm_host* host, pm_effect_id effect, pm_tool_setting* setting) {

@@ -169,9 +169,7 @@ std::vector<EmitterDescription> read_emitters(FileSystem& files, const Setting& 
 EffectDescription read_effect_file(FileSystem& files, const fs::path& file) {
   const Setting document = read_toml(files, file);
   TableReader table(document);
-  if (const Setting* format = table.find("format"); format != nullptr && format->number() != 1) {
-    throw Error(format->where, fmt::format("this version of Polymote reads format 1, not {}", format->value));
-  }
+  table.require_format(1);
 
   EffectDescription effect{.file = file};
   effect.steps_per_second = table.number("steps_per_second", effect.steps_per_second, {1, 10'000});

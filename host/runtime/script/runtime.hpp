@@ -40,7 +40,6 @@ struct RuntimeOptions {
   GpuOpener open_gpu;
   /// False lets a named tier interpret, with a note, for as long as a callback does not compile.
   bool strict_tiers = true;
-  bool mute_notes = false;  // a note is neither sent nor recorded as sent
 };
 
 /// It outlives its effects. One thread at a time may use it and them.

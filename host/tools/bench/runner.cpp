@@ -92,8 +92,7 @@ std::unique_ptr<Scene> Runner::make_scene(Predecessor predecessor) {
                              .keys = job_.keys,
                              .timed = mode_.timed,
                              .density = calibration_.density,
-                             .prewarm = false,
-                             .warm_up = WarmUp::never};
+                             .prewarm = false};
   return std::make_unique<Scene>(*client_, std::move(scene), options, predecessor);
 }
 

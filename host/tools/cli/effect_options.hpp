@@ -57,7 +57,7 @@ struct EffectOptions {
   uint64_t threads = 0;  // 0 if not given
   std::vector<std::filesystem::path> plugin_paths;
   bool no_trusted = false;
-  WarmUp warm_up = WarmUp::if_harmless;
+  bool warm_up = false;
   double time_limit = ClientOptions().time_limit;
 };
 

@@ -1,7 +1,5 @@
 #include "tools/client/client.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
@@ -12,13 +10,8 @@ namespace polymote {
 namespace {
 
 Diagnostic diagnostic_of(const pm_message& message) {
-  // The report quotes the source line as the host read it, and the file may have changed since.
-  std::string_view quoted = std::string_view(message.report);
-  const std::string gutter = fmt::format("\n{:5} | ", message.line);
-  const size_t start = quoted.find(gutter, message.text_length);
-  quoted = start == std::string_view::npos ? "" : quoted.substr(start + gutter.size());
   return {static_cast<Severity>(message.kind), Location{message.file, message.line}, message.text, message.stack,
-          std::string(take_line(quoted))};
+          message.source_line};
 }
 
 /// The main thread is still inside the script, so nothing may be unwound or destroyed.
@@ -68,17 +61,6 @@ Client::Client(ClientOptions given) : options(std::move(given)) {
   }
 }
 
-pm_effect_id Client::load(const std::filesystem::path& file, const pm_load_desc& desc, const pm_tool_load_desc& tool) {
-  return call([&](pm_host* own) {
-    std::set<std::string> earlier = std::exchange(warnings_of_load_, {});
-    loading_ = true;
-    const pm_effect_id effect = pm_tool_load(own, file.c_str(), &desc, &tool);
-    loading_ = false;
-    warnings_of_load_.merge(earlier);
-    return effect;
-  });
-}
-
 const Language& Client::language_named(const std::string& name) {
   return *std::ranges::find(languages_, call(pm_tool_plugin_named, name.c_str())->language, &Language::name);
 }
@@ -86,11 +68,6 @@ const Language& Client::language_named(const std::string& name) {
 void Client::receive(const pm_message& message) {
   report_held_error();
   if (message.kind == PM_MESSAGE_PRINT) return options.print({message.text, message.text_length});
-  if (message.kind == PM_MESSAGE_WARNING) {
-    const bool given =
-        loading_ ? !warnings_of_load_.insert(message.report).second : warnings_of_load_.erase(message.report) > 0;
-    if (given) return;
-  }
   if (holding_ && message.kind == PM_MESSAGE_ERROR) {
     held_error_ = diagnostic_of(message);
   } else {

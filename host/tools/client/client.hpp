@@ -7,7 +7,6 @@
 #include <functional>
 #include <memory>
 #include <optional>
-#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -64,9 +63,6 @@ class Client {
     return result;
   }
 
-  /// As `call` for pm_tool_load. A warning is reported once, though the warm-up and the first play each give it.
-  pm_effect_id load(const std::filesystem::path& file, const pm_load_desc& desc, const pm_tool_load_desc& tool);
-
   std::span<const Language> languages() const { return languages_; }
   /// Throws Error if there is none.
   const Language& language_named(const std::string& name);
@@ -83,8 +79,6 @@ class Client {
   std::vector<pm_tool_plugin> rejected_;
   bool holding_ = false;
   std::optional<Diagnostic> held_error_;
-  bool loading_ = false;
-  std::set<std::string> warnings_of_load_;
   std::unique_ptr<pm_host, decltype(&pm_destroy_host)> host_{nullptr, pm_destroy_host};
 };
 

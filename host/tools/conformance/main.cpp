@@ -169,7 +169,7 @@ std::string as_text(const Check& check, Result& result) {
   const std::string& found = result[Entry::found];
   if (result[Entry::verdict] == failed) {
     return fmt::format("FAIL  {}\n", check.name) + detail("expected", result[Entry::expected]) + detail("but", found) +
-           detail("to mend", result[Entry::advice]) + detail("script", result[Entry::script]) +
+           detail("to fix", result[Entry::advice]) + detail("script", result[Entry::script]) +
            detail("it wrote", result.output);
   }
   const char* const word = result[Entry::verdict] == passed ? "ok" : "skip";

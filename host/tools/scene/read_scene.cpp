@@ -105,9 +105,7 @@ class SceneReader {
   SceneDescription read(const fs::path& file, const Setting& document) && {
     scene_.file = file;
     TableReader table(document);
-    if (const Setting* format = table.find("format"); format != nullptr && format->number() != 1) {
-      throw Error(format->where, fmt::format("this version of Polymote reads format 1, not {}", format->value));
-    }
+    table.require_format(1);
     if (const Setting* emitter = TableReader(document).find("emitter")) {
       throw Error(
           emitter->where,
@@ -212,7 +210,8 @@ class SceneReader {
 }  // namespace
 
 SceneEffect read_effect_keys(Client& client, const fs::path& file) {
-  const pm_effect_id id = client.load(file, {.size = sizeof(pm_load_desc)}, {.describe_only = true});
+  const pm_tool_load_desc tool{.describe_only = true};
+  const pm_effect_id id = client.call(pm_tool_load, file.c_str(), nullptr, &tool);
   const pm_effect_info& info = *client.call(pm_describe, id);
   SceneEffect effect{.file = file,
                      .precision = info.precision == PM_PRECISION_FAST ? Precision::fast : Precision::exact,

@@ -74,11 +74,8 @@ Scene::Scene(Client& client, SceneDescription description, SceneOptions options,
 void Scene::load_effect(const SceneEffect& effect, const Predecessor& predecessor) {
   std::vector<pm_emitter_choice> choices;
   std::vector<pm_tool_setting> settings;
-  bool warm_up = options_.warm_up != WarmUp::never;
   for (const SceneEmitter& emitter : effect.emitters) {
     const Language* const language = language_of(emitter.script, client_.languages());
-    const bool harmless = language == nullptr || (!language->trusted && emitter.tier <= Tier::interpreted);
-    warm_up &= harmless || options_.warm_up == WarmUp::always;
     choices.push_back({sizeof(pm_emitter_choice), emitter.name.c_str(),
                        language != nullptr ? language->name.c_str() : nullptr, to_public(emitter.tier)});
     if (emitter.script_renamed) settings.push_back({emitter.name.c_str(), "script", {}, 0, emitter.script.c_str()});
@@ -90,7 +87,7 @@ void Scene::load_effect(const SceneEffect& effect, const Predecessor& predecesso
                           .choice_count = choices.size(),
                           .timed = options_.timed};
   pm_tool_load_desc tool{
-      .no_warm_up = !warm_up,
+      .warm_up = options_.warm_up,
       .no_prewarm = !options_.prewarm,
       .reread = predecessor.reread,
       .settings = settings.data(),
@@ -106,7 +103,7 @@ void Scene::load_effect(const SceneEffect& effect, const Predecessor& predecesso
     const size_t index = same != before.end() ? static_cast<size_t>(same - before.begin()) : effects_.ids.size();
     if (index < before.size()) tool.predecessor = predecessor.scene->effects()[index];
   }
-  effects_.ids.push_back(client_.load(effect.file, desc, tool));
+  effects_.ids.push_back(client_.call(pm_tool_load, effect.file.c_str(), &desc, &tool));
 }
 
 // The phases are separate loops because, for example, a controller must be moved out of solids that come later.

@@ -20,22 +20,13 @@ namespace polymote {
 class Behaviour;
 class Scene;
 
-/// Whether effects are played unseen as they load, so that they are compiled ahead as a game's are.
-enum class WarmUp : uint8_t {
-  never,
-  /// Not where that could change the result. Python and native code can keep state that outlasts an instance, and a
-  /// tier that is asked for by name would refuse a callback that compiles only once a later `tick` has run.
-  if_harmless,
-  always
-};
-
 struct SceneOptions {
   uint64_t seed = 0;
   std::vector<KeyChange> keys;  // to replay, in the order of time
   bool timed = false;           // keeps the seconds of each callback, and of the behaviours
   double density = 1;           // multiplies rates, bursts and capacities
   bool prewarm = true;
-  WarmUp warm_up = WarmUp::if_harmless;
+  bool warm_up = false;  // as a game's load does. It runs the scripts unseen, which a user may notice
 };
 
 /// The scene that a new one replaces. Effects are matched by file, and objects and their instances by name.

@@ -79,7 +79,6 @@ SceneDescription Session::with_choices(SceneDescription description, const Choic
 std::unique_ptr<Scene> Session::successor(const Source& source, const Choices& choices, bool reread) {
   SceneOptions options = options_;
   options.keys = restart_.value_or(options.keys);
-  if (!reread) options.warm_up = WarmUp::never;  // a dragged slider or scrubber loads the scene in every frame
   auto scene = std::make_unique<Scene>(client_, with_choices(source.description, choices), options,
                                        Predecessor{scene_.get(), reread, restart_.has_value()});
 

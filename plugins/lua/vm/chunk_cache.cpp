@@ -33,6 +33,17 @@ int line_of_non_utf8_string(lua_State* state, const std::string& name, std::stri
   return found == std::string::npos ? 0 : std::atoi(&bytecode[found + tag.size()]);
 }
 
+/// The second byte of a double-byte character can be ']'. With a real one after it, that ends a long comment early, and
+/// what follows runs as code. The sign of it is a "--]]" that is left with nothing to close. Returns 0 if there is
+/// none.
+int line_of_false_comment_end(std::string_view text) {
+  for (size_t at = 0; (at = text.find(PM_NOT_UTF8 "]]", at)) != std::string_view::npos; ++at) {
+    if (std::min(text.find("--]]", at), text.find("-- ]]", at)) >= text.find("[[", at)) continue;
+    return 1 + static_cast<int>(std::ranges::count(text.substr(0, at), '\n'));
+  }
+  return 0;
+}
+
 }  // namespace
 
 void ChunkCache::push(lua_State* state, const std::string& name, std::string_view text, CodeHints& hints) {
@@ -46,7 +57,9 @@ void ChunkCache::push(lua_State* state, const std::string& name, std::string_vie
   }
 
   load_chunk(state, name, text, "t");
-  if (const int line = has_non_utf8(text) ? line_of_non_utf8_string(state, name, text) : 0) {
+  if (const int line = has_non_utf8(text)
+                           ? std::max(line_of_non_utf8_string(state, name, text), line_of_false_comment_end(text))
+                           : 0) {
     lua_pushfstring(state, "%s:%d: %s", name.substr(1, LUA_IDSIZE - 1).c_str(), line, non_utf8_message);
     lua_error(state);
   }

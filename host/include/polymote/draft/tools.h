@@ -65,7 +65,7 @@ typedef struct pm_tool_contact {
 
 typedef struct pm_tool_load_desc {
   bool describe_only; /* it only reads and checks the effect file, and cannot be played */
-  bool no_warm_up;    /* it compiles as its instances first need to, and does not play the effect unseen */
+  bool warm_up;       /* as in `pm_load`; without it, the effect compiles as its instances first need to */
   bool no_prewarm;
 
   /* The effect has this one's files as they were read, unless `reread` is set. Its instances share with their
@@ -83,9 +83,7 @@ typedef struct pm_tool_load_desc {
   void* user;
 } pm_tool_load_desc;
 
-/* Unlike that of `pm_load`, its warm-up leaves the notes to the instances. And a script that passes its time limit
- * there fails the load, so that nobody waits for it twice. The instances' rotations must have length 1, and keep their
- * bits.
+/* Rotations of the effect's instances must have length 1, and are not normalised.
  *
  * To reload several effects all or nothing, load a successor of each and play a successor of each instance. That
  * leaves the predecessors as they are. Then unload either the predecessors or the successors, before any step. */

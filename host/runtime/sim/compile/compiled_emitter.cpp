@@ -109,7 +109,7 @@ BuiltinKernels& CompiledEmitter::builtin_kernels(Variant variant) {
 }
 
 void CompiledEmitter::note(Location where, std::string message) {
-  if (!runtime.options.mute_notes && notes_.size() < 100 && notes_.insert(to_string(where) + message).second) {
+  if (notes_.size() < 100 && notes_.insert(to_string(where) + message).second) {
     report({Severity::note, std::move(where), std::move(message), {}});
   }
 }

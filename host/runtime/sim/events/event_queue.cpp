@@ -1,6 +1,7 @@
 #include "runtime/sim/events/event_queue.hpp"
 
 #include <fmt/format.h>
+#include <polymote/draft/plugin_support.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -63,6 +64,7 @@ EventQueue::Fields EventQueue::fields_of(size_t row) const {
 }
 
 const char* EventQueue::add_event(size_t row, std::string_view name, Fields& fields) {
+  if (has_non_utf8(name)) return non_utf8_message;  // a plugin need not have checked
   const std::optional<size_t> number = events_.number_of(name);
   if (number) return add(row, {.target = static_cast<uint16_t>(*number), .is_event = true}, fields);
   return refuse(fmt::format("an effect may send events of {} names, each of up to {} bytes; keep numbers out of them",

@@ -30,7 +30,8 @@ void add_sizes(std::string_view list, std::vector<uint64_t>& sizes) {
   for (std::string_view rest = list;;) {
     const std::string_view item = rest.substr(0, rest.find(','));
     if (item.size() == 3 && item.starts_with('0')) {
-      throw UsageError(fmt::format("a comma in '{}' parts two sizes; write 100000, or 1000,100000", printable(list)));
+      throw UsageError(
+          fmt::format("a comma in '{}' separates two sizes; write 100000, or 1000,100000", printable(list)));
     }
     const uint64_t size = parse_count(item, 1, most_particles);
     if (!std::ranges::binary_search(sizes, size)) sizes.insert(std::ranges::lower_bound(sizes, size), size);

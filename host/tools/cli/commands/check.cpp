@@ -1,6 +1,8 @@
 // polymote check: finds an effect's errors, and says how each of its callbacks runs.
 #include <fmt/core.h>
+
 #include <polymote/draw_list.h>
+#include <set>
 
 #include <algorithm>
 
@@ -66,12 +68,13 @@ class CheckCommand final : public Command {
           fmt::format("--json and --dump-{} both want standard output; give one of them", dump_ir_ ? "ir" : "glsl"));
     }
     if (dump_glsl_) choose_the_gpu();
-    options_.warm_up = WarmUp::always;
+    options_.warm_up = true;
 
     ClientOptions client = options_.client_options();
-    // The notes say which callbacks stay interpreted, and so does the report.
-    client.report = [report = client.report](const Diagnostic& diagnostic) {
-      if (diagnostic.severity != Severity::note) report(diagnostic);
+    // The report says what the notes do. The warm-up and the play would each give the same warning.
+    std::set<std::string> shown;
+    client.report = [&shown, report = client.report](const Diagnostic& diagnostic) {
+      if (diagnostic.severity != Severity::note && shown.insert(to_string(diagnostic)).second) report(diagnostic);
     };
     Playback playback(options_, std::move(client));
     for (size_t effect = 0; effect < playback.scene.effects().size(); ++effect) check_looks(playback, effect);

@@ -66,8 +66,6 @@ class Compare final : public Command {
   void run() override {
     options_.precision = Precision::exact;
     playing_ = options_.scene_options();
-    // The notes say at which step a callback fell back to the interpreter, so none may be compiled before it runs.
-    playing_.warm_up = WarmUp::never;
     start_clients();
     for (const LanguageVariant& variant : find_variants()) {
       for (const Tier tier : find_tiers(variant)) start_runs(variant, tier);

@@ -19,8 +19,6 @@ constexpr int most_contacts = 16;  // in one stride, fall or escape
 
 bool is_ground(const std::optional<Contact>& contact) { return contact && contact->normal[1] >= least_ground_normal; }
 
-double length_of(const Vector& vector) { return std::sqrt(dot(vector, vector)); }
-
 Vector level(const Vector& vector) { return {vector[0], 0, vector[2]}; }
 
 /// What is left of a move without its part along `normal`, which may have any length.
