@@ -1,7 +1,7 @@
 # Each public header is compiled alone, twice over, as strict C++20, and the C ones as strict C99 too.
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/host/include
   ${PROJECT_SOURCE_DIR}/host/include/*.h ${PROJECT_SOURCE_DIR}/host/include/*.hpp)
-add_library(polymote_abi_checks OBJECT layout.c)
+add_library(polymote_abi_checks OBJECT layout.c api_layout.c)
 foreach(header IN LISTS headers)
   set(extensions cpp)
   if(header MATCHES "\\.h$")

@@ -29,6 +29,17 @@ TEST_F(Records, AreInTheWorldAndBetweenTwoSteps) {
   EXPECT_EQ(sprite.progress, 0.25);
 }
 
+TEST_F(Records, NeverGoBackInTimeAfterASingleStep) {
+  const InstanceId instance = host.play(load("steps_per_second = 1\n" + burst("a")));
+  host.advance(1.25);
+  host.single_step(instance);
+  EXPECT_EQ(sprites().at(0).age, 2);
+  host.advance(0.25);
+  EXPECT_EQ(sprites().at(0).age, 2);
+  host.advance(0.75);
+  EXPECT_EQ(sprites().at(0).age, 2.25);
+}
+
 TEST_F(Records, HaveTheirCurvesApplied) {
   host.play(load("steps_per_second = 1\n" +
                  burst("a",

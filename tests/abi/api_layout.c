@@ -1,0 +1,356 @@
+/* The place and type of every member of the C API's structs, and the value of every constant, on 64-bit machines. A new
+ * member goes at or after its struct's old size, never in the padding before that, which old games leave unset. Any
+ * other change here breaks games that exist already. */
+#include <polymote/draw_list.h>
+#include <polymote/renderer.h>
+
+#include "layout.h"
+
+VALUE(PM_MESSAGE_ERROR, 0);
+VALUE(PM_MESSAGE_WARNING, 1);
+VALUE(PM_MESSAGE_NOTE, 2);
+VALUE(PM_MESSAGE_PRINT, 3);
+VALUE(PM_ERROR_NONE, 0);
+VALUE(PM_ERROR_STALE_HANDLE, 1);
+VALUE(PM_ERROR_UNKNOWN_NAME, 2);
+VALUE(PM_ERROR_BAD_ARGUMENT, 3);
+VALUE(PM_ERROR_BAD_EFFECT, 4);
+VALUE(PM_ERROR_BUSY, 5);
+VALUE(PM_ERROR_SYSTEM, 6);
+VALUE(PM_TIER_DEFAULT, 0);
+VALUE(PM_TIER_AUTO, 1);
+VALUE(PM_TIER_INTERPRETED, 2);
+VALUE(PM_TIER_VECTOR, 3);
+VALUE(PM_TIER_JIT, 4);
+VALUE(PM_TIER_GPU, 5);
+VALUE(PM_TIER_NATIVE, 6);
+VALUE(PM_PRECISION_DEFAULT, 0);
+VALUE(PM_PRECISION_EXACT, 1);
+VALUE(PM_PRECISION_FAST, 2);
+VALUE(PM_BLEND_ALPHA, 0);
+VALUE(PM_BLEND_ADDITIVE, 1);
+VALUE(PM_BLEND_PREMULTIPLIED, 2);
+VALUE(PM_ALIGN_CAMERA, 0);
+VALUE(PM_ALIGN_VELOCITY, 1);
+VALUE(PM_ALIGN_FLAT, 2);
+VALUE(PM_ALIGN_BEAM, 3);
+VALUE(PM_SORT_NONE, 0);
+VALUE(PM_SORT_DEPTH, 1);
+VALUE(PM_SORT_BIRTH, 2);
+VALUE(PM_DRAW_SPRITES, 0);
+VALUE(PM_DRAW_RIBBONS, 1);
+VALUE(PM_PIXELS_LINEAR16, 0);
+VALUE(PM_PIXELS_SRGB8, 1);
+VALUE(PM_PIXELS_SRGB8_ADDITIVE, 2);
+VALUE(PM_PIXELS_SRGB8_PREMULTIPLIED, 3);
+VALUE(PM_COLORS_AUTO, 0);
+VALUE(PM_COLORS_LINEAR, 1);
+VALUE(PM_COLORS_DISPLAY, 2);
+
+MEMBER(pm_vec3, 0, x, double);
+MEMBER(pm_vec3, 8, y, double);
+MEMBER(pm_vec3, 16, z, double);
+SIZE(pm_vec3, 24);
+
+MEMBER(pm_quat, 0, x, double);
+MEMBER(pm_quat, 8, y, double);
+MEMBER(pm_quat, 16, z, double);
+MEMBER(pm_quat, 24, w, double);
+SIZE(pm_quat, 32);
+
+MEMBER(pm_transform, 0, position, pm_vec3);
+MEMBER(pm_transform, 24, rotation, pm_quat);
+SIZE(pm_transform, 56);
+
+MEMBER(pm_message, 0, kind, uint32_t);
+MEMBER(pm_message, 4, code, uint32_t);
+MEMBER(pm_message, 8, file, const char*);
+MEMBER(pm_message, 16, line, uint32_t);
+MEMBER(pm_message, 24, text, const char*);
+MEMBER(pm_message, 32, text_length, size_t);
+MEMBER(pm_message, 40, stack, const char*);
+MEMBER(pm_message, 48, source_line, const char*);
+MEMBER(pm_message, 56, report, const char*);
+SIZE(pm_message, 64);
+
+MEMBER(pm_sweep, 0, from, pm_vec3);
+MEMBER(pm_sweep, 24, to, pm_vec3);
+SIZE(pm_sweep, 48);
+
+MEMBER(pm_hit, 0, found, bool);
+MEMBER(pm_hit, 8, fraction, double);
+MEMBER(pm_hit, 16, normal, pm_vec3);
+MEMBER(pm_hit, 40, bounce, double);
+MEMBER(pm_hit, 48, friction, double);
+SIZE(pm_hit, 56);
+
+MEMBER(pm_game_function, 0, size, size_t);
+MEMBER(pm_game_function, 8, name, const char*);
+MEMBER(pm_game_function, 16, argument_count, size_t);
+MEMBER(pm_game_function, 24, result_count, size_t);
+MEMBER(pm_game_function, 32, call, const char* (*)(void*, const double*, double*));
+MEMBER(pm_game_function, 40, user, void*);
+SIZE(pm_game_function, 48);
+
+MEMBER(pm_host_desc, 0, size, size_t);
+MEMBER(pm_host_desc, 8, user, void*);
+MEMBER(pm_host_desc, 16, on_message, void (*)(void*, const pm_message*));
+MEMBER(pm_host_desc, 24, on_stuck, void (*)(void*, const pm_message*));
+MEMBER(pm_host_desc, 32, read_file, const char* (*)(void*, const char*, size_t*, const char**));
+MEMBER(pm_host_desc, 40, collide, const char* (*)(void*, const pm_sweep*, pm_hit*, size_t));
+MEMBER(pm_host_desc, 48, parallel_for, void (*)(void*, size_t, void (*)(void*, size_t), void*));
+MEMBER(pm_host_desc, 56, threads, uint32_t);
+MEMBER(pm_host_desc, 64, functions, const pm_game_function*);
+MEMBER(pm_host_desc, 72, function_count, size_t);
+MEMBER(pm_host_desc, 80, plugins, const struct pm_plugin* const*);
+MEMBER(pm_host_desc, 88, plugin_count, size_t);
+MEMBER(pm_host_desc, 96, plugin_paths, const char* const*);
+MEMBER(pm_host_desc, 104, plugin_path_count, size_t);
+MEMBER(pm_host_desc, 112, seed, uint64_t);
+MEMBER(pm_host_desc, 120, time_limit, double);
+MEMBER(pm_host_desc, 128, max_advance, double);
+MEMBER(pm_host_desc, 136, no_trusted, bool);
+MEMBER(pm_host_desc, 137, no_interpolation, bool);
+SIZE(pm_host_desc, 144);
+
+MEMBER(pm_emitter_choice, 0, size, size_t);
+MEMBER(pm_emitter_choice, 8, emitter, const char*);
+MEMBER(pm_emitter_choice, 16, language, const char*);
+MEMBER(pm_emitter_choice, 24, tier, uint32_t);
+SIZE(pm_emitter_choice, 32);
+
+MEMBER(pm_load_desc, 0, size, size_t);
+MEMBER(pm_load_desc, 8, language, const char*);
+MEMBER(pm_load_desc, 16, tier, uint32_t);
+MEMBER(pm_load_desc, 20, precision, uint32_t);
+MEMBER(pm_load_desc, 24, choices, const pm_emitter_choice*);
+MEMBER(pm_load_desc, 32, choice_count, size_t);
+MEMBER(pm_load_desc, 40, no_collisions, bool);
+MEMBER(pm_load_desc, 41, timed, bool);
+SIZE(pm_load_desc, 48);
+
+MEMBER(pm_param_info, 0, name, const char*);
+MEMBER(pm_param_info, 8, value, double);
+MEMBER(pm_param_info, 16, min, double);
+MEMBER(pm_param_info, 24, max, double);
+SIZE(pm_param_info, 32);
+
+MEMBER(pm_look_info, 0, blend, uint32_t);
+MEMBER(pm_look_info, 4, align, uint32_t);
+MEMBER(pm_look_info, 8, sort, uint32_t);
+MEMBER(pm_look_info, 16, sort_group, const char*);
+MEMBER(pm_look_info, 24, texture, const char*);
+MEMBER(pm_look_info, 32, trail_texture, const char*);
+MEMBER(pm_look_info, 40, shader, const char*);
+SIZE(pm_look_info, 48);
+
+MEMBER(pm_emitter_info, 0, name, const char*);
+MEMBER(pm_emitter_info, 8, line, uint32_t);
+MEMBER(pm_emitter_info, 16, script, const char*);
+MEMBER(pm_emitter_info, 24, script_line, uint32_t);
+MEMBER(pm_emitter_info, 32, language, const char*);
+MEMBER(pm_emitter_info, 40, tier, uint32_t);
+MEMBER(pm_emitter_info, 48, capacity, size_t);
+MEMBER(pm_emitter_info, 56, look, const pm_look_info*);
+SIZE(pm_emitter_info, 64);
+
+MEMBER(pm_effect_info, 0, file, const char*);
+MEMBER(pm_effect_info, 8, steps_per_second, double);
+MEMBER(pm_effect_info, 16, precision, uint32_t);
+MEMBER(pm_effect_info, 24, params, const pm_param_info* const*);
+MEMBER(pm_effect_info, 32, param_count, size_t);
+MEMBER(pm_effect_info, 40, emitters, const pm_emitter_info* const*);
+MEMBER(pm_effect_info, 48, emitter_count, size_t);
+SIZE(pm_effect_info, 56);
+
+MEMBER(pm_param_value, 0, name, const char*);
+MEMBER(pm_param_value, 8, value, double);
+SIZE(pm_param_value, 16);
+
+MEMBER(pm_play_desc, 0, size, size_t);
+MEMBER(pm_play_desc, 8, transform, pm_transform);
+MEMBER(pm_play_desc, 64, params, const pm_param_value*);
+MEMBER(pm_play_desc, 72, param_count, size_t);
+MEMBER(pm_play_desc, 80, seed, uint64_t);
+MEMBER(pm_play_desc, 88, has_seed, bool);
+MEMBER(pm_play_desc, 89, keep, bool);
+SIZE(pm_play_desc, 96);
+
+MEMBER(pm_effect_event, 0, instance, pm_instance_id);
+MEMBER(pm_effect_event, 8, emitter, const char*);
+MEMBER(pm_effect_event, 16, name, const char*);
+MEMBER(pm_effect_event, 24, position, pm_vec3);
+SIZE(pm_effect_event, 48);
+
+MEMBER(pm_bounds, 0, min, pm_vec3);
+MEMBER(pm_bounds, 24, max, pm_vec3);
+SIZE(pm_bounds, 48);
+
+MEMBER(pm_particle_view, 0, count, size_t);
+MEMBER(pm_particle_view, 8, column_count, size_t);
+MEMBER(pm_particle_view, 16, column_names, const char* const*);
+MEMBER(pm_particle_view, 24, columns, const float* const*);
+MEMBER(pm_particle_view, 32, ids, const int64_t*);
+MEMBER(pm_particle_view, 40, births, const double*);
+MEMBER(pm_particle_view, 48, time, double);
+MEMBER(pm_particle_view, 56, to_world, pm_transform);
+SIZE(pm_particle_view, 112);
+
+MEMBER(pm_emitter_status, 0, info, const pm_emitter_info*);
+MEMBER(pm_emitter_status, 8, alive, size_t);
+MEMBER(pm_emitter_status, 16, born, uint64_t);
+MEMBER(pm_emitter_status, 24, dropped, uint64_t);
+MEMBER(pm_emitter_status, 32, lost, uint64_t);
+MEMBER(pm_emitter_status, 40, failed, bool);
+MEMBER(pm_emitter_status, 48, setup_seconds, double);
+MEMBER(pm_emitter_status, 56, tick_seconds, double);
+MEMBER(pm_emitter_status, 64, init_seconds, double);
+MEMBER(pm_emitter_status, 72, update_seconds, double);
+MEMBER(pm_emitter_status, 80, on_hit_seconds, double);
+MEMBER(pm_emitter_status, 88, on_death_seconds, double);
+SIZE(pm_emitter_status, 96);
+
+MEMBER(pm_instance_status, 0, effect, pm_effect_id);
+MEMBER(pm_instance_status, 8, steps, uint64_t);
+MEMBER(pm_instance_status, 16, time, double);
+MEMBER(pm_instance_status, 24, paused, bool);
+MEMBER(pm_instance_status, 25, finished, bool);
+MEMBER(pm_instance_status, 32, params, const double*);
+MEMBER(pm_instance_status, 40, emitters, const pm_emitter_status* const*);
+MEMBER(pm_instance_status, 48, emitter_count, size_t);
+SIZE(pm_instance_status, 56);
+
+MEMBER(pm_callback_status, 0, name, const char*);
+MEMBER(pm_callback_status, 8, tier, uint32_t);
+MEMBER(pm_callback_status, 16, replayed, uint64_t);
+MEMBER(pm_callback_status, 24, reason, const char*);
+MEMBER(pm_callback_status, 32, file, const char*);
+MEMBER(pm_callback_status, 40, line, uint32_t);
+SIZE(pm_callback_status, 48);
+
+MEMBER(pm_host_status, 0, effects, size_t);
+MEMBER(pm_host_status, 8, instances, size_t);
+MEMBER(pm_host_status, 16, particles, size_t);
+MEMBER(pm_host_status, 24, kernels_compiled, uint64_t);
+SIZE(pm_host_status, 32);
+
+MEMBER(pm_texture, 0, id, uint64_t);
+MEMBER(pm_texture, 8, width, uint32_t);
+MEMBER(pm_texture, 12, height, uint32_t);
+MEMBER(pm_texture, 16, mip_levels, uint32_t);
+MEMBER(pm_texture, 20, smooth, bool);
+SIZE(pm_texture, 24);
+
+MEMBER(pm_material, 0, id, uint64_t);
+MEMBER(pm_material, 8, kind, uint32_t);
+MEMBER(pm_material, 12, blend, uint32_t);
+MEMBER(pm_material, 16, align, uint32_t);
+MEMBER(pm_material, 20, stretch, float);
+MEMBER(pm_material, 24, soft, float);
+MEMBER(pm_material, 32, texture, const pm_texture*);
+MEMBER(pm_material, 40, columns, uint32_t);
+MEMBER(pm_material, 44, rows, uint32_t);
+MEMBER(pm_material, 48, frames, uint32_t);
+MEMBER(pm_material, 52, cross_fade, bool);
+MEMBER(pm_material, 53, cross_section, bool);
+MEMBER(pm_material, 56, shader, const char*);
+MEMBER(pm_material, 64, shader_file, const char*);
+MEMBER(pm_material, 72, param_count, size_t);
+MEMBER(pm_material, 80, parts, const struct pm_material* const*);
+MEMBER(pm_material, 88, part_count, size_t);
+SIZE(pm_material, 96);
+
+MEMBER(pm_sprite, 0, position, float[3]);
+MEMBER(pm_sprite, 12, size, float);
+MEMBER(pm_sprite, 16, color, float[4]);
+MEMBER(pm_sprite, 32, aspect, float);
+MEMBER(pm_sprite, 36, frame, float);
+MEMBER(pm_sprite, 40, age, float);
+MEMBER(pm_sprite, 44, progress, float);
+MEMBER(pm_sprite, 48, orientation, float[3]);
+MEMBER(pm_sprite, 60, tag, uint32_t);
+SIZE(pm_sprite, 64);
+
+MEMBER(pm_ribbon_vertex, 0, position, float[3]);
+MEMBER(pm_ribbon_vertex, 12, width, float);
+MEMBER(pm_ribbon_vertex, 16, color, float[4]);
+MEMBER(pm_ribbon_vertex, 32, u, float);
+MEMBER(pm_ribbon_vertex, 36, opacity, float);
+MEMBER(pm_ribbon_vertex, 40, age, float);
+MEMBER(pm_ribbon_vertex, 44, progress, float);
+MEMBER(pm_ribbon_vertex, 48, pixel, float[2]);
+MEMBER(pm_ribbon_vertex, 56, cross_fade, float[2]);
+MEMBER(pm_ribbon_vertex, 64, radius, float);
+MEMBER(pm_ribbon_vertex, 68, overhang, float);
+MEMBER(pm_ribbon_vertex, 72, scale, float);
+MEMBER(pm_ribbon_vertex, 76, joined, float);
+SIZE(pm_ribbon_vertex, 80);
+
+MEMBER(pm_draw_command, 0, kind, uint32_t);
+MEMBER(pm_draw_command, 4, first, uint32_t);
+MEMBER(pm_draw_command, 8, count, uint32_t);
+MEMBER(pm_draw_command, 12, time, float);
+MEMBER(pm_draw_command, 16, material, const pm_material*);
+MEMBER(pm_draw_command, 24, params, const float*);
+SIZE(pm_draw_command, 32);
+
+MEMBER(pm_draw_list, 0, commands, const pm_draw_command* const*);
+MEMBER(pm_draw_list, 8, command_count, size_t);
+MEMBER(pm_draw_list, 16, sprites, const pm_sprite*);
+MEMBER(pm_draw_list, 24, sprite_count, size_t);
+MEMBER(pm_draw_list, 32, ribbon_vertices, const pm_ribbon_vertex*);
+MEMBER(pm_draw_list, 40, ribbon_vertex_count, size_t);
+MEMBER(pm_draw_list, 48, complete, bool);
+SIZE(pm_draw_list, 56);
+
+MEMBER(pm_draw_desc, 0, size, size_t);
+MEMBER(pm_draw_desc, 8, view, const float*);
+MEMBER(pm_draw_desc, 16, projection, const float*);
+MEMBER(pm_draw_desc, 24, width, uint32_t);
+MEMBER(pm_draw_desc, 28, height, uint32_t);
+MEMBER(pm_draw_desc, 32, depth_zero_to_one, bool);
+MEMBER(pm_draw_desc, 33, reversed_depth, bool);
+MEMBER(pm_draw_desc, 34, mix_materials, bool);
+MEMBER(pm_draw_desc, 40, instances, const pm_instance_id*);
+MEMBER(pm_draw_desc, 48, instance_count, size_t);
+MEMBER(pm_draw_desc, 56, allocate_sprites, pm_sprite* (*)(void*, size_t));
+MEMBER(pm_draw_desc, 64, user, void*);
+MEMBER(pm_draw_desc, 72, max_sprites, size_t);
+SIZE(pm_draw_desc, 80);
+
+MEMBER(pm_triangle_desc, 0, size, size_t);
+MEMBER(pm_triangle_desc, 8, vertices, void*);
+MEMBER(pm_triangle_desc, 16, max_vertices, size_t);
+MEMBER(pm_triangle_desc, 24, indices, uint32_t*);
+MEMBER(pm_triangle_desc, 32, max_indices, size_t);
+MEMBER(pm_triangle_desc, 40, vertex_size, size_t);
+MEMBER(pm_triangle_desc, 48, position_offset, size_t);
+MEMBER(pm_triangle_desc, 56, uv_offset, size_t);
+MEMBER(pm_triangle_desc, 64, color_offset, size_t);
+MEMBER(pm_triangle_desc, 72, world_positions, bool);
+MEMBER(pm_triangle_desc, 73, relative_indices, bool);
+SIZE(pm_triangle_desc, 80);
+
+MEMBER(pm_triangle_command, 0, material, const pm_material*);
+MEMBER(pm_triangle_command, 8, first_vertex, size_t);
+MEMBER(pm_triangle_command, 16, vertex_count, size_t);
+MEMBER(pm_triangle_command, 24, first_index, size_t);
+MEMBER(pm_triangle_command, 32, index_count, size_t);
+SIZE(pm_triangle_command, 40);
+
+MEMBER(pm_triangle_list, 0, commands, const pm_triangle_command* const*);
+MEMBER(pm_triangle_list, 8, command_count, size_t);
+MEMBER(pm_triangle_list, 16, vertex_count, size_t);
+MEMBER(pm_triangle_list, 24, index_count, size_t);
+MEMBER(pm_triangle_list, 32, fits, bool);
+MEMBER(pm_triangle_list, 33, complete, bool);
+SIZE(pm_triangle_list, 40);
+
+MEMBER(pm_render_desc, 0, size, size_t);
+MEMBER(pm_render_desc, 8, view, const float*);
+MEMBER(pm_render_desc, 16, projection, const float*);
+MEMBER(pm_render_desc, 24, instances, const pm_instance_id*);
+MEMBER(pm_render_desc, 32, instance_count, size_t);
+MEMBER(pm_render_desc, 40, colors, uint32_t);
+MEMBER(pm_render_desc, 44, reversed_depth, bool);
+SIZE(pm_render_desc, 48);
