@@ -330,6 +330,9 @@ TEST_F(Cli, ACopyWithFewerPluginsUsesItsOwnAndSaysWhatIsMissing) {
   fs::create_directories(folder.path() / "bin");
   fs::create_directories(folder.path() / "lib/polymote");
   fs::copy_file(test::program_path(), copy);
+  for (const char* library : {"lib/libpolymote.so.1", "lib/libpolymote_renderer.so.1"}) {
+    fs::copy_file(fs::path(test::program_path()).parent_path().parent_path() / library, folder.path() / library);
+  }
   fs::copy_file(drift_folder + "/drift.so", folder.path() / "lib/polymote/drift.so");
   folder.write("s.drift", "1");
   const test::Launch launch{.folder = folder.path(), .program = copy};

@@ -27,13 +27,6 @@ class Binaries(Outside):
     def dynamic(self, file, tag):
         return re.findall(rf"\((?:{tag})\).*\[(.*)\]", self.call("readelf", "--dynamic", file))
 
-    def check_exports(self, library, public_class):
-        """It has a versioned name, and exports one class and the hooks between our two libraries."""
-        file = self.prefix / "lib" / library
-        self.assertRegex(self.dynamic(file, "SONAME")[0], rf"^{library}\.\d+\.\d+$")
-        owners = {re.match(r"(polymote::\w+::)?", symbol)[0] or symbol for symbol in self.exported(file)}
-        self.assertEqual(owners - {"polymote::api::"}, {f"polymote::{public_class}::"})
-
     def test_a_plugin_exports_its_entry_only(self):
         for language in LANGUAGES:
             self.assertEqual(self.exported(self.prefix / f"lib/polymote/{language}.so"), ["pm_plugin_entry"])
@@ -47,8 +40,20 @@ class Binaries(Outside):
             needs = self.loaded(self.prefix / f"lib/polymote/{language}.so")
             self.assertLessEqual(set(re.findall(f"{RUNTIMES}|{GRAPHICS}|polymote", needs)), {language})
 
-    def test_the_library_exports_the_host_only(self):
-        self.check_exports("libpolymote.so", "Host")
+    def test_the_libraries_export_their_c_apis_only(self):
+        exported = []
+        for library in ("libpolymote.so", "libpolymote_renderer.so"):
+            self.assertEqual(self.dynamic(self.prefix / "lib" / library, "SONAME"), [f"{library}.1"])
+            exported += self.exported(self.prefix / "lib" / library)
+        headers = "".join(header.read_text() for header in self.prefix.glob("include/**/*.h"))
+        self.assertCountEqual(exported, re.findall(r"(?m)^PM_API [^(]*\b(pm_\w+)\(", headers))
+
+    def test_there_is_one_copy_of_the_runtime(self):
+        def has_runtime(file):
+            return "polymote::Instance::step" in self.call("nm", "--demangle", BUILD / file)
+        self.assertTrue(has_runtime("lib/libpolymote.so"))
+        self.assertFalse(has_runtime("lib/libpolymote_renderer.so"))
+        self.assertFalse(has_runtime("bin/polymote"))
 
     def test_the_library_needs_no_graphics_and_no_runtime(self):
         self.assertNotRegex(self.loaded(self.prefix / "lib/libpolymote.so"), f"{RUNTIMES}|{GRAPHICS}|{WINDOWS}")
@@ -63,7 +68,7 @@ class Binaries(Outside):
             for file in (file for pattern in patterns for file in top.glob(pattern)):
                 for path in self.dynamic(file, "RPATH|RUNPATH"):
                     for entry in path.split(":"):
-                        self.assertRegex(entry, r"^(\$ORIGIN$|/)", f"{file}: {path}")
+                        self.assertRegex(entry, r"^(\$ORIGIN(/\.\./lib)?$|/)", f"{file}: {path}")
                         self.assertNotIn(str(BUILD), entry, file)
 
 

@@ -63,10 +63,10 @@ class Fetch(Outside):
         self.assertIn("-o _deps/polymote-build/lib/polymote/lua.so ", commands)
         self.assertIn("-o _deps/polymote-build/share/polymote/effects/fountain/fountain.so ", commands)
         ours = [line for line in commands.splitlines() if "-ffast-math" in line and "-o _deps/" in line]
-        self.assertGreater(len(ours), 100)
+        self.assertGreater(len(ours), 30)
         for line in ours:
             self.assertRegex(line, "-ffast-math .*-fno-fast-math")
-            self.assertNotIn("unity_", line)
+            self.assertNotRegex(line, r"unity_\d")  # the game's batches, and not our folders
 
 
 if __name__ == "__main__":

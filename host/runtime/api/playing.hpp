@@ -32,7 +32,7 @@ class EventList {
 
 struct LoadedEffect {
   pm_effect_id id = 0;
-  std::unique_ptr<CompiledEffect> compiled;  // a reload replaces it
+  std::unique_ptr<CompiledEffect> compiled;     // a reload replaces it
   std::shared_ptr<drawing::LoadedLooks> looks;  // null until it is first drawn
 };
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "common/text/text.hpp"
 #include "tools/bench/costs.hpp"
@@ -236,13 +237,16 @@ Round Runner::time_round(double seconds) {
   Round round;
   const CpuClock cpu;
   const double started = now(), cpu_started = cpu.seconds();
+  bool died_out = false;
   do {
     if (is_past_range()) {
       if (!round.steps.empty() && !starts_cheaply()) break;
       rewind();
     }
-    round.steps.push_back({seconds_of([&] { step(); }), static_cast<double>(count())});
-  } while (round.steps.size() < most_steps_in_round && now() - started < seconds);
+    const Round::Step timed{seconds_of([&] { step(); }), static_cast<double>(count())};
+    // An effect that plays on may die out in one step. The round then starts it again, once.
+    if (timed.particles > 0 || !is_past_range() || std::exchange(died_out, true)) round.steps.push_back(timed);
+  } while (round.steps.empty() || (round.steps.size() < most_steps_in_round && now() - started < seconds));
   if (round.steps.size() > 4) round.steps.erase(round.steps.begin());  // The other rows have had the caches.
   round.cpu_seconds = cpu.seconds() - cpu_started;
   round.seconds = now() - started;

@@ -7,8 +7,8 @@
 #include <optional>
 #include <vector>
 
-#include "tools/preview/image.hpp"
 #include "tools/preview/frame_desc.hpp"
+#include "tools/preview/image.hpp"
 
 namespace polymote::exporting {
 
