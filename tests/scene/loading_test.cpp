@@ -4,9 +4,6 @@
 namespace polymote::test {
 namespace {
 
-using testing::HasSubstr;
-using testing::MatchesRegex;
-
 Playground::Files lone(const std::string& script, const std::string& source) {
   return {{"scene.toml", "[[emitter]]\nrate = 60\nscript = '" + script + "'"}, {script, source}};
 }

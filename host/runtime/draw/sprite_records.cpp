@@ -41,11 +41,14 @@ bool is_wide() { return false; }
 }  // namespace
 
 void write_sort_keys(const DrawItem& item, const Viewpoint& viewpoint, uint32_t* keys) {
-  (is_wide() ? wide::write_keys : narrow::write_keys)(item, viewpoint, keys);
+  if (is_wide()) return wide::write_keys(item, viewpoint, keys);
+  narrow::write_keys(item, viewpoint, keys);
 }
 
 size_t write_records(const DrawItem& item, const Viewpoint& viewpoint, pm_sprite* records, const uint32_t* places) {
-  if ((is_wide() ? wide::write : narrow::write)(item, viewpoint, records, places) <= max_overdraw) return item.rows;
+  auto* write = narrow::write;
+  if (is_wide()) write = wide::write;
+  if (write(item, viewpoint, records, places) <= max_overdraw) return item.rows;
   const size_t shown = item.lag > 0 ? narrow::SpriteSampler<true>(item, viewpoint).rows_within_overdraw()
                                     : narrow::SpriteSampler<false>(item, viewpoint).rows_within_overdraw();
   for (size_t row = shown; row < item.rows; ++row) records[places != nullptr ? places[row] : row].size = 0;

@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <system_error>
 
+#include "common/diagnostic.hpp"
 #include "tools/platform/write_file.hpp"
 
 namespace polymote::viewer {
