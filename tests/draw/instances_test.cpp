@@ -1,27 +1,10 @@
 // Which instances are drawn, in what order and at what moment, as their effects come and go.
 #include <array>
-#include <cstdlib>
 #include <glm/gtc/type_ptr.hpp>
-#include <new>
 
 #include "draw/game.hpp"
+#include "support/count_new.hpp"
 #include "support/playground.hpp"
-
-namespace {
-
-thread_local size_t allocations = 0;
-
-}  // namespace
-
-#ifndef POLYMOTE_SANITIZE
-[[gnu::noinline]] void* operator new(size_t bytes) {
-  ++allocations;
-  if (void* memory = std::malloc(bytes)) return memory;
-  throw std::bad_alloc();
-}
-[[gnu::noinline]] void operator delete(void* memory) noexcept { std::free(memory); }
-[[gnu::noinline]] void operator delete(void* memory, size_t /*bytes*/) noexcept { std::free(memory); }
-#endif
 
 namespace polymote::test {
 namespace {

@@ -1,26 +1,9 @@
 // Materials, the commands that they batch into, and what goes wrong.
 #include <cmath>
-#include <cstdlib>
-#include <new>
 
 #include "draw_list/fixture.hpp"
 #include "draw_list/triangles.hpp"
-
-namespace {
-
-thread_local size_t allocations = 0;
-
-}  // namespace
-
-#ifndef POLYMOTE_SANITIZE
-[[gnu::noinline]] void* operator new(size_t bytes) {
-  ++allocations;
-  if (void* memory = std::malloc(bytes)) return memory;
-  throw std::bad_alloc();
-}
-[[gnu::noinline]] void operator delete(void* memory) noexcept { std::free(memory); }
-[[gnu::noinline]] void operator delete(void* memory, size_t /*bytes*/) noexcept { std::free(memory); }
-#endif
+#include "support/count_new.hpp"
 
 namespace polymote::test {
 namespace {
