@@ -7,7 +7,12 @@ set(libraries PkgConfig::stb PkgConfig::codecs TBB::tbb Threads::Threads PkgConf
 
 # The objects are compiled once. Games and the tools get them as libpolymote, and tests of the insides as an archive.
 polymote_add_layer(runtime PUBLIC polymote_common PRIVATE ${libraries})
-add_library(polymote_library SHARED $<TARGET_OBJECTS:polymote_runtime>)
+get_target_property(sources polymote_runtime SOURCES)
+list(FILTER sources EXCLUDE REGEX "/runtime/api/[^/]*$")
+set_property(TARGET polymote_runtime PROPERTY SOURCES ${sources})
+# The C functions are kept out of that archive, or a test that links the library too might get the wrong copy of them.
+add_subdirectory(api)
+add_library(polymote_library SHARED $<TARGET_OBJECTS:polymote_runtime> $<TARGET_OBJECTS:polymote_api>)
 target_link_libraries(polymote_library PUBLIC polymote_sdk PRIVATE polymote_common ${libraries})
 
 polymote_embed_glsl(polymote_runtime codegen codegen/glsl/library)

@@ -1,0 +1,1 @@
+polymote_add_layer(api PUBLIC polymote_runtime)
