@@ -215,9 +215,6 @@ TEST_F(Instances, ASteadyFrameOnTheGpuTierAllocatesNothing) {
 }
 
 TEST_F(Instances, ComeFromTheDiskWithoutAReaderAndOutliveASwapOfLanguage) {
-  for (const char* plugin : {POLYMOTE_PLUGIN_DIR "/lua.so", POLYMOTE_PLUGIN_DIR "/angelscript.so"}) {
-    if (!std::filesystem::exists(plugin)) GTEST_SKIP() << plugin << " was not built";
-  }
   const Folder folder;
   folder.write("a.png", png(1, {255, 0, 0, 255}));
   folder.write("a.lua", "function update(p, dt) p.x = -1 end");

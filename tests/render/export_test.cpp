@@ -291,7 +291,6 @@ TEST_F(Export, AMissingOrFailingFfmpegKeepsTheOldVideo) {
 }
 
 TEST_F(Export, AScriptsErrorKeepsTheOldVideoAndSheet) {
-  if (Runtime({.plugin_folders = {POLYMOTE_PLUGIN_DIR}}).plugins.for_language("lua") == nullptr) GTEST_SKIP();
   folder.write("late.lua", "function tick(e, dt) if e.time > 0.25 then error('too late') end end");
   write_effect(mover + "script = 'late.lua'\n");
   for (const auto& [name, options] : {std::pair{"out.gif", "--seconds 1"}, {"out.png", "--seconds 1 --sheet"}}) {
