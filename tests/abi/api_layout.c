@@ -335,7 +335,11 @@ MEMBER(pm_material, 72, param_count, size_t);
 MEMBER(pm_material, 80, parts, const struct pm_material* const*);
 MEMBER(pm_material, 88, part_count, size_t);
 MEMBER(pm_material, 96, in_plane, bool);
-SIZE(pm_material, 104);
+MEMBER(pm_material, 97, lit, bool);
+MEMBER(pm_material, 100, pivot, float[2]);
+MEMBER(pm_material, 108, depth_bias, float);
+MEMBER(pm_material, 112, mesh, const pm_mesh*);
+SIZE(pm_material, 120);
 
 MEMBER(pm_sprite, 0, position, float[3]);
 MEMBER(pm_sprite, 12, size, float);

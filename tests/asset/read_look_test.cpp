@@ -33,7 +33,7 @@ TEST(ReadLook, CurvesAreStraightBetweenTheirPointsAndLevelBeyond) {
 TEST(ReadLook, AMistakeIsRefusedAtItsLine) {
   const std::vector<std::pair<const char*, const char*>> cases{
       {"shader = 'absent.frag'", "absent.frag"},
-      {"blend = 'multiply'", "alpha, additive or premultiplied"},
+      {"blend = 'overlay'", "alpha, additive, premultiplied, opaque"},
       {"stretch = 0.1", "add align = \"velocity\""},
       {"soft = -1", "'soft' must be from 0"},
       {"sort_group = 'g'\nsort = 'none'", "needs a 'sort'"},

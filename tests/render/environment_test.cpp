@@ -231,7 +231,7 @@ TEST_F(Stages, ARendererFollowsAChangeOfSize) {
 
 TEST(Look, WrongKeysAreErrorsAtTheirLine) {
   const std::vector<std::pair<std::string, const char*>> cases{
-      {"\nblend = 'add'", "alpha, additive or premultiplied"},
+      {"\nblend = 'add'", "alpha, additive, premultiplied, opaque"},
       {"\ntexture = 'steam'", "or an image file"},
       {"\ntexture = 'smoke.png'", "smoke.png' does not exist"},
       {"\ntexture = 3", "must be a string"},

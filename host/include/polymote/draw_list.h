@@ -27,7 +27,9 @@ typedef struct pm_texture {
   bool smooth;         /* it has no fine detail, so the nearest mip level is enough */
 } pm_texture;
 
-enum { PM_DRAW_SPRITES, PM_DRAW_RIBBONS };
+typedef struct pm_mesh pm_mesh;
+
+enum { PM_DRAW_SPRITES, PM_DRAW_RIBBONS, PM_DRAW_MESHES };
 enum { PM_MAX_PARTS = 32, PM_MAX_PART_TEXTURES = 8 };
 
 typedef struct pm_material {
@@ -53,6 +55,12 @@ typedef struct pm_material {
   size_t part_count;
 
   bool in_plane; /* a ribbon does not face the camera, and has its edges in the list's `ribbon_sides` */
+
+  bool lit;       /* it takes the lights */
+  float pivot[2]; /* from a sprite's centre to the point that is at its position: right and up, in widths and heights */
+  float depth_bias; /* it is tested against depth as if it were this many metres nearer the camera */
+
+  const pm_mesh* mesh; /* of PM_DRAW_MESHES; otherwise NULL */
 } pm_material;
 
 /* The materials that an effect draws with, each once. The first call reads its textures and shaders, which the first
@@ -90,7 +98,9 @@ typedef struct pm_sprite {
   float progress; /* from 0 to 1 through its life */
   /* PM_ALIGN_CAMERA: the first is its anticlockwise angle.
    * PM_ALIGN_VELOCITY: its velocity, which the top of its texture points along.
-   * PM_ALIGN_FLAT: it starts level, with its top towards -Z, and turns by these angles about the world's Y, X and Y. */
+   * PM_ALIGN_FLAT: it starts level, with its top towards -Z, and turns by these angles about the world's Y, X and Y.
+   * PM_ALIGN_ORIENTED: it starts facing +Z, with its top towards +Y, and turns by the unit quaternion that has this x,
+   * y and z, and a w that is not negative. */
   float orientation[3];
   uint32_t tag; /* the low byte is its index in the material's `parts`; the rest is the low 24 bits of its id */
 } pm_sprite;

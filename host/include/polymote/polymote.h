@@ -228,9 +228,18 @@ typedef struct pm_param_info {
   const char* whole_name; /* that param's name */
 } pm_param_info;
 
-enum { PM_BLEND_ALPHA, PM_BLEND_ADDITIVE, PM_BLEND_PREMULTIPLIED };
-enum { PM_ALIGN_CAMERA, PM_ALIGN_VELOCITY, PM_ALIGN_FLAT, PM_ALIGN_BEAM };
-enum { PM_SORT_NONE, PM_SORT_DEPTH, PM_SORT_BIRTH };
+enum {
+  PM_BLEND_ALPHA,
+  PM_BLEND_ADDITIVE,
+  PM_BLEND_PREMULTIPLIED,
+  PM_BLEND_OPAQUE,
+  PM_BLEND_MULTIPLY,
+  PM_BLEND_SCREEN,
+  PM_BLEND_SUBTRACT,
+  PM_BLEND_DISTORT
+};
+enum { PM_ALIGN_CAMERA, PM_ALIGN_VELOCITY, PM_ALIGN_FLAT, PM_ALIGN_BEAM, PM_ALIGN_ORIENTED };
+enum { PM_SORT_NONE, PM_SORT_DEPTH, PM_SORT_BIRTH, PM_SORT_REVERSE_BIRTH };
 
 /* How an emitter is drawn, as its effect file says. The materials of draw_list.h hold the pixels and the shader. */
 typedef struct pm_look_info {

@@ -3,8 +3,9 @@
 namespace polymote::api {
 namespace {
 
-static_assert(PM_BLEND_PREMULTIPLIED == static_cast<int>(Blend::premultiplied) &&
-              PM_ALIGN_BEAM == static_cast<int>(Align::beam) && PM_SORT_BIRTH == static_cast<int>(Sort::birth));
+static_assert(PM_BLEND_DISTORT == static_cast<int>(Blend::distort) &&
+              PM_ALIGN_ORIENTED == static_cast<int>(Align::oriented) &&
+              PM_SORT_REVERSE_BIRTH == static_cast<int>(Sort::reverse_birth));
 static_assert(PM_PARAM_VECTOR == static_cast<int>(ParamKind::vector) &&
               PM_PARAM_COLOR == static_cast<int>(ParamKind::color));
 

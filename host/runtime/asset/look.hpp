@@ -17,9 +17,20 @@
 namespace polymote {
 
 /// With `premultiplied`, neither an image file's colour nor the particle's is multiplied by its alpha.
-enum class Blend : uint8_t { alpha, additive, premultiplied };
-enum class Align : uint8_t { camera, velocity, flat, beam };
-enum class Sort : uint8_t { none, depth, birth };
+enum class Blend : uint8_t { alpha, additive, premultiplied, opaque, multiply, screen, subtract, distort };
+enum class Align : uint8_t { camera, velocity, flat, beam, oriented };
+enum class Sort : uint8_t { none, depth, birth, reverse_birth };
+enum class Filter : uint8_t { linear, nearest };
+
+enum class BuiltInMesh : uint8_t { cube, sphere };
+using MeshSource = std::variant<BuiltInMesh, std::filesystem::path>;
+
+/// One more picture for a shader.
+struct NamedTexture {
+  std::string name;
+  TextureSource source;
+  Location where;
+};
 
 /// A texture that is a grid of frames, in reading order.
 struct Flipbook {
@@ -36,12 +47,21 @@ struct Look {
   TextureSource texture = BuiltInTexture::dot;
   Location texture_where;
   std::optional<Flipbook> flipbook;
+  Filter filter = Filter::linear;
   std::filesystem::path shader;  // empty if there is none
+  std::vector<NamedTexture> textures;
+
+  std::optional<MeshSource> mesh;  // in place of sprites
+  Location mesh_where;
+  bool has_own_texture = false;  // so a mesh does not use its file's
+  bool lit = false;
 
   Blend blend = Blend::alpha;
   double soft = 0;  // it fades within this many metres of the stage
   Align align = Align::camera;
-  double stretch = 0;  // seconds of travel that a sprite aligned to its velocity is drawn out over
+  double stretch = 0;                     // seconds of travel that a sprite aligned to its velocity is drawn out over
+  std::array<double, 2> pivot{0.5, 0.5};  // the point of the texture that is at the particle, from its top left
+  double depth_bias = 0;                  // metres towards the camera
   Sort sort = Sort::none;
   std::string sort_group;  // empty if it is sorted alone
 

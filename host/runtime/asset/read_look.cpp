@@ -32,8 +32,9 @@ Flipbook read_flipbook(const Setting& setting) {
 
 void read_alignment(TableReader& emitter, Look& look) {
   const Setting* beam = emitter.find("beam");
-  look.align =
-      emitter.word("align", beam != nullptr ? Align::beam : look.align, {"camera", "velocity", "flat", "beam"});
+  if (look.mesh) look.align = Align::oriented;
+  look.align = emitter.word("align", beam != nullptr ? Align::beam : look.align,
+                            {"camera", "velocity", "flat", "beam", "oriented"});
   if (beam != nullptr && look.align != Align::beam)
     throw Error(beam->where, "'beam' draws ribbons in place of sprites; remove it, or remove 'align'");
   if (const Setting* flipbook = emitter.find("flipbook"); flipbook != nullptr && look.align == Align::beam) {
@@ -50,11 +51,12 @@ void read_alignment(TableReader& emitter, Look& look) {
 
 void read_order(TableReader& emitter, Look& look) {
   const Setting* group = emitter.find("sort_group");
-  look.sort = emitter.word("sort", group != nullptr ? Sort::depth : look.sort, {"none", "depth", "birth"});
+  look.sort =
+      emitter.word("sort", group != nullptr ? Sort::depth : look.sort, {"none", "depth", "birth", "reverse_birth"});
   if (group == nullptr) return;
   look.sort_group = group->string();
   if (look.sort_group.empty()) group->refuse("at least one character");
-  if (look.sort == Sort::none) throw Error(group->where, R"(a 'sort_group' needs a 'sort' of "depth" or "birth")");
+  if (look.sort == Sort::none) throw Error(group->where, R"(a 'sort_group' needs a 'sort' other than "none")");
 }
 
 }  // namespace
@@ -64,15 +66,21 @@ Look read_look(FileSystem& files, TableReader& emitter, std::span<const Attribut
   if (const Setting* texture = emitter.find("texture")) {
     look.texture = read_texture(files, *texture);
     look.texture_where = texture->where;
+    look.has_own_texture = true;
   }
+  look.filter = emitter.word("filter", look.filter, {"linear", "nearest"});
   if (const Setting* flipbook = emitter.find("flipbook")) look.flipbook = read_flipbook(*flipbook);
   if (const Setting* shader = emitter.find("shader")) {
     look.shader = shader->path(files).lexically_normal();
     files.require(look.shader, "shader", shader->where);
   }
-  look.blend = emitter.word("blend", look.blend, {"alpha", "additive", "premultiplied"});
+  look.lit = emitter.boolean("lit", look.lit);
+  look.blend =
+      emitter.word("blend", look.mesh ? Blend::opaque : look.blend,
+                   {"alpha", "additive", "premultiplied", "opaque", "multiply", "screen", "subtract", "distort"});
   look.soft = emitter.number("soft", look.soft, reach);
   read_alignment(emitter, look);
+  look.depth_bias = emitter.number("depth_bias", look.depth_bias, {-reach.max, reach.max});
   read_order(emitter, look);
   look.size_over_life = read_number_curve(emitter, "size_over_life", reach);
   look.color_over_life = read_color_curve(emitter, "color_over_life");

@@ -36,7 +36,11 @@ Material material_of(const Look& look, Align align, std::shared_ptr<Texture> tex
            .columns = book.columns,
            .rows = book.rows,
            .frames = book.frames,
-           .cross_fade = book.blend},
+           .cross_fade = book.blend,
+           .lit = look.lit && !ribbon,
+           .pivot = {ribbon ? 0 : static_cast<float>(look.pivot[0] - 0.5),
+                     ribbon ? 0 : static_cast<float>(0.5 - look.pivot[1])},
+           .depth_bias = static_cast<float>(look.depth_bias)},
           std::move(texture),
           shader};
 }
@@ -144,7 +148,8 @@ SharedMaterial MaterialLibrary::intern(Material material) {
   std::string content = fmt::format("{} {} {} {} {} {} {} {} {} {}", material.blend, material.align, material.stretch,
                                     material.soft, material.texture->id, material.columns, material.rows,
                                     material.frames, material.cross_fade, material.cross_section);
-  if (material.in_plane) content += " in a plane";
+  content += fmt::format(" {} {} {} {} {}", material.in_plane, material.lit, material.pivot[0], material.pivot[1],
+                         material.depth_bias);
   if (const auto& shader = material.owned_shader)
     content += fmt::format("\n{}\n{}", shader->file().native(), shader->source());
   for (const pm_material* part : material.part_pointers) content += fmt::format(" {}", part->id);
