@@ -3,6 +3,8 @@
 
 #include <limits>
 
+#include "common/maths/vector.hpp"
+
 namespace polymote {
 
 inline constexpr double endless = std::numeric_limits<double>::infinity();
@@ -11,6 +13,12 @@ inline constexpr double endless = std::numeric_limits<double>::infinity();
 struct Range {
   double min = 0;
   double max = 0;
+};
+
+/// Uniform in the box that has these two corners.
+struct VectorRange {
+  Vector from{};
+  Vector to{};
 };
 
 }  // namespace polymote

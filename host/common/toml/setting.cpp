@@ -107,6 +107,21 @@ Range Setting::range(Limits limits) const {
   return ends;
 }
 
+VectorRange Setting::vector_range(Limits limits) const {
+  const auto is_list = [](const Setting& item) { return item.kind == Kind::list; };
+  if (kind == Kind::list && items.size() == 2 && std::ranges::any_of(items, is_list))
+    return {items[0].vector(limits), items[1].vector(limits)};
+  if (kind == Kind::list ? items.size() < 3 : kind != Kind::number || value != 0)
+    refuse("three numbers, [x, y, z], or a range of them, [[x, y, z], [x, y, z]]");
+  const Vector only = vector(limits);
+  return {only, only};
+}
+
+std::array<double, 2> Setting::pair(Limits limits) const {
+  if (kind != Kind::list || items.size() != 2) refuse("two numbers, [x, y]");
+  return {items[0].number(limits), items[1].number(limits)};
+}
+
 std::array<double, 4> Setting::color() const {
   if (kind == Kind::list && (items.size() == 3 || items.size() == 4)) {
     return {items[0].number(not_negative), items[1].number(not_negative), items[2].number(not_negative),

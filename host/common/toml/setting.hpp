@@ -42,6 +42,10 @@ struct Setting {
   Vector vector(Limits limits = {}) const;
   /// A number, or [min, max].
   Range range(Limits limits = {}) const;
+  /// A vector, or a list of two.
+  VectorRange vector_range(Limits limits = {}) const;
+  /// [x, y].
+  std::array<double, 2> pair(Limits limits = {}) const;
   /// Three or four linear numbers, or "#rrggbb" in sRGB. The result is linear.
   std::array<double, 4> color() const;
   /// Relative to the effect file, with either kind of slash. The file need not exist.

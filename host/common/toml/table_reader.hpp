@@ -43,6 +43,12 @@ class TableReader {
   Range range(std::string_view key, Range fallback, Limits limits = {}) {
     return get(key, fallback, &Setting::range, limits);
   }
+  VectorRange vector_range(std::string_view key, const VectorRange& fallback, Limits limits = {}) {
+    return get(key, fallback, &Setting::vector_range, limits);
+  }
+  std::array<double, 2> pair(std::string_view key, const std::array<double, 2>& fallback, Limits limits = {}) {
+    return get(key, fallback, &Setting::pair, limits);
+  }
   std::array<double, 4> color(std::string_view key, const std::array<double, 4>& fallback) {
     return get(key, fallback, &Setting::color);
   }

@@ -16,7 +16,7 @@
 namespace polymote::renderer {
 namespace {
 
-static_assert(PM_ALIGN_VELOCITY == 1 && PM_ALIGN_FLAT == 2, "as in sprite.vert");
+static_assert(PM_ALIGN_VELOCITY == 1 && PM_ALIGN_FLAT == 2 && PM_ALIGN_ORIENTED == 4, "as in sprite.vert");
 
 /// The last mipmap level at which each of these cells is still a whole number of texels, or -1.
 int last_whole_level(uint32_t texels, uint32_t cells) {
@@ -48,6 +48,9 @@ std::string feature_switches(std::span<const pm_material* const> parts, size_t i
   define("CROSS_FADE", [](const pm_material& part) { return part.cross_fade; });
   define("VELOCITY", [](const pm_material& part) { return part.align == PM_ALIGN_VELOCITY; });
   define("FLAT", [](const pm_material& part) { return part.align == PM_ALIGN_FLAT; });
+  define("ORIENTED", [](const pm_material& part) { return part.align == PM_ALIGN_ORIENTED; });
+  define("PIVOT", [](const pm_material& part) { return part.pivot[0] != 0 || part.pivot[1] != 0; });
+  define("BIAS", [](const pm_material& part) { return part.depth_bias != 0; });
   define("SOFT", [](const pm_material& part) { return part.soft > 0; });
   define("DOT", [](const pm_material& part) { return part.cross_section; });
   define("PLANE", [](const pm_material& part) { return part.in_plane; });
@@ -91,6 +94,7 @@ void Pipeline::use(const pm_draw_command& command) const {
   glUniform1iv(program->find("pm_images"), static_cast<GLsizei>(textures.size()), units.data());
   for (unsigned unit = 0; unit < textures.size(); ++unit) gl::bind_texture(unit, *textures[unit]);
   program->set("pm_parts", parts);
+  program->set("pm_placings", placings);
   program->set("pm_time", command.time);
   if (command.params != nullptr)
     glUniform1fv(program->find("pm_params"), static_cast<GLsizei>(param_count), command.params);
@@ -120,6 +124,7 @@ Pipeline Pipelines::make(const pm_material& material) {
     made.parts.emplace_back(part->align, part->stretch, part->soft, 0);
     made.parts.emplace_back(part->columns, part->rows, part->frames, part->cross_fade);
     made.parts.push_back(cell_filtering(*part));
+    made.placings.emplace_back(part->pivot[0], part->pivot[1], part->depth_bias, 0);
     made.soft |= part->soft > 0;
     made.param_count += part->param_count;
   }

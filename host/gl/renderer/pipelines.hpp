@@ -20,7 +20,8 @@ struct Pipeline {
 
   gl::SharedProgram program;
   std::vector<std::shared_ptr<const gl::Object>> textures;
-  std::vector<glm::vec4> parts;  // as `pm_parts` in material.glsl
+  std::vector<glm::vec4> parts;     // as `pm_parts` in material.glsl
+  std::vector<glm::vec4> placings;  // as `pm_placings` in style.glsl
   bool soft = false;
   size_t param_count = 0;
   std::optional<Diagnostic> failure;  // of the user's shader; the part that has it is not drawn

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "runtime/api/host.hpp"
+#include "runtime/asset/rotation.hpp"
 #include "runtime/script/lint/lint.hpp"
 #include "runtime/sim/gpu/gpu.hpp"
 
@@ -31,7 +32,13 @@ struct ToolResults {
 
   std::string text;
   std::map<const pm_environment*, std::pair<pm_environment, std::vector<pm_function>>> tool_environments;
-  const Environment emitter_environment{{}, {}, {}};
+  const Environment emitter_environment{{},
+                                        [] {
+                                          EmitterDescription emitter;
+                                          add_rotation_fields(emitter);
+                                          return emitter;
+                                        }(),
+                                        {}};
 };
 
 static ToolResults& results_of(pm_host* host) {

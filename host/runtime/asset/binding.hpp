@@ -27,6 +27,8 @@ enum class BoundKey : uint8_t {
   size,
   angle,
   spin,
+  rotation,
+  tumble,
   color,
   attribute,
   inherit_velocity,

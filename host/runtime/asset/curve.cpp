@@ -68,7 +68,7 @@ Curve::Value Curve::at(double progress) const {
 
 double Curve::peak() const {
   double most = points.empty() ? 1 : 0;
-  for (const Point& point : points) most = std::max(most, point.value[0]);
+  for (const Point& point : points) most = std::max(most, std::abs(point.value[0]));
   return most;
 }
 

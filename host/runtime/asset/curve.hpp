@@ -21,7 +21,7 @@ struct Curve {
   };
 
   Value at(double progress) const;
-  /// The largest first number.
+  /// The largest magnitude of a first number.
   double peak() const;
 
   std::vector<Point> points;  // by rising `at`

@@ -35,6 +35,9 @@ inline constexpr double max_drag = 1e12;
 inline constexpr std::array<std::string_view, 16> stored_fields{
     "x", "y", "z", "vx", "vy", "vz", "r", "g", "b", "a", "size", "aspect", "angle", "spin", "frame", "lifetime"};
 
+/// The fields that only some emitters have: three angles, and then their rates. They are the last of its attributes.
+inline constexpr std::array<std::string_view, 6> rotation_fields{"rx", "ry", "rz", "tumble_x", "tumble_y", "tumble_z"};
+
 /// The other fields that a script sees.
 inline constexpr std::array<std::string_view, 4> derived_fields{"alive", "age", "progress", "id"};
 
@@ -125,6 +128,8 @@ struct EmitterDescription {
   bool has_bound_rate() const { return bindings.has(BoundKey::rate) || bindings.has(BoundKey::per_metre); }
   bool has_collision_radius() const { return collision_radius > 0 || bindings.has(BoundKey::collision_radius); }
   bool has_collider(Collider::Type type) const { return std::ranges::count(colliders, type, &Collider::type) > 0; }
+  /// Whether its particles are drawn in axes of their own, which the effect or a surface gives them at birth.
+  bool has_axes() const { return look.align == Align::flat || look.align == Align::oriented; }
 
   std::string name;
   Location where;
@@ -150,9 +155,13 @@ struct EmitterDescription {
   Range size{0.1, 0.1};
   Range angle;
   Range spin;
+  VectorRange rotation;
+  VectorRange tumble;
   std::array<double, 4> color{1, 1, 1, 1};  // linear, with straight alpha
   std::vector<Attribute> attributes;
-  std::vector<std::string> inherit;  // stored fields and attributes
+  std::optional<size_t> first_rotation;  // the attribute at which `rotation_fields` begin
+  bool passes_on_rotation = false;       // some emitter of its effect inherits one of those
+  std::vector<std::string> inherit;      // stored fields and attributes
   double inherit_velocity = 0;
   std::vector<ChildStream> children;
   std::optional<NeighbourSearch> neighbours;

@@ -15,7 +15,7 @@ namespace {
 
 using Kind = Setting::Kind;
 
-enum class Form : uint8_t { number, count, range, vector, color };
+enum class Form : uint8_t { number, count, range, vector, vector_range, color };
 
 struct BindableKey {
   std::string_view name;
@@ -26,7 +26,7 @@ struct BindableKey {
 
 constexpr Limits births{0, max_rate};
 
-constexpr std::array<BindableKey, 17> emitter_keys{{
+constexpr std::array<BindableKey, 19> emitter_keys{{
     {"rate", BoundKey::rate, Form::number, births},
     {"per_metre", BoundKey::per_metre, Form::number, births},
     {"position", BoundKey::position, Form::vector},
@@ -35,9 +35,11 @@ constexpr std::array<BindableKey, 17> emitter_keys{{
     {"speed", BoundKey::speed, Form::range},
     {"cone", BoundKey::cone, Form::number, {0, std::numbers::pi}},
     {"lifetime", BoundKey::lifetime, Form::range, not_negative},
-    {"size", BoundKey::size, Form::range, not_negative},
+    {"size", BoundKey::size, Form::range},
     {"angle", BoundKey::angle, Form::range},
     {"spin", BoundKey::spin, Form::range},
+    {"rotation", BoundKey::rotation, Form::vector_range},
+    {"tumble", BoundKey::tumble, Form::vector_range},
     {"color", BoundKey::color, Form::color, not_negative},
     {"inherit_velocity", BoundKey::inherit_velocity, Form::number},
     {"gravity", BoundKey::gravity, Form::vector},
@@ -87,6 +89,7 @@ class Binder {
 
   void bind(Setting& setting, const BindableKey& key, size_t item) {
     if (key.form == Form::number || key.form == Form::count) return bind_number(setting, key, item);
+    if (key.form == Form::vector_range) return bind_vector_range(setting, key);
     if (names_param(setting)) split(setting, key.form);
     if (setting.kind != Kind::list) return;
     const size_t earlier = bindings.all.size();
@@ -102,6 +105,18 @@ class Binder {
   Bindings bindings;
 
  private:
+  /// The numbers of its second corner count on from 3. A single vector is both corners.
+  void bind_vector_range(Setting& setting, BindableKey key) {
+    key.form = Form::vector;
+    if (setting.kind == Kind::list && setting.items.size() == 2) {
+      for (size_t corner = 0; corner < 2; ++corner) bind(setting.items[corner], key, corner);
+      return;
+    }
+    Setting copy = setting;
+    bind(setting, key, 0);
+    bind(copy, key, 1);
+  }
+
   /// Makes a list that names a param for each of the key's numbers.
   void split(Setting& setting, Form form) const {
     std::vector<Setting> parts(2, setting);

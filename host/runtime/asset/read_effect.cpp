@@ -14,6 +14,7 @@
 #include "runtime/asset/read_neighbours.hpp"
 #include "runtime/asset/read_params.hpp"
 #include "runtime/asset/read_physics.hpp"
+#include "runtime/asset/rotation.hpp"
 
 namespace polymote {
 namespace {
@@ -130,9 +131,11 @@ void read_start_values(TableReader& table, const EffectDescription& effect, Emit
   emitter.cone = table.number("cone", emitter.cone, not_negative);
   if (emitter.cone > widest_cone) table.find("cone")->refuse("in radians, from 0 to pi (3.1416)");
   emitter.lifetime = table.range("lifetime", emitter.lifetime, seconds);
-  emitter.size = table.range("size", emitter.size, not_negative);
+  emitter.size = table.range("size", emitter.size);
   emitter.angle = table.range("angle", emitter.angle);
   emitter.spin = table.range("spin", emitter.spin);
+  emitter.rotation = table.vector_range("rotation", emitter.rotation);
+  emitter.tumble = table.vector_range("tumble", emitter.tumble);
   emitter.color = table.color("color", emitter.color);
   for (const Setting& attribute : table.table("attributes", max_attributes)) {
     emitter.attributes.push_back(read_attribute(attribute));
@@ -141,17 +144,21 @@ void read_start_values(TableReader& table, const EffectDescription& effect, Emit
 
 void read_inheritance(TableReader& table, EmitterDescription& emitter) {
   std::vector<std::string_view> fields(stored_fields.begin() + 3, stored_fields.end());
-  for (const Attribute& attribute : emitter.attributes) fields.push_back(attribute.name);
-  for (const Setting& field : table.list("inherit", fields.size())) {
+  const std::vector<Attribute> own = emitter.attributes;  // inheriting a rotation adds more
+  for (const Attribute& attribute : own) fields.push_back(attribute.name);
+  const std::vector<std::string_view> rotations = inheritable_rotations();
+  for (const Setting& field : table.list("inherit", fields.size() + rotations.size())) {
     const std::string& name = field.string();
     if (std::find(fields.begin(), fields.end(), name) != fields.end()) {
       emitter.inherit.push_back(name);
     } else if (name == "color") {
       emitter.inherit.insert(emitter.inherit.end(), {"r", "g", "b", "a"});
+    } else if (std::ranges::count(rotations, name) > 0) {
+      inherit_rotation(emitter, name);
     } else if (name == "x" || name == "y" || name == "z") {
       throw Error(field.where, fmt::format("a child starts at its parent already; remove '{}' from 'inherit'", name));
     } else {
-      fields.emplace_back("color");
+      fields.insert(fields.end(), {"color", "rotation", "tumble"});
       const std::string advice = did_you_mean(name, fields);
       throw Error(field.where, fmt::format("this emitter has no field '{}' to inherit{}", printable(name),
                                            advice.empty() ? "; it has " + list_of(fields) : advice));
@@ -172,6 +179,10 @@ EmitterDescription read_emitter(FileSystem& files, Setting setting, const Effect
   emitter.integrate = table.boolean("integrate", emitter.integrate);
   read_forces_and_colliders(table, effect.data, emitter);
   emitter.look = read_look(files, table, emitter.attributes);
+  if (emitter.look.mesh || emitter.look.align == Align::oriented || table.find("rotation") != nullptr ||
+      table.find("tumble") != nullptr) {
+    add_rotation_fields(emitter);
+  }
   table.finish();
   return emitter;
 }
@@ -205,6 +216,7 @@ void read_params_and_emitters(FileSystem& files, Libraries& libraries, const Set
   }
   find_child_emitters(effect.emitters);
   find_searched_emitters(effect.emitters);
+  add_rotation_to_parents(effect.emitters);
 }
 
 EffectDescription read_effect_file(FileSystem& files, const fs::path& file) {

@@ -80,9 +80,10 @@ Look read_look(FileSystem& files, TableReader& emitter, std::span<const Attribut
                    {"alpha", "additive", "premultiplied", "opaque", "multiply", "screen", "subtract", "distort"});
   look.soft = emitter.number("soft", look.soft, reach);
   read_alignment(emitter, look);
+  look.pivot = emitter.pair("pivot", look.pivot, {-100, 100});
   look.depth_bias = emitter.number("depth_bias", look.depth_bias, {-reach.max, reach.max});
   read_order(emitter, look);
-  look.size_over_life = read_number_curve(emitter, "size_over_life", reach);
+  look.size_over_life = read_number_curve(emitter, "size_over_life", {-reach.max, reach.max});
   look.color_over_life = read_color_curve(emitter, "color_over_life");
   look.alpha_over_life = read_number_curve(emitter, "alpha_over_life", zero_to_one);
   look.trail = read_trail(files, emitter);

@@ -78,7 +78,7 @@ void DrawListBuilder::assign_styles(std::span<DrawItem> items) {
   styles_.assign(1, plain_style);
   for (DrawItem& item : items) {
     item.tinted_by_shader = options_->runs_shaders && item.loaded.shader && item.tinted;
-    if (!item.tinted_by_shader && (!item.scaled || item.look().soft == 0)) continue;
+    if (!item.tinted_by_shader && (!item.scaled || (item.look().soft == 0 && item.look().depth_bias == 0))) continue;
     const glm::vec4 tint = item.tinted_by_shader ? item.tint : glm::vec4(1);
     item.style = static_cast<uint32_t>(styles_.size());
     styles_.push_back({{tint.r, tint.g, tint.b, tint.a}, static_cast<float>(item.frame.scale)});
@@ -198,7 +198,7 @@ void DrawListBuilder::add_gpu_sprites(std::span<DrawItem* const> items, const st
 }
 
 void DrawListBuilder::sort(std::span<DrawItem* const> items, std::span<uint32_t> places) {
-  const bool by_birth = items[0]->loaded.sort == Sort::birth;
+  const bool by_birth = is_by_birth(items[0]->loaded.sort);
   const bool by_ids_alone = by_birth && items.size() == 1;
   uint32_t* keys = with_room(keys_, places.size() + key_padding);
   uint32_t* ties = with_room(ties_, places.size());
@@ -206,7 +206,9 @@ void DrawListBuilder::sort(std::span<DrawItem* const> items, std::span<uint32_t>
     if (item->rows == 0) continue;
     if (!by_ids_alone) write_sort_keys(*item, viewpoint_, std::exchange(keys, keys + item->rows));
     if (!by_birth) continue;
-    const auto tie = [mask = tie_mask(items.size())](int64_t id) { return static_cast<uint32_t>(id) & mask; };
+    const auto tie = [mask = tie_mask(items.size()), order = birth_order(item->loaded.sort)](int64_t id) {
+      return (static_cast<uint32_t>(id) ^ order) & mask;
+    };
     ties = std::ranges::transform(item->particles.ids().first(item->rows), ties, tie).out;
   }
   const std::span all_ties(ties_.data(), ties);

@@ -39,7 +39,7 @@ struct LightMoments {
       const double opacity = std::min(std::min(alpha, 1.0) * item.tint.a, 1.0);
       const glm::dvec3 light = glm::max(color, 0.0) * glm::dvec3(item.tint) * (opacity * area);
       const double brightness = light.x + light.y + light.z;
-      if (!(width > 0 && brightness > 0 && std::isfinite(brightness + column(field::angle, row)))) continue;
+      if (!(brightness > 0 && std::isfinite(brightness + column(field::angle, row)))) continue;
 
       const Vector inner{column(field::x, row), column(field::y, row), column(field::z, row)};
       const auto [x, y, z] = moved ? item.frame.to_outer(inner) : inner;

@@ -19,7 +19,7 @@ struct Appearance {
 /// Multiplies it by the look's curves, and by its instance's scale.
 inline Appearance over_life(const DrawItem& item, Appearance particle, double progress) {
   const auto at = [&](LifeCurves::Which which) { return item.loaded.curves.at(which, static_cast<float>(progress)); };
-  particle.size = std::max(particle.size * at(LifeCurves::size).x, 0.0F) * static_cast<float>(item.frame.scale);
+  particle.size = std::abs(particle.size * at(LifeCurves::size).x) * static_cast<float>(item.frame.scale);
   particle.color *= at(LifeCurves::color);
   particle.color.a *= at(LifeCurves::alpha).x;
   return particle;

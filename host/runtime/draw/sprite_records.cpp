@@ -13,6 +13,7 @@
 #include "common/maths/vector.hpp"
 #include "runtime/codegen/executable.hpp"
 #include "runtime/draw/materials.hpp"
+#include "runtime/draw/orientation.hpp"
 #include "runtime/platform/processor.hpp"
 
 namespace polymote::drawing {
@@ -91,16 +92,6 @@ size_t limit_overdraw(const RecordRun& run, const Viewpoint& viewpoint) {
                                            : narrow::SpriteSampler<false>(item, viewpoint).rows_within_overdraw();
   for (size_t row = shown; row < item.rows; ++row) run.record_of(row)->size = 0;
   return shown;
-}
-
-// The emitter's rotation, as Euler angles about Y, X and Y.
-glm::vec3 orientation_of(const DrawItem& item) {
-  if (item.look().align != Align::flat || item.frame.pose.rotation == no_rotation) return glm::vec3(0);
-  const auto [x, y, z, w] = item.frame.pose.rotation;
-  const double half_sum = std::atan2(y, w);
-  const double half_difference = std::atan2(-z, x);
-  const double tilt = 2 * std::atan2(std::hypot(x, z), std::hypot(y, w));
-  return {half_sum - half_difference, tilt, half_sum + half_difference};
 }
 
 }  // namespace polymote::drawing

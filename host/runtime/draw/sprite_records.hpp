@@ -16,8 +16,12 @@ inline constexpr size_t key_padding = 8;
 /// The library's own memory for records, in whole cache lines.
 struct alignas(64) AlignedSprite : pm_sprite {};
 
-/// A key for each of the item's `rows`, which rises from back to front, or from old to young.
+/// A key for each of the item's `rows`, which rises from back to front, or with the order of birth or against it.
 void write_sort_keys(const DrawItem& item, const Viewpoint& viewpoint, uint32_t* keys);
+
+/// What an id is XORed with, to break ties in a sort by birth.
+inline uint32_t birth_order(Sort sort) { return sort == Sort::reverse_birth ? UINT32_MAX : 0; }
+inline bool is_by_birth(Sort sort) { return sort == Sort::birth || sort == Sort::reverse_birth; }
 
 /// Some rows of an item, and where their records go.
 struct RecordRun {
@@ -37,8 +41,5 @@ void write_records(std::span<RecordRun> runs, const Viewpoint& viewpoint);
 
 /// Returns how many of the run's item's rows there are before they pass `max_overdraw`, and gives the rest no size.
 size_t limit_overdraw(const RecordRun& run, const Viewpoint& viewpoint);
-
-/// What is added to a sprite's angle in pm_sprite::orientation, and its other two values.
-glm::vec3 orientation_of(const DrawItem& item);
 
 }  // namespace polymote::drawing

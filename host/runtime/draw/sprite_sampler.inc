@@ -30,6 +30,21 @@ Floats all(float value) { return value - Floats{}; }
 Words bits(Floats values) { return reinterpret_cast<Words>(values); }
 Floats floats(Words words) { return reinterpret_cast<Floats>(words); }
 Floats magnitude(Floats values) { return floats(bits(values) & INT32_MAX); }
+/// Negates the values where the others are negative.
+Floats with_sign_of(Floats values, Floats others) { return floats(bits(values) ^ (bits(others) & 0x80000000U)); }
+Floats extent(const Triple<Floats>& vector) {
+  return magnitude(vector[0]) + magnitude(vector[1]) + magnitude(vector[2]);
+}
+
+template <class Lanes>
+Lanes root(Lanes values) {
+#ifdef __SSE__
+  if constexpr (sizeof values == 16) return _mm_sqrt_ps(values);
+  if constexpr (sizeof values == 32) return _mm256_sqrt_ps(values);
+#endif
+  for (size_t lane = 0; lane < lanes; ++lane) values[lane] = std::sqrt(values[lane]);
+  return values;
+}
 
 // These give `b` where `a` is NaN, and `within` gives 0.
 template <bool greater, class Lanes>
@@ -110,6 +125,17 @@ void apply_curve(const LifeCurves& curves, LifeCurves::Which which, Floats progr
   for (size_t i = 0; i < channels; ++i) values[i] *= result[i];
 }
 
+#include "runtime/draw/quaternion_lanes.inc"
+
+/// Whether a step's move is a wrap across a box: it is along one axis, against the velocity, and far longer than both
+/// the particle and the way that its velocity takes it in a step. records.comp does the same.
+Integers is_wrap(const Triple<Floats>& move, const Triple<Floats>& velocity, Floats size, float step) {
+  const Floats travel = extent(velocity) * step;
+  const Floats longest = most(most(magnitude(move[0]), magnitude(move[1])), magnitude(move[2]));
+  return (longest > most(16 * travel, 4 * magnitude(size))) & (extent(move) - longest <= 2 * travel) &
+         (move[0] * velocity[0] + move[1] * velocity[1] + move[2] * velocity[2] < 0);
+}
+
 /// A sprite in each lane.
 struct SpriteLanes {
   Triple<Floats> position;
@@ -121,7 +147,7 @@ struct SpriteLanes {
 };
 
 /// Each pass samples whole sprites, and the compiler leaves out whatever the pass does not use.
-template <bool between_steps>
+template <bool between_steps, bool with_quaternions = false>
 class SpriteSampler {
   static_assert(ColumnLayout::id_offset == 0, "the ids start the columns");
 
@@ -133,11 +159,11 @@ class SpriteSampler {
         columns_(static_cast<const std::byte*>(item.particles.at(layout_.id_array(), 0))),
         room_(item.particles.room()),
         first_previous_(layout_.internal_array(internal::previous)),
-        orientation_(item.look().align == Align::flat ? orientation_of(item) : glm::vec3(0)),
         pace_(item.loaded.pace),
         lag_(static_cast<float>(item.moment.lag)),
         step_(static_cast<float>(item.moment.step)),
         stretch_(static_cast<float>(item.look().stretch)),
+        reach_(reach_of(item.look())),
         part_(item.part),
         ids_(item.particles.ids().data()),
         births_(item.particles.births().data()),
@@ -153,15 +179,25 @@ class SpriteSampler {
         tinted_(item.tinted && !item.tinted_by_shader),
         moved_(item.frame.pose.position != Vector{}),
         turned_(turns_or_scales(item.frame)),
-        mirrored_(item.frame.mirrored) {
-    if (turned_) to_world_ = glm::transpose(glm::mat3(to_matrix(item.frame)));
+        mirrored_(item.frame.mirrored),
+        is_mesh_(with_quaternions && item.look().mesh) {
+    if constexpr (with_quaternions) {
+      outer_ = outer_turn(item, viewpoint);
+      if (align_ == Align::camera) facing_ = facing(viewpoint);
+    }
+    if (!turned_) return;
+    to_world_ = glm::transpose(glm::mat3(to_matrix(item.frame)));
+    if constexpr (!with_quaternions) orientation_ = orientation_of(item, viewpoint);
   }
 
   // Adding 1 to an age narrows the range of the keys, which saves the sort a pass.
-  void write_keys(Sort sort, uint32_t* __restrict keys) const {
+  void write_keys(const Look& look, uint32_t* __restrict keys) const {
+    const bool by_depth = look.sort == Sort::depth;
+    const uint32_t order = birth_order(look.sort);
+    const float bias = static_cast<float>(look.depth_bias) * scale_;
     for (size_t row = 0; row < rows_; row += lanes) {
       const Words some =
-          falling_keys(sort == Sort::depth ? along(view_.forward, sample(row).position, view_.eye) : ages(row) + 1);
+          falling_keys(by_depth ? along(view_.forward, sample(row).position, view_.eye) - bias : ages(row) + 1) ^ order;
       std::memcpy(keys + row, &some, sizeof some);
     }
   }
@@ -209,13 +245,81 @@ class SpriteSampler {
   }
 
  private:
+  /// Of an array that is stored.
+  Floats array_at(size_t array, size_t row) const {
+    return load(reinterpret_cast<const float*>(columns_ + layout_.offset_of(array) * room_) + row);
+  }
+  Triple<Floats> triple_at(size_t first, size_t row) const {
+    return {array_at(first, row), array_at(first + 1, row), array_at(first + 2, row)};
+  }
+  Floats field_at(size_t index, size_t row) const {
+    return index <= field::vz || layout_.stores(index) ? array_at(index, row) : all(layout_.constant(index));
+  }
+  size_t internal_array(size_t which) const { return first_previous_ + which - internal::previous; }
+
+  /// `previous` is the internal column that it would be interpolated from.
+  Floats angle_at(size_t index, size_t previous, size_t row, Floats back) const {
+    const Floats now = field_at(index, row);
+    if (!between_steps || !layout_.stores(internal_array(previous))) return now;
+    return now - back * shortest(now - array_at(internal_array(previous), row));
+  }
+
+  /// The velocity, in the frame of the rows. At rest it is the last heading, made too slow to stretch a sprite.
+  Triple<Floats> velocity_at(size_t row) const {
+    const Triple<Floats> velocity = triple_at(field::vx, row);
+    if (!layout_.stores(internal_array(internal::heading))) return velocity;
+    const Triple<Floats> heading = triple_at(internal_array(internal::heading), row);
+    const Floats speed = extent(heading);
+    const Integers rests = extent(velocity) <= most(speed * at_rest::fraction, all(at_rest::speed));
+    const Floats slowed = at_rest::speed / most(speed * scale_, all(1e-30F));
+    return {rests ? heading[0] * slowed : velocity[0], rests ? heading[1] * slowed : velocity[1],
+            rests ? heading[2] * slowed : velocity[2]};
+  }
+
+  /// pm_sprite::orientation, whose first value is NaN if an angle or the velocity is not finite.
+  Triple<Floats> orientation_at(size_t row, Floats back, Floats angle, const Triple<Floats>& position) const {
+    Quaternions turn = all(glm::quat(1, 0, 0, 0));
+    Floats fault = 0 * angle;
+    if (const size_t first = layout_.rotation(); first != 0) {
+      Triple<Floats> angles{angle_at(first, internal::previous_rotation, row, back),
+                            angle_at(first + 1, internal::previous_rotation + 1, row, back),
+                            angle_at(first + 2, internal::previous_rotation + 2, row, back)};
+      if (align_ != Align::flat) angles[2] += angle;
+      fault += 0 * (angles[0] + angles[1] + angles[2]);
+      turn = from_euler(angles);
+    }
+    if (align_ == Align::flat && is_mesh_) {
+      const HalfAngle yaw = half_of(angle);
+      turn = product(turn, {Floats{}, yaw.sin, Floats{}, yaw.cos});
+    }
+    if (align_ == Align::velocity) {
+      const Triple<Floats> velocity = velocity_at(row);
+      fault += 0 * extent(velocity);
+      turn = product(looking_along(velocity), turn);
+    } else if (const size_t axes = internal_array(internal::axes); layout_.stores(axes)) {
+      turn = product(
+          {array_at(axes, row), array_at(axes + 1, row), array_at(axes + 2, row), array_at(axes + 3, row)}, turn);
+    }
+    if (mirrored_) turn = {turn.x, -turn.y, -turn.z, turn.w};
+    if (turned_) turn = product(all(outer_), turn);
+    if (align_ == Align::camera) turn = product(towards_eye(position), turn);
+
+    const bool is_flat_sprite = align_ == Align::flat && !is_mesh_;
+    Triple<Floats> orientation = is_flat_sprite ? as_flat_angles(turn) : as_oriented(turn);
+    orientation[0] += is_flat_sprite ? (mirrored_ ? -angle : angle) + fault : fault;
+    return orientation;
+  }
+
+  Quaternions towards_eye(const Triple<Floats>& position) const {
+    if (view_.orthographic) return all(facing_);
+    const glm::mat3 axes = -glm::mat3_cast(facing_);
+    return product(all(facing_), looking_along({along(axes[0], position, view_.eye), along(axes[1], position, view_.eye),
+                                                along(axes[2], position, view_.eye)}));
+  }
+
   SpriteLanes sample(size_t row) const {
-    const auto stored = [&](size_t array) {
-      return load(reinterpret_cast<const float*>(columns_ + layout_.offset_of(array) * room_) + row);
-    };
-    const auto now = [&](size_t index) {
-      return index <= field::vz || layout_.stores(index) ? stored(index) : all(layout_.constant(index));
-    };
+    const auto stored = [&](size_t array) { return array_at(array, row); };
+    const auto now = [&](size_t index) { return field_at(index, row); };
     const auto changes = [&](size_t index) {
       return between_steps && layout_.stores(first_previous_ + previous_column[index]);
     };
@@ -233,6 +337,10 @@ class SpriteSampler {
                      .progress = within(age / now(field::lifetime), all(nearly_one)),
                      .orientation = {all(orientation_.x), all(orientation_.y), all(orientation_.z)}};
     auto& [position, size, color, aspect, frame, shader_age, progress, orientation, tail] = some;
+    if (layout_.may_wrap() && changes(field::x)) {
+      const Integers wraps = is_wrap({change(field::x), change(field::y), change(field::z)}, triple_at(field::vx, row), size, step_);
+      position = {wraps ? now(field::x) : position[0], wraps ? now(field::y) : position[1], wraps ? now(field::z) : position[2]};
+    }
     for (size_t lane = 0; has_old_ && lane < lanes; ++lane)
       shader_age[lane] = static_cast<float>(wrap_for_shader(time_ - births_[row + lane]));
     if (turned_) {
@@ -241,14 +349,15 @@ class SpriteSampler {
       if (mirrored_) aspect = -aspect;
     }
     if (moved_) position = {position[0] + offset_.x, position[1] + offset_.y, position[2] + offset_.z};
-    if (align_ == Align::velocity) {
-      orientation = {now(field::vx), now(field::vy), now(field::vz)};
+    const auto angle = [&] { return angle_at(field::angle, internal::previous + previous_column[field::angle], row, back); };
+    if constexpr (with_quaternions) {
+      orientation = orientation_at(row, back, angle(), position);
+    } else if (align_ == Align::velocity) {
+      orientation = velocity_at(row);
       if (turned_) orientation = turned(orientation);
-      tail = stretch_ * (magnitude(orientation[0]) + magnitude(orientation[1]) + magnitude(orientation[2]));
+      tail = stretch_ * extent(orientation);
     } else {
-      Floats angle = now(field::angle);
-      if (changes(field::angle)) angle -= back * shortest(change(field::angle));
-      orientation[0] += mirrored_ ? -angle : angle;
+      orientation[0] += mirrored_ ? -angle() : angle();
     }
 
     // This is NaN if any of the values is, or if one that must be finite is not.
@@ -261,7 +370,8 @@ class SpriteSampler {
     apply_curve<1>(curves_, LifeCurves::size, progress, &size);
     apply_curve<1>(curves_, LifeCurves::alpha, progress, &color[3]);
     apply_curve<4>(curves_, LifeCurves::color, progress, color.data());
-    size = (magnitude(fault) >= 0) & (between_steps ? age >= 0 : ~Integers{}) ? most(size, Floats{}) : Floats{};
+    aspect = with_sign_of(aspect, size);
+    size = (magnitude(fault) >= 0) & (between_steps ? age >= 0 : ~Integers{}) ? most(magnitude(size), Floats{}) : Floats{};
     color = bounded(color);
     if (tinted_) color = bounded({color[0] * tint_.r, color[1] * tint_.g, color[2] * tint_.b, color[3] * tint_.a});
     return some;
@@ -272,7 +382,7 @@ class SpriteSampler {
   Floats coverage(const SpriteLanes& some, size_t row) const {
     const Floats width = some.size;
     const Floats height = width * magnitude(some.aspect) + some.tail;
-    const Floats reach = (width + height) * 0.5F;
+    const Floats reach = (width + height) * reach_;
     Floats depth = view_.orthographic ? all(view_.distance) : along(view_.forward, some.position, view_.eye);
     // One that does not face the camera can reach into the picture from behind it.
     if (align_ != Align::camera) depth = depth + reach > 0 ? most(depth, all(1e-9F)) : depth;
@@ -314,8 +424,8 @@ class SpriteSampler {
   const std::byte* columns_;
   size_t room_;
   size_t first_previous_;  // among the layout's arrays
-  glm::vec3 orientation_, pace_;
-  float lag_, step_, stretch_;
+  glm::vec3 orientation_{0}, pace_;
+  float lag_, step_, stretch_, reach_;
   uint32_t part_;
   const int64_t* ids_;
   const double* births_;
@@ -327,20 +437,25 @@ class SpriteSampler {
   glm::mat3 to_world_;  // row by row; it is set only if `turned_`
   float scale_;
   glm::vec3 offset_;
-  bool tinted_, moved_, turned_, mirrored_;
+  bool tinted_, moved_, turned_, mirrored_, is_mesh_;
+  glm::quat outer_, facing_;  // they are set only if they are used
 };
 
 [[gnu::flatten]] void write_keys(const DrawItem& item, const Viewpoint& viewpoint, uint32_t* keys) {
-  const Sort sort = item.look().sort;
-  item.moment.lag > 0 ? SpriteSampler<true>(item, viewpoint).write_keys(sort, keys)
-                      : SpriteSampler<false>(item, viewpoint).write_keys(sort, keys);
+  item.moment.lag > 0 ? SpriteSampler<true>(item, viewpoint).write_keys(item.look(), keys)
+                      : SpriteSampler<false>(item, viewpoint).write_keys(item.look(), keys);
+}
+
+[[gnu::flatten, gnu::noinline]] float write_with_quaternions(const RecordRun& run, const Viewpoint& viewpoint) {
+  return run.item->moment.lag > 0 ? SpriteSampler<true, true>(*run.item, viewpoint).write(run)
+                                  : SpriteSampler<false, true>(*run.item, viewpoint).write(run);
 }
 
 [[gnu::flatten]] void write(std::span<RecordRun> runs, const Viewpoint& viewpoint) {
   for (size_t index = 0; index < runs.size(); ++index) {
     prefetch_after(runs, index);
     RecordRun& run = runs[index];
-    run.covered = run.item->moment.lag > 0 ? SpriteSampler<true>(*run.item, viewpoint).write(run)
+    run.covered = needs_quaternions(*run.item) ? write_with_quaternions(run, viewpoint) : run.item->moment.lag > 0 ? SpriteSampler<true>(*run.item, viewpoint).write(run)
                                            : SpriteSampler<false>(*run.item, viewpoint).write(run);
   }
 }

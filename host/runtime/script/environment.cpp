@@ -16,12 +16,21 @@ constexpr std::array<const char*, stored_fields.size()> stored_docs{
     "Linear green; may exceed 1.",
     "Linear blue; may exceed 1.",
     "Straight alpha.",
-    "Full width, in metres.",
+    "Full width, in metres; mirrors when negative.",
     "Height over width; mirrors when negative.",
     "Rotation, in radians.",
     "Radians a second.",
     "Flipbook frame.",
     "The age at which it dies, in seconds.",
+};
+
+constexpr std::array<const char*, rotation_fields.size()> rotation_docs{
+    "Radians about X. It needs a mesh, rotation or tumble.",
+    "Radians about Y. It needs a mesh, rotation or tumble.",
+    "Radians about Z. It needs a mesh, rotation or tumble.",
+    "The rate of rx, in radians a second.",
+    "The rate of ry, in radians a second.",
+    "The rate of rz, in radians a second.",
 };
 
 constexpr std::array<pm_field, derived_fields.size()> derived{{
@@ -72,8 +81,10 @@ Environment::Environment(const EffectDescription& effect, const EmitterDescripti
     const auto type = wide_positions && i < 3 ? PM_FLOAT64 : PM_FLOAT32;
     particle_fields_.push_back({stored_fields.at(i).data(), stored_docs.at(i), type, 0});
   }
-  for (const Attribute& attribute : attributes_) {
-    particle_fields_.push_back({attribute.name.c_str(), "An attribute from the effect file.", PM_FLOAT32, 0});
+  const size_t own = emitter.first_rotation.value_or(attributes_.size());
+  for (size_t i = 0; i < attributes_.size(); ++i) {
+    const char* const doc = i < own ? "An attribute from the effect file." : rotation_docs.at(i - own);
+    particle_fields_.push_back({attributes_[i].name.c_str(), doc, PM_FLOAT32, 0});
   }
   particle_fields_.insert(particle_fields_.end(), derived.begin(), derived.end());
 

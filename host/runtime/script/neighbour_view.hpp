@@ -10,7 +10,8 @@
 namespace polymote {
 
 /// A neighbour's fields are numbered as those of its own Particle record: the float32 columns, and then the derived.
-inline constexpr size_t max_neighbour_fields = stored_fields.size() + max_attributes + derived_fields.size();
+inline constexpr size_t max_neighbour_fields =
+    stored_fields.size() + max_attributes + rotation_fields.size() + derived_fields.size();
 
 inline size_t neighbour_field(const EmitterDescription& source, Derived field) {
   return stored_fields.size() + source.attributes.size() + static_cast<size_t>(field);
@@ -24,7 +25,7 @@ enum : uint8_t {
   progress = wide_position + 3,
   id,
   quads,  // of float32: the other fields, four to a buffer
-  count = quads + max_neighbour_fields / compiler::quad_parts
+  count = quads + (max_neighbour_fields + compiler::quad_parts - 1) / compiler::quad_parts
 };
 }
 

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "common/text/text.hpp"
+#include "runtime/asset/rotation.hpp"
 #include "runtime/platform/shared_library.hpp"
 #include "runtime/script/lint/missing_game.hpp"
 
@@ -180,6 +181,7 @@ void Script::receive(const pm_diagnostic& diagnostic) {
                       text(diagnostic.message),
                       text(diagnostic.stack)};
   if (received.severity == Severity::warning) return diagnose(received);
+  if (emitter_functions_) advise_on_rotation(received.message);
   // The last error is thrown when the plugin gives up, so the earlier ones go out first.
   if (error_) diagnose(*error_);
   error_ = std::move(received);

@@ -19,6 +19,13 @@ void for_each_child(std::span<const SpawnEvent> events, Rows rows, Visit visit) 
   }
 }
 
+/// The rows get columns for their axes when the first of them is turned.
+void set_axes(ParticleBuffer& particles, const RowLayouts& layouts, size_t row, const Axes& axes) {
+  if (axes != unturned_axes) layouts.add_axes_to(particles);
+  if (!particles.has(internal::axes)) return;
+  for (size_t part = 0; part < axes.size(); ++part) particles.internal(internal::axes + part)[row] = axes[part];
+}
+
 }  // namespace
 
 size_t ParticleSimulator::room() {
@@ -54,6 +61,7 @@ bool ParticleSimulator::spawn(Spawner& spawner, Launcher& launcher) {
     const Rows rows = add_rows(spawner.take(context.frame.step(), room(), times));
     if (rows.empty()) return true;
     std::ranges::copy(times, spawn_buffer().birth_array() + rows.begin);
+    if (context.compiled.description.has_axes()) turn_with_effect(rows);
     set_start_values(rows, launcher);
   }
   if (stage_ == Stage::init) {
@@ -83,6 +91,7 @@ void ParticleSimulator::add_children(std::span<const SpawnEvent> events, Launche
   for_each_child(events, rows,
                  [&, births = particles.birth_array(), end = context.frame.step().end](
                      size_t row, const SpawnEvent& event) { births[row] = end - event.queued->value; });
+  if (context.compiled.description.has_axes()) turn_children(events, rows);
   set_start_values(rows, launcher);
   const Vector origin = context.frame.origin();
   const auto from = each_axis([&](size_t axis) { return particles.internal(internal::from + axis); });
@@ -97,6 +106,32 @@ void ParticleSimulator::add_children(std::span<const SpawnEvent> events, Launche
     }
   });
   upload_inherited(events, rows);
+}
+
+void ParticleSimulator::turn_with_effect(Rows rows) {
+  ParticleBuffer& particles = spawn_buffer();
+  const auto turn_of = [&](const Pose& pose) {
+    return context.frame.local() ? Pose{} : Pose{.rotation = pose.rotation};
+  };
+  const Pose from = turn_of(context.instance.from);
+  const Pose to = turn_of(context.instance.to);
+  if (from == Pose{} && to == Pose{} && !particles.has(internal::axes)) return;
+  const TimeStep& step = context.frame.step();
+  for (size_t row = rows.begin; row < rows.end; ++row) {
+    const Pose at_birth = between(from, to, (particles.births()[row] - step.start) / step.dt);
+    set_axes(particles, context.builtin->layouts(), row, to_axes(at_birth.rotation));
+  }
+}
+
+void ParticleSimulator::turn_children(std::span<const SpawnEvent> events, Rows rows) {
+  ParticleBuffer& particles = spawn_buffer();
+  const Axes of_effect = context.frame.local() ? unturned_axes : to_axes(context.instance.to.rotation);
+  for_each_child(events, rows, [&](size_t row, const SpawnEvent& event) {
+    Axes axes = of_effect;
+    if (event.queued->caller != QueuedEvent::from_emitter)
+      std::copy_n(event.inherited + event.inherited_fields.size(), axes.size(), axes.begin());
+    set_axes(particles, context.builtin->layouts(), row, axes);
+  });
 }
 
 void ParticleSimulator::copy_rows(ParticleBuffer& to, const ParticleBuffer& from, const EmitterDescription& before,
@@ -122,8 +157,11 @@ void ParticleSimulator::copy_rows(ParticleBuffer& to, const ParticleBuffer& from
     copy(layout.internal_array(which),
          from.has(which) ? ColumnView{from.internal(which).data(), 1} : ColumnView{&no_wait, 0});
   }
-  for (size_t i = 0; i < interpolated_fields.size(); ++i) {
-    copy(layout.internal_array(internal::previous + i), from.previous(interpolated_fields[i]));
+  for (size_t which = 0; which < internal::trail; ++which) {
+    if (!to.has(which)) continue;
+    const bool is_new = which >= internal::previous_rotation && which < internal::heading && !before.first_rotation;
+    copy(layout.internal_array(which),
+         is_new ? to.column(layout.rotation() + which - internal::previous_rotation) : from.drawn(which));
   }
 }
 

@@ -99,6 +99,9 @@ class ParticleSimulator {
   /// Gives each birth an id, and a row if there is room.
   Rows add_rows(uint64_t births);
   void add_children(std::span<const SpawnEvent> events, Launcher& launcher);
+  /// These give newborns their axes, in an emitter that `has_axes`.
+  void turn_with_effect(Rows rows);
+  void turn_children(std::span<const SpawnEvent> events, Rows rows);
   void reserve(ParticleBuffer& particles, size_t rows) const;
 
   uint32_t first_newborn_ = 0;

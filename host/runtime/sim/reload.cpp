@@ -53,12 +53,12 @@ void Emitter::release_bindings(const Emitter& earlier, EmitterRecord& record, Em
 bool Emitter::needs_all_fields_for(const Emitter& earlier) const {
   if (earlier.simulator().empty()) return false;
   const EmitterDescription& now = context_.compiled.description;
-  const auto [stored, changing, moves] = context_.compiled.fields_in_use();
-  if (!moves && earlier.context_.builtin->builder().moves_particles()) return true;
+  const FieldUse use = context_.compiled.fields_in_use();
+  if (!use.moves && earlier.context_.builtin->builder().moves_particles()) return true;
   const ColumnLayout& before = earlier.context_.builtin->layouts().fields;
   for (size_t field = 0; field < field::first_attribute + now.attributes.size(); ++field) {
     const std::optional<size_t> match = matching_field(field, now, earlier.context_.compiled.description);
-    if (!stored[field] && match && (before.stores(*match) || before.constant(*match) != start_constant(now, field)))
+    if (!use.stored[field] && match && (before.stores(*match) || before.constant(*match) != start_constant(now, field)))
       return true;
   }
   return false;

@@ -22,6 +22,14 @@ float pixel_at(vec3 point) { return (orthographic ? target_distance : depth_of(p
 vec3 ray_to(vec3 point) { return orthographic ? forward : normalize(point - eye); }
 vec3 origin_of(vec3 point) { return orthographic ? point - depth_of(point) * forward : eye; }
 
+// A place where the point looks the same, and is as much nearer as `bias` makes `centre`. That stops short of the near plane.
+vec3 biased(vec3 point, vec3 centre, float bias) {
+  if (orthographic) return point - bias * forward;
+  float depth = depth_of(centre);
+  float nearest = 0.02 * target_distance;
+  return depth > nearest ? point + (eye - point) * (min(bias, depth - nearest) / depth) : point;
+}
+
 // For gl_ClipDistance, which llvmpipe obeys whether or not it is enabled.
 float above_ground(vec3 point) { return has_ground ? point.y - ground_height : 1e9; }
 

@@ -81,10 +81,19 @@ void main() {
   pm_sides = from.place.w + to.place.w < 0.0 ? -pm_handedness : pm_handedness;
 
   vec3 position = place_corner(from, to, segment, (corner & 1) != 0, float((corner & 2) - 1));
-  float height = pm_mirrored ? -above_ground(position) : above_ground(position);
-#if PM_SOFT || PM_SHADER
+#if PM_SOFT || PM_SHADER || PM_BIAS
   Style style = style_at(style_index_of(segment));
 #endif
+  vec3 tested = position;  // against the ground and the depth buffer
+#if PM_BIAS
+  if (!pm_mirrored) {
+    tested = biased(position, position, pm_placings[0].z * style.soft_scale);
+    vec2 before = (to_clip * vec4(position, 1.0)).zw;
+    vec2 after = (to_clip * vec4(tested, 1.0)).zw;
+    gl_Position.z += (after.x / after.y - before.x / before.y) * gl_Position.w;
+  }
+#endif
+  float height = pm_mirrored ? -above_ground(tested) : above_ground(tested);
 #if PM_SOFT
   pm_height = height;
   pm_soft = PM_SHAPE(0).z * style.soft_scale;

@@ -7,6 +7,7 @@ uniform int pm_first_style;  // of a pm_device_sprites, or else 0
 
 const float align_velocity = 1.0;
 const float align_flat = 2.0;
+const float align_oriented = 4.0;
 
 const float least_pixels = 3.0;
 const float most_pixels = 1e6;
@@ -68,9 +69,13 @@ void main() {
 
   vec2 corner = vec2((gl_VertexID & 1) * 2 - 1, (gl_VertexID & 2) - 1);
   vec2 offset = 0.5 * corner * drawn;
+#if PM_PIVOT
+  offset -= pm_placings[part].xy * vec2(aspect < 0.0 ? -extent.x : extent.x, extent.y);
+#endif
   float fade = pm_mirrored ? reflectance(ray_to(centre)) : 1.0;
   vec3 position;
   float nearer = 0.0;
+  float slack = 0.0;  // what rounding may put below the ground, of one that lies on it
   if (PM_VELOCITY != 0 && shape.x == align_velocity) {
     vec3 velocity = orientation;
     broken = broken || !(length(velocity) < 1e18);
@@ -83,15 +88,25 @@ void main() {
     float seconds = min(min(shape.y, max(age, 0.0)), most_pixels * pixel / max(length(velocity), 1e-9));
     kept.y = (extent.y + speed * seconds) / (drawn.y + speed * seconds);
     position = centre + offset.x * across + offset.y * cross(across, ray) - velocity * (corner.y < 0.0 ? seconds : 0.0);
-  } else if (PM_FLAT != 0 && shape.x == align_flat) {
-    offset = turned(orientation.x, offset);
-    position = place.xyz + tilted(orientation, vec3(offset.x, 0.0, -offset.y));
+  } else if (PM_FLAT + PM_ORIENTED != 0 && shape.x >= align_flat) {
+    vec3 normal;
+    if (PM_ORIENTED != 0 && shape.x == align_oriented) {
+      vec4 turn = vec4(orientation, sqrt(max(1.0 - dot(orientation, orientation), 0.0)));
+      position = place.xyz + turned(turn, vec3(offset, 0.0));
+      normal = turned(turn, vec3(0, 0, 1));
+      slack = 2e-3 * length(offset);
+    } else {
+      offset = turned(orientation.x, offset);
+      position = place.xyz + tilted(orientation, vec3(offset.x, 0.0, -offset.y));
+      normal = tilted(orientation, vec3(0, 1, 0));
+      slack = 1e-5 * length(offset);
+    }
     // So that it shows when it lies on a solid, it comes a pixel's depth towards the eye.
-    float facing = abs(dot(ray_to(position), tilted(orientation, vec3(0, 1, 0))));
+    float facing = abs(dot(ray_to(position), normal));
     nearer = max(pixel_at(position), 0.0) / max(facing, 0.05);
     if (pm_mirrored) {
       // What lies on the ground hides its own image.
-      fade *= clamp(above_ground(place.xyz) / (0.1 * drawn.x), 0.0, 1.0);
+      if (shape.x == align_flat || abs(normal.y) > 0.99) fade *= clamp(above_ground(place.xyz) / (0.1 * drawn.x), 0.0, 1.0);
       position = mirror(position);
     }
   } else {
@@ -107,10 +122,14 @@ void main() {
   pm_uv = 0.5 + 0.5 * vec2(aspect < 0.0 ? -corner.x : corner.x, -corner.y);
   pm_tint = vec4(color.rgb * mix(1.0, color.a, blend.y), color.a * blend.x) * fade;
   pm_image = int(blend.w);
-  float height = pm_mirrored ? -above_ground(position) : above_ground(position);
-#if PM_SOFT || PM_SHADER
+#if PM_SOFT || PM_SHADER || PM_BIAS
   Style style = style_at(pm_first_style != 0 ? pm_first_style + emitter : style_index_of(record));
 #endif
+  vec3 tested = position;  // against the ground and the depth buffer
+#if PM_BIAS
+  if (!pm_mirrored) tested = biased(position, centre, pm_placings[part].z * style.soft_scale);
+#endif
+  float height = pm_mirrored ? -above_ground(tested) : above_ground(tested);
 #if PM_SOFT
   pm_height = height;
   pm_soft = shape.z * style.soft_scale;
@@ -121,9 +140,11 @@ void main() {
   pm_life = vec3(life.zw, random_of(last.w >> 8));
   pm_weights = vec4(blend.xyz, fade);
 #endif
-  gl_ClipDistance[0] = height;
-  if (PM_FLAT != 0 && nearer > 0.0) position -= nearer * ray_to(position);
-  gl_Position = to_clip * vec4(position, 1.0);
+  gl_ClipDistance[0] = height + slack;
+  if (PM_FLAT + PM_ORIENTED != 0 && nearer > 0.0) {
+    tested -= nearer * (PM_BIAS != 0 ? pixel_at(tested) / pixel_at(position) : 1.0) * ray_to(tested);
+  }
+  gl_Position = to_clip * vec4(tested, 1.0);
 
   bool faint = color.a == 0.0 && blend.y > 0.0 && blend.z == 0.0;
   if (broken || faint || !(extent.x > 0.0 && extent.y > 0.0 && pixel > 0.0)) {

@@ -3,6 +3,10 @@ uniform bool pm_styled;  // if not, no record has one
 uniform usamplerBuffer pm_styles;
 uniform usamplerBuffer pm_style_indices;
 
+#if PM_PIVOT || PM_BIAS
+uniform vec4 pm_placings[PM_PARTS];  // each part's pivot and depth bias
+#endif
+
 struct Style {
   vec4 tint;
   float soft_scale;

@@ -177,7 +177,7 @@ PM_API const char* const* pm_tool_script_files(pm_host* host, pm_tool_script* sc
 PM_API bool pm_tool_script_changed(pm_host* host, pm_tool_script* script);
 
 /* All that a script can see, for writing stubs: with `own` as in pm_tool_script_desc; or, if that is NULL, in an
- * emitter without attributes or params. It lives as long as the host. */
+ * emitter with a rotation, and without attributes or params. It lives as long as the host. */
 PM_API const pm_environment* pm_tool_environment(pm_host* host, const pm_environment* own);
 
 #ifdef __cplusplus

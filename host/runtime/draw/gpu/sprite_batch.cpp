@@ -4,6 +4,7 @@
 
 #include "drawing/shaders.hpp"
 #include "runtime/draw/materials.hpp"
+#include "runtime/draw/orientation.hpp"
 #include "runtime/draw/radix_sort.hpp"
 
 namespace polymote::drawing {
@@ -18,8 +19,10 @@ constexpr size_t key_bytes = 4 * sizeof(uint32_t);
 const GpuProgram& program_on_fields(const GpuParticles& particles, const char* shader) {
   static_assert(field::r == 6 && field::size == 10 && field::frame == 14 && interpolated_fields[7] == field::size,
                 "as in fields.glsl");
-  return particles.program(shader, {shaders::batch_glsl, shaders::fields_glsl});
+  return particles.program(shader, {shaders::batch_glsl, shaders::fields_glsl, shaders::quaternions_glsl});
 }
+
+glm::vec4 as_vec4(const glm::quat& turn) { return {turn.x, turn.y, turn.z, turn.w}; }
 
 size_t max_rows_of(const DrawItem& item) { return item.gpu != nullptr ? item.gpu->max_alive() : item.count; }
 
@@ -95,9 +98,9 @@ uint32_t GpuSpriteBatch::write_on_cpu(std::span<Member> members, const Viewpoint
     RecordRun run{&item, 0, item.rows, cpu_records_.data() + first, nullptr};
     write_records({&run, 1}, viewpoint);
     members[index].overdrawn = run.covered > max_overdraw && limit_overdraw(run, viewpoint) < item.rows;
-    const uint32_t mask = item.look().sort == Sort::birth ? tie_mask(members.size()) : 0;
+    const uint32_t mask = is_by_birth(item.look().sort) ? tie_mask(members.size()) : 0;
     for (uint32_t row = 0; row < item.rows; ++row) {
-      const auto id = static_cast<uint32_t>(item.particles.ids()[row]);
+      const auto id = static_cast<uint32_t>(item.particles.ids()[row]) ^ birth_order(item.look().sort);
       cpu_keys_.push_back({first + row, cpu_first_keys_[row], id & mask, index});
     }
   }
@@ -118,9 +121,14 @@ void GpuSpriteBatch::write_on_gpu(std::span<Member> members, size_t index, const
   call.set("room", room_).set("member", index).set("part", item.part).set("tie_mask", tie_mask(members.size()));
   call.set("lag", static_cast<float>(item.moment.lag)).set("step_length", static_cast<float>(item.moment.step));
   call.set("stretch", static_cast<float>(look.stretch)).set("pace", item.loaded.pace);
-  call.set("base_orientation", orientation_of(item)).set("tint", item.tinted_by_shader ? glm::vec4(1) : item.tint);
+  call.set("base_orientation", orientation_of(item, viewpoint))
+      .set("tint", item.tinted_by_shader ? glm::vec4(1) : item.tint);
   call.set("along_velocity", look.align == Align::velocity).set("faces_camera", look.align == Align::camera);
-  call.set("by_depth", look.sort == Sort::depth).set("by_birth", look.sort == Sort::birth);
+  call.set("by_depth", look.sort == Sort::depth).set("by_birth", is_by_birth(look.sort));
+  call.set("birth_order", birth_order(look.sort)).set("depth_bias", static_cast<float>(look.depth_bias));
+  call.set("is_flat", look.align == Align::flat).set("is_mesh", look.mesh.has_value()).set("reach", reach_of(look));
+  call.set("outer_turn", as_vec4(outer_turn(item, viewpoint))).set("facing", as_vec4(facing(viewpoint)));
+  call.set("at_rest", glm::vec2(at_rest::speed, at_rest::fraction)).set("may_wrap", item.particles.layout().may_wrap());
   call.set("time_wrap", glm::vec2(shader_time_limit, shader_time_period)).run(std::min(max_rows_of(item), room_));
 
   const GpuParticles& particles = *item.gpu;

@@ -45,26 +45,43 @@ SpriteShape shape_of(const pm_sprite& sprite, const pm_material& material, const
   const vec3 ray = view.orthographic ? view.forward : glm::normalize(centre - view.eye);
   vec3 right;
   vec3 up;
+  vec3 tail(0);  // from the middle of a stretched sprite to where its middle would be without the stretch
   if (material.align == PM_ALIGN_VELOCITY) {
     const float speed = glm::length(glm::cross(ray, orientation));
     const vec3 across = speed > 1e-9F ? glm::cross(ray, orientation) / speed : view.right;
     const float seconds = std::min({material.stretch, std::max(sprite.age, 0.0F),
                                     most_pixels * pixel / std::max(glm::length(orientation), 1e-9F)});
     kept.y = (extent.y + speed * seconds) / (drawn.y + speed * seconds);
-    centre -= orientation * seconds / 2.0F;
+    tail = orientation * seconds / 2.0F;
     right = across * drawn.x / 2.0F;
-    up = (glm::cross(across, ray) * drawn.y + orientation * seconds) / 2.0F;
+    up = glm::cross(across, ray) * drawn.y / 2.0F;
   } else if (material.align == PM_ALIGN_FLAT) {
     const glm::quat turn = glm::quat(vec3(orientation.y, orientation.z, 0)) * glm::quat(vec3(0, orientation.x, 0));
     right = turn * vec3(drawn.x / 2, 0, 0);
     up = turn * vec3(0, 0, -drawn.y / 2);
     centre -= ray * pixel / 4.0F;  // It then shows when it lies on a solid.
+  } else if (material.align == PM_ALIGN_ORIENTED) {
+    const glm::quat turn(std::sqrt(std::max(1 - glm::dot(orientation, orientation), 0.0F)), orientation);
+    right = turn * vec3(drawn.x / 2, 0, 0);
+    up = turn * vec3(0, drawn.y / 2, 0);
+    centre -= ray * pixel / 4.0F;
   } else {
     const vec2 turn(std::cos(orientation.x), std::sin(orientation.x));
     right = (turn.x * view.right + turn.y * view.up) * drawn.x / 2.0F;
     up = (turn.x * view.up - turn.y * view.right) * drawn.y / 2.0F;
   }
-  return {centre, sprite.aspect < 0 ? -right : right, up, depth, kept.x * kept.y};
+  if (sprite.aspect < 0) right = -right;
+  const vec2 pivot = 2.0F * glm::make_vec2(material.pivot) * extent / drawn;
+  return {centre - tail - pivot.x * right - pivot.y * up, right, up + tail, depth, kept.x * kept.y};
+}
+
+/// A place where the point looks the same, and is as much nearer as `bias` makes `centre`. As in viewpoint.glsl.
+vec3 biased(const vec3& point, const vec3& centre, float bias, const Viewpoint& view) {
+  if (bias == 0) return point;
+  if (view.orthographic) return point - bias * view.forward;
+  const float depth = glm::dot(centre - view.eye, view.forward);
+  const float nearest = 0.02F * view.distance;
+  return depth > nearest ? glm::mix(point, view.eye, std::min(bias, depth - nearest) / depth) : point;
 }
 
 }  // namespace
@@ -110,6 +127,8 @@ void TriangleBuilder::add_commands(const pm_draw_list& list) {
     command_ = {
         .material = command->material, .first_vertex = result_.vertex_count, .first_index = result_.index_count};
     for (size_t i = command->first; i < size_t{command->first} + command->count; ++i) {
+      const uint32_t* const styles = command->kind == PM_DRAW_RIBBONS ? list.ribbon_styles : list.sprite_styles;
+      depth_bias_ = command->material->depth_bias * (styles != nullptr ? list.styles[styles[i]].soft_scale : 1);
       if (command->kind == PM_DRAW_SPRITES) {
         add_sprite(list.sprites[i]);
       } else if (list.ribbon_vertices[i].joined != 0) {
@@ -156,7 +175,9 @@ void TriangleBuilder::add_sprite(const pm_sprite& sprite) {
     const vec2 middle = (vec2(frame % material.columns, frame / material.columns) + 0.5F) * cell_size;
     const vec2 inset = cell_size == vec2(1) ? vec2(0) : 1.0F / vec2(material.texture->width, material.texture->height);
     const auto corner = [&](float x, float y) -> Corner {
-      return {vec4(shape.centre + x * shape.right + y * shape.up, 1),
+      return {vec4(biased(shape.centre + x * shape.right + y * shape.up, glm::make_vec3(sprite.position), depth_bias_,
+                          view_),
+                   1),
               middle + vec2(x, -y) * glm::max(cell_size - inset, 0.0F) / 2.0F,
               tint * (material.blend == PM_BLEND_PREMULTIPLIED ? vec4(share) : vec4(1, 1, 1, share))};
     };
@@ -199,7 +220,7 @@ void TriangleBuilder::add_segment(const pm_ribbon_vertex& from, const pm_ribbon_
     const vec4 color = display_color(color_of(end), opacity_of(end), material.blend,
                                      grid_.gain_at(glm::make_vec2(end.pixel) / picture));
     const auto corner_at = [&](const vec3& offset, float left, float out) -> Corner {
-      return {vec4(glm::make_vec3(end.position) + offset, 1),
+      return {vec4(biased(glm::make_vec3(end.position) + offset, glm::make_vec3(end.position), depth_bias_, view_), 1),
               {material.cross_section ? (1 + out) / 2 : end.u, (1 - sides * left) / 2},
               color};
     };

@@ -43,6 +43,7 @@ class TriangleBuilder {
   pm_triangle_desc out_{};
   LightGrid grid_;
   bool measuring_ = false;  // the first pass only fills the grid
+  float depth_bias_ = 0;    // of the sprite or the segment that is being added
   std::vector<Corner> polygon_, clipped_;
   pm_triangle_command command_{};
   std::vector<pm_triangle_command> commands_;

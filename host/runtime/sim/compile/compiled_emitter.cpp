@@ -39,30 +39,49 @@ ColumnLayout with_neighbours(const ColumnLayout& layout, const EmitterDescriptio
   return emitter.neighbours ? layout.with({internal::neighbour_list, internal::neighbour_list + 1}) : layout;
 }
 
-ColumnLayout live_layout(ColumnLayout layout, const KernelBuilder& builder) {
+constexpr ColumnLayout::Internals axes_columns{internal::axes, internal::axes + 4};
+constexpr ColumnLayout::Internals parent_columns{internal::from, internal::time_left};
+
+/// Any other emitter gets the columns only when it first needs them.
+bool always_stores_axes(const KernelBuilder& builder) {
+  return builder.emitter().has_axes() &&
+         (builder.emitter().passes_on_rotation || builder.target() == compiler::Target::gpu);
+}
+
+ColumnLayout live_layout(ColumnLayout layout, const KernelBuilder& builder, bool with_axes) {
   const EmitterDescription& emitter = builder.emitter();
   for (size_t i = 0; i < interpolated_fields.size(); ++i) {
     if (builder.keeps_previous(interpolated_fields[i]))
       layout = layout.with({internal::previous + i, internal::previous + i + 1});
   }
+  for (size_t axis = 0; layout.rotation() != 0 && axis < 3; ++axis) {
+    if (builder.keeps_previous(layout.rotation() + axis))
+      layout = layout.with({internal::previous_rotation + axis, internal::previous_rotation + axis + 1});
+  }
+  if (builder.keeps_heading()) layout = layout.with({internal::heading, internal::heading + 3});
+  if (with_axes) layout = layout.with(axes_columns);
   if (emitter.look.trail) layout = layout.with({internal::trail, internal::trail + 1});
   layout = layout.with({internal::child_wait, internal::child_wait + emitter.children.size()});
   layout = with_neighbours(layout, emitter);
   if (builder.defers_contacts())
     return layout.with({internal::from, emitter.attractors.empty() ? internal::pull : internal::move});
-  return builder.collides() && builder.variant().all_fields ? layout.with({internal::from, internal::time_left})
-                                                            : layout;
+  return builder.collides() && builder.variant().all_fields ? layout.with(parent_columns) : layout;
 }
 
 }  // namespace
 
 RowLayouts::RowLayouts(const KernelBuilder& builder)
-    : fields(builder.emitter(), builder.fields().stored),
-      live(live_layout(fields, builder)),
-      live_with_parents(live.with({internal::from, internal::time_left})),
-      contacts(fields.with({internal::from, internal::count})),
-      hits(with_neighbours(fields, builder.emitter()).with({internal::normal, internal::normal + 3})),
-      dead(with_neighbours(fields, builder.emitter())) {}
+    : fields(builder.emitter(), builder.fields().stored, builder.may_wrap()),
+      parent(always_stores_axes(builder) ? fields.with(axes_columns) : fields),
+      live(live_layout(fields, builder, always_stores_axes(builder))),
+      live_with_parents(live.with(parent_columns)),
+      contacts(parent.with({internal::from, internal::count})),
+      hits(with_neighbours(parent, builder.emitter()).with({internal::normal, internal::normal + 3})),
+      dead(with_neighbours(parent, builder.emitter())) {
+  if (!builder.emitter().has_axes() || always_stores_axes(builder)) return;
+  const ColumnLayout with_axes = live_layout(fields, builder, true);
+  turned = std::make_unique<std::array<ColumnLayout, 2>>(std::array{with_axes, with_axes.with(parent_columns)});
+}
 
 BuiltinKernels::BuiltinKernels(CompiledEmitter& compiled, Variant variant)
     : compiling(compiled.runtime.compiling),
@@ -74,7 +93,11 @@ BuiltinKernels::BuiltinKernels(CompiledEmitter& compiled, Variant variant)
       layouts_(builder_) {}
 
 GpuLayout BuiltinKernels::gpu_layout() const {
-  return {field::first_attribute + compiled_.description.attributes.size(), builder_.variant().saves_previous};
+  const ColumnLayout& live = layouts_.live;
+  GpuLayout layout{live.float_count(), live.rotation()};
+  for (size_t which = 0; which < internal::trail; ++which)
+    layout.internals |= static_cast<uint32_t>(live.stores(live.internal_array(which))) << which;
+  return layout;
 }
 
 CompiledKernel BuiltinKernels::compile(compiler::Program program) const {

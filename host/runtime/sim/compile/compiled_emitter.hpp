@@ -31,15 +31,25 @@ struct RowLayouts {
 
   /// Gives live rows the columns of their parents, unless they have them.
   void add_parents_to(ParticleBuffer& particles) const {
-    if (!particles.has(internal::from)) particles.set_layout(live_with_parents);
+    if (!particles.has(internal::from)) particles.set_layout(live_with(true, particles.has(internal::axes)));
+  }
+  /// The same for `axes`. The emitter must be one that `has_axes`.
+  void add_axes_to(ParticleBuffer& particles) const {
+    if (!particles.has(internal::axes)) particles.set_layout(live_with(particles.has(internal::from), true));
+  }
+  const ColumnLayout& live_with(bool parents, bool axes) const {
+    if (axes && turned) return (*turned)[parents ? 1 : 0];
+    return parents ? live_with_parents : live;
   }
 
   ColumnLayout fields;  // with no internal columns
+  ColumnLayout parent;  // with what else a particle passes on to its children
   ColumnLayout live;
   ColumnLayout live_with_parents;  // once the emitter has had children
   ColumnLayout contacts;           // the two buffers of Collisions
   ColumnLayout hits;
-  ColumnLayout dead;  // for `on_death`
+  ColumnLayout dead;                                          // for `on_death`
+  std::unique_ptr<const std::array<ColumnLayout, 2>> turned;  // the two live ones, once a particle has been born turned
 };
 
 /// The Builtin kernels of one Variant of an emitter. Any thread may use it.

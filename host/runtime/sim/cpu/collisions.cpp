@@ -267,6 +267,7 @@ bool Collisions::call_on_hit(Launcher& launcher) {
   for (const uint32_t hit : partner_rows_) {
     const uint8_t flags = std::exchange(hits_.flags()[hit], 0);
     active_.flags()[chosen_rows_[hit]] |= flags & static_cast<uint8_t>(~flag::jumped);
+    if ((flags & flag::dead) != 0 && context_.defines(Hook::on_death)) context_.queue->note_killing_hit(hits_, hit);
     if ((flags & flag::jumped) != 0) particles_.restart_path(source_rows_[chosen_rows_[hit]], hits_, hit);
   }
   hits_.truncate(0);

@@ -53,7 +53,9 @@ void CpuSimulator::capture_neighbours(const CpuSimulator& source, bool source_ha
 bool CpuSimulator::run_on_death(Launcher& launcher) {
   if (!deaths_ || deaths_->empty()) return true;
   const Stopwatch watch = context.time(Hook::on_death);
-  return deaths_->run_on_death(callbacks_, launcher);
+  if (!deaths_->run_on_death(callbacks_, launcher)) return false;
+  context.queue->forget_killing_hits();
+  return true;
 }
 
 void CpuSimulator::end_step(Launcher& launcher) {
@@ -169,7 +171,7 @@ void CpuSimulator::shift(const Vector& travel) {
 
 void CpuSimulator::change_layouts() {
   const RowLayouts& layouts = context.builtin->layouts();
-  particles_.set_layout(particles_.has(internal::from) ? layouts.live_with_parents : layouts.live);
+  particles_.set_layout(layouts.live_with(particles_.has(internal::from), particles_.has(internal::axes)));
   if (collisions_) collisions_->set_layouts(layouts);
   if (deaths_) deaths_->set_layouts(layouts);
 }
@@ -239,6 +241,8 @@ std::string CpuSimulator::dump_ir() {
 
 void CpuSimulator::migrate_from(const Contents& earlier, const EmitterDescription& before) {
   totals = earlier.totals;
+  if (earlier.particles.has(internal::axes) && context.compiled.description.has_axes())
+    context.builtin->layouts().add_axes_to(particles_);
   copy_rows(particles_, earlier.particles, before, earlier.initialised);
   if (trails_ && earlier.trails != nullptr && trails_->slice_count() == earlier.trails->slice_count()) {
     *trails_ = *earlier.trails;

@@ -11,7 +11,7 @@ namespace polymote {
 class DeathQueue {
  public:
   explicit DeathQueue(EmitterContext& context)
-      : dead_(context.builtin->layouts().fields, context.compiled.rows),
+      : dead_(context.builtin->layouts().parent, context.compiled.rows),
         order_(&context.compiled.rows),
         sorted_(context.builtin->layouts().dead, context.compiled.rows) {}
 
@@ -35,7 +35,7 @@ class DeathQueue {
   }
 
   void set_layouts(const RowLayouts& layouts) {
-    dead_.set_layout(layouts.fields);
+    dead_.set_layout(layouts.parent);
     sorted_.set_layout(layouts.dead);
   }
 

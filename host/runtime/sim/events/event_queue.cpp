@@ -23,6 +23,10 @@ constexpr uint64_t max_places = 256;
 /// So that a birth which is due at the very end of a step comes in the next, however the numbers are rounded.
 constexpr double birth_slack = 1e-4;
 
+Vector normal_at(const ParticleBuffer& hits, size_t row) {
+  return each_axis([&](size_t axis) -> double { return hits.internal(internal::normal + axis)[row]; });
+}
+
 }  // namespace
 
 EventQueue::EventQueue(const CompiledEmitter& compiled, const EmitterFrame& frame, InstanceState& instance,
@@ -33,7 +37,8 @@ EventQueue::EventQueue(const CompiledEmitter& compiled, const EmitterFrame& fram
       instance_(instance),
       capacity_(capacity),
       pending_(instance.memory),
-      taken_(instance.memory) {}
+      taken_(instance.memory),
+      killing_hits_(&instance.memory) {}
 
 void EventQueue::set_caller(ParticleBuffer& particles, size_t first_row, Phase phase,
                             const ScriptPositions* positions) {
@@ -237,8 +242,35 @@ QueuedEvent EventQueue::prepared(size_t row, QueuedEvent queued, Fields& fields)
   if (particles_ != nullptr && !queued.is_event) {
     for (const InheritedField inherited : sub_emitters_.inherited_fields(queued.target))
       pending_.inherited.push_back(fields[inherited.from]);
+    if (sub_emitters_.axes_source(queued.target) != AxesSource::none) add_axes(row, queued.target);
   }
   return queued;
+}
+
+void EventQueue::add_axes(size_t row, size_t target) {
+  const AxesSource source = sub_emitters_.axes_source(target);
+  AxesParent parent{.local = frame_.local()};
+  if (source == AxesSource::surface) parent.normal = normal_of(row);
+  for (size_t part = 0; source == AxesSource::parent && part < parent.axes.size(); ++part)
+    parent.axes[part] = particles_->drawn(internal::axes + part)[first_row_ + row];
+  const bool local = compiled_.effect.emitters[target].space == Space::local;
+  for (const float part : axes_of_child(source, local, parent, instance_.to.rotation))
+    pending_.inherited.push_back(part);
+}
+
+void EventQueue::note_killing_hit(const ParticleBuffer& hits, size_t row) {
+  if (!sub_emitters_.has_marks()) return;
+  killing_hits_.push_back({hits.ids()[row], normal_at(hits, row)});
+  hits_in_order_ = false;
+}
+
+std::optional<Vector> EventQueue::normal_of(size_t row) {
+  if (phase_ == Phase::hit) return normal_at(*particles_, first_row_ + row);
+  if (phase_ != Phase::death) return std::nullopt;
+  if (!std::exchange(hits_in_order_, true)) std::ranges::sort(killing_hits_, {}, &KillingHit::id);
+  const int64_t id = particles_->ids()[first_row_ + row];
+  const auto found = std::ranges::lower_bound(killing_hits_, id, {}, &KillingHit::id);
+  return found != killing_hits_.end() && found->id == id ? std::optional(found->normal) : std::nullopt;
 }
 
 void EventQueue::move_to_effect(size_t row, Vector& position, Vector& velocity) const {

@@ -37,7 +37,7 @@ struct QueuedEvent {
 struct SpawnEvent {
   const QueuedEvent* queued = nullptr;
   std::span<const InheritedField> inherited_fields;
-  const float* inherited = nullptr;  // a value for each of those fields
+  const float* inherited = nullptr;  // a value for each of those fields, and then the Axes if it has them
   const EmitterFrame* sender = nullptr;
 };
 
@@ -66,6 +66,10 @@ class EventQueue final : public EventSink {
   void add_recorded(const CallSites& calls, const CallStream& stream);
   /// Queues the births that the emitter's `children` ask of these rows, which have just moved.
   void add_children(ParticleBuffer& particles, Rows rows);
+
+  /// Keeps the surface of a row whose `on_hit` has killed it, for the marks that its `on_death` makes in this step.
+  void note_killing_hit(const ParticleBuffer& hits, size_t row);
+  void forget_killing_hits() { killing_hits_.clear(); }
 
   /// Whether `jump` has raised a flag since this was last asked.
   bool take_jumped() { return std::exchange(jumped_, false); }
@@ -104,7 +108,15 @@ class EventQueue final : public EventSink {
     double spacing;
   };
 
+  struct KillingHit {
+    int64_t id;
+    Vector normal;
+  };
+
   Fields fields_of(size_t row) const;
+  /// Of the surface that the caller is hitting, or that has killed it.
+  std::optional<Vector> normal_of(size_t row);
+  void add_axes(size_t row, size_t target);
   int64_t call_limit() const;
   const char* add_emit(size_t row, size_t target, double count, Fields& fields);
   const char* add_event(size_t row, std::string_view name, double value, Fields& fields);
@@ -126,11 +138,13 @@ class EventQueue final : public EventSink {
   size_t first_row_ = 0;
   Phase phase_ = Phase::init;
   bool jumped_ = false;
+  bool hits_in_order_ = true;  // of id
   std::optional<uint16_t> fraction_target_;
 
   Batch pending_;
   Batch taken_;
   std::string refusal_;
+  std::pmr::vector<KillingHit> killing_hits_;
 };
 
 }  // namespace polymote

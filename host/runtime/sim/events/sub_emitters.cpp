@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "common/text/text.hpp"
+#include "runtime/sim/rows/column_layout.hpp"
 
 namespace polymote {
 namespace {
@@ -18,6 +19,15 @@ std::optional<uint8_t> column_of(const EmitterDescription& emitter, std::string_
   return found - stored_fields.begin();
 }
 
+/// The sender's column for a field that the target inherits. Each of the two may have renamed `rotation_fields`.
+std::optional<uint8_t> source_of(const EmitterDescription& sender, const EmitterDescription& target, size_t column,
+                                 std::string_view field) {
+  const size_t first = rotation_column(target);
+  if (first == 0 || column < first) return column_of(sender, field);
+  if (!sender.first_rotation) return std::nullopt;
+  return rotation_column(sender) + column - first;
+}
+
 }  // namespace
 
 SubEmitterTable::SubEmitterTable(const EffectDescription& effect, const EmitterDescription& sender) {
@@ -25,9 +35,10 @@ SubEmitterTable::SubEmitterTable(const EffectDescription& effect, const EmitterD
     names_.emplace_back(target.name);
     std::vector<InheritedField>& inherited_fields = inherited_fields_.emplace_back();
     for (const std::string& field : target.inherit) {
-      if (const auto from = column_of(sender, field))
-        inherited_fields.push_back({*from, column_of(target, field).value()});
+      const uint8_t to = column_of(target, field).value();
+      if (const auto from = source_of(sender, target, to, field)) inherited_fields.push_back({*from, to});
     }
+    axes_sources_.push_back(axes_source_of(target));
   }
 }
 

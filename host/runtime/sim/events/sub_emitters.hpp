@@ -2,6 +2,7 @@
 // inherit.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <span>
 #include <string>
@@ -9,6 +10,7 @@
 #include <vector>
 
 #include "runtime/asset/description.hpp"
+#include "runtime/sim/axes.hpp"
 
 namespace polymote {
 
@@ -30,12 +32,16 @@ class SubEmitterTable {
 
   /// Leaves out any attribute that the sender lacks.
   std::span<const InheritedField> inherited_fields(size_t target) const { return inherited_fields_[target]; }
+  AxesSource axes_source(size_t target) const { return axes_sources_[target]; }
+  /// Whether the children in any emitter lie on the surface that their parent has hit.
+  bool has_marks() const { return std::ranges::count(axes_sources_, AxesSource::surface) > 0; }
 
   bool operator==(const SubEmitterTable&) const = default;
 
  private:
   std::vector<std::string_view> names_;
   std::vector<std::vector<InheritedField>> inherited_fields_;
+  std::vector<AxesSource> axes_sources_;
 };
 
 }  // namespace polymote

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "runtime/sim/gpu/gpu.hpp"
 
@@ -16,8 +17,8 @@ enum : uint8_t { counters, upload, heap, first_columns = 4 };
 /// The first column of words for an array of ParticleBuffer. The ids and the birth times have a low and then a high
 /// one.
 size_t word_of(GpuLayout layout, size_t array);
-/// The arrays that the layout has are those below this.
-size_t array_count(GpuLayout layout);
+/// The arrays that the layout has, in order.
+std::vector<size_t> arrays_of(GpuLayout layout);
 
 struct ColumnBuffers {
   /// Throws Error if the limits leave no room for so many rows.

@@ -24,10 +24,11 @@ class GpuShader;
 /// Invocations in a work group of any shader.
 inline constexpr size_t gpu_group_size = 256;
 
-/// The columns that stay on the GPU: the floats, the ids, the birth times and perhaps the previous values.
+/// The columns that stay on the GPU: the floats, the ids, the birth times and the internal ones for drawing.
 struct GpuLayout {
   size_t floats = 0;
-  bool previous = false;
+  size_t rotation = 0;     // as `rotation_column`
+  uint32_t internals = 0;  // a bit for each that it has
 };
 
 /// Owns a buffer, a program or a fence. If the device cannot be used when it is destroyed, it goes with the device.

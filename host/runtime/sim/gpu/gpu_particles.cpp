@@ -180,7 +180,8 @@ void GpuParticles::read(ParticleBuffer& columns) {
   columns.truncate(0);
   columns.reserve(count);
   columns.grow(count);
-  for (size_t array = 0; count > 0 && array < array_count(layout_); ++array) {
+  if (count == 0) return;
+  for (const size_t array : arrays_of(layout_)) {
     const size_t word = word_of(layout_, array);
     if (columns.layout().element_size(array) == word_bytes) {
       read_words(word, columns.at(array, 0));

@@ -16,7 +16,7 @@ namespace {
 std::vector<codegen::glsl::Column> columns_of(GpuLayout layout, std::span<const std::string> names) {
   const size_t first_extra = layout.floats + 2;
   std::vector<codegen::glsl::Column> columns(first_extra + internal::count + temporary::count);
-  for (size_t array = 0; array < array_count(layout); ++array) {
+  for (const size_t array : arrays_of(layout)) {
     const size_t word = word_of(layout, array);
     columns[array] = {names[array], fmt::format("WORD({}u, row)", word), fmt::format("WORD({}u, row)", word + 1)};
   }

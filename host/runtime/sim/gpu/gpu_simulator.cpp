@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <numeric>
 #include <utility>
 
 #include "common/text/text.hpp"
@@ -193,7 +192,10 @@ void GpuSimulator::shift(const Vector& travel) {
 void GpuSimulator::set_start_values(Rows rows, Launcher& /*launcher*/) {
   kernel_of(Phase::init);  // if it is refused, no row must be left without it
   particles_->admit(rows.size(), std::min(context.capacity(), rows_));
-  particles_->write(staging_, rows, std::array{staging_.layout().id_array(), staging_.layout().birth_array()});
+  const ColumnLayout& layout = staging_.layout();
+  const size_t axes = layout.internal_array(internal::axes);
+  const std::array arrays{layout.id_array(), layout.birth_array(), axes, axes + 1, axes + 2, axes + 3};
+  particles_->write(staging_, rows, std::span(arrays).first(layout.stores(axes) ? arrays.size() : 2));
   run_on_newborns(Builtin::start_values, RngStream::start_values);
 }
 
@@ -201,7 +203,7 @@ bool GpuSimulator::initialise(size_t /*first_row*/, std::optional<Builtin> placi
   const bool children = placing == Builtin::place_at_parent;
   run(Phase::init);
   if (placing) run_on_newborns(*placing, RngStream::init, children ? &staging_ : nullptr);
-  if (children && context.instance.interpolate) run_on_newborns(Builtin::save_previous, RngStream::init);
+  if (children && keeps_earlier_values()) run_on_newborns(Builtin::save_previous, RngStream::init);
   particles_->compact();
   empty_staging();
   return true;
@@ -257,8 +259,7 @@ std::vector<std::pair<std::string_view, const CompiledKernel*>> GpuSimulator::al
       {"a newborn's first update", &kernel_of(Phase::first_update)},
       {"update", &kernel_of(Phase::update)},
       {"wrapping angles", &builtin_.get(Builtin::wrap_angles)}};
-  if (context.instance.interpolate)
-    kernels.emplace_back("a child's previous values", &builtin_.get(Builtin::save_previous));
+  if (keeps_earlier_values()) kernels.emplace_back("a child's previous values", &builtin_.get(Builtin::save_previous));
   return kernels;
 }
 
@@ -303,11 +304,8 @@ void GpuSimulator::migrate_from(const Contents& earlier, const EmitterDescriptio
   if (count == 0) return;
   if (count > rows_) make_particles(count);
   copy_rows(staging_, earlier.particles, before, count);
-  std::vector<size_t> arrays(
-      staging_.layout().internal_array(context.instance.interpolate ? interpolated_fields.size() : 0));
-  std::iota(arrays.begin(), arrays.end(), 0);
   particles_->admit(count, count);
-  particles_->write(staging_, {0, count}, arrays);
+  particles_->write(staging_, {0, count}, arrays_of(builtin_.gpu_layout()));
   particles_->wait();
   empty_staging();
 }

@@ -51,6 +51,8 @@ class GpuSimulator final : public ParticleSimulator {
   std::vector<std::pair<std::string_view, const CompiledKernel*>> all_kernels();
 
   void empty_staging() const;
+  /// Whether Builtin::save_previous does anything.
+  bool keeps_earlier_values() const { return context.instance.interpolate || builtin_.builder().keeps_heading(); }
   // Only the GPU knows how much room there is. Staging starts empty, so it offers the GPU up to a whole capacity.
   ParticleBuffer& spawn_buffer() override { return staging_; }
   void set_start_values(Rows rows, Launcher& launcher) override;

@@ -82,6 +82,21 @@ Hit under_overhangs(LaneWriter& lane, const Flight& flight, Hit hit) {
   return hit;
 }
 
+/// The columns of the rates of rotation that friction can slow.
+std::vector<size_t> tumbling_fields(const LaneWriter& lane) {
+  std::vector<size_t> rates;
+  for (const auto [angle, rate] : turning_fields(lane.emitter())) {
+    if (rate != field::spin && lane.builder().fields().stored[rate] && has_friction(lane)) rates.push_back(rate);
+  }
+  return rates;
+}
+
+/// What friction leaves of a rate of rotation after a flight, which is all of it unless the particle slides.
+Expression tumble_after(LaneWriter& lane, Expression rate, const Flight& flight) {
+  const compiler::Type exponential = std::max(flight.time.type(), lane.builder().real());
+  return lane.rounded(rate * Decay(flight.support.friction_rate, flight.time, exponential).kept);
+}
+
 /// Metres a second. A contact at more than this speed is nearly always hard.
 constexpr double surely_hard_speed = 1;
 
@@ -91,7 +106,12 @@ Expression bounce_through(LaneWriter& lane, const StepConstants& constants, cons
   const IrVector first_end = lane.position();
   const Expression one = lane.number(1);
 
+  const std::vector<size_t> tumbling = tumbling_fields(lane);
+  std::vector<Expression> rates(tumbling.size());
+  std::ranges::transform(tumbling, rates.begin(), [&](size_t field) { return lane.get(field); });
+
   Loop loop(lanes);
+  for (Expression& rate : rates) rate = loop.variable(rate);
   Flight now = first;
   const ColumnMap variables = columns_of(now);
   for (const auto& [column, number] : variables) *number = loop.variable(*number);
@@ -102,7 +122,7 @@ Expression bounce_through(LaneWriter& lane, const StepConstants& constants, cons
   const Expression round = loop.variable(one);
 
   const Hit hit = under_overhangs(lane, now, first_hit(lane, constants.collider_velocity, now, flying));
-  const auto [rebound, is_hard] = impact(lane, constants, now, hit, round);
+  const auto [rebound, is_hard, kept] = impact(lane, constants, now, hit, round);
   Flight next = departure(lane, constants, now, rebound, round);
   // A fast lane is handed over at once, so that its group need not work out a bounce that will be thrown away.
   const Expression found = flying & hit.found();
@@ -117,6 +137,11 @@ Expression bounce_through(LaneWriter& lane, const StepConstants& constants, cons
       select(goes_on, next.end_velocity, select(touched, rebound.velocity, now.end_velocity));
   const Expression hard = was_hard | is_fast | (touched & is_hard);
   const Expression next_round = round + 1;
+  std::vector<Expression> next_rates = rates;
+  for (Expression& rate : next_rates) {
+    const Expression bounced = select(touched, lane.rounded(rate * kept), rate);
+    rate = select(goes_on, tumble_after(lane, bounced, next), bounced);
+  }
 
   const ColumnMap values = columns_of(next);
   for (size_t i = 0; i < variables.size(); ++i) loop.carry(*variables[i].second, *values[i].second);
@@ -125,12 +150,14 @@ Expression bounce_through(LaneWriter& lane, const StepConstants& constants, cons
   loop.carry(flying, goes_on);
   loop.carry(was_hard, hard);
   loop.carry(round, next_round);
+  for (size_t i = 0; i < rates.size(); ++i) loop.carry(rates[i], next_rates[i]);
   loop.repeat_while(touched);
 
   // The results are those of the round before the last, so a back end can skip the bounce in the last round, which
   // finds no contact.
   lane.set(field::x, end);
   lane.set(field::vx, now.end_velocity);
+  for (size_t i = 0; i < rates.size(); ++i) lane.set(tumbling[i], rates[i]);
   return was_hard | is_fast;
 }
 
@@ -235,14 +262,17 @@ void write_contact_kernel(LaneWriter& lane, Variant variant, Builtin which) {
     const Flight next = departure(lane, constants, flight, load_rebound(lane), round);
     lane.set(field::x, next.from + next.move);
     lane.set(field::vx, next.end_velocity);
+    for (const size_t rate : tumbling_fields(lane)) lane.set(rate, tumble_after(lane, lane.get(rate), next));
     return store_columns(lane, next);
   }
   const auto obstacle = variant.obstacles ? std::optional(obstacle_hit(lane, flight)) : std::nullopt;
   const Hit hit =
       under_overhangs(lane, flight, first_hit(lane, constants.collider_velocity, flight, lane.all_lanes(), obstacle));
-  const auto [rebound, hard] = impact(lane, constants, flight, hit, round);
+  const auto [rebound, hard, kept] = impact(lane, constants, flight, hit, round);
   lane.set(field::x, select(hit.found(), rebound.position, lane.position()));
   lane.set(field::vx, select(hit.found(), rebound.velocity, lane.velocity()));
+  for (const size_t rate : tumbling_fields(lane))
+    lane.set(rate, select(hit.found(), lane.get(rate) * kept, lane.get(rate)));
   store_columns(lane, rebound);
   if (variant.obstacles && lane.has_collider(Collider::Type::heightfield)) {
     // For Collisions to sweep. The flight that was in these columns is over.

@@ -49,10 +49,6 @@ class Constraint {
   IrVector across_;  // along the surface, and away from the other at unit speed
 };
 
-bool has_friction(const EmitterDescription& emitter) {
-  return std::ranges::any_of(emitter.colliders, [](const Collider& one) { return one.friction > 0; });
-}
-
 }  // namespace
 
 Flight departure(LaneWriter& lane, const StepConstants& constants, const Flight& before, const Rebound& rebound,
@@ -88,7 +84,7 @@ Flight departure(LaneWriter& lane, const StepConstants& constants, const Flight&
   const compiler::Type exponential = std::max(time.type(), lane.builder().real());  // the wider
   IrVector gain = pull * time;
   IrVector move = (velocity + gain * 0.5) * time;
-  if (constants.obstacles || has_friction(emitter)) {
+  if (has_friction(lane)) {
     const Decay decay(surface.friction_rate + drag, time, exponential);
     const IrVector pull_with_ground = pull + ground * surface.friction_rate;
     gain = decay.velocity(velocity, pull_with_ground) - velocity;

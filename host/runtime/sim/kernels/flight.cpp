@@ -26,6 +26,11 @@ bool is_kicked(const LaneWriter& lane, const StepConstants& constants) {
   return !lane.emitter().script.empty() || !constants.integrate;
 }
 
+bool has_friction(const LaneWriter& lane) {
+  return lane.builder().variant().obstacles ||
+         std::ranges::any_of(lane.emitter().colliders, [](const Collider& one) { return one.friction > 0; });
+}
+
 Expression step_length(LaneWriter& lane) { return lane.real(lane.dt()); }
 
 Expression collision_radius(LaneWriter& lane) {

@@ -30,6 +30,8 @@ inline constexpr double dropped = 2;
 
 /// Whether anything but the host changes the velocity within a flight's step.
 bool is_kicked(const LaneWriter& lane, const StepConstants& constants);
+/// Whether the particles can meet a surface that has friction.
+bool has_friction(const LaneWriter& lane);
 Expression step_length(LaneWriter& lane);
 /// A float64.
 Expression collision_radius(LaneWriter& lane);
@@ -120,6 +122,7 @@ IrVector collider_velocity_at(LaneWriter& lane, const IrVector& point);
 struct Impact {
   Rebound rebound;
   Expression hard;  // enough for `on_hit`
+  Expression kept;  // the fraction of its motion along the surface that friction leaves
 };
 
 /// `round` counts the step's contacts from 1. Past `max_contacts`, the particle does not bounce.

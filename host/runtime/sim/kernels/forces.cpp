@@ -81,14 +81,22 @@ void advance(LaneWriter& lane, const IrVector& pull, Expression dt, bool integra
   }
   if (!integrate) return;
   if (lane.changes_position()) lane.set(field::x, lane.position() + move);
-  if (lane.builder().fields().changing[field::angle])
-    lane.set(field::angle, lane.get(field::angle) + lane.get(field::spin) * dt);
+  for (const auto [angle, rate] : turning_fields(emitter)) {
+    if (lane.builder().fields().changing[angle]) lane.set(angle, lane.get(angle) + lane.get(rate) * dt);
+  }
 }
 
-void wrap_angle(LaneWriter& lane, Expression lanes) {
+std::vector<TurningField> turning_fields(const EmitterDescription& emitter) {
+  std::vector<TurningField> fields{{field::angle, field::spin}};
+  for (size_t first = rotation_column(emitter), axis = 0; first != 0 && axis < 3; ++axis)
+    fields.push_back({first + axis, first + 3 + axis});
+  return fields;
+}
+
+void wrap_angle(LaneWriter& lane, size_t field, Expression lanes) {
   constexpr double turn = 2 * std::numbers::pi;
-  const Expression angle = lane.get(field::angle);
-  lane.set(field::angle, select(lanes, angle - floor(angle * (1 / turn) + 0.5) * turn, angle));
+  const Expression angle = lane.get(field);
+  lane.set(field, select(lanes, angle - floor(angle * (1 / turn) + 0.5) * turn, angle));
 }
 
 }  // namespace polymote::kernels

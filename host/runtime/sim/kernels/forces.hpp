@@ -27,10 +27,18 @@ Expression drag_of(LaneWriter& lane);
 /// The acceleration that gravity, the attractors and the wind would give the particle at rest.
 IrVector pull_on(LaneWriter& lane);
 
-/// Changes the velocity over `dt`; and the position and the angle, if `integrate`.
+/// Changes the velocity over `dt`; and the position and the angles, if `integrate`.
 void advance(LaneWriter& lane, const IrVector& pull, Expression dt, bool integrate);
 
-/// Takes whole turns off the angle in these lanes, so that float32 still holds a step's spin.
-void wrap_angle(LaneWriter& lane, Expression lanes);
+/// The columns of an angle and of its rate.
+struct TurningField {
+  size_t angle;
+  size_t rate;
+};
+/// `angle`, and then the three of the rotation if the emitter has one.
+std::vector<TurningField> turning_fields(const EmitterDescription& emitter);
+
+/// Takes whole turns off an angle in these lanes, so that float32 still holds a step's spin.
+void wrap_angle(LaneWriter& lane, size_t field, Expression lanes);
 
 }  // namespace polymote::kernels

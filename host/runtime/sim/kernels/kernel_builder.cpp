@@ -75,6 +75,15 @@ void move(LaneWriter& lane, const KernelBuilder& builder, const kernels::IrVecto
   advance(lane, pull_on(lane), lane.argument(), builder.variant().integrate);
 }
 
+void store_heading(LaneWriter& lane) {
+  const kernels::IrVector velocity = each_axis([&](size_t axis) { return lane.stored(field::vx + axis); });
+  if (lane.phase() == Phase::first_update) return lane.store_internals(internal::heading, velocity);
+  const kernels::IrVector heading =
+      each_axis([&](size_t axis) { return lane.internal(internal::heading + axis).to(Type::f32); });
+  const Expression is_moving = extent_of(velocity) > max(extent_of(heading) * at_rest::fraction, at_rest::speed);
+  lane.store_internals(internal::heading, kernels::select(is_moving, velocity, heading));
+}
+
 /// `first` is an index into `interpolated_fields`.
 void store_previous(LaneWriter& lane, size_t first = 0) {
   for (size_t i = first; i < interpolated_fields.size(); ++i) {
@@ -82,6 +91,11 @@ void store_previous(LaneWriter& lane, size_t first = 0) {
     if (field <= field::z && !lane.changes_position()) continue;
     if (lane.builder().keeps_previous(field)) lane.store_internal(internal::previous + i, lane.stored(field));
   }
+  for (size_t rotation = rotation_column(lane.emitter()), axis = 0; rotation != 0 && axis < 3; ++axis) {
+    if (lane.builder().keeps_previous(rotation + axis))
+      lane.store_internal(internal::previous_rotation + axis, lane.stored(rotation + axis));
+  }
+  if (lane.builder().keeps_heading()) store_heading(lane);
 }
 
 /// For a script that calls `fx.jump`: gives where the move starts, and stores that as the previous position.
@@ -101,9 +115,10 @@ void shift_positions(LaneWriter& lane) {
 }
 
 void wrap_old_angles(LaneWriter& lane) {
-  const Expression may_turn =
-      (abs(lane.stored(field::angle)) > wrapping::start_angle) | !equals(lane.stored(field::spin), 0);
-  wrap_angle(lane, (lane.age() >= wrapping::age) & may_turn);
+  for (const auto [angle, rate] : kernels::turning_fields(lane.emitter())) {
+    const Expression may_turn = (abs(lane.stored(angle)) > wrapping::start_angle) | !equals(lane.stored(rate), 0);
+    wrap_angle(lane, angle, (lane.age() >= wrapping::age) & may_turn);
+  }
 }
 
 void prepare_callback(LaneWriter& lane, const KernelBuilder& builder, Phase phase) {
@@ -219,7 +234,8 @@ std::vector<std::string> KernelBuilder::column_names() const {
   for (const Attribute& attribute : emitter_.attributes) names.push_back(attribute.name);
   names.insert(names.end(), {"id", "birth"});
   for (const uint8_t field : interpolated_fields) names.push_back("earlier." + names[field]);
-  names.emplace_back("trail");
+  names.insert(names.end(), {"earlier.rx", "earlier.ry", "earlier.rz", "heading.x", "heading.y", "heading.z"});
+  names.insert(names.end(), {"axes.x", "axes.y", "axes.z", "axes.w", "trail"});
   for (size_t i = 0; i < max_children; ++i) names.push_back(fmt::format("child_wait.{}", i));
   names.emplace_back("neighbours");
   names.insert(names.end(), {"from.x", "from.y", "from.z", "from.vx", "from.vy", "from.vz", "time_left"});

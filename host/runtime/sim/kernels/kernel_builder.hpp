@@ -51,7 +51,7 @@ enum class Builtin : uint8_t {
   start_values,     // fills the fields of new particles, whose ids and birth times are set
   place_in_world,   // after `init`, where adding the emitter's position is not enough
   place_at_parent,  // after `init`, for a sub-emitter's children
-  save_previous,    // copies `interpolated_fields` to their `previous` columns
+  save_previous,    // copies `interpolated_fields` and the rotation to their `previous` columns, and sets the heading
   wrap_angles,      // takes whole turns off the angles of old particles
   shift,            // adds `slot::travel` to the positions, when their origin moves
 
@@ -182,6 +182,13 @@ class KernelBuilder {
   bool may_expire_by(double time) const { return !(time < expiry_free_seconds_); }
   /// Whether the field has a `previous` column.
   bool keeps_previous(size_t field) const { return variant_.saves_previous && fields_.changing[field]; }
+  /// Whether the particles point along their velocities and can come to rest, so that they need `internal::heading`.
+  bool keeps_heading() const {
+    const bool is_slowed = !emitter_.script.empty() || emitter_.drag != 0 || emitter_.bindings.has(BoundKey::drag);
+    return emitter_.look.align == Align::velocity && (collides() || (is_slowed && fields_.may_stop));
+  }
+  /// See ColumnLayout::may_wrap. A feeble bounce would look the same as a wrap.
+  bool may_wrap() const { return !emitter_.script.empty() && fields_.may_be_placed && !collides(); }
   Variant variant() const { return variant_; }
   /// What compiled scripts compute their floats in.
   compiler::Type real() const { return real_; }

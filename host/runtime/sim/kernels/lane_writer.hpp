@@ -25,6 +25,7 @@ class LaneWriter {
 
   const KernelBuilder& builder() const { return builder_; }
   const EmitterDescription& emitter() const { return emitter_; }
+  Phase phase() const { return phase_; }
   bool has_collider(Collider::Type type) const { return emitter_.has_collider(type); }
 
   // Constants, and conversions to the type that the kernel computes in.

@@ -175,8 +175,9 @@ Impact impact(LaneWriter& lane, const StepConstants& constants, const Flight& fl
     sliding = sliding - along(kick) * select(stays & !(is_hard & response.is_throw), time / step_length(lane), zero);
     use = select(stays, select(is_hard, lane.number(kick_use::dropped), lane.number(kick_use::as_force)), use);
   }
-  const IrVector bounced = sliding * select(strikes, 1 - hit.friction, one) +
-                           normal * select(bounces, response.away - response.lag, max(-response.speed, 0));
+  const Expression kept = select(strikes, 1 - hit.friction, one);
+  const IrVector bounced =
+      sliding * kept + normal * select(bounces, response.away - response.lag, max(-response.speed, 0));
 
   // The contact is on the straight line, which cannot pass through another surface. The next move makes up the
   // distance to the true curve.
@@ -197,7 +198,8 @@ Impact impact(LaneWriter& lane, const StepConstants& constants, const Flight& fl
   return {{lane.rounded(select(stops, stopping_place(position, surface, flight.support, time), position)),
            lane.rounded(surface.velocity + select(is_late, arrival, bounced)), time, lane.rounded(drift), use, surface,
            select(response.holds, one, zero)},
-          (strikes | response.is_pushed) & !is_late};
+          (strikes | response.is_pushed) & !is_late,
+          select(is_late, one, kept)};
 }
 
 }  // namespace polymote::kernels

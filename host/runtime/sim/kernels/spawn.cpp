@@ -11,19 +11,26 @@ namespace {
 
 // A field's random draw has the field's number, and these follow, so changing one setting leaves the others' values
 // alone.
-enum : uint8_t { speed_draw = 128, tilt_draw, heading_draw, first_shape_draw };
+enum : uint8_t { rotation_draw = 120, tumble_draw = 123, speed_draw = 128, tilt_draw, heading_draw, first_shape_draw };
 
 /// `varies` is false where the two ends are known to be equal.
 Expression between(LaneWriter& lane, Expression min, Expression max, bool varies, size_t draw) {
   return varies ? min + (max - min) * lane.draw(draw) : min;
 }
 
-Expression within(LaneWriter& lane, BoundKey key, Range range, size_t draw) {
-  const Binding* const min = lane.emitter().bindings.find(key, 0);
-  const Binding* const max = lane.emitter().bindings.find(key, 1);
+/// `first` and `last` say which of the key's numbers are the range's ends.
+Expression within(LaneWriter& lane, BoundKey key, Range range, size_t draw, size_t first = 0, size_t last = 1) {
+  const Binding* const min = lane.emitter().bindings.find(key, first);
+  const Binding* const max = lane.emitter().bindings.find(key, last);
   const bool is_one_param = min != nullptr && max != nullptr && min->param == max->param;
-  const bool varies = lane.follows_param(key) ? !is_one_param : range.min != range.max;
-  return between(lane, lane.setting(key, range.min, 0), lane.setting(key, range.max, 1), varies, draw);
+  const bool varies = min != nullptr || max != nullptr ? !is_one_param : range.min != range.max;
+  return between(lane, lane.setting(key, range.min, first), lane.setting(key, range.max, last), varies, draw);
+}
+
+IrVector within(LaneWriter& lane, BoundKey key, const VectorRange& range, size_t first_draw) {
+  return each_axis([&](size_t axis) {
+    return within(lane, key, Range{range.from[axis], range.to[axis]}, first_draw + axis, axis, 3 + axis);
+  });
 }
 
 /// A point on the horizontal circle of this radius and height, `fraction` of the way round.
@@ -145,15 +152,20 @@ void set_start_values(LaneWriter& lane) {
   start(field::spin, BoundKey::spin, emitter.spin);
   start_at(field::frame, 0);
   start(field::lifetime, BoundKey::lifetime, emitter.lifetime);
-  for (size_t i = 0; i < emitter.attributes.size(); ++i) {
+  for (size_t i = 0; i < emitter.first_rotation.value_or(emitter.attributes.size()); ++i) {
     lane.set(field::first_attribute + i, lane.setting(BoundKey::attribute, emitter.attributes[i].value, i));
+  }
+  if (const size_t first = rotation_column(emitter); first != 0) {
+    lane.set(first, within(lane, BoundKey::rotation, emitter.rotation, rotation_draw));
+    lane.set(first + 3, within(lane, BoundKey::tumble, emitter.tumble, tumble_draw));
   }
 }
 
 void finish_init(LaneWriter& lane) {
   lane.set(field::x, lane.position() + emitter_position(lane, slot::offset, slot::offset_travel));
   // A script may take a start angle from the clock.
-  wrap_angle(lane, (abs(lane.stored(field::angle)) > wrapping::start_angle) & !equals(lane.stored(field::spin), 0));
+  for (const auto [angle, rate] : turning_fields(lane.emitter()))
+    wrap_angle(lane, angle, (abs(lane.stored(angle)) > wrapping::start_angle) & !equals(lane.stored(rate), 0));
 }
 
 void place_in_world(LaneWriter& lane) {

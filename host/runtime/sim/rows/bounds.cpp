@@ -55,7 +55,9 @@ double add_sprites(BoundingBox& box, const ParticleBuffer& particles, const Look
   const auto [below, above] = scan(particles, look);
   box = {{-below[0], -below[1], -below[2]}, {above[0], above[1], above[2]}};
   const double size = below[3], aspect = above[3];
-  return size * look.size_over_life.peak() * std::sqrt(1 + aspect * aspect) / 2;
+  // From the pivot to the farthest corner, in halves of the sprite's width.
+  const double across = 1 + std::abs(2 * look.pivot[0] - 1), along = aspect * (1 + std::abs(2 * look.pivot[1] - 1));
+  return size * look.size_over_life.peak() * std::sqrt(across * across + along * along) / 2;
 }
 
 /// Adds the trails' points, and gives how far from its points a ribbon can reach.
@@ -63,7 +65,7 @@ double add_trails(BoundingBox& box, const Trails& trails, const Look& look) {
   float size = 0;
   for (size_t slice = 0; slice < trails.slice_count(); ++slice) {
     for (const Trails::Head& head : trails.heads(slice)) {
-      if (std::isfinite(head.size)) size = std::max(size, head.size);
+      if (std::isfinite(head.size)) size = std::max(size, std::abs(head.size));
     }
   }
   BoundingBox points = box;  // a local one stays in registers

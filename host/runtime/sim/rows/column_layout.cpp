@@ -9,9 +9,19 @@
 namespace polymote {
 namespace {
 
+/// The field's index in `rotation_fields`, if it is one of them.
+std::optional<size_t> among_rotation_fields(const EmitterDescription& emitter, size_t field) {
+  const size_t first = rotation_column(emitter);
+  return first != 0 && field >= first ? std::optional(field - first) : std::nullopt;
+}
+
 /// Positions and velocities have no range of their own.
 Range start_range(const EmitterDescription& emitter, size_t field) {
   const auto always = [](double value) { return Range{value, value}; };
+  if (const auto which = among_rotation_fields(emitter, field)) {
+    const VectorRange& range = *which < 3 ? emitter.rotation : emitter.tumble;
+    return {range.from[*which % 3], range.to[*which % 3]};
+  }
   if (field >= field::first_attribute) return always(emitter.attributes[field - field::first_attribute].value);
   if (field >= field::r && field <= field::a) return always(emitter.color.at(field - field::r));
   switch (field) {
@@ -24,7 +34,10 @@ Range start_range(const EmitterDescription& emitter, size_t field) {
   }
 }
 
-bool starts_from_param(const Bindings& bindings, size_t field) {
+bool starts_from_param(const EmitterDescription& emitter, size_t field) {
+  const Bindings& bindings = emitter.bindings;
+  if (const auto which = among_rotation_fields(emitter, field))
+    return bindings.has(*which < 3 ? BoundKey::rotation : BoundKey::tumble);
   if (field >= field::first_attribute)
     return bindings.find(BoundKey::attribute, field - field::first_attribute) != nullptr;
   if (field >= field::r && field <= field::a) return bindings.find(BoundKey::color, field - field::r) != nullptr;
@@ -51,6 +64,13 @@ bool is_stationary(const EmitterDescription& emitter) {
   return starts_still && is_left_alone && emitter.space == Space::world;
 }
 
+/// Whether drag may leave a particle so little speed that a renderer loses its direction.
+bool may_be_stopped_by_drag(const EmitterDescription& emitter, bool lifetime_is_set) {
+  constexpr double enough = 12;  // times its speed falls by a factor of e
+  if (emitter.bindings.has(BoundKey::drag)) return true;
+  return emitter.drag > 0 && (lifetime_is_set || emitter.drag * emitter.lifetime.max > enough);
+}
+
 }  // namespace
 
 float start_constant(const EmitterDescription& emitter, size_t field) {
@@ -70,7 +90,7 @@ FieldUse FieldUse::of(const EmitterDescription& emitter, FieldSet written_at_bir
                                       ? stored_fields[field]
                                       : emitter.attributes[field - field::first_attribute].name.c_str();
     const bool is_from_pixel = emitter.shape.type == Shape::Type::image && field >= field::r && field <= field::b;
-    if (std::ranges::count(emitter.inherit, name) > 0 || starts_from_param(emitter.bindings, field) || is_from_pixel)
+    if (std::ranges::count(emitter.inherit, name) > 0 || starts_from_param(emitter, field) || is_from_pixel)
       written_at_birth.set(field);
     const Range start = start_range(emitter, field);
     use.stored[field] = written_at_birth[field] || start.min != start.max;
@@ -81,17 +101,32 @@ FieldUse FieldUse::of(const EmitterDescription& emitter, FieldSet written_at_bir
   const auto is_plain = [](double angle) {
     return std::abs(angle) <= wrapping::start_angle && !(angle == 0 && std::signbit(angle));
   };
-  if (use.stored[field::spin] || use.changing[field::spin] || emitter.spin.min != 0 || written_at_birth[field::angle] ||
-      !is_plain(emitter.angle.min) || !is_plain(emitter.angle.max)) {
-    use.changing.set(field::angle);
+  const auto note_turning = [&](size_t angle, size_t rate) {
+    const Range start = start_range(emitter, angle);
+    const bool turns = use.stored[rate] || use.changing[rate] || start_range(emitter, rate).min != 0;
+    if (turns || written_at_birth[angle] || !is_plain(start.min) || !is_plain(start.max)) use.changing.set(angle);
+    return turns;
+  };
+  note_turning(field::angle, field::spin);
+  for (size_t first = rotation_column(emitter), axis = 0; first != 0 && axis < 3; ++axis) {
+    const bool may_meet_friction = emitter.space == Space::world || !emitter.colliders.empty();
+    if (note_turning(first + axis, first + 3 + axis) && may_meet_friction) use.changing.set(first + 3 + axis);
   }
   use.stored |= use.changing;
   use.moves = !is_stationary(emitter);
+  const auto writes_triple = [&](size_t first) {
+    return written_later[first] || written_later[first + 1] || written_later[first + 2];
+  };
+  use.may_stop = writes_triple(field::vx) ||
+                 may_be_stopped_by_drag(emitter, written_at_birth[field::lifetime] || written_later[field::lifetime]);
+  use.may_be_placed = writes_triple(field::x);
   return use;
 }
 
-ColumnLayout::ColumnLayout(const EmitterDescription& emitter, const FieldSet& stored)
-    : float_count_(field::first_attribute + emitter.attributes.size()) {
+ColumnLayout::ColumnLayout(const EmitterDescription& emitter, const FieldSet& stored, bool may_wrap)
+    : float_count_(field::first_attribute + emitter.attributes.size()),
+      rotation_(static_cast<uint8_t>(rotation_column(emitter))),
+      may_wrap_(may_wrap) {
   offsets_.fill(absent);
   offsets_[id_array()] = id_offset;
   offsets_[birth_array()] = birth_offset;

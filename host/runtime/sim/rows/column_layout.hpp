@@ -18,7 +18,18 @@ enum : uint8_t { x, y, z, vx, vy, vz, r, g, b, a, size, aspect, angle, spin, fra
 static_assert(first_attribute == stored_fields.size());
 }  // namespace field
 
-inline constexpr size_t max_floats = field::first_attribute + max_attributes;
+inline constexpr size_t max_floats = field::first_attribute + max_attributes + rotation_fields.size();
+
+/// The column of the first of `rotation_fields`, or 0 if the emitter has none.
+inline size_t rotation_column(const EmitterDescription& emitter) {
+  return emitter.first_rotation ? field::first_attribute + *emitter.first_rotation : 0;
+}
+
+/// A particle is at rest while its speed is below either of these. Speeds are sums of the parts' magnitudes.
+namespace at_rest {
+inline constexpr float speed = 1e-6F;
+inline constexpr float fraction = 1e-4F;  // of the speed of its heading
+}  // namespace at_rest
 
 /// The fields that can be saved at the start of each step, for interpolation between steps.
 inline constexpr std::array<uint8_t, 9> interpolated_fields{field::x, field::y, field::z,    field::r,    field::g,
@@ -39,12 +50,15 @@ inline constexpr size_t count = 10;
 namespace internal {
 enum : uint8_t {
   previous,  // one for each of `interpolated_fields`; a newborn has its values at birth
-  trail = previous + interpolated_fields.size(),  // a uint32_t for Trails to use; 0 in a newborn
-  child_wait,                                     // one for each of `children`; see EventQueue::add_children
-  lasting_count = child_wait + max_children,      // those that follow mean something only within one phase of a step
-  neighbour_list = lasting_count,                 // a uint32_t: where the row's list starts in neighbour_slot::lists
-  from,                                           // x, y and z: where a move began, or where a child's parent was
-  from_velocity = from + 3,                       // and the velocity there
+  previous_rotation = previous + interpolated_fields.size(),  // the same for rx, ry and rz
+  heading = previous_rotation + 3,  // its velocity at the start of the last step in which it was not `at_rest`
+  axes = heading + 3,               // a quaternion: the frame that it is drawn in, within that of the rows
+  trail = axes + 4,                 // a uint32_t for Trails to use; 0 in a newborn
+  child_wait,                       // one for each of `children`; see EventQueue::add_children
+  lasting_count = child_wait + max_children,  // those that follow mean something only within one phase of a step
+  neighbour_list = lasting_count,             // a uint32_t: where the row's list starts in neighbour_slot::lists
+  from,                                       // x, y and z: where a move began, or where a child's parent was
+  from_velocity = from + 3,                   // and the velocity there
 
   // What a kernel leaves for Collisions, as in kernels/flight.hpp.
   time_left = from_velocity + 3,
@@ -79,9 +93,11 @@ struct FieldUse {
   /// Adds what the host does to the fields that the script's callbacks write.
   static FieldUse of(const EmitterDescription& emitter, FieldSet written_at_birth, FieldSet written_later);
 
-  FieldSet stored;    // the others have their `start_constant` in every particle
-  FieldSet changing;  // after birth
-  bool moves = true;  // false if every particle stays where it was born, unless an obstacle hits it
+  FieldSet stored;            // the others have their `start_constant` in every particle
+  FieldSet changing;          // after birth
+  bool moves = true;          // false if every particle stays where it was born, unless an obstacle hits it
+  bool may_stop = true;       // false if neither a script nor drag can bring a particle to rest
+  bool may_be_placed = true;  // false if no script sets a position after birth
 };
 
 /// The value that a field starts with, if the effect file gives no range for it.
@@ -100,11 +116,15 @@ class ColumnLayout {
   };
 
   /// With no internal columns.
-  ColumnLayout(const EmitterDescription& emitter, const FieldSet& stored);
+  ColumnLayout(const EmitterDescription& emitter, const FieldSet& stored, bool may_wrap = false);
   /// The same with more, which must come after those that it has.
   ColumnLayout with(Internals added) const;
 
   size_t float_count() const { return float_count_; }
+  /// As `rotation_column`.
+  size_t rotation() const { return rotation_; }
+  /// Whether a script may move particles across a box without `fx.jump`, which the drawing then has to detect.
+  bool may_wrap() const { return may_wrap_; }
   size_t array_count() const { return internal_array(internal::count); }
   size_t id_array() const { return float_count_; }
   size_t birth_array() const { return float_count_ + 1; }
@@ -134,6 +154,8 @@ class ColumnLayout {
   void add_word(size_t array);
 
   size_t float_count_;
+  uint8_t rotation_;
+  bool may_wrap_;
   size_t field_words_ = 0;
   size_t lasting_words_ = 0;
   std::vector<uint8_t> words_;

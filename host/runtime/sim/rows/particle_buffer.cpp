@@ -51,6 +51,15 @@ void scatter(Element* to, RowList to_rows, const Element* from, RowList from_row
 
 }  // namespace
 
+ColumnView ParticleBuffer::drawn(size_t which) const {
+  static constexpr std::array<float, 4> unturned{0, 0, 0, 1};
+  if (has(which)) return {internal(which).data(), 1};
+  if (which >= internal::axes) return {&unturned.at(which - internal::axes), 0};
+  if (which >= internal::heading) return column(field::vx + which - internal::heading);
+  if (which >= internal::previous_rotation) return column(layout_->rotation() + which - internal::previous_rotation);
+  return column(interpolated_fields.at(which));
+}
+
 std::vector<uint32_t> ParticleBuffer::rows_by_id() const {
   std::vector<uint32_t> rows(size_);
   sort_rows_by_id(rows);
@@ -91,8 +100,8 @@ void ParticleBuffer::move_to(const ColumnLayout& layout, size_t room) {
       const size_t which = array - layout.internal_array(internal::previous);
       if (layout_->stores(array)) {
         std::memcpy(to, floats(array).data(), size * sizeof(float));
-      } else if (array < float_count() || which < interpolated_fields.size()) {
-        const ColumnView from = column(array < float_count() ? array : interpolated_fields[which]);
+      } else if (array < float_count() || which < internal::trail) {
+        const ColumnView from = array < float_count() ? column(array) : drawn(which);
         for (size_t row = 0; row < size; ++row) to[row] = from[row];
       }
     }

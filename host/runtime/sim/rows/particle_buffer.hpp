@@ -55,6 +55,9 @@ class ParticleBuffer {
     return {internal(internal::previous + index).data(), 1};
   }
 
+  /// What an internal column before `trail` holds, or would hold if it were added now.
+  ColumnView drawn(size_t which) const;
+
   /// The array must be stored, as positions and velocities always are.
   std::span<const float> floats(size_t array) const { return {at_offset<float>(layout_->offset_of(array)), size_}; }
   std::span<const int64_t> ids() const { return {at_offset<int64_t>(ColumnLayout::id_offset), size_}; }

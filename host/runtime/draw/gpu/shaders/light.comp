@@ -18,7 +18,7 @@ void add(uint row, float stands_for, inout double own[8]) {
   float opacity = min(min(color.a, 1.0) * tint.a, 1.0);
   vec3 light = max(color.rgb, 0.0) * tint.rgb * (opacity * stands_for * width * width * abs(ASPECT));
   float weight = light.r + light.g + light.b;
-  if (!(width > 0.0 && weight > 0.0) || any(isnan(color)) || isinf(weight + ANGLE) || isnan(weight + ANGLE)) return;
+  if (!(weight > 0.0) || any(isnan(color)) || isinf(weight + ANGLE) || isnan(weight + ANGLE)) return;
 
   dvec3 at = dvec3(outward(POSITION) + origin);
   double terms[8] = double[](light.r, light.g, light.b, weight, weight * at.x, weight * at.y, weight * at.z,

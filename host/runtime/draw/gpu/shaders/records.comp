@@ -12,8 +12,17 @@ uniform vec3 base_orientation;
 uniform float stretch;
 uniform bool along_velocity;
 uniform bool faces_camera;
+uniform bool is_flat;
+uniform bool is_mesh;
+uniform bool may_wrap;
+uniform vec4 outer_turn;  // these three are as in orientation.hpp
+uniform vec4 facing;
+uniform float reach;
+uniform vec2 at_rest;  // the speed and the fraction
+uniform float depth_bias;
 uniform bool by_depth;
 uniform bool by_birth;
+uniform uint birth_order;
 uniform uint tie_mask;
 uniform vec2 time_wrap;  // the limit and the period
 
@@ -30,14 +39,14 @@ const vec4 most_color = vec4(1e4, 1e4, 1e4, 1.0);
 
 // About how much of the picture a sprite covers.
 float coverage(vec3 offset, vec2 extent) {
-  float reach = 0.5 * (extent.x + extent.y);
+  float radius = reach * (extent.x + extent.y);
   float depth = orthographic ? target_distance : dot(offset, forward);
-  if (!faces_camera && depth + reach > 0.0) depth = max(depth, 1e-9);
+  if (!faces_camera && depth + radius > 0.0) depth = max(depth, 1e-9);
   vec2 view = depth * half_view;
-  vec2 beside = abs(vec2(dot(offset, picture_x), dot(offset, picture_y))) - reach;
+  vec2 beside = abs(vec2(dot(offset, picture_x), dot(offset, picture_y))) - radius;
   if (!(depth > 0.0 && extent.x > 0.0 && extent.y > 0.0 && all(lessThanEqual(beside, view)))) return 0.0;
   extent = min(extent, 2.0 * (view.x + view.y));
-  vec2 within = min(vec2(reach), view);
+  vec2 within = min(vec2(radius), view);
   return clamp(min(0.25 * extent.x * extent.y, within.x * within.y) / (view.x * view.y), 0.0, 1.0);
 }
 
@@ -49,6 +58,52 @@ float wrap_for_shader(double seconds) {
 
 uint falling_key(float value) { return floatBitsToUint(value) ^ (floatBitsToInt(value) < 0 ? 0u : 0x7fffffffu); }
 
+vec3 shortest(vec3 turn) { return turn - circle * roundEven(turn / circle); }
+
+bool is_wrap(vec3 move, vec3 velocity, float size) {
+  float travel = extent_of(velocity) * step_length;
+  float longest = max(max(abs(move.x), abs(move.y)), abs(move.z));
+  return longest > max(16.0 * travel, 4.0 * abs(size)) && extent_of(move) - longest <= 2.0 * travel && dot(move, velocity) < 0.0;
+}
+
+vec3 velocity_at(uint row) {
+#ifdef HEADING
+  float speed = extent_of(TRIPLE(HEADING));
+  if (extent_of(VELOCITY) <= max(speed * at_rest.y, at_rest.x)) return TRIPLE(HEADING) * (at_rest.x / max(speed * scale, 1e-30));
+#endif
+  return VELOCITY;
+}
+
+vec4 towards_eye(vec3 position) {
+  if (orthographic) return facing;
+  vec3 twice = 2.0 * cross(facing.xyz, eye - position);
+  return product(facing, looking_along(eye - position - facing.w * twice + cross(facing.xyz, twice)));
+}
+
+vec3 orientation_at(uint row, float back, float angle, vec3 position) {
+  if (!is_mesh && along_velocity) return outward(velocity_at(row));
+  if (!is_mesh && faces_camera) return base_orientation + vec3(x_sign * angle, 0.0, 0.0);
+
+  vec4 turn = vec4(0, 0, 0, 1);
+#ifdef ROTATION
+  vec3 angles = TRIPLE(ROTATION);
+#ifdef PREVIOUS_ROTATION
+  if (back > 0.0) angles -= back * shortest(angles - TRIPLE(PREVIOUS_ROTATION));
+#endif
+  if (!is_flat) angles.z += angle;
+  if (isnan(extent_of(angles)) || isinf(extent_of(angles))) return vec3(extent_of(angles));
+  turn = from_euler(shortest(angles));
+  if (is_flat && is_mesh) turn = product(turn, about(vec3(0, 1, 0), angle));
+  if (along_velocity) turn = product(looking_along(velocity_at(row)), turn);
+#endif
+#ifdef AXES
+  turn = product(vec4(TRIPLE(AXES), FIELD(AXES + 3u)), turn);
+#endif
+  turn = product(outer_turn, turn * vec4(1.0, x_sign, x_sign, 1.0));
+  if (faces_camera) turn = product(towards_eye(position), turn);
+  return is_flat && !is_mesh ? as_flat_angles(turn) + vec3(x_sign * angle, 0.0, 0.0) : as_oriented(turn);
+}
+
 void main() {
   uint row = invocation();
   uint at = total + row;
@@ -58,13 +113,14 @@ void main() {
   vec4 place = vec4(POSITION, SIZE);
   vec4 color = COLOR;
   float angle = ANGLE;
+  float back = 0.0;
   if (lag > 0.0) {
 #ifdef PREVIOUS
-    float back = lag / min(max(age, 0.0) + lag, step_length);
+    back = lag / min(max(age, 0.0) + lag, step_length);
     place -= back * (place - vec4(PREVIOUS_POSITION, PREVIOUS_SIZE));
+    if (may_wrap && is_wrap(POSITION - PREVIOUS_POSITION, VELOCITY, place.w)) place.xyz = POSITION;
     color -= back * (color - PREVIOUS_COLOR);
-    float turn = angle - PREVIOUS_ANGLE;
-    angle -= back * (turn - circle * roundEven(turn / circle));
+    angle -= back * shortest(vec3(angle - PREVIOUS_ANGLE)).x;
 #endif
     if (age < 0.0) place.w = 0.0;
   }
@@ -72,23 +128,24 @@ void main() {
   float progress = progress_of(row);
   float shader_age = wrap_for_shader(EXACT_AGE);
 
-  vec3 orientation = along_velocity ? outward(VELOCITY) : base_orientation + vec3(x_sign * angle, 0.0, 0.0);
-  float tail = along_velocity ? stretch * dot(abs(orientation), vec3(1.0)) : 0.0;
+  vec3 orientation = orientation_at(row, back, angle, place.xyz);
+  float tail = along_velocity && !is_mesh ? stretch * extent_of(orientation) : 0.0;
   float frame = pace.z > 1.0 ? FRAME + shader_age * pace.x + progress * pace.y : 0.0;
   vec3 finite = vec3(orientation.x, tail, frame);
   bool broken = any(isnan(color)) || isnan(ASPECT) || any(isnan(finite)) || any(isinf(finite));
   place.w *= scale * size_over_life(progress);
-  if (broken || !(place.w > 0.0)) place.w = 0.0;
+  float aspect = x_sign * (place.w < 0.0 ? -ASPECT : ASPECT);
+  place.w = broken || isnan(place.w) ? 0.0 : abs(place.w);
   color = min(clamp(color * color_over_life(progress), vec4(0.0), most_color) * tint, most_color);
   frame = clamp(mod(frame, pace.z), 0.0, pace.z * (1.0 - exp2(-20.0)));
 
   uint id = WORD(ID, row);
   records[4u * at] = floatBitsToUint(place);
   records[4u * at + 1u] = floatBitsToUint(color);
-  records[4u * at + 2u] = floatBitsToUint(vec4(x_sign * ASPECT, frame, shader_age, progress));
+  records[4u * at + 2u] = floatBitsToUint(vec4(aspect, frame, shader_age, progress));
   records[4u * at + 3u] = uvec4(floatBitsToUint(orientation), id << 8 | part);
-  if (by_depth) keys[at] = uvec4(at, falling_key(dot(place.xyz - eye, forward)), 0u, member);
-  if (by_birth) keys[at] = uvec4(at, falling_key(age + 1.0), id & tie_mask, member);
+  if (by_depth) keys[at] = uvec4(at, falling_key(dot(place.xyz - eye, forward) - depth_bias * scale), 0u, member);
+  if (by_birth) keys[at] = uvec4(at, falling_key(age + 1.0) ^ birth_order, (id ^ birth_order) & tie_mask, member);
 
   // Rounding by chance keeps the sum fair, and spares nearly all small sprites the atomic.
   float parts = coverage(place.xyz - eye, vec2(place.w, place.w * abs(ASPECT) + tail)) * float(parts_a_picture);
