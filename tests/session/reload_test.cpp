@@ -252,7 +252,8 @@ TEST(SceneReloads, AnAttachmentsEditsTakeEffectAndItsParamsOutlastTheEffectsDefa
   fixture.step();
   EXPECT_EQ(size_after("e.toml", effect("5")), 2);
   EXPECT_EQ(size_after("effect.toml", scene(", scale = 10, params = { k = 3 }")), 30);
-  fixture.session().set(fixture.folder().path() / "e.toml", {"", "k"}, {4});
+  fixture.document().set(fixture.folder().path() / "e.toml", {"params", "k"}, number_value(4));
+  ASSERT_TRUE(fixture.session().refresh());
   fixture.step();
   EXPECT_THAT(fixture.values(field::size), ElementsAre(30));
   EXPECT_EQ(size_after("effect.toml", scene("")), 4);

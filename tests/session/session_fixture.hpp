@@ -22,10 +22,11 @@ class SessionFixture {
   const Folder& folder() const { return folder_; }
   ScriptOwner owner(const std::string& emitter) const { return {file(), emitter}; }
   std::filesystem::path file() const { return folder_.path() / "effect.toml"; }
-  /// As the playing scene has it, of the emitter "a".
-  double property(const std::string& key) {
-    return session_->scene().description().effects[0].properties.at({"a", key})[0];
-  }
+  /// The value is in TOML.
+  bool set(const KeyPath& path, std::string_view value) { return document().set(file(), path, parse_value(value)); }
+  std::string get(const KeyPath& path) { return spelt(document().get(file(), path).value()); }
+  Document& document() { return session_->document(); }
+  std::string text() { return document().draft(file())->text; }
 
   /// Of the first effect.
   pm_emitter_status emitter(size_t index = 0);

@@ -1,4 +1,4 @@
-// Languages, tiers and properties that change while an effect plays.
+// Languages, tiers and keys that change while an effect plays.
 #include <unistd.h>
 
 #include <fstream>
@@ -81,13 +81,13 @@ const std::string adjustable =
 const Playground::Files adjustable_files{{"effect.toml", adjustable},
                                          {"a.lua", "print('loaded')\nfunction update(p) p.r = params.red end"}};
 
-TEST(Properties, TakeEffectWithoutLoadingAScriptOrLosingAParticle) {
+TEST(Edits, TakeEffectWithoutLoadingAScriptOrLosingAParticle) {
   SessionFixture fixture(adjustable_files);
   fixture.step(10);
-  fixture.session().set(fixture.file(), {"", "red"}, {9});
-  fixture.session().set(fixture.file(), {"a", "rate"}, {120});
-  fixture.session().set(fixture.file(), {"a", "gravity"}, {0, -60, 0});
-  fixture.session().set(fixture.file(), {"a", "drag"}, {NAN});
+  fixture.set({"params", "red", "default"}, "5");
+  fixture.set({"emitter", 0, "rate"}, "120");
+  fixture.set({"emitter", 0, "gravity"}, "[0, -60, 0]");
+  EXPECT_FALSE(fixture.set({"emitter", 0, "drag"}, "nan"));
   ASSERT_TRUE(fixture.session().refresh());
   fixture.step();
   EXPECT_THAT(fixture.values(field::r), testing::AllOf(SizeIs(12), Each(5)));
@@ -95,31 +95,32 @@ TEST(Properties, TakeEffectWithoutLoadingAScriptOrLosingAParticle) {
   EXPECT_EQ(fixture.printed, "loaded\n");
 }
 
-TEST(Properties, OutlastASaveUnlessItChangesThatSetting) {
+TEST(Edits, OutlastASaveUnlessItChangesThatSetting) {
   SessionFixture fixture(adjustable_files);
-  fixture.session().set(fixture.file(), {"a", "rate"}, {120});
-  fixture.session().set(fixture.file(), {"a", "drag"}, {2});
+  fixture.set({"emitter", 0, "rate"}, "120");
+  fixture.set({"emitter", 0, "drag"}, "2");
   ASSERT_TRUE(fixture.save("effect.toml", adjustable + "drag = 3"));
-  EXPECT_EQ(fixture.property("rate"), 120);
-  EXPECT_EQ(fixture.property("drag"), 3);
+  EXPECT_EQ(fixture.get({"emitter", 0, "rate"}), "120");
+  EXPECT_EQ(fixture.get({"emitter", 0, "drag"}), "3");
   EXPECT_TRUE(fixture.session().has_unsaved());
 }
 
-TEST(Properties, AreSavedIntoTheFileUnlessItHasChanged) {
+TEST(Edits, AreSavedIntoTheFileUnlessItHasChanged) {
   SessionFixture fixture(adjustable_files);
   const std::filesystem::path file = fixture.folder().path() / "effect.toml";
-  fixture.session().set(fixture.file(), {"a", "rate"}, {120});
+  fixture.set({"emitter", 0, "rate"}, "120");
   ASSERT_TRUE(fixture.session().save());
   EXPECT_FALSE(fixture.session().has_unsaved());
   EXPECT_THAT(read_text(file), HasSubstr("rate = 120 # slow"));
   ASSERT_TRUE(fixture.session().refresh());
 
-  fixture.session().set(fixture.file(), {"a", "rate"}, {30});
+  fixture.set({"emitter", 0, "rate"}, "30");
   fixture.save("effect.toml", "half an edit");
   EXPECT_FALSE(fixture.session().save());
   EXPECT_EQ(read_text(file), "half an edit");
   EXPECT_TRUE(fixture.session().has_unsaved());
-  EXPECT_EQ(fixture.property("rate"), 30);
+  fixture.step(10);
+  EXPECT_THAT(fixture.values(field::r), SizeIs(5)) << "the edit plays while the file is broken";
 }
 
 TEST(Restarts, KeepTheChoicesAndRepeatTheRun) {

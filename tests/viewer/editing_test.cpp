@@ -37,7 +37,7 @@ TEST_F(Editing, ALibraryAndItsHelpersReloadAndItsTypedParamsAreSaved) {
         {"lib/k.lua", "return 1"}});
   const auto x_is = [&](float x) { return until([&] { return values("x") == std::vector(3, x); }); };
   ASSERT_TRUE(x_is(1));
-  EXPECT_TRUE(displays("follows a param"));
+  EXPECT_TRUE(displays("color follows team"));
   folder.write("lib/k.lua", "return 2");
   ASSERT_TRUE(x_is(2));
   folder.write("common/library.toml", library + "drag = 4");
@@ -87,6 +87,7 @@ TEST_F(Editing, EditBreakMendSwapAndSave) {
   choose(emitter_menu("tier"), "interpreted");
   ASSERT_TRUE(until([&] { return title() == "effect - angelscript, interpreted - Polymote"; })) << title();
 
+  unfold({"motion"});
   click(param_slider("lift"), 0.99F);
   type_into(setting_field("drag"), "2.5");
   type_into(setting_field("gravity", 2), "4");
@@ -164,8 +165,9 @@ TEST_F(Editing, TexturesAndShadersReloadAndBrokenOnesKeepThePicture) {
 
   folder.write("s.frag", shader("rgbq"));
   ASSERT_TRUE(fails());
-  viewer->session().set(folder.path() / "effect.toml", {"emitter", "drag"}, {1});
-  ASSERT_TRUE(until([&] { return property("drag") == 1; })) << "a slider reads no file";
+  viewer->session().document().set(folder.path() / "effect.toml", {"emitter", 0, "capacity"}, number_value(7));
+  ASSERT_TRUE(until([&] { return scene().description().effects[0].emitters[0].capacity == 7; }))
+      << "an edit reads no file";
   ASSERT_TRUE(becomes({0, 0, 255}));
   folder.write("s.frag", shader("rgba"));
   ASSERT_TRUE(becomes({0, 255, 0}));
@@ -176,6 +178,7 @@ TEST_F(Editing, TexturesAndShadersReloadAndBrokenOnesKeepThePicture) {
 
 TEST_F(Editing, SaveLeavesAFileThatHasChangedAndNotLoaded) {
   open({{"effect.toml", "[[emitter]]\n"}});
+  unfold({"emission"});
   const ImVec2 rate = point_on(setting_field("rate"));
   drag(rate, {rate.x + 50, rate.y});
   ASSERT_GT(property("rate"), 1);
@@ -193,6 +196,7 @@ TEST_F(Editing, SaveLeavesAFileThatHasChangedAndNotLoaded) {
 
 TEST_F(Editing, KeysThatAreTypedBetweenTwoFramesArriveInOrder) {
   open({{"effect.toml", "[[emitter]]\n"}});
+  unfold({"emission"});
   click(setting_field("rate"));
   tap_all({"1", "2", "3", "BackSpace", "BackSpace", "4", "Home", "5", "Return"});
   EXPECT_EQ(property("rate"), 514);
@@ -201,6 +205,7 @@ TEST_F(Editing, KeysThatAreTypedBetweenTwoFramesArriveInOrder) {
 // It is run with a Dvorak layout too.
 TEST_F(Editing, ControlShortcutsFollowTheLayout) {
   open({{"effect.toml", "[[emitter]]\n"}});
+  unfold({"emission"});
   type_into(setting_field("rate"), "12", "End");
   tap("a", control_mask);
   tap("c", control_mask);
@@ -229,8 +234,9 @@ TEST_F(Editing, APickedColourIsSavedAsItWasWritten) {
   EXPECT_THAT(read_bytes(folder.path() / "effect.toml"), testing::ContainsRegex("color = '#[78].[34].[34].'$"));
 }
 
-TEST_F(Editing, UnsavedSlidersAreNotLostWithoutAsking) {
+TEST_F(Editing, UnsavedEditsAreNotLostWithoutAsking) {
   open({{"effect.toml", "[[emitter]]\n"}, {"other.toml", "[[emitter]]\nname = 'b'\n"}});
+  unfold({"emission"});
   type_into(setting_field("rate"), "9", "Escape");
   EXPECT_FALSE(closed) << "Escape only leaves the field";
   EXPECT_FALSE(viewer->session().has_unsaved());

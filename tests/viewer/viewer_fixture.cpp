@@ -50,6 +50,16 @@ void send_key(const char* name, bool down, unsigned modifiers, Time time) {
   send({.xkey = {.type = down ? KeyPress : KeyRelease, .time = time, .state = modifiers, .keycode = code}});
 }
 
+ImGuiID id_of(const ImGuiWindow& owner, const Widget& widget) {
+  ImGuiID id = owner.ID;
+  for (const auto& step : widget.path) {
+    const int* number = std::get_if<int>(&step);
+    id = number != nullptr ? ImHashData(number, sizeof *number, id)
+                           : ImHashStr(std::get<std::string>(step).c_str(), 0, id);
+  }
+  return id;
+}
+
 Session::Loader loader_for(const std::string& file) {
   return [file](Client& /*client*/) { return read_scene(file); };
 }
@@ -70,7 +80,7 @@ void ViewerFixture::open(const Playground::Files& files, bool paused) {
                             .loader = loader_for(folder.path() / "effect.toml"),
                             .loader_for = [this](const std::string& name) { return loader_for(folder.path() / name); },
                             .bundled = {"other.toml"},
-                            .screenshot_folder = folder.path()});
+                            .folder = folder.path()});
   // Other tests' windows come and go under the real pointer.
   XSelectInput(display(), window(), StructureNotifyMask);
   glfwSetWindowSize(glfwGetCurrentContext(), 800, 560);
@@ -111,7 +121,7 @@ void ViewerFixture::resize(int width, int height) {
 void ViewerFixture::tap(const char* key, unsigned modifiers) { tap_all({key}, modifiers); }
 
 void ViewerFixture::tap_all(const std::vector<std::string>& keys, unsigned modifiers) {
-  const char* const modifier = modifiers == control_mask ? "Control_L" : "Shift_L";
+  const char* const modifier = (modifiers & control_mask) != 0 ? "Control_L" : "Shift_L";
   if (modifiers != 0) send_key(modifier, true, 0, time_ += 50);
   for (const std::string& key : keys) {
     for (const bool down : {true, false}) send_key(key.c_str(), down, modifiers, time_ += 50);
@@ -140,13 +150,8 @@ ImVec2 ViewerFixture::point_on(const Widget& widget, float across) {
   ImGuiWindow* const owner =
       in_menu ? context.OpenPopupStack.back().Window : ImGui::FindWindowByName(widget.window.c_str());
   if (owner == nullptr) throw std::runtime_error("there is no window " + widget.window);
-  ImGuiID id = owner->ID;
-  for (const auto& step : widget.path) {
-    const int* number = std::get_if<int>(&step);
-    id = number != nullptr ? ImHashData(number, sizeof *number, id)
-                           : ImHashStr(std::get<std::string>(step).c_str(), 0, id);
-  }
-  for (int frame = 0; frame < 2; ++frame) {  // A window that has just appeared finds its place in the second.
+  const ImGuiID id = id_of(*owner, widget);
+  for (int frame = 0; frame < 4; ++frame) {  // A window may first have to find its place, and to scroll.
     context.NavWindow = owner;
     context.NavId = id;
     context.NavInitRequest = context.NavAnyRequest = false;
@@ -159,10 +164,17 @@ ImVec2 ViewerFixture::point_on(const Widget& widget, float across) {
     take_input();
     if (context.NavId == id && context.NavIdIsAlive && !owner->Hidden) {
       const ImRect place = ImGui::WindowRectRelToAbs(owner, owner->NavRectRel[0]);
-      return {place.Min.x + across * place.GetWidth(), place.GetCenter().y};
+      if (place.Min.y >= owner->Pos.y && place.Max.y <= owner->Pos.y + owner->Size.y)
+        return {place.Min.x + across * place.GetWidth(), place.GetCenter().y};
+      ImGui::SetScrollY(owner, owner->Scroll.y + place.GetCenter().y - owner->Rect().GetCenter().y);
     }
   }
   throw std::runtime_error("the widget is not in " + widget.window);
+}
+
+void ViewerFixture::unfold(const std::vector<std::string>& sections) {
+  ImGuiWindow& panel = *ImGui::FindWindowByName("panel");
+  for (const std::string& title : sections) panel.StateStorage.SetBool(id_of(panel, {"", {0, 0, "##" + title}}), true);
 }
 
 void ViewerFixture::click(const Widget& widget, float across) {
@@ -178,7 +190,8 @@ void ViewerFixture::choose(const Widget& menu, const std::string& item) {
 void ViewerFixture::type_into(const Widget& field, std::string_view digits, const char* last_key) {
   click(field);
   std::vector<std::string> keys;
-  for (const char digit : digits) keys.push_back(digit == '.' ? "period" : std::string(1, digit));
+  for (const char digit : digits)
+    keys.push_back(digit == '.' ? "period" : digit == '-' ? "minus" : std::string(1, digit));
   keys.emplace_back(last_key);
   tap_all(keys);
 }
@@ -245,8 +258,7 @@ viewer::EmitterProfile& ViewerFixture::profile() {
 }
 
 double ViewerFixture::property(const std::string& key) {
-  const SceneEffect& effect = scene().description().effects.front();
-  return effect.properties.at({effect.emitters.front().name, key}).front();
+  return viewer->session().document().get(scene().description().effects.front().file, {"emitter", 0, key})->value;
 }
 
 std::vector<float> ViewerFixture::values(std::string_view field) {

@@ -46,6 +46,8 @@ class ViewerFixture : public testing::Test {
   void drag(ImVec2 from, ImVec2 to, unsigned button = 1);
   /// `across` is 0 at its left edge, and 1 at its right.
   ImVec2 point_on(const Widget& widget, float across = 0.5F);
+  /// Shows every key of these sections of the first emitter.
+  void unfold(const std::vector<std::string>& sections);
   void click(const Widget& widget, float across = 0.5F);
   void choose(const Widget& menu, const std::string& item);
   void type_into(const Widget& field, std::string_view digits, const char* last_key = "Return");

@@ -63,6 +63,10 @@ const std::string& FileSystem::text(const fs::path& path) {
   return *text;
 }
 
+void FileSystem::replace(const fs::path& path, std::string bytes) {
+  entries_[path.native()] = {max_text_mib, std::make_shared<const std::string>(std::move(bytes))};
+}
+
 std::shared_ptr<const std::string> FileSystem::library(const fs::path& path) {
   bytes(path, library_mib);
   return entry(path, library_mib).bytes;

@@ -1,6 +1,7 @@
 // The files of one effect or script, as they were when first read: from the disk, or from a game's own reader.
 #pragma once
 
+#include <any>
 #include <filesystem>
 #include <functional>
 #include <map>
@@ -36,6 +37,19 @@ class FileSystem {
   const std::string& text(const std::filesystem::path& path);
   std::filesystem::path resolve(const std::filesystem::path& path);
   void require(const std::filesystem::path& path, std::string_view role, const Location& named_at);
+
+  /// From now on the file holds these bytes, whatever is on the disk.
+  void replace(const std::filesystem::path& path, std::string bytes);
+
+  /// What `decode` makes of a file. It is called once for each `way`, and copies of this object keep the result.
+  template <class Decode>
+  auto decoded(const std::filesystem::path& path, const std::string& way, Decode decode) {
+    if (const auto found = decoded_.find({path.native(), way}); found != decoded_.end())
+      return std::any_cast<decltype(decode())>(found->second);
+    auto result = decode();
+    decoded_[{path.native(), way}] = result;
+    return result;
+  }
 
   /// A shared library's bytes, of any size. They come from the disk even if there is a reader.
   std::shared_ptr<const std::string> library(const std::filesystem::path& path);
@@ -82,6 +96,7 @@ class FileSystem {
   Reader reader_;
   Links links_;
   std::map<std::string, Entry> entries_;
+  std::map<std::pair<std::string, std::string>, std::any> decoded_;
   std::map<std::string, std::filesystem::path> resolved_;
   std::map<std::string, std::string> found_in_paths_;            // by the name that was asked for
   std::set<std::pair<std::string, std::string>> checked_links_;  // a file, and the one that names it

@@ -98,8 +98,9 @@ Setting convert(const toml::node& node, std::string_view key, const std::string&
 
 }  // namespace
 
-Setting read_toml(FileSystem& files, const std::filesystem::path& file) {
-  const std::string& text = files.text(file);
+Setting read_toml(FileSystem& files, const std::filesystem::path& file) { return parse_toml(files.text(file), file); }
+
+Setting parse_toml(const std::string& text, const std::filesystem::path& file) {
   check_key_depth(text, file.string());
   try {
     return convert(toml::parse(text), "", file.string());

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <limits>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -26,6 +27,8 @@ struct Limits {
 
 inline constexpr Limits not_negative{.min = 0};
 inline constexpr Limits zero_to_one{0, 1};
+
+struct AskedKeys;
 
 /// Each conversion throws Error unless the value has that form.
 struct Setting {
@@ -63,6 +66,8 @@ struct Setting {
   double value = 0;  // a number, or a boolean as 0 or 1
   std::string text;
   std::vector<Setting> items;
+  std::string param;                 // "$name", if that param's value has been put in its place
+  std::shared_ptr<AskedKeys> asked;  // of a table; null unless an editor wants to know
 };
 
 /// The linear colour that "#rrggbb" means in sRGB, or nothing if the text has another form.
@@ -70,5 +75,7 @@ std::optional<std::array<double, 4>> color_from_hex(std::string_view text);
 
 /// The top-level table of a TOML file. Throws Error.
 Setting read_toml(FileSystem& files, const std::filesystem::path& file);
+/// The same from its decoded text.
+Setting parse_toml(const std::string& text, const std::filesystem::path& file);
 
 }  // namespace polymote

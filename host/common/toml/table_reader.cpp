@@ -8,12 +8,43 @@
 
 namespace polymote {
 
-TableReader::TableReader(const Setting& table) : settings_(table.table(SIZE_MAX)), where_(table.where) {}
+TableReader::TableReader(const Setting& table)
+    : settings_(table.table(SIZE_MAX)), asked_(table.asked.get()), where_(table.where) {}
 
 const Setting* TableReader::find(std::string_view key) {
   if (std::find(known_.begin(), known_.end(), key) == known_.end()) known_.emplace_back(key);
   const auto found = std::find_if(settings_.begin(), settings_.end(), [&](const Setting& s) { return s.key == key; });
-  return found != settings_.end() ? &*found : nullptr;
+  const Setting* const setting = found != settings_.end() ? &*found : nullptr;
+  if (asked_ != nullptr && std::ranges::count(asked_->keys, key, &KeyInfo::name) == 0) {
+    KeyInfo& noted = asked_->keys.emplace_back(KeyInfo{.name = std::string(key), .section = std::string(section_)});
+    if (setting != nullptr) noted.value = *setting;
+  }
+  return setting;
+}
+
+// A key is listed where it was last described, since some are looked at before their turn.
+const Setting* TableReader::find(std::string_view key, KeyInfo form) {
+  const Setting* const setting = find(key);
+  if (asked_ == nullptr || form.form == Form::unknown) return setting;
+  const auto earlier = std::ranges::find(asked_->keys, key, &KeyInfo::name);
+  form.name = key;
+  form.section = section_;
+  form.value = setting != nullptr ? *setting : std::move(earlier->value);
+  asked_->keys.erase(earlier);
+  asked_->keys.push_back(std::move(form));
+  return setting;
+}
+
+TableReader::Items TableReader::list(std::string_view key, size_t limit, KeyInfo entry) {
+  entry.holds = Holds::list;
+  const Setting* const setting = find(key, std::move(entry));
+  return setting != nullptr ? setting->list(limit) : Items();
+}
+
+TableReader::Items TableReader::table(std::string_view key, size_t limit, KeyInfo entry) {
+  entry.holds = Holds::map;
+  const Setting* const setting = find(key, std::move(entry));
+  return setting != nullptr ? setting->table(limit) : Items();
 }
 
 void TableReader::require_format(int known) {

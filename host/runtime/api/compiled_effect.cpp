@@ -83,11 +83,23 @@ EffectDescription CompiledEffect::describe(Plugins& plugins) const {
   const std::filesystem::path file = files->resolve(settings.path);
   files->check_links(file, {settings.path});
   files->require(file, "effect", {settings.path});
-  EffectDescription effect = read_description(*files, file);
+  std::filesystem::path effect_file = file;
+  if (settings.text) {
+    if (lower_case(file.extension().string()) != ".toml") effect_file += ".toml";
+    files->replace(effect_file, *settings.text);
+  }
+  EffectDescription effect = read_description(*files, effect_file, settings.keys);
+  effect.file = file;
   effect.precision = settings.precision.value_or(effect.precision);
   effect.steps_per_second = settings.steps_per_second.value_or(effect.steps_per_second);
   if (!settings.prewarm) effect.prewarm = 0;
-  for (const SettingOverride& setting : settings.overrides) apply(setting, effect);
+  for (Param& param : effect.params) {
+    if (const auto given = settings.params.find(param.name); given != settings.params.end())
+      param.value = std::clamp(given->second, param.min, param.max);
+  }
+  for (size_t index = 0; index < std::min(settings.scripts.size(), effect.emitters.size()); ++index) {
+    if (!settings.scripts[index].empty()) effect.emitters[index].script = settings.scripts[index];
+  }
   for (EmitterDescription& emitter : effect.emitters) {
     if (const Tier* tier = choice_for(settings.tiers, emitter)) emitter.tier = *tier;
     if (const std::string* language = choice_for(settings.languages, emitter); language && !emitter.script.empty()) {

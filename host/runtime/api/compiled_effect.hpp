@@ -8,7 +8,6 @@
 
 #include "runtime/api/effect_info.hpp"
 #include "runtime/api/handles.hpp"
-#include "runtime/asset/overrides.hpp"
 #include "runtime/sim/instance.hpp"
 
 namespace polymote {
@@ -29,7 +28,10 @@ struct LoadSettings {
   Choices<Tier> tiers;
   std::optional<Precision> precision;
   std::optional<double> steps_per_second;
-  std::vector<SettingOverride> overrides;
+  std::optional<std::string> text;  // these four are as in pm_tool_load_desc
+  std::string* keys = nullptr;
+  std::map<std::string, double> params;
+  std::vector<std::string> scripts;
   InstanceOptions instances;
   std::shared_ptr<const Obstacles> obstacles;  // owns those of `instances`
   bool describe_only = false;

@@ -1,5 +1,6 @@
 // The functions of draw_list.h and those of draft/drawing.h and draft/device.h that are the host's.
 #include <fmt/core.h>
+#include <polymote/draft/tools.h>
 
 #include <algorithm>
 #include <cmath>
@@ -168,6 +169,7 @@ void Drawing::add_items(uint32_t owner, Readback readback) {
     const drawing::Moment moment(instance, playing.alpha());
     for (size_t index = 0; index < looks.emitters.size(); ++index) {
       drawing::LoadedLook& look = looks.emitters[index];
+      if (look.hidden) continue;
       const EmitterDescription& description = instance.description().emitters[index];
       const auto add = [&](const ParticleBuffer& particles, const Trails* trails, const Similarity& frame) -> auto& {
         return items_.emplace_back(look, description, instance, owner, moment, tint, particles, trails, frame, origin_);
@@ -356,5 +358,14 @@ void pm_draft_report(pm_host* host, uint32_t code, const char* file, uint32_t li
       }
     }
     throw ApiError(code, error);
+  });
+}
+
+bool pm_tool_hide_emitter(pm_host* host, pm_effect_id effect, const char* emitter, bool hidden) {
+  return attempt(host, [&] {
+    LoadedEffect& loaded = host->effect(effect);
+    const size_t index = emitter_named(loaded.compiled->description(), emitter);
+    std::vector<drawing::LoadedLook>& looks = Drawing::of(*host).looks_of(loaded).emitters;
+    if (!looks.empty()) looks[index].hidden = hidden;
   });
 }

@@ -84,13 +84,6 @@ class ToolCollider final : public Obstacles {
   void* user_;
 };
 
-SettingOverride override_of(const pm_tool_setting& setting) {
-  return {.emitter = std::string(or_empty(setting.emitter)),
-          .key = std::string(read_string(setting.key, "a setting's key")),
-          .numbers = {setting.numbers, setting.numbers + std::min(setting.count, std::size(setting.numbers))},
-          .text = std::string(or_empty(setting.text))};
-}
-
 /// Runs the script's code, whose calls of the tool's functions may call the host.
 template <class Work>
 bool run_script(pm_host* host, pm_tool_script& script, Work work) {
@@ -126,29 +119,26 @@ void pm_tool_set_strict_tiers(pm_host* host, bool strict) { host->runtime.option
 void pm_tool_set_scene_time(pm_host* host, double seconds) { host->runtime.scene_time = seconds; }
 
 pm_effect_id pm_tool_load(pm_host* host, const char* path, const pm_load_desc* desc, const pm_tool_load_desc* tool) {
-  return result_of(host, [&] {
+  const pm_effect_id loaded = result_of(host, [&] {
     LoadSettings settings = host->load_settings(path, read_desc(desc));
     settings.describe_only = tool->describe_only;
     settings.warm_up = tool->warm_up;
     settings.prewarm = !tool->no_prewarm;
     settings.unit_rotations = true;
     settings.game = or_empty(tool->game);
-    for (const pm_tool_setting& setting : read_array(tool->settings, tool->setting_count)) {
-      settings.overrides.push_back(override_of(setting));
-    }
+    if (tool->text != nullptr) settings.text.emplace(tool->text, tool->text_length);
+    if (tool->keys != nullptr) settings.keys = &(results_of(host).text = "");
+    for (const auto& [name, value] : read_array(tool->params, tool->param_count))
+      settings.params[std::string(read_string(name, "a param's name"))] = value;
+    for (const char* script : read_array(tool->scripts, tool->script_count))
+      settings.scripts.emplace_back(or_empty(script));
     if (tool->steps_per_second != 0) settings.steps_per_second = tool->steps_per_second;
     if (tool->sweep != nullptr) settings.obstacles = std::make_shared<ToolCollider>(*tool);
     return host->load(std::move(settings), tool->predecessor != 0 ? &host->effect(tool->predecessor) : nullptr,
                       tool->reread);
   });
-}
-
-bool pm_tool_fit_setting(pm_host* host, pm_effect_id effect, pm_tool_setting* setting) {
-  return result_of(host, [&] {
-    const auto numbers = fit_numbers(host->effect(effect).compiled->description(), override_of(*setting));
-    if (numbers) setting->count = std::ranges::copy(*numbers, setting->numbers).out - setting->numbers;
-    return numbers.has_value();
-  });
+  if (tool->keys != nullptr) *tool->keys = results_of(host).text.c_str();
+  return loaded;
 }
 
 bool pm_tool_read_schedule(pm_host* host, pm_effect_id effect, pm_tool_schedule* schedule) {

@@ -73,14 +73,14 @@ double Curve::peak() const {
 }
 
 Curve read_number_curve(TableReader& table, std::string_view key, Limits limits) {
-  return read_curve(table.find(key), [&](const Setting& setting) {
+  return read_curve(table.find(key, {.form = Form::curve, .limits = limits}), [&](const Setting& setting) {
     const double number = setting.number(limits);
     return Curve::Value{number, number, number, number};
   });
 }
 
 Curve read_color_curve(TableReader& table, std::string_view key) {
-  return read_curve(table.find(key), [](const Setting& setting) { return setting.color(); });
+  return read_curve(table.find(key, {.form = Form::gradient}), [](const Setting& setting) { return setting.color(); });
 }
 
 }  // namespace polymote

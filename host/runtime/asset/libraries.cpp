@@ -49,7 +49,8 @@ std::string emitter_name(const Setting& emitter) {
 const Setting& Libraries::document(const std::filesystem::path& file) {
   const std::filesystem::path normal = normal_path(file);
   if (const auto found = documents_.find(normal); found != documents_.end()) return found->second;
-  const Setting& read = documents_.emplace(normal, read_toml(files_, file)).first->second;
+  Setting& read = documents_.emplace(normal, read_toml(files_, file)).first->second;
+  if (noting_) note_asked_keys(read);
   TableReader(read).require_format(1);
   return read;
 }

@@ -18,7 +18,10 @@ struct MergedEmitter {
 /// Its members throw Error. What they give lives as long as it does.
 class Libraries {
  public:
-  explicit Libraries(FileSystem& files) : files_(files) {}
+  /// If `noting`, the documents note the keys that they are asked for.
+  Libraries(FileSystem& files, bool noting) : files_(files), noting_(noting) {}
+
+  const std::map<std::filesystem::path, Setting>& documents() const { return documents_; }
 
   /// An effect file's top-level table. Each file is parsed once.
   const Setting& document(const std::filesystem::path& file);
@@ -29,6 +32,7 @@ class Libraries {
   const Setting& find_emitter(const Setting& library, std::string_view name, const Setting& from);
 
   FileSystem& files_;
+  bool noting_;
   std::map<std::filesystem::path, Setting> documents_;
   std::map<const Setting*, MergedEmitter> merged_;
   std::vector<const Setting*> chain_;  // the emitters that are being merged

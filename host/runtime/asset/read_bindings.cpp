@@ -5,17 +5,17 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <utility>
 
 #include "common/text/names.hpp"
 #include "common/text/text.hpp"
+#include "common/toml/key_info.hpp"
 #include "runtime/asset/read_physics.hpp"
 
 namespace polymote {
 namespace {
 
 using Kind = Setting::Kind;
-
-enum class Form : uint8_t { number, count, range, vector, vector_range, color };
 
 struct BindableKey {
   std::string_view name;
@@ -81,6 +81,8 @@ class Binder {
   /// `item` is the table's place in a list.
   void bind_table(Setting& table, std::span<const BindableKey> keys, size_t item = 0) {
     if (table.kind != Kind::table) return;
+    for (size_t index = 0; table.asked && index < keys.size(); ++index)
+      table.asked->can_follow_param.emplace_back(keys[index].name);
     for (Setting& setting : table.items) {
       const auto key = std::ranges::find(keys, setting.key, &BindableKey::name);
       if (key != keys.end()) bind(setting, *key, item);
@@ -129,7 +131,7 @@ class Binder {
       for (size_t part = 0; part < parts.size(); ++part) parts[part].text = '$' + whole.component(part);
     }
     setting.kind = Kind::list;
-    setting.text.clear();
+    setting.param = std::exchange(setting.text, {});
     setting.items = std::move(parts);
   }
 
@@ -149,7 +151,7 @@ class Binder {
                          : key.key == BoundKey::shape_radius ? limits.max
                                                              : effect_.params[*param].value;
     setting.kind = Kind::number;
-    setting.text.clear();
+    setting.param = std::exchange(setting.text, {});
     setting.value = std::clamp(key.form == Form::count ? std::round(value) : value, limits.min, limits.max);
   }
 
@@ -177,6 +179,7 @@ class Binder {
 Bindings read_bindings(Setting& emitter, const EffectDescription& effect) {
   Binder binder(effect);
   binder.bind_table(emitter, emitter_keys);
+  if (emitter.asked) emitter.asked->can_follow_param.emplace_back("attributes");
   for (Setting& setting : emitter.items) {
     if (setting.key == "shape") binder.bind_table(setting, shape_keys);
     if (setting.key == "neighbours") binder.bind_table(setting, neighbour_keys);

@@ -45,7 +45,7 @@ Burst read_burst(const Setting& setting) {
   Burst burst;
   burst.at = table.number("at", burst.at, not_negative);
   burst.every = table.number("every", burst.every, {1e-4, endless});
-  const Setting* count = table.find("count");
+  const Setting* count = table.find("count", {.form = Form::count, .limits = {0, max_rate}});
   table.finish();
   if (count == nullptr) throw Error(setting.where, "a burst needs a 'count', as in { at = 0, count = 100 }");
   burst.count = count->count({0, max_rate});
@@ -56,7 +56,7 @@ ChildStream read_child_stream(const Setting& setting) {
   constexpr std::string_view example = R"({ emitter = "smoke", per_metre = 8 })";
   if (setting.kind != Setting::Kind::table) setting.refuse(fmt::format("a list of tables, [{}]", example));
   TableReader table(setting);
-  const Setting* emitter = table.find("emitter");
+  const Setting* emitter = table.find("emitter", {.form = Form::emitter});
   const bool has_amount = table.find("per_metre") != nullptr || table.find("rate") != nullptr;
   const double per_metre = table.number("per_metre", 0, {0, max_rate});
   const double rate = table.number("rate", 0, {0, max_rate});
@@ -80,9 +80,9 @@ void find_child_emitters(std::vector<EmitterDescription>& emitters) {
 }
 
 void read_name_and_script(FileSystem& files, const Setting& setting, TableReader& table, EmitterDescription& emitter) {
-  table.find("name");
-  table.find("from");  // it has been merged, and is listed only to be suggested for a misspelling
-  if (const Setting* script = table.find("script")) {
+  table.find("name", {.form = Form::text});
+  table.find("from", {.form = Form::text});  // it has been merged already
+  if (const Setting* script = table.find("script", {.form = Form::file, .extensions = ".lua .as .py"})) {
     emitter.script = script->path(files);
     emitter.script_where = script->where;
   }
@@ -102,7 +102,7 @@ void add_paths(FileSystem& files, const Setting& document, SearchPath& paths) {
   for (const Setting& emitter : emitters_of(document)) std::ranges::for_each(emitter.items, refuse_misplaced_paths);
   if (const Setting* list = table.find("paths"); list != nullptr && list->kind != Setting::Kind::list)
     list->refuse(R"(a list of folders, ["../lib"])");
-  for (const Setting& setting : table.list("paths", max_paths)) {
+  for (const Setting& setting : table.list("paths", max_paths, {.form = Form::text, .examples = {R"(".")"}})) {
     if (setting.string().empty()) setting.refuse("a folder's name");
     const SearchFolder folder{(setting.path(files) / ".").lexically_normal(), setting.where};
     files.require_folder(folder);
@@ -111,25 +111,30 @@ void add_paths(FileSystem& files, const Setting& document, SearchPath& paths) {
 }
 
 void read_emission(TableReader& table, EmitterDescription& emitter) {
+  table.section("emission");
   emitter.capacity = table.count("capacity", emitter.capacity, {1, max_capacity});
   emitter.rate = table.number("rate", emitter.rate, {0, max_rate});
   emitter.per_metre = table.number("per_metre", emitter.per_metre, {0, max_rate});
-  for (const Setting& burst : table.list("bursts", max_bursts)) emitter.bursts.push_back(read_burst(burst));
+  for (const Setting& burst : table.tables("bursts", max_bursts, "{ at = 0, count = 100 }"))
+    emitter.bursts.push_back(read_burst(burst));
   emitter.duration = table.number("duration", emitter.duration, seconds);
   emitter.delay = table.number("delay", emitter.delay, not_negative);
-  for (const Setting& child : table.list("children", max_children))
+  for (const Setting& child : table.tables("children", max_children, R"({ emitter = "", rate = 10 })"))
     emitter.children.push_back(read_child_stream(child));
 }
 
 void read_start_values(TableReader& table, const EffectDescription& effect, EmitterDescription& emitter) {
+  table.section("start");
   emitter.position = table.vector("position", emitter.position);
   emitter.space = table.word("space", emitter.space, {"world", "local"});
-  if (const Setting* shape = table.find("shape")) emitter.shape = read_shape(*shape, effect.data);
+  if (const Setting* shape = table.find_table("shape", R"({ type = "sphere" })"))
+    emitter.shape = read_shape(*shape, effect.data);
   emitter.velocity = table.vector("velocity", emitter.velocity);
   emitter.velocity_spread = table.vector("velocity_spread", emitter.velocity_spread, not_negative);
   emitter.speed = table.range("speed", emitter.speed);
-  emitter.cone = table.number("cone", emitter.cone, not_negative);
-  if (emitter.cone > widest_cone) table.find("cone")->refuse("in radians, from 0 to pi (3.1416)");
+  if (const Setting* cone = table.find("cone"); cone != nullptr && cone->number(not_negative) > widest_cone)
+    cone->refuse("in radians, from 0 to pi (3.1416)");
+  emitter.cone = table.number("cone", emitter.cone, {0, widest_cone});
   emitter.lifetime = table.range("lifetime", emitter.lifetime, seconds);
   emitter.size = table.range("size", emitter.size);
   emitter.angle = table.range("angle", emitter.angle);
@@ -137,7 +142,8 @@ void read_start_values(TableReader& table, const EffectDescription& effect, Emit
   emitter.rotation = table.vector_range("rotation", emitter.rotation);
   emitter.tumble = table.vector_range("tumble", emitter.tumble);
   emitter.color = table.color("color", emitter.color);
-  for (const Setting& attribute : table.table("attributes", max_attributes)) {
+  for (const Setting& attribute :
+       table.table("attributes", max_attributes, {.form = Form::number, .examples = {"0"}})) {
     emitter.attributes.push_back(read_attribute(attribute));
   }
 }
@@ -147,7 +153,10 @@ void read_inheritance(TableReader& table, EmitterDescription& emitter) {
   const std::vector<Attribute> own = emitter.attributes;  // inheriting a rotation adds more
   for (const Attribute& attribute : own) fields.push_back(attribute.name);
   const std::vector<std::string_view> rotations = inheritable_rotations();
-  for (const Setting& field : table.list("inherit", fields.size() + rotations.size())) {
+  KeyInfo entry{.form = Form::word, .words = {"color"}, .examples = {R"("color")"}};
+  entry.words.insert(entry.words.end(), fields.begin(), fields.end());
+  entry.words.insert(entry.words.end(), rotations.begin(), rotations.end());
+  for (const Setting& field : table.list("inherit", fields.size() + rotations.size(), entry)) {
     const std::string& name = field.string();
     if (std::find(fields.begin(), fields.end(), name) != fields.end()) {
       emitter.inherit.push_back(name);
@@ -175,9 +184,11 @@ EmitterDescription read_emitter(FileSystem& files, Setting setting, const Effect
   read_emission(table, emitter);
   read_start_values(table, effect, emitter);
   read_inheritance(table, emitter);
+  table.section("motion");
+  read_forces_and_colliders(table, effect.data, emitter);
   read_neighbours(table, emitter);
   emitter.integrate = table.boolean("integrate", emitter.integrate);
-  read_forces_and_colliders(table, effect.data, emitter);
+  table.section("look");
   emitter.look = read_look(files, table, emitter.attributes);
   if (emitter.look.mesh || emitter.look.align == Align::oriented || table.find("rotation") != nullptr ||
       table.find("tumble") != nullptr) {
@@ -219,22 +230,40 @@ void read_params_and_emitters(FileSystem& files, Libraries& libraries, const Set
   add_rotation_to_parents(effect.emitters);
 }
 
-EffectDescription read_effect_file(FileSystem& files, const fs::path& file) {
-  Libraries libraries(files);
+EffectDescription read_effect_file(FileSystem& files, Libraries& libraries, const fs::path& file) {
   const Setting& document = libraries.document(file);
   TableReader table(document);
-  table.find("format");
+  table.find("format", {.form = Form::none});
 
   EffectDescription effect{.file = file};
   effect.steps_per_second = table.number("steps_per_second", effect.steps_per_second, {1, 10'000});
   effect.prewarm = table.number("prewarm", effect.prewarm, {0, max_prewarm_steps / effect.steps_per_second});
   effect.precision = table.word("precision", effect.precision, {"exact", "fast"});
-  for (const char* key : {"paths", "params", "data", "emitter"}) table.find(key);
-  table.find("view");  // only the tools read it
+  for (const char* key : {"paths", "params", "data"}) table.find(key);
+  table.find("emitter", {.form = Form::table, .holds = Holds::list});
+  table.find("view", {.form = Form::none});  // only the tools read it
   table.finish();
   read_params_and_emitters(files, libraries, document, effect);
   if (effect.emitters.empty()) throw Error({file.string(), 1}, "the effect has no emitter; add an [[emitter]] table");
   return effect;
+}
+
+/// With the params and the data that the effect takes from its libraries.
+std::string keys_asked_of(const Libraries& libraries, const fs::path& file) {
+  const auto own = libraries.documents().find(normal_path(file));
+  KeyInfo effect = asked_keys(own != libraries.documents().end() ? own->second : Setting{}, file);
+  for (const auto& [name, document] : libraries.documents()) {
+    if (name == normal_path(file)) continue;
+    const KeyInfo library = asked_keys(document, file);
+    for (KeyInfo& map : effect.keys) {
+      const KeyInfo* const theirs = library.find(map.name);
+      if (map.holds != Holds::map || theirs == nullptr) continue;
+      for (const KeyInfo& entry : theirs->keys) {
+        if (map.find(entry.name) == nullptr) map.keys.emplace_back(entry).inherited = true;
+      }
+    }
+  }
+  return keys_as_text(effect);
 }
 
 EffectDescription describe_bare_script(const fs::path& file) {
@@ -247,8 +276,17 @@ EffectDescription describe_bare_script(const fs::path& file) {
 
 }  // namespace
 
-EffectDescription read_description(FileSystem& files, const fs::path& file) {
-  return lower_case(file.extension().string()) == ".toml" ? read_effect_file(files, file) : describe_bare_script(file);
+EffectDescription read_description(FileSystem& files, const fs::path& file, std::string* keys) {
+  if (lower_case(file.extension().string()) != ".toml") return describe_bare_script(file);
+  Libraries libraries(files, keys != nullptr);
+  try {
+    EffectDescription effect = read_effect_file(files, libraries, file);
+    if (keys != nullptr) *keys = keys_asked_of(libraries, file);
+    return effect;
+  } catch (const Error&) {
+    if (keys != nullptr) *keys = keys_asked_of(libraries, file);
+    throw;
+  }
 }
 
 void require_scripts(FileSystem& files, const EffectDescription& effect) {

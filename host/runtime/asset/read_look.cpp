@@ -41,7 +41,8 @@ void read_alignment(TableReader& emitter, Look& look) {
     throw Error(flipbook->where,
                 "a beam has one texture from end to end; remove the 'flipbook', or animate a 'shader'");
   }
-  if (const Setting* stretch = emitter.find("stretch")) {
+  if (const Setting* stretch =
+          emitter.find("stretch", {.form = Form::number, .limits = reach, .fallback = number_value(0)})) {
     look.stretch = stretch->number(reach);
     if (look.align != Align::velocity) {
       throw Error(stretch->where, R"('stretch' draws a sprite out along its velocity; add align = "velocity")");
@@ -50,7 +51,7 @@ void read_alignment(TableReader& emitter, Look& look) {
 }
 
 void read_order(TableReader& emitter, Look& look) {
-  const Setting* group = emitter.find("sort_group");
+  const Setting* group = emitter.find("sort_group", {.form = Form::text});
   look.sort =
       emitter.word("sort", group != nullptr ? Sort::depth : look.sort, {"none", "depth", "birth", "reverse_birth"});
   if (group == nullptr) return;
@@ -63,14 +64,15 @@ void read_order(TableReader& emitter, Look& look) {
 
 Look read_look(FileSystem& files, TableReader& emitter, std::span<const Attribute> attributes) {
   Look look;
-  if (const Setting* texture = emitter.find("texture")) {
+  if (const Setting* texture = emitter.find("texture", texture_key())) {
     look.texture = read_texture(files, *texture);
     look.texture_where = texture->where;
     look.has_own_texture = true;
   }
   look.filter = emitter.word("filter", look.filter, {"linear", "nearest"});
-  if (const Setting* flipbook = emitter.find("flipbook")) look.flipbook = read_flipbook(*flipbook);
-  if (const Setting* shader = emitter.find("shader")) {
+  if (const Setting* flipbook = emitter.find_table("flipbook", "{ columns = 2, rows = 2, over_life = true }"))
+    look.flipbook = read_flipbook(*flipbook);
+  if (const Setting* shader = emitter.find("shader", {.form = Form::file, .extensions = ".frag .glsl"})) {
     look.shader = shader->path(files).lexically_normal();
     files.require(look.shader, "shader", shader->where);
   }
@@ -83,9 +85,11 @@ Look read_look(FileSystem& files, TableReader& emitter, std::span<const Attribut
   look.pivot = emitter.pair("pivot", look.pivot, {-100, 100});
   look.depth_bias = emitter.number("depth_bias", look.depth_bias, {-reach.max, reach.max});
   read_order(emitter, look);
+  emitter.section("over life");
   look.size_over_life = read_number_curve(emitter, "size_over_life", {-reach.max, reach.max});
   look.color_over_life = read_color_curve(emitter, "color_over_life");
   look.alpha_over_life = read_number_curve(emitter, "alpha_over_life", zero_to_one);
+  emitter.section("ribbons");
   look.trail = read_trail(files, emitter);
   std::vector<std::string_view> names;
   for (const Attribute& attribute : attributes) names.emplace_back(attribute.name);

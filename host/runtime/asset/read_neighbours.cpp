@@ -6,14 +6,15 @@
 namespace polymote {
 
 void read_neighbours(TableReader& table, EmitterDescription& emitter) {
-  const Setting* const setting = table.find("neighbours");
+  const Setting* const setting = table.find_table("neighbours", "{ radius = 1 }");
   if (setting == nullptr) return;
   if (setting->kind != Setting::Kind::table) setting->refuse("a table, { radius = 1, max = 16 }");
   TableReader keys(*setting);
   NeighbourSearch search{.of = emitter.name, .where = setting->where};
   search.radius = keys.number("radius", search.radius, length_limits);
   search.max = keys.count("max", search.max, {1, max_neighbours});
-  if (const Setting* const of = keys.find("of")) search.of = of->string();
+  if (const Setting* const of = keys.find("of", {.form = Form::emitter, .fallback = string_value(emitter.name)}))
+    search.of = of->string();
   keys.finish();
   emitter.neighbours = std::move(search);
 }

@@ -28,7 +28,11 @@ Param within(const Setting& setting, double value, Limits limits) {
 }  // namespace
 
 void ParamReader::add_from(const Setting& document) {
-  for (const Setting& setting : TableReader(document).table("params", max_params)) {
+  const KeyInfo entry{
+      .form = Form::number,
+      .limits = any_float64,
+      .examples = {"{ default = 1, min = 0, max = 10 }", "{ vector = [0, 0, 0] }", R"({ color = "#ffffff" })"}};
+  for (const Setting& setting : TableReader(document).table("params", max_params, entry)) {
     const auto is_same = [&](const Name& one) { return one.owner->key == setting.key; };
     if (std::ranges::none_of(names_, is_same)) add(setting);
   }
@@ -47,9 +51,9 @@ void ParamReader::add(const Setting& setting) {
   }
 
   TableReader table(setting);
-  const Setting* number = table.find("default");
-  const Setting* vector = table.find("vector");
-  const Setting* color = table.find("color");
+  const Setting* number = table.find("default", {.form = Form::number, .limits = any_float64});
+  const Setting* vector = table.find("vector", {.form = Form::vector, .limits = any_float64});
+  const Setting* color = table.find("color", {.form = Form::color});
   const Limits limits{table.number("min", -endless, {-endless, endless}),
                       table.number("max", endless, {-endless, endless})};
   table.finish();

@@ -16,7 +16,7 @@ constexpr size_t max_attractors = 16;
 
 template <class Type>
 Type read_type(TableReader& table, std::initializer_list<std::string_view> words) {
-  const Setting* type = table.find("type");
+  const Setting* type = table.find("type", {.form = Form::word, .words = {words.begin(), words.end()}});
   if (type == nullptr) throw Error(table.where(), fmt::format("'type' is missing; it is {}", list_of(words, "or")));
   return static_cast<Type>(type->word(words));
 }
@@ -62,7 +62,7 @@ Collider read_collider(const Setting& setting, const std::vector<DataEntry>& dat
 }  // namespace
 
 Vector read_direction(TableReader& table, std::string_view key, const Vector& fallback) {
-  const Setting* setting = table.find(key);
+  const Setting* setting = table.find(key, {.form = Form::vector, .fallback = numbers_value(fallback)});
   if (setting == nullptr) return fallback;
   const auto [x, y, z] = setting->vector();
   const double size = std::sqrt(x * x + y * y + z * z);
@@ -94,7 +94,9 @@ Shape read_shape(const Setting& setting, const std::vector<DataEntry>& data) {
     case Shape::Type::mesh: shape.data = read_data_name(table, data, DataKind::mesh); break;
     case Shape::Type::image:
       shape.data = read_data_name(table, data, DataKind::image);
-      if (const Setting* size = table.find("size")) {
+      if (const Setting* size = table.find("size", {.form = Form::pair,
+                                                    .limits = extent_limits,
+                                                    .fallback = numbers_value(std::span(shape.size).first(2))})) {
         if (size->kind != Setting::Kind::list || size->items.size() != 2) size->refuse("two numbers, [width, height]");
         shape.size = {size->items[0].number(extent_limits), size->items[1].number(extent_limits), 0};
       }
@@ -108,10 +110,10 @@ void read_forces_and_colliders(TableReader& table, const std::vector<DataEntry>&
   emitter.gravity = table.vector("gravity", emitter.gravity);
   emitter.wind = table.vector("wind", emitter.wind);
   emitter.drag = table.number("drag", emitter.drag, not_negative);
-  for (const Setting& attractor : table.list("attractors", max_attractors)) {
+  for (const Setting& attractor : table.tables("attractors", max_attractors, R"({ type = "point", strength = 5 })")) {
     emitter.attractors.push_back(read_attractor(attractor));
   }
-  for (const Setting& collider : table.list("colliders", max_colliders)) {
+  for (const Setting& collider : table.tables("colliders", max_colliders, R"({ type = "plane" })")) {
     emitter.colliders.push_back(read_collider(collider, data));
   }
   emitter.collision_radius = table.number("collision_radius", emitter.collision_radius, extent_limits);

@@ -17,7 +17,7 @@ constexpr Limits multiple{0, 1000};
 
 /// One colour, or a curve of them.
 Curve read_colors(TableReader& table) {
-  const Setting* color = table.find("color");
+  const Setting* color = table.find("color", {.form = Form::gradient});
   if (color == nullptr) return {};
   const bool several = !color->items.empty() && color->items.front().kind != Setting::Kind::number;
   return several ? read_color_curve(table, "color") : Curve{{{0, color->color()}}};
@@ -25,9 +25,9 @@ Curve read_colors(TableReader& table) {
 
 RibbonShape read_ribbon_shape(TableReader& table) {
   RibbonShape shape;
-  if (const Setting* smooth = table.find("smooth"))
+  if (const Setting* smooth = table.find("smooth", {.form = Form::boolean}))
     shape.smoothing = smooth->boolean() ? Smoothing::all : Smoothing::none;
-  if (table.find("normal") != nullptr) shape.normal = read_direction(table, "normal", {});
+  if (table.find("normal", {.form = Form::vector}) != nullptr) shape.normal = read_direction(table, "normal", {});
   return shape;
 }
 
@@ -43,7 +43,7 @@ size_t find_attribute(const Setting& setting, std::span<const std::string_view> 
 }  // namespace
 
 std::optional<TrailLook> read_trail(FileSystem& files, TableReader& emitter) {
-  const Setting* setting = emitter.find("trail");
+  const Setting* setting = emitter.find_table("trail", "{ length = 0.5 }");
   if (setting == nullptr) return std::nullopt;
   if (setting->kind != Setting::Kind::table) setting->refuse("a table, such as { length = 0.5 }");
 
@@ -54,7 +54,7 @@ std::optional<TrailLook> read_trail(FileSystem& files, TableReader& emitter) {
   trail.taper = table.number("taper", trail.taper, zero_to_one);
   trail.fade = table.number("fade", trail.fade, zero_to_one);
   trail.color = read_colors(table);
-  if (const Setting* texture = table.find("texture")) {
+  if (const Setting* texture = table.find("texture", texture_key())) {
     trail.texture = read_texture(files, *texture);
     trail.texture_where = texture->where;
   }
@@ -64,13 +64,14 @@ std::optional<TrailLook> read_trail(FileSystem& files, TableReader& emitter) {
 }
 
 BeamLook read_beam(TableReader& emitter, std::span<const std::string_view> attributes) {
-  const Setting* setting = emitter.find("beam");
+  const Setting* setting = emitter.find_table("beam", "{}");
   if (setting == nullptr) return {};
   if (setting->kind != Setting::Kind::table) setting->refuse(R"(a table, such as { by = "branch" })");
 
   TableReader table(*setting);
   BeamLook beam;
-  if (const Setting* by = table.find("by")) beam.by = find_attribute(*by, attributes);
+  if (const Setting* by = table.find("by", {.form = Form::word, .words = {attributes.begin(), attributes.end()}}))
+    beam.by = find_attribute(*by, attributes);
   beam.shape = read_ribbon_shape(table);
   table.finish();
   return beam;

@@ -3,7 +3,8 @@
 #include <algorithm>
 
 #include "common/text/text.hpp"
-#include "common/toml/setting.hpp"
+#include "common/toml/key_info.hpp"
+#include "common/toml/values.hpp"
 
 namespace polymote {
 
@@ -17,6 +18,14 @@ TextureSource read_texture(FileSystem& files, const Setting& setting) {
   std::filesystem::path file = setting.path(files).lexically_normal();
   files.require(file, "texture", setting.where);
   return file;
+}
+
+KeyInfo texture_key() {
+  return {.form = Form::file,
+          .words = {built_in_texture_names.begin(), built_in_texture_names.end()},
+          .extensions = image_extensions,
+          .examples = {R"("smoke")"},
+          .fallback = string_value("dot")};
 }
 
 }  // namespace polymote

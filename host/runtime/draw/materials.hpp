@@ -78,6 +78,7 @@ struct LoadedLook {
   SharedMaterial sprites, trail, beam;
   std::optional<UserShader> shader;
   bool additive = false;
+  bool hidden = false;  // by an editor
   Sort sort = Sort::none;
   glm::vec3 pace{};  // how many frames its flipbook moves on in a second, and in a life; and how many it has
 

@@ -62,13 +62,13 @@ Language Runner::open_plugin(std::filesystem::path file) {
 void Runner::open(Job job) {
   job_ = std::move(job);
   description_ = read_scene(job_.file, links_for(job_.play.allow_trusted));
-  if (scripts_of(description_).size() != job_.scripts.size() || description_.effects.size() != job_.properties.size()) {
+  if (scripts_of(description_).size() != job_.scripts.size() || description_.effects.size() != job_.params.size()) {
     throw Error({job_.file.string()}, "it has changed since the benchmark began");
   }
   for (size_t next = 0; const ScriptUse& script : script_uses(description_)) {
     if (!script.file.empty()) script.file = job_.scripts[next++];
   }
-  for (size_t i = 0; i < job_.properties.size(); ++i) description_.effects[i].properties = job_.properties[i];
+  for (size_t i = 0; i < job_.params.size(); ++i) description_.effects[i].params = job_.params[i];
 }
 
 /// A prewarm is left to the caller, as ordinary steps.

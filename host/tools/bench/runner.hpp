@@ -17,8 +17,8 @@ namespace polymote::bench {
 struct Job {
   std::vector<std::filesystem::path> plugins;
   std::filesystem::path file;
-  std::vector<std::filesystem::path> scripts;  // in the order of `scripts_of`
-  std::vector<PropertyValues> properties;      // of each effect
+  std::vector<std::filesystem::path> scripts;   // in the order of `scripts_of`
+  std::vector<std::vector<SceneParam>> params;  // of each effect
   bool native = false;
   PlayOptions play;
   std::vector<KeyChange> keys;

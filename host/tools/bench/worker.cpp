@@ -34,7 +34,7 @@ Worker::Worker(const LanguageVariant& variant, const Settings& settings, double 
     : Worker(std::ceil(10 * settings.play.time_limit + settings.seconds + 1e-4 * particles)) {
   Job job{variant.plugins, variant.scene.file, scripts_of(variant.scene), {}, variant.native, settings.play,
           settings.keys,   settings.game};
-  for (const SceneEffect& effect : variant.scene.effects) job.properties.push_back(effect.properties);
+  for (const SceneEffect& effect : variant.scene.effects) job.params.push_back(effect.params);
   call(&Runner::open, job);
 }
 

@@ -30,7 +30,7 @@ void serialize(Archive& archive, Path& path) {
   if constexpr (Archive::is_loading::value) path = text;
 }
 
-void serialize(auto& archive, polymote::Property& one) { archive(one.emitter, one.key); }
+void serialize(auto& archive, polymote::SceneParam& one) { archive(one.name, one.min, one.max, one.value); }
 void serialize(auto& archive, polymote::Snapshot& one) { archive(one.step, one.entries); }
 void serialize(auto& archive, polymote::bench::Probe& one) { archive(one.has_jit, one.any_compiled, one.refusal); }
 void serialize(auto& archive, polymote::bench::Round& one) { archive(one.steps, one.seconds, one.cpu_seconds); }
@@ -44,7 +44,7 @@ void serialize(auto& archive, polymote::Language& one) {
 }
 
 void serialize(auto& archive, polymote::bench::Job& one) {
-  archive(one.plugins, one.file, one.scripts, one.properties, one.native, one.play, one.keys, one.game);
+  archive(one.plugins, one.file, one.scripts, one.params, one.native, one.play, one.keys, one.game);
 }
 
 void serialize(auto& archive, polymote::bench::BattleJob& one) {

@@ -59,10 +59,10 @@ Numbers parse_components(const TypedParam& whole, std::string_view text) {
 }
 
 void set_number(SceneDescription& scene, size_t effect, size_t index, double value) {
-  const SceneParam& param = scene.effects[effect].params[index];
+  SceneParam& param = scene.effects[effect].params[index];
   if (value < param.min || value > param.max)
     throw UsageError(fmt::format("'{}' must be from {} to {}, not {}", param.name, param.min, param.max, value));
-  scene.effects[effect].properties[{"", param.name}] = {value};
+  param.value = value;
   for (ObjectDescription& object : scene.objects) {
     for (Attachment& attachment : object.effects) {
       if (attachment.effect == effect) attachment.params.erase(param.name);

@@ -2,25 +2,9 @@
 
 #include <algorithm>
 
-#include "common/text/names.hpp"
-
 namespace polymote {
 
 namespace fs = std::filesystem;
-
-pm_tool_setting to_setting(const Property& property, const Numbers& numbers) {
-  pm_tool_setting setting{.emitter = property.emitter.c_str(), .key = property.key.c_str()};
-  setting.count = std::min(numbers.size(), std::size(setting.numbers));
-  std::copy_n(numbers.begin(), setting.count, setting.numbers);
-  return setting;
-}
-
-const TypedParam* whole_of(const SceneEffect& effect, std::string_view param) {
-  const auto index = index_named(effect.params, param);
-  const auto holds_it = [&](const TypedParam& whole) { return index && whole.holds(*index); };
-  const auto found = std::ranges::find_if(effect.typed_params, holds_it);
-  return found != effect.typed_params.end() ? &*found : nullptr;
-}
 
 std::vector<fs::path> named_files(const SceneDescription& scene) {
   std::vector<fs::path> files = scripts_of(scene);

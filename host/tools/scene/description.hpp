@@ -59,27 +59,13 @@ struct ObjectDescription {
   std::vector<Attachment> effects;
 };
 
-/// A key of an effect file whose numbers can be changed while the effect plays.
-struct Property {
-  std::string emitter;  // empty for a param
-  std::string key;      // a param's name, or one of `emitter_properties`
-
-  auto operator<=>(const Property&) const = default;
-};
-
-/// `lifetime` and `size` are ranges, with two numbers.
-inline constexpr std::array emitter_properties{"rate", "gravity", "wind", "drag", "lifetime", "size", "color"};
-
 using Numbers = std::vector<double>;
-using PropertyValues = std::map<Property, Numbers>;
-
-/// It points into `property`.
-pm_tool_setting to_setting(const Property& property, const Numbers& numbers);
 
 struct SceneParam {
   std::string name;
   double min = 0;
   double max = 0;
+  double value = 0;
 };
 
 struct SceneEmitter {
@@ -99,7 +85,7 @@ struct SceneEffect {
   std::vector<SceneParam> params;  // with the components of `typed_params`
   std::vector<TypedParam> typed_params;
   std::vector<SceneEmitter> emitters;
-  PropertyValues properties;  // a key that follows a param is not among them
+  std::optional<std::string> text;  // in place of the file's bytes
 
   // Changing these changes nothing.
   std::vector<std::filesystem::path> files;  // its own, and the scripts, textures and shaders that it names
@@ -118,9 +104,6 @@ struct SceneDescription {
   View view;
   std::optional<size_t> follow;  // the object from which the camera's target is measured
 };
-
-/// The vector or colour that the param of this name is a component of, or null.
-const TypedParam* whole_of(const SceneEffect& effect, std::string_view param);
 
 /// Its own file, and the effects, scripts, textures and shaders that it names.
 std::vector<std::filesystem::path> named_files(const SceneDescription& scene);

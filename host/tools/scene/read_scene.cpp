@@ -30,15 +30,6 @@ Setting document_of(const fs::path& file) {
 
 bool is_scene(const Setting& document) { return TableReader(document).find("object") != nullptr; }
 
-View view_of_effect(const Setting& document) {
-  const Setting* const setting = TableReader(document).find("view");
-  if (setting == nullptr) return {};
-  TableReader table(*setting);
-  View view = read_view(table);
-  table.finish();
-  return view;
-}
-
 Pose read_pose(TableReader& table, std::string_view position_key) {
   return {table.vector(position_key, {}, place), from_euler(table.vector("rotation", {}, {-max_angle, max_angle}))};
 }
@@ -231,7 +222,7 @@ class SceneReader {
     if (is_scene(document)) {
       throw Error(setting.where, fmt::format("'{}' is a scene, and only effects can be attached", file.string()));
     }
-    scene_.effects.push_back(read_effect_keys(client_, file));
+    scene_.effects.push_back(describe_effect(client_, file));
     view_of_effect(document);  // for its errors
     return known->second;
   }
@@ -259,8 +250,17 @@ class SceneReader {
 
 }  // namespace
 
-SceneEffect read_effect_keys(Client& client, const fs::path& file) {
-  const pm_tool_load_desc tool{.describe_only = true};
+View view_of_effect(const Setting& document) {
+  const Setting* const setting = TableReader(document).find("view");
+  if (setting == nullptr) return {};
+  TableReader table(*setting);
+  View view = read_view(table);
+  table.finish();
+  return view;
+}
+
+SceneEffect describe_effect(Client& client, const fs::path& file, pm_tool_load_desc tool) {
+  tool.describe_only = true;
   const pm_effect_id id = client.call(pm_tool_load, file.c_str(), nullptr, &tool);
   const pm_effect_info& info = *client.call(pm_describe, id);
   SceneEffect effect{.file = file,
@@ -269,8 +269,7 @@ SceneEffect read_effect_keys(Client& client, const fs::path& file) {
   for (const pm_param_info* param : std::span(info.params, info.param_count)) {
     if (param->kind != PM_PARAM_NUMBER && param->component == 0)
       effect.typed_params.push_back({param->whole_name, static_cast<ParamKind>(param->kind), effect.params.size()});
-    effect.params.push_back({param->name, param->min, param->max});
-    effect.properties[{"", param->name}] = {param->value};
+    effect.params.push_back({param->name, param->min, param->max, param->value});
   }
   for (const pm_emitter_info* emitter : std::span(info.emitters, info.emitter_count)) {
     effect.emitters.push_back({.name = emitter->name,
@@ -280,12 +279,6 @@ SceneEffect read_effect_keys(Client& client, const fs::path& file) {
                                .tier = to_tier(emitter->tier),
                                .capacity = emitter->capacity,
                                .has_shader = *emitter->look->shader != '\0'});
-    for (const char* key : emitter_properties) {
-      pm_tool_setting setting{emitter->name, key};
-      client.call(pm_tool_fit_setting, id, &setting);
-      if (setting.count > 0)
-        effect.properties[{emitter->name, key}].assign(setting.numbers, setting.numbers + setting.count);
-    }
   }
   size_t count = 0;
   const char* const* const files = client.call(pm_files, id, &count);
@@ -300,7 +293,7 @@ SceneDescription read_scene(const fs::path& file, Links links) {
   Client client({.threads = 1, .allow_trusted = links == Links::anywhere});
   const Setting document = document_of(file);
   if (is_scene(document)) return SceneReader(client, links).read(file, document);
-  const SceneEffect effect = read_effect_keys(client, file);
+  const SceneEffect effect = describe_effect(client, file);
   return {.file = file,
           .steps_per_second = effect.steps_per_second,
           .effects = {effect},

@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "common/files/links.hpp"
+#include "common/toml/setting.hpp"
 #include "tools/client/client.hpp"
 #include "tools/scene/description.hpp"
 
@@ -13,7 +14,10 @@ namespace polymote {
 /// effect alone. It opens no plugin and looks for no script, so the caller can change them. Throws Error.
 SceneDescription read_scene(const std::filesystem::path& file, Links links = Links::anywhere);
 
-/// What a scene keeps of one effect file. Throws Error.
-SceneEffect read_effect_keys(Client& client, const std::filesystem::path& file);
+/// From the top-level table of an effect file. Throws Error.
+View view_of_effect(const Setting& document);
+
+/// What a scene keeps of one effect file. `tool` may give its text and ask for its keys. Throws Error.
+SceneEffect describe_effect(Client& client, const std::filesystem::path& file, pm_tool_load_desc tool = {});
 
 }  // namespace polymote

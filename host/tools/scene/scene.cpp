@@ -78,14 +78,15 @@ Scene::Scene(Client& client, SceneDescription description, SceneOptions options,
 
 void Scene::load_effect(const SceneEffect& effect, const Predecessor& predecessor) {
   std::vector<pm_emitter_choice> choices;
-  std::vector<pm_tool_setting> settings;
+  std::vector<const char*> scripts;
   for (const SceneEmitter& emitter : effect.emitters) {
     const Language* const language = language_of(emitter.script, client_.languages());
     choices.push_back({sizeof(pm_emitter_choice), emitter.name.c_str(),
                        language != nullptr ? language->name.c_str() : nullptr, to_public(emitter.tier)});
-    if (emitter.script_renamed) settings.push_back({emitter.name.c_str(), "script", {}, 0, emitter.script.c_str()});
+    scripts.push_back(emitter.script_renamed ? emitter.script.c_str() : nullptr);
   }
-  for (const auto& [property, numbers] : effect.properties) settings.push_back(to_setting(property, numbers));
+  std::vector<pm_param_value> params;
+  for (const SceneParam& param : effect.params) params.push_back({param.name.c_str(), param.value});
   const pm_load_desc desc{.size = sizeof desc,
                           .precision = effect.precision == Precision::fast ? PM_PRECISION_FAST : PM_PRECISION_EXACT,
                           .choices = choices.data(),
@@ -95,8 +96,12 @@ void Scene::load_effect(const SceneEffect& effect, const Predecessor& predecesso
       .warm_up = options_.warm_up,
       .no_prewarm = !options_.prewarm,
       .reread = predecessor.reread,
-      .settings = settings.data(),
-      .setting_count = settings.size(),
+      .text = effect.text ? effect.text->data() : nullptr,
+      .text_length = effect.text ? effect.text->size() : 0,
+      .params = params.data(),
+      .param_count = params.size(),
+      .scripts = scripts.data(),
+      .script_count = scripts.size(),
       .steps_per_second = description_.steps_per_second,
       .sweep = std::ranges::any_of(description_.objects, &ObjectDescription::solid) ? sweep_solids : nullptr,
       .user = &solids_,
@@ -195,17 +200,18 @@ void Scene::take_edits(pm_instance_id instance, const Attachment& now, const Att
   if (settings.density != before.settings.density)
     client_.call(pm_set_density, instance, density_for(settings.density));
 
-  const PropertyValues& defaults_before = earlier.description_.effects[before.effect].properties;
-  for (const auto& [property, numbers] : description_.effects[now.effect].properties) {
-    const auto own = now.params.find(property.key);
-    const auto own_before = before.params.find(property.key);
+  const std::vector<SceneParam>& params_before = earlier.description_.effects[before.effect].params;
+  for (const SceneParam& param : description_.effects[now.effect].params) {
+    const auto own = now.params.find(param.name);
+    const auto own_before = before.params.find(param.name);
     const bool has_own = own != now.params.end();
     const bool had_own = own_before != before.params.end();
-    if (!property.emitter.empty() || (!has_own && !had_own)) continue;
+    if (!has_own && !had_own) continue;
     // The reload itself has reset a param whose default has changed.
-    const bool was_reset = !defaults_before.contains(property) || defaults_before.at(property) != numbers;
+    const auto index = index_named(params_before, param.name);
+    const bool was_reset = !index || params_before[*index].value != param.value;
     if (was_reset || has_own != had_own || own->second != own_before->second) {
-      client_.call(pm_set_param, instance, property.key.c_str(), has_own ? own->second : numbers.front());
+      client_.call(pm_set_param, instance, param.name.c_str(), has_own ? own->second : param.value);
     }
   }
 }

@@ -20,7 +20,7 @@ Camera read_camera(const Setting& setting) {
   camera.pitch = table.number("pitch", camera.pitch, {-max_pitch, max_pitch});
   camera.orbit = table.number("orbit", camera.orbit);
   camera.fov = table.number("fov", camera.fov, field_of_view);
-  if (const Setting* height = table.find("height")) {
+  if (const Setting* height = table.find("height", {.form = Form::number, .limits = stage_length})) {
     if (table.find("fov") != nullptr) throw Error(height->where, "'height' and 'fov' say the same thing; remove one");
     camera.fov = 2 * std::atan(height->number(stage_length) / (2 * camera.distance));
   }
@@ -44,7 +44,7 @@ Prop read_prop(const Setting& setting) {
   TableReader table(setting);
   Prop prop;
   constexpr std::array<std::string_view, 2> shapes{"box", "cylinder"};
-  const Setting* type = table.find("type");
+  const Setting* type = table.find("type", {.form = Form::word, .words = {shapes.begin(), shapes.end()}});
   if (type == nullptr) throw Error(table.where(), R"('type' is missing; add type = "box" or "cylinder")");
   prop.shape = static_cast<Prop::Shape>(type->word(shapes));
   prop.position = table.vector("position", prop.position, stage_place);
@@ -62,7 +62,7 @@ Prop read_prop(const Setting& setting) {
 }  // namespace
 
 Rgb read_rgb(TableReader& table, std::string_view key, const Rgb& fallback) {
-  const Setting* setting = table.find(key);
+  const Setting* setting = table.find(key, {.form = Form::color, .fallback = numbers_value(fallback)});
   if (setting == nullptr) return fallback;
   const auto [red, green, blue, alpha] = setting->color();
   if (alpha != 1) setting->refuse("a colour without alpha");
@@ -71,11 +71,12 @@ Rgb read_rgb(TableReader& table, std::string_view key, const Rgb& fallback) {
 
 View read_view(TableReader& view) {
   View read;
-  if (const Setting* camera = view.find("camera")) read.camera = read_camera(*camera);
+  if (const Setting* camera = view.find_table("camera", "{}")) read.camera = read_camera(*camera);
   read.background = read_rgb(view, "background", read.background);
-  if (view.find("horizon") != nullptr) read.horizon = read_rgb(view, "horizon", {});
-  if (const Setting* ground = view.find("ground")) read.ground = read_ground(*ground);
-  for (const Setting& prop : view.list("props", max_props)) read.props.push_back(read_prop(prop));
+  if (view.find("horizon", {.form = Form::color}) != nullptr) read.horizon = read_rgb(view, "horizon", {});
+  if (const Setting* ground = view.find_table("ground", "{}")) read.ground = read_ground(*ground);
+  for (const Setting& prop : view.tables("props", max_props, R"({ type = "box" })"))
+    read.props.push_back(read_prop(prop));
   read.glow = view.number("glow", read.glow, not_negative);
   read.bloom = view.number("bloom", read.bloom, zero_to_one);
   return read;

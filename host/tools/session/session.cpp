@@ -4,8 +4,8 @@
 #include <bit>
 #include <utility>
 
-#include "common/text/text.hpp"
-#include "tools/session/write_back.hpp"
+#include "common/text/names.hpp"
+#include "tools/scene/read_scene.hpp"
 
 namespace polymote {
 namespace {
@@ -14,11 +14,45 @@ namespace fs = std::filesystem;
 
 constexpr size_t most_faults = 64;
 
-/// Nothing if the scene has no such effect, or the effect no such property.
-std::optional<Numbers> value_in(const SceneDescription& scene, const fs::path& file, const Property& property) {
-  const auto effect = std::ranges::find(scene.effects, file, &SceneEffect::file);
-  if (effect == scene.effects.end() || !effect->properties.contains(property)) return std::nullopt;
-  return effect->properties.at(property);
+Setting view_in(const Setting& document) {
+  const Setting* const view = member_of(document, "view");
+  return view != nullptr ? *view : Setting{.where = document.where};
+}
+
+/// With the files that `playing` has read, unless it is 0.
+void read_effect_draft(Client& client, pm_effect_id playing, const fs::path& file, Draft& draft) {
+  const char* keys = "";
+  const auto take_keys = [&] { draft.keys = *keys != '\0' ? keys_from_text(keys) : KeyInfo{}; };
+  try {
+    draft.effect = describe_effect(
+        client, file,
+        {.predecessor = playing, .text = draft.text.data(), .text_length = draft.text.size(), .keys = &keys});
+  } catch (const Error&) {
+    take_keys();
+    throw;
+  }
+  take_keys();
+}
+
+/// The runtime leaves `[view]` to the tools. `earlier` saves reading it again while it stays the same.
+void read_view_draft(const fs::path& file, Draft& draft, const Draft* earlier) {
+  KeyInfo& keys = *std::ranges::find(draft.keys.keys, "view", &KeyInfo::name);
+  if (earlier != nullptr && same_value(view_in(earlier->values), view_in(draft.values))) {
+    keys = *earlier->keys.find("view");
+    draft.view = earlier->view;
+    return;
+  }
+  Setting document;
+  Setting& view = set_member(document, "view", view_in(draft.values));
+  note_asked_keys(view);
+  const auto take_keys = [&] { (keys = keys_from_text(keys_as_text(asked_keys(view, file)))).name = "view"; };
+  try {
+    draft.view = view_of_effect(document);
+  } catch (const Error&) {
+    take_keys();
+    throw;
+  }
+  take_keys();
 }
 
 bool is_same(const Diagnostic& a, const Diagnostic& b) {
@@ -32,7 +66,7 @@ Session::Session(Client& client, Loader loader, SceneOptions options)
       report_(client.options.report),
       loader_(std::move(loader)),
       options_(std::move(options)),
-      source_(load(loader_)) {
+      source_(load(loader_, empty_document())) {
   client.options.report = [faults = faults_, report = report_](const Diagnostic& diagnostic) {
     if (diagnostic.severity == Severity::error && faults->size() < most_faults) faults->push_back(diagnostic);
     report(diagnostic);
@@ -49,16 +83,63 @@ Session::~Session() {
   scene_.reset();
 }
 
-Session::Source Session::load(const Loader& loader) {
-  Source source{loader(client_)};
-  for (const SceneEffect& effect : source.description.effects) {
-    const bool is_toml = lower_case(effect.file.extension().string()) == ".toml";
-    source.bytes[effect.file] = is_toml ? read_bytes(effect.file) : "";
-  }
-  return source;
+// An edit reads no file again, so it works while a saved one is broken.
+Document Session::empty_document() {
+  return Document([this](const fs::path& file, Draft& draft) {
+    const std::vector<SceneEffect>& effects = scene_->description().effects;
+    const auto index = static_cast<size_t>(std::ranges::find(effects, file, &SceneEffect::file) - effects.begin());
+    if (index < effects.size()) read_effect_draft(client_, scene_->effects()[index], file, draft);
+    if (scene_->description().lone_effect) read_view_draft(file, draft, source_.document.draft(file).get());
+    view_edited_ |= !same_value(view_in(draft.values), view_in(source_.document.draft(file)->values));
+  });
 }
 
-SceneDescription Session::with_choices(SceneDescription description, const Choices& choices) {
+Session::Source Session::load(const Loader& loader, const Document& earlier) {
+  SceneDescription description = loader(client_);
+  std::vector<fs::path> files;
+  if (!description.lone_effect) files.push_back(description.file);
+  for (const SceneEffect& effect : description.effects) files.push_back(effect.file);
+  Document document = earlier.reopened(files, [&](const fs::path& file, Draft& draft) {
+    if (description.lone_effect || file != description.file) read_effect_draft(client_, 0, file, draft);
+    if (description.lone_effect) read_view_draft(file, draft, nullptr);
+  });
+  return {std::move(description), std::move(document)};
+}
+
+// The loader may have chosen other scripts, tiers and params than the file's. Each choice stands until it is edited.
+SceneEffect Session::edited(const Source& source, const fs::path& file) {
+  const SceneEffect& chosen = *std::ranges::find(source.description.effects, file, &SceneEffect::file);
+  const SceneEffect& written = source.document.as_opened(file);
+  const std::shared_ptr<const Draft> draft = source.document.draft(file);
+  SceneEffect effect = draft->effect;
+  effect.text = draft->text;
+  if (effect.precision == written.precision) effect.precision = chosen.precision;
+  for (SceneEmitter& emitter : effect.emitters) {
+    const auto own = index_named(written.emitters, emitter.name);
+    const auto other = index_named(chosen.emitters, emitter.name);
+    if (!own || !other) continue;
+    if (emitter.script == written.emitters[*own].script) emitter.script = chosen.emitters[*other].script;
+    if (emitter.tier == written.emitters[*own].tier) emitter.tier = chosen.emitters[*other].tier;
+  }
+  for (size_t index = 0; index < effect.params.size(); ++index) {
+    SceneParam& param = effect.params[index];
+    const auto whole = std::ranges::find_if(effect.typed_params, [&](auto& typed) { return typed.holds(index); });
+    const auto other = index_named(chosen.params, param.name);
+    const auto own = index_named(written.params, param.name);
+    if (!own || !other || written.params[*own].value != param.value) continue;
+    if (!source.document.has_set_param(file, whole != effect.typed_params.end() ? whole->name : param.name))
+      param.value = chosen.params[*other].value;
+  }
+  return effect;
+}
+
+SceneDescription Session::with_choices(const Source& source, const Choices& choices) {
+  SceneDescription description = source.description;
+  for (SceneEffect& effect : description.effects) effect = edited(source, effect.file);
+  if (description.lone_effect) {
+    description.steps_per_second = description.effects.front().steps_per_second;
+    description.view = source.document.draft(description.file)->view.value();
+  }
   for (const ScriptUse& script : script_uses(description)) {
     const auto chosen = choices.languages.find({script.effect, script.owner});
     if (chosen == choices.languages.end() || script.file.empty()) continue;
@@ -69,9 +150,6 @@ SceneDescription Session::with_choices(SceneDescription description, const Choic
       const auto chosen = choices.tiers.find({effect.file, emitter.name});
       if (chosen != choices.tiers.end()) emitter.tier = chosen->second;
     }
-    for (const auto& [place, edit] : choices.edits) {
-      if (place.first == effect.file) effect.properties[place.second] = edit.numbers;
-    }
   }
   return description;
 }
@@ -79,7 +157,7 @@ SceneDescription Session::with_choices(SceneDescription description, const Choic
 std::unique_ptr<Scene> Session::successor(const Source& source, const Choices& choices, bool reread) {
   SceneOptions options = options_;
   options.keys = restart_.value_or(options.keys);
-  auto scene = std::make_unique<Scene>(client_, with_choices(source.description, choices), options,
+  auto scene = std::make_unique<Scene>(client_, with_choices(source, choices), options,
                                        Predecessor{scene_.get(), reread, restart_.has_value()});
 
   // A script that cannot run on a tier that was asked for by name is refused here, and does not stop its emitter later.
@@ -92,10 +170,12 @@ std::unique_ptr<Scene> Session::successor(const Source& source, const Choices& c
 }
 
 void Session::install(std::unique_ptr<Scene> scene, bool files_changed) {
-  before_replacing(*scene, files_changed);
+  before_replacing(*scene, files_changed || view_edited_);
+  view_edited_ = false;
   scene->claim_behaviours();
   scene_ = std::move(scene);
   steps_ = 0;
+  hide_emitters();
 }
 
 /// Keeps what goes wrong in `error`, and reports it unless that held the same already.
@@ -134,6 +214,10 @@ bool Session::refresh() {
     wants_files_ |=
         file_error_ || std::ranges::any_of(files_in_use(), [&](auto& file) { return saved.contains(file); });
   }
+  if (std::exchange(revision_, source_.document.revision()) != source_.document.revision()) {
+    wants_rebuild_ = true;
+    wants_files_ |= file_error_.has_value();  // it may have been an edit that the file did not agree with
+  }
   if (!other_ && !wants_files_ && !wants_rebuild_) return false;
   busy_ = true;
   const bool replaced = other_ ? take_other() : (wants_files_ && take_files()) || (wants_rebuild_ && take_choices());
@@ -146,14 +230,9 @@ bool Session::take_files() {
   wants_files_ = false;
   const bool wanted_rebuild = std::exchange(wants_rebuild_, false);
   const bool taken = attempt(file_error_, [&] {
-    Source source = load(loader_);
-    const auto is_outdated = [&](const auto& edit) {
-      return value_in(source.description, edit.first.first, edit.first.second) != edit.second.in_file;
-    };
+    Source source = load(loader_, source_.document);
     Choices choices = wanted_;
-    std::erase_if(choices.edits, is_outdated);
     install(successor(source, choices, true), true);
-    std::erase_if(wanted_.edits, is_outdated);
     source_ = std::move(source);
     choices_ = std::move(choices);
     restart_.reset();
@@ -183,7 +262,7 @@ bool Session::take_choices() {
 bool Session::take_other() {
   return attempt(request_error_, [&] {
     Loader loader = std::exchange(other_, nullptr);
-    Source source = load(loader);
+    Source source = load(loader, empty_document());
     SceneOptions options = options_;
     options.keys.clear();
     install(std::make_unique<Scene>(client_, source.description, options), true);
@@ -191,6 +270,9 @@ bool Session::take_other() {
     source_ = std::move(source);
     options_ = std::move(options);
     wanted_ = choices_ = {};
+    revision_ = 0;
+    muted_.clear();
+    set_solo({});
     wants_files_ = wants_rebuild_ = false;
     restart_.reset();
     file_error_.reset();
@@ -212,7 +294,8 @@ void Session::restart(bool with_keys) {
 
 std::vector<std::string> Session::languages(const ScriptOwner& owner) {
   std::vector<std::string> found;
-  for (const ScriptUse& script : script_uses(source_.description)) {
+  SceneDescription description = with_choices(source_, {});
+  for (const ScriptUse& script : script_uses(description)) {
     if (owner != ScriptOwner{script.effect, script.owner} || script.file.empty()) continue;
     for (const Language& language : client_.languages()) {
       std::error_code ignored;
@@ -234,49 +317,35 @@ void Session::choose_tier(const ScriptOwner& emitter, Tier tier) {
   wants_rebuild_ = true;
 }
 
-std::optional<Numbers> Session::get(const fs::path& effect, const Property& property) const {
-  const auto edit = wanted_.edits.find({effect, property});
-  return edit != wanted_.edits.end() ? edit->second.numbers : value_in(source_.description, effect, property);
+void Session::set_muted(const ScriptOwner& emitter, bool muted) {
+  muted ? void(muted_.insert(emitter)) : void(muted_.erase(emitter));
+  hide_emitters();
 }
 
-void Session::set(const fs::path& effect, const Property& property, const Numbers& numbers) {
-  const std::optional<Numbers> in_file = value_in(source_.description, effect, property);
-  if (!in_file || in_file->size() != numbers.size()) return;
-  const std::vector<SceneEffect>& effects = source_.description.effects;
-  const auto index = static_cast<size_t>(std::ranges::find(effects, effect, &SceneEffect::file) - effects.begin());
-  pm_tool_setting setting = to_setting(property, numbers);
-  if (!pm_tool_fit_setting(client_.host(), scene_->effects()[index], &setting)) return;
-  const Numbers fitted(setting.numbers, setting.numbers + setting.count);
-  if (fitted == get(effect, property)) return;
+void Session::set_solo(std::optional<ScriptOwner> emitter) {
+  solo_ = std::move(emitter);
+  hide_emitters();
+}
 
-  const bool was_saved = std::exchange(wanted_.edits[{effect, property}], {*in_file, fitted}).saved;
-  if (fitted == in_file && !was_saved) wanted_.edits.erase({effect, property});
-  wants_rebuild_ |= !property.emitter.empty();
-  // A param is a uniform, so nothing needs to be loaded or compiled.
-  for (const SceneInstance& instance : scene_->instances()) {
-    if (instance.effect != index || !property.emitter.empty()) continue;
-    if (instance.attachment != nullptr && instance.attachment->params.contains(property.key)) continue;
-    pm_set_param(client_.host(), instance.id, setting.key, fitted.front());
+void Session::hide_emitters() {
+  const std::vector<SceneEffect>& effects = scene_->description().effects;
+  const auto has_solo = [&](const SceneEffect& effect) {
+    return effect.file == solo_->effect && index_named(effect.emitters, solo_->name);
+  };
+  if (solo_ && std::ranges::none_of(effects, has_solo)) solo_.reset();
+  if (!std::exchange(hides_, solo_ || !muted_.empty()) && !hides_) return;
+  for (size_t index = 0; index < effects.size(); ++index) {
+    for (const SceneEmitter& emitter : effects[index].emitters) {
+      const ScriptOwner owner{effects[index].file, emitter.name};
+      pm_tool_hide_emitter(client_.host(), scene_->effects()[index], emitter.name.c_str(),
+                           solo_ ? owner != *solo_ : muted_.contains(owner));
+    }
   }
-}
-
-bool Session::has_unsaved() const {
-  return std::ranges::any_of(wanted_.edits, [](const auto& edit) { return !edit.second.saved; });
 }
 
 bool Session::save() {
   const std::vector<Diagnostic> faults = *faults_;
-  const bool saved = attempt(request_error_, [&] {
-    for (auto& [file, bytes] : source_.bytes) {
-      PropertyValues unsaved;
-      for (const auto& [place, edit] : wanted_.edits) {
-        if (place.first == file && !edit.saved) unsaved[place.second] = edit.numbers;
-      }
-      if (unsaved.empty()) continue;
-      bytes = write_back(file, bytes, unsaved);
-      for (const auto& [property, numbers] : unsaved) wanted_.edits[{file, property}].saved = true;
-    }
-  });
+  const bool saved = attempt(request_error_, [&] { source_.document.save(); });
   *faults_ = faults;
   return saved;
 }

@@ -1,15 +1,17 @@
-// An effect or a scene that plays on while its files, languages, tiers and properties change.
+// An effect or a scene that plays on while its files, languages, tiers and keys change.
 #pragma once
 
 #include <functional>
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "tools/platform/watcher.hpp"
 #include "tools/scene/scene.hpp"
+#include "tools/session/document.hpp"
 
 namespace polymote {
 
@@ -38,7 +40,7 @@ class Session {
   Scene& scene() { return *scene_; }
 
   /// Sees each new scene while the old one still exists, and may refuse it by throwing Error. If `files_changed`,
-  /// textures and shaders may have too.
+  /// textures, shaders and the view may have too.
   std::function<void(Scene& scene, bool files_changed)> before_replacing = [](Scene&, bool) {};
 
   /// An error stops one emitter or behaviour until the next change.
@@ -58,39 +60,42 @@ class Session {
   void choose_language(const ScriptOwner& owner, const std::string& language);
   void choose_tier(const ScriptOwner& emitter, Tier tier);
 
-  /// A property that has been set keeps its numbers through reloads, until a save changes that very key. `effect` is
-  /// the file of one of the scene's effects. Numbers that make no sense are ignored.
-  std::optional<Numbers> get(const std::filesystem::path& effect, const Property& property) const;
-  void set(const std::filesystem::path& effect, const Property& property, const Numbers& numbers);
-  bool has_unsaved() const;
-  /// Writes the properties that have been set to their effect files. False if that failed, with the reason in `errors`.
+  /// Its edits take effect at the next `refresh`. They last through reloads, until a save changes that very key.
+  Document& document() { return source_.document; }
+  /// One of the scene's effects, with the edits so far and what the loader has chosen for it.
+  SceneEffect edited(const std::filesystem::path& effect) const { return edited(source_, effect); }
+
+  /// An emitter that is muted, or that is not the solo one, is simulated but not drawn.
+  bool is_muted(const ScriptOwner& emitter) const { return muted_.contains(emitter); }
+  void set_muted(const ScriptOwner& emitter, bool muted);
+  const std::optional<ScriptOwner>& solo() const { return solo_; }
+  void set_solo(std::optional<ScriptOwner> emitter);
+
+  bool has_unsaved() const { return source_.document.has_unsaved(); }
+  /// Writes the edits to their files. False if that failed, with the reason in `errors`.
   bool save();
 
   /// Of the last change that failed, and of the callbacks that have failed since the last that did not.
   std::vector<Diagnostic> errors() const;
 
  private:
-  struct Edit {
-    Numbers in_file;
-    Numbers numbers;
-    bool saved = false;
-  };
-
   /// What the author has changed in the viewer.
   struct Choices {
     std::map<ScriptOwner, std::string> languages;
     std::map<ScriptOwner, Tier> tiers;
-    std::map<std::pair<std::filesystem::path, Property>, Edit> edits;
   };
 
   /// What the files held when they last loaded.
   struct Source {
     SceneDescription description;
-    std::map<std::filesystem::path, std::string> bytes;  // of the effect files
+    Document document;  // with the edits since
   };
 
-  Source load(const Loader& loader);
-  SceneDescription with_choices(SceneDescription description, const Choices& choices);
+  static SceneEffect edited(const Source& source, const std::filesystem::path& file);
+  Document empty_document();
+  Source load(const Loader& loader, const Document& earlier);
+  SceneDescription with_choices(const Source& source, const Choices& choices);
+  void hide_emitters();
   std::unique_ptr<Scene> successor(const Source& source, const Choices& choices, bool reread);
   void install(std::unique_ptr<Scene> scene, bool files_changed);
   bool attempt(std::optional<Diagnostic>& error, const std::function<void()>& change);
@@ -104,16 +109,22 @@ class Session {
   Loader loader_;
   SceneOptions options_;
   Source source_;
-  Choices choices_;  // those in force
+  uint64_t revision_ = 0;  // of the document, when it was last taken in
+  Choices choices_;        // those in force
   Watcher watcher_;
   std::unique_ptr<Scene> scene_;
   uint64_t steps_ = 0;  // of this scene
   bool busy_ = false;
 
+  std::set<ScriptOwner> muted_;
+  std::optional<ScriptOwner> solo_;
+  bool hides_ = false;  // any emitter
+
   // What has been asked for.
   Choices wanted_;
   bool wants_rebuild_ = false;
   bool wants_files_ = false;
+  bool view_edited_ = false;
   std::optional<std::vector<KeyChange>> restart_;  // with the keys to replay
   Loader other_;
 

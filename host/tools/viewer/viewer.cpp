@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "common/text/text.hpp"
+#include "tools/session/effect_edits.hpp"
 #include "tools/viewer/screenshot.hpp"
 #include "tools/viewer/ui/transport_bar.hpp"
 
@@ -144,6 +145,12 @@ void Viewer::take_shortcut(const Input& key, Requests& requests) {
       requests.screenshot = (key.modifiers & GLFW_MOD_SHIFT) != 0 ? Screenshot::window : Screenshot::picture;
       break;
     case GLFW_KEY_SPACE: transport_.paused ^= keys_are_free; break;
+    case GLFW_KEY_Y:
+    case GLFW_KEY_Z:
+      if ((key.modifiers & GLFW_MOD_CONTROL) == 0) break;
+      code_in_layout(key.code) == GLFW_KEY_Y || (key.modifiers & GLFW_MOD_SHIFT) != 0 ? session_.document().redo()
+                                                                                      : session_.document().undo();
+      break;
     case GLFW_KEY_S: requests.save |= keys_are_free && (key.modifiers & GLFW_MOD_CONTROL) != 0; break;
     default: break;
   }
@@ -187,9 +194,17 @@ void Viewer::handle_requests(const Requests& requests) {
   if (answer == Answer::none_yet) return;
   if (answer == Answer::discard || (answer == Answer::save && save())) {
     closed_ = pending_exit_->close;
-    if (!closed_) session_.open(options_.loader_for(pending_exit_->open));
+    if (!closed_) open(*pending_exit_);
   }
   pending_exit_.reset();
+}
+
+void Viewer::open(const Requests& request) {
+  const std::string file = request.create ? (options_.folder / request.open).string() : request.open;
+  session_.open([loader = options_.loader_for(file), file, create = request.create](Client& client) mutable {
+    if (std::exchange(create, false)) create_effect_file(file);
+    return loader(client);
+  });
 }
 
 bool Viewer::save() {
@@ -235,7 +250,7 @@ void Viewer::draw(ImVec2 area, Requests::Screenshot screenshot) {
 
 void Viewer::write_screenshot(const render::Image& image) {
   try {
-    const auto file = save_screenshot(image, options_.screenshot_folder / session_.scene().description().file.stem());
+    const auto file = save_screenshot(image, options_.folder / session_.scene().description().file.stem());
     messages_.notify("Saved " + file.string());
   } catch (const Error& error) {
     client_.options.report({Severity::warning, {}, error.what(), {}});

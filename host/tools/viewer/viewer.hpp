@@ -28,7 +28,7 @@ struct ViewerOptions {
   /// For a dropped file, or one of `bundled`.
   std::function<Session::Loader(const std::string&)> loader_for;
   std::vector<std::string> bundled;
-  std::filesystem::path screenshot_folder;  // the current one if empty
+  std::filesystem::path folder;  // for screenshots and new effects; the current one if empty
 };
 
 /// One at a time, on the main thread.
@@ -63,6 +63,7 @@ class Viewer {
   void drag_camera();
   ImVec2 show_interface(Requests& requests);
   void handle_requests(const Requests& requests);
+  void open(const Requests& request);
   bool save();
   void refresh();
   void advance();

@@ -36,17 +36,6 @@ PM_API void pm_tool_set_strict_tiers(pm_host* host, bool strict);
 
 /* ---- Loading, and reloading in two phases ---------------------------------------------------------------------- */
 
-/* A key of an effect file, with a value in place of the file's. Without an emitter it is a param. An emitter's keys are
- * "rate", "gravity", "wind", "drag", "lifetime", "size" and "color", which have numbers, and "script", which has text.
- */
-typedef struct pm_tool_setting {
-  const char* emitter;
-  const char* key;
-  double numbers[4];
-  size_t count;
-  const char* text;
-} pm_tool_setting;
-
 /* A particle's straight path through a step, or through what is left of one, in the world. */
 typedef struct pm_tool_move {
   pm_vec3 from, to;
@@ -75,8 +64,18 @@ typedef struct pm_tool_load_desc {
   pm_effect_id predecessor;
   bool reread;
 
-  const pm_tool_setting* settings; /* one that names nothing is ignored */
-  size_t setting_count;
+  /* The bytes of the effect file, in place of those on the disk, or NULL. For a bare script they are an effect file
+   * that would lie beside it. */
+  const char* text;
+  size_t text_length;
+  /* Unless it is NULL, this receives each key that the reader asked for, with its form, limits, default and value, as
+   * `keys_from_text` reads them. It does so even if the load fails. They are valid as a dump is. */
+  const char** keys;
+
+  const pm_param_value* params; /* defaults in place of the file's; one that names nothing is ignored */
+  size_t param_count;
+  const char* const* scripts; /* in place of the first emitters' own, except where one is NULL */
+  size_t script_count;
   double steps_per_second; /* in place of the file's, unless it is 0 */
 
   /* In place of the host's `collide`, for moving surfaces and exact margins. Both outlive the effect. */
@@ -98,10 +97,8 @@ PM_API void pm_tool_set_scene_time(pm_host* host, double seconds);
 PM_API pm_effect_id pm_tool_load(pm_host* host, const char* path, const pm_load_desc* desc,
                                  const pm_tool_load_desc* tool);
 
-/* With a `count` of 0, it fills in the effect's own numbers. Otherwise it changes the numbers to the nearest that an
- * effect file may hold. It returns false, without an error, if the setting names nothing or its numbers make no sense.
- */
-PM_API bool pm_tool_fit_setting(pm_host* host, pm_effect_id effect, pm_tool_setting* setting);
+/* A hidden emitter is simulated as usual, but is not drawn. */
+PM_API bool pm_tool_hide_emitter(pm_host* host, pm_effect_id effect, const char* emitter, bool hidden);
 
 typedef struct pm_tool_schedule {
   double prewarm;

@@ -7,6 +7,7 @@
 #include "common/text/names.hpp"
 #include "common/text/text.hpp"
 #include "runtime/asset/data/data_file.hpp"
+#include "runtime/asset/texture_source.hpp"
 
 namespace polymote {
 namespace {
@@ -35,12 +36,14 @@ Data read_entry(FileSystem& files, const Setting& setting) {
   constexpr std::string_view wanted = R"(a table with one of image, field, mesh and rows, as in { image = "a.png" })";
   if (setting.kind != Setting::Kind::table) setting.refuse(wanted);
   TableReader table(setting);
+  constexpr std::array extensions{image_extensions, ".fga", ".glb .gltf .obj", ".csv"};
   std::vector<std::pair<DataKind, const Setting*>> sources;
   for (size_t kind = 0; kind < data_kind_names.size(); ++kind) {
-    if (const Setting* source = table.find(data_kind_names[kind]))
+    if (const Setting* source =
+            table.find(data_kind_names[kind], {.form = Form::file, .extensions = extensions.at(kind)}))
       sources.emplace_back(static_cast<DataKind>(kind), source);
   }
-  const Setting* const srgb = table.find("srgb");
+  const Setting* const srgb = table.find("srgb", {.form = Form::boolean, .fallback = boolean_value(false)});
   table.finish();
   if (sources.size() != 1) throw Error(setting.where, fmt::format("'{}' must be {}", printable(setting.key), wanted));
   const auto [kind, source] = sources[0];
@@ -51,13 +54,16 @@ Data read_entry(FileSystem& files, const Setting& setting) {
 
   const DataFile file{files, source->path(files).lexically_normal(),
                       kind == DataKind::rows ? "CSV file" : name_of(kind), source->where};
-  switch (kind) {
-    case DataKind::image: return read_image(file, srgb != nullptr && srgb->boolean());
-    case DataKind::field: return read_fga(file);
-    case DataKind::mesh: return read_mesh(file);
-    case DataKind::rows: break;
-  }
-  return read_csv(file);
+  const bool is_srgb = srgb != nullptr && srgb->boolean();
+  return files.decoded(file.path, fmt::format("{} {}", name_of(kind), is_srgb), [&, kind = kind] {
+    switch (kind) {
+      case DataKind::image: return read_image(file, is_srgb);
+      case DataKind::field: return read_fga(file);
+      case DataKind::mesh: return read_mesh(file);
+      case DataKind::rows: break;
+    }
+    return read_csv(file);
+  });
 }
 
 }  // namespace
@@ -68,16 +74,21 @@ void DataReader::add_own(const Setting& document) {
 }
 
 void DataReader::add_from(std::span<const Setting* const> libraries) {
+  const KeyInfo entry{.form = Form::table, .examples = {"{ rows = [] }"}};
   std::set<std::string_view> nearer;
   for (const Setting* const library : libraries) {
-    for (const Setting& setting : TableReader(*library).table("data", max_data_entries)) {
+    for (const Setting& setting : TableReader(*library).table("data", max_data_entries, entry)) {
       if (nearer.insert(setting.key).second) add(setting);
     }
   }
 }
 
 size_t read_data_name(TableReader& table, const std::vector<DataEntry>& entries, DataKind kind) {
-  const Setting* const name = table.find("data");
+  KeyInfo form{.form = Form::word};
+  for (const DataEntry& entry : entries) {
+    if (entry.value.kind == kind) form.words.push_back(entry.name);
+  }
+  const Setting* const name = table.find("data", form);
   if (name == nullptr)
     throw Error(table.where(), fmt::format("'data' is missing; it names the {} in [data]", name_of(kind)));
   const auto entry = index_named(entries, name->string());

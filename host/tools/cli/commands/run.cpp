@@ -7,6 +7,7 @@
 #include "tools/cli/report/summary.hpp"
 #include "tools/platform/write_file.hpp"
 #include "tools/scene/input/key_file.hpp"
+#include "tools/session/effect_edits.hpp"
 #include "tools/viewer/viewer.hpp"
 
 namespace polymote::cli {
@@ -18,7 +19,8 @@ class RunCommand final : public Command {
     return {"run",
             "Play an effect in a window, and reload its files as they are saved",
             options_.with(
-                {count_option("--frames", "Close the window after this many frames", frames_, 1),
+                {flag_option("--new", "Make EFFECT first: a new effect file with one emitter", create_),
+                 count_option("--frames", "Close the window after this many frames", frames_, 1),
                  file_option("--record-keys", "Save the keys when the window closes, for --keys to replay", record_)}),
             {"polymote run fountain", "polymote run fountain --lang python --set bounce=0.7",
              "polymote run sparks.lua --frames 300", "polymote run tank --record-keys drive.keys"}};
@@ -26,6 +28,7 @@ class RunCommand final : public Command {
 
   void run() override {
     if (!record_.empty()) require_writable(record_);
+    if (create_) create_effect_file(options_.effect);
     viewer::Viewer viewer({.client = options_.client_options(),
                            .scene = options_.scene_options(),
                            .loader = loader_of(options_),
@@ -68,6 +71,7 @@ class RunCommand final : public Command {
   EffectOptions options_;
   std::filesystem::path record_;
   std::optional<Inputs> inputs_;  // of the latest effect, if keys are recorded
+  bool create_ = false;
   uint64_t frames_ = UINT64_MAX;
 };
 

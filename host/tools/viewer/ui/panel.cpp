@@ -7,27 +7,32 @@
 #include <utility>
 
 #include "common/text/text.hpp"
+#include "tools/session/effect_edits.hpp"
+#include "tools/viewer/ui/key_rows.hpp"
 #include "tools/viewer/ui/script_sections.hpp"
+#include "tools/viewer/ui/value_widgets.hpp"
 #include "tools/viewer/ui/widgets.hpp"
 
 namespace polymote::viewer {
 namespace {
 
-constexpr float width_ems = 24;
-constexpr float least_picture_ems = 28;
+constexpr float width_ems = 27;
+constexpr float least_picture_ems = 25;
 
-constexpr std::array<std::pair<std::string_view, std::string_view>, 11> controls{{
+constexpr std::array<std::pair<std::string_view, std::string_view>, 13> controls{{
     {"Drag", "Orbit"},
     {"Right drag", "Pan"},
     {"Wheel", "Zoom"},
     {"F1", "Hide or show the panel"},
     {"F2", "Save"},
+    {"Ctrl+Z", "Undo"},
+    {"Ctrl+Y", "Redo"},
     {"F3", "Reset the camera"},
     {"F5", "Restart"},
     {"F6", "Pause or play"},
     {"F7", "Step"},
     {"F12", "Screenshot; Shift adds the panel"},
-    {"Ctrl+click", "Type into a slider"},
+    {"Ctrl+click", "Type into a number"},
 }};
 
 void show_name(Session& session) {
@@ -39,9 +44,16 @@ void show_name(Session& session) {
 }
 
 void show_commands(const Panel& panel, Requests& requests) {
-  const float width = (ImGui::GetContentRegionAvail().x - 2 * ImGui::GetStyle().ItemSpacing.x) / 3;
-  ImGui::SetNextItemWidth(width);
-  if (ImGui::BeginCombo("##open", "Open", ImGuiComboFlags_HeightLarge)) {
+  const float width = (ImGui::GetContentRegionAvail().x - 4 * ImGui::GetStyle().ItemSpacing.x) / 5.9F;
+  ImGui::SetNextItemWidth(1.3F * width);
+  if (ImGui::BeginCombo("##open", "Open", ImGuiComboFlags_HeightLargest)) {
+    ImGui::SetNextItemWidth(ems(15));
+    if (std::string name; edit_text(name, "New effect: type its name")) {
+      requests.open = lower_case(name).ends_with(".toml") ? name : name + ".toml";
+      requests.create = true;
+      ImGui::CloseCurrentPopup();
+    }
+    ImGui::Separator();
     for (const std::string& name : panel.bundled) {
       if (ImGui::Selectable(name.c_str())) requests.open = name;
     }
@@ -53,14 +65,24 @@ void show_commands(const Panel& panel, Requests& requests) {
   ImGui::SameLine();
   const bool unsaved = panel.session.has_unsaved();
   ImGui::BeginDisabled(!unsaved);
-  ImGui::PushStyleColor(ImGuiCol_Button, unsaved ? color::chosen : ImGui::GetColorU32(ImGuiCol_FrameBg));
-  requests.save |= ImGui::Button("Save", {width, 0});
-  ImGui::PopStyleColor();
+  requests.save |= toggle("Save", unsaved, {width, 0});
   ImGui::EndDisabled();
-  tooltip("Write the sliders to the effect file (F2)");
+  tooltip("Write the changes to the effect file (F2)");
+
+  Document& document = panel.session.document();
+  const auto command = [&](const char* label, bool enabled, std::string_view help) {
+    ImGui::SameLine();
+    ImGui::BeginDisabled(!enabled);
+    const bool pressed = ImGui::Button(label, {width, 0});
+    ImGui::EndDisabled();
+    tooltip(help);
+    return pressed;
+  };
+  if (command("Undo", document.can_undo(), "Ctrl+Z")) document.undo();
+  if (command("Redo", document.can_redo(), "Ctrl+Y, or Ctrl+Shift+Z")) document.redo();
 
   ImGui::SameLine();
-  if (ImGui::Button("Screenshot", {width, 0})) requests.screenshot = Requests::Screenshot::picture;
+  if (ImGui::Button("Screenshot", {-FLT_MIN, 0})) requests.screenshot = Requests::Screenshot::picture;
   tooltip("Save the picture as a PNG in the current folder (F12)");
 }
 
@@ -78,18 +100,48 @@ void show_totals(const Panel& panel) {
     text_at_right(fmt::format("slowed to {:.2f}×", *speed), color::warning);
 }
 
-void show_view(CameraControl& camera) {
-  if (!section("##view", "camera and keys", {}, color::muted, false)) return;
+void show_view(Session& session, CameraControl& camera) {
+  if (!section("##view", "view", {}, color::muted, false)) return;
+  const SceneDescription& scene = session.scene().description();
+  if (ImGui::Button("Keep the camera")) {
+    Camera present = camera.camera();
+    present.orbit = scene.view.camera.orbit;
+    set_camera(session.document(), scene.file, present);
+  }
+  tooltip("Make this the file's camera");
+  ImGui::SameLine();
   if (ImGui::Button("Reset the camera")) camera.go_home();
   if (camera.can_orbit()) {
     ImGui::SameLine();
     ImGui::Checkbox("Circle", &camera.orbiting);
   }
+  ImGui::PushID("view");
+  if (scene.lone_effect) KeyRows(session, scene.file).show_view_keys();
+  ImGui::PopID();
+}
+
+void show_controls() {
+  if (!section("##controls", "controls", {}, color::muted, false)) return;
   for (const auto& [control, meaning] : controls) {
     text(control, color::muted);
     ImGui::SameLine(ems(6.9F));
     text(meaning);
   }
+}
+
+/// It lies over the foot of the panel, so that no row moves under the pointer when it appears.
+void show_outcome(Document& document, ImVec2 window, float width) {
+  if (!document.refusal() && document.side_effects().empty()) return;
+  ImGui::Dummy({0, ems(5)});
+  ImGui::SetNextWindowPos(window, ImGuiCond_Always, {1, 1});
+  ImGui::SetNextWindowSize({width, 0});
+  ImGui::PushStyleColor(ImGuiCol_WindowBg, ImGui::GetColorU32(ImGuiCol_Header));
+  ImGui::Begin("outcome", nullptr, fixed_window);
+  ImGui::PopStyleColor();
+  document.refusal() ? wrapped_text("Not changed: " + document.refusal()->message, color::error)
+                     : wrapped_text("Also " + document.side_effects(), color::warning);
+  if (ImGui::IsWindowHovered() && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) document.forget_outcome();
+  ImGui::End();
 }
 
 }  // namespace
@@ -99,7 +151,7 @@ Answer ask_about_unsaved(bool first) {
   ImGui::SetNextWindowPos(ImGui::GetMainViewport()->GetCenter(), ImGuiCond_Always, {0.5F, 0.5F});
   if (!ImGui::BeginPopupModal("unsaved", nullptr, ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_AlwaysAutoResize))
     return Answer::cancel;
-  text("Some sliders have not been saved.");
+  text("Some changes have not been saved.");
   ImGui::Spacing();
   Answer answer = Answer::none_yet;
   if (ImGui::Button("Save", {ems(6), 0})) answer = Answer::save;
@@ -120,9 +172,12 @@ void Panel::show(ImVec2 window, Requests& requests) const {
   ImGui::SetNextWindowSize({width, window.y});
   ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, 0);
   // Outside a text field Tab is the scene's, and must not open one.
-  ImGui::Begin("panel", nullptr, fixed_window | (ImGui::GetIO().WantTextInput ? 0 : ImGuiWindowFlags_NoNavInputs));
+  ImGui::Begin("panel", nullptr,
+               fixed_window | ImGuiWindowFlags_NoBringToFrontOnFocus | ImGuiWindowFlags_AlwaysVerticalScrollbar |
+                   (ImGui::GetIO().WantTextInput ? 0 : ImGuiWindowFlags_NoNavInputs));
   ImGui::PopStyleVar();
 
+  end_finished_gesture(session.document());
   show_name(session);
   show_commands(*this, requests);
   show_totals(*this);
@@ -133,7 +188,9 @@ void Panel::show(ImVec2 window, Requests& requests) const {
     show_effect(session, effect, profiler, transport.paused);
     ImGui::PopID();
   }
-  show_view(camera);
+  show_view(session, camera);
+  show_controls();
+  show_outcome(session.document(), window, width);
   ImGui::End();
 }
 

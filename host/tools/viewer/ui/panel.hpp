@@ -18,12 +18,13 @@ struct Requests {
   bool save = false;
   bool close = false;
   Screenshot screenshot = Screenshot::none;
-  std::string open;  // a file, or the name of a bundled effect
+  std::string open;     // a file, or the name of a bundled effect
+  bool create = false;  // `open` is a new file
 };
 
 enum class Answer : uint8_t { none_yet, save, discard, cancel };
 
-/// Asks what to do with unsaved sliders. Call it in each frame until there is an answer. `first` opens it.
+/// Asks what to do with unsaved changes. Call it in each frame until there is an answer. `first` opens it.
 Answer ask_about_unsaved(bool first);
 
 struct Panel {

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 
-#include "tools/viewer/ui/property_rows.hpp"
+#include "common/text/names.hpp"
+#include "tools/session/effect_edits.hpp"
+#include "tools/viewer/ui/key_rows.hpp"
 #include "tools/viewer/ui/widgets.hpp"
 
 namespace polymote::viewer {
@@ -32,10 +34,10 @@ void show_callback(const CallbackStatus& callback, const History& history, bool 
                       : callback.tier == Tier::interpreted ? color::muted
                                                            : color::good;
   text(callback.name, color::muted);
-  ImGui::SameLine(ems(5.6F) + ImGui::GetStyle().WindowPadding.x + ImGui::GetStyle().ItemSpacing.x);
+  ImGui::SameLine(ems(7.6F) + ImGui::GetStyle().WindowPadding.x + ImGui::GetStyle().ItemSpacing.x);
   text(known ? name_of(callback.tier) : "next step", known ? shade : color::muted);
   if (callback.name != "setup") {
-    ImGui::SameLine(ems(12.6F));
+    ImGui::SameLine(ems(14.6F));
     graph(history, {ImGui::GetContentRegionAvail().x - ems(4.4F), ImGui::GetTextLineHeight()}, color::accent);
     tooltip("Time a step in this callback, with the host's stages that go with it");
     text_at_right(duration_text(history.back()), color::text);
@@ -53,7 +55,7 @@ void show_callback(const CallbackStatus& callback, const History& history, bool 
 
 void show_script(Session& session, const ScriptOwner& owner, Tier tier, EmitterProfile& profile, bool tiers_known) {
   const float gap = ImGui::GetStyle().ItemInnerSpacing.x;
-  row("script");
+  row("runs as");
   ImGui::SetNextItemWidth((ImGui::GetContentRegionAvail().x - gap) / 2);
   show_language_menu(session, owner, std::string(profile.language));
   ImGui::SameLine(0, gap);
@@ -71,6 +73,36 @@ void show_losses(const EmitterProfile& profile) {
     wrapped_text(fmt::format("{} particles left the finite numbers", grouped(profile.totals.lost)), color::warning);
 }
 
+/// True while the emitter's section is open.
+bool show_emitter_bar(Session& session, const ScriptOwner& owner, const SceneEmitter& emitter, const std::string& title,
+                      const EmitterProfile& profile, bool starts_open) {
+  const ImVec2 square{ImGui::GetFrameHeight(), 0};
+  const bool is_solo = session.solo() == owner;
+  if (toggle("S", is_solo, square)) session.set_solo(is_solo ? std::nullopt : std::optional(owner));
+  tooltip("Solo: draw only this emitter");
+  ImGui::SameLine(0, ems(0.15F));
+  if (toggle("M", session.is_muted(owner), square, IM_COL32(140, 84, 52, 255)))
+    session.set_muted(owner, !session.is_muted(owner));
+  tooltip("Mute: do not draw this emitter. Its children are still born");
+  ImGui::SameLine(0, ems(0.55F));
+
+  const bool has_warning =
+      profile.totals.dropped > 0 || profile.totals.lost > 0 ||
+      std::ranges::any_of(profile.callbacks, [](const auto& each) { return each.reason.has_value(); });
+  const std::string note = profile.totals.failed ? "stopped"
+                                                 : fmt::format("{} of {}", grouped(profile.totals.alive),
+                                                               grouped(emitter.capacity * profile.instances));
+  const ImU32 shade = profile.totals.failed ? color::error : has_warning ? color::warning : color::muted;
+  return section("##emitter", title, note, shade, starts_open);
+}
+
+/// Opens the section of the emitter at this index, from within the effect's ID.
+void open_emitter(size_t index) {
+  ImGui::PushID(static_cast<int>(index));
+  ImGui::GetStateStorage()->SetBool(ImGui::GetID("##emitter"), true);
+  ImGui::PopID();
+}
+
 }  // namespace
 
 std::string grouped(uint64_t count) {
@@ -85,33 +117,37 @@ std::string duration_text(float milliseconds) {
 void show_effect(Session& session, const SceneEffect& effect, Profiler& profiler, bool paused) {
   const bool alone = session.scene().description().lone_effect;
   const std::string prefix = alone ? "" : effect.file.stem().string() + " / ";
-  if (!effect.params.empty() && section("##params", prefix + "params", {}, color::muted, alone))
-    show_params(session, effect);
+  KeyRows rows(session, effect.file);
+  if (section("##effect", prefix + "effect", {}, color::muted, false)) rows.show_effect_keys();
+  if (section("##params", prefix + "params", {}, color::muted, alone && !effect.params.empty())) rows.show_params();
 
-  for (size_t index = 0; index < effect.emitters.size(); ++index) {
-    const SceneEmitter& emitter = effect.emitters[index];
+  const std::vector<SceneEmitter>& emitters = rows.draft().effect.emitters;
+  for (size_t index = 0; index < emitters.size(); ++index) {
+    const auto playing = index_named(effect.emitters, emitters[index].name);
+    const SceneEmitter& emitter = playing ? effect.emitters[*playing] : emitters[index];
     const ScriptOwner owner{effect.file, emitter.name};
     EmitterProfile& profile = profiler.of(owner);
-    const bool has_warning = profile.totals.dropped > 0 || profile.totals.lost > 0 ||
-                             std::any_of(profile.callbacks.begin(), profile.callbacks.end(),
-                                         [](const auto& each) { return each.reason.has_value(); });
-    const std::string note = profile.totals.failed ? "stopped"
-                                                   : fmt::format("{} of {}", grouped(profile.totals.alive),
-                                                                 grouped(emitter.capacity * profile.instances));
-    const ImU32 shade = profile.totals.failed ? color::error : has_warning ? color::warning : color::muted;
+    bool copied = false;
     ImGui::PushID(static_cast<int>(index));
-    if (section("##emitter", prefix + emitter.name, note, shade, alone && index == 0)) {
+    if (show_emitter_bar(session, owner, emitter, prefix + emitter.name, profile, alone && index == 0)) {
       if (profile.language.empty()) {
-        row("tier");
+        row("runs as");
         show_tier_menu(session, owner, emitter.tier);
       } else {
         show_script(session, owner, emitter.tier, profile, !(paused && profiler.is_stale()));
       }
+      rows.show_emitter(index);
       show_losses(profile);
-      show_settings(session, effect, emitter.name);
+      copied = ImGui::Button("Copy the emitter") && copy_emitter(session.document(), effect.file, index);
+      ImGui::SameLine();
+      if (ImGui::Button("Remove the emitter")) remove_emitter(session.document(), effect.file, index);
+      ImGui::Spacing();
     }
     ImGui::PopID();
+    if (copied) open_emitter(index + 1);
   }
+  if (ImGui::Button("Add an emitter", {-FLT_MIN, 0}) && add_emitter(session.document(), effect.file))
+    open_emitter(emitters.size());
 }
 
 void show_behaviours(Session& session) {

@@ -11,7 +11,7 @@ std::string grouped(uint64_t count);
 /// "0.25 ms", or "12 µs".
 std::string duration_text(float milliseconds);
 
-/// Its params, and then each emitter. `paused` says that stale tiers will stay so for a while.
+/// Its top-level keys, its params, and then each emitter. `paused` says that stale tiers will stay so for a while.
 void show_effect(Session& session, const SceneEffect& effect, Profiler& profiler, bool paused);
 
 void show_behaviours(Session& session);

@@ -12,7 +12,7 @@
 namespace polymote::viewer {
 namespace {
 
-constexpr float name_column_ems = 5.6F;
+constexpr float name_column_ems = 7.6F;
 
 float width_of(std::string_view words) { return ImGui::CalcTextSize(words.data(), words.data() + words.size()).x; }
 
@@ -68,18 +68,46 @@ void tooltip(std::string_view words) {
   ImGui::EndTooltip();
 }
 
-void row(std::string_view name) {
+void row_name(std::string_view name, ImU32 shade) {
   const ImVec2 at = ImGui::GetCursorScreenPos();
-  const float width = ems(name_column_ems);
-  paint(name, {at.x, at.y + ImGui::GetStyle().FramePadding.y}, at.x + width, color::muted);
+  const float width = ems(name_column_ems) + ImGui::GetStyle().WindowPadding.x - ImGui::GetCursorPosX();
+  paint(name, {at.x, at.y + ImGui::GetStyle().FramePadding.y}, at.x + width, shade);
   ImGui::Dummy({width, ImGui::GetFrameHeight()});
-  if (width_of(name) > width) tooltip(name);
+}
+
+void row(std::string_view name) {
+  row_name(name);
+  if (width_of(name) > ImGui::GetItemRectSize().x) tooltip(name);
   ImGui::SameLine();
   ImGui::SetNextItemWidth(-FLT_MIN);
 }
 
+bool subsection(const std::string& title, std::string_view note) {
+  ImGui::PushStyleColor(ImGuiCol_Text, color::accent);
+  const bool open = ImGui::TreeNodeEx(("##" + title).c_str(),
+                                      ImGuiTreeNodeFlags_SpanAvailWidth | ImGuiTreeNodeFlags_NoTreePushOnOpen);
+  ImGui::PopStyleColor();
+  const ImVec2 low = ImGui::GetItemRectMin();
+  const float right = ImGui::GetItemRectMax().x;
+  const float start = low.x + ems(1.6F);
+  const float note_left = open || note.empty() ? right : right - width_of(note);
+  const float middle = std::floor(low.y + ImGui::GetFontSize() / 2 + 1);
+  paint(title, {start, low.y}, right, color::accent);
+  if (!open) paint(note, {note_left, low.y}, right + 1, color::muted);
+  ImGui::GetWindowDrawList()->AddLine({start + width_of(title) + ems(0.5F), middle}, {note_left - ems(0.5F), middle},
+                                      ImGui::GetColorU32(ImGuiCol_Separator));
+  return open;
+}
+
+bool toggle(const char* label, bool on, ImVec2 size, ImU32 lit) {
+  ImGui::PushStyleColor(ImGuiCol_Button, on ? lit : ImGui::GetColorU32(ImGuiCol_FrameBg));
+  ImGui::PushStyleColor(ImGuiCol_ButtonHovered, on ? lit : ImGui::GetColorU32(ImGuiCol_ButtonHovered));
+  const bool pressed = ImGui::Button(label, size);
+  ImGui::PopStyleColor(2);
+  return pressed;
+}
+
 bool section(const char* id, std::string_view title, std::string_view note, ImU32 note_shade, bool open) {
-  ImGui::Spacing();
   open = ImGui::CollapsingHeader(id, open ? ImGuiTreeNodeFlags_DefaultOpen : ImGuiTreeNodeFlags_None);
   const float top = ImGui::GetItemRectMin().y + ImGui::GetStyle().FramePadding.y;
   const float right = ImGui::GetItemRectMax().x - ems(0.5F);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <span>
+#include <string>
 #include <string_view>
 
 #include "tools/viewer/ui/theme.hpp"
@@ -26,10 +27,18 @@ void tooltip(std::string_view words);
 
 /// Starts a row with its name. The next item takes the rest of the width.
 void row(std::string_view name);
+/// Only the name, as an item. Names fill one column, however far they are indented.
+void row_name(std::string_view name, ImU32 shade = color::muted);
 
 /// A bar that folds what follows it. True while it is open. `id` tells it from its neighbours.
 bool section(const char* id, std::string_view title, std::string_view note = {}, ImU32 note_shade = color::muted,
              bool open = true);
+
+/// A smaller heading within a section, which starts folded. True while it is open. `note` shows while it is not.
+bool subsection(const std::string& title, std::string_view note);
+
+/// A button that stays lit while `on`.
+bool toggle(const char* label, bool on, ImVec2 size, ImU32 lit = color::chosen);
 
 /// Scaled to fit, with the latest at the right.
 void graph(std::span<const float> values, ImVec2 size, ImU32 shade);
