@@ -182,7 +182,8 @@ MEMBER(pm_effect_info, 40, emitters, const pm_emitter_info* const*);
 MEMBER(pm_effect_info, 48, emitter_count, size_t);
 MEMBER(pm_effect_info, 56, data, const pm_data_info* const*);
 MEMBER(pm_effect_info, 64, data_count, size_t);
-SIZE(pm_effect_info, 72);
+MEMBER(pm_effect_info, 72, in_pixels, bool);
+SIZE(pm_effect_info, 80);
 
 VALUE(PM_DATA_IMAGE, 0);
 VALUE(PM_DATA_FIELD, 1);

@@ -91,6 +91,10 @@ size_t Setting::word(std::span<const std::string_view> words) const {
 
 Vector Setting::vector(Limits limits) const {
   if (kind == Kind::number && value == 0) return {number(limits), 0, 0};
+  if (planar && (kind != Kind::list || items.size() != 3)) {
+    if (kind != Kind::list || items.size() != 2) refuse("two numbers, [x, y]");
+    return {items[0].number(limits), items[1].number(limits), 0};
+  }
   if (kind == Kind::list && items.size() > 3) refuse("three numbers, [x, y, z], with no decimal commas");
   if (kind != Kind::list || items.size() != 3) refuse("three numbers, [x, y, z]");
   return {items[0].number(limits), items[1].number(limits), items[2].number(limits)};
@@ -128,15 +132,23 @@ std::array<double, 4> Setting::color() const {
             items.size() == 4 ? items[3].number({0, 1}) : 1};
   }
   const auto color = color_from_hex(text);
-  if (!color) refuse("[r, g, b], [r, g, b, a] or \"#rrggbb\"");
+  if (!color) refuse(R"([r, g, b], [r, g, b, a], "#rrggbb" or "#rrggbbaa")");
   return *color;
 }
 
+void make_planar(Setting& setting) {
+  setting.planar = true;
+  std::ranges::for_each(setting.items, make_planar);
+}
+
 std::optional<std::array<double, 4>> color_from_hex(std::string_view text) {
-  unsigned rgb = 0;
+  uint32_t rgba = 0;
   const char* end = text.data() + text.size();
-  if (text.size() != 7 || text.front() != '#' || std::from_chars(text.data() + 1, end, rgb, 16).ptr != end) return {};
-  return {{linear_from_srgb(rgb >> 16), linear_from_srgb((rgb >> 8) & 0xFF), linear_from_srgb(rgb & 0xFF), 1}};
+  if ((text.size() != 7 && text.size() != 9) || text.front() != '#') return {};
+  if (std::from_chars(text.data() + 1, end, rgba, 16).ptr != end) return {};
+  if (text.size() == 7) rgba = rgba << 8 | 0xFF;
+  const auto channel = [&](int shift) { return linear_from_srgb((rgba >> shift) & 0xFF); };
+  return {{channel(24), channel(16), channel(8), (rgba & 0xFF) / 255.0}};
 }
 
 std::filesystem::path Setting::path(FileSystem& files) const {

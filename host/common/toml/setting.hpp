@@ -41,7 +41,7 @@ struct Setting {
   const std::string& string() const;
   /// The index of the word that was written, in any case.
   size_t word(std::span<const std::string_view> words) const;
-  /// [x, y, z], or 0.
+  /// [x, y, z], or 0. If it is `planar`, also [x, y], whose z is 0.
   Vector vector(Limits limits = {}) const;
   /// A number, or [min, max].
   Range range(Limits limits = {}) const;
@@ -49,7 +49,7 @@ struct Setting {
   VectorRange vector_range(Limits limits = {}) const;
   /// [x, y].
   std::array<double, 2> pair(Limits limits = {}) const;
-  /// Three or four linear numbers, or "#rrggbb" in sRGB. The result is linear.
+  /// Three or four linear numbers, or "#rrggbb" or "#rrggbbaa" in sRGB. The result is linear.
   std::array<double, 4> color() const;
   /// Relative to the effect file, with either kind of slash. The file need not exist.
   std::filesystem::path path(FileSystem& files) const;
@@ -68,9 +68,13 @@ struct Setting {
   std::vector<Setting> items;
   std::string param;                 // "$name", if that param's value has been put in its place
   std::shared_ptr<AskedKeys> asked;  // of a table; null unless an editor wants to know
+  bool planar = false;               // it belongs to a 2D effect
 };
 
-/// The linear colour that "#rrggbb" means in sRGB, or nothing if the text has another form.
+/// Makes it `planar`, with all that it holds.
+void make_planar(Setting& setting);
+
+/// The linear colour that "#rrggbb" or "#rrggbbaa" means in sRGB, or nothing if the text has another form.
 std::optional<std::array<double, 4>> color_from_hex(std::string_view text);
 
 /// The top-level table of a TOML file. Throws Error.

@@ -9,7 +9,7 @@
 namespace polymote {
 
 TableReader::TableReader(const Setting& table)
-    : settings_(table.table(SIZE_MAX)), asked_(table.asked.get()), where_(table.where) {}
+    : settings_(table.table(SIZE_MAX)), asked_(table.asked.get()), where_(table.where), planar_(table.planar) {}
 
 const Setting* TableReader::find(std::string_view key) {
   if (std::find(known_.begin(), known_.end(), key) == known_.end()) known_.emplace_back(key);
@@ -33,6 +33,15 @@ const Setting* TableReader::find(std::string_view key, KeyInfo form) {
   asked_->keys.erase(earlier);
   asked_->keys.push_back(std::move(form));
   return setting;
+}
+
+Vector TableReader::vector(std::string_view key, const Vector& fallback, Limits limits) {
+  // An editor shows a 2D effect's vectors without their Z.
+  const auto shown = std::span(fallback).first(planar_ ? 2 : 3);
+  const Setting* const setting =
+      asked_ == nullptr ? find(key)
+                        : find(key, {.form = Form::vector, .limits = limits, .fallback = numbers_value(shown)});
+  return setting != nullptr ? setting->vector(limits) : fallback;
 }
 
 TableReader::Items TableReader::list(std::string_view key, size_t limit, KeyInfo entry) {

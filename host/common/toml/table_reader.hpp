@@ -47,9 +47,7 @@ class TableReader {
     return get(key, Form::count, fallback, &Setting::count, limits);
   }
   bool boolean(std::string_view key, bool fallback) { return get(key, Form::boolean, fallback, &Setting::boolean); }
-  Vector vector(std::string_view key, const Vector& fallback, Limits limits = {}) {
-    return get(key, Form::vector, fallback, &Setting::vector, limits);
-  }
+  Vector vector(std::string_view key, const Vector& fallback, Limits limits = {});
   Range range(std::string_view key, Range fallback, Limits limits = {}) {
     return get(key, Form::range, fallback, &Setting::range, limits);
   }
@@ -107,6 +105,7 @@ class TableReader {
   AskedKeys* asked_;
   std::string_view section_;
   Location where_;
+  bool planar_;
   std::vector<std::string> known_;
 };
 

@@ -283,6 +283,7 @@ typedef struct pm_effect_info {
   size_t emitter_count;
   const pm_data_info* const* data;
   size_t data_count;
+  bool in_pixels; /* it is 2D: its units are pixels, and Y is down */
 } pm_effect_info;
 
 /* It is valid until the effect is reloaded, swapped or unloaded. */

@@ -63,7 +63,8 @@ EffectInfo::EffectInfo(const EffectDescription& effect, Plugins& plugins) {
            .emitters = emitters_.point(),
            .emitter_count = effect.emitters.size(),
            .data = data_.point(),
-           .data_count = effect.data.size()};
+           .data_count = effect.data.size(),
+           .in_pixels = effect.in_pixels};
 }
 
 }  // namespace polymote::api

@@ -22,6 +22,7 @@ enum class BoundKey : uint8_t {
   velocity,
   velocity_spread,
   speed,
+  direction,
   cone,
   lifetime,
   size,

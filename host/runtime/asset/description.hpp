@@ -31,6 +31,9 @@ inline constexpr double max_rate = 1e9;
 /// A larger drag would stop a particle no sooner, and could overflow a float32.
 inline constexpr double max_drag = 1e12;
 
+/// In a 2D effect, default lengths and the distance that counts as far are this many times what they are in metres.
+inline constexpr double pixels_per_metre = 100;
+
 /// The fields that every particle stores as float32, in the order of their columns.
 inline constexpr std::array<std::string_view, 16> stored_fields{
     "x", "y", "z", "vx", "vy", "vz", "r", "g", "b", "a", "size", "aspect", "angle", "spin", "frame", "lifetime"};
@@ -79,7 +82,8 @@ struct Param {
 
 enum class Space : uint8_t { world, local };
 
-/// Where in the emitter's frame particles start. Discs and rings are horizontal, and images upright.
+/// Where in the emitter's frame particles start. Discs and rings are horizontal, and images upright. In a 2D
+/// effect, every shape lies in the XY plane.
 struct Shape {
   enum class Type : uint8_t { point, sphere, box, disc, ring, line, mesh, image };
 
@@ -130,12 +134,15 @@ struct EmitterDescription {
   bool has_collider(Collider::Type type) const { return std::ranges::count(colliders, type, &Collider::type) > 0; }
   /// Whether its particles are drawn in axes of their own, which the effect or a surface gives them at birth.
   bool has_axes() const { return look.align == Align::flat || look.align == Align::oriented; }
+  /// A metre, or what stands for one, in its effect's units.
+  double metre() const { return in_pixels ? pixels_per_metre : 1; }
 
   std::string name;
   Location where;
   std::filesystem::path script;  // empty for an emitter that is pure data
   Location script_where;
   Tier tier = Tier::automatic;
+  bool in_pixels = false;  // as its effect is
 
   size_t capacity = 10'000;
   double rate = 0;
@@ -150,9 +157,11 @@ struct EmitterDescription {
   Vector velocity{};
   Vector velocity_spread{};
   Range speed;
+  std::optional<Vector> direction;  // of `speed`, and of length 1; without one it is up, or a mesh's normal
   double cone = 0;
   Range lifetime{2, 2};
   Range size{0.1, 0.1};
+  double aspect = 1;
   Range angle;
   Range spin;
   VectorRange rotation;
@@ -184,6 +193,7 @@ struct EffectDescription {
   std::filesystem::path file;
   double steps_per_second = 60;
   Precision precision = Precision::exact;
+  bool in_pixels = false;  // it is 2D, with Y down
   double prewarm = 0;
   std::vector<Param> params;  // with the components of `typed_params`
   std::vector<EmitterDescription> emitters;

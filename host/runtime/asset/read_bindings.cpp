@@ -26,13 +26,14 @@ struct BindableKey {
 
 constexpr Limits births{0, max_rate};
 
-constexpr std::array<BindableKey, 19> emitter_keys{{
+constexpr std::array<BindableKey, 20> emitter_keys{{
     {"rate", BoundKey::rate, Form::number, births},
     {"per_metre", BoundKey::per_metre, Form::number, births},
     {"position", BoundKey::position, Form::vector},
     {"velocity", BoundKey::velocity, Form::vector},
     {"velocity_spread", BoundKey::velocity_spread, Form::vector, not_negative},
     {"speed", BoundKey::speed, Form::range},
+    {"direction", BoundKey::direction, Form::vector, place_limits},
     {"cone", BoundKey::cone, Form::number, {0, std::numbers::pi}},
     {"lifetime", BoundKey::lifetime, Form::range, not_negative},
     {"size", BoundKey::size, Form::range},
@@ -146,10 +147,11 @@ class Binder {
     bindings.all.push_back(
         {key.key, static_cast<uint32_t>(index), static_cast<uint32_t>(*param), limits.min, limits.max});
 
-    // A ring's radius limits its width, so those two get placeholders that suit any other.
-    const double value = key.key == BoundKey::shape_width    ? limits.min
-                         : key.key == BoundKey::shape_radius ? limits.max
-                                                             : effect_.params[*param].value;
+    // A ring's radius limits its width, and a direction cannot be zero, so those get placeholders that always suit.
+    const bool takes_most = key.key == BoundKey::shape_radius || key.key == BoundKey::direction;
+    const double value = key.key == BoundKey::shape_width ? limits.min
+                         : takes_most                     ? limits.max
+                                                          : effect_.params[*param].value;
     setting.kind = Kind::number;
     setting.param = std::exchange(setting.text, {});
     setting.value = std::clamp(key.form == Form::count ? std::round(value) : value, limits.min, limits.max);

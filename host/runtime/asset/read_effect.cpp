@@ -9,6 +9,7 @@
 #include "common/toml/table_reader.hpp"
 #include "runtime/asset/data/read_data.hpp"
 #include "runtime/asset/libraries.hpp"
+#include "runtime/asset/pixel_units.hpp"
 #include "runtime/asset/read_bindings.hpp"
 #include "runtime/asset/read_look.hpp"
 #include "runtime/asset/read_neighbours.hpp"
@@ -128,10 +129,11 @@ void read_start_values(TableReader& table, const EffectDescription& effect, Emit
   emitter.position = table.vector("position", emitter.position);
   emitter.space = table.word("space", emitter.space, {"world", "local"});
   if (const Setting* shape = table.find_table("shape", R"({ type = "sphere" })"))
-    emitter.shape = read_shape(*shape, effect.data);
+    emitter.shape = read_shape(*shape, effect.data, emitter);
   emitter.velocity = table.vector("velocity", emitter.velocity);
   emitter.velocity_spread = table.vector("velocity_spread", emitter.velocity_spread, not_negative);
   emitter.speed = table.range("speed", emitter.speed);
+  read_speed_direction(table, emitter);
   if (const Setting* cone = table.find("cone"); cone != nullptr && cone->number(not_negative) > widest_cone)
     cone->refuse("in radians, from 0 to pi (3.1416)");
   emitter.cone = table.number("cone", emitter.cone, {0, widest_cone});
@@ -177,7 +179,10 @@ void read_inheritance(TableReader& table, EmitterDescription& emitter) {
 }
 
 EmitterDescription read_emitter(FileSystem& files, Setting setting, const EffectDescription& effect) {
-  EmitterDescription emitter{.where = setting.where, .bindings = read_bindings(setting, effect)};
+  if (effect.in_pixels) make_planar(setting);
+  EmitterDescription emitter{
+      .where = setting.where, .in_pixels = effect.in_pixels, .bindings = read_bindings(setting, effect)};
+  emitter.size.min = emitter.size.max *= emitter.metre();
   TableReader table(setting);
   read_name_and_script(files, setting, table, emitter);
   emitter.tier = table.word("tier", emitter.tier, {"auto", "interpreted", "vector", "jit", "gpu"});
@@ -194,6 +199,7 @@ EmitterDescription read_emitter(FileSystem& files, Setting setting, const Effect
       table.find("tumble") != nullptr) {
     add_rotation_fields(emitter);
   }
+  if (effect.in_pixels) adapt_look_to_pixels(files, table, emitter);
   table.finish();
   return emitter;
 }
@@ -215,7 +221,10 @@ void read_params_and_emitters(FileSystem& files, Libraries& libraries, const Set
   DataReader data(files, effect.data);
   data.add_own(document);
   for (const Setting& setting : emitters_of(document)) {
-    for (const Setting* library : libraries.merge(setting).libraries) params.add_from(*library);
+    for (const Setting* library : libraries.merge(setting).libraries) {
+      require_same_units(*library, effect, setting.where);
+      params.add_from(*library);
+    }
     data.add_from(libraries.merge(setting).libraries);
   }
   for (const Setting& setting : emitters_of(document)) {
@@ -236,6 +245,7 @@ EffectDescription read_effect_file(FileSystem& files, Libraries& libraries, cons
   table.find("format", {.form = Form::none});
 
   EffectDescription effect{.file = file};
+  effect.in_pixels = read_in_pixels(table);
   effect.steps_per_second = table.number("steps_per_second", effect.steps_per_second, {1, 10'000});
   effect.prewarm = table.number("prewarm", effect.prewarm, {0, max_prewarm_steps / effect.steps_per_second});
   effect.precision = table.word("precision", effect.precision, {"exact", "fast"});

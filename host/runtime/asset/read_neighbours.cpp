@@ -11,7 +11,7 @@ void read_neighbours(TableReader& table, EmitterDescription& emitter) {
   if (setting->kind != Setting::Kind::table) setting->refuse("a table, { radius = 1, max = 16 }");
   TableReader keys(*setting);
   NeighbourSearch search{.of = emitter.name, .where = setting->where};
-  search.radius = keys.number("radius", search.radius, length_limits);
+  search.radius = keys.number("radius", search.radius * emitter.metre(), length_limits);
   search.max = keys.count("max", search.max, {1, max_neighbours});
   if (const Setting* const of = keys.find("of", {.form = Form::emitter, .fallback = string_value(emitter.name)}))
     search.of = of->string();

@@ -64,8 +64,13 @@ void ParamReader::add(const Setting& setting) {
   if (number != nullptr) {
     effect_.params.push_back(within(setting, number->number(any_float64), limits));
   } else if (vector != nullptr) {
-    const Vector value = vector->vector(any_float64);
-    add_typed(setting, ParamKind::vector, each_axis([&](size_t axis) { return within(setting, value[axis], limits); }));
+    Setting written = *vector;
+    written.planar = effect_.in_pixels;
+    const Vector value = written.vector(any_float64);
+    const auto component = [&](size_t axis) {
+      return within(setting, value[axis], written.planar && axis == 2 ? Limits{-endless, endless} : limits);
+    };
+    add_typed(setting, ParamKind::vector, each_axis(component));
   } else {
     if (setting.items.size() > 1) refuse(setting, "is a colour, which has no 'min' or 'max'");
     const auto [r, g, b, a] = color->color();

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "runtime/draw/orientation.hpp"
+
 namespace polymote::drawing {
 namespace {
 
@@ -101,11 +103,12 @@ size_t DrawListBuilder::count_sprites(std::span<const Draw> draws) {
 void DrawListBuilder::add_ribbons(const Draw& draw) {
   const DrawItem& item = *draw.item;
   const pm_draw_command state = order_.state_of(draw);
+  const bool flipped = state.material->in_plane ? item.frame.mirrored : is_flipped(item, viewpoint_, Align::beam);
   for (Pass& pass : passes()) {
     RibbonMesh& mesh = pass.ribbons;
     const size_t first = mesh.vertices().size();
     mesh.start(viewpoint_, &pass == passes_.data() ? std::nullopt : options_->mirror_height,
-               state.material->cross_section, item.frame.mirrored, normal_of(draw));
+               state.material->cross_section, flipped, normal_of(draw));
     draw.shape == Draw::Shape::beam ? trace_beams(item, viewpoint_, paths_, mesh)
                                     : trace_trails(item, viewpoint_, paths_, mesh);
     pass.add(state, first, mesh.vertices().size() - first);

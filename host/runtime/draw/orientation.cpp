@@ -28,9 +28,22 @@ float roll_of(const DrawItem& item, const Viewpoint& view) {
   return std::arg(std::norm(turn) > 1e-10F ? turn : level);
 }
 
+glm::vec3 up_in_pixels(const DrawItem& item) { return rotation_of(item) * glm::vec3(0, -1, 0); }
+
 }  // namespace
 
+// A sprite that is aligned to its velocity is laid out round the view's direction, and the others along the view's
+// axes.
+bool sees_from_behind(const DrawItem& item, const Viewpoint& viewpoint, Align align) {
+  const glm::vec3 front = rotation_of(item) * glm::vec3(0, 0, item.frame.mirrored ? 1 : -1);
+  return glm::dot(front, align == Align::velocity ? -viewpoint.forward : glm::cross(viewpoint.right, viewpoint.up)) < 0;
+}
+
 glm::vec3 orientation_of(const DrawItem& item, const Viewpoint& viewpoint) {
+  if (item.description.in_pixels) {
+    const glm::vec3 up = up_in_pixels(item);
+    return {std::atan2(-glm::dot(up, viewpoint.right), glm::dot(up, viewpoint.up)), 0, 0};
+  }
   if (item.look().align == Align::camera) return {roll_of(item, viewpoint), 0, 0};
   if (item.look().align != Align::flat || item.frame.pose.rotation == no_rotation) return glm::vec3(0);
   // The frame's rotation, as Euler angles about Y, X and Y.

@@ -18,6 +18,22 @@ inline bool needs_quaternions(const DrawItem& item) {
 /// For any other item: what is added to a sprite's angle in pm_sprite::orientation, and its other two values.
 glm::vec3 orientation_of(const DrawItem& item, const Viewpoint& viewpoint);
 
+/// Whether a camera sees the plane of a 2D effect from the back, as one does whose projection turns Y down.
+bool sees_from_behind(const DrawItem& item, const Viewpoint& viewpoint, Align align);
+
+/// Whether the records must mirror the texture. A 2D effect's top is towards -Y and its right towards +X for any
+/// camera.
+inline bool is_flipped(const DrawItem& item, const Viewpoint& viewpoint, Align align) {
+  if (!item.description.in_pixels || (align != Align::beam && needs_quaternions(item))) return item.frame.mirrored;
+  return sees_from_behind(item, viewpoint, align);
+}
+
+/// The turn that puts the top of a 2D effect's mesh or oriented sprite towards -Y. It comes before any other.
+inline glm::quat upright_turn(const DrawItem& item) {
+  if (!item.description.in_pixels) return {1, 0, 0, 0};
+  return item.look().align == Align::velocity ? glm::quat(0, 0, 0, 1) : glm::quat(0, 1, 0, 0);
+}
+
 /// The turn that the frame of the rows gives a particle. For one that faces the camera, that is only a roll about Z.
 glm::quat outer_turn(const DrawItem& item, const Viewpoint& viewpoint);
 

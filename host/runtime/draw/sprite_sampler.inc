@@ -180,12 +180,15 @@ class SpriteSampler {
         moved_(item.frame.pose.position != Vector{}),
         turned_(turns_or_scales(item.frame)),
         mirrored_(item.frame.mirrored),
+        in_pixels_(item.description.in_pixels),
+        flipped_(is_flipped(item, viewpoint, align_)),
         is_mesh_(with_quaternions && item.look().mesh) {
     if constexpr (with_quaternions) {
       outer_ = outer_turn(item, viewpoint);
+      upright_ = upright_turn(item);
       if (align_ == Align::camera) facing_ = facing(viewpoint);
     }
-    if (!turned_) return;
+    if (!turned_ && !in_pixels_) return;
     to_world_ = glm::transpose(glm::mat3(to_matrix(item.frame)));
     if constexpr (!with_quaternions) orientation_ = orientation_of(item, viewpoint);
   }
@@ -300,6 +303,7 @@ class SpriteSampler {
       turn = product(
           {array_at(axes, row), array_at(axes + 1, row), array_at(axes + 2, row), array_at(axes + 3, row)}, turn);
     }
+    if (in_pixels_) turn = product(turn, all(upright_));
     if (mirrored_) turn = {turn.x, -turn.y, -turn.z, turn.w};
     if (turned_) turn = product(all(outer_), turn);
     if (align_ == Align::camera) turn = product(towards_eye(position), turn);
@@ -346,8 +350,8 @@ class SpriteSampler {
     if (turned_) {
       position = turned(position);
       size *= scale_;
-      if (mirrored_) aspect = -aspect;
     }
+    if (flipped_) aspect = -aspect;
     if (moved_) position = {position[0] + offset_.x, position[1] + offset_.y, position[2] + offset_.z};
     const auto angle = [&] { return angle_at(field::angle, internal::previous + previous_column[field::angle], row, back); };
     if constexpr (with_quaternions) {
@@ -357,7 +361,7 @@ class SpriteSampler {
       if (turned_) orientation = turned(orientation);
       tail = stretch_ * extent(orientation);
     } else {
-      orientation[0] += mirrored_ ? -angle() : angle();
+      orientation[0] += flipped_ != in_pixels_ ? -angle() : angle();  // 2D angles are clockwise
     }
 
     // This is NaN if any of the values is, or if one that must be finite is not.
@@ -437,8 +441,8 @@ class SpriteSampler {
   glm::mat3 to_world_;  // row by row; it is set only if `turned_`
   float scale_;
   glm::vec3 offset_;
-  bool tinted_, moved_, turned_, mirrored_, is_mesh_;
-  glm::quat outer_, facing_;  // they are set only if they are used
+  bool tinted_, moved_, turned_, mirrored_, in_pixels_, flipped_, is_mesh_;
+  glm::quat outer_, upright_, facing_;  // they are set only if they are used
 };
 
 [[gnu::flatten]] void write_keys(const DrawItem& item, const Viewpoint& viewpoint, uint32_t* keys) {

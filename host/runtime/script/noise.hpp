@@ -191,4 +191,23 @@ Triple<Number> curl(const Triple<Number>& point) {
   });
 }
 
+/// The X and Y of a flow that has no sources or sinks within each plane of constant Z, and whose mean speed is 1. It is
+/// `curl` with every axis along Z. Leaving out the Z of `curl` itself would gather particles into clumps.
+template <class Number>
+std::array<Number, 2> planar_curl(const Triple<Number>& point) {
+  constexpr float bias = 0x1p31F / 3;
+  constexpr double to_unit = 0x1p-62 / 0.046;
+  const lattice::Tetrahedron<Number> cell(point, 0x165667b1U);
+  const auto gradient = cell.sum([&](const auto& corner) {
+    const auto slope = lattice::vector_in(corner.hash, 0);
+    const auto own = slope * corner.reach - corner.offset * (6.0F * (bias + dot(slope, corner.offset)));
+    return own * (corner.reach * corner.reach * lattice::vector_in(corner.hash, 1)[2]);
+  });
+  const auto along = [&](size_t axis, double scale) {
+    const auto back = each_axis([&](size_t row) { return static_cast<float>(lattice::turn[row][axis] * scale); });
+    return cell.result(dot(gradient, back));
+  };
+  return {along(1, to_unit), along(0, -to_unit)};
+}
+
 }  // namespace polymote

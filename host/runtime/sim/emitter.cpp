@@ -214,6 +214,12 @@ bool Emitter::advance(Launcher& launcher) {
 }
 
 bool Emitter::spawn_due(Launcher& launcher) {
+  if (births_held_) {
+    Spawner::Times none;
+    simulator().drop_births(spawner_.take(context_.frame.step(), 0, none));
+    note_schedule();
+    return true;
+  }
   has_own_births_ = true;
   if (context_.frame.may_be_far() && !simulator().is_spawning()) follow(context_.frame.frame_at(1).position);
   const bool done = simulator().spawn(spawner_, launcher);

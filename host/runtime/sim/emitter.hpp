@@ -50,7 +50,11 @@ class alignas(BlockPool::alignment) Emitter {
     return (!spawner_is_due(context_.frame.step()) && !simulator().is_spawning()) || spawn_due(launcher);
   }
   bool run_on_death(Launcher& launcher) { return gpu_ || cpu_->run_on_death(launcher); }
-  void queue_spawn(const SpawnEvent& spawn_event) { spawn_events_.push_back(spawn_event); }
+  void queue_spawn(const SpawnEvent& spawn_event) {
+    const QueuedEvent& queued = *spawn_event.queued;
+    if (births_held_ && queued.caller == QueuedEvent::from_emitter) return simulator().drop_births(queued.count);
+    spawn_events_.push_back(spawn_event);
+  }
   bool spawn_children(Launcher& launcher);
   void end_step(Launcher& launcher) { simulator().end_step(launcher); }
 
@@ -70,6 +74,7 @@ class alignas(BlockPool::alignment) Emitter {
   /// Warns, once for the effect, that its script has asked that emitter for less than one birth.
   void warn_of_fraction(size_t target);
 
+  void hold_births(bool held) { births_held_ = held; }
   /// Drops the births of the step that has just run.
   void skip_births();
   /// Call it when every place in the effect's units has had this added.
@@ -156,6 +161,7 @@ class alignas(BlockPool::alignment) Emitter {
   bool shifted_ = false;         // since the last step
   bool has_own_births_ = false;  // and not only children
   bool awaits_stop_ = false;     // its script has an `on_stop` that has not run
+  bool births_held_ = false;
   std::unique_ptr<ParticleSimulator> gpu_;
   std::optional<CpuSimulator> cpu_;  // these two are made after `setup`, which may change what they need
 

@@ -30,6 +30,7 @@ EmitterFrame::EmitterFrame(const EmitterDescription& emitter, const InstanceStat
       local_(emitter.space == Space::local),
       inherits_velocity_(emitter.inherit_velocity != 0 || emitter.bindings.has(BoundKey::inherit_velocity)),
       has_later_slots_(!emitter.bindings.all.empty() || instance.data.shared),
+      metre_(static_cast<float>(emitter.metre())),
       position_(position),
       previous_position_(position),
       bindings_(emitter.bindings) {}
@@ -54,8 +55,10 @@ void EmitterFrame::set_origin(const Vector& origin) {
 Vector EmitterFrame::origin_for(const Vector& point) const {
   return each_axis([&](size_t axis) {
     const double now = origin_[axis];
-    if (!(std::abs(point[axis]) >= far_distance - (now == 0 ? 0 : origin_reach)) || std::isinf(point[axis])) return 0.0;
-    return std::abs(point[axis] - now) <= origin_reach ? now : std::round(point[axis] / origin_grid) * origin_grid;
+    const double reach = origin_reach * metre_;
+    if (!(std::abs(point[axis]) >= far_distance * metre_ - (now == 0 ? 0 : reach)) || std::isinf(point[axis]))
+      return 0.0;
+    return std::abs(point[axis] - now) <= reach ? now : std::round(point[axis] / origin_grid) * origin_grid;
   });
 }
 

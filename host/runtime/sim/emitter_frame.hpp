@@ -47,7 +47,7 @@ class EmitterFrame {
   Vector origin_for(const Vector& point) const;
   /// Whether the origin may no longer suit the emitter's own births.
   bool may_be_far() const {
-    return has_origin_ || extent_of(instance_.to.position) + extent_of(position_) >= far_distance;
+    return has_origin_ || extent_of(instance_.to.position) + extent_of(position_) >= far_distance * metre_;
   }
   /// What a callback that draws from this stream sees added to the stored positions.
   Vector origin_in(RngStream stream) const { return local_ || stream == RngStream::init ? Vector{} : origin_; }
@@ -89,6 +89,7 @@ class EmitterFrame {
   bool inherits_velocity_;
   bool has_origin_ = false;
   bool has_later_slots_;
+  float metre_;  // in the effect's units
   const Vector& position_;
   Vector previous_position_;
   Vector origin_{};

@@ -72,8 +72,9 @@ CompiledEmitter& Instance::version_for_here(size_t emitter) const {
   if (near.plugin == nullptr) return near;
   const EmitterDescription& own = near.description;
   const auto lies_far = [&](const EmitterDescription& one) {
-    return is_far(pose_.to_outer(each_axis(
-        [&](size_t axis) { return one.bindings.value(state_.params, BoundKey::position, one.position[axis], axis); })));
+    return is_far(pose_.to_outer(each_axis([&](size_t axis) {
+      return one.bindings.value(state_.params, BoundKey::position, one.position[axis], axis);
+    })) * (1 / one.metre()));
   };
   const bool has_schedule = own.rate > 0 || own.per_metre > 0 || !own.bursts.empty() || own.has_bound_rate();
   return (has_schedule ? lies_far(own) : std::ranges::any_of(description().emitters, lies_far)) ? near.for_far_away()
@@ -278,6 +279,8 @@ void Instance::burst(size_t emitter, uint64_t count) {
   emitter_at(emitter).note_schedule();
   summary_known_ = false;
 }
+
+void Instance::hold_births(size_t emitter, bool held) { emitter_at(emitter).hold_births(held); }
 
 void Instance::clear() {
   for (Emitter& emitter : emitters_) emitter.clear();

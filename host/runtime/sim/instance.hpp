@@ -113,6 +113,9 @@ class Instance {
   /// Births of the next step beyond this many are dropped.
   void set_birth_allowance(uint64_t births) { state_.births_allowed = births; }
 
+  /// See pm_tool_hold_births.
+  void hold_births(size_t emitter, bool held);
+
   /// Ends scheduled births from the next step on, which starts with `on_stop`. Live particles play on, and so do their
   /// children.
   void stop();

@@ -43,6 +43,12 @@ class ParticleSimulator {
   bool spawn_children(std::span<const SpawnEvent> events, Launcher& launcher);
   virtual void end_step(Launcher& launcher) = 0;
 
+  /// Counts them, and uses up their ids, as if it were full.
+  void drop_births(uint64_t count) {
+    totals.ids += count;
+    totals.dropped += count;
+  }
+
   /// Whether it waits for the calling thread in the middle of a spawn.
   bool is_spawning() const { return stage_ != Stage::none; }
 

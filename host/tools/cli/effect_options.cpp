@@ -38,17 +38,19 @@ std::string extension_of(const std::string& language, Client& client) {
   }
 }
 
-/// "1,2,3", with or without brackets and spaces. A colour may have an alpha too, or be "#rrggbb".
-Numbers parse_components(const TypedParam& whole, std::string_view text) {
+/// "1,2,3", with or without brackets and spaces. A colour may have an alpha too, or be in hexadecimal. A vector of a
+/// 2D effect needs no Z.
+Numbers parse_components(const TypedParam& whole, std::string_view text, bool in_pixels) {
   const bool is_color = whole.kind == ParamKind::color;
   if (const auto color = color_from_hex(text); color && is_color) return {color->begin(), color->end()};
   std::string list(text.starts_with('[') && text.ends_with(']') ? text.substr(1, text.size() - 2) : text);
   const auto count = static_cast<size_t>(std::ranges::count(list, ',')) + 1;
-  if (count != 3 && count != whole.size()) {
+  if (count != (in_pixels && !is_color ? 2 : 3) && count != whole.size()) {
+    const char* const vector_form = in_pixels ? "X,Y" : "X,Y,Z";
     throw UsageError(fmt::format("'{}' is a {}, so it takes {}, not '{}'", whole.name, name_of(whole.kind),
-                                 is_color ? "R,G,B or R,G,B,A or #rrggbb" : "X,Y,Z", printable(text)));
+                                 is_color ? "R,G,B or R,G,B,A or #rrggbb or #rrggbbaa" : vector_form, printable(text)));
   }
-  Numbers numbers(whole.size(), 1);
+  Numbers numbers(whole.size(), is_color ? 1 : 0);
   std::istringstream stream(list);
   for (size_t index = 0; index < count; ++index) {
     std::string word;
@@ -81,7 +83,8 @@ void set_param(SceneDescription& scene, const std::string& name, const std::stri
     for (const TypedParam& whole : scene.effects[effect].typed_params) {
       if (!is_named(whole.name)) continue;
       size_t index = whole.first;
-      for (const double number : parse_components(whole, value)) set_number(scene, effect, index++, number);
+      for (const double number : parse_components(whole, value, scene.effects[effect].in_pixels))
+        set_number(scene, effect, index++, number);
     }
     const std::vector<SceneParam>& params = scene.effects[effect].params;
     for (size_t index = 0; index < params.size(); ++index) {

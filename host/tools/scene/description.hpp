@@ -91,6 +91,7 @@ struct SceneEffect {
   std::vector<std::filesystem::path> files;  // its own, and the scripts, textures and shaders that it names
   pm_tool_schedule schedule{};
   double steps_per_second = 60;  // its own, which a scene overrules
+  bool in_pixels = false;
 };
 
 struct SceneDescription {

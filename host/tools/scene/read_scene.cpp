@@ -69,7 +69,8 @@ PlaySettings read_play_settings(TableReader& table) {
 }
 
 /// The value may also be written as in the effect's [params]: { vector = ... } or { color = ... }.
-Numbers components_of(const Setting& setting, ParamKind kind) {
+Numbers components_of(Setting setting, ParamKind kind, bool in_pixels) {
+  if (in_pixels) make_planar(setting);
   const bool is_wrapped = setting.kind == Setting::Kind::table && setting.items.size() == 1 &&
                           setting.items.front().key == (kind == ParamKind::vector ? "vector" : "color");
   const Setting& value = is_wrapped ? setting.items.front() : setting;
@@ -88,7 +89,7 @@ std::map<std::string, double> read_params(TableReader::Items given, const SceneE
       set(*index, setting);
     } else if (const auto typed = index_named(effect.typed_params, setting.key)) {
       const TypedParam& whole = effect.typed_params[*typed];
-      const Numbers numbers = components_of(setting, whole.kind);
+      const Numbers numbers = components_of(setting, whole.kind, effect.in_pixels);
       for (size_t i = 0; i < numbers.size(); ++i)
         set(whole.first + i, {Setting::Kind::number, whole.component(i), setting.where, numbers[i]});
     } else {
@@ -229,7 +230,8 @@ class SceneReader {
 
   void read_scene_view(const Setting& setting) {
     TableReader table(setting);
-    scene_.view = read_view(table);
+    const bool in_pixels = !scene_.effects.empty() && std::ranges::all_of(scene_.effects, &SceneEffect::in_pixels);
+    scene_.view = read_view(table, in_pixels);
     const Setting* follow = table.find("follow");
     table.finish();
     if (follow != nullptr) {
@@ -237,7 +239,7 @@ class SceneReader {
       if (!scene_.follow)
         throw Error(follow->where, "the scene has " + none_named(scene_.objects, follow->text, "object"));
     }
-    if (table.find("camera") == nullptr) scene_.view.camera = default_camera(scene_);
+    if (table.find("camera") == nullptr && !in_pixels) scene_.view.camera = default_camera(scene_);
   }
 
   Client& client_;
@@ -252,9 +254,10 @@ class SceneReader {
 
 View view_of_effect(const Setting& document) {
   const Setting* const setting = TableReader(document).find("view");
-  if (setting == nullptr) return {};
-  TableReader table(*setting);
-  View view = read_view(table);
+  const Setting* const units = member_of(document, "units");
+  const Setting none;
+  TableReader table(setting != nullptr ? *setting : none);
+  View view = read_view(table, units != nullptr && lower_case(units->text) == "pixels");
   table.finish();
   return view;
 }
@@ -265,7 +268,8 @@ SceneEffect describe_effect(Client& client, const fs::path& file, pm_tool_load_d
   const pm_effect_info& info = *client.call(pm_describe, id);
   SceneEffect effect{.file = file,
                      .precision = info.precision == PM_PRECISION_FAST ? Precision::fast : Precision::exact,
-                     .steps_per_second = info.steps_per_second};
+                     .steps_per_second = info.steps_per_second,
+                     .in_pixels = info.in_pixels};
   for (const pm_param_info* param : std::span(info.params, info.param_count)) {
     if (param->kind != PM_PARAM_NUMBER && param->component == 0)
       effect.typed_params.push_back({param->whole_name, static_cast<ParamKind>(param->kind), effect.params.size()});

@@ -29,6 +29,18 @@ Camera read_camera(const Setting& setting) {
   return camera;
 }
 
+Camera read_pixel_camera(Setting setting) {
+  make_planar(setting);
+  TableReader table(setting);
+  const Vector target = table.vector("target", {}, stage_place);
+  const PixelCamera pixels{table.number("zoom", 1, {min_zoom, max_zoom}),
+                           table.number("height", 0, {1, max_stage_extent})};
+  table.finish();
+  if (pixels.height != 0 && table.find("zoom") != nullptr)
+    throw Error(table.find("height")->where, "'height' and 'zoom' say the same thing; remove one");
+  return {.target = target, .pitch = 0, .orbit = 0, .orthographic = true, .pixels = pixels};
+}
+
 Ground read_ground(const Setting& setting) {
   TableReader table(setting);
   Ground ground;
@@ -61,6 +73,12 @@ Prop read_prop(const Setting& setting) {
 
 }  // namespace
 
+double PixelCamera::zoom_for(int picture_height) const {
+  if (height == 0) return zoom;
+  const double fit = picture_height / height;
+  return fit < 1 ? fit : std::floor(fit);
+}
+
 Rgb read_rgb(TableReader& table, std::string_view key, const Rgb& fallback) {
   const Setting* setting = table.find(key, {.form = Form::color, .fallback = numbers_value(fallback)});
   if (setting == nullptr) return fallback;
@@ -69,9 +87,11 @@ Rgb read_rgb(TableReader& table, std::string_view key, const Rgb& fallback) {
   return {red, green, blue};
 }
 
-View read_view(TableReader& view) {
+View read_view(TableReader& view, bool in_pixels) {
   View read;
-  if (const Setting* camera = view.find_table("camera", "{}")) read.camera = read_camera(*camera);
+  if (in_pixels) read.camera = read_pixel_camera({});
+  if (const Setting* camera = view.find_table("camera", "{}"))
+    read.camera = in_pixels ? read_pixel_camera(*camera) : read_camera(*camera);
   read.background = read_rgb(view, "background", read.background);
   if (view.find("horizon", {.form = Form::color}) != nullptr) read.horizon = read_rgb(view, "horizon", {});
   if (const Setting* ground = view.find_table("ground", "{}")) read.ground = read_ground(*ground);

@@ -20,15 +20,30 @@ inline constexpr double max_stage_extent = 1e6;
 
 using Rgb = std::array<double, 3>;  // linear
 
+inline constexpr double min_zoom = 1.0 / 64;
+inline constexpr double max_zoom = 64;
+
+/// The camera of a 2D effect. It looks along +Z, with Y down.
+struct PixelCamera {
+  /// The picture's pixels to one of the effect's.
+  double zoom_for(int picture_height) const;
+
+  double zoom = 1;
+  double height = 0;  // unless it is 0, the zoom is the greatest whole one that shows this much
+
+  bool operator==(const PixelCamera&) const = default;
+};
+
 /// It looks at `target`, and circles it as the effect's time passes.
 struct Camera {
   Vector target{0, 1, 0};
   double distance = 8;
-  double yaw = 0;             // about +Y; at 0 the camera is on the target's +Z side
-  double pitch = 0.25;        // above the horizontal
-  double orbit = 0.2;         // added to the yaw each second
-  double fov = 0.7;           // from the bottom of the picture to the top
-  bool orthographic = false;  // everything is as large as it would be at the target
+  double yaw = 0;                     // about +Y; at 0 the camera is on the target's +Z side
+  double pitch = 0.25;                // above the horizontal
+  double orbit = 0.2;                 // added to the yaw each second
+  double fov = 0.7;                   // from the bottom of the picture to the top
+  bool orthographic = false;          // everything is as large as it would be at the target
+  std::optional<PixelCamera> pixels;  // in place of all but the target
 
   bool operator==(const Camera&) const = default;
 };
@@ -62,7 +77,7 @@ struct View {
 };
 
 /// These throw Error. The caller finishes the table.
-View read_view(TableReader& view);
+View read_view(TableReader& view, bool in_pixels = false);
 Rgb read_rgb(TableReader& table, std::string_view key, const Rgb& fallback);
 
 }  // namespace polymote

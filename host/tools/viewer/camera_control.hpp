@@ -14,6 +14,10 @@ class CameraControl {
   void set_home(const Camera& home);
   void go_home() { camera_ = home_; }
 
+  /// In pixels. A 2D camera needs it to pan and zoom.
+  void set_picture_height(int height) { picture_height_ = height; }
+
+  /// A 2D camera pans instead.
   void rotate(double x, double y);
   void pan(double x, double y);
   void zoom(double notches);
@@ -27,8 +31,12 @@ class CameraControl {
   bool orbiting = true;
 
  private:
+  void zoom_pixels(PixelCamera& pixels, double notches);
+
   Camera home_;
   Camera camera_;
+  int picture_height_ = 1;
+  double notches_ = 0;  // of the wheel, which have not yet made a whole one
 };
 
 }  // namespace polymote::viewer

@@ -171,6 +171,7 @@ ImVec2 Viewer::show_interface(Requests& requests) {
 void Viewer::drag_camera() {
   const ImGuiIO& io = ImGui::GetIO();
   if (io.WantCaptureMouse || io.DisplaySize.y == 0) return;
+  camera_.set_picture_height(window_.size().height);
   const double x = io.MouseDelta.x / io.DisplaySize.y;
   const double y = io.MouseDelta.y / io.DisplaySize.y;
   const auto drags = [](ImGuiMouseButton button) { return ImGui::IsMouseDragging(button, 1); };

@@ -127,6 +127,9 @@ void GpuSpriteBatch::write_on_gpu(std::span<Member> members, size_t index, const
   call.set("by_depth", look.sort == Sort::depth).set("by_birth", is_by_birth(look.sort));
   call.set("birth_order", birth_order(look.sort)).set("depth_bias", static_cast<float>(look.depth_bias));
   call.set("is_flat", look.align == Align::flat).set("is_mesh", look.mesh.has_value()).set("reach", reach_of(look));
+  const bool flipped = is_flipped(item, viewpoint, look.align);
+  call.set("is_flipped", flipped).set("angle_sign", flipped != item.description.in_pixels ? -1.0F : 1.0F);
+  call.set("upright_turn", as_vec4(upright_turn(item)));
   call.set("outer_turn", as_vec4(outer_turn(item, viewpoint))).set("facing", as_vec4(facing(viewpoint)));
   call.set("at_rest", glm::vec2(at_rest::speed, at_rest::fraction)).set("may_wrap", item.particles.layout().may_wrap());
   call.set("time_wrap", glm::vec2(shader_time_limit, shader_time_period)).run(std::min(max_rows_of(item), room_));

@@ -56,7 +56,7 @@ ShapePoint on_image(LaneWriter& lane, const Shape& shape, size_t first_draw) {
   const Expression right = (column + lane.draw(field::x)) / width - 0.5;
   const Expression up = 0.5 - (row + lane.draw(field::y)) / image.size(1);
   const IrVector size = lane.setting(BoundKey::shape_size, shape.size);
-  return {.position = {right * size[0], up * size[1], lane.number(0)},
+  return {.position = {right * size[0], (lane.emitter().in_pixels ? -up : up) * size[1], lane.number(0)},
           .color = each_axis([&](size_t channel) { return image.channel(channel, pixel); })};
 }
 

@@ -21,11 +21,15 @@ IrVector acceleration(LaneWriter& lane, size_t index) {
   if (attractor.type == Attractor::Type::turbulence) {
     // The eddies belong to the air, so they do not move with the effect.
     const IrVector drift = position + lane.numbers(attractor.scroll) * lane.real(lane.uniform(slot::start));
-    return curl((lane.position() - (drift - lane.uniforms(slot::air))) * (1 / attractor.scale)) * strength;
+    const IrVector point = (lane.position() - (drift - lane.uniforms(slot::air))) * (1 / attractor.scale);
+    if (!lane.emitter().in_pixels) return curl(point) * strength;
+    const auto [x, y] = planar_curl(point);
+    return {x * strength, y * strength, lane.number(0)};
   }
 
   // The pull is along `offset`, whose length is the distance from the attractor. It is 0 at the attractor itself.
-  const IrVector inwards = position_in_space(lane, position) - lane.position();
+  IrVector inwards = position_in_space(lane, position) - lane.position();
+  if (lane.emitter().in_pixels) inwards[2] = lane.number(0);
   const IrVector offset =
       attractor.type == Attractor::Type::point ? inwards : cross(inwards, direction_in_space(lane, attractor.axis));
   const Expression inverse_distance = 1 / sqrt(dot(offset, offset) + 1e-24);

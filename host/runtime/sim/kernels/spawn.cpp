@@ -3,6 +3,7 @@
 #include <numbers>
 #include <optional>
 
+#include "runtime/asset/read_physics.hpp"
 #include "runtime/sim/kernels/data_shapes.hpp"
 #include "runtime/sim/kernels/forces.hpp"
 
@@ -48,7 +49,9 @@ IrVector direction(LaneWriter& lane, Expression least_height, size_t tilt, size_
 IrVector in_ring(LaneWriter& lane, Expression inner, Expression outer) {
   const Expression low = inner * inner;
   const Expression high = outer * outer;
-  return on_circle(sqrt(between(lane, low, high, low.id != high.id, field::x)), lane.number(0), lane.draw(field::z));
+  const IrVector level =
+      on_circle(sqrt(between(lane, low, high, low.id != high.id, field::x)), lane.number(0), lane.draw(field::z));
+  return lane.emitter().in_pixels ? IrVector{level[0], level[2], level[1]} : level;
 }
 
 IrVector in_plain_shape(LaneWriter& lane, const Shape& shape) {
@@ -58,12 +61,15 @@ IrVector in_plain_shape(LaneWriter& lane, const Shape& shape) {
     case Shape::Type::mesh:
     case Shape::Type::image: break;
     case Shape::Type::sphere: {
+      if (lane.emitter().in_pixels) return in_ring(lane, shape.surface ? radius : lane.number(0), radius);
       const Expression fraction = shape.surface ? lane.number(1) : compute(Maths::cbrt, lane.draw(field::x));
       return direction(lane, lane.number(-1), field::y, field::z) * (fraction * radius);
     }
     case Shape::Type::box: {
       const IrVector size = lane.setting(BoundKey::shape_size, shape.size);
-      return each_axis([&](size_t axis) { return (lane.draw(field::x + axis) - 0.5) * size[axis]; });
+      return each_axis([&](size_t axis) {
+        return axis == 2 && lane.emitter().in_pixels ? lane.number(0) : (lane.draw(field::x + axis) - 0.5) * size[axis];
+      });
     }
     case Shape::Type::disc: return in_ring(lane, lane.number(0), radius);
     case Shape::Type::ring: {
@@ -94,13 +100,42 @@ IrVector about(LaneWriter& lane, const IrVector& normal, const IrVector& heading
          IrVector{b, -z, sign + z * z * a} * heading[2];
 }
 
-IrVector start_heading(LaneWriter& lane) {
+/// The middle of the cone, of length 1. While its params make it zero, it is up.
+IrVector cone_axis(LaneWriter& lane) {
+  const EmitterDescription& emitter = lane.emitter();
+  IrVector axis = lane.setting(BoundKey::direction, emitter.direction.value_or(up_for(emitter)));
+  if (!lane.follows_param(BoundKey::direction)) return axis;
+  if (emitter.in_pixels) axis[2] = lane.number(0);
+  const Expression square = dot(axis, axis);
+  return select(square > 1e-30, axis * (1 / sqrt(square)), lane.numbers(up_for(emitter)));
+}
+
+/// A direction in the XY plane, whose angle from the axis is uniform.
+IrVector in_fan(LaneWriter& lane) {
+  const IrVector axis = cone_axis(lane);
+  const double cone = std::min(lane.emitter().cone, std::numbers::pi);
+  if (cone == 0 && !lane.follows_param(BoundKey::cone)) return axis;
+  const Expression angle = (2 * lane.draw(heading_draw) - 1) * lane.setting(BoundKey::cone, cone);
+  const Expression cosine = compute(Maths::cos, angle);
+  const Expression sine = compute(Maths::sin, angle);
+  return {axis[0] * cosine - axis[1] * sine, axis[0] * sine + axis[1] * cosine, lane.number(0)};
+}
+
+/// About +Y.
+IrVector in_cone(LaneWriter& lane) {
   const double cone = std::min(lane.emitter().cone, std::numbers::pi);
   if (lane.follows_param(BoundKey::cone))
     return direction(lane, max(compute(Maths::cos, lane.setting(BoundKey::cone, cone)), -1), tilt_draw, heading_draw);
   const double least_height = std::max(compute(Maths::cos, cone), -1.0);
   if (least_height == 1) return lane.numbers({0, 1, 0});
   return direction(lane, lane.number(least_height), tilt_draw, heading_draw);
+}
+
+IrVector start_heading(LaneWriter& lane, const std::optional<IrVector>& normal) {
+  if (lane.emitter().in_pixels) return in_fan(lane);
+  const IrVector heading = in_cone(lane);
+  if (lane.emitter().direction) return about(lane, cone_axis(lane), heading);
+  return normal ? about(lane, *normal, heading) : heading;
 }
 
 IrVector start_velocity(LaneWriter& lane, const std::optional<IrVector>& normal) {
@@ -113,7 +148,7 @@ IrVector start_velocity(LaneWriter& lane, const std::optional<IrVector>& normal)
     return between(lane, middle - reach, middle + reach, varies, field::vx + axis);
   });
   if (emitter.speed.min == 0 && emitter.speed.max == 0 && !lane.follows_param(BoundKey::speed)) return spread;
-  const IrVector heading = normal ? about(lane, *normal, start_heading(lane)) : start_heading(lane);
+  const IrVector heading = start_heading(lane, normal);
   return spread + heading * within(lane, BoundKey::speed, emitter.speed, speed_draw);
 }
 
@@ -147,7 +182,7 @@ void set_start_values(LaneWriter& lane) {
     lane.set(field::r + channel, point.color && channel < 3 ? own * (*point.color)[channel] : own);
   }
   start(field::size, BoundKey::size, emitter.size);
-  start_at(field::aspect, 1);
+  start_at(field::aspect, emitter.aspect);
   start(field::angle, BoundKey::angle, emitter.angle);
   start(field::spin, BoundKey::spin, emitter.spin);
   start_at(field::frame, 0);

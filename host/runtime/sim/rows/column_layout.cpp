@@ -26,7 +26,7 @@ Range start_range(const EmitterDescription& emitter, size_t field) {
   if (field >= field::r && field <= field::a) return always(emitter.color.at(field - field::r));
   switch (field) {
     case field::size: return emitter.size;
-    case field::aspect: return always(1);
+    case field::aspect: return always(emitter.aspect);
     case field::angle: return emitter.angle;
     case field::spin: return emitter.spin;
     case field::lifetime: return emitter.lifetime;

@@ -72,12 +72,13 @@ class New final : public Command {
               .accept = [this](const std::string& text) { choose_folder(text); },
               .required = true},
              {"--lang", "LANGUAGE", "lua (the default), angelscript or python",
-              [this](const std::string& text) { choose_language(text); }}},
+              [this](const std::string& text) { choose_language(text); }},
+             flag_option("--2d", "Start a 2D effect, in pixels with Y down", in_pixels_)},
             {"polymote new sparks && polymote run sparks/sparks.toml", "polymote new effects/smoke --lang python"}};
   }
 
   void run() override {
-    const std::vector<StarterFile> files = starter_files(folder_.filename(), language_);
+    const std::vector<StarterFile> files = starter_files(folder_.filename(), language_, in_pixels_);
     write_folder(folder_, files);
     std::string report = "Wrote:\n";
     for (const StarterFile& file : files) report += fmt::format("  {}\n", (folder_ / file.name).string());
@@ -99,6 +100,7 @@ class New final : public Command {
 
   fs::path folder_;
   std::string language_ = "lua";
+  bool in_pixels_ = false;
 };
 
 }  // namespace

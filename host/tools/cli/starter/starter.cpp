@@ -94,6 +94,64 @@ def update(p: Particle, dt: float) -> None:
     p.r, p.g, p.b = fx.hsv(0.1 - 0.4 * p.progress, 0.9, 4)
 )";
 
+constexpr std::string_view effect_2d =
+    R"(# Sparks that fan upwards and bounce. The data is here, and the behaviour is in the script.
+units = "pixels"              # 2D: Y is down, and angles are radians, clockwise
+
+[params]
+twist = {{ default = 3, min = 0, max = 8 }} # params.twist in the script, and a slider in the viewer
+
+[[emitter]]
+name = "sparks"
+script = "{}"
+rate = 200                    # births a second
+lifetime = [1.5, 2.5]         # each particle draws its own from a range
+size = [8, 16]
+direction = [0, -1]           # up
+cone = 0.25                   # to each side of the direction
+speed = [250, 400]
+gravity = [0, 500]
+colliders = [{{ type = "plane", position = [0, 120], bounce = 0.4 }}]
+blend = "additive"            # light adds up
+alpha_over_life = [1, 1, 1, 0]
+)";
+
+constexpr std::string_view lua_2d =
+    R"(-- Each callback is optional. polymote.d.lua lists them, with every field and function.
+
+---Runs at a particle's birth, at time t. This one swings the fan from side to side.
+---@param p Particle
+---@param t number
+function init(p, t)
+  p.vx = p.vx + 80 * math.sin(params.twist * t)
+  p.r, p.g, p.b = fx.hsv(fx.rand(0.02, 0.12), 0.9, 2)
+end
+)";
+
+constexpr std::string_view angelscript_2d =
+    R"(// Each callback is optional. as.predefined lists them, with every field and function.
+
+// Runs at a particle's birth, at time t. This one swings the fan from side to side.
+void init(Particle& p, double t) {
+    p.vx += 80 * sin(params.twist * t);
+    fx::hsv(fx::rand(0.02, 0.12), 0.9, 2, p.r, p.g, p.b);
+}
+)";
+
+constexpr std::string_view python_2d =
+    R"("""Each callback is optional. polymote.pyi lists them, with every field and function."""
+
+import math
+
+from polymote import Particle, fx, params
+
+
+def init(p: Particle, t: float) -> None:
+    """Runs at a particle's birth, at time t. This one swings the fan from side to side."""
+    p.vx += 80 * math.sin(params.twist * t)
+    p.r, p.g, p.b = fx.hsv(fx.rand(0.02, 0.12), 0.9, 2)
+)";
+
 constexpr std::string_view luarc = R"({
   "runtime.version": "Lua 5.4",
   "runtime.builtin": { "debug": "disable", "io": "disable" },
@@ -103,17 +161,22 @@ constexpr std::string_view luarc = R"({
 
 }  // namespace
 
-std::vector<StarterFile> starter_files(const std::string& name, std::string_view language) {
+std::vector<StarterFile> starter_files(const std::string& name, std::string_view language, bool in_pixels) {
   const ScriptApi api;
   std::vector<StarterFile> files;
   if (language == "lua") {
-    files = {{name + ".lua", std::string(lua)}, {"polymote.d.lua", lua_stub(api)}, {".luarc.json", std::string(luarc)}};
+    files = {{name + ".lua", std::string(in_pixels ? lua_2d : lua)},
+             {"polymote.d.lua", lua_stub(api)},
+             {".luarc.json", std::string(luarc)}};
   } else if (language == "python") {
-    files = {{name + ".py", std::string(python)}, {"polymote.pyi", python_stub(api)}};
+    files = {{name + ".py", std::string(in_pixels ? python_2d : python)}, {"polymote.pyi", python_stub(api)}};
   } else {
-    files = {{name + ".as", std::string(angelscript)}, {"as.predefined", angelscript_stub(api, "twist")}};
+    files = {{name + ".as", std::string(in_pixels ? angelscript_2d : angelscript)},
+             {"as.predefined", angelscript_stub(api, "twist")}};
   }
-  files.insert(files.begin(), {name + ".toml", fmt::format(effect, files.front().name)});
+  const std::string script = files.front().name;
+  files.insert(files.begin(),
+               {name + ".toml", in_pixels ? fmt::format(effect_2d, script) : fmt::format(effect, script)});
   return files;
 }
 

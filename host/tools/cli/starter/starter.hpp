@@ -17,6 +17,6 @@ struct StarterFile {
 
 /// The effect file first, then its script, then what editors need. `name` has no double quote, backslash or control
 /// character, and `language` is one of `starter_languages`.
-std::vector<StarterFile> starter_files(const std::string& name, std::string_view language);
+std::vector<StarterFile> starter_files(const std::string& name, std::string_view language, bool in_pixels = false);
 
 }  // namespace polymote::cli

@@ -15,7 +15,10 @@ uniform bool faces_camera;
 uniform bool is_flat;
 uniform bool is_mesh;
 uniform bool may_wrap;
-uniform vec4 outer_turn;  // these three are as in orientation.hpp
+uniform float angle_sign;
+uniform bool is_flipped;  // these five are as in orientation.hpp
+uniform vec4 upright_turn;
+uniform vec4 outer_turn;
 uniform vec4 facing;
 uniform float reach;
 uniform vec2 at_rest;  // the speed and the fraction
@@ -82,7 +85,7 @@ vec4 towards_eye(vec3 position) {
 
 vec3 orientation_at(uint row, float back, float angle, vec3 position) {
   if (!is_mesh && along_velocity) return outward(velocity_at(row));
-  if (!is_mesh && faces_camera) return base_orientation + vec3(x_sign * angle, 0.0, 0.0);
+  if (!is_mesh && faces_camera) return base_orientation + vec3(angle_sign * angle, 0.0, 0.0);
 
   vec4 turn = vec4(0, 0, 0, 1);
 #ifdef ROTATION
@@ -99,7 +102,7 @@ vec3 orientation_at(uint row, float back, float angle, vec3 position) {
 #ifdef AXES
   turn = product(vec4(TRIPLE(AXES), FIELD(AXES + 3u)), turn);
 #endif
-  turn = product(outer_turn, turn * vec4(1.0, x_sign, x_sign, 1.0));
+  turn = product(outer_turn, product(turn, upright_turn) * vec4(1.0, x_sign, x_sign, 1.0));
   if (faces_camera) turn = product(towards_eye(position), turn);
   return is_flat && !is_mesh ? as_flat_angles(turn) + vec3(x_sign * angle, 0.0, 0.0) : as_oriented(turn);
 }
@@ -134,7 +137,7 @@ void main() {
   vec3 finite = vec3(orientation.x, tail, frame);
   bool broken = any(isnan(color)) || isnan(ASPECT) || any(isnan(finite)) || any(isinf(finite));
   place.w *= scale * size_over_life(progress);
-  float aspect = x_sign * (place.w < 0.0 ? -ASPECT : ASPECT);
+  float aspect = (place.w < 0.0) != is_flipped ? -ASPECT : ASPECT;
   place.w = broken || isnan(place.w) ? 0.0 : abs(place.w);
   color = min(clamp(color * color_over_life(progress), vec4(0.0), most_color) * tint, most_color);
   frame = clamp(mod(frame, pace.z), 0.0, pace.z * (1.0 - exp2(-20.0)));
