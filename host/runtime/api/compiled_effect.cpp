@@ -101,6 +101,10 @@ EffectDescription CompiledEffect::describe(Plugins& plugins) const {
     if (!settings.scripts[index].empty()) effect.emitters[index].script = settings.scripts[index];
   }
   for (EmitterDescription& emitter : effect.emitters) {
+    if (settings.merge_instances) {
+      if (emitter.look.sort_group.empty()) emitter.look.sort_group = settings.path + '#' + emitter.name;
+      if (emitter.look.sort == Sort::none) emitter.look.sort = Sort::birth;
+    }
     if (const Tier* tier = choice_for(settings.tiers, emitter)) emitter.tier = *tier;
     if (const std::string* language = choice_for(settings.languages, emitter); language && !emitter.script.empty()) {
       emitter.script = files->twin_of(emitter.script, plugin_named(plugins, *language).file_extension());

@@ -38,6 +38,7 @@ struct LoadSettings {
   bool warm_up = true;
   bool prewarm = true;
   bool unit_rotations = false;
+  bool merge_instances = false;
 };
 
 /// Runs `work`. An Error that it throws gets its source line from these files.

@@ -125,6 +125,7 @@ pm_effect_id pm_tool_load(pm_host* host, const char* path, const pm_load_desc* d
     settings.warm_up = tool->warm_up;
     settings.prewarm = !tool->no_prewarm;
     settings.unit_rotations = true;
+    settings.merge_instances = tool->merge_instances;
     settings.game = or_empty(tool->game);
     if (tool->text != nullptr) settings.text.emplace(tool->text, tool->text_length);
     if (tool->keys != nullptr) settings.keys = &(results_of(host).text = "");
@@ -168,6 +169,13 @@ bool pm_tool_step(pm_host* host, const pm_instance_id* instances, size_t count, 
 
 bool pm_tool_set_alpha(pm_host* host, pm_instance_id instance, double alpha) {
   return attempt_lightly(host, [&] { host->playing(instance).set_alpha(alpha); });
+}
+
+bool pm_tool_hold_births(pm_host* host, pm_instance_id instance, const char* emitter, bool held) {
+  return attempt(host, [&] {
+    Instance& found = host->playing(instance).newest();
+    found.hold_births(emitter_named(found.description(), emitter), held);
+  });
 }
 
 bool pm_tool_wait_for_gpu(pm_host* host, pm_instance_id instance) {

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "common/text/text.hpp"
 #include "runtime/asset/images/texture_files.hpp"
 
 namespace polymote {
@@ -15,22 +16,31 @@ void require_same_units(const Setting& library, const EffectDescription& effect,
                                  library.where.file, effect.in_pixels ? "metres" : "pixels"));
 }
 
-void adapt_look_to_pixels(FileSystem& files, TableReader& table, EmitterDescription& emitter) {
-  Look& look = emitter.look;
-  // In 2D, lying flat and facing the camera are both the default.
+// The look is read later, and reports whatever is wrong with these keys.
+void set_pixel_defaults(FileSystem& files, TableReader& table, EmitterDescription& emitter) {
+  emitter.size.min = emitter.size.max *= pixels_per_metre;
+  const Setting* const texture = table.find("texture");
+  const Setting* const align = table.find("align");
+  const bool is_beam = table.find("beam") != nullptr || (align != nullptr && lower_case(align->text) == "beam");
+  if (texture == nullptr || is_beam || table.find("mesh") != nullptr) return;
+  const TextureSource source = read_texture(files, *texture);
+  const auto* const file = std::get_if<std::filesystem::path>(&source);
+  if (file == nullptr) return;
+
+  const Setting* const flipbook = table.find("flipbook");
+  const auto cells = [&](std::string_view key) {
+    const Setting* const count = flipbook != nullptr ? member_of(*flipbook, key) : nullptr;
+    return count != nullptr && count->value >= 1 ? count->value : 1;
+  };
+  const std::string& bytes = images::read_image_file(files, *file, texture->where);
+  const Size image = images::decode_texels(bytes, *file, texture->where, true).size;
+  emitter.size.min = emitter.size.max = image.width / cells("columns");
+  emitter.aspect = image.height / cells("rows") / emitter.size.max;
+}
+
+void align_in_plane(Look& look) {
   if (look.align == Align::flat || look.align == Align::camera)
     look.align = look.mesh ? Align::oriented : Align::camera;
-  const auto* const file = std::get_if<std::filesystem::path>(&look.texture);
-  if (file == nullptr || look.mesh || look.align == Align::beam) return;
-
-  const std::string& bytes = images::read_image_file(files, *file, look.texture_where);
-  const Size image = images::decode_texels(bytes, *file, look.texture_where, true).size;
-  const Flipbook book = look.flipbook.value_or(Flipbook{});
-  const double width = static_cast<double>(image.width) / book.columns;
-  emitter.aspect = static_cast<double>(image.height) / book.rows / width;
-  if (table.find("size") != nullptr) return;
-  table.section("start");
-  emitter.size = table.range("size", {width, width});  // which tells an editor of this default
 }
 
 }  // namespace polymote

@@ -12,7 +12,10 @@ bool read_in_pixels(TableReader& document);
 /// For a file that the emitter at `where` takes its keys from. A file that names no units suits any effect.
 void require_same_units(const Setting& library, const EffectDescription& effect, const Location& where);
 
-/// Gives the sprites the shape of their image, and its size too unless the emitter's table has a `size`.
-void adapt_look_to_pixels(FileSystem& files, TableReader& table, EmitterDescription& emitter);
+/// Before the emitter's keys are read. Sprites that have an image file start with its size and shape.
+void set_pixel_defaults(FileSystem& files, TableReader& table, EmitterDescription& emitter);
+
+/// In 2D, lying flat and facing the camera both mean the default alignment.
+void align_in_plane(Look& look);
 
 }  // namespace polymote

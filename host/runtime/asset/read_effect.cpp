@@ -182,11 +182,11 @@ EmitterDescription read_emitter(FileSystem& files, Setting setting, const Effect
   if (effect.in_pixels) make_planar(setting);
   EmitterDescription emitter{
       .where = setting.where, .in_pixels = effect.in_pixels, .bindings = read_bindings(setting, effect)};
-  emitter.size.min = emitter.size.max *= emitter.metre();
   TableReader table(setting);
   read_name_and_script(files, setting, table, emitter);
   emitter.tier = table.word("tier", emitter.tier, {"auto", "interpreted", "vector", "jit", "gpu"});
   read_emission(table, emitter);
+  if (effect.in_pixels) set_pixel_defaults(files, table, emitter);
   read_start_values(table, effect, emitter);
   read_inheritance(table, emitter);
   table.section("motion");
@@ -199,7 +199,7 @@ EmitterDescription read_emitter(FileSystem& files, Setting setting, const Effect
       table.find("tumble") != nullptr) {
     add_rotation_fields(emitter);
   }
-  if (effect.in_pixels) adapt_look_to_pixels(files, table, emitter);
+  if (effect.in_pixels) align_in_plane(emitter.look);
   table.finish();
   return emitter;
 }

@@ -88,8 +88,10 @@ std::vector<Option> ExportOptions::options() {
       number_option("--fps", "N", "Frames a second (30)", fps, min_fps, max_fps),
       {"--size", "WxH", "Each frame's size in pixels (1280x720; in a sheet 256x256)",
        [this](const std::string& text) { size = parse_size(text); }},
+      flag_option("--loop", "Make the run repeat without a seam", loop),
       flag_option("--sheet", "Put the frames in one PNG, with a JSON file beside it", sheet),
       count_option("--columns", "Frames in each row of a sheet", columns, 1, render::max_image_side),
+      flag_option("--trim", "Cut the empty edges off a sheet's frames, and pack them", trim),
       {"--alpha", "WORD", "straight or premultiplied leaves out the stage (none; in a sheet straight)",
        [this](const std::string& text) { backdrop = parse_alpha(text); }}};
 }
@@ -99,7 +101,11 @@ exporting::FrameRange ExportOptions::range() const {
   refuse_if(start && !seconds, "--start needs --seconds; for one picture, use --time");
   refuse_if(fps && !seconds, "--fps needs --seconds");
   refuse_if(sheet && !seconds, "--sheet needs --seconds");
+  refuse_if(loop && !seconds, "--loop needs --seconds, which is the length of the loop");
   refuse_if(columns > 0 && !sheet, "--columns needs --sheet");
+  refuse_if(trim && !sheet, "--trim needs --sheet");
+  refuse_if(trim && columns > 0, "--trim packs the frames without a grid; remove --columns");
+  refuse_if(trim && backdrop == Backdrop::stage, "--trim cuts off what is transparent; remove --alpha none");
 
   exporting::FrameRange range{.fps = fps.value_or(usual_fps),
                               .size = size.value_or(sheet ? usual_cell : usual_size),
@@ -130,6 +136,7 @@ std::unique_ptr<exporting::Output> ExportOptions::output(const exporting::FrameR
   if (file.has_extension() && lower_case(file.extension().string()) != ".png" && !is_directory(file, ignored)) {
     throw UsageError(fmt::format("--output: '{}' is not a .png, .gif, .mp4 or .webm file", printable(file.string())));
   }
+  if (trim) return exporting::sheet(file, range, std::nullopt);
   if (sheet) return checked_sheet(file, columns, range);
   return seconds ? exporting::numbered_pictures(file, range) : exporting::picture(file);
 }

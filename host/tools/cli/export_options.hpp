@@ -26,7 +26,9 @@ struct ExportOptions {
   std::optional<double> fps;
   std::optional<render::Size> size;
   std::optional<render::Backdrop> backdrop;
+  bool loop = false;
   bool sheet = false;
+  bool trim = false;
   uint64_t columns = 0;  // 0 if not given
 };
 

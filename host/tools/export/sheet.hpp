@@ -1,4 +1,4 @@
-// A sprite sheet: a range of frames in a grid, and a JSON file that says where each is.
+// A sprite sheet: a range of frames in a grid or trimmed and packed, and a JSON file that says where each is.
 #pragma once
 
 #include <string>
@@ -20,16 +20,36 @@ struct Grid {
   bool fits() const { return width() <= render::max_image_side && height() <= render::max_image_side; }
 };
 
+/// In pixels from the top left.
+struct Rect {
+  int x = 0;
+  int y = 0;
+  render::Size size;
+};
+
+/// Where a sheet has a frame.
+struct SheetFrame {
+  Rect kept;  // the part of the frame
+  Rect place;
+};
+
+struct SheetLayout {
+  render::Size size;
+  std::vector<SheetFrame> frames;
+  std::optional<Grid> grid;  // none if the frames are trimmed
+};
+
 /// With 0 columns it has about as many as rows, or else the nearest number that fits.
 Grid grid_for(const FrameRange& range, uint64_t columns);
 
 /// TexturePacker's "JSON (Array)", with Aseprite's `duration` for each frame, and an animation for Phaser and PixiJS.
-std::string sheet_json(const std::filesystem::path& file, const FrameRange& range, const Grid& grid);
+std::string sheet_json(const std::filesystem::path& file, const FrameRange& range, const SheetLayout& layout);
 
 /// Whether `json_file` holds the `sheet_json` of a sheet that has the name of `file`.
 bool describes_sheet(const std::filesystem::path& json_file, const std::filesystem::path& file);
 
-/// The grid must fit. The JSON goes beside the PNG.
-std::unique_ptr<Output> sheet(const std::filesystem::path& file, const FrameRange& range, const Grid& grid);
+/// The grid must fit. Without one, each frame is cut down to what can be seen of it, and must have an alpha. The JSON
+/// goes beside the PNG.
+std::unique_ptr<Output> sheet(const std::filesystem::path& file, const FrameRange& range, std::optional<Grid> grid);
 
 }  // namespace polymote::exporting

@@ -16,10 +16,10 @@ std::string text_of(const Json& json) { return json.dump(2, ' ', false, Json::er
 
 }  // namespace
 
-std::string sheet_json(const std::filesystem::path& file, const FrameRange& range, const Grid& grid) {
+std::string sheet_json(const std::filesystem::path& file, const FrameRange& range, const SheetLayout& layout) {
   const std::string name = file.stem().string();
-  const auto cell_at = [&](uint64_t x, uint64_t y) {
-    return Json{{"x", x}, {"y", y}, {"w", grid.cell.width}, {"h", grid.cell.height}};
+  const auto json_of = [](const Rect& rect) {
+    return Json{{"x", rect.x}, {"y", rect.y}, {"w", rect.size.width}, {"h", rect.size.height}};
   };
   // Importers want whole milliseconds. Rounding the times, and not their difference, keeps the sum right.
   const auto milliseconds = [&](uint64_t frame) { return std::llround(1000 * range.time_of(frame)); };
@@ -27,12 +27,13 @@ std::string sheet_json(const std::filesystem::path& file, const FrameRange& rang
   Json frames = Json::array();
   for (uint64_t index = 0; index < range.count; ++index) {
     const uint64_t frame = range.first + index;
+    const auto& [kept, place] = layout.frames.at(index);
     frames.push_back({{"filename", fmt::format("{}_{:05}", name, frame)},
-                      {"frame", cell_at(grid.left_of(index), grid.top_of(index))},
+                      {"frame", json_of(place)},
                       {"rotated", false},
-                      {"trimmed", false},
-                      {"spriteSourceSize", cell_at(0, 0)},
-                      {"sourceSize", {{"w", grid.cell.width}, {"h", grid.cell.height}}},
+                      {"trimmed", kept.size != range.size},
+                      {"spriteSourceSize", json_of(kept)},
+                      {"sourceSize", {{"w", range.size.width}, {"h", range.size.height}}},
                       {"duration", milliseconds(frame + 1) - milliseconds(frame)}});
   }
 
@@ -43,22 +44,25 @@ std::string sheet_json(const std::filesystem::path& file, const FrameRange& rang
   for (const Json& frame : frames) {
     indices.push_back(std::to_string(indices.size()));
     for (const Json& key : {frame["filename"], indices.back()}) {
-      phaser_frames.push_back({{"filename", key}, {"frame", frame["frame"]}});
+      Json entry{{"filename", key}, {"frame", frame["frame"]}};
+      for (const char* member : {"trimmed", "spriteSourceSize", "sourceSize"}) {
+        if (!layout.grid) entry[member] = frame[member];
+      }
+      phaser_frames.push_back(entry);
     }
   }
   const Json texture{{"image", file.filename().string()}, {"frames", phaser_frames}};
   const Json tag{{"name", name}, {"from", 0}, {"to", range.count - 1}, {"direction", "forward"}};
 
-  const Json meta{{"app", "polymote"},
-                  {"image", file.filename().string()},
-                  {"format", range.backdrop == render::Backdrop::stage ? "RGB888" : "RGBA8888"},
-                  {"size", {{"w", grid.width()}, {"h", grid.height()}}},
-                  {"scale", "1"},
-                  {"fps", range.fps},
-                  {"columns", grid.columns},
-                  {"rows", grid.rows},
-                  {"premultipliedAlpha", range.backdrop == render::Backdrop::premultiplied},
-                  {"frameTags", Json::array({tag})}};
+  Json meta{{"app", "polymote"},
+            {"image", file.filename().string()},
+            {"format", range.backdrop == render::Backdrop::stage ? "RGB888" : "RGBA8888"},
+            {"size", {{"w", layout.size.width}, {"h", layout.size.height}}},
+            {"scale", "1"},
+            {"fps", range.fps}};
+  if (layout.grid) meta.update({{"columns", layout.grid->columns}, {"rows", layout.grid->rows}});
+  meta["premultipliedAlpha"] = range.backdrop == render::Backdrop::premultiplied;
+  meta["frameTags"] = Json::array({tag});
   return text_of({{"frames", frames},
                   {"animations", Json::object({{name, indices}})},
                   {"textures", Json::array({texture})},

@@ -9,8 +9,12 @@ void SceneRenderer::set_scene(const Scene& scene, bool view_changed) {
   for (const pm_effect_id effect : scene.effects()) renderer_.prepare(effect);
   if (view_changed) renderer_.set_view(scene.description().view);
   instances_.clear();
-  for (const SceneInstance& instance : scene.instances()) instances_.push_back(instance.id);
+  add_instances_of(scene);
   scene_ = &scene;
+}
+
+void SceneRenderer::add_instances_of(const Scene& scene) {
+  for (const SceneInstance& instance : scene.instances()) instances_.push_back(instance.id);
 }
 
 FrameDesc SceneRenderer::filled(FrameDesc frame) {

@@ -15,6 +15,8 @@ class SceneRenderer {
 
   /// Draws this scene from now on. If it throws Error, it still draws the last.
   void set_scene(const Scene& scene, bool view_changed);
+  /// Until the next `set_scene`, it also draws the instances of this scene, which has the same client.
+  void add_instances_of(const Scene& scene);
 
   void draw(const FrameDesc& frame, Size size) { renderer_.draw(filled(frame), size); }
   Image capture(const FrameDesc& frame, Size size) { return renderer_.capture(filled(frame), size); }

@@ -105,7 +105,8 @@ void Scene::load_effect(const SceneEffect& effect, const Predecessor& predecesso
       .steps_per_second = description_.steps_per_second,
       .sweep = std::ranges::any_of(description_.objects, &ObjectDescription::solid) ? sweep_solids : nullptr,
       .user = &solids_,
-      .game = options_.game.c_str()};
+      .game = options_.game.c_str(),
+      .merge_instances = options_.merge_instances};
   if (predecessor.scene != nullptr) {
     // An effect whose file has another name now may still have the scripts of the one in its place.
     const std::vector<SceneEffect>& before = predecessor.scene->description_.effects;

@@ -28,8 +28,9 @@ struct SceneOptions {
   bool timed = false;           // keeps the seconds of each callback, and of the behaviours
   double density = 1;           // multiplies rates, bursts and capacities
   bool prewarm = true;
-  bool warm_up = false;        // as a game's load does. It runs the scripts unseen, which a user may notice
-  std::filesystem::path game;  // a script that stands in for the game's functions, if it is not empty
+  bool warm_up = false;          // as a game's load does. It runs the scripts unseen, which a user may notice
+  std::filesystem::path game;    // a script that stands in for the game's functions, if it is not empty
+  bool merge_instances = false;  // see pm_tool_load_desc
 };
 
 /// The scene that a new one replaces. Effects are matched by file, and objects and their instances by name.

@@ -85,6 +85,10 @@ typedef struct pm_tool_load_desc {
   /* A script whose global functions the effect calls in place of the host's game functions, or NULL. It is one of the
    * effect's files. */
   const char* game;
+
+  /* Puts each emitter in a sort group, so that the instances of all the effects which are loaded from this file in this
+   * way are drawn as if they were one. */
+  bool merge_instances;
 } pm_tool_load_desc;
 
 /* What the scripts that stand in for the game read as `scene.time`. */
@@ -127,6 +131,10 @@ PM_API bool pm_tool_step(pm_host* host, const pm_instance_id* instances, size_t 
 
 /* Until it next advances or steps, frames show the instance this far through its last step and move, from 0 to 1. */
 PM_API bool pm_tool_set_alpha(pm_host* host, pm_instance_id instance, double alpha);
+
+/* While they are held, the emitter drops and counts the births of its schedule, and those that `setup`, `tick` and
+ * `on_stop` ask for. Particles still have children in it. A restart, a reload or a snapshot does not keep this. */
+PM_API bool pm_tool_hold_births(pm_host* host, pm_instance_id instance, const char* emitter, bool held);
 
 /* Waits until the GPU's counts and errors have arrived. */
 PM_API bool pm_tool_wait_for_gpu(pm_host* host, pm_instance_id instance);

@@ -3,11 +3,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "common/fixed_step_clock.hpp"
 #include "tools/cli/effect_options.hpp"
 #include "tools/cli/export_options.hpp"
 #include "tools/cli/progress.hpp"
+#include "tools/export/loop.hpp"
 #include "tools/preview/scene_renderer.hpp"
 
 namespace polymote::cli {
@@ -40,6 +42,7 @@ class OfflineRenderer {
       : playback_(options, options.client_options(true)), renderer_(scene_to_draw()) {}
 
   Playback& playback() { return playback_; }
+  render::SceneRenderer& renderer() { return renderer_; }
 
   /// Plays until the effect is well under way, and returns that time.
   double play_until_under_way() {
@@ -86,6 +89,31 @@ class OfflineRenderer {
   double alpha_ = 1;
 };
 
+/// Further runs of the playback's scene, on its client. What their scripts print or report is shown only once.
+exporting::RunSource more_runs_of(Playback& playback, const std::function<void()>& on_step) {
+  ClientOptions& client = playback.client.options;
+  const auto shown = std::make_shared<std::set<std::string>>();
+  client.print = [shown, print = client.print](std::string_view text) {
+    if (shown->emplace(text).second) print(text);
+  };
+  client.report = [shown, report = client.report](const Diagnostic& diagnostic) {
+    if (shown->insert(to_string(diagnostic)).second) report(diagnostic);
+  };
+  const auto open = [&playback](bool prewarm) {
+    const SceneDescription& description = playback.scene.description();
+    SceneOptions options = playback.options.scene_options();
+    options.prewarm = prewarm;
+    options.merge_instances = description.lone_effect && !prewarm;
+    return std::make_unique<Scene>(playback.client, description, options,
+                                   Predecessor{.scene = &playback.scene, .restart = true});
+  };
+  const auto step = [on_step](Scene& scene) {
+    if (!scene.step() || !scene.wait_for_gpu()) throw AlreadyReported();
+    on_step();
+  };
+  return {playback.scene.description(), open, step};
+}
+
 class Render final : public Command {
  public:
   Syntax syntax() override {
@@ -96,6 +124,7 @@ class Render final : public Command {
              "polymote render sparks.lua -o sparks.png --time 1.5 --size 512x512 --alpha straight",
              "polymote render sparks.lua -o frames/sparks.png --start 2 --seconds 1 --fps 60",
              "polymote render sparks.lua -o sheet.png --seconds 2 --sheet --size 128x128",
+             "polymote render campfire -o fire.png --seconds 1 --loop --sheet --trim",
              "polymote render fountain -o fountain.mp4 --seconds 10"}};
   }
 
@@ -104,12 +133,23 @@ class Render final : public Command {
     const std::unique_ptr<exporting::Output> output = export_.output(range);
     // Before the simulation, so that a bad texture, a missing driver or a missing ffmpeg is reported at once.
     OfflineRenderer renderer(options_);
-    const auto protect_inputs = [&] {
-      renderer.playback().inputs().refuse_to_overwrite(output->files(), "--output", output->own_json());
-    };
-    protect_inputs();
+    protect(renderer.playback().inputs(), *output);
     output->start();
+    export_.loop ? draw_loop(renderer, range, *output) : draw_run(renderer, range, *output);
+  }
 
+ private:
+  /// It is called again after the steps, which may have loaded more helpers.
+  static void protect(const Inputs& inputs, const exporting::Output& output) {
+    inputs.refuse_to_overwrite(output.files(), "--output", output.own_json());
+  }
+
+  static void show_frame(Progress& progress, uint64_t index, const exporting::FrameRange& range) {
+    progress.show(fmt::format("frame {} of {}", index + 1, range.count),
+                  static_cast<double>(index + 1) / static_cast<double>(range.count));
+  }
+
+  void draw_run(OfflineRenderer& renderer, const exporting::FrameRange& range, exporting::Output& output) const {
     Progress progress;
     const double start = export_.seconds ? range.time_of(range.first)
                          : export_.time  ? *export_.time
@@ -117,16 +157,40 @@ class Render final : public Command {
     renderer.play_to(start, [&](double done) { progress.show("playing to the first frame", done); });
     for (uint64_t index = 0; index < range.count; ++index) {
       if (index > 0) renderer.play_to(range.time_of(range.first + index), [](double) {});
-      output->add(renderer.take(range.size, range.backdrop));
-      progress.show(fmt::format("frame {} of {}", index + 1, range.count),
-                    static_cast<double>(index + 1) / static_cast<double>(range.count));
+      output.add(renderer.take(range.size, range.backdrop));
+      show_frame(progress, index, range);
     }
-    protect_inputs();  // the steps may have loaded more helpers
-    output->finish();
+    protect(renderer.playback().inputs(), output);
+    output.finish();
     renderer.playback().conclude();
   }
 
- private:
+  static void draw_loop(OfflineRenderer& renderer, const exporting::FrameRange& range, exporting::Output& output) {
+    Playback& playback = renderer.playback();
+    renderer.play_to(0, [](double) {});  // for its check of the tiers
+    Progress progress;
+    uint64_t index = 0;
+    const exporting::RunSource source = more_runs_of(playback, [&] {
+      if (index == 0) progress.show("playing to the first frame", 0);
+    });
+    exporting::Loop loop(source, range);
+    if (const std::string& reason = loop.plan().reason; !reason.empty()) {
+      playback.client.options.report(
+          {Severity::note,
+           {source.description.file.string()},
+           fmt::format("{} to repeat exactly, so the loop fades them back to their start", reason)});
+    }
+    for (; index < range.count; ++index) {
+      output.add(loop.take(index, renderer.renderer()));
+      show_frame(progress, index, range);
+    }
+    Inputs inputs = playback.inputs();
+    for (const Scene* scene : loop.scenes()) inputs.add(*scene);
+    protect(inputs, output);
+    output.finish();
+    if (std::ranges::any_of(loop.scenes(), &Scene::any_stopped)) throw AlreadyReported();
+  }
+
   EffectOptions options_;
   ExportOptions export_;
 };
