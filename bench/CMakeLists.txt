@@ -10,7 +10,7 @@ if(POLYMOTE_INSTALL)
 endif()
 
 if(POLYMOTE_TESTS)
-  foreach(name colliders game_function)
+  foreach(name colliders game_function meshes)
     add_executable(polymote_bench_${name} ${name}.cpp)
     target_link_libraries(polymote_bench_${name} PRIVATE Polymote::polymote)
     set_target_properties(polymote_bench_${name} PROPERTIES

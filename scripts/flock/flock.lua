@@ -34,4 +34,5 @@ function update(p, dt)
   p.vx = p.vx + (ax * share + hx * flee - p.x * back + p.vx * thrust) * dt
   p.vy = p.vy + (ay * share + hy * flee - p.y * back + p.vy * thrust) * dt
   p.vz = p.vz + (az * share + hz * flee - p.z * back + p.vz * thrust) * dt
+  p.aspect = 0.9 + 0.75 * math.sin(18 * p.age + p.id) -- scales the mesh's height, which beats its wings
 end

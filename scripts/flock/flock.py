@@ -38,3 +38,4 @@ def update(p: Particle, dt: float) -> None:
     p.vx += (ax * share + hx * flee - p.x * back + p.vx * thrust) * dt
     p.vy += (ay * share + hy * flee - p.y * back + p.vy * thrust) * dt
     p.vz += (az * share + hz * flee - p.z * back + p.vz * thrust) * dt
+    p.aspect = 0.9 + 0.75 * math.sin(18 * p.age + p.id)  # scales the mesh's height, which beats its wings

@@ -9,10 +9,11 @@ void tick(Emitter& e, double dt) {
 }
 
 void update(Particle& p, double dt) {
-  p.vx = params.hawk_x - p.x;  // turns the sprite
+  p.vx = params.hawk_x - p.x;  // turns the mesh
   p.vy = params.hawk_y - p.y;
   p.vz = params.hawk_z - p.z;
   p.x = params.hawk_x;
   p.y = params.hawk_y;
   p.z = params.hawk_z;
+  p.aspect = 0.6 + 0.45 * sin(6 * p.age);  // scales the mesh's height, which beats its wings
 }

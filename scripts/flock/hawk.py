@@ -13,5 +13,6 @@ def tick(e: Emitter, dt: float) -> None:
 
 
 def update(p: Particle, dt: float) -> None:
-    p.vx, p.vy, p.vz = params.hawk_x - p.x, params.hawk_y - p.y, params.hawk_z - p.z  # turns the sprite
+    p.vx, p.vy, p.vz = params.hawk_x - p.x, params.hawk_y - p.y, params.hawk_z - p.z  # turns the mesh
     p.x, p.y, p.z = params.hawk_x, params.hawk_y, params.hawk_z
+    p.aspect = 0.6 + 0.45 * math.sin(6 * p.age)  # scales the mesh's height, which beats its wings

@@ -54,9 +54,10 @@ class DrawListFixture : public testing::Test, public Game {
     std::vector<pm_draw_command> all;
     std::array<size_t, 2> next{};
     for (const pm_draw_command* command : std::span(list.commands, list.command_count)) {
-      EXPECT_EQ(command->first, next.at(command->kind));
+      size_t& place = next.at(command->kind == PM_DRAW_RIBBONS ? 1 : 0);
+      EXPECT_EQ(command->first, place);
       EXPECT_EQ(command->material->kind, command->kind);
-      next.at(command->kind) += command->count;
+      place += command->count;
       all.push_back(*command);
     }
     EXPECT_EQ(next, (std::array{list.sprite_count, list.ribbon_vertex_count}));

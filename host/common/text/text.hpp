@@ -23,6 +23,9 @@ std::string csv_cell(std::string_view text);
 /// Takes the first line off `text`, and gives it without its line end.
 std::string_view take_line(std::string_view& text);
 
+/// Without the spaces and tabs at its ends.
+std::string_view trimmed(std::string_view text);
+
 /// An ASCII letter, a digit or '_'.
 bool is_name_character(char byte);
 

@@ -1,4 +1,4 @@
-// The camera and the ground, as viewpoint.glsl takes them.
+// The camera and the ground, as viewpoint.glsl takes them, and the lights, as lighting.glsl does.
 #pragma once
 
 #include <polymote/draft/drawing.h>
@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "common/camera/viewpoint.hpp"
+#include "common/lighting.hpp"
 #include "gl/base/objects.hpp"
 
 namespace polymote::gl {
@@ -30,7 +31,16 @@ struct ViewUniforms : Viewpoint {
     program.set("ground_reflection", ground ? ground->reflection : 0);
   }
 
+  void apply_lights(const Program& program) const {
+    program.set("pm_daylight", lighting.daylight);
+    program.set("pm_ambient", lighting.ambient);
+    program.set("pm_light_count", static_cast<int>(lighting.count));
+    program.set("pm_light_places", lighting.places);
+    program.set("pm_light_colors", lighting.colors);
+  }
+
   std::optional<pm_draft_ground> ground;
+  Lighting lighting;
 };
 
 }  // namespace polymote::gl

@@ -6,6 +6,16 @@
 #include "renderer/shaders.hpp"
 
 namespace polymote::renderer {
+namespace {
+
+void clear_depth(const TargetInfo& target) {
+  const float farthest = target.reversed_depth ? 0 : 1;
+  glDepthMask(GL_TRUE);
+  glClearBufferfv(GL_DEPTH, 0, &farthest);
+  glDepthMask(GL_FALSE);
+}
+
+}  // namespace
 
 /// It is left bound for drawing.
 const gl::Target& OffscreenLayer::fit(std::optional<gl::Target>& copy, const TargetInfo& target,
@@ -20,23 +30,31 @@ const gl::Target& OffscreenLayer::fit(std::optional<gl::Target>& copy, const Tar
 
 const gl::Object& OffscreenLayer::copy_depth(const TargetInfo& target) {
   const bool has_depth = target.format.depth != GL_NONE;
+  const auto source = static_cast<GLuint>(integer(GL_DRAW_FRAMEBUFFER_BINDING));
   const gl::Target& copy = fit(depth_, target, {.depth = has_depth ? target.format.depth : GL_DEPTH_COMPONENT24});
-  if (has_depth) {
-    gl::blit(target.framebuffer, GL_DEPTH_BUFFER_BIT, target.region);
+  if (has_depth || (has_own_depth_ && source != target.framebuffer)) {
+    gl::blit(source, GL_DEPTH_BUFFER_BIT, target.region);
   } else {
-    const float farthest = target.reversed_depth ? 0 : 1;
-    glDepthMask(GL_TRUE);
-    glClearBufferfv(GL_DEPTH, 0, &farthest);
-    glDepthMask(GL_FALSE);
+    clear_depth(target);
   }
-  glBindFramebuffer(GL_DRAW_FRAMEBUFFER, target.framebuffer);
+  glBindFramebuffer(GL_DRAW_FRAMEBUFFER, source);
   return copy.depth;
 }
 
-void OffscreenLayer::begin(const TargetInfo& target) {
-  fit(layer_, target, {GL_RGBA16F, target.format.depth, target.format.samples});
+void OffscreenLayer::begin(const TargetInfo& target, bool needs_depth) {
+  const bool has_depth = target.format.depth != GL_NONE;
+  if (needs_depth && !has_depth && !std::exchange(has_own_depth_, true)) layer_.reset();
+  fit(layer_, target, {GL_RGBA16F, has_own_depth_ ? GL_DEPTH_COMPONENT24 : target.format.depth, target.format.samples});
   glClearBufferfv(GL_COLOR, 0, std::array<float, 4>{}.data());
-  if (target.format.depth != GL_NONE) gl::blit(target.framebuffer, GL_DEPTH_BUFFER_BIT, target.region);
+  if (has_depth) gl::blit(target.framebuffer, GL_DEPTH_BUFFER_BIT, target.region);
+  if (has_own_depth_) clear_depth(target);
+}
+
+void OffscreenLayer::return_depth(const TargetInfo& target) const {
+  if (has_own_depth_) return;
+  glBindFramebuffer(GL_DRAW_FRAMEBUFFER, target.framebuffer);
+  gl::blit(layer_->framebuffer.name(), GL_DEPTH_BUFFER_BIT, target.region);
+  glBindFramebuffer(GL_DRAW_FRAMEBUFFER, layer_->framebuffer.name());
 }
 
 void OffscreenLayer::composite(const TargetInfo& target, gl::ProgramCache& programs) {

@@ -14,11 +14,14 @@ class OffscreenLayer {
  public:
   explicit OffscreenLayer(const gl::Context* context) : context_(context) {}
 
-  /// Returns a texture of the game's depth. The game's framebuffer is left bound.
+  /// Returns a texture of the depth of the framebuffer that is bound for drawing: the game's, or the layer.
   const gl::Object& copy_depth(const TargetInfo& target);
 
-  /// Binds an empty layer of linear light, which has the game's depth and samples.
-  void begin(const TargetInfo& target);
+  /// Binds an empty layer of linear light, which has the game's depth and samples. If the game has no depth and
+  /// `needs_depth` is set, the layer has its own.
+  void begin(const TargetInfo& target, bool needs_depth);
+  /// Copies the layer's depth to the game's. The layer is left bound.
+  void return_depth(const TargetInfo& target) const;
   /// Puts the layer onto the game's picture. Colours must replace those there, and depth must not be tested.
   void composite(const TargetInfo& target, gl::ProgramCache& programs);
 
@@ -28,6 +31,7 @@ class OffscreenLayer {
   const gl::Context* context_;
   std::optional<gl::Target> depth_;
   std::optional<gl::Target> layer_;
+  bool has_own_depth_ = false;
   std::optional<gl::Target> resolved_;  // the layer, if that is multisampled
   std::optional<gl::Target> picture_;   // the game's
   gl::SharedProgram overlay_;

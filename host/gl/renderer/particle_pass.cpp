@@ -4,6 +4,7 @@
 #include <cmath>
 #include <vector>
 
+#include "gl/renderer/mesh_pass.hpp"
 #include "gl/renderer/state_guard.hpp"
 
 namespace polymote::renderer {
@@ -71,31 +72,35 @@ ParticlePass::ParticlePass(Pipelines& pipelines, const gl::Context* context)
 }
 
 // All the mirror images come first, since they lie behind everything that is above the ground.
-void ParticlePass::draw(const pm_draft_draw_list& lists, const gl::ViewUniforms& view, const TargetInfo& target) {
+void ParticlePass::draw(const pm_draft_draw_list& lists, const gl::ViewUniforms& view, const TargetInfo& target,
+                        bool opaque) {
   glBindVertexArray(vertex_array_.name());
   upload_styles(lists.list);
   for (const pm_draw_list* list : {&lists.reflection, &lists.list}) {
     for (const pm_draw_command* command : std::span(list->commands, list->command_count)) {
+      if ((command->material->blend == PM_BLEND_OPAQUE) != opaque) continue;
       const Pipeline& pipeline = pipelines_.get(*command->material);
       if (pipeline.failure && command->material->part_count == 1) continue;
       pipeline.use(*command);
       const gl::Program& program = *pipeline.program;
       set_view_uniforms(program, view, target);
+      if (pipeline.lit_parts != 0) view.apply_lights(program);
       program.set("pm_mirrored", list == &lists.reflection);
       program.set("pm_styled", styled_);
       program.set("pm_first_style", 0);
       if (command->kind == PM_DRAW_RIBBONS) {
         draw_ribbons(*list, *command);
-      } else if (command->kind == PM_DRAW_SPRITES) {
+      } else if (command->kind != PM_DRAFT_DRAW_DEVICE_SPRITES) {
         program.set("pm_sorted", false);
         bind_records(sprites.name(), 0, styled_ ? sprite_styles_.name() : 0);
-        draw_quads(command->first, command->count);
+        pipeline.mesh ? draw_meshes(pipeline, *command) : draw_quads(command->first, command->count);
       } else {
         for (const pm_device_sprites& batch : std::span(lists.device_sprites + command->first, command->count)) {
           program.set("pm_sorted", batch.order != 0);
           program.set("pm_styled", batch.first_style != 0);
           program.set("pm_first_style", static_cast<int>(batch.first_style));
-          draw_indirect(batch);
+          bind_records(batch.records, batch.order, 0);
+          pipeline.mesh ? draw_meshes(pipeline, *command->material->mesh, batch) : draw_indirect(batch);
         }
       }
     }
@@ -134,8 +139,7 @@ void ParticlePass::draw_quads(size_t first, size_t count) {
   }
 }
 
-void ParticlePass::draw_indirect(const pm_device_sprites& batch) const {
-  bind_records(batch.records, batch.order, 0);
+void ParticlePass::draw_indirect(const pm_device_sprites& batch) {
   StateGuard guard;
   guard.bind_buffer(GL_DRAW_INDIRECT_BUFFER, batch.draws);
   glMultiDrawElementsIndirect(GL_TRIANGLES, GL_UNSIGNED_SHORT, nullptr, static_cast<GLsizei>(batch.draw_count), 0);

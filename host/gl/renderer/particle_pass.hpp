@@ -17,8 +17,9 @@ class ParticlePass {
  public:
   ParticlePass(Pipelines& pipelines, const gl::Context* context);
 
-  /// The list's sprites are in `sprites` already. It needs a StateGuard that has begun drawing. Throws Error.
-  void draw(const pm_draft_draw_list& lists, const gl::ViewUniforms& view, const TargetInfo& target);
+  /// Draws the opaque commands, or else all the others. The list's sprites are in `sprites` already. It needs a
+  /// StateGuard that has begun drawing. Throws Error.
+  void draw(const pm_draft_draw_list& lists, const gl::ViewUniforms& view, const TargetInfo& target, bool opaque);
 
   StreamBuffer sprites;
 
@@ -26,7 +27,7 @@ class ParticlePass {
   void upload_styles(const pm_draw_list& list);
   void draw_ribbons(const pm_draw_list& list, const pm_draw_command& command);
   static void draw_quads(size_t first, size_t count);
-  void draw_indirect(const pm_device_sprites& batch) const;
+  static void draw_indirect(const pm_device_sprites& batch);
   /// The last two may be 0. Ribbons have their sides in place of an order.
   void bind_records(GLuint records, GLuint order, GLuint style_indices) const;
 

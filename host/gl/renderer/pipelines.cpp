@@ -52,6 +52,9 @@ std::string feature_switches(std::span<const pm_material* const> parts, size_t i
   define("PIVOT", [](const pm_material& part) { return part.pivot[0] != 0 || part.pivot[1] != 0; });
   define("BIAS", [](const pm_material& part) { return part.depth_bias != 0; });
   define("SOFT", [](const pm_material& part) { return part.soft > 0; });
+  define("MESH", [](const pm_material& part) { return part.mesh != nullptr; });
+  define("LIT", [](const pm_material& part) { return part.lit; });
+  define("OPAQUE", [](const pm_material& part) { return part.blend == PM_BLEND_OPAQUE; });
   define("DOT", [](const pm_material& part) { return part.cross_section; });
   define("PLANE", [](const pm_material& part) { return part.in_plane; });
   define("COVERS",
@@ -95,6 +98,7 @@ void Pipeline::use(const pm_draw_command& command) const {
   for (unsigned unit = 0; unit < textures.size(); ++unit) gl::bind_texture(unit, *textures[unit]);
   program->set("pm_parts", parts);
   program->set("pm_placings", placings);
+  if (lit_parts != 0) program->set("pm_lit_parts", static_cast<int>(lit_parts));
   program->set("pm_time", command.time);
   if (command.params != nullptr)
     glUniform1fv(program->find("pm_params"), static_cast<GLsizei>(param_count), command.params);
@@ -108,6 +112,7 @@ const Pipeline& Pipelines::get(const pm_material& material) {
 void Pipelines::release_unused() {
   std::erase_if(pipelines_, [&](const auto& entry) { return !pm_has_material(host_, entry.first); });
   std::erase_if(textures_, [](const auto& entry) { return entry.second.expired(); });
+  std::erase_if(meshes_, [](const auto& entry) { return entry.second.expired(); });
 }
 
 Pipeline Pipelines::make(const pm_material& material) {
@@ -128,6 +133,8 @@ Pipeline Pipelines::make(const pm_material& material) {
     made.soft |= part->soft > 0;
     made.param_count += part->param_count;
   }
+  for (size_t part = 0; part < parts.size(); ++part) made.lit_parts |= static_cast<uint32_t>(parts[part]->lit) << part;
+  if (material.mesh != nullptr) upload(*material.mesh, made);
 
   using namespace shaders;
   const std::string features = feature_switches(parts, made.textures.size());
@@ -135,11 +142,12 @@ Pipeline Pipelines::make(const pm_material& material) {
   const char* const passed = ribbons ? ribbon_glsl : sprite_glsl;
   const auto compile = [&](gl::ProgramCache::Pieces users) {
     const std::string head = fmt::format("{}#define PM_SHADER {:d}\n{}", features, users.size() > 0, material_glsl);
-    made.program = programs_.get(
-        {head.c_str(), "#define PM_PASSED out\n", gl::shaders::viewpoint_glsl, passed, style_glsl,
-         ribbons ? ribbon_vert : sprite_vert},
-        {head.c_str(), "#define PM_PASSED in\n", passed, soft_glsl, particle_glsl, ribbons ? ribbon_frag : sprite_frag},
-        users);
+    made.program = programs_.get({head.c_str(), "#define PM_PASSED out\n", gl::shaders::viewpoint_glsl, passed,
+                                  surface_glsl, style_glsl, surface_vert, ribbons ? ribbon_vert : sprite_vert},
+                                 {head.c_str(), "#define PM_PASSED in\n", passed, surface_glsl,
+                                  made.lit_parts != 0 ? gl::shaders::lighting_glsl : "", surface_frag, soft_glsl,
+                                  particle_glsl, ribbons ? ribbon_frag : sprite_frag},
+                                 users);
   };
   try {
     if (shaded != nullptr) compile({particle_glsl, shaded->shader});
@@ -153,18 +161,18 @@ Pipeline Pipelines::make(const pm_material& material) {
 std::shared_ptr<const gl::Object> Pipelines::upload(const pm_texture& texture) {
   if (auto known = textures_[texture.id].lock()) return known;
   const void* const pixels = pm_texture_pixels(host_, texture.id, PM_PIXELS_LINEAR16);
-  auto made = std::make_shared<const gl::Object>(gl::make_texture(context_));
-  const glm::ivec2 size(texture.width, texture.height);
-  glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA16, size.x, size.y, 0, GL_RGBA, GL_UNSIGNED_SHORT, pixels);
-  GLint granted = 0;
-  glGetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_WIDTH, &granted);
-  gl::require_memory(pixels != nullptr && granted == size.x, "loading a texture");
-  glGenerateMipmap(GL_TEXTURE_2D);
-  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, static_cast<GLint>(texture.mip_levels) - 1);
-  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER,
-                  texture.smooth ? GL_LINEAR_MIPMAP_NEAREST : GL_LINEAR_MIPMAP_LINEAR);
+  auto made = std::make_shared<const gl::Object>(gl::upload_texture(texture, pixels, context_));
   textures_[texture.id] = made;
   return made;
+}
+
+void Pipelines::upload(const pm_mesh& mesh, Pipeline& pipeline) {
+  for (const pm_mesh_part* part : std::span(mesh.parts, mesh.part_count))
+    pipeline.mesh_textures.push_back(upload(*part->texture));
+  pipeline.mesh = meshes_[mesh.id].lock();
+  if (pipeline.mesh) return;
+  meshes_[mesh.id] = pipeline.mesh = std::make_shared<const gl::MeshBuffers>(
+      std::span(mesh.vertices, mesh.vertex_count), std::span(mesh.indices, mesh.index_count), context_);
 }
 
 }  // namespace polymote::renderer

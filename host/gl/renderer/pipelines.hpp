@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "common/diagnostic.hpp"
+#include "gl/base/mesh_buffers.hpp"
 #include "gl/base/program_cache.hpp"
 
 namespace polymote::renderer {
@@ -22,6 +23,9 @@ struct Pipeline {
   std::vector<std::shared_ptr<const gl::Object>> textures;
   std::vector<glm::vec4> parts;     // as `pm_parts` in material.glsl
   std::vector<glm::vec4> placings;  // as `pm_placings` in style.glsl
+  std::shared_ptr<const gl::MeshBuffers> mesh;
+  std::vector<std::shared_ptr<const gl::Object>> mesh_textures;  // by the mesh's part
+  uint32_t lit_parts = 0;                                        // a bit for each
   bool soft = false;
   size_t param_count = 0;
   std::optional<Diagnostic> failure;  // of the user's shader; the part that has it is not drawn
@@ -41,12 +45,14 @@ class Pipelines {
  private:
   Pipeline make(const pm_material& material);
   std::shared_ptr<const gl::Object> upload(const pm_texture& texture);
+  void upload(const pm_mesh& mesh, Pipeline& pipeline);
 
   pm_host* host_;
   gl::ProgramCache& programs_;
   const gl::Context* context_;
   std::map<uint64_t, Pipeline> pipelines_;
   std::map<uint64_t, std::weak_ptr<const gl::Object>> textures_;
+  std::map<uint64_t, std::weak_ptr<const gl::MeshBuffers>> meshes_;
 };
 
 }  // namespace polymote::renderer

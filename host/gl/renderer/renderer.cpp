@@ -8,6 +8,7 @@
 #include <memory>
 #include <vector>
 
+#include "gl/renderer/lights.hpp"
 #include "gl/renderer/offscreen_layer.hpp"
 #include "gl/renderer/particle_pass.hpp"
 #include "gl/renderer/state_guard.hpp"
@@ -24,7 +25,7 @@ class GlRenderer {
   explicit GlRenderer(pm_host* host) : host_(host) {}
 
   bool prepare(pm_effect_id effect, const pm_render_desc& desc, Failures& failures);
-  bool draw(const pm_render_desc& desc, const pm_draft_ground* ground, Failures& failures);
+  bool draw(const pm_render_desc& desc, const pm_draft_ground* ground, const pm_draft_light& glow, Failures& failures);
 
   gl::Context context;
 
@@ -32,6 +33,7 @@ class GlRenderer {
   const pm_draft_draw_list* build(pm_draw_desc desc, const pm_draft_ground* ground);
   void submit(const pm_draft_draw_list& lists, const gl::ViewUniforms& view, const TargetInfo& target,
               Failures& failures);
+  void draw_opaque(const pm_draft_draw_list& lists, const gl::ViewUniforms& view, const TargetInfo& target);
   OffscreenLayer& layer_for(const gl::TargetFormat& format);
 
   pm_host* host_;
@@ -65,7 +67,8 @@ bool GlRenderer::prepare(pm_effect_id effect, const pm_render_desc& desc, Failur
   return true;
 }
 
-bool GlRenderer::draw(const pm_render_desc& desc, const pm_draft_ground* ground, Failures& failures) {
+bool GlRenderer::draw(const pm_render_desc& desc, const pm_draft_ground* ground, const pm_draft_light& glow,
+                      Failures& failures) {
   const TargetInfo target(capabilities_, desc);
   if (target.fault != nullptr) throw ArgumentError({}, target.fault);
   // A minimised window has no shape, and so its projection may well hold NaN.
@@ -99,6 +102,7 @@ bool GlRenderer::draw(const pm_render_desc& desc, const pm_draft_ground* ground,
     const auto [x, y, z] = lists->shift;
     gl::ViewUniforms view{{desc.view, projection, target.size, depth, {x, y, z}}};
     if (ground != nullptr) view.ground = *ground;
+    view.lighting = lighting_of(desc, *lists, glow);
     submit(*lists, view, target, failures);
   }
   pipelines_.release_unused();
@@ -128,25 +132,40 @@ void GlRenderer::submit(const pm_draft_draw_list& lists, const gl::ViewUniforms&
   guard.begin_drawing(capabilities_, target.reversed_depth);
   if (view.ground) guard.enable(GL_CLIP_DISTANCE0, true);
   bool soft = false;
+  bool opaque = false;
   for (const pm_draw_list& list : {lists.list, lists.reflection}) {
     for (const pm_draw_command* command : std::span(list.commands, list.command_count)) {
       const bool known = pipelines_.has(*command->material);
       const Pipeline& pipeline = pipelines_.get(*command->material);
       if (!known && pipeline.failure) failures.emplace_back(PM_ERROR_BAD_EFFECT, *pipeline.failure);
       soft |= pipeline.soft;
+      opaque |= command->material->blend == PM_BLEND_OPAQUE;
     }
   }
 
   OffscreenLayer& layer = layer_for(target.format);
+  if (!target.linear) {
+    guard.enable(GL_FRAMEBUFFER_SRGB, false);
+    layer.begin(target, opaque);
+  }
+  if (opaque) draw_opaque(lists, view, target);
+  if (opaque && !target.linear) layer.return_depth(target);
   if (soft) gl::bind_texture(unit::scene_depth, layer.copy_depth(target));
-  if (target.linear) return pass_.draw(lists, view, target);
-  guard.enable(GL_FRAMEBUFFER_SRGB, false);
-  layer.begin(target);
-  pass_.draw(lists, view, target);
+  pass_.draw(lists, view, target, false);
+  if (target.linear) return;
   guard.enable(GL_CLIP_DISTANCE0, false);
   guard.enable(GL_DEPTH_TEST, false);
   set_blend_factors(capabilities_, {GL_ONE, GL_ZERO, GL_ONE, GL_ONE_MINUS_SRC_ALPHA});
   layer.composite(target, programs_);
+}
+
+// Without blending, the nearest surface of a faint mirror image replaces those behind it.
+void GlRenderer::draw_opaque(const pm_draft_draw_list& lists, const gl::ViewUniforms& view, const TargetInfo& target) {
+  glDepthMask(GL_TRUE);
+  glDisablei(GL_BLEND, 0);
+  pass_.draw(lists, view, target, true);
+  glEnablei(GL_BLEND, 0);
+  glDepthMask(GL_FALSE);
 }
 
 OffscreenLayer& GlRenderer::layer_for(const gl::TargetFormat& format) {
@@ -188,6 +207,7 @@ struct pm_renderer {
 
   pm_host* host;
   std::unique_ptr<GlRenderer> state;  // null until a call needs OpenGL
+  pm_draft_light glow{};
 };
 
 pm_renderer* pm_create_renderer(pm_host* host) {
@@ -212,8 +232,12 @@ bool pm_renderer_draw(pm_renderer* renderer, const pm_render_desc* desc) {
   return pm_draft_renderer_draw(renderer, desc, nullptr);
 }
 
+void pm_draft_renderer_set_glow(pm_renderer* renderer, const pm_draft_light* glow) { renderer->glow = *glow; }
+
 bool pm_draft_renderer_draw(pm_renderer* renderer, const pm_render_desc* desc, const pm_draft_ground* ground) {
-  const auto draw = [&](const auto& read, Failures& failures) { return renderer->state->draw(read, ground, failures); };
+  const auto draw = [&](const auto& read, Failures& failures) {
+    return renderer->state->draw(read, ground, renderer->glow, failures);
+  };
   return renderer != nullptr && renderer->attempt(desc, draw);
 }
 

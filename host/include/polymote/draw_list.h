@@ -5,8 +5,9 @@
  *     upload(list->sprites, list->sprite_count);
  *     for (size_t i = 0; i < list->command_count; ++i) draw(list->commands[i]);
  *
- * Draw the commands in order, after the solid world, with depth tested and not written. Colours are linear light, and
- * may be far above 1. A later version may add kinds, blends and alignments; skip a command that has an unknown one. */
+ * Draw the commands in order, after the solid world, with depth tested. Only opaque commands write depth, and they come
+ * first. Colours are linear light, and may be far above 1. A later version may add kinds, blends and alignments; skip a
+ * command that has an unknown one. */
 #ifndef POLYMOTE_DRAW_LIST_H
 #define POLYMOTE_DRAW_LIST_H
 
@@ -20,14 +21,44 @@ extern "C" {
 /* An id is a hash of the content. Equal things have one id in all effects, and a reload changes only the ids of what
  * has changed, so cache your textures and pipelines by id. Ids are below 2^53, so a double holds one exactly. */
 
+enum { PM_WRAP_CLAMP, PM_WRAP_REPEAT, PM_WRAP_MIRROR };
+
 typedef struct pm_texture {
   uint64_t id;
   uint32_t width, height;
   uint32_t mip_levels; /* how many to use, with the first; coarser ones would make a small sprite square */
   bool smooth;         /* it has no fine detail, so the nearest mip level is enough */
+  uint32_t wrap[2];    /* PM_WRAP_*, across and down */
+  bool nearest;        /* it is sampled without filtering */
 } pm_texture;
 
-typedef struct pm_mesh pm_mesh;
+/* 48 bytes. It never grows, so that an array of them can be a vertex buffer. */
+typedef struct pm_mesh_vertex {
+  float position[3];
+  float normal[3]; /* of length 1 */
+  float uv[2];     /* from the texture's top left */
+  float color[4];  /* linear, with straight alpha; it includes the base colour of the file's material */
+} pm_mesh_vertex;
+
+typedef struct pm_mesh_part {
+  uint32_t first_index, index_count;
+  const pm_texture* texture; /* never NULL; use it in place of the material's */
+  bool double_sided;         /* if not, draw only the side from which a triangle's corners run anticlockwise */
+} pm_mesh_part;
+
+/* Each pm_sprite of a command of PM_DRAW_MESHES is an instance of it. Scale a vertex by `size`, and its Y by the
+ * magnitude of `aspect` too. Mirror its X if `aspect` is negative. Then turn it by `orientation`, and add `position`.
+ */
+typedef struct pm_mesh {
+  uint64_t id;
+  const pm_mesh_vertex* vertices;
+  size_t vertex_count;
+  const uint32_t* indices; /* three to a triangle */
+  size_t index_count;
+  const pm_mesh_part* const* parts;
+  size_t part_count;
+  float radius; /* how far its farthest vertex is from its origin */
+} pm_mesh;
 
 enum { PM_DRAW_SPRITES, PM_DRAW_RIBBONS, PM_DRAW_MESHES };
 enum { PM_MAX_PARTS = 32, PM_MAX_PART_TEXTURES = 8 };
@@ -138,7 +169,7 @@ typedef struct pm_draw_style {
 /* ---- The list -------------------------------------------------------------------------------------------------- */
 
 typedef struct pm_draw_command {
-  uint32_t kind; /* PM_DRAW_*, which says the array that `first` and `count` are in */
+  uint32_t kind; /* PM_DRAW_*, which says the array that `first` and `count` are in; meshes are in `sprites` */
   uint32_t first, count;
   float time; /* `p.time`, if the shader reads it */
   const pm_material* material;
@@ -195,6 +226,20 @@ typedef struct pm_draw_desc {
  * anything. */
 PM_API const pm_draw_list* pm_build_draw_list(pm_host* host, const pm_draw_desc* desc);
 
+/* ---- Lights ---------------------------------------------------------------------------------------------------- */
+
+enum { PM_LIGHT_AMBIENT, PM_LIGHT_DIRECTIONAL, PM_LIGHT_POINT };
+enum { PM_MAX_LIGHTS = 8 };
+
+/* 72 bytes, and it never grows. Lights multiply the colour of what is `lit`, and cast no shadows. */
+typedef struct pm_light {
+  uint32_t type;     /* PM_LIGHT_* */
+  float color[3];    /* linear; what a white surface shows if it faces the light, from a metre if that is a point */
+  pm_vec3 direction; /* in which a directional light shines, of any length but 0 */
+  pm_vec3 position;  /* of a point light, in the world; it fades with the square of the distance */
+  double radius;     /* of a point light; within it, the light gets no brighter */
+} pm_light;
+
 /* ---- Triangles ------------------------------------------------------------------------------------------------- */
 /* The same frame for a renderer that only draws textured triangles, and blends 8-bit sRGB values. Do not cull faces.
  * The source and destination factors are (alpha, 1 - alpha) for PM_BLEND_ALPHA, (alpha, 1) for PM_BLEND_ADDITIVE, and
@@ -212,6 +257,9 @@ typedef struct pm_triangle_desc {
   size_t color_offset;    /* of 4 bytes: red, green, blue and alpha, which multiply the texture's */
   bool world_positions;   /* a position is 3 floats, as in a record, and nothing is clipped */
   bool relative_indices;  /* they count from their command's `first_vertex`, and not from 0 */
+
+  const pm_light* lights; /* up to PM_MAX_LIGHTS, for the vertices' colours; NULL means a default daylight */
+  size_t light_count;
 } pm_triangle_desc;
 
 typedef struct pm_triangle_command {

@@ -12,7 +12,7 @@
 #ifndef POLYMOTE_RENDERER_H
 #define POLYMOTE_RENDERER_H
 
-#include <polymote/polymote.h>
+#include <polymote/draw_list.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -38,6 +38,9 @@ typedef struct pm_render_desc {
 
   /* For camera-relative drawing: the point of the world that is (0, 0, 0) to `view`. NULL means the world's origin. */
   const pm_vec3* origin;
+
+  const pm_light* lights; /* up to PM_MAX_LIGHTS, for particles that are `lit`; NULL means a default daylight */
+  size_t light_count;
 } pm_render_desc;
 
 /* It does not call OpenGL. From now on, the host can load effects for the gpu tier. */
@@ -48,8 +51,8 @@ PM_API void pm_destroy_renderer(pm_renderer* renderer);
  * changes no pixel, and is most thorough with the framebuffer, viewport, colours and depth that drawing will have. */
 PM_API bool pm_renderer_prepare(pm_renderer* renderer, pm_effect_id effect, const pm_render_desc* desc);
 
-/* Draws into the bound framebuffer, within its viewport and scissor. Its depth hides particles, and is not changed.
- * A stale handle, a broken texture or a broken shader is an error, and the rest is drawn. */
+/* Draws into the bound framebuffer, within its viewport and scissor. Its depth hides particles, and only opaque ones
+ * change it. A stale handle, a broken texture or a broken shader is an error, and the rest is drawn. */
 PM_API bool pm_renderer_draw(pm_renderer* renderer, const pm_render_desc* desc);
 
 /* Call this if the context has gone, before using the renderer or its host in another. It forgets its OpenGL objects

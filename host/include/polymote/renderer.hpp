@@ -7,6 +7,7 @@
 #include <polymote/renderer.h>
 #include <polymote/polymote.hpp>
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -14,6 +15,18 @@
 #include <vector>
 
 namespace polymote {
+
+struct Light {
+  using Color = std::array<float, 3>;
+
+  static pm_light ambient(Color color) { return {PM_LIGHT_AMBIENT, {color[0], color[1], color[2]}, {}, {}, 0}; }
+  static pm_light directional(Color color, Vec3 direction) {
+    return {PM_LIGHT_DIRECTIONAL, {color[0], color[1], color[2]}, {direction.x, direction.y, direction.z}, {}, 0};
+  }
+  static pm_light point(Color color, Vec3 position, double radius = 0.1) {
+    return {PM_LIGHT_POINT, {color[0], color[1], color[2]}, {}, {position.x, position.y, position.z}, radius};
+  }
+};
 
 struct DrawOptions {
   enum class Colors : uint8_t { automatic, linear, display };
@@ -24,6 +37,8 @@ struct DrawOptions {
   bool reversed_depth = false;
   /// The point of the world that is (0, 0, 0) to the view matrix. Without it, that is the world's origin.
   std::optional<Vec3> origin{};
+  /// For particles that are `lit`. With none, they have a default daylight.
+  std::span<const pm_light> lights{};
 };
 
 class Renderer {
@@ -60,7 +75,9 @@ class Renderer {
             ids_.size() - 1,
             static_cast<uint32_t>(options.colors),
             options.reversed_depth,
-            options.origin ? &origin_ : nullptr};
+            options.origin ? &origin_ : nullptr,
+            options.lights.empty() ? nullptr : options.lights.data(),
+            options.lights.size()};
   }
 
   std::unique_ptr<pm_renderer, decltype(&pm_destroy_renderer)> renderer_;

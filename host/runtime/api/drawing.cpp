@@ -8,6 +8,8 @@
 #include <tuple>
 
 #include "runtime/api/host.hpp"
+#include "runtime/api/scenery.hpp"
+#include "runtime/asset/data/model.hpp"
 #include "runtime/draw/draw_list_builder.hpp"
 #include "runtime/draw/particle_light.hpp"
 #include "runtime/draw/triangles/triangle_builder.hpp"
@@ -42,6 +44,7 @@ class Drawing {
   drawing::DrawListBuilder builder;
   drawing::TriangleBuilder triangles;
   drawing::ParticleLight light;
+  SceneryReader scenery;
   std::vector<const pm_material*> listed;  // the result of pm_materials
   images::Texels pixels;                   // and of pm_texture_pixels
   std::vector<drawing::Rgba8> srgb_pixels;
@@ -85,6 +88,10 @@ drawing::LoadedLooks& Drawing::looks_of(LoadedEffect& effect) {
   if (!effect.looks || effect.looks->serial != effect.compiled->serial) {
     effect.looks = library.load(effect.compiled->description(), effect.compiled->files);
     effect.looks->serial = effect.compiled->serial;
+    for (const EmitterDescription& emitter : effect.compiled->description().emitters) {
+      if (const auto& mesh = emitter.look.mesh; mesh && mesh->warning)
+        host_.runtime.options.report(effect.compiled->files->quoted(*mesh->warning));
+    }
   }
   return *effect.looks;
 }
@@ -246,6 +253,14 @@ const pm_draft_draw_list* build_draw_list(pm_host* host, const pm_draw_desc* des
   return lists;
 }
 
+Lighting read_lights(const pm_triangle_desc& desc, const pm_vec3& origin) {
+  try {
+    return {desc.lights, desc.light_count, {origin.x, origin.y, origin.z}};
+  } catch (const Error& error) {
+    refuse_argument(error.what());
+  }
+}
+
 }  // namespace
 
 const pm_draw_list* pm_build_draw_list(pm_host* host, const pm_draw_desc* desc) {
@@ -275,6 +290,13 @@ const pm_draft_light* pm_draft_measure_light(pm_host* host, const pm_instance_id
   });
 }
 
+const pm_draft_scenery* pm_draft_read_scenery(pm_host* host, const pm_draft_scenery_desc* desc) {
+  return result_of(host, [&] {
+    Drawing& drawing = Drawing::of(*host);
+    return &drawing.scenery.read(*host, drawing.library, *desc);
+  });
+}
+
 void pm_draft_offer_device(pm_host* host, const pm_device* (*open)(void* user, const char** error), void* user) {
   host->runtime.options.open_gpu = [=] {
     const char* error = "";
@@ -299,8 +321,10 @@ const pm_triangle_list* pm_build_triangles(pm_host* host, const pm_draw_desc* ca
     desc.mix_materials = false;
     desc.allocate_sprites = nullptr;
     Drawing& drawing = Drawing::of(*host);
-    const pm_draw_list& list = drawing.build(desc, {.may_shift = !out.world_positions, .runs_shaders = false}).list;
-    triangles = &drawing.triangles.build(list, drawing.builder.viewpoint(), desc.depth_zero_to_one, out);
+    const pm_draft_draw_list& lists = drawing.build(desc, {.may_shift = !out.world_positions, .runs_shaders = false});
+    const Lighting lighting = read_lights(out, desc.origin != nullptr ? *desc.origin : lists.shift);
+    triangles =
+        &drawing.triangles.build(lists.list, drawing.builder.viewpoint(), desc.depth_zero_to_one, lighting, out);
   });
   if (triangles != nullptr) triangles->complete = complete;
   return triangles;

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -22,8 +23,7 @@ enum class Align : uint8_t { camera, velocity, flat, beam, oriented };
 enum class Sort : uint8_t { none, depth, birth, reverse_birth };
 enum class Filter : uint8_t { linear, nearest };
 
-enum class BuiltInMesh : uint8_t { cube, sphere };
-using MeshSource = std::variant<BuiltInMesh, std::filesystem::path>;
+struct Model;
 
 /// One more picture for a shader.
 struct NamedTexture {
@@ -51,7 +51,8 @@ struct Look {
   std::filesystem::path shader;  // empty if there is none
   std::vector<NamedTexture> textures;
 
-  std::optional<MeshSource> mesh;  // in place of sprites
+  std::shared_ptr<const Model> mesh;  // in place of sprites
+  double mesh_radius = 0;             // how far it reaches from its particle, at a size of 1
   Location mesh_where;
   bool has_own_texture = false;  // so a mesh does not use its file's
   bool lit = false;

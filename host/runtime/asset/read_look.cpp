@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "common/text/text.hpp"
+#include "runtime/asset/data/model.hpp"
 
 namespace polymote {
 namespace {
@@ -50,6 +51,32 @@ void read_alignment(TableReader& emitter, Look& look) {
   }
 }
 
+KeyInfo mesh_key() {
+  return {.form = Form::file, .words = {"cube", "sphere"}, .extensions = ".glb .gltf .obj", .examples = {R"("cube")"}};
+}
+
+void read_particle_mesh(FileSystem& files, TableReader& emitter, Look& look) {
+  const Setting* mesh = emitter.find("mesh", mesh_key());
+  if (mesh == nullptr) return;
+  look.mesh = read_model(files, *mesh, !look.has_own_texture);
+  look.mesh_radius = look.mesh->radius();
+  look.mesh_where = mesh->where;
+}
+
+/// Refuses the keys that a mesh, lighting or an opaque blend would leave without effect.
+void check_solid_look(TableReader& emitter, const Look& look) {
+  const auto refuse = [&](bool wrong, std::string_view key, const char* message) {
+    if (wrong) throw Error(emitter.find(key)->where, message);
+  };
+  const bool beam = look.align == Align::beam;
+  refuse(look.mesh && beam, "mesh", "a beam draws ribbons in place of meshes; remove the 'mesh', or the beam");
+  refuse(look.mesh && look.stretch > 0, "stretch", "only sprites stretch; set p.aspect to lengthen a mesh");
+  refuse(look.mesh && look.pivot != Look().pivot, "pivot", "a mesh's pivot is its origin; move that in its file");
+  refuse(look.lit && beam, "lit", "a beam has no surface to light; remove 'lit'");
+  refuse(look.soft > 0 && look.blend == Blend::opaque && !beam, "soft",
+         R"(an opaque particle cannot fade; remove 'soft', or set blend = "alpha")");
+}
+
 void read_order(TableReader& emitter, Look& look) {
   const Setting* group = emitter.find("sort_group", {.form = Form::text});
   look.sort =
@@ -69,6 +96,7 @@ Look read_look(FileSystem& files, TableReader& emitter, std::span<const Attribut
     look.texture_where = texture->where;
     look.has_own_texture = true;
   }
+  read_particle_mesh(files, emitter, look);
   look.filter = emitter.word("filter", look.filter, {"linear", "nearest"});
   if (const Setting* flipbook = emitter.find_table("flipbook", "{ columns = 2, rows = 2, over_life = true }"))
     look.flipbook = read_flipbook(*flipbook);
@@ -85,6 +113,7 @@ Look read_look(FileSystem& files, TableReader& emitter, std::span<const Attribut
   look.pivot = emitter.pair("pivot", look.pivot, {-100, 100});
   look.depth_bias = emitter.number("depth_bias", look.depth_bias, {-reach.max, reach.max});
   read_order(emitter, look);
+  check_solid_look(emitter, look);
   emitter.section("over life");
   look.size_over_life = read_number_curve(emitter, "size_over_life", {-reach.max, reach.max});
   look.color_over_life = read_color_curve(emitter, "color_over_life");

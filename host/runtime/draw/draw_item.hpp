@@ -19,6 +19,9 @@ struct LoadedLook;
 /// rasteriser busy for minutes, and make a GPU's watchdog reset it.
 inline constexpr int max_overdraw = 256;
 
+/// The most triangles of meshes in a frame, for the same reason.
+inline constexpr size_t max_frame_triangles = 20'000'000;
+
 /// The limit on a colour's red, green and blue.
 inline constexpr float brightest = 1e4;
 
@@ -85,6 +88,8 @@ struct alignas(64) DrawItem {
         frame{{to_world.pose.position - origin, to_world.pose.rotation}, to_world.scale, to_world.mirrored} {}
 
   const Look& look() const { return description.look; }
+  /// How wide a particle is at a size of 1.
+  float breadth() const { return look().mesh ? static_cast<float>(2 * look().mesh_radius) : 1; }
   /// `p.time` in a user's shader.
   float shader_time() const {
     return static_cast<float>(wrap_for_shader(std::max(instance.played() - moment.lag, 0.0)));

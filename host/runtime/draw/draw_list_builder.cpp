@@ -89,15 +89,28 @@ void DrawListBuilder::assign_styles(std::span<DrawItem> items) {
 
 size_t DrawListBuilder::count_sprites(std::span<const Draw> draws) {
   size_t count = 0;
+  triangles_left_ = max_frame_triangles;
   for (const Draw& draw : draws) {
     const std::span<DrawItem* const> items = order_.members(draw);
     if (is_ribbon(draw) || any_on_gpu(items) != nullptr) continue;
     for (DrawItem* item : items) {
       item->rows = static_cast<uint32_t>(std::min<size_t>(item->count, options_->max_sprites - count));
+      if (item->loaded.triangles > 0) item->rows = static_cast<uint32_t>(take_meshes(*item, item->rows));
       count += item->rows;
     }
   }
   return count;
+}
+
+size_t DrawListBuilder::take_meshes(const DrawItem& item, size_t wanted) {
+  const size_t taken = std::min(wanted, triangles_left_ / item.loaded.triangles);
+  triangles_left_ -= taken * item.loaded.triangles;
+  if (taken < std::min<size_t>(wanted, item.alive) && !std::exchange(item.loaded.warned_of_sprites, true)) {
+    warn(item, fmt::format("the meshes of '{}' take the frame over its limit of {} triangles, so only {} of {} are "
+                           "drawn; make them simpler or fewer",
+                           item.description.name, max_frame_triangles, taken, item.alive));
+  }
+  return taken;
 }
 
 void DrawListBuilder::add_ribbons(const Draw& draw) {
@@ -186,16 +199,24 @@ void DrawListBuilder::add_gpu_sprites(std::span<DrawItem* const> items, const st
     for (const DrawItem* item : items) {
       if (has_sprites(*item) && item->state == state) members_.push_back({item});
     }
+    size_t room = limit;
+    if (states_[state].kind == PM_DRAW_MESHES) {
+      size_t meshes = 0;
+      for (const GpuSpriteBatch::Member& member : members_)
+        meshes += take_meshes(*member.item, max_rows_of(*member.item));
+      if (meshes == 0) continue;
+      room = std::min(room, meshes);
+    }
     const size_t index = device_sprites_.size();
     std::shared_ptr<void>& batch = with_room(gpu->sprite_batches, index + 1)[index];
     if (!batch) batch = std::make_shared<GpuSpriteBatch>(*gpu);
-    device_sprites_.push_back(static_cast<GpuSpriteBatch*>(batch.get())->fill(members_, viewpoint_, limit));
+    device_sprites_.push_back(static_cast<GpuSpriteBatch*>(batch.get())->fill(members_, viewpoint_, room));
     if (styled()) device_sprites_.back().first_style = static_cast<uint32_t>(styles_.size());
     states_[state].kind = PM_DRAFT_DRAW_DEVICE_SPRITES;
     for (Pass& pass : passes()) pass.add(states_[state], index, 1);
     for (const auto& [item, overdrawn, over_limit] : members_) {
       if (styled()) styles_.push_back(styles_[item->style]);
-      if (overdrawn || over_limit) warn_of_cut(*item, overdrawn, limit);
+      if (overdrawn || (over_limit && room == limit)) warn_of_cut(*item, overdrawn, limit);
     }
   }
 }
@@ -289,7 +310,8 @@ void DrawListBuilder::warn_of_cut(const DrawItem& item, bool overdrawn, size_t l
   const std::string fault = overdrawn ? fmt::format("cover the picture more than {} times over", max_overdraw)
                                       : fmt::format("pass the renderer's limit of {} a frame", limit);
   warn(item,
-       fmt::format("the sprites of '{}' {}, so only {} of {} are drawn; make them {}", item.description.name, fault,
+       fmt::format("the {} of '{}' {}, so only {} of {} are drawn; make them {}",
+                   item.look().mesh ? "meshes" : "sprites", item.description.name, fault,
                    drawn ? std::to_string(*drawn) : "some", item.alive, overdrawn ? "smaller or fewer" : "fewer"));
 }
 

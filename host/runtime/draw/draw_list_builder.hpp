@@ -56,6 +56,8 @@ class DrawListBuilder {
 
   void assign_styles(std::span<DrawItem> items);
   size_t count_sprites(std::span<const Draw> draws);
+  /// How many of them the frame still has triangles for.
+  size_t take_meshes(const DrawItem& item, size_t wanted);
   void add_ribbons(const Draw& draw);
   void add_sprites(const Draw& draw);
   void add_record_runs(const DrawItem& item, const uint32_t* places);
@@ -82,6 +84,7 @@ class DrawListBuilder {
   std::vector<uint32_t> sprite_styles_;
   std::vector<AlignedSprite> own_sprites_;
   pm_sprite* sprites_ = nullptr;
+  size_t triangles_left_ = 0;
   size_t placed_ = 0;  // how many sprites have their places
   std::vector<uint32_t> places_;
   std::vector<RecordRun> runs_;

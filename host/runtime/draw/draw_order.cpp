@@ -35,8 +35,10 @@ std::span<const Draw> DrawOrder::arrange(std::span<DrawItem> items, bool mix_mat
 void DrawOrder::list_draws(std::span<DrawItem> items) {
   params_.clear();
   for (auto& members : groups_) members.clear();
+  bool has_opaque = false;
   for (DrawItem& item : items) {
     const LoadedLook& look = item.loaded;
+    has_opaque |= look.opaque;
     if (look.group != LoadedLook::no_group) {
       if (groups_.size() <= look.group) groups_.resize(look.group + 1);
       groups_[look.group].push_back(&item);
@@ -48,16 +50,26 @@ void DrawOrder::list_draws(std::span<DrawItem> items) {
   }
 
   draws_.clear();
+  if (has_opaque) list_opaque(items);
   for (DrawItem& item : items) {
     if (item.loaded.group == LoadedLook::no_group) {
       list_ribbons(item);
-      if (has_sprites(item)) draws_.push_back({&item, Draw::Shape::sprites, item.loaded.additive});
+      if (has_sprites(item) && !item.loaded.opaque)
+        draws_.push_back({&item, Draw::Shape::sprites, item.loaded.additive});
     } else if (const auto& members = groups_[item.loaded.group]; members.front() == &item) {
       for (DrawItem* member : members) list_ribbons(*member);
       if (std::ranges::none_of(members, [](const DrawItem* member) { return has_sprites(*member); })) continue;
       const auto adds = [](const DrawItem* member) { return member->loaded.additive; };
       draws_.push_back({&item, Draw::Shape::group, std::ranges::all_of(members, adds)});
     }
+  }
+}
+
+// They come first, so their batches do too. Depth orders meshes, so those commute. Sprites may share a depth.
+void DrawOrder::list_opaque(std::span<DrawItem> items) {
+  for (DrawItem& item : items) {
+    if (item.loaded.opaque && has_sprites(item))
+      draws_.push_back({&item, Draw::Shape::sprites, item.loaded.triangles > 0});
   }
 }
 

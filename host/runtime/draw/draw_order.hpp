@@ -45,6 +45,7 @@ class DrawOrder {
 
  private:
   void list_draws(std::span<DrawItem> items);
+  void list_opaque(std::span<DrawItem> items);
   void list_ribbons(DrawItem& item);
   bool assign_batches(const AreaOf& area_of, size_t limit);
   void sort_by_batch();

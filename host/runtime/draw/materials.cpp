@@ -8,27 +8,17 @@
 
 #include "runtime/asset/images/built_in_textures.hpp"
 #include "runtime/asset/images/texture_files.hpp"
+#include "runtime/draw/content_pool.hpp"
 
 namespace polymote::drawing {
 namespace {
-
-uint64_t id_of(std::string_view content) { return std::hash<std::string_view>()(content) & ((uint64_t{1} << 53U) - 1); }
-
-/// The one with this id if it still exists, or else a new one.
-template <class Item, class Make>
-std::shared_ptr<Item> shared(std::map<uint64_t, std::weak_ptr<Item>>& pool, uint64_t id, Make make) {
-  std::erase_if(pool, [](const auto& entry) { return entry.second.expired(); });
-  std::shared_ptr<Item> item = pool[id].lock();
-  if (!item) pool[id] = item = make();
-  return item;
-}
 
 Material material_of(const Look& look, Align align, std::shared_ptr<Texture> texture,
                      const std::optional<UserShader>& shader) {
   const bool ribbon = align == Align::beam;
   const Flipbook book = ribbon ? Flipbook{} : look.flipbook.value_or(Flipbook{});
   return {{.kind = ribbon ? PM_DRAW_RIBBONS : PM_DRAW_SPRITES,
-           .blend = static_cast<uint32_t>(look.blend),
+           .blend = static_cast<uint32_t>(ribbon && look.blend == Blend::opaque ? Blend::alpha : look.blend),
            .align = static_cast<uint32_t>(align),
            .stretch = ribbon ? 0 : static_cast<float>(look.stretch),
            .soft = static_cast<float>(look.soft),
@@ -102,44 +92,68 @@ LoadedLook MaterialLibrary::load(const EmitterDescription& emitter, std::span<co
   if (!look.shader.empty()) loaded.shader.emplace(files, look.shader, params, emitter.paths);
   const auto material_for = [&](Align align, const TextureSource& texture, const Location& named_at,
                                 const std::optional<UserShader>& shader, const RibbonShape& shape) {
-    Material material = material_of(look, align, load(files, texture, named_at, look.blend), shader);
+    Material material = material_of(look, align, intern(describe(files, texture, named_at, look.blend)), shader);
     material.cross_section = align == Align::beam && texture == TextureSource(BuiltInTexture::dot);
     material.in_plane = shape.normal.has_value();
     return intern(std::move(material));
   };
   (look.align == Align::beam ? loaded.beam : loaded.sprites) =
-      material_for(look.align, look.texture, look.texture_where, loaded.shader, look.beam.shape);
+      look.mesh ? mesh_material(look, files, loaded.shader)
+                : material_for(look.align, look.texture, look.texture_where, loaded.shader, look.beam.shape);
   if (look.trail)
     loaded.trail = material_for(Align::beam, look.trail->texture, look.trail->texture_where, {}, look.trail->shape);
   loaded.additive = look.blend == Blend::additive;
+  loaded.opaque = look.blend == Blend::opaque;
+  if (look.mesh) loaded.triangles = static_cast<uint32_t>(loaded.sprites->mesh->index_count / 3);
   loaded.sort = look.sort;
   loaded.pace = flipbook_pace(look);
-  if (loaded.sprites) loaded.group_name = look.sort_group;
+  if (loaded.sprites && !loaded.opaque) loaded.group_name = look.sort_group;  // depth orders what is opaque
   return loaded;
 }
 
-std::shared_ptr<Texture> MaterialLibrary::load(FileSystem& files, const TextureSource& source, const Location& named_at,
-                                               Blend blend) {
+// Its records have the whole of their rotation, whatever the look aligns them to.
+SharedMaterial MaterialLibrary::mesh_material(const Look& look, FileSystem& files,
+                                              const std::optional<UserShader>& shader) {
+  const std::shared_ptr<const Mesh> mesh = load_mesh(look, files);
+  const auto with = [&](const std::shared_ptr<Texture>& texture) {
+    Material material = material_of(look, Align::oriented, texture, shader);
+    material.kind = PM_DRAW_MESHES;
+    material.mesh = mesh.get();
+    material.owned_mesh = mesh;
+    return material;
+  };
+  Material whole = with(mesh->owned_textures[0]);
+  for (const std::shared_ptr<Texture>& texture : mesh->owned_textures)
+    whole.by_mesh_part.push_back(texture != whole.owned_texture ? intern(with(texture)) : nullptr);
+  return intern(std::move(whole));
+}
+
+Texture MaterialLibrary::describe(FileSystem& files, const TextureSource& source, const Location& named_at,
+                                  Blend blend) {
   Texture texture{};
-  int coarsest_side = 1;
   if (const auto* file = std::get_if<std::filesystem::path>(&source)) {
     const std::string& bytes = images::read_image_file(files, *file, named_at);
     const bool premultiplied = blend == Blend::premultiplied;
+    const std::string name = fmt::format("the texture '{}'", file->string());
     texture.id = id_of(bytes) ^ static_cast<uint64_t>(premultiplied);
-    if (auto known = find_texture(texture.id)) return known;
-    texture.decode = [=, name = *file] { return images::decode_texels(bytes, name, named_at, premultiplied); };
+    texture.decode = [=] { return images::decode_texels(bytes, name, named_at, premultiplied); };
   } else {
     const BuiltInTexture which = std::get<BuiltInTexture>(source);
     texture.id = id_of(fmt::format("built-in texture {}", static_cast<int>(which)));
     texture.decode = [=] { return images::built_in_texels(which); };
     texture.smooth = which == BuiltInTexture::dot || which == BuiltInTexture::spark;
-    coarsest_side = texture.smooth ? 16 : 4;
+    texture.coarsest_side = texture.smooth ? 16 : 4;
   }
+  return texture;
+}
+
+std::shared_ptr<Texture> MaterialLibrary::intern(Texture texture) {
+  texture.id = id_of(fmt::format("{} {} {} {}", texture.id, texture.nearest, texture.wrap[0], texture.wrap[1]));
   return shared(textures_, texture.id, [&] {
     texture.unclaimed = texture.decode();
     texture.width = texture.unclaimed.size.width;
     texture.height = texture.unclaimed.size.height;
-    texture.mip_levels = std::bit_width(std::max(texture.width, texture.height) / coarsest_side);
+    texture.mip_levels = std::bit_width(std::max(texture.width, texture.height) / texture.coarsest_side);
     return std::make_shared<Texture>(std::move(texture));
   });
 }
@@ -150,6 +164,7 @@ SharedMaterial MaterialLibrary::intern(Material material) {
                                     material.frames, material.cross_fade, material.cross_section);
   content += fmt::format(" {} {} {} {} {}", material.in_plane, material.lit, material.pivot[0], material.pivot[1],
                          material.depth_bias);
+  if (material.mesh != nullptr) content += fmt::format(" mesh {}", material.mesh->id);
   if (const auto& shader = material.owned_shader)
     content += fmt::format("\n{}\n{}", shader->file().native(), shader->source());
   for (const pm_material* part : material.part_pointers) content += fmt::format(" {}", part->id);
@@ -175,15 +190,17 @@ void MaterialLibrary::update_mixes() {
   for (const auto& looks : looks_) {
     for (LoadedLook& look : looks.lock()->emitters) {
       look.mixed = look.sprites;
+      look.part = 0;
       if (!look.group_name.empty()) {
         groups[{look.group_name, look.sort}].push_back(&look);
-      } else if (look.sprites && !look.shader) {
+      } else if (look.sprites && !look.shader && !look.opaque && look.triangles == 0) {
         common.push_back(&look);
       }
     }
   }
-  for (size_t number = 0; const auto& [key, members] : groups) {
+  for (size_t number = 0; auto& [key, members] : groups) {
     for (LoadedLook* look : members) look->group = number;
+    std::erase_if(members, [](const LoadedLook* look) { return look->triangles > 0; });
     mix(members);
     ++number;
   }

@@ -19,6 +19,10 @@
 #include "runtime/asset/images/texels.hpp"
 #include "runtime/asset/user_shader.hpp"
 
+namespace polymote {
+struct Surface;
+}
+
 namespace polymote::drawing {
 
 struct Texture : pm_texture {
@@ -26,7 +30,15 @@ struct Texture : pm_texture {
   images::Texels take_texels() { return unclaimed.values.empty() ? decode() : std::exchange(unclaimed, {}); }
 
   std::function<images::Texels()> decode;
+  int coarsest_side = 1;     // of its last mip level
   images::Texels unclaimed;  // from the decoding that checked the file
+};
+
+struct Mesh : pm_mesh {
+  std::shared_ptr<const Model> model;
+  std::vector<std::shared_ptr<Texture>> owned_textures;  // by part
+  std::vector<pm_mesh_part> owned_parts;
+  std::vector<const pm_mesh_part*> part_pointers;
 };
 
 struct Material;
@@ -35,6 +47,9 @@ using SharedMaterial = std::shared_ptr<const Material>;
 struct Material : pm_material {
   std::shared_ptr<Texture> owned_texture;
   std::optional<UserShader> owned_shader;
+  std::shared_ptr<const Mesh> owned_mesh;
+  /// For triangles: this material with the texture of each of its mesh's parts. It is null where that is its own.
+  std::vector<SharedMaterial> by_mesh_part;
   /// A mix does not own its parts, so that they go with their effects. `update_mixes` replaces it before it is used.
   std::vector<const pm_material*> part_pointers;
   mutable uint32_t index = 0;  // among the library's materials; it may change in `update_mixes`
@@ -74,11 +89,13 @@ struct LoadedLook {
   static constexpr size_t no_group = SIZE_MAX;
 
   LifeCurves curves;
-  FileSystem& files;  // for quoting its line in a warning
-  SharedMaterial sprites, trail, beam;
+  FileSystem& files;                    // for quoting its line in a warning
+  SharedMaterial sprites, trail, beam;  // the first may be meshes
   std::optional<UserShader> shader;
   bool additive = false;
   bool hidden = false;  // by an editor
+  bool opaque = false;     // of its sprites
+  uint32_t triangles = 0;  // of its mesh
   Sort sort = Sort::none;
   glm::vec3 pace{};  // how many frames its flipbook moves on in a second, and in a life; and how many it has
 
@@ -107,6 +124,9 @@ class MaterialLibrary {
   /// Decodes only the textures that no other looks hold.
   std::shared_ptr<LoadedLooks> load(const EffectDescription& effect, std::shared_ptr<FileSystem> files);
 
+  /// The look has one. Throws Error.
+  std::shared_ptr<const Mesh> load_mesh(const Look& look, FileSystem& files);
+
   /// Brings the sort groups and the mixed materials up to date with the looks that have come and gone.
   void update_mixes();
 
@@ -118,11 +138,16 @@ class MaterialLibrary {
 
  private:
   LoadedLook load(const EmitterDescription& emitter, std::span<const Param> params, FileSystem& files);
-  std::shared_ptr<Texture> load(FileSystem& files, const TextureSource& source, const Location& named_at, Blend blend);
+  /// These two do not decode it. Its id does not yet cover how it is sampled.
+  static Texture describe(FileSystem& files, const TextureSource& source, const Location& named_at, Blend blend);
+  static Texture describe(const Surface& surface, const Location& named_at, Blend blend);
+  std::shared_ptr<Texture> intern(Texture texture);
+  SharedMaterial mesh_material(const Look& look, FileSystem& files, const std::optional<UserShader>& shader);
   SharedMaterial intern(Material material);
   void mix(std::span<LoadedLook* const> group);
 
   std::map<uint64_t, std::weak_ptr<Texture>> textures_;
+  std::map<uint64_t, std::weak_ptr<const Mesh>> meshes_;
   std::map<uint64_t, std::weak_ptr<const Material>> materials_;
   std::vector<std::weak_ptr<LoadedLooks>> looks_;  // in the order of loading
   bool mixes_stale_ = false;

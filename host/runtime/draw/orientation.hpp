@@ -12,7 +12,7 @@ inline bool needs_quaternions(const DrawItem& item) {
   const Look& look = item.look();
   if (look.align == Align::flat && (item.particles.has(internal::axes) || item.particles.layout().rotation() != 0))
     return true;
-  return look.align == Align::oriented || look.mesh.has_value();
+  return look.align == Align::oriented || look.mesh != nullptr;
 }
 
 /// For any other item: what is added to a sprite's angle in pm_sprite::orientation, and its other two values.

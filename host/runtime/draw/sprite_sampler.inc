@@ -164,6 +164,7 @@ class SpriteSampler {
         step_(static_cast<float>(item.moment.step)),
         stretch_(static_cast<float>(item.look().stretch)),
         reach_(reach_of(item.look())),
+        breadth_(item.breadth()),
         part_(item.part),
         ids_(item.particles.ids().data()),
         births_(item.particles.births().data()),
@@ -384,7 +385,7 @@ class SpriteSampler {
   /// From 0 to 1 of the picture. Unless it is `careful`, it counts what lies beside the picture too.
   template <bool careful>
   Floats coverage(const SpriteLanes& some, size_t row) const {
-    const Floats width = some.size;
+    const Floats width = some.size * breadth_;
     const Floats height = width * magnitude(some.aspect) + some.tail;
     const Floats reach = (width + height) * reach_;
     Floats depth = view_.orthographic ? all(view_.distance) : along(view_.forward, some.position, view_.eye);
@@ -429,7 +430,7 @@ class SpriteSampler {
   size_t room_;
   size_t first_previous_;  // among the layout's arrays
   glm::vec3 orientation_{0}, pace_;
-  float lag_, step_, stretch_, reach_;
+  float lag_, step_, stretch_, reach_, breadth_;
   uint32_t part_;
   const int64_t* ids_;
   const double* births_;

@@ -23,18 +23,8 @@ const std::array<glm::vec3, 8> cube_corners{
 static_assert(max_props == 32, "environment.glsl has arrays of this length");
 
 gl::SharedProgram environment_program(gl::ProgramCache& programs, const char* vertex, const char* fragment) {
-  return programs.get({gl::shaders::viewpoint_glsl, shaders::environment_glsl, vertex},
-                      {gl::shaders::viewpoint_glsl, shaders::environment_glsl, fragment});
-}
-
-/// OpenGL 3.3 asks for four, but some drivers have none, or fewer for a float format.
-int supported_samples() {
-  GLint samples = gl::integer(GL_MAX_SAMPLES);
-  if (epoxy_gl_version() >= 42 || epoxy_has_gl_extension("GL_ARB_internalformat_query")) {
-    samples = 0;
-    glGetInternalformativ(GL_RENDERBUFFER, GL_RGBA16F, GL_SAMPLES, 1, &samples);
-  }
-  return std::min(samples, max_samples);
+  return programs.get({gl::shaders::viewpoint_glsl, gl::shaders::lighting_glsl, shaders::environment_glsl, vertex},
+                      {gl::shaders::viewpoint_glsl, gl::shaders::lighting_glsl, shaders::environment_glsl, fragment});
 }
 
 void draw_strip(const gl::Program& program, float bottom, float top) {
@@ -44,13 +34,27 @@ void draw_strip(const gl::Program& program, float bottom, float top) {
 
 }  // namespace
 
+// OpenGL 3.3 asks for four, but some drivers have none, or fewer for a float format.
+int samples_for(Size size) {
+  if (size.area() > max_multisampled_area) return 0;
+  GLint samples = gl::integer(GL_MAX_SAMPLES);
+  if (epoxy_gl_version() >= 42 || epoxy_has_gl_extension("GL_ARB_internalformat_query")) {
+    samples = 0;
+    glGetInternalformativ(GL_RENDERBUFFER, GL_RGBA16F, GL_SAMPLES, 1, &samples);
+  }
+  return std::min(samples, max_samples);
+}
+
 PreviewEnvironment::PreviewEnvironment(View view, gl::ProgramCache& programs)
     : view_(std::move(view)),
       programs_(programs),
-      samples_(supported_samples()),
       sky_(environment_program(programs_, shaders::backdrop_vert, shaders::sky_frag)),
       ground_(environment_program(programs_, shaders::backdrop_vert, shaders::ground_frag)),
-      prop_(environment_program(programs_, shaders::prop_vert, shaders::prop_frag)) {}
+      prop_(environment_program(programs_, shaders::prop_vert, shaders::prop_frag)),
+      mesh_props_(view_.mesh_props) {
+  if (!view_.mesh_props.empty())
+    mesh_prop_ = environment_program(programs_, shaders::mesh_prop_vert, shaders::mesh_prop_frag);
+}
 
 void PreviewEnvironment::place_props(const glm::dvec3& origin) {
   prop_centres_.clear();
@@ -100,15 +104,16 @@ void PreviewEnvironment::draw(const gl::Target& scene, const gl::ViewUniforms& v
   const glm::ivec2 extent = region.high - region.low;
   if (Size{extent.x, extent.y} != scene.size) draw_backdrop(viewpoint, 0);
   if (region.empty()) return;
-  const bool smooth = samples_ > 1 && scene.size.area() <= max_multisampled_area;
+  const int samples = samples_for(scene.size);
+  const bool smooth = samples > 1;
   if (smooth && !(multisampled_ && multisampled_->size == scene.size)) {
-    multisampled_.emplace(scene.size, gl::TargetFormat{GL_RGBA16F, GL_DEPTH_COMPONENT24, samples_});
+    multisampled_.emplace(scene.size, gl::TargetFormat{GL_RGBA16F, GL_DEPTH_COMPONENT24, samples});
   }
   (smooth ? *multisampled_ : scene).bind();
   glEnable(GL_SCISSOR_TEST);
   glScissor(region.low.x, region.low.y, extent.x, extent.y);
   draw_backdrop(viewpoint, view_.props.size());
-  draw_solids(viewpoint);
+  draw_solids(viewpoint, origin);
   glDisable(GL_SCISSOR_TEST);
   scene.bind();
   if (smooth) gl::blit(multisampled_->framebuffer.name(), GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT, region);
@@ -117,7 +122,7 @@ void PreviewEnvironment::draw(const gl::Target& scene, const gl::ViewUniforms& v
 /// The pixels that the props and the boxes, their shade and their mirror images can reach.
 gl::Region PreviewEnvironment::solid_region(const gl::ViewUniforms& viewpoint) const {
   const gl::Region whole{{0, 0}, {viewpoint.size.width, viewpoint.size.height}};
-  if (!boxes_.empty()) return whole;
+  if (!boxes_.empty() || mesh_prop_) return whole;
 
   glm::vec2 low(1);
   glm::vec2 high(-1);
@@ -150,7 +155,7 @@ void PreviewEnvironment::draw_backdrop(const gl::ViewUniforms& viewpoint, size_t
   draw_strip(*ground_, -1, ground_top);
 }
 
-void PreviewEnvironment::draw_solids(const gl::ViewUniforms& viewpoint) const {
+void PreviewEnvironment::draw_solids(const gl::ViewUniforms& viewpoint, const glm::dvec3& origin) const {
   if (shadow_ && viewpoint.ground) {
     use(*shadow_, viewpoint);
     glBindVertexArray(box_vertex_array_.name());
@@ -168,6 +173,13 @@ void PreviewEnvironment::draw_solids(const gl::ViewUniforms& viewpoint) const {
     glFrontFace(mirrored ? GL_CW : GL_CCW);
     use(*prop_, viewpoint);
     draw_each_prop(mirrored);
+    if (mesh_prop_) {
+      use(*mesh_prop_, viewpoint);
+      mesh_prop_->set("mirrored", mirrored);
+      glDisable(GL_CULL_FACE);
+      mesh_props_.draw(*mesh_prop_, origin);
+      glEnable(GL_CULL_FACE);
+    }
     if (!box_) continue;
     use(*box_, viewpoint);
     box_->set("mirrored", mirrored);
@@ -182,6 +194,7 @@ void PreviewEnvironment::draw_solids(const gl::ViewUniforms& viewpoint) const {
 void PreviewEnvironment::use(const gl::Program& program, const gl::ViewUniforms& viewpoint) const {
   program.use();
   viewpoint.apply(program);
+  viewpoint.apply_lights(program);
   program.set("background", to_vec3(view_.background));
   program.set("horizon", to_vec3(view_.horizon.value_or(view_.background)));
   program.set("ground_color", to_vec3(view_.ground.value_or(Ground{}).color));

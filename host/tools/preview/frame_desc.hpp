@@ -27,6 +27,7 @@ struct FrameDesc {
   double time = 0;   // seconds since the first frame, for the camera's orbit
   double alpha = 1;  // how far through their last step the instances are shown
   Backdrop backdrop = Backdrop::stage;
+  bool multisampled = false;  // the particles have hard edges
 };
 
 }  // namespace polymote::render

@@ -17,6 +17,14 @@ const pm_instance_id* ids_of(const FrameDesc& frame) {
   return frame.instances.empty() ? &none : frame.instances.data();
 }
 
+/// Null if the view has the default daylight.
+const pm_light* lights_of(const View& view) {
+  static constexpr pm_light none{};
+  return !view.lights ? nullptr : view.lights->empty() ? &none : view.lights->data();
+}
+
+size_t light_count_of(const View& view) { return view.lights ? view.lights->size() : 0; }
+
 gl::ViewUniforms uniforms_for(const View& view, const FrameDesc& frame, const CameraMatrices& matrices, Size size) {
   gl::ViewUniforms uniforms{{glm::value_ptr(matrices.view), glm::value_ptr(matrices.projection), size}};
   // The sky and the ground are drawn from the camera's own distance and angle, which its matrices do not hold.
@@ -28,6 +36,7 @@ gl::ViewUniforms uniforms_for(const View& view, const FrameDesc& frame, const Ca
     const double reflection = frame.backdrop == Backdrop::stage ? view.ground->reflection : 0;
     uniforms.ground = {static_cast<float>(height), static_cast<float>(reflection)};
   }
+  uniforms.lighting = {lights_of(view), light_count_of(view), matrices.origin};
   return uniforms;
 }
 
@@ -61,6 +70,7 @@ struct PreviewRenderer::Passes {
   std::optional<gl::Target> scene;                // in linear light
   std::optional<PreviewEnvironment> environment;  // these two are made for the view when it is first drawn
   std::optional<PostProcess> post_process;
+  std::optional<gl::Target> multisampled;  // for the particles
 };
 
 PreviewRenderer::PreviewRenderer(Client& client, View view)
@@ -83,7 +93,7 @@ void PreviewRenderer::set_view(View view) {
 }
 
 void PreviewRenderer::draw(const FrameDesc& frame, Size size, unsigned framebuffer) {
-  auto& [programs, light, scene, environment, post_process] = *passes_;
+  auto& [programs, light, scene, environment, post_process, multisampled] = *passes_;
   if (!scene || scene->size != size) scene.emplace(size, gl::TargetFormat{GL_RGBA16F, GL_DEPTH_COMPONENT24});
   if (!post_process) post_process.emplace(view_, programs);
   for (const pm_instance_id instance : frame.instances) client_.call(pm_tool_set_alpha, instance, frame.alpha);
@@ -91,9 +101,9 @@ void PreviewRenderer::draw(const FrameDesc& frame, Size size, unsigned framebuff
   const gl::ViewUniforms uniforms = uniforms_for(view_, frame, matrices, size);
   const pm_vec3 origin{matrices.origin.x, matrices.origin.y, matrices.origin.z};
 
+  bind_light(frame, origin);
   if (frame.backdrop == Backdrop::stage) {
     if (!environment) environment.emplace(view_, programs);
-    bind_light(frame, origin);
     environment->draw(*scene, uniforms, matrices.origin, frame.boxes);
     post_process->keep_backdrop(*scene);
   }
@@ -102,15 +112,36 @@ void PreviewRenderer::draw(const FrameDesc& frame, Size size, unsigned framebuff
   pm_render_desc desc{sizeof desc, glm::value_ptr(matrices.view), glm::value_ptr(matrices.projection), ids_of(frame),
                       frame.instances.size()};
   desc.origin = &origin;
-  const pm_draft_ground* const ground = uniforms.ground ? &*uniforms.ground : nullptr;
-  client_.call([&](pm_host* /*host*/) { return pm_draft_renderer_draw(particles_.get(), &desc, ground); });
+  desc.lights = lights_of(view_);
+  desc.light_count = light_count_of(view_);
+  draw_particles(desc, uniforms.ground ? &*uniforms.ground : nullptr, frame.multisampled ? samples_for(size) : 0);
   post_process->tone_map(*scene, framebuffer, frame.backdrop);
   gl::check("drawing a frame");
+}
+
+void PreviewRenderer::draw_particles(const pm_render_desc& desc, const pm_draft_ground* ground, int samples) {
+  const auto draw = [&](pm_host* /*host*/) { return pm_draft_renderer_draw(particles_.get(), &desc, ground); };
+  if (samples <= 1) {
+    client_.call(draw);
+    return;
+  }
+  const gl::Target& scene = passes_->scene.value();
+  const gl::Region whole{{0, 0}, {scene.size.width, scene.size.height}};
+  std::optional<gl::Target>& layer = passes_->multisampled;
+  if (!layer || layer->size != scene.size)
+    layer.emplace(scene.size, gl::TargetFormat{GL_RGBA16F, GL_DEPTH_COMPONENT24, samples});
+  layer->bind();
+  glClear(GL_COLOR_BUFFER_BIT);
+  gl::blit(scene.framebuffer.name(), GL_DEPTH_BUFFER_BIT, whole);
+  client_.call(draw);
+  scene.bind();
+  gl::blit(layer->framebuffer.name(), GL_COLOR_BUFFER_BIT, whole);
 }
 
 void PreviewRenderer::bind_light(const FrameDesc& frame, const pm_vec3& origin) {
   const size_t count = view_.glow != 0 ? frame.instances.size() : 0;
   const pm_draft_light& light = *client_.call(pm_draft_measure_light, ids_of(frame), count, view_.glow, origin);
+  pm_draft_renderer_set_glow(particles_.get(), &light);
   glBindBufferBase(GL_UNIFORM_BUFFER, 0, light.buffer != 0 ? light.buffer : passes_->light.name());
   if (light.buffer == 0) glBufferData(GL_UNIFORM_BUFFER, sizeof light, &light, GL_STREAM_DRAW);
 }

@@ -1,7 +1,7 @@
 // Draws a view's stage, then its particles through the renderer that games use, and then bloom and the tone curve.
 #pragma once
 
-#include <polymote/renderer.h>
+#include <polymote/draft/drawing.h>
 
 #include <memory>
 
@@ -31,6 +31,8 @@ class PreviewRenderer {
   struct Passes;
 
   void bind_light(const FrameDesc& frame, const pm_vec3& origin);
+  /// The scene is bound, and has the stage's depth.
+  void draw_particles(const pm_render_desc& desc, const pm_draft_ground* ground, int samples);
 
   Client& client_;
   View view_;

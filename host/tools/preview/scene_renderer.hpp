@@ -26,6 +26,7 @@ class SceneRenderer {
 
   const Scene* scene_ = nullptr;
   PreviewRenderer renderer_;
+  bool has_meshes_ = false;
   std::vector<pm_instance_id> instances_;
   std::vector<BoxInstance> boxes_;
 };

@@ -9,6 +9,8 @@ namespace fs = std::filesystem;
 std::vector<fs::path> named_files(const SceneDescription& scene) {
   std::vector<fs::path> files = scripts_of(scene);
   files.push_back(scene.file);
+  for (const MeshProp& prop : scene.view.mesh_props)
+    files.insert(files.end(), prop.mesh->files.begin(), prop.mesh->files.end());
   for (const SceneEffect& effect : scene.effects) files.insert(files.end(), effect.files.begin(), effect.files.end());
   return files;
 }

@@ -224,14 +224,14 @@ class SceneReader {
       throw Error(setting.where, fmt::format("'{}' is a scene, and only effects can be attached", file.string()));
     }
     scene_.effects.push_back(describe_effect(client_, file));
-    view_of_effect(document);  // for its errors
+    view_of_effect(client_, file, document);  // for its errors
     return known->second;
   }
 
   void read_scene_view(const Setting& setting) {
     TableReader table(setting);
     const bool in_pixels = !scene_.effects.empty() && std::ranges::all_of(scene_.effects, &SceneEffect::in_pixels);
-    scene_.view = read_view(table, in_pixels);
+    scene_.view = read_view(table, {client_, scene_.file}, in_pixels);
     const Setting* follow = table.find("follow");
     table.finish();
     if (follow != nullptr) {
@@ -252,12 +252,12 @@ class SceneReader {
 
 }  // namespace
 
-View view_of_effect(const Setting& document) {
+View view_of_effect(Client& client, const fs::path& file, const Setting& document) {
   const Setting* const setting = TableReader(document).find("view");
   const Setting* const units = member_of(document, "units");
   const Setting none;
   TableReader table(setting != nullptr ? *setting : none);
-  View view = read_view(table, units != nullptr && lower_case(units->text) == "pixels");
+  View view = read_view(table, {client, file, true}, units != nullptr && lower_case(units->text) == "pixels");
   table.finish();
   return view;
 }
@@ -302,7 +302,7 @@ SceneDescription read_scene(const fs::path& file, Links links) {
           .steps_per_second = effect.steps_per_second,
           .effects = {effect},
           .lone_effect = true,
-          .view = view_of_effect(document)};
+          .view = view_of_effect(client, file, document)};
 }
 
 }  // namespace polymote

@@ -340,6 +340,9 @@ bool Scene::finished() const {
 
 FileSet Scene::files() const {
   FileSet files{normal_path(description_.file)};
+  for (const MeshProp& prop : description_.view.mesh_props) {
+    for (const std::filesystem::path& file : prop.mesh->files) files.insert(normal_path(file));
+  }
   for (const pm_effect_id effect : effects_.ids) {
     size_t count = 0;
     const char* const* const used = client_.call(pm_files, effect, &count);

@@ -1,5 +1,6 @@
 #include "tools/scene/view.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "common/toml/table_reader.hpp"
@@ -52,13 +53,8 @@ Ground read_ground(const Setting& setting) {
   return ground;
 }
 
-Prop read_prop(const Setting& setting) {
-  TableReader table(setting);
-  Prop prop;
-  constexpr std::array<std::string_view, 2> shapes{"box", "cylinder"};
-  const Setting* type = table.find("type", {.form = Form::word, .words = {shapes.begin(), shapes.end()}});
-  if (type == nullptr) throw Error(table.where(), R"('type' is missing; add type = "box" or "cylinder")");
-  prop.shape = static_cast<Prop::Shape>(type->word(shapes));
+Prop read_solid_prop(TableReader& table, Prop::Shape shape) {
+  Prop prop{shape};
   prop.position = table.vector("position", prop.position, stage_place);
   if (prop.shape == Prop::Shape::box) {
     prop.size = table.vector("size", prop.size, stage_length);
@@ -67,8 +63,43 @@ Prop read_prop(const Setting& setting) {
     prop.size = {diameter, table.number("height", prop.size[1], stage_length), diameter};
   }
   prop.color = read_rgb(table, "color", prop.color);
-  table.finish();
   return prop;
+}
+
+void add_prop(const Setting& setting, const PropSource& source, View& view) {
+  TableReader table(setting);
+  enum class Type : uint8_t { box, cylinder, mesh, heightfield };
+  const Type type = table.word("type", Type::box, {"box", "cylinder", "mesh", "heightfield"});
+  if (table.find("type") == nullptr)
+    throw Error(table.where(), R"('type' is missing; add type = "box", "cylinder", "mesh" or "heightfield")");
+  if (type == Type::box || type == Type::cylinder) {
+    view.props.push_back(read_solid_prop(table, static_cast<Prop::Shape>(type)));
+  } else {
+    view.mesh_props.push_back(read_mesh_prop(table, type == Type::heightfield, source));
+  }
+  table.finish();
+}
+
+pm_light read_light(const Setting& setting) {
+  TableReader table(setting);
+  pm_light light{table.word("type", uint32_t{PM_LIGHT_AMBIENT}, {"ambient", "directional", "point"})};
+  if (table.find("type") == nullptr)
+    throw Error(table.where(), R"('type' is missing; add type = "ambient", "directional" or "point")");
+  const Rgb color = read_rgb(table, "color", {1, 1, 1});
+  const double intensity = table.number("intensity", 1, {0, 1e6});
+  for (size_t i = 0; i < color.size(); ++i)
+    light.color[i] = static_cast<float>(std::clamp(color[i], 0.0, 1e4) * intensity);
+  if (light.type == PM_LIGHT_DIRECTIONAL) {
+    const auto [x, y, z] = table.vector("direction", {0, -1, 0});
+    if (std::hypot(x, y, z) < 1e-100) throw Error(table.find("direction")->where, "'direction' cannot be all zeros");
+    light.direction = {x, y, z};
+  } else if (light.type == PM_LIGHT_POINT) {
+    const auto [x, y, z] = table.vector("position", {}, stage_place);
+    light.position = {x, y, z};
+    light.radius = table.number("radius", 0.1, stage_length);
+  }
+  table.finish();
+  return light;
 }
 
 }  // namespace
@@ -87,7 +118,7 @@ Rgb read_rgb(TableReader& table, std::string_view key, const Rgb& fallback) {
   return {red, green, blue};
 }
 
-View read_view(TableReader& view, bool in_pixels) {
+View read_view(TableReader& view, const PropSource& source, bool in_pixels) {
   View read;
   if (in_pixels) read.camera = read_pixel_camera({});
   if (const Setting* camera = view.find_table("camera", "{}"))
@@ -96,7 +127,11 @@ View read_view(TableReader& view, bool in_pixels) {
   if (view.find("horizon", {.form = Form::color}) != nullptr) read.horizon = read_rgb(view, "horizon", {});
   if (const Setting* ground = view.find_table("ground", "{}")) read.ground = read_ground(*ground);
   for (const Setting& prop : view.tables("props", max_props, R"({ type = "box" })"))
-    read.props.push_back(read_prop(prop));
+    add_prop(prop, source, read);
+  std::vector<pm_light> lights;
+  for (const Setting& light : view.tables("lights", PM_MAX_LIGHTS, R"({ type = "directional" })"))
+    lights.push_back(read_light(light));
+  if (view.find("lights") != nullptr) read.lights = std::move(lights);
   read.glow = view.number("glow", read.glow, not_negative);
   read.bloom = view.number("bloom", read.bloom, zero_to_one);
   return read;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "common/maths/vector.hpp"
+#include "tools/scene/mesh_prop.hpp"
 
 namespace polymote {
 
@@ -72,12 +73,14 @@ struct View {
   std::optional<Rgb> horizon;
   std::optional<Ground> ground;
   std::vector<Prop> props;
-  double glow = 0;   // how strongly additive particles light the ground and the props
+  std::vector<MeshProp> mesh_props;
+  std::optional<std::vector<pm_light>> lights;  // in place of the default daylight
+  double glow = 0;   // how strongly additive particles light the ground, the props and lit particles
   double bloom = 0;  // the fraction of all light that is spread into a halo
 };
 
 /// These throw Error. The caller finishes the table.
-View read_view(TableReader& view, bool in_pixels = false);
+View read_view(TableReader& view, const PropSource& source, bool in_pixels);
 Rgb read_rgb(TableReader& table, std::string_view key, const Rgb& fallback);
 
 }  // namespace polymote

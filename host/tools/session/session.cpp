@@ -35,7 +35,7 @@ void read_effect_draft(Client& client, pm_effect_id playing, const fs::path& fil
 }
 
 /// The runtime leaves `[view]` to the tools. `earlier` saves reading it again while it stays the same.
-void read_view_draft(const fs::path& file, Draft& draft, const Draft* earlier) {
+void read_view_draft(Client& client, const fs::path& file, Draft& draft, const Draft* earlier) {
   KeyInfo& keys = *std::ranges::find(draft.keys.keys, "view", &KeyInfo::name);
   if (earlier != nullptr && same_value(view_in(earlier->values), view_in(draft.values))) {
     keys = *earlier->keys.find("view");
@@ -47,7 +47,7 @@ void read_view_draft(const fs::path& file, Draft& draft, const Draft* earlier) {
   note_asked_keys(view);
   const auto take_keys = [&] { (keys = keys_from_text(keys_as_text(asked_keys(view, file)))).name = "view"; };
   try {
-    draft.view = view_of_effect(document);
+    draft.view = view_of_effect(client, file, document);
   } catch (const Error&) {
     take_keys();
     throw;
@@ -89,7 +89,7 @@ Document Session::empty_document() {
     const std::vector<SceneEffect>& effects = scene_->description().effects;
     const auto index = static_cast<size_t>(std::ranges::find(effects, file, &SceneEffect::file) - effects.begin());
     if (index < effects.size()) read_effect_draft(client_, scene_->effects()[index], file, draft);
-    if (scene_->description().lone_effect) read_view_draft(file, draft, source_.document.draft(file).get());
+    if (scene_->description().lone_effect) read_view_draft(client_, file, draft, source_.document.draft(file).get());
     view_edited_ |= !same_value(view_in(draft.values), view_in(source_.document.draft(file)->values));
   });
 }
@@ -101,7 +101,7 @@ Session::Source Session::load(const Loader& loader, const Document& earlier) {
   for (const SceneEffect& effect : description.effects) files.push_back(effect.file);
   Document document = earlier.reopened(files, [&](const fs::path& file, Draft& draft) {
     if (description.lone_effect || file != description.file) read_effect_draft(client_, 0, file, draft);
-    if (description.lone_effect) read_view_draft(file, draft, nullptr);
+    if (description.lone_effect) read_view_draft(client_, file, draft, nullptr);
   });
   return {std::move(description), std::move(document)};
 }

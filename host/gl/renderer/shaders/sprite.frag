@@ -55,6 +55,7 @@ void main() {
 #else
   pm_result = pm_texel(pm_uv) * pm_tint;
 #endif
+  pm_result = pm_surface(pm_result);
 #if PM_SOFT
   if (pm_soft > 0.0) pm_result *= pm_softness(pm_height, pm_soft);
 #endif

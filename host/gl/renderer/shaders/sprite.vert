@@ -1,4 +1,4 @@
-// One corner of a sprite, or of its image in the ground, made from a pm_sprite.
+// One corner of a sprite or one vertex of a mesh, or of its image in the ground, made from a pm_sprite.
 uniform usamplerBuffer pm_records;
 uniform usamplerBuffer pm_order;
 uniform bool pm_sorted;
@@ -9,7 +9,7 @@ const float align_velocity = 1.0;
 const float align_flat = 2.0;
 const float align_oriented = 4.0;
 
-const float least_pixels = 3.0;
+const float least_pixels = PM_OPAQUE != 0 ? 1.0 : 3.0;
 const float most_pixels = 1e6;
 const float smear = 2.0;  // a wet floor draws reflections out towards the eye
 
@@ -29,7 +29,7 @@ float random_of(uint id) {
 }
 
 void main() {
-  int record = gl_VertexID >> 2;
+  int record = record_index();
   int emitter = 0;
   if (pm_sorted) {
     uvec4 entry = texelFetch(pm_order, record);
@@ -120,6 +120,19 @@ void main() {
   fade *= kept.x * kept.y;
 
   pm_uv = 0.5 + 0.5 * vec2(aspect < 0.0 ? -corner.x : corner.x, -corner.y);
+#if PM_MESH
+  position = place_mesh_vertex(place, aspect, orientation, pm_mirrored);
+  nearer = slack = 0.0;
+  color *= mesh_color;
+  fade = pm_mirrored ? reflectance(ray_to(centre)) : 1.0;
+#endif
+#if PM_OPAQUE
+  pm_cover = pm_mirrored ? reflectance(ray_to(centre)) : 1.0;
+  fade = 1.0;
+#endif
+#if PM_LIT
+  pass_for_lighting(place.xyz, position, pm_mirrored, part, shape.x <= align_velocity);
+#endif
   pm_tint = vec4(color.rgb * mix(1.0, color.a, blend.y), color.a * blend.x) * fade;
   pm_image = int(blend.w);
 #if PM_SOFT || PM_SHADER || PM_BIAS
@@ -146,7 +159,7 @@ void main() {
   }
   gl_Position = to_clip * vec4(tested, 1.0);
 
-  bool faint = color.a == 0.0 && blend.y > 0.0 && blend.z == 0.0;
+  bool faint = PM_MESH == 0 && color.a == 0.0 && blend.y > 0.0 && blend.z == 0.0;
   if (broken || faint || !(extent.x > 0.0 && extent.y > 0.0 && pixel > 0.0)) {
     gl_ClipDistance[0] = -1.0;
     gl_Position = vec4(2.0, 2.0, 2.0, 1.0);

@@ -26,7 +26,8 @@ enum { PM_DRAFT_DRAW_DEVICE_SPRITES = 1000, PM_DRAFT_QUADS_A_DRAW = 16384 };
 typedef struct pm_device_sprites {
   pm_device_object records; /* of pm_sprite */
   pm_device_object order;   /* four uint32_t for each sprite, from its record to its emitter; 0 if unsorted */
-  pm_device_object draws;   /* indexed indirect draws of PM_DRAFT_QUADS_A_DRAW or fewer, at 4 vertices a quad */
+  pm_device_object draws; /* indexed indirect draws of PM_DRAFT_QUADS_A_DRAW or fewer, at 4 vertices a quad; or one for
+                             each part of a mesh */
   size_t draw_count;
   uint32_t first_style; /* unless it is 0, each emitter has one of the list's styles, from this one on */
 } pm_device_sprites;
@@ -57,10 +58,31 @@ typedef struct pm_draft_light {
 PM_API const pm_draft_light* pm_draft_measure_light(pm_host* host, const pm_instance_id* instances, size_t count,
                                                     double strength, pm_vec3 origin);
 
+/* A mesh or a height field for a tool to draw. It is an entry of an effect's [data], or else a file. */
+typedef struct pm_draft_scenery_desc {
+  bool height_field; /* it is an image, and comes out one unit wide, deep and high */
+  pm_effect_id effect;
+  const char* name; /* of the entry; or, without an effect, what an emitter's `mesh` or an entry's `image` would be */
+  const char* named_in; /* the file and line that name it */
+  uint32_t line;
+} pm_draft_scenery_desc;
+
+typedef struct pm_draft_scenery {
+  const pm_mesh* mesh;
+  const char* const* files; /* that were read for it */
+  size_t file_count;
+} pm_draft_scenery;
+
+/* The result is valid until the next call of this function, and `pm_texture_pixels` has its textures for as long. */
+PM_API const pm_draft_scenery* pm_draft_read_scenery(pm_host* host, const pm_draft_scenery_desc* desc);
+
 /* ---- In the renderer's library --------------------------------------------------------------------------------- */
 
 /* The current OpenGL context as a device, whose objects are OpenGL's names. It suits pm_draft_offer_device. */
 PM_API const pm_device* pm_draft_open_gl_device(void* unused, const char** error);
+
+/* From now on, this lamp shines on lit particles too. It is copied, and is relative to a draw's `origin`. */
+PM_API void pm_draft_renderer_set_glow(pm_renderer* renderer, const pm_draft_light* glow);
 
 /* As pm_renderer_draw, with a ground that clips, softens and mirrors the particles. */
 PM_API bool pm_draft_renderer_draw(pm_renderer* renderer, const pm_render_desc* desc, const pm_draft_ground* ground);

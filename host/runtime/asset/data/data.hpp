@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <filesystem>
 #include <string>
 #include <string_view>
 
@@ -42,6 +43,7 @@ struct DataEntry {
   std::string name;
   Location where;
   Data value;
+  std::filesystem::path file;  // empty for rows that are listed
 };
 
 }  // namespace polymote

@@ -45,7 +45,5 @@ uint32_t line_at(std::string_view text, size_t offset);
 Data read_image(const DataFile& file, bool is_srgb);
 Data read_fga(const DataFile& file);
 Data read_csv(const DataFile& file);
-Data read_obj(const DataFile& file);
-Data read_gltf(const DataFile& file);
 
 }  // namespace polymote

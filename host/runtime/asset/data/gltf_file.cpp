@@ -92,9 +92,14 @@ void GltfFile::parse() {
   const std::string bytes = is_binary ? respelled_glb(file_) : respelled_gltf_json(file_, file_.text(), false);
 
   tinygltf::TinyGLTF loader;
-  loader.SetImageLoader([](tinygltf::Image*, int, std::string*, std::string*, int, int, const unsigned char*, int,
-                           void*) { return true; },
-                        nullptr);
+  // It keeps what a data URI holds. An image in a buffer view has not been checked to lie inside the buffer.
+  loader.SetImageLoader(
+      [](tinygltf::Image* image, int, std::string*, std::string*, int, int, const unsigned char* first, int size,
+         void*) {
+        if (image->bufferView == -1) image->image.assign(first, first + size);
+        return true;
+      },
+      nullptr);
   loader.SetFsCallbacks({[](const std::string&, void*) { return true; },
                          [](const std::string& name, void*) { return name; },
                          [](std::vector<unsigned char>* buffer, std::string*, const std::string& name, void* self) {
@@ -139,11 +144,17 @@ void GltfFile::refuse_extensions(const std::vector<std::string>& names) const {
   }
 }
 
+std::span<const unsigned char> GltfFile::bytes_of(int view) const {
+  const tinygltf::BufferView& part = at(model_.bufferViews, view, "buffer view");
+  const std::vector<unsigned char>& buffer = at(model_.buffers, part.buffer, "buffer").data;
+  if (part.byteOffset > buffer.size() || part.byteLength > buffer.size() - part.byteOffset)
+    file_.refuse(fmt::format("buffer view {} reaches past the end of its buffer", view));
+  return std::span(buffer).subspan(part.byteOffset, part.byteLength);
+}
+
 std::vector<double> GltfFile::numbers_in_view(int accessor, const Layout& layout) const {
-  const tinygltf::BufferView& view = at(model_.bufferViews, layout.view, "buffer view");
-  const std::vector<unsigned char>& buffer = at(model_.buffers, view.buffer, "buffer").data;
-  if (view.byteOffset > buffer.size() || view.byteLength > buffer.size() - view.byteOffset)
-    file_.refuse(fmt::format("buffer view {} reaches past the end of its buffer", layout.view));
+  const std::span<const unsigned char> bytes = bytes_of(layout.view);
+  const tinygltf::BufferView& view = model_.bufferViews[layout.view];
   const ComponentReader read = reader_of(layout.component_type);
   if (read == nullptr)
     file_.refuse(fmt::format("accessor {} has the unknown component type {}", accessor, layout.component_type));
@@ -160,7 +171,7 @@ std::vector<double> GltfFile::numbers_in_view(int accessor, const Layout& layout
   std::vector<double> numbers;
   numbers.reserve(layout.count * layout.components);
   for (size_t element = 0; element < layout.count; ++element) {
-    const unsigned char* const first = buffer.data() + view.byteOffset + layout.offset + element * stride;
+    const unsigned char* const first = bytes.data() + layout.offset + element * stride;
     for (size_t i = 0; i < layout.components; ++i)
       numbers.push_back(read(first + i * component_bytes, layout.normalised));
   }

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 #include <tiny_gltf.h>
 
+#include <span>
 #include <vector>
 
 #include "runtime/asset/data/data_file.hpp"
@@ -27,6 +28,8 @@ class GltfFile {
 
   /// An accessor's components, element by element. `type` is the TINYGLTF_TYPE that it must have.
   std::vector<double> numbers(int accessor, int type, size_t most_elements = SIZE_MAX) const;
+  /// Of a buffer view.
+  std::span<const unsigned char> bytes_of(int view) const;
 
  private:
   /// Where elements lie in a buffer view.

@@ -61,7 +61,8 @@ GltfValue gltf_value_at(std::string_view path) {
       {".bufferViews[].byteLength", whole},
       {".bufferViews[].byteStride", whole},
       {".buffers[].byteLength", whole},
-      {".buffers[].uri", uri}};
+      {".buffers[].uri", uri},
+      {".images[].uri", uri}};
   if (path.starts_with(".meshes[].primitives[].attributes.")) return whole;
   constexpr size_t longer_than_any = 64;  // a huge key is not hashed again for each value below it
   const auto found = values.find(path.substr(0, longer_than_any));
@@ -158,6 +159,9 @@ class GltfJson {
       case GltfValue::boolean: require(token == "true" || token == "false", "true or false"); break;
       case GltfValue::list: require(token == "[", "a list"); break;
       case GltfValue::uri:
+        // tinygltf knows only some types of data. An image's contents decide its format.
+        if (const size_t type = token.find("webp;"); token.starts_with("\"data:") && type < sizeof "\"data:image\\/")
+          replace(token.substr(type, 4), "png");
         if (!token.starts_with('"') || token.starts_with("\"data:")) break;
         for (size_t at = 0; (at = token.find('+', at)) != std::string_view::npos; ++at)
           replace(token.substr(at, 1), "%2B");

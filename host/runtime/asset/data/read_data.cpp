@@ -6,7 +6,7 @@
 
 #include "common/text/names.hpp"
 #include "common/text/text.hpp"
-#include "runtime/asset/data/data_file.hpp"
+#include "runtime/asset/data/mesh_builder.hpp"
 #include "runtime/asset/texture_source.hpp"
 
 namespace polymote {
@@ -23,16 +23,16 @@ Data read_listed_rows(const Setting& list) {
   return data;
 }
 
-Data read_mesh(const DataFile& file) {
-  const std::string extension = lower_case(file.path.extension().string());
-  if (file.bytes().empty()) file.refuse("it is empty");
-  if (file.bytes().starts_with("glTF") || extension == ".gltf") return read_gltf(file);
-  if (extension == ".obj") return read_obj(file);
-  if (extension == ".glb" && file.bytes().starts_with('{')) return read_gltf(file);
-  file.refuse("it is not glTF, GLB or OBJ; export it as one of those");
+Data read_data_file(const DataFile& file, DataKind kind, bool is_srgb) {
+  if (kind == DataKind::image) return read_image(file, is_srgb);
+  if (kind == DataKind::field) return read_fga(file);
+  if (kind == DataKind::rows) return read_csv(file);
+  MeshBuilder mesh(file, MeshUse::data);
+  read_mesh(file, mesh);
+  return std::move(mesh).finish();
 }
 
-Data read_entry(FileSystem& files, const Setting& setting) {
+DataEntry read_entry(FileSystem& files, const Setting& setting) {
   constexpr std::string_view wanted = R"(a table with one of image, field, mesh and rows, as in { image = "a.png" })";
   if (setting.kind != Setting::Kind::table) setting.refuse(wanted);
   TableReader table(setting);
@@ -48,22 +48,16 @@ Data read_entry(FileSystem& files, const Setting& setting) {
   if (sources.size() != 1) throw Error(setting.where, fmt::format("'{}' must be {}", printable(setting.key), wanted));
   const auto [kind, source] = sources[0];
   if (srgb != nullptr && kind != DataKind::image) throw Error(srgb->where, "only an image can have 'srgb'");
-  if (kind == DataKind::rows && source->kind == Setting::Kind::list) return read_listed_rows(*source);
+  if (kind == DataKind::rows && source->kind == Setting::Kind::list)
+    return {setting.key, setting.where, read_listed_rows(*source)};
   if (kind == DataKind::rows && source->kind != Setting::Kind::string)
     source->refuse("a list of rows, [[0, 1, 0], [4, 2, 0]], or a CSV file's name");
 
   const DataFile file{files, source->path(files).lexically_normal(),
                       kind == DataKind::rows ? "CSV file" : name_of(kind), source->where};
   const bool is_srgb = srgb != nullptr && srgb->boolean();
-  return files.decoded(file.path, fmt::format("{} {}", name_of(kind), is_srgb), [&, kind = kind] {
-    switch (kind) {
-      case DataKind::image: return read_image(file, is_srgb);
-      case DataKind::field: return read_fga(file);
-      case DataKind::mesh: return read_mesh(file);
-      case DataKind::rows: break;
-    }
-    return read_csv(file);
-  });
+  const auto decode = [&, kind = kind] { return read_data_file(file, kind, is_srgb); };
+  return {setting.key, setting.where, files.decoded(file.path, fmt::format("{} {}", name_of(kind), is_srgb), decode), file.path};
 }
 
 }  // namespace
@@ -103,7 +97,8 @@ size_t read_data_name(TableReader& table, const std::vector<DataEntry>& entries,
 void DataReader::add(const Setting& setting) {
   if (const auto index = index_named(entries_, setting.key)) {
     const DataEntry& other = entries_[*index];
-    if (*index < own_count_ || other.where.file == setting.where.file || other.value == read_entry(files_, setting))
+    if (*index < own_count_ || other.where.file == setting.where.file ||
+        other.value == read_entry(files_, setting).value)
       return;
     throw Error(setting.where, fmt::format("the data '{}' differs from that of {}, and an effect has one entry of each "
                                            "name; rename one, or give the effect its own",
@@ -113,7 +108,7 @@ void DataReader::add(const Setting& setting) {
     throw Error(setting.where, fmt::format("'{}' takes the effect over its limit of {} entries of data",
                                            printable(setting.key), max_data_entries));
   }
-  entries_.push_back({setting.key, setting.where, read_entry(files_, setting)});
+  entries_.push_back(read_entry(files_, setting));
 }
 
 }  // namespace polymote

@@ -5,8 +5,7 @@
 #include <map>
 #include <numeric>
 
-#include "runtime/asset/data/gltf_file.hpp"
-#include "runtime/asset/data/mesh_builder.hpp"
+#include "runtime/asset/data/gltf_materials.hpp"
 
 namespace polymote {
 namespace {
@@ -22,10 +21,15 @@ glm::dvec3 transformed_normal(const glm::dmat4& transform, const glm::dvec3& nor
 
 class GltfScene {
  public:
-  explicit GltfScene(const DataFile& file)
-      : file_(file), gltf_(file), model_(gltf_.model()), mesh_(file), transforms_(model_.nodes.size()) {}
+  GltfScene(const DataFile& file, MeshBuilder& mesh)
+      : file_(file),
+        gltf_(file),
+        model_(gltf_.model()),
+        mesh_(mesh),
+        materials_(file, gltf_, mesh),
+        transforms_(model_.nodes.size()) {}
 
-  Data read() && {
+  void read() {
     const std::vector<int> roots = nodes_without_parents();
     place(roots);
     const bool has_scene = !model_.scenes.empty();
@@ -37,7 +41,6 @@ class GltfScene {
     if (model_.nodes.empty()) {
       for (const tinygltf::Mesh& mesh : model_.meshes) add_mesh(mesh, glm::dmat4(1), {});
     }
-    return std::move(mesh_).finish();
   }
 
  private:
@@ -173,18 +176,35 @@ class GltfScene {
     return total > 0 ? std::optional(sum / total) : std::nullopt;
   }
 
-  Vertices add_vertices(const Attributes& attributes, const glm::dmat4& node, const Joints& joints) {
+  std::vector<VertexPaint> paints_of(const Attributes& attributes, int uv_set, size_t count) const {
+    std::vector<VertexPaint> paints(count);
+    const std::vector<double> uvs =
+        attribute(attributes, fmt::format("TEXCOORD_{}", uv_set), TINYGLTF_TYPE_VEC2, count);
+    for (size_t i = 0; i < uvs.size() / 2; ++i) paints[i].uv = glm::make_vec2(&uvs[2 * i]);
+    if (!attributes.contains("COLOR_0")) return paints;
+    const bool has_alpha = gltf_.at(model_.accessors, attributes.at("COLOR_0"), "accessor").type == TINYGLTF_TYPE_VEC4;
+    const std::vector<double> colors =
+        attribute(attributes, "COLOR_0", has_alpha ? TINYGLTF_TYPE_VEC4 : TINYGLTF_TYPE_VEC3, count);
+    for (size_t i = 0; i < count; ++i)
+      paints[i].color = has_alpha ? glm::make_vec4(&colors[4 * i]) : glm::dvec4(glm::make_vec3(&colors[3 * i]), 1);
+    return paints;
+  }
+
+  Vertices add_vertices(const Attributes& attributes, int uv_set, const glm::dmat4& node, const Joints& joints) {
     const std::vector<double> positions = gltf_.numbers(attributes.at("POSITION"), TINYGLTF_TYPE_VEC3);
     Vertices vertices{mesh_.vertex_count(), positions.size() / 3};
     const std::vector<double> normals = attribute(attributes, "NORMAL", TINYGLTF_TYPE_VEC3, vertices.count);
     const Influences influences = joints.empty() ? Influences() : influences_on(attributes, vertices.count);
+    const std::vector<VertexPaint> paints =
+        mesh_.is_model() ? paints_of(attributes, uv_set, vertices.count) : std::vector<VertexPaint>();
     for (size_t i = 0; i < vertices.count; ++i) {
       const glm::dmat4 transform = skinned(influences, joints, i).value_or(node);
       if (i == 0) vertices.is_mirrored = mirrors(transform);
       const glm::dvec4 position = transform * glm::dvec4(glm::make_vec3(&positions[3 * i]), 1);
       const glm::dvec3 normal =
           normals.empty() ? glm::dvec3(0) : transformed_normal(transform, glm::make_vec3(&normals[3 * i]));
-      mesh_.add_vertex({position.x, position.y, position.z}, {normal.x, normal.y, normal.z});
+      mesh_.add_vertex({position.x, position.y, position.z}, {normal.x, normal.y, normal.z},
+                       paints.empty() ? VertexPaint() : paints[i]);
     }
     return vertices;
   }
@@ -211,14 +231,17 @@ class GltfScene {
   }
 
   void add_mesh(const tinygltf::Mesh& mesh, const glm::dmat4& node, const Joints& joints) {
-    std::map<Attributes, Vertices> added;  // primitives that differ only in their materials share their vertices
+    // Primitives that have the same attributes and set of texture coordinates share their vertices.
+    std::map<std::pair<Attributes, int>, Vertices> added;
     for (const tinygltf::Primitive& primitive : mesh.primitives) {
       tally(attributes_, std::max<size_t>(primitive.attributes.size(), 1), "attributes of primitives");
       if (primitive.mode < TINYGLTF_MODE_POINTS || primitive.mode > TINYGLTF_MODE_TRIANGLE_FAN)
         file_.refuse(fmt::format("a primitive has the unknown mode {}", primitive.mode));
       if (primitive.mode < TINYGLTF_MODE_TRIANGLES || !primitive.attributes.contains("POSITION")) continue;
-      const auto [vertices, is_new] = added.try_emplace(primitive.attributes);
-      if (is_new) vertices->second = add_vertices(primitive.attributes, node, joints);
+      const GltfMaterial& material = materials_.at(mesh_.is_model() ? primitive.material : -1);
+      if (mesh_.is_model()) mesh_.use_material(material);
+      const auto [vertices, is_new] = added.try_emplace({primitive.attributes, material.uv_set});
+      if (is_new) vertices->second = add_vertices(primitive.attributes, material.uv_set, node, joints);
       add_triangles(primitive, vertices->second);
     }
   }
@@ -226,7 +249,8 @@ class GltfScene {
   const DataFile& file_;
   GltfFile gltf_;
   const tinygltf::Model& model_;
-  MeshBuilder mesh_;
+  MeshBuilder& mesh_;
+  GltfMaterials materials_;
   std::vector<glm::dmat4> transforms_;  // from each node to the scene
   std::map<int, Joints> skins_;
   size_t sparse_binds_ = 0;
@@ -236,6 +260,6 @@ class GltfScene {
 
 }  // namespace
 
-Data read_gltf(const DataFile& file) { return GltfScene(file).read(); }
+void read_gltf(const DataFile& file, MeshBuilder& mesh) { GltfScene(file, mesh).read(); }
 
 }  // namespace polymote

@@ -24,8 +24,6 @@ const GpuProgram& program_on_fields(const GpuParticles& particles, const char* s
 
 glm::vec4 as_vec4(const glm::quat& turn) { return {turn.x, turn.y, turn.z, turn.w}; }
 
-size_t max_rows_of(const DrawItem& item) { return item.gpu != nullptr ? item.gpu->max_alive() : item.count; }
-
 }  // namespace
 
 size_t batch_header_bytes(const DrawItem& item) {
@@ -77,12 +75,21 @@ pm_device_sprites GpuSpriteBatch::fill(std::span<Member> members, const Viewpoin
     if (members[index].item->gpu != nullptr) write_on_gpu(members, index, viewpoint);
   }
 
-  const size_t draws = (room_ + PM_DRAFT_QUADS_A_DRAW - 1) / PM_DRAFT_QUADS_A_DRAW;
-  draws_.allocate(draws * draw_bytes);
-  Dispatch call(gpu_.built_in(shaders::draws_comp, {shaders::batch_glsl}));
-  call.bind(header_binding, header_).bind(output_binding, draws_);
-  call.set("draws", draws).set("quads_a_draw", size_t{PM_DRAFT_QUADS_A_DRAW}).run(draws);
+  const size_t draws = write_draws(members[0].item->loaded.sprites->mesh);
   return {records_.handle, sorted ? sort().handle : 0, draws_.handle, draws};
+}
+
+size_t GpuSpriteBatch::write_draws(const pm_mesh* mesh) {
+  const size_t draws = mesh != nullptr ? mesh->part_count : (room_ + PM_DRAFT_QUADS_A_DRAW - 1) / PM_DRAFT_QUADS_A_DRAW;
+  draws_.allocate(draws * draw_bytes);
+  for (size_t part = 0; mesh != nullptr && part < draws; ++part) {
+    const std::array<uint32_t, 5> draw{mesh->parts[part]->index_count, 0, mesh->parts[part]->first_index};
+    draws_.write(part * draw_bytes, draw_bytes, draw.data());
+  }
+  Dispatch call(gpu_.built_in(shaders::draws_comp, {shaders::batch_glsl}));
+  call.bind(header_binding, header_).bind(output_binding, draws_).set("instanced", mesh != nullptr);
+  call.set("draws", draws).set("quads_a_draw", size_t{PM_DRAFT_QUADS_A_DRAW}).run(draws);
+  return draws;
 }
 
 uint32_t GpuSpriteBatch::write_on_cpu(std::span<Member> members, const Viewpoint& viewpoint) {
@@ -120,13 +127,13 @@ void GpuSpriteBatch::write_on_gpu(std::span<Member> members, size_t index, const
   call.set("orthographic", viewpoint.orthographic).set("target_distance", viewpoint.distance);
   call.set("room", room_).set("member", index).set("part", item.part).set("tie_mask", tie_mask(members.size()));
   call.set("lag", static_cast<float>(item.moment.lag)).set("step_length", static_cast<float>(item.moment.step));
-  call.set("stretch", static_cast<float>(look.stretch)).set("pace", item.loaded.pace);
+  call.set("stretch", static_cast<float>(look.stretch)).set("pace", item.loaded.pace).set("breadth", item.breadth());
   call.set("base_orientation", orientation_of(item, viewpoint))
       .set("tint", item.tinted_by_shader ? glm::vec4(1) : item.tint);
   call.set("along_velocity", look.align == Align::velocity).set("faces_camera", look.align == Align::camera);
   call.set("by_depth", look.sort == Sort::depth).set("by_birth", is_by_birth(look.sort));
   call.set("birth_order", birth_order(look.sort)).set("depth_bias", static_cast<float>(look.depth_bias));
-  call.set("is_flat", look.align == Align::flat).set("is_mesh", look.mesh.has_value()).set("reach", reach_of(look));
+  call.set("is_flat", look.align == Align::flat).set("is_mesh", look.mesh != nullptr).set("reach", reach_of(look));
   const bool flipped = is_flipped(item, viewpoint, look.align);
   call.set("is_flipped", flipped).set("angle_sign", flipped != item.description.in_pixels ? -1.0F : 1.0F);
   call.set("upright_turn", as_vec4(upright_turn(item)));

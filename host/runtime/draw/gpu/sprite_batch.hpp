@@ -14,6 +14,9 @@ namespace polymote::drawing {
 /// Whether the item is on the GPU, and may have particles there.
 inline bool is_on_gpu(const DrawItem& item) { return item.gpu != nullptr && item.gpu->max_alive() > 0; }
 
+/// The most particles that it can have now.
+inline size_t max_rows_of(const DrawItem& item) { return item.gpu != nullptr ? item.gpu->max_alive() : item.count; }
+
 /// The size of batch.glsl's buffer, with room for the item's curves.
 size_t batch_header_bytes(const DrawItem& item);
 
@@ -40,6 +43,8 @@ class GpuSpriteBatch {
  private:
   uint32_t write_on_cpu(std::span<Member> members, const Viewpoint& viewpoint);
   void write_on_gpu(std::span<Member> members, size_t index, const Viewpoint& viewpoint);
+  /// Returns how many there are. `mesh` is null for sprites.
+  size_t write_draws(const pm_mesh* mesh);
   const GpuBuffer& sort();
 
   Gpu& gpu_;

@@ -93,6 +93,7 @@ float LightGrid::gain_at(glm::vec2 place) const {
 glm::vec4 display_color(glm::vec4 color, float opacity, uint32_t blend, float gain) {
   const auto whitened = [](glm::vec3 light) { return light + 0.05F * std::max(peak(light) - 1, 0.0F); };
   const float cover = color.a * opacity;
+  if (blend == PM_BLEND_OPAQUE) return {encode(whitened(color)), color.a < 0.5F ? 0 : 1};
   if (blend == PM_BLEND_ALPHA) return {encode(whitened(color)), cover};
   if (blend == PM_BLEND_PREMULTIPLIED) return {encode(whitened(color * opacity)), cover};
   const float light = peak(color) * cover;

@@ -97,8 +97,11 @@ bool is_valid_layout(const pm_triangle_desc& out) {
 }
 
 pm_triangle_list& TriangleBuilder::build(const pm_draw_list& list, const Viewpoint& viewpoint, bool depth_zero_to_one,
-                                         const pm_triangle_desc& out) {
+                                         const Lighting& lighting, const pm_triangle_desc& out) {
   view_ = viewpoint;
+  lighting_ = lighting;
+  faces_.clear();
+  command_ = {};
   planes_ = {
       {{0, 0, 1, depth_zero_to_one ? 0 : 1}, {0, 0, -1, 1}, {1, 0, 0, 1}, {-1, 0, 0, 1}, {0, 1, 0, 1}, {0, -1, 0, 1}}};
   out_ = out;
@@ -121,31 +124,48 @@ pm_triangle_list& TriangleBuilder::build(const pm_draw_list& list, const Viewpoi
   return result_;
 }
 
+// All that is opaque is sorted together. A translucent mesh keeps its place, and only its own triangles are sorted.
 void TriangleBuilder::add_commands(const pm_draw_list& list) {
   for (const pm_draw_command* command : std::span(list.commands, list.command_count)) {
-    if (measuring_ && command->material->blend != PM_BLEND_ADDITIVE) continue;
-    command_ = {
-        .material = command->material, .first_vertex = result_.vertex_count, .first_index = result_.index_count};
+    const pm_material& material = *command->material;
+    if (measuring_ && (material.blend != PM_BLEND_ADDITIVE || command->kind == PM_DRAW_MESHES)) continue;
+    const bool opaque = material.blend == PM_BLEND_OPAQUE;
+    if (!opaque) add_faces(out_.world_positions);
+    use(&material);
     for (size_t i = command->first; i < size_t{command->first} + command->count; ++i) {
       const uint32_t* const styles = command->kind == PM_DRAW_RIBBONS ? list.ribbon_styles : list.sprite_styles;
       depth_bias_ = command->material->depth_bias * (styles != nullptr ? list.styles[styles[i]].soft_scale : 1);
-      if (command->kind == PM_DRAW_SPRITES) {
+      if (opaque || command->kind == PM_DRAW_MESHES) {
+        queue_faces(list.sprites[i], material);
+        if (!opaque) add_faces(false);
+      } else if (command->kind == PM_DRAW_SPRITES) {
         add_sprite(list.sprites[i]);
       } else if (list.ribbon_vertices[i].joined != 0) {
         add_segment(list.ribbon_vertices[i], list.ribbon_vertices[i + 1],
-                    command->material->in_plane ? &list.ribbon_sides[i] : nullptr);
+                    material.in_plane ? &list.ribbon_sides[i] : nullptr);
       }
     }
-    command_.vertex_count = result_.vertex_count - command_.first_vertex;
-    command_.index_count = result_.index_count - command_.first_index;
-    if (command_.index_count > 0) commands_.push_back(command_);
   }
+  add_faces(out_.world_positions);
+  use(nullptr);
+}
+
+vec3 TriangleBuilder::with_bias(const vec3& point, const vec3& centre) const {
+  return biased(point, centre, depth_bias_, view_);
+}
+
+void TriangleBuilder::use(const pm_material* material) {
+  if (material == command_.material) return;
+  command_.vertex_count = result_.vertex_count - command_.first_vertex;
+  command_.index_count = result_.index_count - command_.first_index;
+  if (command_.index_count > 0) commands_.push_back(command_);
+  command_ = {material, result_.vertex_count, 0, result_.index_count, 0};
 }
 
 void TriangleBuilder::add_sprite(const pm_sprite& sprite) {
   const pm_material& material = *command_.material;
-  const vec4 color = glm::make_vec4(sprite.color);
   const SpriteShape shape = shape_of(sprite, material, view_);
+  const vec4 color = lit_color(sprite, glm::cross(shape.right, shape.up));
   if (!(shape.opacity > 0) || (color.a == 0 && material.blend != PM_BLEND_PREMULTIPLIED)) return;
 
   const vec4 clip = view_.to_clip * vec4(shape.centre, 1);
@@ -266,9 +286,9 @@ void TriangleBuilder::add_divided(const Quad& quad, int columns, int rows) {
 }
 
 // Sutherland and Hodgman's algorithm.
-void TriangleBuilder::add_clipped(const Quad& quad) {
-  if (out_.world_positions) return write(quad);
-  polygon_.assign(quad.begin(), quad.end());
+void TriangleBuilder::add_clipped_polygon(std::span<const Corner> corners) {
+  if (out_.world_positions) return write(corners);
+  polygon_.assign(corners.begin(), corners.end());
   for (Corner& corner : polygon_) corner.position = view_.to_clip * corner.position;
   for (const vec4& plane : planes_) {
     const auto margin = [&](const Corner& corner) { return glm::dot(plane, corner.position); };

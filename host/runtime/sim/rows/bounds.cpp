@@ -55,6 +55,7 @@ double add_sprites(BoundingBox& box, const ParticleBuffer& particles, const Look
   const auto [below, above] = scan(particles, look);
   box = {{-below[0], -below[1], -below[2]}, {above[0], above[1], above[2]}};
   const double size = below[3], aspect = above[3];
+  if (look.mesh) return size * look.size_over_life.peak() * look.mesh_radius * std::max(aspect, 1.0);
   // From the pivot to the farthest corner, in halves of the sprite's width.
   const double across = 1 + std::abs(2 * look.pivot[0] - 1), along = aspect * (1 + std::abs(2 * look.pivot[1] - 1));
   return size * look.size_over_life.peak() * std::sqrt(across * across + along * along) / 2;

@@ -15,8 +15,6 @@ uniform int prop_count;
 uniform vec4 prop_centres[32];  // w is 1 for a cylinder
 uniform vec4 prop_halves[32];   // w is how far its shade reaches
 
-const vec3 key_direction = normalize(vec3(-0.5, 0.7, 0.45));
-
 vec3 sky(vec3 ray) {
   float low = 1.0 - abs(ray.y);
   low *= low;
@@ -43,14 +41,10 @@ float openness(vec3 point, vec3 normal) {
   return open;
 }
 
-// The light on a matt surface: a fixed key, a fill from above, and the particles' glow.
+// The light on a matt surface: the view's lights, and the particles' glow.
 vec3 lighting(vec3 point, vec3 normal) {
-  float fixed_light = 0.6 * max(dot(normal, key_direction), 0.0) + 0.3 + 0.2 * normal.y;
-
-  vec3 to_glow = glow_centre - point;
-  float nearness = inversesqrt(dot(to_glow, to_glow) + glow_radius * glow_radius);
-  float facing = max(dot(normal, to_glow) + 0.6 * glow_radius, 0.0) * nearness;
-  return (fixed_light + glow_power * (facing * nearness * nearness)) * openness(point, normal);
+  vec3 glow = glow_power * pm_point_light(point, normal, 0.0, glow_centre, glow_radius);
+  return (pm_lighting(point, normal, 0.0) + glow) * openness(point, normal);
 }
 
 // Paving in metre squares, which gives the eye a scale. `blur` is how much ground a pixel covers.

@@ -11,6 +11,7 @@ flat out vec4 box_half;  // w is how far its shade reaches
 void main() {
   vec3 bounds = abs(turned(rotation, vec3(half_size.x, 0, 0))) + abs(turned(rotation, vec3(0, half_size.y, 0))) +
                 abs(turned(rotation, vec3(0, 0, half_size.z)));
+  vec3 key_direction = pm_key_direction();
   float reach = min(half_size.y, 0.5);
   vec2 thrown = -key_direction.xz / key_direction.y * max(centre.y + bounds.y - ground_height, 0.0);
   vec2 margin = bounds.xz + reach + 0.1 * length(thrown);

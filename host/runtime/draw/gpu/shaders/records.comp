@@ -10,6 +10,7 @@ uniform float step_length;
 uniform vec3 pace;
 uniform vec3 base_orientation;
 uniform float stretch;
+uniform float breadth;
 uniform bool along_velocity;
 uniform bool faces_camera;
 uniform bool is_flat;
@@ -151,7 +152,7 @@ void main() {
   if (by_birth) keys[at] = uvec4(at, falling_key(age + 1.0) ^ birth_order, (id ^ birth_order) & tie_mask, member);
 
   // Rounding by chance keeps the sum fair, and spares nearly all small sprites the atomic.
-  float parts = coverage(place.xyz - eye, vec2(place.w, place.w * abs(ASPECT) + tail)) * float(parts_a_picture);
+  float parts = coverage(place.xyz - eye, breadth * vec2(place.w, place.w * abs(ASPECT) + tail)) * float(parts_a_picture);
   uint whole = uint(parts + float(row * 0x9e3779b9u >> 8) / 16777216.0);
   if (whole > 0u) atomicAdd(covered, whole);
 }

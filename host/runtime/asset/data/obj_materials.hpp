@@ -1,0 +1,38 @@
+// The base colours and base textures of the MTL files that an OBJ file names.
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+
+#include "runtime/asset/data/mesh_builder.hpp"
+
+namespace polymote {
+
+/// It reads only the images of the materials that are asked for. Its members throw Error.
+class ObjMaterials {
+ public:
+  ObjMaterials(const DataFile& file, MeshBuilder& mesh) : file_(file), mesh_(mesh) {}
+
+  /// `names` is the rest of a `mtllib` line: one name, which may have spaces, or several.
+  void add_libraries(std::string_view names);
+  /// Plain white if no library has it.
+  MeshMaterial named(const std::string& name);
+
+ private:
+  struct Entry {
+    MeshMaterial material;
+    std::filesystem::path library;
+    std::string texture;  // empty if there is none
+  };
+
+  /// False if there is no such file.
+  bool add_library(const std::filesystem::path& name);
+
+  const DataFile& file_;
+  MeshBuilder& mesh_;
+  std::set<std::filesystem::path> libraries_;
+  std::map<std::string, Entry> entries_;
+};
+
+}  // namespace polymote
