@@ -24,10 +24,10 @@ class MeshLists : public DrawListFixture {
 };
 
 TEST_F(MeshLists, AMeshIsOpaqueAndComesBeforeAllThatIsNot) {
-  const EffectId effect = load(burst("smoke", "", 2) + burst("rocks", "mesh = 'two.obj'\nsort_group = 'g'", 3) +
+  const EffectId loaded = load(burst("smoke", "", 2) + burst("rocks", "mesh = 'two.obj'\nsort_group = 'g'", 3) +
                                burst("coin", "blend = 'opaque'") + burst("glass", "mesh = 'cube'\nblend = 'alpha'", 4));
-  play_at(effect, 0);
-  play_at(effect, 1);
+  play_at(loaded, 0);
+  play_at(loaded, 1);
   host.advance(0.05);
   desc.mix_materials = true;
   EXPECT_THAT(command_counts(), ElementsAre(3, 1, 3, 1, 2, 4, 2, 4));
@@ -44,12 +44,12 @@ TEST_F(MeshLists, AMeshIsOpaqueAndComesBeforeAllThatIsNot) {
 }
 
 TEST_F(MeshLists, OpaqueMeshesOfManyInstancesShareACommand) {
-  const EffectId effect = load(burst("a", "mesh = 'cube'") + burst("b", "mesh = 'sphere'\ntrail = {}"));
-  for (int i = 0; i < 5; ++i) play_at(effect, i);
+  const EffectId loaded = load(burst("a", "mesh = 'cube'") + burst("b", "mesh = 'sphere'\ntrail = {}"));
+  for (int i = 0; i < 5; ++i) play_at(loaded, i);
   host.advance(0.05);
   EXPECT_EQ(command_counts().at(0), 5);
   EXPECT_EQ(command_counts().at(1), 5);
-  EXPECT_EQ(std::ranges::count(materials(effect), PM_BLEND_ALPHA, &pm_material::blend), 1);
+  EXPECT_EQ(std::ranges::count(materials(loaded), PM_BLEND_ALPHA, &pm_material::blend), 1);
 }
 
 TEST_F(MeshLists, ATranslucentMeshIsSortedWithItsGroup) {
@@ -64,15 +64,15 @@ TEST_F(MeshLists, ATranslucentMeshIsSortedWithItsGroup) {
 
 TEST_F(MeshLists, AMeshIsSharedByContentAndReloadsWithTheFilesThatItNames) {
   files["copy.obj"] = files["two.obj"];
-  const EffectId effect = load(burst("a", "mesh = 'two.obj'"));
+  const EffectId loaded = load(burst("a", "mesh = 'two.obj'"));
   const pm_mesh* const other = materials(load(burst("b", "mesh = 'copy.obj'\nlit = true"), "b.toml")).at(0).mesh;
-  EXPECT_EQ(materials(effect).at(0).mesh, other);
+  EXPECT_EQ(materials(loaded).at(0).mesh, other);
   std::vector<uint64_t> ids{other->id};
   for (const auto& [name, bytes] : {std::pair("grey.pgm", grey_pixel(50)), {"two.mtl", "newmtl a\nKd 0 1 0"}}) {
     files[name] = bytes;
-    ASSERT_TRUE(host.reload(effect));
-    EXPECT_THAT(ids, testing::Not(testing::Contains(materials(effect).at(0).mesh->id))) << name;
-    ids.push_back(materials(effect).at(0).mesh->id);
+    ASSERT_TRUE(host.reload(loaded));
+    EXPECT_THAT(ids, testing::Not(testing::Contains(materials(loaded).at(0).mesh->id))) << name;
+    ids.push_back(materials(loaded).at(0).mesh->id);
   }
 }
 

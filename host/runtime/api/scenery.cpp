@@ -15,7 +15,8 @@ std::shared_ptr<const Model> scenery_in_file(FileSystem& files, const Setting& n
   return std::make_shared<const Model>(height_field_model(read_image(image, false)));
 }
 
-std::shared_ptr<const Model> scenery_in_data(FileSystem& files, const std::vector<DataEntry>& data, const Setting& name, bool height_field) {
+std::shared_ptr<const Model> scenery_in_data(FileSystem& files, const std::vector<DataEntry>& data, const Setting& name,
+                                             bool height_field) {
   const Setting prop{.where = name.where, .items = {name}};
   TableReader table(prop);
   const DataEntry& entry = data[read_data_name(table, data, height_field ? DataKind::image : DataKind::mesh)];
@@ -34,9 +35,9 @@ const pm_draft_scenery& SceneryReader::read(HostState& host, drawing::MaterialLi
                      .where = {desc.named_in, desc.line},
                      .text = desc.name};
   Look look{.mesh_where = name.where};
-  look.mesh = desc.effect != 0
-          ? scenery_in_data(*files, host.effect(desc.effect).compiled->description().data, name, desc.height_field)
-          : scenery_in_file(*files, name, desc.height_field);
+  look.mesh = desc.effect != 0 ? scenery_in_data(*files, host.effect(desc.effect).compiled->description().data, name,
+                                                 desc.height_field)
+                               : scenery_in_file(*files, name, desc.height_field);
   look.mesh_radius = look.mesh->radius();
   mesh_ = library.load_mesh(look, *files);
   files_ = files->names();

@@ -93,7 +93,7 @@ struct LoadedLook {
   SharedMaterial sprites, trail, beam;  // the first may be meshes
   std::optional<UserShader> shader;
   bool additive = false;
-  bool hidden = false;  // by an editor
+  bool hidden = false;     // by an editor
   bool opaque = false;     // of its sprites
   uint32_t triangles = 0;  // of its mesh
   Sort sort = Sort::none;

@@ -40,7 +40,8 @@ bool is_plain_white(const PropMesh& mesh) {
 
 MeshProp read_mesh_prop(TableReader& table, bool height_field, const PropSource& source) {
   const char* const file_key = height_field ? "image" : "mesh";
-  const Setting* const file = table.find(file_key, {.form = Form::file, .extensions = height_field ? ".png .jpg .webp .tga" : ".glb .gltf .obj"});
+  const Setting* const file = table.find(
+      file_key, {.form = Form::file, .extensions = height_field ? ".png .jpg .webp .tga" : ".glb .gltf .obj"});
   const Setting* const data = table.find("data", {.form = Form::text});
   if ((file == nullptr) == (data == nullptr)) {
     throw Error(table.where(),

@@ -126,8 +126,7 @@ View read_view(TableReader& view, const PropSource& source, bool in_pixels) {
   read.background = read_rgb(view, "background", read.background);
   if (view.find("horizon", {.form = Form::color}) != nullptr) read.horizon = read_rgb(view, "horizon", {});
   if (const Setting* ground = view.find_table("ground", "{}")) read.ground = read_ground(*ground);
-  for (const Setting& prop : view.tables("props", max_props, R"({ type = "box" })"))
-    add_prop(prop, source, read);
+  for (const Setting& prop : view.tables("props", max_props, R"({ type = "box" })")) add_prop(prop, source, read);
   std::vector<pm_light> lights;
   for (const Setting& light : view.tables("lights", PM_MAX_LIGHTS, R"({ type = "directional" })"))
     lights.push_back(read_light(light));

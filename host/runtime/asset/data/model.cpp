@@ -115,10 +115,10 @@ std::shared_ptr<const Model> read_model(FileSystem& files, const Setting& settin
 
 std::shared_ptr<const Model> read_model(const DataFile& file, bool with_images) {
   return file.files.decoded(file.path, with_images ? "textured model" : "model", [&] {
-  MeshBuilder mesh(file, with_images ? MeshUse::textured_model : MeshUse::model);
-  read_mesh(file, mesh);
-  return std::make_shared<const Model>(std::move(mesh).finish_model());
-});
+    MeshBuilder mesh(file, with_images ? MeshUse::textured_model : MeshUse::model);
+    read_mesh(file, mesh);
+    return std::make_shared<const Model>(std::move(mesh).finish_model());
+  });
 }
 
 }  // namespace polymote

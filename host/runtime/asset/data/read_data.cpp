@@ -57,7 +57,8 @@ DataEntry read_entry(FileSystem& files, const Setting& setting) {
                       kind == DataKind::rows ? "CSV file" : name_of(kind), source->where};
   const bool is_srgb = srgb != nullptr && srgb->boolean();
   const auto decode = [&, kind = kind] { return read_data_file(file, kind, is_srgb); };
-  return {setting.key, setting.where, files.decoded(file.path, fmt::format("{} {}", name_of(kind), is_srgb), decode), file.path};
+  return {setting.key, setting.where, files.decoded(file.path, fmt::format("{} {}", name_of(kind), is_srgb), decode),
+          file.path};
 }
 
 }  // namespace
