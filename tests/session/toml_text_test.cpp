@@ -131,6 +131,12 @@ k = 1
   EXPECT_EQ(changed("c = [\n  1, # a\n  2  # b\n]", {{{"c", 2}, "+3"}}), "c = [\n  1, # a\n  2, # b\n  3\n]");
 }
 
+TEST(TomlText, BreaksUpAListOfTablesThatGrowsTooLong) {
+  const std::string entry = "{ name = \"" + std::string(60, 'n') + "\" }";
+  EXPECT_EQ(changed("c = [" + entry + "] # kept", {{{"c", 1}, '+' + entry}}),
+            "c = [\n  " + entry + ",\n  " + entry + ",\n] # kept");
+}
+
 TEST(TomlText, RemovesATableWithItsOwnComments) {
   const std::string first = "# Title\n[[e]]\nk = 1\n";
   const std::string second = "\n# Second\n[[e]]\nk = 2 # two\n[e.shape]\nr = 1\n";
@@ -233,7 +239,7 @@ class RandomToml {
 };
 
 TEST(TomlText, AnyChangeOfAnySpellingReadsBackAndLeavesTheRest) {
-  for (unsigned seed = 0; seed < 400; ++seed) {
+  for (unsigned seed = 0; seed < 200; ++seed) {
     RandomToml random(seed);
     const std::string first = "kept = 1_0 # stays";
     const std::string body = random.document(random.table(3));

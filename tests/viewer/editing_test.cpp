@@ -37,6 +37,7 @@ TEST_F(Editing, ALibraryAndItsHelpersReloadAndItsTypedParamsAreSaved) {
         {"lib/k.lua", "return 1"}});
   const auto x_is = [&](float x) { return until([&] { return values("x") == std::vector(3, x); }); };
   ASSERT_TRUE(x_is(1));
+  point_on({"panel", {0, 0, "color", "##menu"}});
   EXPECT_TRUE(displays("color follows team"));
   folder.write("lib/k.lua", "return 2");
   ASSERT_TRUE(x_is(2));

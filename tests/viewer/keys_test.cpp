@@ -67,10 +67,9 @@ TEST_F(Keys, PointsAreAddedAndRemoved) {
   type_into(in_emitter({"color_over_life", "at", 0, "##number"}), "0.3");
   const ImVec2 point = point_on(in_emitter({"alpha_over_life", 1, "##point"}));
   drag(point, point, 3);
-  EXPECT_EQ(
-      saved(),
-      "[[emitter]]\ncolor_over_life = [\n  { at = 0, value = \"#ff0000\" },\n  { at = 0.3, value = \"#ff0000\" },\n"
-      "  { at = 1, value = \"#ff0000\" },\n]\nalpha_over_life = [1, 0]\n");
+  EXPECT_EQ(saved(),
+            "[[emitter]]\ncolor_over_life = [{ at = 0, value = \"#ff0000\" }, { at = 0.3, value = \"#ff0000\" }, "
+            "{ at = 1, value = \"#ff0000\" }]\nalpha_over_life = [1, 0]\n");
 }
 
 TEST_F(Keys, OneNumberStaysOneUntilItIsMadeARangeOrFollowsAParam) {

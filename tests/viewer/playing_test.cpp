@@ -98,6 +98,7 @@ TEST_F(Viewing, KeysReachBehavioursExceptInATextField) {
         {"b.lua",
          "function update() for _, k in ipairs{'1', 'space', 'tab'} do if keys.pressed(k) then print(k) end end end"}});
   click({"panel", {0, 0, "##emitter"}});
+  unfold({"emission"});
   type_into(setting_field("rate"), "1");
   tap("Tab");
   ASSERT_TRUE(until([&] { return !printed.empty(); }));

@@ -1,6 +1,9 @@
 #include "common/toml/key_info.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <charconv>
 
 #include "common/toml/values.hpp"
 
@@ -49,52 +52,67 @@ void expand(KeyInfo& key, const std::filesystem::path& file) {
   }
 }
 
-Setting strings_value(const std::vector<std::string>& strings) {
-  Setting list = list_value({});
-  for (const std::string& one : strings) list.items.push_back(string_value(one));
-  return list;
-}
+/// Writes or reads keys, field by field. Each field is its length, a colon and its text.
+class KeyCodec {
+ public:
+  KeyCodec() = default;
+  explicit KeyCodec(std::string_view text) : unread_(text), is_reading_(true) {}
 
-std::vector<std::string> strings_of(const Setting& list) {
-  std::vector<std::string> strings;
-  for (const Setting& item : list.items) strings.push_back(item.text);
-  return strings;
-}
-
-Setting packed(const KeyInfo& key) {
-  const auto maybe = [](const std::optional<Setting>& one) { return one ? list_value({*one}) : list_value({}); };
-  Setting keys = list_value({});
-  for (const KeyInfo& member : key.keys) keys.items.push_back(packed(member));
-  Setting all = list_value({number_value(static_cast<int>(key.form)), number_value(static_cast<int>(key.holds)),
-                            number_value(key.limits.min), number_value(key.limits.max), strings_value(key.words),
-                            string_value(key.extensions), strings_value(key.examples), maybe(key.fallback),
-                            string_value(key.name), string_value(key.section), maybe(key.value),
-                            boolean_value(key.inherited), boolean_value(key.can_follow_param)});
-  all.items.push_back(std::move(keys));
-  return all;
-}
-
-KeyInfo unpacked(const Setting& all) {
-  auto field = all.items.begin();
-  const auto maybe = [](const Setting& list) { return list.items.empty() ? std::optional<Setting>() : list.items[0]; };
-  KeyInfo key{.form = static_cast<Form>(static_cast<int>(field++->value)),
-              .holds = static_cast<Holds>(static_cast<int>(field++->value)),
-              .limits = {field++->value, field++->value},
-              .words = strings_of(*field++),
-              .extensions = field++->text,
-              .examples = strings_of(*field++),
-              .fallback = maybe(*field++),
-              .name = field++->text,
-              .section = field++->text,
-              .value = maybe(*field++),
-              .inherited = field++->value != 0,
-              .can_follow_param = field++->value != 0};
-  for (const Setting& item : field->items) {
-    const KeyInfo& member = key.keys.emplace_back(unpacked(item));
-    if (key.value && member.value) key.value->items.emplace_back(*member.value).key = member.name;
+  void code(KeyInfo& key) {
+    code_all(key.form, key.holds, key.limits.min, key.limits.max, key.words, key.extensions, key.examples, key.fallback,
+             key.name, key.section, key.value, key.inherited, key.can_follow_param, key.keys);
+    if (!is_reading_ || !key.value) return;
+    for (const KeyInfo& member : key.keys) {
+      if (member.value) key.value->items.emplace_back(*member.value).key = member.name;
+    }
   }
-  return key;
-}
+
+  std::string written;
+
+ private:
+  void code_all(auto&... fields) { (code(fields), ...); }
+  void code(Setting& value) { code_all(value.kind, value.key, value.value, value.text, value.items); }
+
+  void code(std::string& text) {
+    if (!is_reading_) {
+      const std::string_view field = text.c_str();  // a NUL, which no valid key has, would end the C string
+      written.append(std::to_string(field.size())).append(":").append(field);
+      return;
+    }
+    size_t length = 0;
+    const char* const start = std::from_chars(unread_.begin(), unread_.end(), length).ptr + 1;
+    text.assign(start, length);
+    unread_ = {start + length, unread_.end()};
+  }
+
+  template <class Number>
+  void code(Number& number) requires std::is_scalar_v<Number> {
+    auto wide = static_cast<double>(number);
+    std::string text = is_reading_ || wide == 0 ? "" : fmt::format("{}", wide);
+    code(text);
+    if (!is_reading_) return;
+    wide = 0;
+    std::from_chars(text.data(), text.data() + text.size(), wide);
+    number = static_cast<Number>(wide);
+  }
+
+  template <class Item>
+  void code(std::vector<Item>& items) {
+    size_t count = items.size();
+    code(count);
+    items.resize(count);
+    for (Item& item : items) code(item);
+  }
+
+  void code(std::optional<Setting>& value) {
+    bool is_there = value.has_value();
+    code(is_there);
+    if (is_there) code(value ? *value : value.emplace());
+  }
+
+  std::string_view unread_;
+  bool is_reading_ = false;
+};
 
 }  // namespace
 
@@ -121,8 +139,16 @@ KeyInfo asked_keys(const Setting& table, const std::filesystem::path& file) {
   return whole;
 }
 
-std::string keys_as_text(const KeyInfo& table) { return spelt(packed(table)); }
+std::string keys_as_text(const KeyInfo& table) {
+  KeyCodec writer;
+  writer.code(const_cast<KeyInfo&>(table));  // a writer changes nothing
+  return std::move(writer.written);
+}
 
-KeyInfo keys_from_text(std::string_view text) { return unpacked(parse_value(text)); }
+KeyInfo keys_from_text(std::string_view text) {
+  KeyInfo table;
+  KeyCodec(text).code(table);
+  return table;
+}
 
 }  // namespace polymote

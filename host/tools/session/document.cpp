@@ -22,7 +22,7 @@ bool is_bare_script(const Document::Path& file) { return lower_case(file.extensi
 std::string editable_text(const Document::Path& file, const std::string& bytes) {
   if (!is_bare_script(file)) return is_utf16(bytes) ? text_of(file, bytes) : bytes;
   return fmt::format("[[emitter]]\nscript = {}\nrate = 100\n",
-                     spelt(string_value(decode_text(file.filename().string()))));
+                     spelt(string_value(printable(decode_text(file.filename().string()), SIZE_MAX))));
 }
 
 [[noreturn]] void refuse_to_save(const Document::Path& file, std::string_view why) {
@@ -143,7 +143,7 @@ bool Document::set(const Path& file, const KeyPath& path, const Setting& value) 
     place = value;
     place.key = std::move(name);
     int tries = most_tries;
-    return with_needs_met(file, *start, values, path, tries);
+    return with_needs_met(file, *start, values, path, {"type"}, tries);
   });
 }
 
@@ -164,7 +164,7 @@ bool Document::remove(const Path& file, const KeyPath& path) {
       if (member_of(owner, "from") == nullptr) remove_member(owner, parent_of(path).back().key);
     }
     int tries = most_tries;
-    return with_needs_met(file, *start, values, path, tries);
+    return with_needs_met(file, *start, values, path, {"type"}, tries);
   });
 }
 
@@ -177,9 +177,10 @@ bool Document::edit(const Path& file, const std::function<void(Setting&)>& chang
 }
 
 /// The reader alone knows which keys go together, and its message names them. So this tries the neighbours that the
-/// message names, first without each and then with each of its words, until the reader is content.
+/// message names, first without each and then with each of its words, until the reader is content. It leaves
+/// alone the keys that are `settled`.
 Document::SharedDraft Document::with_needs_met(const Path& file, const Draft& start, const Setting& values,
-                                               const KeyPath& path, int& tries) {
+                                               const KeyPath& path, std::set<std::string> settled, int& tries) {
   Draft draft{.text = rewritten(file, start.text, values)};
   draft.values = parse_bytes(file, draft.text);
   try {
@@ -198,12 +199,8 @@ Document::SharedDraft Document::with_needs_met(const Path& file, const Draft& st
       if (neighbours.find(key.name) == nullptr) neighbours.keys.push_back(key);
     }
     for (const KeyInfo* key : named_in(error.what(), neighbours)) {
-      const std::optional<Setting> before = value_or_default(start.keys, table / key->name);
-      const Setting* const present = value_at(draft.values, table / key->name);
-      const bool is_changed =
-          key_at(start.keys, table / key->name) != nullptr && before && key->value && !same_value(*before, *key->value);
-      if (key->name == path.back().key || key->name == "type" || is_changed) continue;
-      std::vector<std::optional<Setting>> options(present != nullptr ? 1 : 0);
+      if (key->name == path.back().key || !settled.insert(key->name).second) continue;
+      std::vector<std::optional<Setting>> options(value_at(draft.values, table / key->name) != nullptr ? 1 : 0);
       for (const std::string& word : key->form == Form::word ? key->words : std::vector<std::string>())
         options.emplace_back(string_value(word));
       for (const std::optional<Setting>& option : options) {
@@ -213,7 +210,7 @@ Document::SharedDraft Document::with_needs_met(const Path& file, const Draft& st
         if (owner == nullptr) throw;
         option ? void(set_member(*owner, key->name, *option)) : remove_member(*owner, key->name);
         try {
-          SharedDraft met = with_needs_met(file, start, other, path, tries);
+          SharedDraft met = with_needs_met(file, start, other, path, settled, tries);
           side_effects_ += side_effects_.empty() ? "" : ", ";
           side_effects_ += option ? fmt::format("set {} = {}", key->name, spelt(*option)) : "removed " + key->name;
           return met;
@@ -280,6 +277,10 @@ bool Document::travel(std::deque<Step>& from, std::deque<Step>& to) {
   forget_outcome();
   ++revision_;
   return true;
+}
+
+bool Document::is_bare(const Path& file) const {
+  return is_bare_script(file) && draft(file)->text == files_.at(file).saved;
 }
 
 bool Document::has_unsaved() const {

@@ -78,6 +78,8 @@ class Document {
   }
   bool has_set_param(const Path& file, const std::string& name) const { return set_params_.contains({file, name}); }
 
+  /// Whether it is a script without an effect file, and has not been edited.
+  bool is_bare(const Path& file) const;
   bool has_unsaved() const;
   /// Replaces each edited file atomically. Throws Error, and leaves a file alone, if it has changed on the disk.
   void save();
@@ -107,7 +109,7 @@ class Document {
 
   static SharedDraft read(const Reader& reader, const Path& file, std::string text);
   SharedDraft with_needs_met(const Path& file, const Draft& start, const Setting& values, const KeyPath& path,
-                             int& tries);
+                             std::set<std::string> settled, int& tries);
   bool change(const Path& file, const KeyPath& path, const std::function<SharedDraft(const SharedDraft&)>& make);
   bool travel(std::deque<Step>& from, std::deque<Step>& to);
 

@@ -109,6 +109,7 @@ Session::Source Session::load(const Loader& loader, const Document& earlier) {
 // The loader may have chosen other scripts, tiers and params than the file's. Each choice stands until it is edited.
 SceneEffect Session::edited(const Source& source, const fs::path& file) {
   const SceneEffect& chosen = *std::ranges::find(source.description.effects, file, &SceneEffect::file);
+  if (source.document.is_bare(file)) return chosen;
   const SceneEffect& written = source.document.as_opened(file);
   const std::shared_ptr<const Draft> draft = source.document.draft(file);
   SceneEffect effect = draft->effect;
@@ -242,11 +243,26 @@ bool Session::take_files() {
   return taken;
 }
 
+/// A successor loads a script again if a param has changed under it. One that is set first, as a game would, has not.
+void Session::set_edited_params() {
+  const std::vector<SceneEffect>& playing = scene_->description().effects;
+  for (size_t effect = 0; effect < playing.size(); ++effect) {
+    for (const SceneParam& param : edited(playing[effect].file).params) {
+      const auto index = index_named(playing[effect].params, param.name);
+      if (!index || playing[effect].params[*index].value == param.value) continue;
+      for (const SceneInstance& instance : scene_->instances()) {
+        if (instance.effect == effect) pm_set_param(client_.host(), instance.id, param.name.c_str(), param.value);
+      }
+    }
+  }
+}
+
 /// With the files as they last loaded, so a broken save does not hold the choices up.
 bool Session::take_choices() {
   wants_rebuild_ = false;
   const bool taken = attempt(request_error_, [&] {
     Choices choices = wanted_;
+    set_edited_params();
     install(successor(source_, choices, false), false);
     choices_ = std::move(choices);
   });

@@ -95,6 +95,7 @@ class Session {
   Document empty_document();
   Source load(const Loader& loader, const Document& earlier);
   SceneDescription with_choices(const Source& source, const Choices& choices);
+  void set_edited_params();
   void hide_emitters();
   std::unique_ptr<Scene> successor(const Source& source, const Choices& choices, bool reread);
   void install(std::unique_ptr<Scene> scene, bool files_changed);

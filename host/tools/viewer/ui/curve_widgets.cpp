@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <utility>
 
 #include "common/toml/values.hpp"
 #include "tools/session/effect_edits.hpp"
@@ -189,10 +190,12 @@ void draw_curve(const PointEditor& editor, CurveScale scale) {
   const auto place = [&](double at, const CurvePoint& point) {
     return editor.place(at, scale.height_of(point.value.value));
   };
-  canvas.PathLineTo(place(0, editor.points.front()));
-  for (const CurvePoint& point : editor.points) canvas.PathLineTo(place(point.at, point));
-  canvas.PathLineTo(place(1, editor.points.back()));
-  canvas.PathStroke(color::accent, ImDrawFlags_None, std::max(ems(0.12F), 1.0F));
+  ImVec2 pen = place(0, editor.points.front());
+  const auto line_to = [&](ImVec2 end) {
+    canvas.AddLine(std::exchange(pen, end), end, color::accent, std::max(ems(0.12F), 1.0F));
+  };
+  for (const CurvePoint& point : editor.points) line_to(place(point.at, point));
+  line_to(place(1, editor.points.back()));
   for (const CurvePoint& point : editor.points)
     canvas.AddCircleFilled(place(point.at, point), ems(0.3F), editor.shade_of(point));
 }

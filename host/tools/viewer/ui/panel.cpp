@@ -16,8 +16,9 @@
 namespace polymote::viewer {
 namespace {
 
-constexpr float width_ems = 27;
-constexpr float least_picture_ems = 25;
+constexpr float width_ems = 24;
+constexpr float wide_ems = 27;
+constexpr float least_picture_ems = 28;
 
 constexpr std::array<std::pair<std::string_view, std::string_view>, 13> controls{{
     {"Drag", "Orbit"},
@@ -110,7 +111,7 @@ void show_view(Session& session, CameraControl& camera) {
   }
   tooltip("Make this the file's camera");
   ImGui::SameLine();
-  if (ImGui::Button("Reset the camera")) camera.go_home();
+  if (ImGui::Button("Reset it")) camera.go_home();
   if (camera.can_orbit()) {
     ImGui::SameLine();
     ImGui::Checkbox("Circle", &camera.orbiting);
@@ -164,7 +165,10 @@ Answer ask_about_unsaved(bool first) {
   return answer;
 }
 
-float Panel::width_in(ImVec2 window) { return window.x < ems(width_ems + least_picture_ems) ? 0 : ems(width_ems); }
+float Panel::width_in(ImVec2 window) {
+  if (window.x < ems(width_ems + least_picture_ems)) return 0;
+  return ems(window.x < ems(2.5F * wide_ems) ? width_ems : wide_ems);
+}
 
 void Panel::show(ImVec2 window, Requests& requests) const {
   const float width = width_in(window);
