@@ -190,6 +190,13 @@ TEST(Documents, TheCameraIsKeptWithoutChangingItsLens) {
   EXPECT_DOUBLE_EQ(fixture.session().scene().description().view.camera.fov, camera.fov);
 }
 
+TEST(Documents, A2DEffectHasVectorsOfTwoNumbersAndACameraThatZooms) {
+  SessionFixture fixture(effect_of("units = 'pixels'\nview.camera.height = 90\n[[emitter]]\n"));
+  EXPECT_EQ(fixture.get({"emitter", 0, "gravity"}), "[0, 0]");
+  ASSERT_TRUE(set_camera(fixture.document(), fixture.file(), {.target = {3.2, -4, 0}, .pixels = PixelCamera{2}}));
+  EXPECT_EQ(fixture.get({"view", "camera"}), "{ target = [3, -4], zoom = 2 }");
+}
+
 TEST(Documents, SavingKeepsPermissionsAndLinks) {
   SessionFixture fixture(effect_of("[[emitter]]\n"));
   const fs::path real = fixture.folder().path() / "real.toml";

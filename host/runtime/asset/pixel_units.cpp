@@ -32,8 +32,10 @@ void set_pixel_defaults(FileSystem& files, TableReader& table, EmitterDescriptio
     const Setting* const count = flipbook != nullptr ? member_of(*flipbook, key) : nullptr;
     return count != nullptr && count->value >= 1 ? count->value : 1;
   };
-  const std::string& bytes = images::read_image_file(files, *file, texture->where);
-  const Size image = images::decode_texels(bytes, *file, texture->where, true).size;
+  const Size image = files.decoded(*file, "size", [&] {
+    return images::decode_texels(images::read_image_file(files, *file, texture->where), *file, texture->where, true)
+        .size;
+  });
   emitter.size.min = emitter.size.max = image.width / cells("columns");
   emitter.aspect = image.height / cells("rows") / emitter.size.max;
 }

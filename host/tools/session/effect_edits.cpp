@@ -69,6 +69,7 @@ alpha_over_life = [1, 1, 0]
 
 bool add_emitter(Document& document, const Document::Path& file) {
   Setting emitter = parse_value("{ rate = 50, speed = [1, 2], cone = 0.5, alpha_over_life = [1, 1, 0] }");
+  if (document.draft(file)->effect.in_pixels) set_member(emitter, "speed", parse_value("[100, 200]"));
   put_name_first(emitter, unused_name(document.draft(file)->effect, "emitter"));
   emitter.where = {};
   return document.edit(file, [&](Setting& values) { member_of(values, "emitter")->items.push_back(emitter); });
@@ -133,6 +134,14 @@ bool set_camera(Document& document, const Document::Path& file, const Camera& ca
     // A scene that has no camera gets one that stands still, and a written one circles unless it says otherwise.
     const bool is_new = member_of(table_in(values, "view"), "camera") == nullptr;
     Setting& table = table_in(table_in(values, "view"), "camera");
+    if (camera.pixels) {
+      set_member(table, "target",
+                 numbers_value(std::array{std::round(camera.target[0]), std::round(camera.target[1])}));
+      if (camera.pixels->height != 0) return;
+      remove_member(table, "height");
+      set_member(table, "zoom", number_value(camera.pixels->zoom));
+      return;
+    }
     set_member(table, "target", numbers_value(each_axis([&](size_t axis) { return length(camera.target[axis]); })));
     set_member(table, "distance", number_value(length(camera.distance)));
     set_member(table, "yaw", angle(std::remainder(camera.yaw, 2 * std::numbers::pi)));

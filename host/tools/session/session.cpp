@@ -14,9 +14,14 @@ namespace fs = std::filesystem;
 
 constexpr size_t most_faults = 64;
 
+/// The top-level keys that decide an effect's view.
 Setting view_in(const Setting& document) {
-  const Setting* const view = member_of(document, "view");
-  return view != nullptr ? *view : Setting{.where = document.where};
+  Setting keys;
+  for (const char* key : {"view", "units"}) {
+    if (const Setting* const value = member_of(document, key)) set_member(keys, key, *value);
+  }
+  if (member_of(keys, "view") == nullptr) set_member(keys, "view", {.where = document.where});
+  return keys;
 }
 
 /// With the files that `playing` has read, unless it is 0.
@@ -42,8 +47,8 @@ void read_view_draft(Client& client, const fs::path& file, Draft& draft, const D
     draft.view = earlier->view;
     return;
   }
-  Setting document;
-  Setting& view = set_member(document, "view", view_in(draft.values));
+  Setting document = view_in(draft.values);
+  Setting& view = *member_of(document, "view");
   note_asked_keys(view);
   const auto take_keys = [&] { (keys = keys_from_text(keys_as_text(asked_keys(view, file)))).name = "view"; };
   try {

@@ -147,6 +147,7 @@ void KeyRows::show_param(const KeyInfo& key, const SceneEffect& effect) {
   Setting value = !typed                      ? number_value(param.value)
                   : main.form == Form::vector ? numbers_value(each_axis(number))
                                               : color_value({number(0), number(1), number(2), number(3)}, *main.value);
+  if (main.value->items.size() == 2 && number(2) == 0) value.items.pop_back();  // a 2D effect's
 
   ImGui::PushID(key.name.c_str());
   start_row(key, key.name);
@@ -296,15 +297,16 @@ bool KeyRows::edit(const KeyInfo& key, Setting& value) {
     text("follows " + value.text.substr(1), color::good);
     return false;
   }
+  const Dragging dragging = dragging_for(key, draft_->effect.in_pixels);
   std::vector<std::string> emitters;
   switch (key.form) {
     case Form::boolean: return edit_boolean(value);
     case Form::number:
     case Form::count:
     case Form::pair:
-    case Form::vector: return edit_numbers(value, dragging_for(key));
-    case Form::range: return edit_range(value, dragging_for(key));
-    case Form::vector_range: return edit_vector_range(value, dragging_for(key));
+    case Form::vector: return edit_numbers(value, dragging);
+    case Form::range: return edit_range(value, dragging);
+    case Form::vector_range: return edit_vector_range(value, dragging);
     case Form::color: return edit_color(value);
     case Form::word: return edit_word(value, key.words);
     case Form::text: return edit_text(value.text, "none");

@@ -105,7 +105,7 @@ bool choose(Setting& value, std::span<const std::string> words) {
 
 }  // namespace
 
-Dragging dragging_for(const KeyInfo& key) {
+Dragging dragging_for(const KeyInfo& key, bool in_pixels) {
   Dragging dragging{.limits = key.limits, .whole = key.form == Form::count};
   const double span = key.limits.max - key.limits.min;
   const double usual = key.fallback && std::isfinite(key.fallback->value) ? std::abs(key.fallback->value) : 0;
@@ -114,7 +114,7 @@ Dragging dragging_for(const KeyInfo& key) {
   } else if (span <= 10) {
     dragging.small = span / 2;
   } else if (key.form == Form::vector) {
-    dragging.small = 3;
+    dragging.small = in_pixels ? 100 : 3;
   } else if (usual > 0) {
     dragging.small = usual / 2;
   } else if (key.section == "emission" && key.limits.max == 1e9) {

@@ -19,7 +19,7 @@ struct Dragging {
 };
 
 /// Guessed from the key's limits and default.
-Dragging dragging_for(const KeyInfo& key);
+Dragging dragging_for(const KeyInfo& key, bool in_pixels);
 
 /// One number, or a list of them side by side.
 bool edit_numbers(Setting& value, const Dragging& dragging);
