@@ -200,7 +200,11 @@ Document::SharedDraft Document::with_needs_met(const Path& file, const Draft& st
     }
     for (const KeyInfo* key : named_in(error.what(), neighbours)) {
       if (key->name == path.back().key || !settled.insert(key->name).second) continue;
-      std::vector<std::optional<Setting>> options(value_at(draft.values, table / key->name) != nullptr ? 1 : 0);
+      // A key goes only if the message quotes it, or if one file takes the place of another.
+      const bool may_go = std::string_view(error.what()).find('\'' + key->name + '\'') != std::string::npos ||
+                          (key->form == Form::file && edited != nullptr && edited->form == Form::file);
+      std::vector<std::optional<Setting>> options(may_go && value_at(draft.values, table / key->name) != nullptr ? 1
+                                                                                                                 : 0);
       for (const std::string& word : key->form == Form::word ? key->words : std::vector<std::string>())
         options.emplace_back(string_value(word));
       for (const std::optional<Setting>& option : options) {

@@ -200,15 +200,15 @@ void draw_curve(const PointEditor& editor, CurveScale scale) {
     canvas.AddCircleFilled(place(point.at, point), ems(0.3F), editor.shade_of(point));
 }
 
-LinearColor mix_of(const Setting& from, const Setting& to, double part) {
-  LinearColor color = color_of(from);
+Channels mix_of(const Setting& from, const Setting& to, double part, bool srgb) {
+  Channels color = color_of(from, srgb);
   for (size_t channel = 0; channel < color.size(); ++channel)
-    color.at(channel) = std::lerp(color.at(channel), color_of(to).at(channel), part);
+    color.at(channel) = std::lerp(color.at(channel), color_of(to, srgb).at(channel), part);
   return color;
 }
 
-void draw_gradient(const PointEditor& editor) {
-  constexpr int slices = 12;  // ImGui blends sRGB values, and particles blend linear ones
+void draw_gradient(const PointEditor& editor, bool srgb) {
+  constexpr int slices = 12;  // ImGui blends sRGB values, and most effects blend linear ones
   ImDrawList& canvas = *ImGui::GetWindowDrawList();
   std::vector<CurvePoint> stops = editor.points;
   stops.insert(stops.begin(), {0, stops.front().value});
@@ -219,15 +219,16 @@ void draw_gradient(const PointEditor& editor) {
     for (int slice = 0; slice < slices; ++slice) {
       const double start = static_cast<double>(slice) / slices;
       const double end = static_cast<double>(slice + 1) / slices;
-      const ImU32 left = shown(mix_of(from.value, to.value, start));
-      const ImU32 right = shown(mix_of(from.value, to.value, end));
+      const ImU32 left = shown(mix_of(from.value, to.value, start, srgb), srgb);
+      const ImU32 right = shown(mix_of(from.value, to.value, end, srgb), srgb);
       canvas.AddRectFilledMultiColor(editor.place(std::lerp(from.at, to.at, start), 1),
                                      editor.place(std::lerp(from.at, to.at, end), 0.15), left, right, right, left);
     }
   }
   for (const CurvePoint& point : editor.points) {
     canvas.AddCircleFilled(editor.place(point.at, 0), ems(0.45F), editor.shade_of(point));
-    canvas.AddCircleFilled(editor.place(point.at, 0), ems(0.3F), shown(color_of(point.value)) | IM_COL32_A_MASK);
+    canvas.AddCircleFilled(editor.place(point.at, 0), ems(0.3F),
+                           shown(color_of(point.value, srgb), srgb) | IM_COL32_A_MASK);
   }
 }
 
@@ -256,18 +257,19 @@ bool edit_curve(Setting& curve, Limits limits) {
   return editor.finish(curve);
 }
 
-bool edit_gradient(Setting& gradient) {
+bool edit_gradient(Setting& gradient, bool srgb) {
   // A trail's colour may be written as one colour.
   const bool is_one = gradient.items.empty() || gradient.items.front().kind == Setting::Kind::number;
   if (is_one) gradient = list_value({gradient});
   PointEditor editor(gradient, 2.6F);
-  editor.take_input(
-      [](const CurvePoint& /*point*/) { return 0.0; },
-      [](const Setting& from, const Setting& to, double part) { return color_value(mix_of(from, to, part), from); });
-  draw_gradient(editor);
+  editor.take_input([](const CurvePoint& /*point*/) { return 0.0; },
+                    [&](const Setting& from, const Setting& to, double part) {
+                      return color_value(mix_of(from, to, part, srgb), from, srgb);
+                    });
+  draw_gradient(editor, srgb);
   editor.edit_place();
   ImGui::PushID("value");
-  editor.changed |= edit_color(editor.selected().value);
+  editor.changed |= edit_color(editor.selected().value, srgb);
   ImGui::PopID();
   if (!editor.finish(gradient)) return false;
   if (is_one && gradient.items.size() == 1 && gradient.items[0].kind != Setting::Kind::table)

@@ -28,7 +28,7 @@ Setting value_of(const KeyInfo& key) {
   if (key.value || key.fallback) {
     Setting value = key.value ? *key.value : *key.fallback;
     // White is offered as "#ffffff", so that a picked colour is written in that form.
-    if (!key.value && key.form == Form::color) return color_value(color_of(value), string_value("#"));
+    if (!key.value && key.form == Form::color) return color_value(color_of(value, false), string_value("#"), false);
     const bool is_zero =
         value.kind == Setting::Kind::number && (key.form == Form::vector || key.form == Form::vector_range);
     return is_zero ? numbers_value(Vector{}) : value;
@@ -109,7 +109,10 @@ KeyRows::KeyRows(Session& session, std::filesystem::path file)
     : session_(session),
       file_(std::move(file)),
       draft_(session.document().draft(file_)),
-      panel_storage_(*ImGui::GetStateStorage()) {}
+      panel_storage_(*ImGui::GetStateStorage()) {
+  const Setting* const space = member_of(draft_->values, "color_space");
+  srgb_ = space != nullptr && lower_case(space->text) == "srgb";
+}
 
 void KeyRows::set(const KeyPath& path, const Setting& value) {
   Document& document = session_.document();
@@ -144,9 +147,10 @@ void KeyRows::show_param(const KeyInfo& key, const SceneEffect& effect) {
   const SceneParam& param = effect.params[*first];
   const auto number = [&](size_t part) { return effect.params[*first + part].value; };
   main.limits = {param.min, param.max};
-  Setting value = !typed                      ? number_value(param.value)
-                  : main.form == Form::vector ? numbers_value(each_axis(number))
-                                              : color_value({number(0), number(1), number(2), number(3)}, *main.value);
+  Setting value = !typed ? number_value(param.value)
+                  : main.form == Form::vector
+                      ? numbers_value(each_axis(number))
+                      : color_value({number(0), number(1), number(2), number(3)}, *main.value, srgb_);
   if (main.value->items.size() == 2 && number(2) == 0) value.items.pop_back();  // a 2D effect's
 
   ImGui::PushID(key.name.c_str());
@@ -172,6 +176,7 @@ void KeyRows::show_effect_keys() {
 }
 
 void KeyRows::show_view_keys() {
+  srgb_ = false;
   for (const KeyInfo& key : draft_->keys.find("view")->keys) show_key(key, {"view", key.name}, key.name);
 }
 
@@ -307,7 +312,7 @@ bool KeyRows::edit(const KeyInfo& key, Setting& value) {
     case Form::vector: return edit_numbers(value, dragging);
     case Form::range: return edit_range(value, dragging);
     case Form::vector_range: return edit_vector_range(value, dragging);
-    case Form::color: return edit_color(value);
+    case Form::color: return edit_color(value, srgb_);
     case Form::word: return edit_word(value, key.words);
     case Form::text: return edit_text(value.text, "none");
     case Form::emitter:
@@ -315,7 +320,7 @@ bool KeyRows::edit(const KeyInfo& key, Setting& value) {
       return edit_word(value, emitters);
     case Form::file: return edit_file(value, key, normal_path(file_).parent_path());
     case Form::curve: return edit_curve(value, key.limits);
-    case Form::gradient: return edit_gradient(value);
+    case Form::gradient: return edit_gradient(value, srgb_);
     case Form::unknown:
     case Form::none:
     case Form::table: break;

@@ -41,6 +41,7 @@ class KeyRows {
   std::filesystem::path file_;
   std::shared_ptr<const Draft> draft_;  // as it was when the frame began
   ImGuiStorage& panel_storage_;
+  bool srgb_ = false;  // the numbers of its colours are not linear
 };
 
 }  // namespace polymote::viewer

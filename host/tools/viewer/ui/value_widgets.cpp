@@ -39,21 +39,21 @@ bool drag_number(Setting& value, const Dragging& dragging, bool is_cramped) {
   return true;
 }
 
-double srgb_of(double linear) {
-  return linear <= 0.0031308 ? 12.92 * linear : 1.055 * std::pow(linear, 1 / 2.4) - 0.055;
+double encoded(double level, bool srgb) {
+  return srgb ? level : level <= 0.0031308 ? 12.92 * level : 1.055 * std::pow(level, 1 / 2.4) - 0.055;
 }
 
-std::string hex_of(const LinearColor& color, bool with_alpha) {
+std::string hex_of(const Channels& color, bool with_alpha, bool srgb) {
   std::string hex = "#";
   for (size_t channel = 0; channel < (with_alpha ? 4U : 3U); ++channel) {
     const double level = std::clamp(color.at(channel), 0.0, 1.0);
-    hex += fmt::format("{:02x}", std::lround(255 * (channel < 3 ? srgb_of(level) : level)));
+    hex += fmt::format("{:02x}", std::lround(255 * (channel < 3 ? encoded(level, srgb) : level)));
   }
   return hex;
 }
 
 /// The picker works in sRGB, on the colour divided by the brightness that it had when the picker opened.
-bool pick(LinearColor& color) {
+bool pick(Channels& color, bool srgb) {
   ImGuiStorage& storage = *ImGui::GetStateStorage();
   const ImGuiID kept = ImGui::GetID("brightness");
   if (!ImGui::IsPopupOpen("picker"))
@@ -61,7 +61,7 @@ bool pick(LinearColor& color) {
   const double brightness = storage.GetFloat(kept, 1);
   std::array<float, 3> shade{};
   for (size_t channel = 0; channel < shade.size(); ++channel)
-    shade.at(channel) = static_cast<float>(srgb_of(color.at(channel) / brightness));
+    shade.at(channel) = static_cast<float>(encoded(color.at(channel) / brightness, srgb));
 
   if (ImGui::ColorButton("##swatch", {shade[0], shade[1], shade[2], 1},
                          ImGuiColorEditFlags_NoTooltip | ImGuiColorEditFlags_NoDragDrop)) {
@@ -75,7 +75,8 @@ bool pick(LinearColor& color) {
   ImGui::EndPopup();
   if (!changed) return false;
   const auto level = [&](size_t channel) { return std::lround(255 * std::clamp(shade.at(channel), 0.0F, 1.0F)); };
-  const LinearColor picked = color_of(string_value(fmt::format("#{:02x}{:02x}{:02x}", level(0), level(1), level(2))));
+  const Channels picked =
+      color_of(string_value(fmt::format("#{:02x}{:02x}{:02x}", level(0), level(1), level(2))), srgb);
   for (size_t channel = 0; channel < shade.size(); ++channel) color.at(channel) = picked.at(channel) * brightness;
   return true;
 }
@@ -152,20 +153,22 @@ bool edit_range(Setting& value, const Dragging& dragging) {
   return true;
 }
 
-LinearColor color_of(const Setting& value) {
-  LinearColor color = color_from_hex(value.text).value_or(LinearColor{1, 1, 1, 1});
+Channels color_of(const Setting& value, bool srgb) {
+  Channels color = color_from_hex(value.text).value_or(Channels{1, 1, 1, 1});
+  for (size_t channel = 0; srgb && !value.text.empty() && channel < 3; ++channel)
+    color.at(channel) = encoded(color.at(channel), false);
   for (size_t channel = 0; channel < std::min(value.items.size(), color.size()); ++channel) {
     if (value.items[channel].kind == Setting::Kind::number) color.at(channel) = value.items[channel].value;
   }
   return color;
 }
 
-Setting color_value(const LinearColor& color, const Setting& model) {
-  const std::string hex = hex_of(color, model.text.size() > 7);
+Setting color_value(const Channels& color, const Setting& model, bool srgb) {
+  const std::string hex = hex_of(color, model.text.size() > 7, srgb);
   const auto is_near = [](double a, double b) { return std::abs(a - b) <= 1e-3 * std::abs(b); };
-  if (model.kind == Setting::Kind::string && std::ranges::equal(color_of(string_value(hex)), color, is_near))
+  if (model.kind == Setting::Kind::string && std::ranges::equal(color_of(string_value(hex), srgb), color, is_near))
     return string_value(hex);
-  const LinearColor before = color_of(model);
+  const Channels before = color_of(model, srgb);
   Setting list = list_value({});
   for (size_t channel = 0; channel < (color[3] != 1 || model.items.size() == 4 ? 4U : 3U); ++channel) {
     const bool stays = channel < model.items.size() && color.at(channel) == before.at(channel);
@@ -174,22 +177,22 @@ Setting color_value(const LinearColor& color, const Setting& model) {
   return list;
 }
 
-ImU32 shown(const LinearColor& color) {
+ImU32 shown(const Channels& color, bool srgb) {
   const double brightness = std::max({1.0, color[0], color[1], color[2]});
-  const auto channel = [&](size_t index) { return static_cast<float>(srgb_of(color.at(index) / brightness)); };
+  const auto channel = [&](size_t index) { return static_cast<float>(encoded(color.at(index) / brightness, srgb)); };
   return ImGui::ColorConvertFloat4ToU32({channel(0), channel(1), channel(2), static_cast<float>(color[3])});
 }
 
-bool edit_color(Setting& value) {
-  LinearColor color = color_of(value);
-  const bool picked = pick(color);
+bool edit_color(Setting& value, bool srgb) {
+  Channels color = color_of(value, srgb);
+  const bool picked = pick(color, srgb);
   ImGui::SameLine(0, ImGui::GetStyle().ItemInnerSpacing.x);
   Setting numbers = numbers_value(color);
   std::ranges::copy(value.items, numbers.items.begin());
   const bool dragged = edit_numbers(numbers, {not_negative});
-  if (dragged) color = color_of(numbers);
+  if (dragged) color = color_of(numbers, srgb);
   color[3] = std::min(color[3], 1.0);
-  if (picked || dragged) value = color_value(color, value);
+  if (picked || dragged) value = color_value(color, value, srgb);
   for (size_t channel = 0; dragged && channel < value.items.size(); ++channel) {
     if (numbers.items[channel].kind == Setting::Kind::string) value.items[channel] = numbers.items[channel];
   }

@@ -25,8 +25,8 @@ Dragging dragging_for(const KeyInfo& key, bool in_pixels);
 bool edit_numbers(Setting& value, const Dragging& dragging);
 /// The same, where the end that moves pushes the other ahead of it.
 bool edit_range(Setting& value, const Dragging& dragging);
-/// A picker and four linear numbers. "#rrggbb" keeps that form where it can.
-bool edit_color(Setting& value);
+/// A picker and four numbers. "#rrggbb" keeps that form where it can.
+bool edit_color(Setting& value, bool srgb);
 bool edit_boolean(Setting& value);
 bool edit_word(Setting& value, std::span<const std::string> words);
 /// It offers the key's words, and the files in and just below `folder` that have one of its extensions.
@@ -34,13 +34,14 @@ bool edit_file(Setting& value, const KeyInfo& key, const std::filesystem::path& 
 /// True once the typing has ended.
 bool edit_text(std::string& text, const char* hint = "");
 
-using LinearColor = std::array<double, 4>;
+/// Its numbers are linear, or sRGB values wherever `srgb` is set, as in an effect that blends those.
+using Channels = std::array<double, 4>;
 
 /// White for what is not a colour. A channel that follows a param is 1.
-LinearColor color_of(const Setting& value);
+Channels color_of(const Setting& value, bool srgb);
 /// In the form of `model` where that can hold it, and otherwise with four digits.
-Setting color_value(const LinearColor& color, const Setting& model);
+Setting color_value(const Channels& color, const Setting& model, bool srgb);
 /// A colour that is brighter than white is scaled down.
-ImU32 shown(const LinearColor& color);
+ImU32 shown(const Channels& color, bool srgb);
 
 }  // namespace polymote::viewer
