@@ -14,6 +14,7 @@ namespace polymote {
 namespace {
 
 constexpr size_t most_undo_steps = 500;
+constexpr size_t most_files_seen = 5000;
 constexpr int most_tries = 24;  // of other keys' values, for one edit
 
 bool is_bare_script(const Document::Path& file) { return lower_case(file.extension().string()) != ".toml"; }
@@ -64,6 +65,22 @@ std::vector<const KeyInfo*> named_in(std::string_view message, const KeyInfo& ta
 }
 
 }  // namespace
+
+std::vector<std::string> files_in(const std::filesystem::path& folder, const std::string& extensions) {
+  std::vector<std::string> files;
+  std::error_code error;
+  std::filesystem::recursive_directory_iterator entry(
+      folder, std::filesystem::directory_options::skip_permission_denied, error);
+  for (size_t seen = 0; !error && entry != end(entry) && seen < most_files_seen; ++seen, entry.increment(error)) {
+    const std::filesystem::path& file = entry->path();
+    if (entry.depth() > 0 || file.filename().string().starts_with('.')) entry.disable_recursion_pending();
+    if (file.has_extension() &&
+        (extensions + ' ').find(lower_case(file.extension().string()) + ' ') != std::string::npos)
+      files.push_back(decode_text(file.lexically_relative(folder).string()));
+  }
+  std::ranges::sort(files);
+  return files;
+}
 
 const KeyInfo* key_at(const KeyInfo& table, const KeyPath& path) {
   const KeyInfo* key = &table;
@@ -177,8 +194,8 @@ bool Document::edit(const Path& file, const std::function<void(Setting&)>& chang
 }
 
 /// The reader alone knows which keys go together, and its message names them. So this tries the neighbours that the
-/// message names, first without each and then with each of its words, until the reader is content. It leaves
-/// alone the keys that are `settled`.
+/// message names, first without each and then with each of its words, until the reader is content. A type that needs a
+/// file gets the first that fits. It leaves alone the keys that are `settled`.
 Document::SharedDraft Document::with_needs_met(const Path& file, const Draft& start, const Setting& values,
                                                const KeyPath& path, std::set<std::string> settled, int& tries) {
   Draft draft{.text = rewritten(file, start.text, values)};
@@ -207,6 +224,10 @@ Document::SharedDraft Document::with_needs_met(const Path& file, const Draft& st
                                                                                                                  : 0);
       for (const std::string& word : key->form == Form::word ? key->words : std::vector<std::string>())
         options.emplace_back(string_value(word));
+      if (key->form == Form::file && !key->value && path.back().key == "type") {
+        for (const std::string& name : files_in(normal_path(file).parent_path(), key->extensions))
+          options.emplace_back(string_value(name));
+      }
       for (const std::optional<Setting>& option : options) {
         if (--tries < 0) throw;
         Setting other = values;

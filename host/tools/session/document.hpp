@@ -124,6 +124,9 @@ class Document {
   std::string side_effects_;
 };
 
+/// Those in and just below the folder that have one of these extensions, relative to it and in order.
+std::vector<std::string> files_in(const std::filesystem::path& folder, const std::string& extensions);
+
 /// Null if there is none.
 const KeyInfo* key_at(const KeyInfo& table, const KeyPath& path);
 Setting* value_at(Setting& table, const KeyPath& path);

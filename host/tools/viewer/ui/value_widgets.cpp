@@ -13,8 +13,6 @@
 namespace polymote::viewer {
 namespace {
 
-constexpr size_t most_files_seen = 5000;
-
 /// ImGui rounds a dragged number to its format, so that is also what gets saved.
 const char* format_for(double number, bool whole, bool is_cramped) {
   if (whole || (std::abs(number) >= 1000 && std::abs(number) < 1e9)) return "%.0f";
@@ -79,22 +77,6 @@ bool pick(Channels& color, bool srgb) {
       color_of(string_value(fmt::format("#{:02x}{:02x}{:02x}", level(0), level(1), level(2))), srgb);
   for (size_t channel = 0; channel < shade.size(); ++channel) color.at(channel) = picked.at(channel) * brightness;
   return true;
-}
-
-std::vector<std::string> files_in(const std::filesystem::path& folder, const std::string& extensions) {
-  std::vector<std::string> files;
-  std::error_code error;
-  std::filesystem::recursive_directory_iterator entry(
-      folder, std::filesystem::directory_options::skip_permission_denied, error);
-  for (size_t seen = 0; !error && entry != end(entry) && seen < most_files_seen; ++seen, entry.increment(error)) {
-    const std::filesystem::path& file = entry->path();
-    if (entry.depth() > 0 || file.filename().string().starts_with('.')) entry.disable_recursion_pending();
-    if (file.has_extension() &&
-        (extensions + ' ').find(lower_case(file.extension().string()) + ' ') != std::string::npos)
-      files.push_back(decode_text(file.lexically_relative(folder).string()));
-  }
-  std::ranges::sort(files);
-  return files;
 }
 
 bool choose(Setting& value, std::span<const std::string> words) {
