@@ -3,10 +3,27 @@
 #include <cmath>
 
 #include "common/text/text.hpp"
+#include "runtime/asset/data/model.hpp"
 #include "runtime/asset/read_effect.hpp"
 #include "target.hpp"
 
 namespace polymote::test {
+namespace {
+
+void fuzz_model(FileSystem& files) {
+  try {
+    const Model model = *read_description(files, "drawn.toml").emitters.at(0).look.mesh;
+    insist(std::ranges::max(model.indices) < model.vertices.size(), "a model's corners exist");
+    for (const pm_mesh_vertex& vertex : model.vertices) {
+      insist(std::isfinite(vertex.normal[0] + vertex.normal[1] + vertex.normal[2] + vertex.uv[0] + vertex.uv[1]),
+             "a model's numbers are finite");
+    }
+  } catch (const Error& error) {
+    insist(!error.diagnostic().where.file.empty(), "a model's error names its file");
+  }
+}
+
+}  // namespace
 
 bool fuzz(std::string_view input) {
   const std::string name(take_line(input));
@@ -15,8 +32,10 @@ bool fuzz(std::string_view input) {
   const std::string key = is_mesh ? "mesh" : name == "a.csv" ? "rows" : "field";
   FileSystem files([&](const std::string& path) -> std::optional<std::string> {
     if (path == "effect.toml") return "data.it." + key + " = '" + name + "'\n[[emitter]]";
+    if (path == "drawn.toml") return "[[emitter]]\nmesh = '" + name + "'";
     return path == name ? std::optional(std::string(input)) : std::nullopt;
   });
+  if (is_mesh) fuzz_model(files);
   Data data;
   try {
     data = read_description(files, "effect.toml").data.at(0).value;
