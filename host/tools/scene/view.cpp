@@ -121,6 +121,9 @@ Rgb read_rgb(TableReader& table, std::string_view key, const Rgb& fallback) {
 View read_view(TableReader& view, const PropSource& source, bool in_pixels) {
   View read;
   if (in_pixels) read.camera = read_pixel_camera({});
+  // The daylight comes from +Y and +Z, which would be below and behind a 2D effect.
+  if (in_pixels)
+    read.lights = {{PM_LIGHT_AMBIENT, {0.4F, 0.4F, 0.4F}}, {PM_LIGHT_DIRECTIONAL, {0.7F, 0.7F, 0.7F}, {1, 1, 1.5}}};
   if (const Setting* camera = view.find_table("camera", "{}"))
     read.camera = in_pixels ? read_pixel_camera(*camera) : read_camera(*camera);
   read.background = read_rgb(view, "background", read.background);
