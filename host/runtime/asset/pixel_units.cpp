@@ -33,8 +33,8 @@ void set_pixel_defaults(FileSystem& files, TableReader& table, EmitterDescriptio
     return count != nullptr && count->value >= 1 ? count->value : 1;
   };
   const Size image = files.decoded(*file, "size", [&] {
-    return images::decode_texels(images::read_image_file(files, *file, texture->where), *file, texture->where, true)
-        .size;
+    const std::string& bytes = images::read_image_file(files, *file, texture->where);
+    return images::decode_texels(bytes, "the texture '" + file->string() + "'", texture->where, true).size;
   });
   emitter.size.min = emitter.size.max = image.width / cells("columns");
   emitter.aspect = image.height / cells("rows") / emitter.size.max;
