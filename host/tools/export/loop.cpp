@@ -50,8 +50,9 @@ std::vector<const Scene*> Loop::scenes() const {
 
 render::Image Loop::take(uint64_t index, render::SceneRenderer& renderer) {
   if (lasting_.empty()) return draw(index, nullptr, renderer);
+  const double share = 2 * static_cast<double>(index) / static_cast<double>(range_.count) - 0.5;
+  if (share >= 1) return draw(index, &lasting_.back(), renderer);
   render::Image picture = draw(index, &lasting_.front(), renderer);
-  const double share = 2 * static_cast<double>(index) / static_cast<double>(range_.count) - 1;
   if (share <= 0) return picture;
   const render::Image earlier = draw(index, &lasting_.back(), renderer);
   if (has_pixel_art(lasting_.front().run.scene())) {

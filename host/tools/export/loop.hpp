@@ -9,7 +9,7 @@
 namespace polymote::exporting {
 
 /// It draws the copies that its plan calls for. What is lasting is played twice, a period apart, and the later run
-/// fades into the earlier during the second half of the loop. Its members throw Error, and what the source throws.
+/// fades into the earlier during the middle half of the loop. Its members throw Error, and what the source throws.
 class Loop {
  public:
   /// The source must outlive it.

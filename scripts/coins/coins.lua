@@ -1,0 +1,34 @@
+-- The host throws and bounces the coins. One by one, the script then draws them to the counter.
+
+local COINS = 16 -- in a burst
+local FLIGHT = 0.4 -- seconds to the counter
+
+function init(p, t)
+  p.x, p.y = fx.rand(-6, 6), -16
+  p.frame = fx.rand(0, 6)
+  p.lifetime = 1.15 + 0.035 * (p.id % COINS)
+end
+
+-- The share of the way that is left, with this many seconds to go. It falls ever faster.
+local function way_left(seconds)
+  local flown = fx.clamp(1 - seconds / FLIGHT, 0, 1)
+  return 1 - flown * flown
+end
+
+function update(p, dt)
+  local seconds = p.lifetime - p.age
+  if seconds < FLIGHT then
+    local kept = way_left(seconds) / fx.clamp(way_left(seconds + dt), 0.001, 1)
+    p.x = fx.mix(params.counter_x, p.x, kept)
+    p.y = fx.mix(params.counter_y, p.y, kept)
+    p.vx, p.vy = 0, -120 * kept -- it rises in an arc
+  end
+end
+
+function on_death(p)
+  p.x, p.y = params.counter_x, params.counter_y
+  p.frame = p.id % COINS + 1
+  fx.emit("tally", 1)
+  fx.emit("glints", 1)
+  fx.event("coin")
+end
