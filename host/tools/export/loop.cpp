@@ -1,5 +1,7 @@
 #include "tools/export/loop.hpp"
 
+#include <polymote/draw_list.h>
+
 #include <algorithm>
 #include <cmath>
 #include <numbers>
@@ -18,7 +20,12 @@ Camera looping_camera(Camera camera, const FrameRange& range) {
 }
 
 bool has_pixel_art(const Scene& scene) {
-  return std::ranges::any_of(scene.description().effects, &SceneEffect::in_pixels);
+  const auto is_nearest = [](const pm_material* material) { return material->texture->nearest; };
+  return std::ranges::any_of(scene.effects(), [&](pm_effect_id effect) {
+    size_t count = 0;
+    const pm_material* const* const materials = scene.client().call(pm_materials, effect, false, &count);
+    return std::any_of(materials, materials + count, is_nearest);
+  });
 }
 
 }  // namespace
