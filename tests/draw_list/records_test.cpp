@@ -84,7 +84,7 @@ TEST_F(Records, AFlatSpriteHasItsEffectsRotationAsAngles) {
 TEST_F(Records, OneThatIsUnbornOrBrokenHasNoSize) {
   files["a.lua"] =
       "function init(p) if p.id == 0 then p.g = 0/0 elseif p.id == 1 then p.angle = 1/0 elseif p.id == 2 then "
-      "p.size = -1 else p.r, p.b, p.a = 1e30, -1, 7 end end";
+      "p.size = 0/0 else p.r, p.b, p.a = 1e30, -1, 7 end end";
   host.play(load("steps_per_second = 1\n" + burst("a", "script = 'a.lua'\nsize = 1", 4) +
                  "[[emitter]]\nname = 'late'\nbursts = [{ at = 0.5, count = 1 }]\n"));
   host.advance(1.25);

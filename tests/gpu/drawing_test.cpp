@@ -59,7 +59,7 @@ TEST_F(Drawing, Snow) { expect_same_picture(files_in(EFFECT_FOLDER "/snow", "sno
 TEST_F(Drawing, Galaxy) { expect_same_picture(files_in(EFFECT_FOLDER "/galaxy", "galaxy", "lua"), 5); }
 
 TEST_F(Drawing, EachOrder) {
-  for (const char* sort : {"sort = 'none'", "sort = 'depth'", "sort = 'birth'"}) {
+  for (const char* sort : {"sort = 'none'", "sort = 'depth'", "sort = 'birth'", "sort = 'reverse_birth'"}) {
     SCOPED_TRACE(sort);
     expect_same_picture(squares({sort}), 20);
   }
@@ -73,6 +73,35 @@ TEST_F(Drawing, AlignmentsAndCurvesInATurnedFrame) {
   expect_same_picture(squares({"space = 'local'\nalign = 'velocity'\nstretch = 0.1\nsize_over_life = [1, 0]",
                                "space = 'local'\nalign = 'flat'\nalpha_over_life = [1, 0]"}),
                       10, Tier::gpu, pose);
+}
+
+TEST_F(Drawing, RotationsHeadingsAndMirrorsInATurnedFrame) {
+  const std::string tumbling = "rotation = [[0, 0, 0], [6, 6, 6]]\ntumble = [[-30, -30, -30], [30, 30, 30]]\n";
+  const std::string floor = "colliders = [{ type = 'plane', bounce = 0, friction = 1 }]\n";
+  const Pose pose{{0.5, 0.2, 0}, {0.48, 0, 0.36, 0.8}};
+  expect_same_picture(squares({tumbling + "align = 'oriented'\npivot = [0, 0.2]", tumbling + "align = 'flat'",
+                               floor + "align = 'velocity'", "space = 'local'\nsize_over_life = [-1, 1]"}),
+                      8, Tier::gpu, pose);
+}
+
+TEST_F(Drawing, MeshesInEachAlignment) {
+  const std::string cubes = "mesh = 'cube'\nlit = true\nrotation = [[0, 0, 0], [1, 1, 1]]\nalign = ";
+  expect_same_picture(squares({cubes + "'velocity'", cubes + "'camera'", cubes + "'flat'"}), 3, Tier::gpu,
+                      {{}, {0.48, 0, 0.36, 0.8}});
+}
+
+TEST_F(Drawing, MarksOfCpuParentsAndWrappedParticles) {
+  Playground::Files files = squares({"tier = 'gpu'"});
+  files["effect.toml"].insert(
+      0,
+      "[[emitter]]\nname = 'ball'\nscript = 'ball.lua'\nbursts = [{ count = 60 }]\nspeed = 30\ncone = 3.14\n"
+      "position = [0, 0, 2]\ncolliders = [{ type = 'sphere', radius = 1.7 }]\n"
+      "[[emitter]]\nname = 'mark'\ntier = 'gpu'\nalign = 'flat'\nsize = 2\nshader = 'square.frag'\n");
+  files["ball.lua"] = "function on_hit(p) fx.emit('mark', 1) end";
+  files["s.lua"] =
+      "function update(p, dt) if p.id % 4 == 0 then p.x = p.x + (p.vx > 0 and -3 or 3); p.vx = -p.vx else p.y = p.y - "
+      "(p.vy > 0 and 3 or -3) end end";
+  expect_same_picture(files, 3, Tier::automatic);
 }
 
 TEST_F(Drawing, FlipbooksAndSteppedColourCurves) {

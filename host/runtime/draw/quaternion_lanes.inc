@@ -66,7 +66,9 @@ Floats angle_of(Floats y, Floats x) {
 /// As pm_sprite::orientation has it for PM_ALIGN_FLAT.
 Triple<Floats> as_flat_angles(const Quaternions& turn) {
   const auto& [x, y, z, w] = turn;
-  const Floats half_sum = angle_of(y, w), half_difference = angle_of(-z, x);
+  const Floats half_sum = angle_of(y, w);
+  if (sum(magnitude(x) + magnitude(z)) == 0) return {half_sum, Floats{}, half_sum};  // most are level
+  const Floats half_difference = angle_of(-z, x);
   return {half_sum - half_difference, 2 * angle_of(root(x * x + z * z), root(y * y + w * w)),
           half_sum + half_difference};
 }

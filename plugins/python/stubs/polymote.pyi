@@ -48,7 +48,7 @@ class Particle:
     a: float
     """Straight alpha."""
     size: float
-    """Full width, in metres."""
+    """Full width, in metres; mirrors when negative."""
     aspect: float
     """Height over width; mirrors when negative."""
     angle: float
@@ -59,6 +59,18 @@ class Particle:
     """Flipbook frame."""
     lifetime: float
     """The age at which it dies, in seconds."""
+    rx: float
+    """Radians about X. It needs a mesh, rotation or tumble."""
+    ry: float
+    """Radians about Y. It needs a mesh, rotation or tumble."""
+    rz: float
+    """Radians about Z. It needs a mesh, rotation or tumble."""
+    tumble_x: float
+    """The rate of rx, in radians a second."""
+    tumble_y: float
+    """The rate of ry, in radians a second."""
+    tumble_z: float
+    """The rate of rz, in radians a second."""
     alive: bool
     """Set it to false to kill the particle."""
 
