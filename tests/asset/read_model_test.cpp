@@ -72,6 +72,16 @@ TEST(ReadModel, BuiltInMeshesAreOneUnitAcrossAndFaceOutwards) {
   }
 }
 
+TEST(ReadModel, AHeightFieldHasItsOutermostPixelsOnItsEdges) {
+  const Model field =
+      height_field_model({DataKind::image, {3, 2, 1}, {Buffer::of(std::vector<float>{0, 0.5, 1, 0, 0.5, 1})}});
+  ASSERT_EQ(field.vertices.size(), 6);
+  EXPECT_THAT(field.vertices[0].position, ElementsAre(-0.5, 0, -0.5));
+  EXPECT_THAT(field.vertices[4].position, ElementsAre(0, 0.5, 0.5));
+  EXPECT_THAT(field.vertices[5].position, ElementsAre(0.5, 1, 0.5));
+  EXPECT_THAT(field.vertices[5].normal, ElementsAre(FloatNear(-0.7071F, 1e-4F), FloatNear(0.7071F, 1e-4F), 0));
+}
+
 TEST(ReadModel, GltfColoursGoIntoTheVerticesOfOnePart) {
   const std::string file = painted_glb({with_material(0), with_material(1)},
                                        R"("materials": [{"pbrMetallicRoughness": {"baseColorFactor": [0.5, 1, 1, 0]}},

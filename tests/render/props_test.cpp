@@ -46,7 +46,7 @@ TEST_F(LitStages, TheGroundMirrorsAMesh) {
   EXPECT_LT(below("0.5")[1], 200);
 }
 
-// The image is low on the left and high on the right, so the ground rises from -1 to 1 between x = -1 and 1.
+// The image is low on the left and high on the right, so the ground rises from -1 to 1 between x = -2 and 2.
 TEST_F(LitStages, AHeightFieldIsWhereItsColliderIs) {
   const std::string keys = "type = 'heightfield', position = [0, -1, 0], size = [4, 2, 1], ";
   const std::string ball = sprite("ball",
@@ -59,12 +59,12 @@ TEST_F(LitStages, AHeightFieldIsWhereItsColliderIs) {
                "camera = { target = [0, 0, 0], orthographic = true, height = 5, pitch = 1.2, orbit = 0 }\n" +
                    white_light + "props = [{ " + keys + source + ", color = [0, 0.5, 0] }]");
     files["hill.png"] = png_of(2, {{0, 0, 0, 255}, {255, 0, 0, 255}});
-    // The ball rests half sunk at y = 0.5, which is 3.6 pixels up, and so its uphill side is hidden.
+    // The ball rests half sunk at y = 0.25, which is 1.8 pixels up, and so its uphill side is hidden.
     const render::Image image = draw(files, 10);
-    EXPECT_GT(pixel(image, 58, 45)[0], 200) << source;
-    EXPECT_EQ(pixel(image, 63, 47), (Pixel{0, 188, 0})) << source;
+    EXPECT_EQ(pixel(image, 61, 47), (Pixel{255, 0, 0})) << source;
+    EXPECT_EQ(pixel(image, 63, 49), (Pixel{0, 188, 0})) << source;
     EXPECT_EQ(pixel(image, 15, 57), (Pixel{0, 188, 0})) << source;
-    EXPECT_EQ(pixel(image, 15, 43)[1], 0) << source;
+    EXPECT_EQ(pixel(image, 15, 44)[1], 0) << source;
     EXPECT_EQ(pixel(image, 8, 57)[1], 0) << source;
   }
 }

@@ -43,7 +43,7 @@ void add_sheet(Model& model, uint32_t columns, uint32_t rows, VertexAt vertex_at
 /// As `fx.sample` reads it. `at` is from 0 to 1.
 float height_at(const Data& image, glm::vec2 at) {
   const glm::vec2 size(image.size[0], image.size[1]);
-  const glm::vec2 place = glm::clamp(at * size - 0.5F, glm::vec2(0), size - 1.0F);
+  const glm::vec2 place = glm::clamp(at, 0.0F, 1.0F) * (size - 1.0F);
   const glm::uvec2 low(place);
   const glm::uvec2 high = glm::min(low + 1U, glm::uvec2(size) - 1U);
   const auto row = [&](uint32_t y) {
@@ -90,15 +90,16 @@ Model sphere_model() {
   return sphere;
 }
 
-// There is a vertex at the centre of each pixel, and a level rim of half a pixel round them.
+// There is a vertex for each pixel, and the outermost are on the edges.
 Model height_field_model(const Data& image) {
-  const glm::uvec2 samples = glm::min(glm::uvec2(image.size[0], image.size[1]), max_height_samples);
-  const glm::vec2 step = 1.0F / glm::vec2(samples);
+  const glm::uvec2 cells = glm::clamp(glm::uvec2(image.size[0], image.size[1]), 2U, max_height_samples) - 1U;
+  const glm::vec2 step = 1.0F / glm::vec2(cells);
   Model field;
-  add_sheet(field, samples.x + 1, samples.y + 1, [&](uint32_t column, uint32_t row) {
-    const glm::vec2 at = glm::clamp((glm::vec2(column, row) - 0.5F) * step, 0.0F, 1.0F);
+  add_sheet(field, cells.x, cells.y, [&](uint32_t column, uint32_t row) {
+    const glm::vec2 at = glm::vec2(column, row) / glm::vec2(cells);
     const auto rise = [&](glm::vec2 by) { return height_at(image, at + by) - height_at(image, at - by); };
-    const glm::vec2 slope = glm::vec2(rise({step.x, 0}), rise({0, step.y})) / (2.0F * step);
+    const glm::vec2 run = glm::min(at + step, 1.0F) - glm::max(at - step, 0.0F);
+    const glm::vec2 slope = glm::vec2(rise({step.x, 0}), rise({0, step.y})) / run;
     return white_vertex({at.x - 0.5F, height_at(image, at), at.y - 0.5F},
                         glm::normalize(glm::vec3(-slope.x, 1, -slope.y)), at);
   });
