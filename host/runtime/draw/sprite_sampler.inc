@@ -136,6 +136,13 @@ Integers is_wrap(const Triple<Floats>& move, const Triple<Floats>& velocity, Flo
          (move[0] * velocity[0] + move[1] * velocity[1] + move[2] * velocity[2] < 0);
 }
 
+/// False if the three angles of rotation and the plain one are 0 in every row.
+bool may_rotate(const ColumnLayout& layout) {
+  const auto turns = [&](size_t index) { return layout.stores(index) || layout.constant(index) != 0; };
+  const size_t first = layout.rotation();
+  return first != 0 && (turns(first) || turns(first + 1) || turns(first + 2) || turns(field::angle));
+}
+
 /// A sprite in each lane.
 struct SpriteLanes {
   Triple<Floats> position;
@@ -183,6 +190,7 @@ class SpriteSampler {
         mirrored_(item.frame.mirrored),
         in_pixels_(item.description.in_pixels),
         flipped_(is_flipped(item, viewpoint, align_)),
+        rotates_(with_quaternions && may_rotate(layout_)),
         is_mesh_(with_quaternions && item.look().mesh) {
     if constexpr (with_quaternions) {
       outer_ = outer_turn(item, viewpoint);
@@ -284,7 +292,7 @@ class SpriteSampler {
   Triple<Floats> orientation_at(size_t row, Floats back, Floats angle, const Triple<Floats>& position) const {
     Quaternions turn = all(glm::quat(1, 0, 0, 0));
     Floats fault = 0 * angle;
-    if (const size_t first = layout_.rotation(); first != 0) {
+    if (const size_t first = layout_.rotation(); rotates_) {
       Triple<Floats> angles{angle_at(first, internal::previous_rotation, row, back),
                             angle_at(first + 1, internal::previous_rotation + 1, row, back),
                             angle_at(first + 2, internal::previous_rotation + 2, row, back)};
@@ -442,7 +450,7 @@ class SpriteSampler {
   glm::mat3 to_world_;  // row by row; it is set only if `turned_`
   float scale_;
   glm::vec3 offset_;
-  bool tinted_, moved_, turned_, mirrored_, in_pixels_, flipped_, is_mesh_;
+  bool tinted_, moved_, turned_, mirrored_, in_pixels_, flipped_, rotates_, is_mesh_;
   glm::quat outer_, upright_, facing_;  // they are set only if they are used
 };
 
