@@ -47,7 +47,8 @@ local function image_of(material)
     local data = love.image.newImageData(texture.width, texture.height)
     local pixels = polymote.check(C.pm_texture_pixels(host, texture.id, C.PM_PIXELS_SRGB8 + material.blend))
     ffi.copy(data:getFFIPointer(), pixels, data:getSize())
-    images[id] = love.graphics.newImage(data, { mipmaps = not texture.smooth })
+    images[id] = love.graphics.newImage(data, { mipmaps = not (texture.smooth or texture.nearest) })
+    images[id]:setFilter(texture.nearest and "nearest" or "linear")
   end
   return images[id]
 end
@@ -56,7 +57,25 @@ local blend_modes = {
   [C.PM_BLEND_ALPHA] = { "alpha", "alphamultiply" },
   [C.PM_BLEND_ADDITIVE] = { "add", "alphamultiply" },
   [C.PM_BLEND_PREMULTIPLIED] = { "alpha", "premultiplied" },
+  [C.PM_BLEND_OPAQUE] = { "alpha", "alphamultiply" },
+  [C.PM_BLEND_MULTIPLY] = { "multiply", "premultiplied" },
+  [C.PM_BLEND_SCREEN] = { "screen", "premultiplied" },
+  [C.PM_BLEND_SUBTRACT] = { "subtract", "alphamultiply" },
 }
+
+-- LÖVE's "multiply" ignores alpha, so this fades the colour to white instead.
+local multiply_shader
+local function shader_of(material)
+  if material.blend ~= C.PM_BLEND_MULTIPLY then
+    return nil
+  end
+  multiply_shader = multiply_shader or love.graphics.newShader([[
+    vec4 effect(vec4 color, Image image, vec2 uv, vec2 pixel) {
+      vec4 source = Texel(image, uv) * color;
+      return source + 1.0 - source.a;
+    }]])
+  return multiply_shader
+end
 
 -- Polymote writes LÖVE's standard vertices. The buffers start empty, and grow until a frame fits.
 local buffers = polymote.desc("pm_triangle_desc", { vertex_size = 20, uv_offset = 8, color_offset = 16 })
@@ -90,6 +109,7 @@ function polymote.draw(camera)
   for i = 0, tonumber(list.command_count) - 1 do
     local command = list.commands[i]
     love.graphics.setBlendMode(unpack(blend_modes[command.material.blend]))
+    love.graphics.setShader(shader_of(command.material))
     mesh:setTexture(image_of(command.material))
     mesh:setDrawRange(tonumber(command.first_index) + 1, tonumber(command.index_count))
     love.graphics.draw(mesh)

@@ -24,11 +24,22 @@ static void on_message(void* user, const pm_message* message) { fputs(message->r
 
 /* ---- Drawing: copy this part ----------------------------------------------------------------------------------- */
 
+static SDL_BlendMode custom_mode(SDL_BlendFactor source, SDL_BlendFactor destination, SDL_BlendOperation operation) {
+  return SDL_ComposeCustomBlendMode(source, destination, operation, SDL_BLENDFACTOR_ONE,
+                                    SDL_BLENDFACTOR_ONE_MINUS_SRC_ALPHA, SDL_BLENDOPERATION_ADD);
+}
+
 static SDL_BlendMode blend_mode(const pm_material* material) {
-  if (material->blend == PM_BLEND_ALPHA) return SDL_BLENDMODE_BLEND;
-  if (material->blend == PM_BLEND_ADDITIVE) return SDL_BLENDMODE_ADD;
-  return SDL_ComposeCustomBlendMode(SDL_BLENDFACTOR_ONE, SDL_BLENDFACTOR_ONE_MINUS_SRC_ALPHA, SDL_BLENDOPERATION_ADD,
-                                    SDL_BLENDFACTOR_ONE, SDL_BLENDFACTOR_ONE_MINUS_SRC_ALPHA, SDL_BLENDOPERATION_ADD);
+  const SDL_BlendOperation add = SDL_BLENDOPERATION_ADD;
+  switch (material->blend) {
+    case PM_BLEND_ADDITIVE: return SDL_BLENDMODE_ADD;
+    case PM_BLEND_MULTIPLY: return SDL_BLENDMODE_MUL;
+    case PM_BLEND_PREMULTIPLIED: return custom_mode(SDL_BLENDFACTOR_ONE, SDL_BLENDFACTOR_ONE_MINUS_SRC_ALPHA, add);
+    case PM_BLEND_SCREEN: return custom_mode(SDL_BLENDFACTOR_ONE, SDL_BLENDFACTOR_ONE_MINUS_SRC_COLOR, add);
+    case PM_BLEND_SUBTRACT:
+      return custom_mode(SDL_BLENDFACTOR_SRC_ALPHA, SDL_BLENDFACTOR_ONE, SDL_BLENDOPERATION_REV_SUBTRACT);
+    default: return SDL_BLENDMODE_BLEND;
+  }
 }
 
 static SDL_Texture* make_texture(const pm_material* material) {
@@ -42,7 +53,7 @@ static SDL_Texture* make_texture(const pm_material* material) {
   SDL_Texture* texture = SDL_CreateTexture(renderer, SDL_PIXELFORMAT_RGBA32, SDL_TEXTUREACCESS_STATIC, width, height);
   require(texture && pixels && SDL_UpdateTexture(texture, NULL, pixels, 4 * width) == 0, "make a texture");
   require(SDL_SetTextureBlendMode(texture, blend_mode(material)) == 0, "set a blend mode");
-  SDL_SetTextureScaleMode(texture, is_paper ? SDL_ScaleModeNearest : SDL_ScaleModeLinear);
+  SDL_SetTextureScaleMode(texture, is_paper || material->texture->nearest ? SDL_ScaleModeNearest : SDL_ScaleModeLinear);
   return texture;
 }
 

@@ -25,7 +25,8 @@ struct TypedParam {
 
   std::string name;
   ParamKind kind = ParamKind::vector;
-  size_t first = 0;  // the index of its first component among the effect's params
+  size_t first = 0;   // the index of its first component among the effect's params
+  bool srgb = false;  // it is a colour that holds sRGB values
 };
 
 }  // namespace polymote

@@ -17,6 +17,7 @@ add_subdirectory(api)
 add_library(polymote_library SHARED $<TARGET_OBJECTS:polymote_runtime> $<TARGET_OBJECTS:polymote_api>)
 target_link_libraries(polymote_library PUBLIC polymote_sdk PRIVATE polymote_common ${libraries})
 
+polymote_embed_glsl(polymote_runtime asset asset/shaders)
 polymote_embed_glsl(polymote_runtime codegen codegen/glsl/library)
 polymote_embed_glsl(polymote_runtime simulation sim/gpu/shaders)
 polymote_embed_glsl(polymote_runtime drawing draw/gpu/shaders)

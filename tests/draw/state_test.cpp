@@ -143,6 +143,12 @@ void leave_odd_state() {
 class OddState : public HeadlessGame, public testing::WithParamInterface<Format> {};
 
 TEST_P(OddState, ChangesNoPixelAndIsGivenBack) {
+  files["all.frag"] = "vec4 shade(Particle p) { return vec4(scene_color() * p.heat, texture(textures.a, p.uv).a); }";
+  const std::string all =
+      square("a", "blend = 'subtract'\nshader = 'all.frag'\nattributes = { heat = 1 }\ntextures = { a = 'dot' }") +
+      square("b", "blend = 'distort'\ntexture = 'ring'");
+  const std::array effects{load(all), load("color_space = 'srgb'\n" + all)};
+  for (const EffectId effect : effects) host.play(effect, {.transform = {.position = {1, 0, 1}}});
   show_everything();
   make_screen(GetParam());
   const Picture expected = frame();
@@ -159,6 +165,7 @@ TEST_P(OddState, ChangesNoPixelAndIsGivenBack) {
   renderer.emplace(host);
   EXPECT_EQ(snapshot(), before);
   EXPECT_TRUE(renderer->prepare(load(files.at("effect.toml"))));
+  for (const EffectId effect : effects) EXPECT_TRUE(renderer->prepare(effect));
   EXPECT_EQ(snapshot(), before);
   EXPECT_TRUE(draw());
   EXPECT_EQ(snapshot(), before);

@@ -63,6 +63,18 @@ struct Triangles {
   std::vector<pm_triangle_command> commands;
 
  private:
+  static glm::vec4 blended(uint32_t blend, glm::vec4 source, glm::vec4 under) {
+    const glm::vec4 faded(glm::vec3(source) * source.a, 0);
+    switch (blend) {
+      case PM_BLEND_ADDITIVE: return under + faded;
+      case PM_BLEND_SUBTRACT: return under - faded;
+      case PM_BLEND_PREMULTIPLIED: return source + under * (1 - source.a);
+      case PM_BLEND_MULTIPLY: return source * under + under * (1 - source.a);
+      case PM_BLEND_SCREEN: return source + under * (1.0F - source);
+      default: return glm::vec4(glm::vec3(faded), source.a) + under * (1 - source.a);
+    }
+  }
+
   static glm::vec4 sample(const pm_texture& texture, const glm::u8vec4* texels, glm::vec2 uv) {
     const glm::ivec2 size(texture.width, texture.height);
     const glm::vec2 place = glm::clamp(uv * glm::vec2(size) - 0.5F, glm::vec2(0), glm::vec2(size - 1));
@@ -89,10 +101,8 @@ struct Triangles {
         if (!(w.x >= 0 && w.y >= 0 && w.z >= 0)) continue;
         const glm::vec4 source = sample(*material.texture, texels, glm::mat3x2(a.uv, b.uv, c.uv) * w) *
                                  (glm::mat3x4(a.color, b.color, c.color) * w) / 255.0F;
-        const float factor = material.blend == PM_BLEND_PREMULTIPLIED ? 1 : source.a;
-        const float cover = material.blend == PM_BLEND_ADDITIVE ? 0 : source.a;
         glm::vec4& pixel = picture.at(y * width + x);
-        pixel = glm::min(glm::vec4(glm::vec3(source) * factor, cover) + pixel * (1 - cover), 1.0F);
+        pixel = glm::clamp(blended(material.blend, source, pixel), 0.0F, 1.0F);
       }
     }
   }

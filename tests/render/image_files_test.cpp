@@ -20,7 +20,7 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using Rgba = std::array<uint8_t, 4>;
 
-Texels decode(std::string_view bytes) { return images::decode_texels(bytes, "the texture 'image'", {}, false); }
+Texels decode(std::string_view bytes) { return images::decode_texels(bytes, "the texture 'image'", {}); }
 
 std::string refusal(std::string_view bytes) {
   try {

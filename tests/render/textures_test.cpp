@@ -18,7 +18,7 @@ using testing::HasSubstr;
 Texels read_texels(const std::filesystem::path& file, const Location& named_at, bool premultiplied = false) {
   FileSystem files;
   return images::decode_texels(images::read_image_file(files, file, named_at), "the texture '" + file.string() + "'",
-                               named_at, premultiplied);
+                               named_at, {.times_alpha = !premultiplied});
 }
 
 /// At a distance from the centre, where the edge is 1, and an angle clockwise from the top.

@@ -131,7 +131,7 @@ std::array<double, 4> Setting::color() const {
     return {items[0].number(not_negative), items[1].number(not_negative), items[2].number(not_negative),
             items.size() == 4 ? items[3].number({0, 1}) : 1};
   }
-  const auto color = color_from_hex(text);
+  const auto color = color_from_hex(text, srgb);
   if (!color) refuse(R"([r, g, b], [r, g, b, a], "#rrggbb" or "#rrggbbaa")");
   return *color;
 }
@@ -141,14 +141,22 @@ void make_planar(Setting& setting) {
   std::ranges::for_each(setting.items, make_planar);
 }
 
-std::optional<std::array<double, 4>> color_from_hex(std::string_view text) {
+std::optional<std::array<double, 4>> color_from_hex(std::string_view text, bool srgb) {
   uint32_t rgba = 0;
   const char* end = text.data() + text.size();
   if ((text.size() != 7 && text.size() != 9) || text.front() != '#') return {};
   if (std::from_chars(text.data() + 1, end, rgba, 16).ptr != end) return {};
   if (text.size() == 7) rgba = rgba << 8 | 0xFF;
-  const auto channel = [&](int shift) { return linear_from_srgb((rgba >> shift) & 0xFF); };
+  const auto channel = [&](int shift) {
+    const uint32_t byte = (rgba >> shift) & 0xFF;
+    return srgb ? byte / 255.0 : linear_from_srgb(byte);
+  };
   return {{channel(24), channel(16), channel(8), (rgba & 0xFF) / 255.0}};
+}
+
+void Setting::keep_colors_in_srgb() {
+  srgb = true;
+  for (Setting& item : items) item.keep_colors_in_srgb();
 }
 
 std::filesystem::path Setting::path(FileSystem& files) const {

@@ -49,8 +49,10 @@ struct Setting {
   VectorRange vector_range(Limits limits = {}) const;
   /// [x, y].
   std::array<double, 2> pair(Limits limits = {}) const;
-  /// Three or four linear numbers, or "#rrggbb" or "#rrggbbaa" in sRGB. The result is linear.
+  /// Three or four linear numbers, or "#rrggbb" or "#rrggbbaa" in sRGB. The result is linear, unless `srgb` is set.
   std::array<double, 4> color() const;
+  /// Sets `srgb` here, and in all that is within.
+  void keep_colors_in_srgb();
   /// Relative to the effect file, with either kind of slash. The file need not exist.
   std::filesystem::path path(FileSystem& files) const;
   /// A list's items, or a table's values in the order of the file.
@@ -69,13 +71,15 @@ struct Setting {
   std::string param;                 // "$name", if that param's value has been put in its place
   std::shared_ptr<AskedKeys> asked;  // of a table; null unless an editor wants to know
   bool planar = false;               // it belongs to a 2D effect
+  bool srgb = false;                 // a colour's numbers are sRGB values
 };
 
 /// Makes it `planar`, with all that it holds.
 void make_planar(Setting& setting);
 
 /// The linear colour that "#rrggbb" or "#rrggbbaa" means in sRGB, or nothing if the text has another form.
-std::optional<std::array<double, 4>> color_from_hex(std::string_view text);
+/// With `srgb`, the values are left as they are written, from 0 to 1.
+std::optional<std::array<double, 4>> color_from_hex(std::string_view text, bool srgb = false);
 
 /// The top-level table of a TOML file. Throws Error.
 Setting read_toml(FileSystem& files, const std::filesystem::path& file);

@@ -41,6 +41,7 @@ struct ViewUniforms : Viewpoint {
 
   std::optional<pm_draft_ground> ground;
   Lighting lighting;
+  glm::vec3 world_origin{};  // the point of the world that positions are relative to
 };
 
 }  // namespace polymote::gl

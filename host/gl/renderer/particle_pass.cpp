@@ -29,6 +29,19 @@ void set_depth_uniforms(const gl::Program& program, const Viewpoint& view, const
   program.set("pm_near_depth", static_cast<float>(slope * target.depth_convention().near_z() + offset));
 }
 
+/// Those of inputs.frag.
+void set_place_uniforms(const gl::Program& program, const gl::ViewUniforms& view, const TargetInfo& target) {
+  const glm::vec2 size(target.size.width, target.size.height);
+  const double z_at_eye = (view.to_clip * glm::vec4(view.eye, 1)).z;
+  program.set("pm_world_origin", view.world_origin);
+  program.set("pm_top_left", glm::vec2(target.origin) + glm::vec2(0, target.top_down ? 0 : size.y));
+  program.set("pm_to_bottom_right", glm::vec2(size.x, target.top_down ? size.y : -size.y));
+  program.set("pm_first_pixel", glm::vec2(target.region.low));
+  program.set("pm_last_pixel", glm::vec2(target.region.high - 1));
+  program.set("pm_eye_depth", static_cast<float>(target.depth_slope() * (z_at_eye - 1) + target.depth_range.y));
+  program.set("pm_scene_color", unit::scene_color);
+}
+
 void set_view_uniforms(const gl::Program& program, const gl::ViewUniforms& view, const TargetInfo& target) {
   view.apply(program);
   set_depth_uniforms(program, view, target);
@@ -53,10 +66,13 @@ ParticlePass::ParticlePass(Pipelines& pipelines, const gl::Context* context)
       styles_(context),
       sprite_styles_(context),
       ribbon_styles_(context),
+      sprite_attributes_(context),
+      ribbon_attributes_(context),
       record_texture_(gl::Kind::texture, context),
       order_texture_(gl::Kind::texture, context),
       style_texture_(gl::Kind::texture, context),
       style_index_texture_(gl::Kind::texture, context),
+      attribute_texture_(gl::Kind::texture, context),
       vertex_array_(gl::Kind::vertex_array, context),
       indices_(gl::Kind::buffer, context) {
   // In a vertex shader, the quad is `gl_VertexID >> 2`. Bit 0 of the rest is its corner's x, and bit 1 its y.
@@ -71,47 +87,51 @@ ParticlePass::ParticlePass(Pipelines& pipelines, const gl::Context* context)
   glBufferData(GL_ELEMENT_ARRAY_BUFFER, std::ssize(std::as_bytes(std::span(indices))), indices.data(), GL_STATIC_DRAW);
 }
 
-// All the mirror images come first, since they lie behind everything that is above the ground.
-void ParticlePass::draw(const pm_draft_draw_list& lists, const gl::ViewUniforms& view, const TargetInfo& target,
-                        bool opaque) {
-  glBindVertexArray(vertex_array_.name());
-  upload_styles(lists.list);
-  for (const pm_draw_list* list : {&lists.reflection, &lists.list}) {
-    for (const pm_draw_command* command : std::span(list->commands, list->command_count)) {
-      if ((command->material->blend == PM_BLEND_OPAQUE) != opaque) continue;
-      const Pipeline& pipeline = pipelines_.get(*command->material);
-      if (pipeline.failure && command->material->part_count == 1) continue;
-      pipeline.use(*command);
-      const gl::Program& program = *pipeline.program;
-      set_view_uniforms(program, view, target);
-      if (pipeline.lit_parts != 0) view.apply_lights(program);
-      program.set("pm_mirrored", list == &lists.reflection);
-      program.set("pm_styled", styled_);
-      program.set("pm_first_style", 0);
-      if (command->kind == PM_DRAW_RIBBONS) {
-        draw_ribbons(*list, *command);
-      } else if (command->kind != PM_DRAFT_DRAW_DEVICE_SPRITES) {
-        program.set("pm_sorted", false);
-        bind_records(sprites.name(), 0, styled_ ? sprite_styles_.name() : 0);
-        pipeline.mesh ? draw_meshes(pipeline, *command) : draw_quads(command->first, command->count);
-      } else {
-        for (const pm_device_sprites& batch : std::span(lists.device_sprites + command->first, command->count)) {
-          program.set("pm_sorted", batch.order != 0);
-          program.set("pm_styled", batch.first_style != 0);
-          program.set("pm_first_style", static_cast<int>(batch.first_style));
-          bind_records(batch.records, batch.order, 0);
-          pipeline.mesh ? draw_meshes(pipeline, *command->material->mesh, batch) : draw_indirect(batch);
-        }
-      }
-    }
-  }
-}
-
-void ParticlePass::upload_styles(const pm_draw_list& list) {
+void ParticlePass::begin(const pm_draw_list& list) {
+  if (list.sprite_attributes != nullptr)
+    sprite_attributes_.upload(
+        std::as_bytes(std::span(list.sprite_attributes, list.sprite_count * list.attribute_stride)));
   styled_ = list.style_count > 1;
   if (!styled_) return;
   styles_.upload(std::as_bytes(std::span(list.styles, list.style_count)));
   if (list.sprite_count > 0) sprite_styles_.upload(std::as_bytes(std::span(list.sprite_styles, list.sprite_count)));
+}
+
+void ParticlePass::draw(const pm_draft_draw_list& lists, const pm_draw_list& list, const pm_draw_command& command,
+                        const gl::ViewUniforms& view, const TargetInfo& target, bool writes_zero) {
+  const Pipeline& pipeline = pipelines_.get(*command.material);
+  if (pipeline.failure && command.material->part_count == 1) return;
+  glBindVertexArray(vertex_array_.name());
+  pipeline.use(command);
+  const gl::Program& program = *pipeline.program;
+  set_view_uniforms(program, view, target);
+  if (pipeline.lit_parts != 0) view.apply_lights(program);
+  if (pipeline.reads_place) set_place_uniforms(program, view, target);
+  if (command.material->blend == PM_BLEND_SUBTRACT) program.set("pm_subtracted", writes_zero ? 0.0F : 1.0F);
+  program.set("pm_mirrored", &list == &lists.reflection);
+  program.set("pm_styled", styled_);
+  program.set("pm_first_style", 0);
+  const bool has_attributes = pipeline.attribute_count > 0;
+  if (command.kind == PM_DRAW_RIBBONS) {
+    draw_ribbons(list, command);
+  } else if (command.kind != PM_DRAFT_DRAW_DEVICE_SPRITES) {
+    program.set("pm_sorted", false);
+    bind_records(sprites.name(), 0, styled_ ? sprite_styles_.name() : 0);
+    if (has_attributes)
+      bind_attributes(program, list.sprite_attributes != nullptr ? sprite_attributes_.name() : sprites.name(),
+                      list.attribute_stride);
+    pipeline.mesh ? draw_meshes(pipeline, command) : draw_quads(command.first, command.count);
+  } else {
+    for (const pm_device_sprites& batch : std::span(lists.device_sprites + command.first, command.count)) {
+      program.set("pm_sorted", batch.order != 0);
+      program.set("pm_styled", batch.first_style != 0);
+      program.set("pm_first_style", static_cast<int>(batch.first_style));
+      if (has_attributes)
+        bind_attributes(program, batch.attributes != 0 ? batch.attributes : batch.records, pipeline.attribute_count);
+      bind_records(batch.records, batch.order, 0);
+      pipeline.mesh ? draw_meshes(pipeline, *command.material->mesh, batch) : draw_indirect(batch);
+    }
+  }
 }
 
 void ParticlePass::draw_ribbons(const pm_draw_list& list, const pm_draw_command& command) {
@@ -127,6 +147,12 @@ void ParticlePass::draw_ribbons(const pm_draw_list& list, const pm_draw_command&
     if (in_plane)
       ribbon_sides_.upload(std::as_bytes(std::span(list.ribbon_sides + command.first + first, some.size())));
     bind_records(ribbons_.name(), in_plane ? ribbon_sides_.name() : 0, styled_ ? ribbon_styles_.name() : 0);
+    if (command.material->attribute_count > 0) {
+      const size_t stride = list.attribute_stride;
+      ribbon_attributes_.upload(
+          std::as_bytes(std::span(list.ribbon_attributes + (command.first + first) * stride, some.size() * stride)));
+      bind_attributes(*pipelines_.get(*command.material).program, ribbon_attributes_.name(), stride);
+    }
     draw_quads(0, some.size() - 1);
   }
 }
@@ -156,6 +182,13 @@ void ParticlePass::bind_records(GLuint records, GLuint order, GLuint style_indic
   bind(unit::order, order_texture_, GL_RGBA32UI, order);
   bind(unit::styles, style_texture_, GL_R32UI, styled_ ? styles_.name() : 0);
   bind(unit::style_indices, style_index_texture_, GL_R32UI, style_indices);
+}
+
+void ParticlePass::bind_attributes(const gl::Program& program, GLuint buffer, size_t stride) const {
+  program.set("pm_attributes", unit::attributes);
+  program.set("pm_attribute_stride", static_cast<int>(stride));
+  gl::bind_texture(unit::attributes, attribute_texture_, GL_TEXTURE_BUFFER);
+  glTexBuffer(GL_TEXTURE_BUFFER, GL_R32F, buffer);
 }
 
 }  // namespace polymote::renderer

@@ -28,6 +28,7 @@ int last_whole_level(uint32_t texels, uint32_t cells) {
 glm::vec4 cell_filtering(const pm_material& part) {
   const pm_texture& texture = *part.texture;
   const glm::vec2 cell = glm::vec2(texture.width, texture.height) / glm::vec2(part.columns, part.rows);
+  if (texture.nearest) return {cell, 0, 0};
   const int whole =
       std::min(last_whole_level(texture.width, part.columns), last_whole_level(texture.height, part.rows));
   // Past that level a margin is lost at each edge, so a cell must keep enough texels to spare it.
@@ -57,8 +58,19 @@ std::string feature_switches(std::span<const pm_material* const> parts, size_t i
   define("OPAQUE", [](const pm_material& part) { return part.blend == PM_BLEND_OPAQUE; });
   define("DOT", [](const pm_material& part) { return part.cross_section; });
   define("PLANE", [](const pm_material& part) { return part.in_plane; });
-  define("COVERS",
-         [](const pm_material& part) { return part.align == PM_ALIGN_BEAM && part.blend != PM_BLEND_ADDITIVE; });
+  define("COVERS", [](const pm_material& part) {
+    const bool sums =
+        part.blend == PM_BLEND_ADDITIVE || part.blend == PM_BLEND_SUBTRACT || part.blend == PM_BLEND_DISTORT;
+    return part.align == PM_ALIGN_BEAM && !sums;
+  });
+  define("MULTIPLY", [](const pm_material& part) { return part.blend == PM_BLEND_MULTIPLY; });
+  define("SCREEN", [](const pm_material& part) { return part.blend == PM_BLEND_SCREEN; });
+  define("SUBTRACT", [](const pm_material& part) { return part.blend == PM_BLEND_SUBTRACT; });
+  define("DISTORT", [](const pm_material& part) { return part.blend == PM_BLEND_DISTORT; });
+  define("SRGB", [](const pm_material& part) { return part.srgb; });
+  define("NEAREST", [](const pm_material& part) { return part.texture->nearest; });
+  define("PLACE", [](const pm_material& part) { return (part.shader_reads & PM_READS_PLACE) != 0; });
+  define("ATTRIBUTES", [](const pm_material& part) { return part.attribute_count > 0; });
   return text + "\n";
 }
 
@@ -94,12 +106,16 @@ Diagnostic first_error(std::string_view log, const pm_material& shaded) {
 void Pipeline::use(const pm_draw_command& command) const {
   program->use();
   constexpr std::array<GLint, PM_MAX_PART_TEXTURES> units{0, 1, 2, 3, 4, 5, 6, 7};
-  glUniform1iv(program->find("pm_images"), static_cast<GLsizei>(textures.size()), units.data());
+  const size_t images = textures.size() - shader_textures;
+  glUniform1iv(program->find("pm_images"), static_cast<GLsizei>(images), units.data());
+  for (size_t index = 0; index < shader_textures; ++index)
+    program->set(fmt::format("pm_texture_{}", index).c_str(), static_cast<int>(images + index));
   for (unsigned unit = 0; unit < textures.size(); ++unit) gl::bind_texture(unit, *textures[unit]);
   program->set("pm_parts", parts);
   program->set("pm_placings", placings);
   if (lit_parts != 0) program->set("pm_lit_parts", static_cast<int>(lit_parts));
   program->set("pm_time", command.time);
+  if (command.material->blend == PM_BLEND_DISTORT) program->set("pm_distortion", command.material->distortion);
   if (command.params != nullptr)
     glUniform1fv(program->find("pm_params"), static_cast<GLsizei>(param_count), command.params);
 }
@@ -130,7 +146,11 @@ Pipeline Pipelines::make(const pm_material& material) {
     made.parts.emplace_back(part->columns, part->rows, part->frames, part->cross_fade);
     made.parts.push_back(cell_filtering(*part));
     made.placings.emplace_back(part->pivot[0], part->pivot[1], part->depth_bias, 0);
-    made.soft |= part->soft > 0;
+    made.reads_depth |=
+        part->soft > 0 || part->blend == PM_BLEND_DISTORT || (part->shader_reads & PM_READS_SCENE_DEPTH) != 0;
+    made.reads_color |= (part->shader_reads & PM_READS_SCENE_COLOR) != 0;
+    made.reads_place |= (part->shader_reads & PM_READS_PLACE) != 0;
+    made.attribute_count += part->attribute_count;
     made.param_count += part->param_count;
   }
   for (size_t part = 0; part < parts.size(); ++part) made.lit_parts |= static_cast<uint32_t>(parts[part]->lit) << part;
@@ -138,16 +158,22 @@ Pipeline Pipelines::make(const pm_material& material) {
 
   using namespace shaders;
   const std::string features = feature_switches(parts, made.textures.size());
+  if (shaded != nullptr) {
+    made.shader_textures = shaded->shader_texture_count;
+    for (const pm_texture* texture : std::span(shaded->shader_textures, made.shader_textures))
+      made.textures.push_back(upload(*texture));
+  }
   const bool ribbons = material.kind == PM_DRAW_RIBBONS;
   const char* const passed = ribbons ? ribbon_glsl : sprite_glsl;
   const auto compile = [&](gl::ProgramCache::Pieces users) {
     const std::string head = fmt::format("{}#define PM_SHADER {:d}\n{}", features, users.size() > 0, material_glsl);
-    made.program = programs_.get({head.c_str(), "#define PM_PASSED out\n", gl::shaders::viewpoint_glsl, passed,
-                                  surface_glsl, style_glsl, surface_vert, ribbons ? ribbon_vert : sprite_vert},
-                                 {head.c_str(), "#define PM_PASSED in\n", passed, surface_glsl,
-                                  made.lit_parts != 0 ? gl::shaders::lighting_glsl : "", surface_frag, soft_glsl,
-                                  particle_glsl, ribbons ? ribbon_frag : sprite_frag},
-                                 users);
+    made.program =
+        programs_.get({head.c_str(), "#define PM_PASSED out\n", gl::shaders::viewpoint_glsl, passed, surface_glsl,
+                       style_glsl, surface_vert, inputs_glsl, inputs_vert, ribbons ? ribbon_vert : sprite_vert},
+                      {head.c_str(), "#define PM_PASSED in\n", passed, surface_glsl,
+                       made.lit_parts != 0 ? gl::shaders::lighting_glsl : "", surface_frag, soft_glsl, blend_glsl,
+                       inputs_glsl, inputs_frag, particle_glsl, ribbons ? ribbon_frag : sprite_frag},
+                      users);
   };
   try {
     if (shaded != nullptr) compile({particle_glsl, shaded->shader});

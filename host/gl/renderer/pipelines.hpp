@@ -26,7 +26,11 @@ struct Pipeline {
   std::shared_ptr<const gl::MeshBuffers> mesh;
   std::vector<std::shared_ptr<const gl::Object>> mesh_textures;  // by the mesh's part
   uint32_t lit_parts = 0;                                        // a bit for each
-  bool soft = false;
+  size_t shader_textures = 0;                                    // the last of `textures`
+  bool reads_depth = false;
+  bool reads_color = false;
+  bool reads_place = false;
+  size_t attribute_count = 0;
   size_t param_count = 0;
   std::optional<Diagnostic> failure;  // of the user's shader; the part that has it is not drawn
 };

@@ -8,9 +8,8 @@
 #include <memory>
 #include <vector>
 
+#include "gl/renderer/compositor.hpp"
 #include "gl/renderer/lights.hpp"
-#include "gl/renderer/offscreen_layer.hpp"
-#include "gl/renderer/particle_pass.hpp"
 #include "gl/renderer/state_guard.hpp"
 
 namespace polymote::renderer {
@@ -33,7 +32,6 @@ class GlRenderer {
   const pm_draft_draw_list* build(pm_draw_desc desc, const pm_draft_ground* ground);
   void submit(const pm_draft_draw_list& lists, const gl::ViewUniforms& view, const TargetInfo& target,
               Failures& failures);
-  void draw_opaque(const pm_draft_draw_list& lists, const gl::ViewUniforms& view, const TargetInfo& target);
   OffscreenLayer& layer_for(const gl::TargetFormat& format);
 
   pm_host* host_;
@@ -41,6 +39,7 @@ class GlRenderer {
   gl::ProgramCache programs_{&context};
   Pipelines pipelines_{host_, programs_, &context};
   ParticlePass pass_{pipelines_, &context};
+  std::vector<Step> steps_;
   std::list<std::pair<gl::TargetFormat, OffscreenLayer>> layers_;  // a game may draw into several kinds in a frame
 };
 
@@ -63,7 +62,17 @@ bool GlRenderer::prepare(pm_effect_id effect, const pm_render_desc& desc, Failur
   const std::array<pm_sprite, 2> sprites{};
   const std::array<pm_ribbon_vertex, 2> vertices{};
   pass_.sprites.upload(std::as_bytes(std::span(sprites)));
-  submit({{pointers.data(), count, nullptr, 0, vertices.data()}}, {}, target, failures);
+  const std::array<pm_ribbon_side, 2> sides{};
+  size_t stride = 0;
+  for (const pm_material* material : std::span(listed, count)) stride = std::max(stride, material->attribute_count);
+  const std::vector<float> attributes(2 * stride);
+  submit({{.commands = pointers.data(),
+           .command_count = count,
+           .ribbon_vertices = vertices.data(),
+           .ribbon_sides = sides.data(),
+           .ribbon_attributes = attributes.data(),
+           .attribute_stride = stride}},
+         {}, target, failures);
   return true;
 }
 
@@ -101,6 +110,8 @@ bool GlRenderer::draw(const pm_render_desc& desc, const pm_draft_ground* ground,
   if (lists->list.command_count + lists->reflection.command_count > 0) {
     const auto [x, y, z] = lists->shift;
     gl::ViewUniforms view{{desc.view, projection, target.size, depth, {x, y, z}}};
+    const pm_vec3 origin = desc.origin != nullptr ? *desc.origin : lists->shift;
+    view.world_origin = {origin.x, origin.y, origin.z};
     if (ground != nullptr) view.ground = *ground;
     view.lighting = lighting_of(desc, *lists, glow);
     submit(*lists, view, target, failures);
@@ -131,48 +142,31 @@ void GlRenderer::submit(const pm_draft_draw_list& lists, const gl::ViewUniforms&
   StateGuard guard;
   guard.begin_drawing(capabilities_, target.reversed_depth);
   if (view.ground) guard.enable(GL_CLIP_DISTANCE0, true);
-  bool soft = false;
-  bool opaque = false;
-  for (const pm_draw_list& list : {lists.list, lists.reflection}) {
-    for (const pm_draw_command* command : std::span(list.commands, list.command_count)) {
+  // All the mirror images come first, since they lie behind everything that is above the ground.
+  steps_.clear();
+  for (const pm_draw_list* list : {&lists.reflection, &lists.list}) {
+    for (const pm_draw_command* command : std::span(list->commands, list->command_count)) {
+      if (list == &lists.reflection && command->material->blend == PM_BLEND_DISTORT) continue;
       const bool known = pipelines_.has(*command->material);
       const Pipeline& pipeline = pipelines_.get(*command->material);
       if (!known && pipeline.failure) failures.emplace_back(PM_ERROR_BAD_EFFECT, *pipeline.failure);
-      soft |= pipeline.soft;
-      opaque |= command->material->blend == PM_BLEND_OPAQUE;
+      steps_.push_back({list, command, &pipeline});
     }
   }
-
-  OffscreenLayer& layer = layer_for(target.format);
-  if (!target.linear) {
-    guard.enable(GL_FRAMEBUFFER_SRGB, false);
-    layer.begin(target, opaque);
-  }
-  if (opaque) draw_opaque(lists, view, target);
-  if (opaque && !target.linear) layer.return_depth(target);
-  if (soft) gl::bind_texture(unit::scene_depth, layer.copy_depth(target));
-  pass_.draw(lists, view, target, false);
-  if (target.linear) return;
-  guard.enable(GL_CLIP_DISTANCE0, false);
-  guard.enable(GL_DEPTH_TEST, false);
-  set_blend_factors(capabilities_, {GL_ONE, GL_ZERO, GL_ONE, GL_ONE_MINUS_SRC_ALPHA});
-  layer.composite(target, programs_);
-}
-
-// Without blending, the nearest surface of a faint mirror image replaces those behind it.
-void GlRenderer::draw_opaque(const pm_draft_draw_list& lists, const gl::ViewUniforms& view, const TargetInfo& target) {
-  glDepthMask(GL_TRUE);
-  glDisablei(GL_BLEND, 0);
-  pass_.draw(lists, view, target, true);
-  glEnablei(GL_BLEND, 0);
-  glDepthMask(GL_FALSE);
+  // What is opaque comes before even those. Depth orders it, so each colour space needs only one run.
+  const auto is_opaque = [](const Step& step) { return step.is_opaque(); };
+  if (std::ranges::any_of(steps_, is_opaque))
+    std::ranges::stable_sort(steps_, {}, [](const Step& step) {
+      return !step.is_opaque() ? 2 : step.material().srgb ? 0 : 1;
+    });
+  Compositor(capabilities_, pass_, layer_for(target.format), lists, view, target).draw(steps_);
 }
 
 OffscreenLayer& GlRenderer::layer_for(const gl::TargetFormat& format) {
   for (auto& [known, layer] : layers_) {
     if (known == format) return layer;
   }
-  return layers_.emplace_back(format, &context).second;
+  return layers_.emplace_back(format, OffscreenLayer(capabilities_, programs_, &context)).second;
 }
 
 }  // namespace polymote::renderer

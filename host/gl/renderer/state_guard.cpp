@@ -4,15 +4,12 @@
 #include <functional>
 
 namespace polymote::renderer {
-namespace {
 
 // The separate calls refuse the equations of extensions.
 void set_blend_equations(bool indexed, GLint color, GLint alpha) {
   if (indexed) return color == alpha ? glBlendEquationi(0, color) : glBlendEquationSeparatei(0, color, alpha);
   color == alpha ? glBlendEquation(color) : glBlendEquationSeparate(color, alpha);
 }
-
-}  // namespace
 
 void set_blend_factors(const Capabilities& capabilities, std::array<GLint, 4> factors) {
   const auto [source, destination, source_alpha, destination_alpha] = factors;

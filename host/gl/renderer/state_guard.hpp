@@ -60,5 +60,6 @@ class StateGuard {
 
 /// For the first draw buffer alone, where the context allows.
 void set_blend_factors(const Capabilities& capabilities, std::array<GLint, 4> factors);
+void set_blend_equations(bool indexed, GLint color, GLint alpha);
 
 }  // namespace polymote::renderer

@@ -76,8 +76,9 @@ void TargetInfo::read_formats(uint32_t colors) {
     fault = "the framebuffer's first draw buffer is missing or holds integers, so particles cannot be blended into it";
     return;
   }
-  const bool encodes = glIsEnabled(GL_FRAMEBUFFER_SRGB) == GL_TRUE && is_srgb(color_buffer, framebuffer == 0);
-  linear = colors == PM_COLORS_AUTO ? type == GL_FLOAT || encodes : colors == PM_COLORS_LINEAR;
+  floats = type == GL_FLOAT;
+  encodes = glIsEnabled(GL_FRAMEBUFFER_SRGB) == GL_TRUE && is_srgb(color_buffer, framebuffer == 0);
+  linear = colors == PM_COLORS_AUTO ? floats || encodes : colors == PM_COLORS_LINEAR;
   format.color = property(color_buffer, GL_FRAMEBUFFER_ATTACHMENT_RED_SIZE) > 8 ? GL_RGBA16F : GL_RGBA8;
   format.depth = depth_format(framebuffer == 0);
   format.samples = integer(GL_SAMPLES);

@@ -27,6 +27,8 @@ struct TargetInfo {
   GLenum color_buffer = GL_NONE;
   gl::TargetFormat format;  // for a copy: a colour format that can hold its values, and its very own depth format
   bool linear = false;
+  bool encodes = false;  // it holds sRGB values, and OpenGL converts light to and from them
+  bool floats = false;   // so blending does not clip
 
   glm::ivec2 origin{};  // these two are the viewport
   Size size;

@@ -30,6 +30,7 @@ typedef struct pm_texture {
   bool smooth;         /* it has no fine detail, so the nearest mip level is enough */
   uint32_t wrap[2];    /* PM_WRAP_*, across and down */
   bool nearest;        /* it is sampled without filtering */
+  bool srgb;           /* it is for an `srgb` material, so PM_PIXELS_LINEAR16 gives sRGB values too */
 } pm_texture;
 
 /* 48 bytes. It never grows, so that an array of them can be a vertex buffer. */
@@ -62,6 +63,8 @@ typedef struct pm_mesh {
 
 enum { PM_DRAW_SPRITES, PM_DRAW_RIBBONS, PM_DRAW_MESHES };
 enum { PM_MAX_PARTS = 32, PM_MAX_PART_TEXTURES = 8 };
+/* What a shader reads beyond its `Particle`. Each stands for functions that it declares, and that you define. */
+enum { PM_READS_PLACE = 1, PM_READS_SCENE_COLOR = 2, PM_READS_SCENE_DEPTH = 4 };
 
 typedef struct pm_material {
   uint64_t id;
@@ -81,7 +84,8 @@ typedef struct pm_material {
   size_t param_count;
 
   /* Only itself, unless `mix_materials` is set. A mixed material has up to PM_MAX_PARTS parts, which use up to
-   * PM_MAX_PART_TEXTURES textures and one shader. Use its id and kind, and take all else from a sprite's own part. */
+   * PM_MAX_PART_TEXTURES textures and one shader. Use its id, kind, blend and `srgb`, and take all else
+   * from a sprite's own part. Its blend is PM_BLEND_ALPHA if its parts are alpha, additive or premultiplied. */
   const struct pm_material* const* parts;
   size_t part_count;
 
@@ -92,6 +96,14 @@ typedef struct pm_material {
   float depth_bias; /* it is tested against depth as if it were this many metres nearer the camera */
 
   const pm_mesh* mesh; /* of PM_DRAW_MESHES; otherwise NULL */
+
+  bool srgb;        /* its colours and its texture are sRGB values, to be blended as such and clipped at 1 */
+  float distortion; /* of PM_BLEND_DISTORT: how far a normal of length 1 moves the picture, in widths and heights */
+
+  uint32_t shader_reads;                    /* PM_READS_*, combined */
+  size_t attribute_count;                   /* that the shader reads */
+  const pm_texture* const* shader_textures; /* its `pm_texture_0` and so on; they have straight alpha */
+  size_t shader_texture_count;
 } pm_material;
 
 /* The materials that an effect draws with, each once. The first call reads its textures and shaders, which the first
@@ -107,7 +119,12 @@ enum {
   /* The rest are bytes of sRGB. For triangles, ask for `PM_PIXELS_SRGB8 + material->blend`. */
   PM_PIXELS_SRGB8,          /* with straight alpha, as in a PNG */
   PM_PIXELS_SRGB8_ADDITIVE, /* colour times alpha is the texel's look over black */
-  PM_PIXELS_SRGB8_PREMULTIPLIED
+  PM_PIXELS_SRGB8_PREMULTIPLIED,
+  PM_PIXELS_SRGB8_OPAQUE,
+  PM_PIXELS_SRGB8_MULTIPLY,
+  PM_PIXELS_SRGB8_SCREEN,
+  PM_PIXELS_SRGB8_SUBTRACT,
+  PM_PIXELS_SRGB8_DISTORT
 };
 
 /* A texture's pixels, from the top row down. They are valid until the next call of a function in this header. */
@@ -192,6 +209,12 @@ typedef struct pm_draw_list {
   const uint32_t* ribbon_styles; /* and for each ribbon vertex */
 
   const pm_ribbon_side* ribbon_sides; /* one for each ribbon vertex, or NULL if none is `in_plane` */
+
+  /* `attribute_stride` floats for each sprite, and for each ribbon vertex. The first `attribute_count` are those that
+   * its material's shader reads. An array is NULL if none of its records has any. */
+  const float* sprite_attributes;
+  const float* ribbon_attributes;
+  size_t attribute_stride;
 } pm_draw_list;
 
 typedef struct pm_draw_desc {
@@ -242,8 +265,10 @@ typedef struct pm_light {
 
 /* ---- Triangles ------------------------------------------------------------------------------------------------- */
 /* The same frame for a renderer that only draws textured triangles, and blends 8-bit sRGB values. Do not cull faces.
- * The source and destination factors are (alpha, 1 - alpha) for PM_BLEND_ALPHA, (alpha, 1) for PM_BLEND_ADDITIVE, and
- * (1, 1 - alpha) for PM_BLEND_PREMULTIPLIED. A material's `shader` and `soft` are not applied. */
+ * The source and destination factors are (alpha, 1 - alpha) for PM_BLEND_ALPHA, (alpha, 1) for PM_BLEND_ADDITIVE,
+ * (1, 1 - alpha) for PM_BLEND_PREMULTIPLIED, (destination, 1 - alpha) for PM_BLEND_MULTIPLY, (1, 1 - source) for
+ * PM_BLEND_SCREEN, and (alpha, 1) with the source subtracted for PM_BLEND_SUBTRACT. PM_BLEND_DISTORT is left out, and a
+ * material's `shader` and `soft` are not applied. */
 
 typedef struct pm_triangle_desc {
   size_t size;

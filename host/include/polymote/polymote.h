@@ -226,6 +226,7 @@ typedef struct pm_param_info {
   uint32_t kind;          /* PM_PARAM_*: of the param that it is, or is a component of */
   uint32_t component;     /* from 0 */
   const char* whole_name; /* that param's name */
+  bool srgb;              /* it is a colour of an effect that blends sRGB values, and so is such a value itself */
 } pm_param_info;
 
 enum {

@@ -73,6 +73,7 @@ std::vector<std::filesystem::path> CompiledEffect::files_in_use() const {
   for (const EmitterDescription& emitter : description_.emitters) {
     all.insert(all.end(), {emitter.script, emitter.look.shader});
     add_texture(emitter.look.texture);
+    for (const NamedTexture& texture : emitter.look.textures) add_texture(texture.source);
     if (emitter.look.trail) add_texture(emitter.look.trail->texture);
   }
   std::erase(all, std::filesystem::path());

@@ -273,6 +273,10 @@ const pm_draft_draw_list* pm_draft_build_draw_list(pm_host* host, const pm_draw_
   return build_draw_list(host, desc, {.readback = Readback::none, .ground = ground, .may_shift = ground == nullptr});
 }
 
+uint32_t pm_draft_needs_of(pm_host* host, pm_instance_id instance) {
+  return result_of(host, [&] { return Drawing::of(*host).looks_of(*host->playing(instance).effect).needs; });
+}
+
 void pm_draft_check_overdraw(pm_host* host, const pm_instance_id* instances, size_t count) {
   attempt(host, [&] {
     Drawing& drawing = Drawing::of(*host);
@@ -365,10 +369,10 @@ const void* pm_texture_pixels(pm_host* host, uint64_t id, uint32_t format) {
     Drawing& drawing = Drawing::of(*host);
     const std::shared_ptr<drawing::Texture> texture = drawing.library.find_texture(id);
     if (!texture) throw ApiError(PM_ERROR_STALE_HANDLE, "no loaded effect uses the texture");
-    if (format > PM_PIXELS_SRGB8_PREMULTIPLIED) refuse_argument(fmt::format("{} is not a format of pixels", format));
+    if (format > PM_PIXELS_SRGB8_DISTORT) refuse_argument(fmt::format("{} is not a format of pixels", format));
     drawing.pixels = texture->take_texels();
     if (format == PM_PIXELS_LINEAR16) return drawing.pixels.values.data();
-    return (drawing.srgb_pixels = drawing::to_srgb8(drawing.pixels, format - PM_PIXELS_SRGB8)).data();
+    return (drawing.srgb_pixels = drawing::to_srgb8(drawing.pixels, format - PM_PIXELS_SRGB8, texture->srgb)).data();
   });
 }
 

@@ -34,6 +34,7 @@ EffectInfo::EffectInfo(const EffectDescription& effect, Plugins& plugins) {
   for (const TypedParam& whole : effect.typed_params) {
     for (uint32_t component = 0; component < whole.size(); ++component) {
       pm_param_info& info = params_.items[whole.first + component];
+      info.srgb = whole.srgb;
       info.kind = static_cast<uint32_t>(whole.kind);
       info.component = component;
       info.whole_name = whole.name.c_str();

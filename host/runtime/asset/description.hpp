@@ -194,6 +194,7 @@ struct EffectDescription {
   double steps_per_second = 60;
   Precision precision = Precision::exact;
   bool in_pixels = false;  // it is 2D, with Y down
+  ColorSpace color_space = ColorSpace::linear;
   double prewarm = 0;
   std::vector<Param> params;  // with the components of `typed_params`
   std::vector<EmitterDescription> emitters;

@@ -22,6 +22,8 @@ enum class Blend : uint8_t { alpha, additive, premultiplied, opaque, multiply, s
 enum class Align : uint8_t { camera, velocity, flat, beam, oriented };
 enum class Sort : uint8_t { none, depth, birth, reverse_birth };
 enum class Filter : uint8_t { linear, nearest };
+/// What an effect's colours are, and so what is multiplied, interpolated and blended.
+enum class ColorSpace : uint8_t { linear, srgb };
 
 struct Model;
 
@@ -30,6 +32,7 @@ struct NamedTexture {
   std::string name;
   TextureSource source;
   Location where;
+  bool is_color = true;  // if not, a file's numbers are taken as they are stored
 };
 
 /// A texture that is a grid of frames, in reading order.
@@ -57,8 +60,10 @@ struct Look {
   bool has_own_texture = false;  // so a mesh does not use its file's
   bool lit = false;
 
+  ColorSpace color_space = ColorSpace::linear;  // its effect's
   Blend blend = Blend::alpha;
-  double soft = 0;  // it fades within this many metres of the stage
+  double distortion = 0.03;  // the most that `distort` moves the picture, as a fraction of the particle's size
+  double soft = 0;           // it fades within this many metres of the stage
   Align align = Align::camera;
   double stretch = 0;                     // seconds of travel that a sprite aligned to its velocity is drawn out over
   std::array<double, 2> pivot{0.5, 0.5};  // the point of the texture that is at the particle, from its top left

@@ -34,7 +34,7 @@ void set_pixel_defaults(FileSystem& files, TableReader& table, EmitterDescriptio
   };
   const Size image = files.decoded(*file, "size", [&] {
     const std::string& bytes = images::read_image_file(files, *file, texture->where);
-    return images::decode_texels(bytes, "the texture '" + file->string() + "'", texture->where, true).size;
+    return images::decode_texels(bytes, "the texture '" + file->string() + "'", texture->where).size;
   });
   emitter.size.min = emitter.size.max = image.width / cells("columns");
   emitter.aspect = image.height / cells("rows") / emitter.size.max;

@@ -180,6 +180,7 @@ void read_inheritance(TableReader& table, EmitterDescription& emitter) {
 
 EmitterDescription read_emitter(FileSystem& files, Setting setting, const EffectDescription& effect) {
   if (effect.in_pixels) make_planar(setting);
+  if (effect.color_space == ColorSpace::srgb) setting.keep_colors_in_srgb();
   EmitterDescription emitter{
       .where = setting.where, .in_pixels = effect.in_pixels, .bindings = read_bindings(setting, effect)};
   TableReader table(setting);
@@ -200,6 +201,7 @@ EmitterDescription read_emitter(FileSystem& files, Setting setting, const Effect
     add_rotation_fields(emitter);
   }
   if (effect.in_pixels) align_in_plane(emitter.look);
+  emitter.look.color_space = effect.color_space;
   table.finish();
   return emitter;
 }
@@ -249,6 +251,7 @@ EffectDescription read_effect_file(FileSystem& files, Libraries& libraries, cons
   effect.steps_per_second = table.number("steps_per_second", effect.steps_per_second, {1, 10'000});
   effect.prewarm = table.number("prewarm", effect.prewarm, {0, max_prewarm_steps / effect.steps_per_second});
   effect.precision = table.word("precision", effect.precision, {"exact", "fast"});
+  effect.color_space = table.word("color_space", effect.color_space, {"linear", "srgb"});
   for (const char* key : {"paths", "params", "data"}) table.find(key);
   table.find("emitter", {.form = Form::table, .holds = Holds::list});
   table.find("view", {.form = Form::none});  // only the tools read it

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "common/text/names.hpp"
 #include "common/text/text.hpp"
 #include "runtime/asset/data/model.hpp"
 
@@ -13,6 +14,9 @@ namespace {
 constexpr Limits reach{0, 1e6};
 constexpr Limits cells_a_side{1, 256};
 constexpr Limits frame_rate{-1e4, 1e4};
+constexpr Limits distortion_limits{-10, 10};
+/// With the emitter's own, they fill the textures of a mix.
+constexpr size_t max_shader_textures = 7;
 
 Flipbook read_flipbook(const Setting& setting) {
   TableReader table(setting);
@@ -29,6 +33,34 @@ Flipbook read_flipbook(const Setting& setting) {
     throw Error(setting.where, "a flipbook plays at a 'rate' or 'over_life', not both; remove one");
   }
   return book;
+}
+
+/// "n.png", or { image = "n.png", srgb = false }.
+NamedTexture read_named_texture(FileSystem& files, const Setting& setting) {
+  check_identifier(setting.key, setting.where, "texture");
+  if (setting.kind != Setting::Kind::table) return {setting.key, read_texture(files, setting), setting.where};
+  TableReader table(setting);
+  const Setting* image = table.find("image", texture_key());
+  const bool is_color = table.boolean("srgb", true);
+  table.finish();
+  if (image == nullptr) throw Error(setting.where, R"(a texture needs an 'image', as in { image = "n.png" })");
+  return {setting.key, read_texture(files, *image), image->where, is_color};
+}
+
+void read_shader_textures(FileSystem& files, TableReader& emitter, Look& look) {
+  KeyInfo entry = texture_key();
+  entry.examples = {R"("smoke")"};
+  for (const Setting& setting : emitter.table("textures", max_shader_textures, entry)) {
+    if (look.shader.empty())
+      throw Error(setting.where, "only a shader reads 'textures'; add a 'shader', or use 'texture'");
+    look.textures.push_back(read_named_texture(files, setting));
+  }
+}
+
+void read_distortion(TableReader& emitter, Look& look) {
+  look.distortion = emitter.number("distortion", look.distortion, distortion_limits);
+  if (const Setting* given = emitter.find("distortion"); given != nullptr && look.blend != Blend::distort)
+    throw Error(given->where, R"('distortion' is the strength of blend = "distort"; add that, or remove it)");
 }
 
 void read_alignment(TableReader& emitter, Look& look) {
@@ -104,10 +136,12 @@ Look read_look(FileSystem& files, TableReader& emitter, std::span<const Attribut
     look.shader = shader->path(files).lexically_normal();
     files.require(look.shader, "shader", shader->where);
   }
+  read_shader_textures(files, emitter, look);
   look.lit = emitter.boolean("lit", look.lit);
   look.blend =
       emitter.word("blend", look.mesh ? Blend::opaque : look.blend,
                    {"alpha", "additive", "premultiplied", "opaque", "multiply", "screen", "subtract", "distort"});
+  read_distortion(emitter, look);
   look.soft = emitter.number("soft", look.soft, reach);
   read_alignment(emitter, look);
   look.pivot = emitter.pair("pivot", look.pivot, {-100, 100});

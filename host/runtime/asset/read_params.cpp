@@ -73,7 +73,9 @@ void ParamReader::add(const Setting& setting) {
     add_typed(setting, ParamKind::vector, each_axis(component));
   } else {
     if (setting.items.size() > 1) refuse(setting, "is a colour, which has no 'min' or 'max'");
-    const auto [r, g, b, a] = color->color();
+    Setting value = *color;
+    value.srgb = effect_.color_space == ColorSpace::srgb;
+    const auto [r, g, b, a] = value.color();
     add_typed(setting, ParamKind::color,
               std::array{within(setting, r, not_negative), within(setting, g, not_negative),
                          within(setting, b, not_negative), within(setting, a, zero_to_one)});
@@ -81,7 +83,8 @@ void ParamReader::add(const Setting& setting) {
 }
 
 void ParamReader::add_typed(const Setting& setting, ParamKind kind, std::span<const Param> components) {
-  const TypedParam whole{setting.key, kind, effect_.params.size()};
+  const TypedParam whole{setting.key, kind, effect_.params.size(),
+                         kind == ParamKind::color && effect_.color_space == ColorSpace::srgb};
   for (size_t index = 0; index < components.size(); ++index) {
     Param& component = effect_.params.emplace_back(components[index]);
     component.name = whole.component(index);

@@ -7,33 +7,20 @@
 #include "common/files/files.hpp"
 #include "common/text/shader_lines.hpp"
 #include "common/text/text.hpp"
+#include "runtime/asset/glsl_tokens.hpp"
+#include "runtime/asset/shader_inputs.hpp"
 
 namespace polymote {
 namespace {
 
 namespace fs = std::filesystem;
+using glsl::take;
+using glsl::take_any_of;
+using glsl::take_token;
+using glsl::word_letters;
 
 constexpr size_t max_shader_kib = 256;
 constexpr size_t max_includes = 64;
-constexpr std::string_view word_letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
-
-/// Removes up to this many bytes from the front, and returns them.
-std::string_view take(std::string_view& text, size_t bytes) {
-  const std::string_view taken = text.substr(0, bytes);
-  text.remove_prefix(taken.size());
-  return taken;
-}
-
-std::string_view take_any_of(std::string_view& text, std::string_view letters) {
-  return take(text, text.find_first_not_of(letters));
-}
-
-/// A comment, a word, or one other byte.
-std::string_view take_token(std::string_view& text) {
-  if (text.starts_with("//")) return take(text, text.find('\n'));
-  if (text.starts_with("/*")) return take(text, std::min(text.find("*/", 2), text.size()) + 2);
-  return take(text, std::max<size_t>(text.find_first_not_of(word_letters), 1));
-}
 
 uint32_t line_after(std::string_view text) {
   return static_cast<uint32_t>(std::count(text.begin(), text.end(), '\n')) + 1;
@@ -144,12 +131,15 @@ class UserShader::Preprocessor {
   FileSet seen_;
 };
 
-UserShader::UserShader(FileSystem& files, fs::path file, std::span<const Param> params, const SearchPath& paths)
-    : file_(std::move(file)) {
-  Preprocessor preprocessor(*this, files, params, paths);
+UserShader::UserShader(FileSystem& files, const EmitterDescription& emitter, std::span<const Param> params)
+    : file_(emitter.look.shader) {
+  Preprocessor preprocessor(*this, files, params, emitter.paths);
   preprocessor.append(file_);
-  source_ =
-      fmt::format("uniform float pm_params[{}];\n#line 1\n{}\n", std::max<size_t>(used_.size(), 1), preprocessor.body);
+  ShaderInputs inputs = resolve_shader_inputs(preprocessor.body, emitter);
+  attributes_ = std::move(inputs.attributes);
+  reads_ = inputs.reads;
+  source_ = fmt::format("uniform float pm_params[{}];\n{}#line 1\n{}\n", std::max<size_t>(used_.size(), 1),
+                        inputs.declarations, inputs.body);
 }
 
 }  // namespace polymote

@@ -16,8 +16,9 @@ constexpr float tolerance_in_plane = path_tolerance / 4;
 
 class BeamTracer {
  public:
-  BeamTracer(const DrawItem& item, const Viewpoint& viewpoint, PathScratch& scratch)
+  BeamTracer(const DrawItem& item, const Viewpoint& viewpoint, PathScratch& scratch, std::optional<size_t> as_age)
       : item_(item),
+        as_age_(as_age),
         shape_(item.look().beam.shape),
         sampler_(item),
         to_world_(to_matrix(item.frame)),
@@ -56,6 +57,7 @@ class BeamTracer {
                             item_.tinted_by_shader ? particle.color : tinted(particle.color, item_), 0, 1,
                             static_cast<float>(wrap_for_shader(sampler_.age(row))),
                             static_cast<float>(sampler_.progress(row))});
+      if (as_age_) particles_.back().age = item_.particles.column(field::first_attribute + *as_age_)[row];
       births_.push_back(item_.particles.births()[row] / item_.moment.step);
     }
   }
@@ -101,6 +103,7 @@ class BeamTracer {
   }
 
   const DrawItem& item_;
+  std::optional<size_t> as_age_;
   const RibbonShape& shape_;
   ParticleSampler sampler_;
   glm::mat4x3 to_world_;
@@ -112,7 +115,8 @@ class BeamTracer {
 
 }  // namespace
 
-void trace_beams(const DrawItem& item, const Viewpoint& viewpoint, PathScratch& scratch, RibbonMesh& mesh) {
+void trace_beams(const DrawItem& item, const Viewpoint& viewpoint, PathScratch& scratch, RibbonMesh& mesh,
+                 std::optional<size_t> as_age) {
   constexpr float only_beam = 0;
   const std::optional<size_t> attribute = item.look().beam.by;
   const ColumnView beam_of =
@@ -126,7 +130,7 @@ void trace_beams(const DrawItem& item, const Viewpoint& viewpoint, PathScratch& 
     return beam_of[a] != beam_of[b] ? beam_of[a] < beam_of[b] : ids[a] < ids[b];
   });
 
-  BeamTracer tracer(item, viewpoint, scratch);
+  BeamTracer tracer(item, viewpoint, scratch, as_age);
   for (auto first = rows.begin(); first != rows.end();) {
     const auto end = std::find_if(first, rows.end(), [&](uint32_t row) { return beam_of[row] != beam_of[*first]; });
     mesh.add(tracer.trace({first, end}));

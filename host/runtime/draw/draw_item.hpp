@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <glm/gtc/color_space.hpp>
 #include <glm/gtc/quaternion.hpp>
 #include <glm/mat4x3.hpp>
 
@@ -52,9 +53,11 @@ inline glm::mat4x3 to_matrix(const Similarity& frame) {
   return matrix;
 }
 
-/// An instance's tint as it multiplies a colour in this blend. Its alpha fades premultiplied light too.
-inline glm::vec4 tint_for(Blend blend, const glm::vec4& tint) {
-  return blend == Blend::premultiplied ? glm::vec4(glm::vec3(tint) * std::min(tint.a, 1.0F), tint.a) : tint;
+/// An instance's tint as it multiplies a colour of this look. Its alpha fades premultiplied light too.
+inline glm::vec4 tint_for(const Look& look, glm::vec4 tint) {
+  if (look.color_space == ColorSpace::srgb)
+    tint = glm::mix(tint, glm::convertLinearToSRGB(tint, 2.4F), glm::lessThan(tint, glm::vec4(1, 1, 1, 0)));
+  return look.blend == Blend::premultiplied ? glm::vec4(glm::vec3(tint) * std::min(tint.a, 1.0F), tint.a) : tint;
 }
 
 /// When a frame shows an instance.
@@ -84,7 +87,7 @@ struct alignas(64) DrawItem {
         description(emitter),
         instance(playing),
         moment(when),
-        tint(tint_for(emitter.look.blend, instance_tint)),
+        tint(tinted ? tint_for(emitter.look, instance_tint) : instance_tint),
         frame{{to_world.pose.position - origin, to_world.pose.rotation}, to_world.scale, to_world.mirrored} {}
 
   const Look& look() const { return description.look; }

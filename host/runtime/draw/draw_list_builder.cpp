@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "runtime/draw/attributes.hpp"
 #include "runtime/draw/orientation.hpp"
 
 namespace polymote::drawing {
@@ -60,6 +61,7 @@ pm_draft_draw_list& DrawListBuilder::build(std::span<DrawItem> items, const View
     pass.commands.clear();
     pass.ribbons.clear();
     pass.ribbon_styles.clear();
+    pass.ribbon_attributes.clear();
   }
   assign_styles(items);
   const std::span<const Draw> draws = order_.arrange(items, options.mix_materials, options.area_of);
@@ -73,12 +75,15 @@ pm_draft_draw_list& DrawListBuilder::build(std::span<DrawItem> items, const View
   device_sprites_.clear();
   for (const Draw& draw : draws) is_ribbon(draw) ? add_ribbons(draw) : add_sprites(draw);
   write_sprites();
+  write_sprite_attributes(count);
   return result_ = {finish(passes_[0], count), finish(passes_[1], count), device_sprites_.data()};
 }
 
 void DrawListBuilder::assign_styles(std::span<DrawItem> items) {
   styles_.assign(1, plain_style);
+  attribute_stride_ = 0;
   for (DrawItem& item : items) {
+    if (options_->runs_shaders) attribute_stride_ = std::max(attribute_stride_, attributes_of(item).size());
     item.tinted_by_shader = options_->runs_shaders && item.loaded.shader && item.tinted;
     if (!item.tinted_by_shader && (!item.scaled || (item.look().soft == 0 && item.look().depth_bias == 0))) continue;
     const glm::vec4 tint = item.tinted_by_shader ? item.tint : glm::vec4(1);
@@ -116,21 +121,42 @@ size_t DrawListBuilder::take_meshes(const DrawItem& item, size_t wanted) {
 void DrawListBuilder::add_ribbons(const Draw& draw) {
   const DrawItem& item = *draw.item;
   const pm_draw_command state = order_.state_of(draw);
-  const bool flipped = state.material->in_plane ? item.frame.mirrored : is_flipped(item, viewpoint_, Align::beam);
   for (Pass& pass : passes()) {
     RibbonMesh& mesh = pass.ribbons;
     const size_t first = mesh.vertices().size();
-    mesh.start(viewpoint_, &pass == passes_.data() ? std::nullopt : options_->mirror_height,
-               state.material->cross_section, flipped, normal_of(draw));
+    start_ribbons(mesh, draw, pass);
     draw.shape == Draw::Shape::beam ? trace_beams(item, viewpoint_, paths_, mesh)
                                     : trace_trails(item, viewpoint_, paths_, mesh);
     pass.add(state, first, mesh.vertices().size() - first);
     if (styled()) pass.ribbon_styles.resize(mesh.vertices().size(), item.style);
+    if (attribute_stride_ > 0 && state.material->attribute_count > 0) add_beam_attributes(draw, pass, first);
     if (!mesh.overdrawn() || std::exchange(item.loaded.warned_of_ribbons, true)) continue;
     warn(item,
          fmt::format("the ribbons of '{}' cover the picture more than {} times over, so only some are drawn; make "
                      "them narrower or fewer",
                      item.description.name, max_overdraw));
+  }
+}
+
+void DrawListBuilder::start_ribbons(RibbonMesh& mesh, const Draw& draw, const Pass& pass) const {
+  const DrawItem& item = *draw.item;
+  const pm_material& material = *order_.state_of(draw).material;
+  const bool flipped = material.in_plane ? item.frame.mirrored : is_flipped(item, viewpoint_, Align::beam);
+  mesh.start(viewpoint_, &pass == passes_.data() ? std::nullopt : options_->mirror_height, material.cross_section,
+             flipped, normal_of(draw));
+}
+
+// A vertex has no room for more, so the beams are traced again with each attribute in place of the age. That smooths,
+// clips and interpolates it with the rest.
+void DrawListBuilder::add_beam_attributes(const Draw& draw, Pass& pass, size_t first) {
+  pass.ribbon_attributes.resize(pass.ribbons.vertices().size() * attribute_stride_);
+  for (size_t slot = 0; const size_t attribute : attributes_of(*draw.item)) {
+    attribute_mesh_.clear();
+    start_ribbons(attribute_mesh_, draw, pass);
+    trace_beams(*draw.item, viewpoint_, paths_, attribute_mesh_, attribute);
+    for (size_t index = first; const pm_ribbon_vertex& vertex : attribute_mesh_.vertices())
+      pass.ribbon_attributes.at(index++ * attribute_stride_ + slot) = vertex.age;
+    ++slot;
   }
 }
 
@@ -286,10 +312,22 @@ void DrawListBuilder::write_sprites() {
   }
 }
 
+void DrawListBuilder::write_sprite_attributes(size_t sprite_count) {
+  sprite_attributes_.clear();
+  if (attribute_stride_ == 0) return;
+  for (const RecordRun& run : runs_) {
+    if (attributes_of(*run.item).empty()) continue;
+    sprite_attributes_.resize(sprite_count * attribute_stride_);
+    write_attributes(run, sprites_, sprite_attributes_.data(), attribute_stride_);
+  }
+}
+
 pm_draw_list DrawListBuilder::finish(Pass& pass, size_t sprite_count) {
   const auto address = [](const pm_draw_command& command) { return &command; };
   std::ranges::transform(pass.commands, with_room(pass.pointers, pass.commands.size()), address);
   const std::span<const pm_ribbon_vertex> vertices = pass.ribbons.vertices();
+  if (!pass.ribbon_attributes.empty()) pass.ribbon_attributes.resize(vertices.size() * attribute_stride_);
+  const auto or_null = [](const std::vector<float>& values) { return values.empty() ? nullptr : values.data(); };
   return {.commands = pass.pointers.data(),
           .command_count = pass.commands.size(),
           .sprites = sprites_,
@@ -301,7 +339,10 @@ pm_draw_list DrawListBuilder::finish(Pass& pass, size_t sprite_count) {
           .style_count = styles_.size(),
           .sprite_styles = styled() ? sprite_styles_.data() : nullptr,
           .ribbon_styles = styled() ? pass.ribbon_styles.data() : nullptr,
-          .ribbon_sides = pass.ribbons.sides()};
+          .ribbon_sides = pass.ribbons.sides(),
+          .sprite_attributes = or_null(sprite_attributes_),
+          .ribbon_attributes = or_null(pass.ribbon_attributes),
+          .attribute_stride = attribute_stride_};
 }
 
 void DrawListBuilder::warn_of_cut(const DrawItem& item, bool overdrawn, size_t limit,

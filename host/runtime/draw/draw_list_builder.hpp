@@ -52,6 +52,7 @@ class DrawListBuilder {
     std::vector<const pm_draw_command*> pointers;
     RibbonMesh ribbons;
     std::vector<uint32_t> ribbon_styles;
+    std::vector<float> ribbon_attributes;  // up to the last vertex that has any, until `finish`
   };
 
   void assign_styles(std::span<DrawItem> items);
@@ -59,6 +60,8 @@ class DrawListBuilder {
   /// How many of them the frame still has triangles for.
   size_t take_meshes(const DrawItem& item, size_t wanted);
   void add_ribbons(const Draw& draw);
+  void start_ribbons(RibbonMesh& mesh, const Draw& draw, const Pass& pass) const;
+  void add_beam_attributes(const Draw& draw, Pass& pass, size_t first);
   void add_sprites(const Draw& draw);
   void add_record_runs(const DrawItem& item, const uint32_t* places);
   /// It also sets the item's `part`.
@@ -68,6 +71,7 @@ class DrawListBuilder {
   void sort(std::span<DrawItem* const> items, std::span<uint32_t> places);
   void add_state_changes(std::span<DrawItem* const> items, std::span<const uint32_t> places);
   void write_sprites();
+  void write_sprite_attributes(size_t sprite_count);
   pm_draw_list finish(Pass& pass, size_t sprite_count);
   void warn(const DrawItem& item, std::string text) const;
   std::span<Pass> passes() { return std::span(passes_).first(options_->mirror_height ? 2 : 1); }
@@ -82,6 +86,8 @@ class DrawListBuilder {
   std::array<Pass, 2> passes_;
   std::vector<pm_draw_style> styles_;
   std::vector<uint32_t> sprite_styles_;
+  size_t attribute_stride_ = 0;           // the most that any item's shader reads
+  std::vector<float> sprite_attributes_;  // empty unless some sprite has any
   std::vector<AlignedSprite> own_sprites_;
   pm_sprite* sprites_ = nullptr;
   size_t triangles_left_ = 0;
@@ -93,6 +99,7 @@ class DrawListBuilder {
 
   // For one Draw.
   PathScratch paths_;
+  RibbonMesh attribute_mesh_;
   std::vector<pm_draw_command> states_;
   std::vector<uint32_t> keys_;
   std::vector<uint32_t> ties_;

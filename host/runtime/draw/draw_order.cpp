@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <tuple>
 
 #include "runtime/draw/gpu/sprite_batch.hpp"
 #include "runtime/draw/materials.hpp"
@@ -12,12 +13,39 @@ namespace {
 /// With this many batches, it is not worth finding the instances' bounds, or using the slower shader of a common mix.
 constexpr size_t few_batches = 32;
 
+/// Each run of draws that distort, or that blend sRGB values, costs a renderer a pass over the picture.
+constexpr size_t max_passes = 4;
+
+/// If the chosen draws form more than `max_passes` runs, earlier runs are put off until they join later ones.
+template <class Chosen>
+void join_runs(std::vector<Draw>& draws, std::vector<Draw>& waiting, Chosen chosen) {
+  const auto ends_run = [&](size_t index) {
+    return chosen(draws[index]) && (index + 1 == draws.size() || !chosen(draws[index + 1]));
+  };
+  size_t runs = 0;
+  for (size_t index = 0; index < draws.size(); ++index) runs += ends_run(index) ? 1 : 0;
+  if (runs <= max_passes) return;
+
+  waiting.clear();
+  auto next = draws.begin();
+  for (size_t index = 0, ended = 0; index < draws.size(); ++index) {
+    const bool ends = ends_run(index);
+    (chosen(draws[index]) ? waiting.emplace_back() : *next++) = draws[index];
+    if (!ends) continue;
+    ++ended;
+    if (ended * max_passes / runs == (ended - 1) * max_passes / runs) continue;
+    next = std::ranges::copy(waiting, next).out;
+    waiting.clear();
+  }
+}
+
 }  // namespace
 
 bool has_sprites(const DrawItem& item) { return item.loaded.sprites && (item.count > 0 || is_on_gpu(item)); }
 
 std::span<const Draw> DrawOrder::arrange(std::span<DrawItem> items, bool mix_materials, const AreaOf& area_of) {
   list_draws(items);
+  if (has_passes_) limit_passes();
   alone_ = items.empty() || items.front().owner == items.back().owner;
   mix_groups_ = mix_materials;
   mix_common_ = false;
@@ -36,8 +64,10 @@ void DrawOrder::list_draws(std::span<DrawItem> items) {
   params_.clear();
   for (auto& members : groups_) members.clear();
   bool has_opaque = false;
+  has_passes_ = false;
   for (DrawItem& item : items) {
     const LoadedLook& look = item.loaded;
+    has_passes_ |= look.srgb || look.distorts;
     has_opaque |= look.opaque;
     if (look.group != LoadedLook::no_group) {
       if (groups_.size() <= look.group) groups_.resize(look.group + 1);
@@ -76,6 +106,22 @@ void DrawOrder::list_opaque(std::span<DrawItem> items) {
 void DrawOrder::list_ribbons(DrawItem& item) {
   if (item.trails != nullptr) draws_.push_back({&item, Draw::Shape::trail, item.loaded.additive});
   if (item.loaded.beam && item.count > 0) draws_.push_back({&item, Draw::Shape::beam, item.loaded.additive});
+}
+
+// Offsets add up in any order, so a run of distorting draws is sorted by material, and needs few batches.
+void DrawOrder::limit_passes() {
+  const auto distorts = [](const Draw& draw) { return draw.item->loaded.distorts; };
+  join_runs(draws_, sorted_, [](const Draw& draw) { return draw.item->loaded.srgb && !draw.item->loaded.opaque; });
+  join_runs(draws_, sorted_, distorts);
+  const auto material_of = [&](const Draw& draw) {
+    const pm_material& material = *state_of(draw).material;
+    return std::tuple(material.srgb, material.id, draw.item);
+  };
+  for (auto first = std::ranges::find_if(draws_, distorts); first != draws_.end();) {
+    const auto end = std::find_if_not(first, draws_.end(), distorts);
+    std::ranges::sort(first, end, {}, material_of);
+    first = std::find_if(end, draws_.end(), distorts);
+  }
 }
 
 // It gives up, and returns false, if there are more than `limit`. An effect alone keeps the order of its file, so that

@@ -47,13 +47,15 @@ class DrawOrder {
   void list_draws(std::span<DrawItem> items);
   void list_opaque(std::span<DrawItem> items);
   void list_ribbons(DrawItem& item);
+  void limit_passes();
   bool assign_batches(const AreaOf& area_of, size_t limit);
   void sort_by_batch();
   pm_draw_command shaded_state(const DrawItem& item, const pm_material& material) const;
 
   bool mix_groups_ = false;
   bool mix_common_ = false;
-  bool alone_ = false;  // there is only one instance
+  bool has_passes_ = false;  // some look distorts, or blends sRGB values
+  bool alone_ = false;       // there is only one instance
   std::vector<float> params_;
   std::vector<std::vector<DrawItem*>> groups_;
   std::vector<Draw> draws_;

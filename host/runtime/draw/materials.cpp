@@ -1,10 +1,12 @@
 #include "runtime/draw/materials.hpp"
 
 #include <fmt/core.h>
+#include <polymote/draft/drawing.h>
 
 #include <algorithm>
 #include <bit>
 #include <set>
+#include <tuple>
 
 #include "runtime/asset/images/built_in_textures.hpp"
 #include "runtime/asset/images/texture_files.hpp"
@@ -30,7 +32,9 @@ Material material_of(const Look& look, Align align, std::shared_ptr<Texture> tex
            .lit = look.lit && !ribbon,
            .pivot = {ribbon ? 0 : static_cast<float>(look.pivot[0] - 0.5),
                      ribbon ? 0 : static_cast<float>(0.5 - look.pivot[1])},
-           .depth_bias = static_cast<float>(look.depth_bias)},
+           .depth_bias = static_cast<float>(look.depth_bias),
+           .srgb = look.color_space == ColorSpace::srgb,
+           .distortion = look.blend == Blend::distort ? static_cast<float>(look.distortion) : 0},
           std::move(texture),
           shader};
 }
@@ -45,11 +49,27 @@ glm::vec3 flipbook_pace(const Look& look) {
 /// Whether a mix has room for one more part. It has only one shader, since two could use the same names.
 bool has_room(std::span<const SharedMaterial> parts, const Material& added) {
   std::set<const pm_texture*> textures{added.texture};
+  size_t shader_textures = added.shader_texture_count;
   for (const SharedMaterial& part : parts) {
     if (part->owned_shader && added.owned_shader) return false;
     textures.insert(part->texture);
+    shader_textures += part->shader_texture_count;
   }
-  return parts.size() < PM_MAX_PARTS && textures.size() <= PM_MAX_PART_TEXTURES;
+  return parts.size() < PM_MAX_PARTS && textures.size() + shader_textures <= PM_MAX_PART_TEXTURES;
+}
+
+/// One blend state serves the first three blends.
+uint32_t blend_state_of(const pm_material& material) {
+  return material.blend <= PM_BLEND_PREMULTIPLIED ? uint32_t{PM_BLEND_ALPHA} : material.blend;
+}
+
+bool reads_scene_color(const LoadedLook& look) {
+  return look.shader && (look.shader->reads() & PM_READS_SCENE_COLOR) != 0;
+}
+
+uint32_t needs_of(const Look& look, const LoadedLook& loaded) {
+  return (look.blend >= Blend::multiply || reads_scene_color(loaded) ? PM_DRAFT_NEEDS_BACKDROP : 0) |
+         (loaded.srgb ? PM_DRAFT_NEEDS_SRGB : 0);
 }
 
 }  // namespace
@@ -76,6 +96,7 @@ std::shared_ptr<LoadedLooks> MaterialLibrary::load(const EffectDescription& effe
   try {
     for (const EmitterDescription& emitter : effect.emitters) {
       looks->emitters.push_back(load(emitter, effect.params, *looks->files));
+      looks->needs |= needs_of(emitter.look, looks->emitters.back());
     }
   } catch (const Error& error) {
     looks->emitters.clear();
@@ -89,10 +110,12 @@ std::shared_ptr<LoadedLooks> MaterialLibrary::load(const EffectDescription& effe
 LoadedLook MaterialLibrary::load(const EmitterDescription& emitter, std::span<const Param> params, FileSystem& files) {
   const Look& look = emitter.look;
   LoadedLook loaded{LifeCurves(look), files};
-  if (!look.shader.empty()) loaded.shader.emplace(files, look.shader, params, emitter.paths);
+  if (!look.shader.empty()) loaded.shader.emplace(files, emitter, params);
   const auto material_for = [&](Align align, const TextureSource& texture, const Location& named_at,
                                 const std::optional<UserShader>& shader, const RibbonShape& shape) {
-    Material material = material_of(look, align, intern(describe(files, texture, named_at, look.blend)), shader);
+    const TextureUse use = TextureUse::own(look, std::holds_alternative<BuiltInTexture>(texture));
+    Material material = material_of(look, align, intern(describe(files, texture, named_at, use)), shader);
+    add_shader_textures(material, look, files);
     material.cross_section = align == Align::beam && texture == TextureSource(BuiltInTexture::dot);
     material.in_plane = shape.normal.has_value();
     return intern(std::move(material));
@@ -102,12 +125,15 @@ LoadedLook MaterialLibrary::load(const EmitterDescription& emitter, std::span<co
                 : material_for(look.align, look.texture, look.texture_where, loaded.shader, look.beam.shape);
   if (look.trail)
     loaded.trail = material_for(Align::beam, look.trail->texture, look.trail->texture_where, {}, look.trail->shape);
-  loaded.additive = look.blend == Blend::additive;
+  loaded.srgb = look.color_space == ColorSpace::srgb;
+  loaded.distorts = look.blend == Blend::distort;
+  loaded.additive = look.blend == Blend::additive && !loaded.srgb && !reads_scene_color(loaded);
   loaded.opaque = look.blend == Blend::opaque;
   if (look.mesh) loaded.triangles = static_cast<uint32_t>(loaded.sprites->mesh->index_count / 3);
   loaded.sort = look.sort;
   loaded.pace = flipbook_pace(look);
-  if (loaded.sprites && !loaded.opaque) loaded.group_name = look.sort_group;  // depth orders what is opaque
+  // Depth orders what is opaque. Each run of distorting sprites within a group would need a copy of the picture.
+  if (loaded.sprites && !loaded.opaque && !loaded.distorts) loaded.group_name = look.sort_group;
   return loaded;
 }
 
@@ -117,6 +143,7 @@ SharedMaterial MaterialLibrary::mesh_material(const Look& look, FileSystem& file
   const std::shared_ptr<const Mesh> mesh = load_mesh(look, files);
   const auto with = [&](const std::shared_ptr<Texture>& texture) {
     Material material = material_of(look, Align::oriented, texture, shader);
+    add_shader_textures(material, look, files);
     material.kind = PM_DRAW_MESHES;
     material.mesh = mesh.get();
     material.owned_mesh = mesh;
@@ -128,19 +155,52 @@ SharedMaterial MaterialLibrary::mesh_material(const Look& look, FileSystem& file
   return intern(std::move(whole));
 }
 
-Texture MaterialLibrary::describe(FileSystem& files, const TextureSource& source, const Location& named_at,
-                                  Blend blend) {
+MaterialLibrary::TextureUse MaterialLibrary::TextureUse::own(const Look& look, bool is_built_in) {
+  using Values = images::TexelForm::Values;
+  const bool nearest = look.filter == Filter::nearest;
+  if (look.blend == Blend::distort) return {.form = {Values::normals}, .nearest = nearest};
+  const bool srgb = look.color_space == ColorSpace::srgb;
+  const bool is_premultiplied = look.blend == Blend::premultiplied && !is_built_in;
+  return {{srgb ? Values::stored : Values::light, !is_premultiplied}, srgb, nearest};
+}
+
+MaterialLibrary::TextureUse MaterialLibrary::TextureUse::named(const Look& look, const NamedTexture& texture) {
+  using Values = images::TexelForm::Values;
+  const bool srgb = look.color_space == ColorSpace::srgb;
+  return {
+      {srgb || !texture.is_color ? Values::stored : Values::light, false}, srgb, look.filter == Filter::nearest, true};
+}
+
+Texture MaterialLibrary::TextureUse::blank() const {
   Texture texture{};
+  texture.id = id_of(fmt::format("{} {} {}", static_cast<int>(form.values), form.times_alpha, srgb));
+  texture.wrap[0] = texture.wrap[1] = repeats ? PM_WRAP_REPEAT : PM_WRAP_CLAMP;
+  texture.nearest = nearest;
+  texture.srgb = srgb;
+  return texture;
+}
+
+void MaterialLibrary::add_shader_textures(Material& material, const Look& look, FileSystem& files) {
+  if (!material.owned_shader) return;
+  for (const NamedTexture& named : look.textures) {
+    material.owned_shader_textures.push_back(
+        intern(describe(files, named.source, named.where, TextureUse::named(look, named))));
+  }
+}
+
+Texture MaterialLibrary::describe(FileSystem& files, const TextureSource& source, const Location& named_at,
+                                  const TextureUse& use) {
+  Texture texture = use.blank();
+  const images::TexelForm form = use.form;
   if (const auto* file = std::get_if<std::filesystem::path>(&source)) {
     const std::string& bytes = images::read_image_file(files, *file, named_at);
-    const bool premultiplied = blend == Blend::premultiplied;
     const std::string name = fmt::format("the texture '{}'", file->string());
-    texture.id = id_of(bytes) ^ static_cast<uint64_t>(premultiplied);
-    texture.decode = [=] { return images::decode_texels(bytes, name, named_at, premultiplied); };
+    texture.id ^= id_of(bytes);
+    texture.decode = [=] { return images::decode_texels(bytes, name, named_at, form); };
   } else {
     const BuiltInTexture which = std::get<BuiltInTexture>(source);
-    texture.id = id_of(fmt::format("built-in texture {}", static_cast<int>(which)));
-    texture.decode = [=] { return images::built_in_texels(which); };
+    texture.id ^= id_of(fmt::format("built-in texture {}", static_cast<int>(which)));
+    texture.decode = [=] { return images::built_in_texels(which, form); };
     texture.smooth = which == BuiltInTexture::dot || which == BuiltInTexture::spark;
     texture.coarsest_side = texture.smooth ? 16 : 4;
   }
@@ -153,7 +213,8 @@ std::shared_ptr<Texture> MaterialLibrary::intern(Texture texture) {
     texture.unclaimed = texture.decode();
     texture.width = texture.unclaimed.size.width;
     texture.height = texture.unclaimed.size.height;
-    texture.mip_levels = std::bit_width(std::max(texture.width, texture.height) / texture.coarsest_side);
+    texture.mip_levels =
+        texture.nearest ? 1 : std::bit_width(std::max(texture.width, texture.height) / texture.coarsest_side);
     return std::make_shared<Texture>(std::move(texture));
   });
 }
@@ -165,6 +226,8 @@ SharedMaterial MaterialLibrary::intern(Material material) {
   content += fmt::format(" {} {} {} {} {}", material.in_plane, material.lit, material.pivot[0], material.pivot[1],
                          material.depth_bias);
   if (material.mesh != nullptr) content += fmt::format(" mesh {}", material.mesh->id);
+  content += fmt::format(" {} {}", material.srgb, material.distortion);
+  for (const auto& texture : material.owned_shader_textures) content += fmt::format(" {}", texture->id);
   if (const auto& shader = material.owned_shader)
     content += fmt::format("\n{}\n{}", shader->file().native(), shader->source());
   for (const pm_material* part : material.part_pointers) content += fmt::format(" {}", part->id);
@@ -175,6 +238,11 @@ SharedMaterial MaterialLibrary::intern(Material material) {
     made->shader = shader ? shader->source().c_str() : "";
     made->shader_file = shader ? shader->file().c_str() : "";
     made->param_count = shader ? shader->params_used().size() : 0;
+    made->shader_reads = shader ? shader->reads() : 0;
+    made->attribute_count = shader ? shader->attributes_used().size() : 0;
+    for (const auto& texture : made->owned_shader_textures) made->shader_texture_pointers.push_back(texture.get());
+    made->shader_textures = made->shader_texture_pointers.data();
+    made->shader_texture_count = made->shader_texture_pointers.size();
     if (made->part_pointers.empty()) made->part_pointers.push_back(made.get());
     made->parts = made->part_pointers.data();
     made->part_count = made->part_pointers.size();
@@ -185,14 +253,14 @@ SharedMaterial MaterialLibrary::intern(Material material) {
 void MaterialLibrary::update_mixes() {
   mixes_stale_ |= std::erase_if(looks_, [](const auto& looks) { return looks.expired(); }) > 0;
   if (!mixes_stale_) return;
-  std::map<std::pair<std::string, Sort>, std::vector<LoadedLook*>> groups;
+  std::map<std::tuple<std::string, Sort, bool>, std::vector<LoadedLook*>> groups;
   std::vector<LoadedLook*> common;
   for (const auto& looks : looks_) {
     for (LoadedLook& look : looks.lock()->emitters) {
       look.mixed = look.sprites;
       look.part = 0;
       if (!look.group_name.empty()) {
-        groups[{look.group_name, look.sort}].push_back(&look);
+        groups[{look.group_name, look.sort, look.srgb}].push_back(&look);
       } else if (look.sprites && !look.shader && !look.opaque && look.triangles == 0) {
         common.push_back(&look);
       }
@@ -201,14 +269,28 @@ void MaterialLibrary::update_mixes() {
   for (size_t number = 0; auto& [key, members] : groups) {
     for (LoadedLook* look : members) look->group = number;
     std::erase_if(members, [](const LoadedLook* look) { return look->triangles > 0; });
-    mix(members);
+    mix_alike(members);
     ++number;
   }
-  mix(common);
+  mix_alike(std::move(common));
   for (uint32_t index = 0; const auto& [id, known] : materials_) {
     if (const SharedMaterial material = known.lock()) material->index = index++;
   }
   mixes_stale_ = false;
+}
+
+// The parts of a mix share one blend state, colour space, filter and strength of distortion.
+void MaterialLibrary::mix_alike(std::vector<LoadedLook*> looks) {
+  const auto state_of = [](const LoadedLook* look) {
+    return std::tuple(blend_state_of(*look->sprites), look->sprites->srgb, look->sprites->texture->nearest,
+                      look->sprites->distortion);
+  };
+  std::ranges::stable_sort(looks, {}, state_of);
+  for (auto first = looks.begin(); first != looks.end();) {
+    const auto end = std::ranges::upper_bound(first, looks.end(), state_of(*first), {}, state_of);
+    mix({first, end});
+    first = end;
+  }
 }
 
 void MaterialLibrary::mix(std::span<LoadedLook* const> group) {
@@ -224,7 +306,11 @@ void MaterialLibrary::mix(std::span<LoadedLook* const> group) {
       look->part = part;
       ++taken;
     }
-    Material mix{{.kind = PM_DRAW_SPRITES, .texture = parts[0]->texture}};
+    Material mix{{.kind = PM_DRAW_SPRITES,
+                  .blend = blend_state_of(*parts[0]),
+                  .texture = parts[0]->texture,
+                  .srgb = parts[0]->srgb,
+                  .distortion = parts[0]->distortion}};
     for (const SharedMaterial& part : parts) mix.part_pointers.push_back(part.get());
     const SharedMaterial mixed = parts.size() == 1 ? parts[0] : intern(std::move(mix));
     for (LoadedLook* look : group.first(taken)) look->mixed = mixed;

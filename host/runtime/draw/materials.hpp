@@ -50,6 +50,8 @@ struct Material : pm_material {
   std::shared_ptr<const Mesh> owned_mesh;
   /// For triangles: this material with the texture of each of its mesh's parts. It is null where that is its own.
   std::vector<SharedMaterial> by_mesh_part;
+  std::vector<std::shared_ptr<Texture>> owned_shader_textures;
+  std::vector<const pm_texture*> shader_texture_pointers;
   /// A mix does not own its parts, so that they go with their effects. `update_mixes` replaces it before it is used.
   std::vector<const pm_material*> part_pointers;
   mutable uint32_t index = 0;  // among the library's materials; it may change in `update_mixes`
@@ -92,7 +94,9 @@ struct LoadedLook {
   FileSystem& files;                    // for quoting its line in a warning
   SharedMaterial sprites, trail, beam;  // the first may be meshes
   std::optional<UserShader> shader;
-  bool additive = false;
+  bool additive = false;  // it only adds light, so its order among others that do is of no account
+  bool srgb = false;
+  bool distorts = false;
   bool hidden = false;     // by an editor
   bool opaque = false;     // of its sprites
   uint32_t triangles = 0;  // of its mesh
@@ -116,6 +120,7 @@ struct LoadedLooks {
   std::vector<LoadedLook> emitters;
   std::optional<Diagnostic> failure;  // in place of the emitters
   bool reported = false;
+  uint32_t needs = 0;  // PM_DRAFT_NEEDS_*
 };
 
 /// It owns nothing: a material lasts as long as the looks that use it.
@@ -137,13 +142,29 @@ class MaterialLibrary {
   }
 
  private:
+  /// What a texture is loaded as.
+  struct TextureUse {
+    static TextureUse own(const Look& look, bool is_built_in);
+    static TextureUse named(const Look& look, const NamedTexture& texture);
+    /// One with no picture yet, whose id covers only this use.
+    Texture blank() const;
+
+    images::TexelForm form;
+    bool srgb = false;
+    bool nearest = false;
+    bool repeats = false;
+  };
+
   LoadedLook load(const EmitterDescription& emitter, std::span<const Param> params, FileSystem& files);
   /// These two do not decode it. Its id does not yet cover how it is sampled.
-  static Texture describe(FileSystem& files, const TextureSource& source, const Location& named_at, Blend blend);
-  static Texture describe(const Surface& surface, const Location& named_at, Blend blend);
+  static Texture describe(FileSystem& files, const TextureSource& source, const Location& named_at,
+                          const TextureUse& use);
+  static Texture describe(const Surface& surface, const Location& named_at, const TextureUse& use);
   std::shared_ptr<Texture> intern(Texture texture);
   SharedMaterial mesh_material(const Look& look, FileSystem& files, const std::optional<UserShader>& shader);
+  void add_shader_textures(Material& material, const Look& look, FileSystem& files);
   SharedMaterial intern(Material material);
+  void mix_alike(std::vector<LoadedLook*> looks);
   void mix(std::span<LoadedLook* const> group);
 
   std::map<uint64_t, std::weak_ptr<Texture>> textures_;

@@ -16,18 +16,21 @@ uint64_t id_of_array(const std::vector<Item>& items) {
 
 }  // namespace
 
-Texture MaterialLibrary::describe(const Surface& surface, const Location& named_at, Blend blend) {
-  Texture texture{};
+Texture MaterialLibrary::describe(const Surface& surface, const Location& named_at, const TextureUse& use) {
+  Texture texture = use.blank();
+  const images::TexelForm form = use.form;
   const std::shared_ptr<const ModelImage> image = surface.image;
   if (!image) {
-    texture.id = id_of("white");
-    texture.decode = [] { return images::Texels{{1, 1}, {images::Texels::value_of(1, 1, 1, 1)}}; };
+    texture.id ^= id_of("white");
+    texture.decode = [=] {
+      const float plain = form.values == images::TexelForm::Values::normals ? 0.5F : 1;
+      return images::Texels{{1, 1}, {images::Texels::value_of(plain, plain, 1, 1)}};
+    };
     return texture;
   }
-  const bool premultiplied = blend == Blend::premultiplied;
   const std::optional<float> cutoff = surface.alpha_cutoff;
-  texture.id = id_of(fmt::format("{} {} {}", id_of(image->bytes), premultiplied, cutoff.value_or(-1)));
-  texture.decode = [=] { return images::decode_texels(image->bytes, image->name, named_at, premultiplied, cutoff); };
+  texture.id ^= id_of(fmt::format("{} {}", id_of(image->bytes), cutoff.value_or(-1)));
+  texture.decode = [=] { return images::decode_texels(image->bytes, image->name, named_at, form, cutoff); };
   return texture;
 }
 
@@ -41,11 +44,12 @@ std::shared_ptr<const Mesh> MaterialLibrary::load_mesh(const Look& look, FileSys
              .radius = static_cast<float>(look.mesh_radius)},
             look.mesh};
   std::string content = fmt::format("{} {}", id_of_array(model.vertices), id_of_array(model.indices));
-  const std::optional<Texture> own = look.has_own_texture
-                                         ? std::optional(describe(files, look.texture, look.texture_where, look.blend))
-                                         : std::nullopt;
+  const TextureUse use =
+      TextureUse::own(look, look.has_own_texture && std::holds_alternative<BuiltInTexture>(look.texture));
+  const std::optional<Texture> own =
+      look.has_own_texture ? std::optional(describe(files, look.texture, look.texture_where, use)) : std::nullopt;
   for (const auto& [surface, first, count] : model.parts) {
-    Texture texture = own ? *own : describe(surface, look.mesh_where, look.blend);
+    Texture texture = own ? *own : describe(surface, look.mesh_where, use);
     texture.nearest = surface.nearest || look.filter == Filter::nearest;
     if (!look.flipbook) std::ranges::copy(surface.wrap, std::begin(texture.wrap));
     const pm_texture& shown = *mesh.owned_textures.emplace_back(intern(std::move(texture)));

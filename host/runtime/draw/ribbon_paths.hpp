@@ -48,7 +48,9 @@ inline Spline::Corners corners_for(Smoothing smoothing) {
 /// Each trail, without the points that would move it by less than a fraction of a pixel. The item must have trails.
 void trace_trails(const DrawItem& item, const Viewpoint& viewpoint, PathScratch& scratch, RibbonMesh& mesh);
 
-/// Each beam, through its live particles in the order of their births.
-void trace_beams(const DrawItem& item, const Viewpoint& viewpoint, PathScratch& scratch, RibbonMesh& mesh);
+/// Each beam, through its live particles in the order of their births. The vertices hold the attribute `as_age`, if
+/// there is one, in place of their age.
+void trace_beams(const DrawItem& item, const Viewpoint& viewpoint, PathScratch& scratch, RibbonMesh& mesh,
+                 std::optional<size_t> as_age = {});
 
 }  // namespace polymote::drawing

@@ -20,6 +20,9 @@ void check_links_of_look(FileSystem& files, const EmitterDescription& emitter) {
   };
   files.check_links(emitter.look.shader, emitter.where);
   check_texture(emitter.look);
+  for (const NamedTexture& texture : emitter.look.textures) {
+    if (const auto* file = std::get_if<std::filesystem::path>(&texture.source)) files.check_links(*file, texture.where);
+  }
   if (emitter.look.trail) check_texture(*emitter.look.trail);
 }
 

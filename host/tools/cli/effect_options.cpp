@@ -42,7 +42,7 @@ std::string extension_of(const std::string& language, Client& client) {
 /// 2D effect needs no Z.
 Numbers parse_components(const TypedParam& whole, std::string_view text, bool in_pixels) {
   const bool is_color = whole.kind == ParamKind::color;
-  if (const auto color = color_from_hex(text); color && is_color) return {color->begin(), color->end()};
+  if (const auto color = color_from_hex(text, whole.srgb); color && is_color) return {color->begin(), color->end()};
   std::string list(text.starts_with('[') && text.ends_with(']') ? text.substr(1, text.size() - 2) : text);
   const auto count = static_cast<size_t>(std::ranges::count(list, ',')) + 1;
   if (count != (in_pixels && !is_color ? 2 : 3) && count != whole.size()) {

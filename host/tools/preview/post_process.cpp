@@ -37,6 +37,29 @@ void PostProcess::keep_backdrop(const gl::Target& scene) {
   gl::blit(scene.framebuffer.name(), GL_COLOR_BUFFER_BIT, {{0, 0}, {scene.size.width, scene.size.height}});
 }
 
+void PostProcess::merge_backdrop(const gl::Target& scene) {
+  const gl::Target& stage = backdrop_.value();
+  copy(stage, scene.framebuffer.name(), "const bool merges = true, straight = false;\n");
+  stage.bind();
+  glClear(GL_COLOR_BUFFER_BIT);
+}
+
+void PostProcess::present(const gl::Target& picture, GLuint framebuffer, Backdrop backdrop) {
+  copy(picture, framebuffer,
+       backdrop == Backdrop::straight ? "const bool merges = false, straight = true;\n"
+                                      : "const bool merges = false, straight = false;\n");
+}
+
+void PostProcess::copy(const gl::Target& from, GLuint to, const char* choices) {
+  using namespace gl::shaders;
+  programs_.get({screen_vert}, {choices, layers_glsl, tone_glsl, shaders::copy_frag})->use();
+  glBindVertexArray(no_vertices_.name());
+  glBindFramebuffer(GL_FRAMEBUFFER, to);
+  glViewport(0, 0, from.size.width, from.size.height);
+  gl::bind_texture(0, from.color);
+  gl::draw_screen();
+}
+
 void PostProcess::tone_map(const gl::Target& particles, GLuint framebuffer, Backdrop backdrop) {
   glBindVertexArray(no_vertices_.name());
   if (bloom_ > 0) {

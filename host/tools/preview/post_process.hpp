@@ -18,6 +18,12 @@ class PostProcess {
   /// backdrop.
   void keep_backdrop(const gl::Target& scene);
 
+  /// For particles that change what is behind them: makes the kept stage the start of their layer, over black.
+  void merge_backdrop(const gl::Target& scene);
+
+  /// Copies a finished picture, whose alpha is premultiplied, to a framebuffer of its size.
+  void present(const gl::Target& picture, GLuint framebuffer, Backdrop backdrop);
+
   /// Fills the framebuffer, which has the scene's size. `Backdrop::stage` is the one last kept.
   void tone_map(const gl::Target& particles, GLuint framebuffer, Backdrop backdrop);
 
@@ -30,6 +36,7 @@ class PostProcess {
 
   const Variant& variant_for(Backdrop backdrop);
   void use(const gl::Program& program, const gl::Target& particles, Backdrop backdrop) const;
+  void copy(const gl::Target& from, GLuint to, const char* choices);
   void resize(Size size);
   void render_bloom(const gl::Target& particles, Backdrop backdrop);
   void blur(const gl::Target& from, const gl::Target& to) const;

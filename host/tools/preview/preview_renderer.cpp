@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "tools/preview/camera_matrices.hpp"
@@ -12,9 +13,9 @@ namespace polymote::render {
 namespace {
 
 /// To the C API, a null pointer would mean every instance.
-const pm_instance_id* ids_of(const FrameDesc& frame) {
+const pm_instance_id* ids_of(std::span<const pm_instance_id> instances) {
   static constexpr pm_instance_id none = 0;
-  return frame.instances.empty() ? &none : frame.instances.data();
+  return instances.empty() ? &none : instances.data();
 }
 
 /// Null if the view has the default daylight.
@@ -24,6 +25,24 @@ const pm_light* lights_of(const View& view) {
 }
 
 size_t light_count_of(const View& view) { return view.lights ? view.lights->size() : 0; }
+
+/// A frame's instances, by whether they are drawn before post-processing or on the finished picture.
+struct Layering {
+  /// If any blends sRGB values, the rest may be drawn in order with it, unless they need bloom or a transparent layer.
+  Layering(Client& client, std::span<const pm_instance_id> instances, bool may_draw_all_late) {
+    for (const pm_instance_id instance : instances) {
+      const uint32_t needs = client.call(pm_draft_needs_of, instance);
+      ((needs & PM_DRAFT_NEEDS_SRGB) != 0 ? late : early).push_back(instance);
+      needs_backdrop |= needs == PM_DRAFT_NEEDS_BACKDROP;
+    }
+    if (late.empty() || !may_draw_all_late) return;
+    late.assign(instances.begin(), instances.end());
+    early.clear();
+  }
+
+  std::vector<pm_instance_id> early, late;
+  bool needs_backdrop = false;  // for the early ones
+};
 
 gl::ViewUniforms uniforms_for(const View& view, const FrameDesc& frame, const CameraMatrices& matrices, Size size) {
   gl::ViewUniforms uniforms{{glm::value_ptr(matrices.view), glm::value_ptr(matrices.projection), size}};
@@ -67,7 +86,9 @@ Image read_image(const gl::Target& target, Backdrop backdrop) {
 struct PreviewRenderer::Passes {
   gl::ProgramCache programs;
   gl::Object light{gl::Kind::buffer};
-  std::optional<gl::Target> scene;                // in linear light
+  std::optional<gl::Target> scene;     // in linear light
+  std::optional<gl::Target> finished;  // in sRGB, for the effects that blend such values
+  GLenum finished_format = GL_NONE;
   std::optional<PreviewEnvironment> environment;  // these two are made for the view when it is first drawn
   std::optional<PostProcess> post_process;
   std::optional<gl::Target> multisampled;  // for the particles
@@ -93,7 +114,7 @@ void PreviewRenderer::set_view(View view) {
 }
 
 void PreviewRenderer::draw(const FrameDesc& frame, Size size, unsigned framebuffer) {
-  auto& [programs, light, scene, environment, post_process, multisampled] = *passes_;
+  auto& [programs, light, scene, finished, finished_format, environment, post_process, multisampled] = *passes_;
   if (!scene || scene->size != size) scene.emplace(size, gl::TargetFormat{GL_RGBA16F, GL_DEPTH_COMPONENT24});
   if (!post_process) post_process.emplace(view_, programs);
   for (const pm_instance_id instance : frame.instances) client_.call(pm_tool_set_alpha, instance, frame.alpha);
@@ -107,15 +128,35 @@ void PreviewRenderer::draw(const FrameDesc& frame, Size size, unsigned framebuff
     environment->draw(*scene, uniforms, matrices.origin, frame.boxes);
     post_process->keep_backdrop(*scene);
   }
+  const bool on_stage = frame.backdrop == Backdrop::stage;
+  const Layering layering(client_, frame.instances, on_stage && view_.bloom == 0);
   scene->bind();
-  glClear(frame.backdrop == Backdrop::stage ? GL_COLOR_BUFFER_BIT : GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-  pm_render_desc desc{sizeof desc, glm::value_ptr(matrices.view), glm::value_ptr(matrices.projection), ids_of(frame),
-                      frame.instances.size()};
+  glClear(on_stage ? GL_COLOR_BUFFER_BIT : GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+  if (on_stage && layering.needs_backdrop) post_process->merge_backdrop(*scene);
+  pm_render_desc desc{sizeof desc, glm::value_ptr(matrices.view), glm::value_ptr(matrices.projection)};
   desc.origin = &origin;
   desc.lights = lights_of(view_);
   desc.light_count = light_count_of(view_);
-  draw_particles(desc, uniforms.ground ? &*uniforms.ground : nullptr, frame.multisampled ? samples_for(size) : 0);
-  post_process->tone_map(*scene, framebuffer, frame.backdrop);
+  const pm_draft_ground* const ground = uniforms.ground ? &*uniforms.ground : nullptr;
+  const auto draw_into = [&](std::span<const pm_instance_id> instances, const gl::Target& target, int samples) {
+    target.bind();
+    desc.instances = ids_of(instances);
+    desc.instance_count = instances.size();
+    draw_particles(desc, ground, samples);
+  };
+  draw_into(layering.early, *scene, frame.multisampled ? samples_for(size) : 0);
+  if (layering.late.empty()) {
+    post_process->tone_map(*scene, framebuffer, frame.backdrop);
+  } else {
+    // Eight bits would lose a translucent pixel's colour, which is multiplied by its alpha and then divided again.
+    const GLenum format = on_stage ? GL_RGBA8 : GL_RGBA16;
+    if (std::exchange(finished_format, format) != format || !finished || finished->size != size)
+      finished.emplace(size, gl::TargetFormat{format, GL_DEPTH_COMPONENT24});
+    post_process->tone_map(*scene, finished->framebuffer.name(), on_stage ? Backdrop::stage : Backdrop::premultiplied);
+    gl::blit(scene->framebuffer.name(), GL_DEPTH_BUFFER_BIT, {{0, 0}, {size.width, size.height}});
+    draw_into(layering.late, *finished, 0);
+    post_process->present(*finished, framebuffer, frame.backdrop);
+  }
   gl::check("drawing a frame");
 }
 
@@ -131,16 +172,16 @@ void PreviewRenderer::draw_particles(const pm_render_desc& desc, const pm_draft_
   if (!layer || layer->size != scene.size)
     layer.emplace(scene.size, gl::TargetFormat{GL_RGBA16F, GL_DEPTH_COMPONENT24, samples});
   layer->bind();
-  glClear(GL_COLOR_BUFFER_BIT);
-  gl::blit(scene.framebuffer.name(), GL_DEPTH_BUFFER_BIT, whole);
+  gl::blit(scene.framebuffer.name(), GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT, whole);
   client_.call(draw);
   scene.bind();
-  gl::blit(layer->framebuffer.name(), GL_COLOR_BUFFER_BIT, whole);
+  gl::blit(layer->framebuffer.name(), GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT, whole);
 }
 
 void PreviewRenderer::bind_light(const FrameDesc& frame, const pm_vec3& origin) {
   const size_t count = view_.glow != 0 ? frame.instances.size() : 0;
-  const pm_draft_light& light = *client_.call(pm_draft_measure_light, ids_of(frame), count, view_.glow, origin);
+  const pm_draft_light& light =
+      *client_.call(pm_draft_measure_light, ids_of(frame.instances), count, view_.glow, origin);
   pm_draft_renderer_set_glow(particles_.get(), &light);
   glBindBufferBase(GL_UNIFORM_BUFFER, 0, light.buffer != 0 ? light.buffer : passes_->light.name());
   if (light.buffer == 0) glBufferData(GL_UNIFORM_BUFFER, sizeof light, &light, GL_STREAM_DRAW);
@@ -150,7 +191,7 @@ Image PreviewRenderer::capture(const FrameDesc& frame, Size size) {
   const gl::Target target(size, {GL_RGBA8});
   draw(frame, size, target.framebuffer.name());
   Image image = read_image(target, frame.backdrop);
-  pm_draft_check_overdraw(client_.host(), ids_of(frame), frame.instances.size());
+  pm_draft_check_overdraw(client_.host(), ids_of(frame.instances), frame.instances.size());
   return image;
 }
 

@@ -69,11 +69,13 @@ PlaySettings read_play_settings(TableReader& table) {
 }
 
 /// The value may also be written as in the effect's [params]: { vector = ... } or { color = ... }.
-Numbers components_of(Setting setting, ParamKind kind, bool in_pixels) {
+Numbers components_of(Setting setting, const TypedParam& whole, bool in_pixels) {
   if (in_pixels) make_planar(setting);
+  const ParamKind kind = whole.kind;
   const bool is_wrapped = setting.kind == Setting::Kind::table && setting.items.size() == 1 &&
                           setting.items.front().key == (kind == ParamKind::vector ? "vector" : "color");
-  const Setting& value = is_wrapped ? setting.items.front() : setting;
+  Setting value = is_wrapped ? setting.items.front() : setting;
+  value.srgb = whole.srgb;
   const auto listed = [](const auto& parts) { return Numbers(parts.begin(), parts.end()); };
   return kind == ParamKind::vector ? listed(value.vector()) : listed(value.color());
 }
@@ -89,7 +91,7 @@ std::map<std::string, double> read_params(TableReader::Items given, const SceneE
       set(*index, setting);
     } else if (const auto typed = index_named(effect.typed_params, setting.key)) {
       const TypedParam& whole = effect.typed_params[*typed];
-      const Numbers numbers = components_of(setting, whole.kind, effect.in_pixels);
+      const Numbers numbers = components_of(setting, whole, effect.in_pixels);
       for (size_t i = 0; i < numbers.size(); ++i)
         set(whole.first + i, {Setting::Kind::number, whole.component(i), setting.where, numbers[i]});
     } else {
@@ -272,7 +274,8 @@ SceneEffect describe_effect(Client& client, const fs::path& file, pm_tool_load_d
                      .in_pixels = info.in_pixels};
   for (const pm_param_info* param : std::span(info.params, info.param_count)) {
     if (param->kind != PM_PARAM_NUMBER && param->component == 0)
-      effect.typed_params.push_back({param->whole_name, static_cast<ParamKind>(param->kind), effect.params.size()});
+      effect.typed_params.push_back(
+          {param->whole_name, static_cast<ParamKind>(param->kind), effect.params.size(), param->srgb});
     effect.params.push_back({param->name, param->min, param->max, param->value});
   }
   for (const pm_emitter_info* emitter : std::span(info.emitters, info.emitter_count)) {

@@ -9,5 +9,12 @@ uniform vec4 pm_parts[4 * PM_PARTS];
 // What a user's shader has returned, kept within bounds and tinted.
 vec4 pm_tinted(vec4 color, vec4 tint) {
   const vec4 most = vec4(1e4, 1e4, 1e4, 1.0);
-  return any(isnan(color)) ? vec4(0.0) : min(clamp(color, vec4(0.0), most) * tint, most);
+#if PM_DISTORT
+  color = vec4(0.5 + 0.5 * clamp(color.xy, -1e3, 1e3), 0.0, clamp(color.a, 0.0, 1.0) * tint.a);
+  return any(isnan(color)) ? vec4(0.0) : color;
+#endif
+  return any(isnan(color)) ? vec4(0.0) : min(clamp(color, vec4(0.0), most) * tint, PM_SRGB != 0 ? vec4(1.0) : most);
 }
+
+// A particle's colour, as it multiplies its texture.
+vec4 pm_plain(vec4 color) { return PM_DISTORT != 0 ? vec4(1.0, 1.0, 1.0, color.a) : PM_SRGB != 0 ? min(color, 1.0) : color; }

@@ -1,10 +1,6 @@
 // The particles over a game's finished picture, which is turned back into light so that they meet it as they do a stage.
 out vec4 color;
 
-vec3 decode(vec3 encoded) {
-  return mix(pow((encoded + 0.055) / 1.055, vec3(2.4)), encoded / 12.92, lessThan(encoded, vec3(0.04045)));
-}
-
 void main() {
   ivec2 pixel = ivec2(gl_FragCoord.xy);
   vec4 particles = sanitised(texelFetch(particle_layer, pixel, 0));

@@ -18,15 +18,24 @@ vec4 pm_texel(vec2 uv) {
 }
 
 #if PM_SHADER
-vec4 image(vec2 uv) {
-  vec4 texel = pm_texel(uv);
-  return PM_BLEND(0).y > 0.0 ? vec4(texel.rgb / max(texel.a, 1e-9), texel.a) : texel;
-}
+vec4 image(vec2 uv) { return pm_unpacked(pm_texel(uv), PM_BLEND(0).y); }
 #endif
+
+// How much of a pixel is inside an edge that is this many pixels away.
+float pm_inside(float pixels) { return PM_NEAREST != 0 ? float(pixels > 0.0) : clamp(pixels + 0.5, 0.0, 1.0); }
+
+// As pm_axes_of. The texture spans the whole length, so both axes are as long as the ribbon is wide.
+mat2 pm_ribbon_axes(vec2 uv) {
+  vec2 slope = vec2(dFdx(uv.y), dFdy(uv.y));
+  vec2 up = -slope / max(dot(slope, slope), 1e-12);
+  vec2 along = vec2(up.y, -up.x);
+  return mat2(dot(along, vec2(dFdx(uv.x), dFdy(uv.x))) < 0.0 ? -along : along, up);
+}
 
 // How far the segment after a joint has taken over from the one before.
 float pm_taken_over(vec2 offset, vec2 cross_fade, float at_round_end) {
-  return cross_fade == vec2(0.0) ? at_round_end : smoothstep(-1.0, 1.0, dot(offset, cross_fade));
+  float past = dot(offset, cross_fade);
+  return cross_fade == vec2(0.0) ? at_round_end : PM_NEAREST != 0 ? float(past > 0.0) : smoothstep(-1.0, 1.0, past);
 }
 
 void main() {
@@ -51,6 +60,8 @@ void main() {
   float inside = drawn - gap;
 #endif
   vec2 uv = vec2(mix(pm_spans.x, pm_spans.y, in_space), 0.5 + 0.5 * across);
+  mat2 axes = pm_ribbon_axes(uv);
+  pm_between = in_space;
 
   vec4 color = mix(pm_old_color, pm_new_color, in_space);
 #if PM_SHADER
@@ -59,18 +70,19 @@ void main() {
   color = pm_tinted(color, pm_shader_tint);
   color.rgb *= mix(1.0, color.a, PM_BLEND(0).y);
 #else
+  color = pm_plain(color);
   color.rgb *= mix(1.0, color.a, PM_BLEND(0).y);
   color *= pm_texel(uv);
 #endif
   color.a *= PM_BLEND(0).x;
-  color *= mix(pm_spans.z, pm_spans.w, in_space) * radius / drawn * clamp(inside + 0.5, 0.0, 1.0);
+  color *= mix(pm_spans.z, pm_spans.w, in_space) * radius / drawn * pm_inside(inside);
 #if PM_SOFT
   color *= pm_softness(pm_height, pm_soft);
 #endif
 
 #if PM_PLANE
   vec2 within = vec2(pm_on_strip.z, 1.0 - pm_on_strip.z) / max(fwidth(pm_on_strip.z), 1e-9);  // in pixels
-  vec2 cover = mix(vec2(1.0), clamp(within + 0.5, 0.0, 1.0), pm_square_ends);
+  vec2 cover = mix(vec2(1.0), vec2(pm_inside(within.x), pm_inside(within.y)), pm_square_ends);
   pm_result = color * cover.x * cover.y;
 #else
   // Fractions of light add up, while fractions of cover must multiply up.
@@ -82,4 +94,5 @@ void main() {
 #endif
   pm_result = color * fraction;
 #endif
+  pm_result = pm_blended(pm_result, axes);
 }

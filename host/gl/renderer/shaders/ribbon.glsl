@@ -22,4 +22,4 @@ flat PM_PASSED vec4 pm_shader_tint;
 #endif
 
 // A thinner ribbon is drawn this wide and fainter, so that it does not break up between pixels.
-const float pm_least_radius = 1.5;
+const float pm_least_radius = PM_NEAREST != 0 ? 1e-3 : 1.5;

@@ -81,6 +81,9 @@ void main() {
   pm_sides = from.place.w + to.place.w < 0.0 ? -pm_handedness : pm_handedness;
 
   vec3 position = place_corner(from, to, segment, (corner & 1) != 0, float((corner & 2) - 1));
+  mat2x3 centres = mat2x3(from.place.xyz, to.place.xyz);
+  if (pm_mirrored) centres = mat2x3(mirror(centres[0]), mirror(centres[1]));
+  pass_inputs(ivec2(segment, segment + 1), centres, pm_mirrored ? mirror(position) : position);
 #if PM_SOFT || PM_SHADER || PM_BIAS
   Style style = style_at(style_index_of(segment));
 #endif

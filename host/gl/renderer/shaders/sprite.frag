@@ -5,6 +5,9 @@ uniform float pm_time;
 
 out vec4 pm_result;
 
+// Without it, pixels that lie on the edge between two texels would take either by chance.
+const float pm_nudge = 2e-5;
+
 #if PM_FLIPBOOK
 vec4 pm_fetch(vec2 uv, float level) {
   vec4 texel = vec4(0.0);
@@ -20,7 +23,7 @@ vec4 pm_texel(vec2 uv) {
   float level = clamp(0.5 * log2(max(max(dot(across, across), dot(down, down)), 1.0)), 0.0, pm_texels.w);
   float margin = exp2(ceil(level)) * (ceil(level) > pm_texels.z ? 2.0 : 0.5);
   vec2 inset = min(margin / pm_texels.xy, 0.5) * float(pm_grid.xy != vec2(1.0));
-  uv = clamp(uv, inset, 1.0 - inset);
+  uv = clamp(PM_NEAREST != 0 ? uv + pm_nudge : uv, inset, 1.0 - inset);
   vec4 texel = pm_fetch((pm_cells.xy + uv) * pm_grid.xy, level);
 #if PM_CROSS_FADE
   texel = mix(texel, pm_fetch((pm_cells.zw + uv) * pm_grid.xy, level), pm_grid.z);
@@ -29,6 +32,7 @@ vec4 pm_texel(vec2 uv) {
 }
 #else
 vec4 pm_texel(vec2 uv) {
+  if (PM_NEAREST != 0) uv += pm_nudge;
   vec4 texel = vec4(0.0);
 #define PM_FETCH(index) if (PM_IMAGES == 1 || pm_image == index) texel = texture(pm_images[index], uv);
   PM_EACH_IMAGE
@@ -37,10 +41,7 @@ vec4 pm_texel(vec2 uv) {
 #endif
 
 #if PM_SHADER
-vec4 image(vec2 uv) {
-  vec4 texel = pm_texel(uv);
-  return pm_weights.y > 0.0 ? vec4(texel.rgb / max(texel.a, 1e-9), texel.a) : texel;
-}
+vec4 image(vec2 uv) { return pm_unpacked(pm_texel(uv), pm_weights.y); }
 
 vec4 pm_shaded() {
   vec4 color = shade(Particle(pm_uv, pm_color, pm_life.x, pm_life.y, pm_life.z, pm_time));
@@ -50,6 +51,7 @@ vec4 pm_shaded() {
 #endif
 
 void main() {
+  mat2 axes = pm_axes_of(pm_uv);
 #if PM_SHADER
   pm_result = PM_PARTS == 1 || pm_weights.z > 0.0 ? pm_shaded() : pm_texel(pm_uv) * pm_tint;
 #else
@@ -59,4 +61,5 @@ void main() {
 #if PM_SOFT
   if (pm_soft > 0.0) pm_result *= pm_softness(pm_height, pm_soft);
 #endif
+  pm_result = pm_blended(pm_result, axes);
 }

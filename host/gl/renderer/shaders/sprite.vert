@@ -9,7 +9,7 @@ const float align_velocity = 1.0;
 const float align_flat = 2.0;
 const float align_oriented = 4.0;
 
-const float least_pixels = PM_OPAQUE != 0 ? 1.0 : 3.0;
+const float least_pixels = PM_NEAREST != 0 ? 1e-6 : PM_OPAQUE != 0 ? 1.0 : 3.0;
 const float most_pixels = 1e6;
 const float smear = 2.0;  // a wet floor draws reflections out towards the eye
 
@@ -123,7 +123,7 @@ void main() {
 #if PM_MESH
   position = place_mesh_vertex(place, aspect, orientation, pm_mirrored);
   nearer = slack = 0.0;
-  color *= mesh_color;
+  color *= PM_SRGB != 0 ? pow(mesh_color, vec4(vec3(1.0 / 2.2), 1.0)) : mesh_color;
   fade = pm_mirrored ? reflectance(ray_to(centre)) : 1.0;
 #endif
 #if PM_OPAQUE
@@ -133,7 +133,7 @@ void main() {
 #if PM_LIT
   pass_for_lighting(place.xyz, position, pm_mirrored, part, shape.x <= align_velocity);
 #endif
-  pm_tint = vec4(color.rgb * mix(1.0, color.a, blend.y), color.a * blend.x) * fade;
+  pm_tint = vec4(pm_plain(color).rgb * mix(1.0, color.a, blend.y), color.a * blend.x) * fade;
   pm_image = int(blend.w);
 #if PM_SOFT || PM_SHADER || PM_BIAS
   Style style = style_at(pm_first_style != 0 ? pm_first_style + emitter : style_index_of(record));
@@ -158,6 +158,7 @@ void main() {
     tested -= nearer * (PM_BIAS != 0 ? pixel_at(tested) / pixel_at(position) : 1.0) * ray_to(tested);
   }
   gl_Position = to_clip * vec4(tested, 1.0);
+  pass_inputs(ivec2(record), mat2x3(place.xyz, place.xyz), pm_mirrored ? mirror(position) : position);
 
   bool faint = PM_MESH == 0 && color.a == 0.0 && blend.y > 0.0 && blend.z == 0.0;
   if (broken || faint || !(extent.x > 0.0 && extent.y > 0.0 && pixel > 0.0)) {

@@ -3,6 +3,10 @@
 flat PM_PASSED int pm_anticlockwise;  // 1 if a triangle that shows its front runs that way on the picture
 #endif
 
+#if PM_MESH && PM_DISTORT
+PM_PASSED vec2 pm_bulge;  // its normal times its size, in pixels
+#endif
+
 #if PM_OPAQUE
 flat PM_PASSED float pm_cover;  // below 1 in a mirror image
 #endif

@@ -6,6 +6,7 @@ layout(location = 2) in vec2 mesh_uv;
 layout(location = 3) in vec4 mesh_color;
 
 uniform int pm_first_record;
+uniform vec2 pm_half_picture;
 
 int record_index() { return pm_first_record + gl_InstanceID; }
 
@@ -21,6 +22,10 @@ vec3 place_mesh_vertex(vec4 place, float aspect, vec3 orientation, bool mirrored
   pm_normal = turned(turn, normalize(mesh_normal / scale));
 #endif
   vec3 position = place.xyz + turned(turn, place.w * scale * mesh_position);
+#if PM_DISTORT
+  vec3 normal = turned(turn, normalize(mesh_normal / scale));
+  pm_bulge = (to_clip * vec4(place.w * normal, 0.0)).xy * pm_half_picture / (to_clip * vec4(position, 1.0)).w;
+#endif
   return mirrored ? mirror(position) : position;
 }
 #else

@@ -29,7 +29,8 @@ typedef struct pm_device_sprites {
   pm_device_object draws; /* indexed indirect draws of PM_DRAFT_QUADS_A_DRAW or fewer, at 4 vertices a quad; or one for
                              each part of a mesh */
   size_t draw_count;
-  uint32_t first_style; /* unless it is 0, each emitter has one of the list's styles, from this one on */
+  uint32_t first_style;        /* unless it is 0, each emitter has one of the list's styles, from this one on */
+  pm_device_object attributes; /* the material's `attribute_count` floats for each record, or 0 if it has none */
 } pm_device_sprites;
 
 typedef struct pm_draft_draw_list {
@@ -43,6 +44,13 @@ typedef struct pm_draft_draw_list {
  * `origin`, a camera that is far from the world's origin gets a `shift`. */
 PM_API const pm_draft_draw_list* pm_draft_build_draw_list(pm_host* host, const pm_draw_desc* desc,
                                                           const pm_draft_ground* ground);
+
+/* What an instance's effect needs of the picture that it is drawn on. */
+enum {
+  PM_DRAFT_NEEDS_BACKDROP = 1, /* it changes or reads what is behind it, so it cannot go into an empty layer */
+  PM_DRAFT_NEEDS_SRGB = 2
+};
+PM_API uint32_t pm_draft_needs_of(pm_host* host, pm_instance_id instance);
 
 /* The device measures overdraw after a frame, and the next frame warns of it. This warns now, for a last frame. */
 PM_API void pm_draft_check_overdraw(pm_host* host, const pm_instance_id* instances, size_t count);

@@ -9,6 +9,8 @@
 #include <glm/vec3.hpp>
 #include <numbers>
 
+#include "runtime/asset/images/normal_map.hpp"
+
 namespace polymote::images {
 namespace {
 
@@ -167,30 +169,31 @@ Texel ring(vec2 at) {
   return {1, (0.7F * front + wake) * smoothstep(0.99F, 0.95F, radius)};
 }
 
-Texels sample(Texel (*picture)(vec2), int side) {
+Texels sample(Texel (*picture)(vec2), int side, TexelForm form) {
   Texels texels{{side, side}, {}};
   texels.values.reserve(texels.size.area());
   for (int y = side - 1; y >= 0; --y) {
     for (int x = 0; x < side; ++x) {
       const Texel value = picture((vec2(x, y) + 0.5F) * (2.0F / static_cast<float>(side)) - 1.0F);
       const float alpha = std::clamp(value.coverage, 0.0F, 1.0F);
-      const float light = std::clamp(value.shade, 0.0F, 1.0F) * alpha;
+      const float light = std::clamp(value.shade, 0.0F, 1.0F) * (form.times_alpha ? alpha : 1);
       texels.add(light, light, light, alpha);
     }
   }
+  if (form.values == TexelForm::Values::normals) make_normal_map(texels);
   return texels;
 }
 
 }  // namespace
 
-Texels built_in_texels(BuiltInTexture texture) {
+Texels built_in_texels(BuiltInTexture texture, TexelForm form) {
   switch (texture) {
-    case BuiltInTexture::dot: return sample(dot, plain_side);
-    case BuiltInTexture::spark: return sample(spark, plain_side);
-    case BuiltInTexture::smoke: return sample(smoke, detailed_side);
-    case BuiltInTexture::flake: return sample(flake, detailed_side);
-    case BuiltInTexture::petal: return sample(petal, detailed_side);
-    case BuiltInTexture::ring: return sample(ring, detailed_side);
+    case BuiltInTexture::dot: return sample(dot, plain_side, form);
+    case BuiltInTexture::spark: return sample(spark, plain_side, form);
+    case BuiltInTexture::smoke: return sample(smoke, detailed_side, form);
+    case BuiltInTexture::flake: return sample(flake, detailed_side, form);
+    case BuiltInTexture::petal: return sample(petal, detailed_side, form);
+    case BuiltInTexture::ring: return sample(ring, detailed_side, form);
   }
   return {};
 }

@@ -7,6 +7,6 @@
 namespace polymote::images {
 
 /// White or grey, for a particle's colour to tint, and clear along all four edges. Always the same.
-Texels built_in_texels(BuiltInTexture texture);
+Texels built_in_texels(BuiltInTexture texture, TexelForm form = {});
 
 }  // namespace polymote::images

@@ -9,7 +9,20 @@
 
 namespace polymote::images {
 
-/// Linear and premultiplied, so that filtering leaves no fringe. Sixteen bits a channel, since eight would band.
+/// What a picture is made into.
+struct TexelForm {
+  enum class Values : uint8_t {
+    light,    // decoded from sRGB
+    stored,   // as the file has them
+    normals,  // a normal map; see normal_map.hpp
+  };
+
+  Values values = Values::light;
+  bool times_alpha = true;  // a file's colours are multiplied by its alpha, as a built-in texture's are already
+};
+
+/// As a rule linear and premultiplied, so that filtering leaves no fringe. Sixteen bits a channel, since eight would
+/// band.
 struct Texels {
   Size size;
   std::vector<std::array<uint16_t, 4>> values;  // from the top row down

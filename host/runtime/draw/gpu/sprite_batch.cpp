@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "drawing/shaders.hpp"
+#include "runtime/draw/attributes.hpp"
 #include "runtime/draw/materials.hpp"
 #include "runtime/draw/orientation.hpp"
 #include "runtime/draw/radix_sort.hpp"
@@ -50,10 +51,12 @@ void GpuSpriteBatch::compile_for(const GpuParticles& particles) {
 pm_device_sprites GpuSpriteBatch::fill(std::span<Member> members, const Viewpoint& viewpoint, size_t limit) {
   const bool sorted = members[0].item->look().sort != Sort::none;
   room_ = 0;
+  attribute_count_ = 0;
   size_t alive = 0;
   size_t header_bytes = 0;
   for (Member& member : members) {
     room_ += max_rows_of(*member.item);
+    attribute_count_ = std::max(attribute_count_, attributes_of(*member.item).size());
     alive += member.item->alive;
     member.over_limit = alive > limit;
     header_bytes = std::max(header_bytes, batch_header_bytes(*member.item));
@@ -64,6 +67,7 @@ pm_device_sprites GpuSpriteBatch::fill(std::span<Member> members, const Viewpoin
     if (buffer.bytes < room_ * each) buffer.allocate(std::min(room_ + room_ / 4, limit) * each);
   };
   make_room(records_, sizeof(pm_sprite));
+  make_room(attributes_, attribute_count_ * sizeof(float));
   for (GpuBuffer& keys : keys_) {
     if (sorted) make_room(keys, key_bytes);
     if (keys.bytes == 0) keys.allocate(key_bytes);  // it is bound all the same
@@ -76,7 +80,12 @@ pm_device_sprites GpuSpriteBatch::fill(std::span<Member> members, const Viewpoin
   }
 
   const size_t draws = write_draws(members[0].item->loaded.sprites->mesh);
-  return {records_.handle, sorted ? sort().handle : 0, draws_.handle, draws};
+  return {records_.handle,
+          sorted ? sort().handle : 0,
+          draws_.handle,
+          draws,
+          0,
+          attribute_count_ > 0 ? attributes_.handle : 0};
 }
 
 size_t GpuSpriteBatch::write_draws(const pm_mesh* mesh) {
@@ -104,6 +113,8 @@ uint32_t GpuSpriteBatch::write_on_cpu(std::span<Member> members, const Viewpoint
     write_sort_keys(item, viewpoint, cpu_first_keys_.data());
     RecordRun run{&item, 0, item.rows, cpu_records_.data() + first, nullptr};
     write_records({&run, 1}, viewpoint);
+    cpu_attributes_.resize((first + item.rows) * attribute_count_);
+    write_attributes(run, cpu_records_.data(), cpu_attributes_.data(), attribute_count_);
     members[index].overdrawn = run.covered > max_overdraw && limit_overdraw(run, viewpoint) < item.rows;
     const uint32_t mask = is_by_birth(item.look().sort) ? tie_mask(members.size()) : 0;
     for (uint32_t row = 0; row < item.rows; ++row) {
@@ -113,6 +124,7 @@ uint32_t GpuSpriteBatch::write_on_cpu(std::span<Member> members, const Viewpoint
   }
   if (cpu_keys_.empty()) return 0;
   records_.write(0, cpu_keys_.size() * sizeof(pm_sprite), cpu_records_.data());
+  if (attribute_count_ > 0) attributes_.write(0, cpu_attributes_.size() * sizeof(float), cpu_attributes_.data());
   keys_[0].write(0, cpu_keys_.size() * key_bytes, cpu_keys_.data());
   return static_cast<uint32_t>(cpu_keys_.size());
 }
@@ -141,10 +153,20 @@ void GpuSpriteBatch::write_on_gpu(std::span<Member> members, size_t index, const
   call.set("at_rest", glm::vec2(at_rest::speed, at_rest::fraction)).set("may_wrap", item.particles.layout().may_wrap());
   call.set("time_wrap", glm::vec2(shader_time_limit, shader_time_period)).run(std::min(max_rows_of(item), room_));
 
+  write_attributes_on_gpu(item);
   const GpuParticles& particles = *item.gpu;
   Dispatch close = particles.dispatch(particles.program(shaders::close_item_comp, {shaders::batch_glsl}));
   close.bind(header_binding, header_).set("room", room_).set("max_overdraw", size_t{max_overdraw}).run(1);
   members[index].overdrawn = particles.check_overdrawn();
+}
+
+void GpuSpriteBatch::write_attributes_on_gpu(const DrawItem& item) {
+  for (size_t slot = 0; const size_t attribute : attributes_of(item)) {
+    Dispatch call = item.gpu->dispatch(item.gpu->program(shaders::attribute_comp, {shaders::batch_glsl}));
+    call.bind(header_binding, header_).bind(output_binding, attributes_).set("room", room_);
+    call.set("wanted", field::first_attribute + attribute).set("slot", slot++).set("slots", attribute_count_);
+    call.run(std::min(max_rows_of(item), room_));
+  }
 }
 
 const GpuBuffer& GpuSpriteBatch::sort() {

@@ -43,6 +43,7 @@ class GpuSpriteBatch {
  private:
   uint32_t write_on_cpu(std::span<Member> members, const Viewpoint& viewpoint);
   void write_on_gpu(std::span<Member> members, size_t index, const Viewpoint& viewpoint);
+  void write_attributes_on_gpu(const DrawItem& item);
   /// Returns how many there are. `mesh` is null for sprites.
   size_t write_draws(const pm_mesh* mesh);
   const GpuBuffer& sort();
@@ -50,10 +51,13 @@ class GpuSpriteBatch {
   Gpu& gpu_;
   GpuBuffer header_{gpu_.device()};
   GpuBuffer records_{gpu_.device()};
+  GpuBuffer attributes_{gpu_.device()};
   GpuBuffer draws_{gpu_.device()};
   std::array<GpuBuffer, 2> keys_{GpuBuffer(gpu_.device()), GpuBuffer(gpu_.device())};
 
   size_t room_ = 0;
+  size_t attribute_count_ = 0;  // for each record
+  std::vector<float> cpu_attributes_;
   std::vector<AlignedSprite> cpu_records_;
   std::vector<uint32_t> cpu_first_keys_;
   std::vector<std::array<uint32_t, 4>> cpu_keys_;

@@ -1,7 +1,5 @@
 #include "runtime/draw/triangles/display_colors.hpp"
 
-#include <polymote/polymote.h>
-
 #include <algorithm>
 #include <cmath>
 #include <glm/glm.hpp>
@@ -29,21 +27,30 @@ glm::vec4 with_peak_as_alpha(glm::vec3 values) { return {values / std::max(peak(
 
 }  // namespace
 
-std::vector<Rgba8> to_srgb8(const images::Texels& texels, uint32_t blend) {
+std::vector<Rgba8> to_srgb8(const images::Texels& texels, uint32_t blend, bool srgb) {
   const auto texel = [&](int x, int y) {
     const auto [width, height] = texels.size;
     const auto [r, g, b, a] = texels.values[std::clamp(y, 0, height - 1) * width + std::clamp(x, 0, width - 1)];
     return glm::vec4(r, g, b, a) / 65535.0F;
   };
   const auto convert = [&](glm::vec4 value) {
-    if (blend == PM_BLEND_ADDITIVE) return with_peak_as_alpha(encode(value));
-    return glm::vec4(encode(blend == PM_BLEND_ALPHA ? value / std::max(value.a, 1e-9F) : value), value.a);
+    const glm::vec3 straight = value / std::max(value.a, 1e-9F);
+    if (srgb) return is_premultiplied(blend) ? value : glm::vec4(straight, value.a);
+    switch (blend) {
+      case PM_BLEND_ADDITIVE: return with_peak_as_alpha(encode(value));
+      case PM_BLEND_PREMULTIPLIED:
+      case PM_BLEND_SCREEN: return glm::vec4(encode(value), value.a);
+      case PM_BLEND_MULTIPLY: return glm::vec4(encode(straight) * value.a, value.a);
+      case PM_BLEND_SUBTRACT:
+      case PM_BLEND_DISTORT: return glm::vec4(straight, value.a);
+      default: return glm::vec4(encode(straight), value.a);
+    }
   };
   std::vector<Rgba8> pixels;
   for (int y = 0; y < texels.size.height; ++y) {
     for (int x = 0; x < texels.size.width; ++x) {
       Rgba8& pixel = pixels.emplace_back(to_bytes(convert(texel(x, y))));
-      if (pixel.a > 0 || blend == PM_BLEND_PREMULTIPLIED) continue;
+      if (pixel.a > 0 || is_premultiplied(blend)) continue;
       // A clear pixel takes its neighbours' colour, so that filtering leaves no dark fringe.
       glm::vec4 around(0);
       for (int i = 0; i < 9; ++i) around += texel(x + i % 3 - 1, y + i / 3 - 1) / 9.0F;
@@ -90,10 +97,20 @@ float LightGrid::gain_at(glm::vec2 place) const {
   return static_cast<float>(glm::mix(row(cell.y), row(cell.y + 1), point.y - cell.y));
 }
 
-glm::vec4 display_color(glm::vec4 color, float opacity, uint32_t blend, float gain) {
+glm::vec4 display_color(glm::vec4 color, float opacity, const pm_material& material, float gain) {
+  const uint32_t blend = material.blend;
   const auto whitened = [](glm::vec3 light) { return light + 0.05F * std::max(peak(light) - 1, 0.0F); };
   const float cover = color.a * opacity;
-  if (blend == PM_BLEND_OPAQUE) return {encode(whitened(color)), color.a < 0.5F ? 0 : 1};
+  if (blend == PM_BLEND_OPAQUE)
+    return {material.srgb ? glm::vec3(color) : encode(whitened(color)), color.a < 0.5F ? 0 : 1};
+  if (material.srgb) {
+    const float weight = blend == PM_BLEND_PREMULTIPLIED ? opacity : is_premultiplied(blend) ? cover : 1;
+    return {glm::min(glm::vec3(color), 1.0F) * weight, cover};
+  }
+  if (blend == PM_BLEND_MULTIPLY) return {encode(glm::min(glm::vec3(color), 1.0F)) * cover, cover};
+  if (blend == PM_BLEND_SCREEN) return {encode(color * cover), cover};
+  // On a picture of middling brightness, the sRGB curve has a slope of about 1.
+  if (blend == PM_BLEND_SUBTRACT) return with_peak_as_alpha(glm::min(glm::vec3(color) * cover, 1.0F));
   if (blend == PM_BLEND_ALPHA) return {encode(whitened(color)), cover};
   if (blend == PM_BLEND_PREMULTIPLIED) return {encode(whitened(color * opacity)), cover};
   const float light = peak(color) * cover;

@@ -1,6 +1,8 @@
 // Turns linear light into colours for a renderer that blends 8-bit sRGB values, and clips them at 1.
 #pragma once
 
+#include <polymote/draw_list.h>
+
 #include <array>
 #include <glm/gtc/type_precision.hpp>
 #include <vector>
@@ -13,8 +15,16 @@ using Rgba8 = glm::u8vec4;
 
 inline Rgba8 to_bytes(glm::vec4 color) { return glm::clamp(color, 0.0F, 1.0F) * 255.0F + 0.5F; }
 
-/// `blend` is a PM_BLEND_*.
-std::vector<Rgba8> to_srgb8(const images::Texels& texels, uint32_t blend);
+/// `blend` is a PM_BLEND_*. The texels are light, unless they are `srgb` values already.
+std::vector<Rgba8> to_srgb8(const images::Texels& texels, uint32_t blend, bool srgb);
+
+/// Whether the blend's triangles have their colours multiplied by their alpha.
+inline bool is_premultiplied(uint32_t blend) {
+  return blend == PM_BLEND_PREMULTIPLIED || blend == PM_BLEND_MULTIPLY || blend == PM_BLEND_SCREEN;
+}
+
+/// Whether the material's triangles are dimmed where they crowd.
+inline bool adds_light(const pm_material& material) { return material.blend == PM_BLEND_ADDITIVE && !material.srgb; }
 
 /// The additive light on the picture, in coarse cells. A sum of sRGB values is far brighter than the sum of their
 /// light, so particles that overlap must be dimmed. Places are from 0 to 1 across the picture.
@@ -34,6 +44,6 @@ class LightGrid {
 };
 
 /// A vertex's colour. `gain` is the LightGrid's. An additive colour's alpha may be above 1.
-glm::vec4 display_color(glm::vec4 color, float opacity, uint32_t blend, float gain);
+glm::vec4 display_color(glm::vec4 color, float opacity, const pm_material& material, float gain);
 
 }  // namespace polymote::drawing

@@ -100,9 +100,8 @@ void TriangleBuilder::add_mesh_triangle(const Face& face) {
     if (material.lit)
       color *= glm::vec4(lighting_.at(position, placement.normal(vertex) * (face.is_back ? -1.0F : 1.0F), 0), 1);
     if (!std::isfinite(color.r + color.g + color.b)) return;
-    corners[i] = {{with_bias(position, placement.centre), 1},
-                  glm::make_vec2(vertex.uv),
-                  display_color(color, 1, material.blend, gain)};
+    corners[i] = {
+        {with_bias(position, placement.centre), 1}, glm::make_vec2(vertex.uv), display_color(color, 1, material, gain)};
   }
   // Coordinates stay from 0 to 1, so a texture that repeats shows the tile that holds the triangle's middle.
   const glm::vec2 tile = glm::floor((corners[0].uv + corners[1].uv + corners[2].uv) / 3.0F);

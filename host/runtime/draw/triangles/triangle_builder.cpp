@@ -39,7 +39,7 @@ SpriteShape shape_of(const pm_sprite& sprite, const pm_material& material, const
   const float pixel = depth / view.focal_length;
   const vec2 extent = glm::min(sprite.size * vec2(1, std::abs(sprite.aspect)), most_pixels * pixel);
   if (!(extent.x > 0 && extent.y > 0)) return {};
-  const vec2 drawn = glm::max(extent, least_pixels * pixel);
+  const vec2 drawn = material.texture->nearest ? extent : glm::max(extent, least_pixels * pixel);
   vec2 kept = extent / drawn;
 
   const vec3 ray = view.orthographic ? view.forward : glm::normalize(centre - view.eye);
@@ -128,7 +128,8 @@ pm_triangle_list& TriangleBuilder::build(const pm_draw_list& list, const Viewpoi
 void TriangleBuilder::add_commands(const pm_draw_list& list) {
   for (const pm_draw_command* command : std::span(list.commands, list.command_count)) {
     const pm_material& material = *command->material;
-    if (measuring_ && (material.blend != PM_BLEND_ADDITIVE || command->kind == PM_DRAW_MESHES)) continue;
+    if (material.blend == PM_BLEND_DISTORT) continue;
+    if (measuring_ && (!adds_light(material) || command->kind == PM_DRAW_MESHES)) continue;
     const bool opaque = material.blend == PM_BLEND_OPAQUE;
     if (!opaque) add_faces(out_.world_positions);
     use(&material);
@@ -186,20 +187,23 @@ void TriangleBuilder::add_sprite(const pm_sprite& sprite) {
   for (const vec4& offset : {clip_right, -clip_right, clip_up, -clip_up}) {
     gain += grid_.gain_at(place + vec2(offset) * to_grid / 2.0F) / 4;
   }
-  vec4 tint = display_color(color, shape.opacity, material.blend, gain);
+  vec4 tint = display_color(color, shape.opacity, material, gain);
   // Dithering by id keeps the total light of many faint sprites, which would all round the same way.
-  if (tint.a < 0.1F) tint.a += (static_cast<float>((sprite.tag >> 8U) * 0x9E3779B9U) * 0x1p-32F - 0.5F) * 0.99F / 255;
+  if (tint.a < 0.1F && !material.srgb)
+    tint.a += (static_cast<float>((sprite.tag >> 8U) * 0x9E3779B9U) * 0x1p-32F - 0.5F) * 0.99F / 255;
   const auto add_frame = [&](uint32_t frame, float share) {
     if (share <= 0) return;
     const vec2 cell_size = 1.0F / vec2(material.columns, material.rows);
     const vec2 middle = (vec2(frame % material.columns, frame / material.columns) + 0.5F) * cell_size;
-    const vec2 inset = cell_size == vec2(1) ? vec2(0) : 1.0F / vec2(material.texture->width, material.texture->height);
+    const vec2 inset = cell_size == vec2(1) ? vec2(0)
+                                            : (material.texture->nearest ? 0.01F : 1) /
+                                                  vec2(material.texture->width, material.texture->height);
     const auto corner = [&](float x, float y) -> Corner {
       return {vec4(biased(shape.centre + x * shape.right + y * shape.up, glm::make_vec3(sprite.position), depth_bias_,
                           view_),
                    1),
               middle + vec2(x, -y) * glm::max(cell_size - inset, 0.0F) / 2.0F,
-              tint * (material.blend == PM_BLEND_PREMULTIPLIED ? vec4(share) : vec4(1, 1, 1, share))};
+              tint * (is_premultiplied(material.blend) ? vec4(share) : vec4(1, 1, 1, share))};
     };
     add_divided({corner(-1, 1), corner(1, 1), corner(1, -1), corner(-1, -1)}, cells, cells);
   };
@@ -218,7 +222,9 @@ void TriangleBuilder::add_segment(const pm_ribbon_vertex& from, const pm_ribbon_
   const auto color_of = [](const pm_ribbon_vertex& end) {
     return glm::clamp(glm::make_vec4(end.color), vec4(0), vec4(vec3(brightest), 1));
   };
-  const auto radius_of = [](const pm_ribbon_vertex& end) { return std::max(end.radius, least_pixels / 2); };
+  const auto radius_of = [&](const pm_ribbon_vertex& end) {
+    return std::max(end.radius, material.texture->nearest ? 1e-3F : least_pixels / 2);
+  };
   const auto opacity_of = [&](const pm_ribbon_vertex& end) { return end.opacity * end.radius / radius_of(end); };
   if (measuring_) {
     const auto light_of = [&](const pm_ribbon_vertex& end) {
@@ -237,8 +243,8 @@ void TriangleBuilder::add_segment(const pm_ribbon_vertex& from, const pm_ribbon_
   const glm::mat2 to_camera = glm::transpose(axes) * glm::mat2x3(view_.picture_x, view_.picture_y);
   const float sides = from.width + to.width < 0 ? -1 : 1;
   const auto edge_of = [&](const pm_ribbon_vertex& end, float outwards) {
-    const vec4 color = display_color(color_of(end), opacity_of(end), material.blend,
-                                     grid_.gain_at(glm::make_vec2(end.pixel) / picture));
+    const vec4 color =
+        display_color(color_of(end), opacity_of(end), material, grid_.gain_at(glm::make_vec2(end.pixel) / picture));
     const auto corner_at = [&](const vec3& offset, float left, float out) -> Corner {
       return {vec4(biased(glm::make_vec3(end.position) + offset, glm::make_vec3(end.position), depth_bias_, view_), 1),
               {material.cross_section ? (1 + out) / 2 : end.u, (1 - sides * left) / 2},

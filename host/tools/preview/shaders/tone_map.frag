@@ -27,12 +27,6 @@ vec3 on_stage(vec4 particles, vec3 stage) {
   return shown;
 }
 
-// Straight alpha cannot add light, so light gets the least alpha that carries it.
-vec4 straightened(vec4 cut) {
-  float alpha = max(cut.a, peak(cut.rgb));
-  return alpha > 0.5 / 255.0 ? vec4(cut.rgb / alpha, alpha) : vec4(0.0);
-}
-
 void main() {
   ivec2 pixel = ivec2(gl_FragCoord.xy);
   vec4 particles = sanitised(texelFetch(particle_layer, pixel, 0));
