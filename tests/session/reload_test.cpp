@@ -280,8 +280,7 @@ TEST(SceneReloads, GoingBackTwiceStillReplaysTheWholeDrive) {
   fixture.session().scene().keyboard().change(key_named("up").value(), true);
   fixture.step(3);
   for (const size_t steps : {2, 8}) {
-    fixture.session().restart(true);
-    ASSERT_TRUE(fixture.session().refresh());
+    ASSERT_TRUE(fixture.session().seek(0, [] { return true; }));
     fixture.step(steps);
   }
   EXPECT_THAT(cart(fixture), ElementsAre(3, 0, 0));

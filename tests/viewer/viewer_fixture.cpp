@@ -143,6 +143,17 @@ void ViewerFixture::drag(ImVec2 from, ImVec2 to, unsigned button) {
   take_input();
 }
 
+void ViewerFixture::drag_through(const std::vector<ImVec2>& points) {
+  move_to(points.front());
+  send({.xbutton = {.type = ButtonPress, .button = 1}});
+  for (const ImVec2 point : points) {
+    move_to(point);
+    take_input();
+  }
+  send({.xbutton = {.type = ButtonRelease, .button = 1}});
+  take_input();
+}
+
 /// ImGui notes where the widget with its keyboard focus is drawn.
 ImVec2 ViewerFixture::point_on(const Widget& widget, float across) {
   ImGuiContext& context = *ImGui::GetCurrentContext();

@@ -44,6 +44,8 @@ class ViewerFixture : public testing::Test {
   void tap_all(const std::vector<std::string>& keys, unsigned modifiers = 0);
   /// Buttons are X's: 1 is left, 3 right and 4 the wheel's turn away.
   void drag(ImVec2 from, ImVec2 to, unsigned button = 1);
+  /// With the left button, and with frames at each point.
+  void drag_through(const std::vector<ImVec2>& points);
   /// `across` is 0 at its left edge, and 1 at its right.
   ImVec2 point_on(const Widget& widget, float across = 0.5F);
   /// Shows every key of these sections of the first emitter.

@@ -1,5 +1,6 @@
 // The functions of renderer.h: each builds a draw list, and draws it into the game's framebuffer.
 #include <polymote/draft/drawing.h>
+#include <polymote/draft/editing.h>
 
 #include <algorithm>
 #include <array>
@@ -27,6 +28,7 @@ class GlRenderer {
   bool draw(const pm_render_desc& desc, const pm_draft_ground* ground, const pm_draft_light& glow, Failures& failures);
 
   gl::Context context;
+  bool uses_stencil = false;
 
  private:
   const pm_draft_draw_list* build(pm_draw_desc desc, const pm_draft_ground* ground);
@@ -153,6 +155,13 @@ void GlRenderer::submit(const pm_draft_draw_list& lists, const gl::ViewUniforms&
       steps_.push_back({list, command, &pipeline});
     }
   }
+  // The compositor's layers have no stencil buffer, and only the count matters here.
+  if (uses_stencil) {
+    guard.enable(GL_STENCIL_TEST, true);
+    pass_.begin(lists.list);
+    for (const Step& step : steps_) pass_.draw(lists, *step.list, *step.command, view, target);
+    return;
+  }
   // What is opaque comes before even those. Depth orders it, so each colour space needs only one run.
   const auto is_opaque = [](const Step& step) { return step.is_opaque(); };
   if (std::ranges::any_of(steps_, is_opaque))
@@ -233,6 +242,14 @@ bool pm_draft_renderer_draw(pm_renderer* renderer, const pm_render_desc* desc, c
     return renderer->state->draw(read, ground, renderer->glow, failures);
   };
   return renderer != nullptr && renderer->attempt(desc, draw);
+}
+
+void pm_draft_renderer_use_stencil(pm_renderer* renderer, bool on) {
+  if (renderer == nullptr) return;
+  renderer->attempt(nullptr, [&](const auto& /*read*/, Failures& /*failures*/) {
+    renderer->state->uses_stencil = on;
+    return true;
+  });
 }
 
 void pm_renderer_context_lost(pm_renderer* renderer) {

@@ -20,6 +20,24 @@ struct BoxInstance {
   Rgb color{0.3, 0.3, 0.3};
 };
 
+/// The overdraw view gives a pixel the colour of the last band whose count it reaches.
+struct OverdrawBand {
+  int least;
+  std::array<uint8_t, 3> color;  // sRGB
+};
+
+inline constexpr std::array<OverdrawBand, 9> overdraw_bands{{{0, {10, 11, 16}},
+                                                             {1, {30, 48, 120}},
+                                                             {2, {30, 108, 190}},
+                                                             {4, {28, 170, 160}},
+                                                             {8, {110, 200, 70}},
+                                                             {16, {240, 214, 50}},
+                                                             {32, {246, 138, 36}},
+                                                             {64, {220, 44, 44}},
+                                                             {128, {255, 235, 245}}}};
+
+class DrawTimer;
+
 struct FrameDesc {
   std::span<const pm_instance_id> instances;
   std::span<const BoxInstance> boxes;
@@ -27,7 +45,9 @@ struct FrameDesc {
   double time = 0;   // seconds since the first frame, for the camera's orbit
   double alpha = 1;  // how far through their last step the instances are shown
   Backdrop backdrop = Backdrop::stage;
-  bool multisampled = false;  // the particles have hard edges
+  bool multisampled = false;   // the particles have hard edges
+  bool overdraw = false;       // a heat map, in place of the picture
+  DrawTimer* timer = nullptr;  // measures the particles, unless it is null
 };
 
 }  // namespace polymote::render

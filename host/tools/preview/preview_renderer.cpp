@@ -6,7 +6,9 @@
 #include <vector>
 
 #include "tools/preview/camera_matrices.hpp"
+#include "tools/preview/draw_timer.hpp"
 #include "tools/preview/environment.hpp"
+#include "tools/preview/overdraw_view.hpp"
 #include "tools/preview/post_process.hpp"
 
 namespace polymote::render {
@@ -144,7 +146,18 @@ void PreviewRenderer::draw(const FrameDesc& frame, Size size, unsigned framebuff
     desc.instance_count = instances.size();
     draw_particles(desc, ground, samples);
   };
-  draw_into(layering.early, *scene, frame.multisampled ? samples_for(size) : 0);
+  if (frame.overdraw) {
+    if (!overdraw_) overdraw_ = std::make_unique<OverdrawView>(programs);
+    desc.instances = ids_of(frame.instances);
+    desc.instance_count = frame.instances.size();
+    const auto draw_all = [&] { draw_particles(desc, ground, 0); };
+    return overdraw_->draw(particles_.get(), draw_all, size, framebuffer);
+  }
+  const auto timed = [&](const std::function<void()>& draw) {
+    frame.timer != nullptr ? frame.timer->measure(draw) : draw();
+  };
+  if (frame.timer != nullptr) frame.timer->begin_frame();
+  timed([&] { draw_into(layering.early, passes_->scene.value(), frame.multisampled ? samples_for(size) : 0); });
   if (layering.late.empty()) {
     post_process->tone_map(*scene, framebuffer, frame.backdrop);
   } else {
@@ -154,7 +167,7 @@ void PreviewRenderer::draw(const FrameDesc& frame, Size size, unsigned framebuff
       finished.emplace(size, gl::TargetFormat{format, GL_DEPTH_COMPONENT24});
     post_process->tone_map(*scene, finished->framebuffer.name(), on_stage ? Backdrop::stage : Backdrop::premultiplied);
     gl::blit(scene->framebuffer.name(), GL_DEPTH_BUFFER_BIT, {{0, 0}, {size.width, size.height}});
-    draw_into(layering.late, *finished, 0);
+    timed([&] { draw_into(layering.late, passes_->finished.value(), 0); });
     post_process->present(*finished, framebuffer, frame.backdrop);
   }
   gl::check("drawing a frame");

@@ -11,6 +11,8 @@
 
 namespace polymote::render {
 
+class OverdrawView;
+
 /// One context of OpenGL 3.3 core must be current for the whole of its life, with the default state. Its members throw
 /// Error.
 class PreviewRenderer {
@@ -38,6 +40,7 @@ class PreviewRenderer {
   View view_;
   std::unique_ptr<pm_renderer, decltype(&pm_destroy_renderer)> particles_;
   std::unique_ptr<Passes> passes_;
+  std::unique_ptr<OverdrawView> overdraw_;  // null until it is first needed
 };
 
 }  // namespace polymote::render

@@ -1,6 +1,7 @@
 #include "tools/scene/scene.hpp"
 
 #include <fmt/core.h>
+#include <polymote/draft/editing.h>
 
 #include <algorithm>
 #include <bit>
@@ -25,11 +26,6 @@ pm_transform transform_of(const Attachment& attachment, const Object& object) {
   return std::bit_cast<pm_transform>(combined(object.body.pose(), attachment.pose));
 }
 
-void sweep_solids(void* solids, const pm_tool_move* moves, pm_tool_contact* contacts, size_t count) {
-  static_cast<const Solids*>(solids)->sweep({reinterpret_cast<const Move*>(moves), count},
-                                            {reinterpret_cast<Contact*>(contacts), count});
-}
-
 }  // namespace
 
 std::string SceneInstance::path_of(std::string_view emitter) const {
@@ -40,14 +36,27 @@ Scene::LoadedEffects::~LoadedEffects() {
   for (const pm_effect_id id : ids) pm_unload(host, id);
 }
 
+Scene::PlayedInstances::~PlayedInstances() {
+  // From the last, so that the host has none to move up.
+  for (auto id = ids.rbegin(); id != ids.rend(); ++id) pm_remove(host, *id);
+}
+
+void Scene::sweep_solids(void* effects, const pm_tool_move* moves, pm_tool_contact* contacts, size_t count) {
+  static_cast<const LoadedEffects*>(effects)->solids->sweep({reinterpret_cast<const Move*>(moves), count},
+                                                            {reinterpret_cast<Contact*>(contacts), count});
+}
+
 Scene::Scene(Client& client, SceneDescription description, SceneOptions options, Predecessor predecessor)
     : client_(client),
       description_(std::move(description)),
       options_(std::move(options)),
       keyboard_(options_.keys),
-      effects_{client.host()} {
+      effects_(predecessor.twin ? predecessor.scene->effects_ : std::make_shared<LoadedEffects>()),
+      played_{client.host()} {
+  effects_->host = client.host();
   const Scene* const earlier = predecessor.restart ? nullptr : predecessor.scene;
   if (earlier != nullptr) {
+    carries_on_ = true;
     keyboard_ = earlier->keyboard_;
     event_counts_ = earlier->event_counts_;
     event_values_ = earlier->event_values_;
@@ -58,22 +67,50 @@ Scene::Scene(Client& client, SceneDescription description, SceneOptions options,
     if (reads_disk && !object.behaviour.empty()) require_file(object.behaviour, "script", object.behaviour_where);
   }
   pm_tool_set_scene_time(client_.host(), time());
-  for (const SceneEffect& effect : description_.effects) load_effect(effect, predecessor);
+  if (predecessor.twin) {
+    linted_ = predecessor.scene->linted_;
+  } else {
+    for (const SceneEffect& effect : description_.effects) load_effect(effect, predecessor);
+  }
   if (description_.lone_effect) {
     play({}, nullptr, earlier != nullptr && earlier->description_.lone_effect ? earlier->instances_.front().id : 0);
   }
   add_objects(predecessor);
   run_requests();
-  pm_tool_step(client_.host(), ids_.data(), ids_.size(), 0);  // the prewarms
-  if (steps_ == 0) wait_for_gpu();
-  for (const SceneInstance& instance : instances_) {
-    failed_ |= std::ranges::any_of(instance.emitters(), &pm_emitter_status::failed);
-  }
+  if (!predecessor.twin) finish_prewarm();
 
   if (!description_.follow) return;
   const bool followed = earlier != nullptr && earlier->description_.follow;
   focus_ = followed ? earlier->focus_ : objects_[*description_.follow].body.pose().position;
   previous_focus_ = followed ? earlier->previous_focus_ : focus_;
+}
+
+std::unique_ptr<Scene> Scene::twin() const {
+  SceneOptions options = options_;
+  options.keys = keyboard_.all_changes();
+  return std::make_unique<Scene>(client_, description_, options,
+                                 Predecessor{.scene = this, .restart = true, .twin = true});
+}
+
+void Scene::prewarm_step() {
+  effects_->solids = &solids_;
+  pm_tool_set_scene_time(client_.host(), time());
+  bool behind = false;
+  for (const SceneInstance& instance : instances_) {
+    pm_tool_catch_up_step(client_.host(), instance.id);
+    behind |= instance.status().catching_up;
+  }
+  if (!behind) finish_prewarm();
+}
+
+void Scene::finish_prewarm() {
+  effects_->solids = &solids_;
+  pm_tool_step(client_.host(), played_.ids.data(), played_.ids.size(), 0);
+  if (steps_ == 0) wait_for_gpu();
+  for (const SceneInstance& instance : instances_) {
+    failed_ |= std::ranges::any_of(instance.emitters(), &pm_emitter_status::failed);
+  }
+  prewarming_ = false;
 }
 
 void Scene::load_effect(const SceneEffect& effect, const Predecessor& predecessor) {
@@ -104,17 +141,17 @@ void Scene::load_effect(const SceneEffect& effect, const Predecessor& predecesso
       .script_count = scripts.size(),
       .steps_per_second = description_.steps_per_second,
       .sweep = std::ranges::any_of(description_.objects, &ObjectDescription::solid) ? sweep_solids : nullptr,
-      .user = &solids_,
+      .user = effects_.get(),
       .game = options_.game.c_str(),
       .merge_instances = options_.merge_instances};
   if (predecessor.scene != nullptr) {
     // An effect whose file has another name now may still have the scripts of the one in its place.
     const std::vector<SceneEffect>& before = predecessor.scene->description_.effects;
     const auto same = std::ranges::find(before, effect.file, &SceneEffect::file);
-    const size_t index = same != before.end() ? static_cast<size_t>(same - before.begin()) : effects_.ids.size();
+    const size_t index = same != before.end() ? static_cast<size_t>(same - before.begin()) : effects_->ids.size();
     if (index < before.size()) tool.predecessor = predecessor.scene->effects()[index];
   }
-  effects_.ids.push_back(client_.call(pm_tool_load, effect.file.c_str(), &desc, &tool));
+  effects_->ids.push_back(client_.call(pm_tool_load, effect.file.c_str(), &desc, &tool));
 }
 
 // The phases are separate loops because, for example, a controller must be moved out of solids that come later.
@@ -180,9 +217,9 @@ pm_instance_id Scene::play(const Attachment& attachment, const Object* object, p
                           .mirror = settings.mirror,
                           .catch_up_steps = UINT32_MAX};
   const pm_tool_play_desc tool{predecessor, !attachment.playing};
-  const pm_instance_id id = client_.call(pm_tool_play, effects_.ids[attachment.effect], &desc, &tool);
+  const pm_instance_id id = client_.call(pm_tool_play, effects_->ids[attachment.effect], &desc, &tool);
   instances_.push_back({{&client_, id}, attachment.effect});
-  ids_.push_back(id);
+  played_.ids.push_back(id);
   if (object != nullptr) {
     instances_.back().object = object->description.name;
     instances_.back().name = attachment.name;
@@ -285,7 +322,8 @@ void Scene::run_requests() {
 }
 
 void Scene::step_instances() {
-  failed_ |= !pm_tool_step(client_.host(), ids_.data(), ids_.size(), 1);
+  effects_->solids = &solids_;
+  failed_ |= !pm_tool_step(client_.host(), played_.ids.data(), played_.ids.size(), 1);
   for (SceneInstance& instance : instances_) instance.events.clear();
   size_t count = 0;
   const pm_effect_event* const* const sent = pm_events(client_.host(), &count);
@@ -302,7 +340,7 @@ void Scene::step_instances() {
   }
 }
 
-bool Scene::step() {
+void Scene::step_objects() {
   const double dt = 1 / description_.steps_per_second;
   keyboard_.begin_step(time());
   pm_tool_set_scene_time(client_.host(), time());
@@ -314,11 +352,21 @@ bool Scene::step() {
     object.body.fall(description_.gravity, dt);
     move_instances(object, object.body.teleported());
   }
+  move_focus(dt);
+}
+
+bool Scene::step() {
+  step_objects();
   run_requests();
   step_instances();
-  move_focus(dt);
   ++steps_;
   return !failed_;
+}
+
+void Scene::skip_step() {
+  step_objects();
+  requests_.clear();
+  ++steps_;
 }
 
 bool Scene::wait_for_gpu() {
@@ -343,7 +391,7 @@ FileSet Scene::files() const {
   for (const MeshProp& prop : description_.view.mesh_props) {
     for (const std::filesystem::path& file : prop.mesh->files) files.insert(normal_path(file));
   }
-  for (const pm_effect_id effect : effects_.ids) {
+  for (const pm_effect_id effect : effects_->ids) {
     size_t count = 0;
     const char* const* const used = client_.call(pm_files, effect, &count);
     for (const char* file : std::span(used, count)) files.insert(normal_path(file));

@@ -38,6 +38,7 @@ struct Predecessor {
   const Scene* scene = nullptr;
   bool reread = false;   // otherwise the files are the predecessor's, as it read them
   bool restart = false;  // otherwise its clock, bodies, particles and unchanged scripts carry on
+  bool twin = false;     // for Scene::twin
 };
 
 /// What a script sent with `fx.event`.
@@ -98,6 +99,14 @@ class Scene {
   Scene(const Scene&) = delete;
   Scene& operator=(const Scene&) = delete;
 
+  /// The same scene at its start, with the keys so far to replay. It shares the loaded effects, so nothing is read or
+  /// compiled again. Before it steps, it needs its prewarm or a SavedScene. Throws Error.
+  std::unique_ptr<Scene> twin() const;
+  bool is_prewarming() const { return prewarming_; }
+  void prewarm_step();
+  /// Runs a step of the keys, the behaviours and the bodies, but not of the effects, which a SavedScene then replaces.
+  void skip_step();
+
   /// A scene that carries on from another needs this before its first step. From then on, only destroy the other.
   void claim_behaviours();
 
@@ -114,6 +123,8 @@ class Scene {
   /// What an instance is given for the density that its scene or its behaviour asks for.
   double density_for(double asked) const { return std::min(asked * options_.density, density_range.max); }
 
+  /// Whether it took over the particles of another.
+  bool carries_on() const { return carries_on_; }
   uint64_t steps() const { return steps_; }
   double time() const { return static_cast<double>(steps_) / description_.steps_per_second; }
 
@@ -131,7 +142,7 @@ class Scene {
   const SceneDescription& description() const { return description_; }
   const std::deque<Object>& objects() const { return objects_; }
   /// In the order of SceneDescription::effects.
-  std::span<const pm_effect_id> effects() const { return effects_.ids; }
+  std::span<const pm_effect_id> effects() const { return effects_->ids; }
   /// By object, then in the order of the file.
   std::span<const SceneInstance> instances() const { return instances_; }
   /// How often each has been sent since the first step.
@@ -147,13 +158,26 @@ class Scene {
   Vector focus(double alpha) const { return previous_focus_ + (focus_ - previous_focus_) * alpha; }
 
  private:
-  /// Unloads the effects, also when the scene's constructor throws.
+  friend class SavedScene;
+
+  /// Unloads the effects, also when the scene's constructor throws. Twins share it.
   struct LoadedEffects {
     ~LoadedEffects();
 
-    pm_host* host;
+    pm_host* host = nullptr;
     std::vector<pm_effect_id> ids;
+    const Solids* solids = nullptr;  // of the scene that is stepping
   };
+
+  /// Removes the instances, whose effects may outlive them.
+  struct PlayedInstances {
+    ~PlayedInstances();
+
+    pm_host* host;
+    std::vector<pm_instance_id> ids;
+  };
+
+  static void sweep_solids(void* effects, const pm_tool_move* moves, pm_tool_contact* contacts, size_t count);
 
   void load_effect(const SceneEffect& effect, const Predecessor& predecessor);
   void add_objects(const Predecessor& predecessor);
@@ -163,7 +187,9 @@ class Scene {
   void move_instances(const Object& object, bool at_once);
   void stop(Object& object, Diagnostic fault);
   void update_behaviours(double dt);
+  void step_objects();
   void run_requests();
+  void finish_prewarm();
   void step_instances();
   void move_focus(double dt);
 
@@ -172,9 +198,10 @@ class Scene {
   SceneOptions options_;
   Keyboard keyboard_;
   Solids solids_;
-  LoadedEffects effects_;
+  std::shared_ptr<LoadedEffects> effects_;
   std::vector<SceneInstance> instances_;
-  std::vector<pm_instance_id> ids_;  // of those
+  PlayedInstances played_;
+  bool prewarming_ = true;
   std::vector<EffectRequest> requests_;
   std::deque<Object> objects_;
   std::map<std::string, size_t> faults_;  // how many objects each has stopped
@@ -182,6 +209,7 @@ class Scene {
   EventCounts event_counts_;
   std::map<std::string, EventValues> event_values_;
   uint64_t steps_ = 0;
+  bool carries_on_ = false;
   bool failed_ = false;
   double behaviour_seconds_ = 0;
   Vector previous_focus_{};

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <iterator>
 #include <utility>
 
 #include "common/text/names.hpp"
@@ -77,6 +78,7 @@ Session::Session(Client& client, Loader loader, SceneOptions options)
     report(diagnostic);
   };
   scene_ = std::make_unique<Scene>(client_, source_.description, options_);
+  note_change(true);
   watcher_.watch(files_in_use());
   if (watcher_.fault().empty()) return;
   report_({Severity::warning, {source_.description.file.string()}, "saves will not be noticed: " + watcher_.fault()});
@@ -85,6 +87,7 @@ Session::Session(Client& client, Loader loader, SceneOptions options)
 // A finaliser may ask for a change.
 Session::~Session() {
   busy_ = true;
+  timeline_.forget(true);
   scene_.reset();
 }
 
@@ -161,10 +164,8 @@ SceneDescription Session::with_choices(const Source& source, const Choices& choi
 }
 
 std::unique_ptr<Scene> Session::successor(const Source& source, const Choices& choices, bool reread) {
-  SceneOptions options = options_;
-  options.keys = restart_.value_or(options.keys);
-  auto scene = std::make_unique<Scene>(client_, with_choices(source, choices), options,
-                                       Predecessor{scene_.get(), reread, restart_.has_value()});
+  auto scene = std::make_unique<Scene>(client_, with_choices(source, choices), options_,
+                                       Predecessor{scene_.get(), reread, wants_restart_});
 
   // A script that cannot run on a tier that was asked for by name is refused here, and does not stop its emitter later.
   for (const SceneInstance& instance : scene->steps() > 0 ? scene->instances() : std::span<const SceneInstance>()) {
@@ -179,6 +180,7 @@ void Session::install(std::unique_ptr<Scene> scene, bool files_changed) {
   before_replacing(*scene, files_changed || view_edited_);
   view_edited_ = false;
   scene->claim_behaviours();
+  timeline_.forget(!scene->carries_on());
   scene_ = std::move(scene);
   steps_ = 0;
   hide_emitters();
@@ -207,7 +209,7 @@ bool Session::attempt(std::optional<Diagnostic>& error, const std::function<void
 
 void Session::step() {
   if (std::exchange(busy_, true)) return;
-  scene_->step();
+  timeline_.step(*scene_);
   // A script may load a helper at any time, though most do so at once.
   if (std::has_single_bit(++steps_)) watcher_.watch(files_in_use());
   busy_ = false;
@@ -216,6 +218,8 @@ void Session::step() {
 bool Session::refresh() {
   if (busy_) return false;
   if (const FileSet saved = watcher_.take_saved(); !saved.empty()) {
+    std::ranges::copy_if(files_in_use(), std::inserter(saved_, saved_.end()),
+                         [&](auto& file) { return saved.contains(file); });
     // While a load fails, the file that fixes it may be one that no script has read yet.
     wants_files_ |=
         file_error_ || std::ranges::any_of(files_in_use(), [&](auto& file) { return saved.contains(file); });
@@ -227,6 +231,7 @@ bool Session::refresh() {
   if (!other_ && !wants_files_ && !wants_rebuild_) return false;
   busy_ = true;
   const bool replaced = other_ ? take_other() : (wants_files_ && take_files()) || (wants_rebuild_ && take_choices());
+  if (replaced) note_change(!file_error_);
   busy_ = false;
   watcher_.watch(files_in_use());
   return replaced;
@@ -241,7 +246,7 @@ bool Session::take_files() {
     install(successor(source, choices, true), true);
     source_ = std::move(source);
     choices_ = std::move(choices);
-    restart_.reset();
+    wants_restart_ = false;
     request_error_.reset();
   });
   if (!taken && wanted_rebuild) wants_rebuild_ = true;
@@ -271,7 +276,7 @@ bool Session::take_choices() {
     install(successor(source_, choices, false), false);
     choices_ = std::move(choices);
   });
-  restart_.reset();
+  wants_restart_ = false;
   if (!taken) {
     wanted_.languages = choices_.languages;
     wanted_.tiers = choices_.tiers;
@@ -295,7 +300,7 @@ bool Session::take_other() {
     muted_.clear();
     set_solo({});
     wants_files_ = wants_rebuild_ = false;
-    restart_.reset();
+    wants_restart_ = false;
     file_error_.reset();
   });
 }
@@ -308,8 +313,8 @@ FileSet Session::files_in_use() const {
   return files;
 }
 
-void Session::restart(bool with_keys) {
-  restart_ = with_keys ? scene_->keyboard().all_changes() : options_.keys;
+void Session::restart() {
+  wants_restart_ = true;
   wants_rebuild_ = true;
 }
 

@@ -12,6 +12,7 @@
 #include "tools/platform/watcher.hpp"
 #include "tools/scene/scene.hpp"
 #include "tools/session/document.hpp"
+#include "tools/session/timeline.hpp"
 
 namespace polymote {
 
@@ -36,7 +37,7 @@ class Session {
   Session& operator=(const Session&) = delete;
   ~Session();
 
-  /// Valid until the next `refresh`.
+  /// Valid until the next `refresh` or `seek`.
   Scene& scene() { return *scene_; }
 
   /// Sees each new scene while the old one still exists, and may refuse it by throwing Error. If `files_changed`,
@@ -46,12 +47,21 @@ class Session {
   /// An error stops one emitter or behaviour until the next change.
   void step();
 
+  /// Goes towards this step, and ends with the bits of playing there with the present files and values. True once it
+  /// has arrived or failed. Until then the scene is never at an earlier step than it was.
+  bool seek(uint64_t step, const HasTime& has_time);
+  /// Makes later seeks quick, up to this step. False if nothing is left to do.
+  bool fill_snapshots(uint64_t step, const HasTime& has_time);
+  /// Whether a change since the last call would have made the particles differ, had it been there from the start.
+  bool take_outdated() { return std::exchange(outdated_, false); }
+  Timeline& timeline() { return timeline_; }
+
   /// Takes in saved files and whatever has been asked for. True if the scene was replaced. Inside a callback it does
   /// nothing, and the changes wait.
   bool refresh();
 
-  /// From time 0, with the present choices. `with_keys` replays the keys so far, for going back in time.
-  void restart(bool with_keys = false);
+  /// From time 0, with the present choices.
+  void restart();
   /// Plays something else, and forgets the choices.
   void open(Loader loader) { other_ = std::move(loader); }
 
@@ -100,6 +110,7 @@ class Session {
   std::unique_ptr<Scene> successor(const Source& source, const Choices& choices, bool reread);
   void install(std::unique_ptr<Scene> scene, bool files_changed);
   bool attempt(std::optional<Diagnostic>& error, const std::function<void()>& change);
+  void note_change(bool files_were_read);
   bool take_files();
   bool take_choices();
   bool take_other();
@@ -114,6 +125,10 @@ class Session {
   Choices choices_;        // those in force
   Watcher watcher_;
   std::unique_ptr<Scene> scene_;
+  Timeline timeline_;
+  std::string signature_;  // see simulation_signature
+  FileSet saved_;          // since the files last loaded
+  bool outdated_ = false;
   uint64_t steps_ = 0;  // of this scene
   bool busy_ = false;
 
@@ -126,7 +141,7 @@ class Session {
   bool wants_rebuild_ = false;
   bool wants_files_ = false;
   bool view_edited_ = false;
-  std::optional<std::vector<KeyChange>> restart_;  // with the keys to replay
+  bool wants_restart_ = false;
   Loader other_;
 
   std::optional<Diagnostic> file_error_;

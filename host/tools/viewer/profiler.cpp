@@ -32,12 +32,7 @@ void Profiler::update(const Scene& scene, uint64_t steps, double seconds) {
   // Only after a step is it known how the callbacks run, since `tick` may set up what they need.
   const bool with_tiers = due || (stale_ && steps > 0);
   stale_ = steps == 0;
-  alive_ = 0;
-  for (auto& [owner, profile] : emitters_) {
-    profile.instances = 0;
-    profile.totals = {};
-  }
-  for (const SceneInstance& instance : scene.instances()) add(scene, instance, with_tiers);
+  count(scene, with_tiers);
   if (!due) return;
 
   step_timing_.add_sample(seconds_, steps_);
@@ -46,6 +41,25 @@ void Profiler::update(const Scene& scene, uint64_t steps, double seconds) {
   }
   steps_ = 0;
   sampled_at_ = seconds_now();
+}
+
+void Profiler::update_after_jump(const Scene& scene) {
+  stale_ = scene.steps() == 0;
+  count(scene, !stale_);
+  for (auto& [owner, profile] : emitters_) {
+    for (const auto& [name, total] : timed_callbacks) profile.timings[name].sampled_total = profile.totals.*total;
+  }
+  step_timing_.sampled_total = seconds_;
+  steps_ = 0;
+}
+
+void Profiler::count(const Scene& scene, bool with_tiers) {
+  alive_ = 0;
+  for (auto& [owner, profile] : emitters_) {
+    profile.instances = 0;
+    profile.totals = {};
+  }
+  for (const SceneInstance& instance : scene.instances()) add(scene, instance, with_tiers);
 }
 
 void Profiler::add(const Scene& scene, const SceneInstance& instance, bool with_tiers) {

@@ -5,6 +5,7 @@
 #include <map>
 #include <vector>
 
+#include "tools/preview/draw_timer.hpp"
 #include "tools/session/session.hpp"
 
 namespace polymote::viewer {
@@ -33,6 +34,8 @@ class Profiler {
  public:
   /// After a frame's steps, which took these seconds; and without any, whenever the scene has been replaced.
   void update(const Scene& scene, uint64_t steps = 0, double seconds = 0);
+  /// After a seek, whose steps and times are left out of the histories.
+  void update_after_jump(const Scene& scene);
 
   EmitterProfile& of(const ScriptOwner& emitter) { return emitters_[emitter]; }
   uint64_t alive() const { return alive_; }
@@ -41,7 +44,10 @@ class Profiler {
   /// The scene has not stepped since it was replaced, so the tiers are those of the one before.
   bool is_stale() const { return stale_; }
 
+  render::DrawTime draw_time;
+
  private:
+  void count(const Scene& scene, bool with_tiers);
   void add(const Scene& scene, const SceneInstance& instance, bool with_tiers);
 
   std::map<ScriptOwner, EmitterProfile> emitters_;

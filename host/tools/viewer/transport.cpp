@@ -10,6 +10,12 @@ constexpr double scrubber_stretch = 10;  // seconds
 constexpr double speed_interval = 0.5;
 constexpr double fast_enough = 0.9;
 
+// In real seconds.
+constexpr double longest_edit_delay = 0.6;
+constexpr double fill_delay = 0.25;  // after an edit, since another may well follow
+constexpr double fill_slice_paused = 0.012;
+constexpr double fill_slice_playing = 0.003;
+
 uint64_t step_at(double time, const Scene& scene) {
   return static_cast<uint64_t>(std::round(time * scene.description().steps_per_second));
 }
@@ -27,40 +33,75 @@ bool has_ended(const Scene& scene) {
 
 void Transport::step() {
   paused = true;
-  const Scene& scene = session_.scene();
-  destination_ = destination_.value_or(scene.time()) + 1 / scene.description().steps_per_second;
+  if (destination_) return seek(*destination_ + 1 / session_.scene().description().steps_per_second);
+  ++single_steps_;
 }
 
 void Transport::restart() {
   session_.restart();
-  destination_ = 0;
+  seek(0);
   furthest_ = 0;
 }
 
 void Transport::seek(double time) {
   destination_ = std::max(time, 0.0);
-  if (step_at(*destination_, session_.scene()) < session_.scene().steps()) session_.restart(true);
+  redoing_since_.reset();
+  single_steps_ = 0;
 }
 
 void Transport::reset() {
   paused = false;
+  loop_range.reset();
   destination_.reset();
+  redoing_since_.reset();
   end_.reset();
   furthest_ = 0;
 }
 
-double Transport::advance() {
-  const Scene& scene = session_.scene();
-  const bool playing = !paused && !destination_;
-  const double before = time();
-  clock_.advance(playing ? speed * scene.description().steps_per_second : 0, [this] { session_.step(); });
-  if (destination_) step_to_destination();
+bool Transport::defers_edits() const { return redoing_since_ && seconds_now() - *redoing_since_ < longest_edit_delay; }
 
+void Transport::take_edits() {
+  if (!session_.take_outdated()) return;
+  edited_at_ = seconds_now();
+  if (!paused) {
+    if (redoing_since_) destination_.reset();
+    redoing_since_.reset();
+  } else if (!destination_ || redoing_since_) {
+    destination_ = session_.scene().time();
+    redoing_since_ = edited_at_;
+  }
+}
+
+void Transport::play() {
+  const double steps_per_second = session_.scene().description().steps_per_second;
+  const bool playing = !paused && !destination_;
+  const uint64_t last = looping && loop_range ? step_at(loop_range->end, session_.scene()) : UINT64_MAX;
+  if (playing && loop_range && session_.scene().steps() >= last) seek(loop_range->start);
+  clock_.advance(playing && !destination_ ? speed * steps_per_second : 0, [&] {
+    if (session_.scene().steps() < last) session_.step();
+  });
+}
+
+double Transport::advance() {
+  const double started = seconds_now();
+  take_edits();
+  const double before = time();
+  play();
+  const bool playing = !paused && !destination_;
+  jumped_ = destination_.has_value();
+  if (destination_) step_to_destination();
+  for (; single_steps_ > 0 && !destination_ && clock_.has_time(); --single_steps_) {
+    session_.step();
+    clock_.go_to_step_end();
+  }
+  step_seconds_ = seconds_now() - started;
+
+  const Scene& scene = session_.scene();
   furthest_ = std::max(furthest_, scene.time());
   watch_for_end();
-  if (playing && looping && end_ && scene.time() >= *end_ + loop_delay) session_.restart();
+  if (playing && looping && !loop_range && end_ && scene.time() >= *end_ + loop_delay) session_.restart();
 
-  const double played = playing ? time() - before : 0;
+  const double played = playing ? std::max(time() - before, 0.0) : 0;
   if (playing) {
     measure_speed(played);
   } else {
@@ -71,12 +112,21 @@ double Transport::advance() {
   return played;
 }
 
+// After an edit, the picture stays at the same point between two steps.
 void Transport::step_to_destination() {
-  const Scene& scene = session_.scene();
-  const uint64_t goal = step_at(destination_.value_or(0), scene);
-  while (scene.steps() < goal && clock_.has_time()) session_.step();
-  if (scene.steps() >= goal) destination_.reset();
-  clock_.go_to_step_end();
+  if (!session_.seek(step_at(destination_.value_or(0), session_.scene()), [&] { return clock_.has_time(); })) return;
+  if (!redoing_since_) clock_.go_to_step_end();
+  destination_.reset();
+  redoing_since_.reset();
+}
+
+bool Transport::fill_snapshots() {
+  const double slice = paused ? fill_slice_paused : fill_slice_playing;
+  // While a scene plays, each key would discard what lies ahead.
+  const bool is_busy = !paused && (step_seconds_ > slice || !session_.scene().description().lone_effect);
+  if (destination_ || is_busy || seconds_now() - edited_at_ < fill_delay) return true;
+  const double deadline = seconds_now() + slice;
+  return session_.fill_snapshots(step_at(length(), session_.scene()), [&] { return seconds_now() < deadline; });
 }
 
 void Transport::watch_for_end() {
@@ -102,9 +152,17 @@ double Transport::time() const {
   return std::max(scene.time() - (1 - alpha()) / scene.description().steps_per_second, 0.0);
 }
 
+double Transport::progress() const {
+  const Scene& scene = session_.scene();
+  const uint64_t steps = session_.timeline().progress().value_or(scene.steps());
+  const double twins = static_cast<double>(steps) / scene.description().steps_per_second;
+  return twins <= destination_.value_or(0) ? twins : scene.time();
+}
+
 double Transport::length() const {
-  if (end_ && looping) return *end_ + loop_delay;
-  return scrubber_stretch * std::max(std::ceil(furthest_ / scrubber_stretch), 1.0);
+  const double least = loop_range ? loop_range->end : 0;
+  if (end_ && looping) return std::max(*end_ + loop_delay, least);
+  return scrubber_stretch * std::max(std::ceil(std::max(furthest_, least) / scrubber_stretch), 1.0);
 }
 
 }  // namespace polymote::viewer

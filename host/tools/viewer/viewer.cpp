@@ -93,10 +93,13 @@ std::string Viewer::title() {
 
 bool Viewer::frame() {
   const bool was_idle = is_idle();
-  std::vector<Input> inputs = window_.wait(was_idle ? idle_wait : transport_.idle_time());
+  std::vector<Input> inputs = window_.wait(was_idle && !filling_ ? idle_wait : transport_.idle_time());
   if (!inputs.empty() || gui_.has_input() || !transport_.is_still()) active_at_ = seconds_now();
   if (was_idle) refresh();
-  if (is_idle() && seconds_now() - drawn_at_ < idle_frame) return true;
+  if (is_idle() && seconds_now() - drawn_at_ < idle_frame) {
+    filling_ = transport_.fill_snapshots();
+    return true;
+  }
 
   const double passed = seconds_now() - drawn_at_;
   drawn_at_ += passed;
@@ -106,6 +109,7 @@ bool Viewer::frame() {
   gui_.begin_frame(inputs);
   for (const Input& input : inputs) take_input(input, requests);
   const ImVec2 picture = show_interface(requests);
+  gizmos_.take_pointer();
   drag_camera();
   handle_requests(requests);
   if (closed_) return false;
@@ -114,6 +118,7 @@ bool Viewer::frame() {
   messages_.show(session_.errors(), picture);
   window_.set_title(title());
   draw(picture, requests.screenshot);
+  if (!ImGui::IsAnyMouseDown()) filling_ = transport_.fill_snapshots();
   return true;
 }
 
@@ -138,9 +143,11 @@ void Viewer::take_shortcut(const Input& key, Requests& requests) {
     case GLFW_KEY_F1: panel_shown_ = !panel_shown_; break;
     case GLFW_KEY_F2: requests.save = true; break;
     case GLFW_KEY_F3: camera_.go_home(); break;
+    case GLFW_KEY_F4: picture_options_.gizmos = !picture_options_.gizmos; break;
     case GLFW_KEY_F5: transport_.restart(); break;
     case GLFW_KEY_F6: transport_.paused = !transport_.paused; break;
     case GLFW_KEY_F7: transport_.step(); break;
+    case GLFW_KEY_F8: picture_options_.overdraw = !picture_options_.overdraw; break;
     case GLFW_KEY_F12:
       requests.screenshot = (key.modifiers & GLFW_MOD_SHIFT) != 0 ? Screenshot::window : Screenshot::picture;
       break;
@@ -162,7 +169,7 @@ ImVec2 Viewer::show_interface(Requests& requests) {
   const float panel_width = panel_shown_ ? Panel::width_in(window) : 0;
   const ImVec2 picture{window.x - panel_width, window.y};
   if (panel_width > 0) {
-    show_transport_bar(transport_, picture);
+    show_picture_bar(picture_options_, {picture.x, show_transport_bar(transport_, picture)});
     Panel{session_, profiler_, transport_, camera_, options_.bundled, 1 / frame_seconds_}.show(window, requests);
   }
   return picture;
@@ -170,7 +177,7 @@ ImVec2 Viewer::show_interface(Requests& requests) {
 
 void Viewer::drag_camera() {
   const ImGuiIO& io = ImGui::GetIO();
-  if (io.WantCaptureMouse || io.DisplaySize.y == 0) return;
+  if (io.WantCaptureMouse || gizmos_.is_dragging() || io.DisplaySize.y == 0) return;
   camera_.set_picture_height(window_.size().height);
   const double x = io.MouseDelta.x / io.DisplaySize.y;
   const double y = io.MouseDelta.y / io.DisplaySize.y;
@@ -217,8 +224,10 @@ bool Viewer::save() {
 
 void Viewer::refresh() {
   const std::filesystem::path file = session_.scene().description().file;
-  if (!session_.refresh()) return;
+  const double started = seconds_now();
+  if (transport_.defers_edits() || !session_.refresh()) return;
   active_at_ = seconds_now();
+  messages_.drop_warnings_before(started);
   const SceneDescription& description = session_.scene().description();
   if (description.file != file) {
     transport_.reset();
@@ -230,10 +239,12 @@ void Viewer::refresh() {
 }
 
 void Viewer::advance() {
-  const Scene& scene = session_.scene();
-  const uint64_t steps = scene.steps();
+  const uint64_t steps = session_.scene().steps();
   const double start = seconds_now();
-  camera_.orbit(transport_.advance());
+  const double played = transport_.advance();
+  if (!gizmos_.is_dragging()) camera_.orbit(played);
+  const Scene& scene = session_.scene();
+  if (transport_.has_jumped()) return profiler_.update_after_jump(scene);
   if (scene.steps() > steps) profiler_.update(scene, scene.steps() - steps, seconds_now() - start);
 }
 
@@ -241,12 +252,26 @@ void Viewer::draw(ImVec2 area, Requests::Screenshot screenshot) {
   const render::Size picture{static_cast<int>(area.x * ImGui::GetIO().DisplayFramebufferScale.x),
                              window_.size().height};
   if (picture.area() == 0) return ImGui::EndFrame();
-  const render::FrameDesc frame{.camera = camera_.camera(), .time = transport_.time(), .alpha = transport_.alpha()};
+  render::FrameDesc frame{.camera = camera_.camera(),
+                          .time = transport_.time(),
+                          .alpha = transport_.alpha(),
+                          .overdraw = picture_options_.overdraw};
   if (screenshot == Requests::Screenshot::picture) write_screenshot(renderer_.capture(frame, picture));
+  frame.timer = &draw_timer_;
   renderer_.draw(frame, picture);
+  profiler_.draw_time = draw_timer_.time();
+  if (screenshot != Requests::Screenshot::window) draw_gizmos(area, picture);
   Gui::draw();
   if (screenshot == Requests::Screenshot::window) write_screenshot(window_.capture());
   window_.show_frame();
+}
+
+void Viewer::draw_gizmos(ImVec2 area, render::Size picture) {
+  if (!picture_options_.gizmos || !panel_shown_) return gizmos_.hide();
+  Camera camera = camera_.camera();
+  camera.target = camera.target + session_.scene().focus(transport_.alpha());
+  const Pixel size(area.x, area.y);
+  gizmos_.draw({render::CameraMatrices(camera, transport_.time(), picture), size}, size);
 }
 
 void Viewer::write_screenshot(const render::Image& image) {

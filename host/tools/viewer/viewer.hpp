@@ -11,12 +11,14 @@
 #include "tools/preview/scene_renderer.hpp"
 #include "tools/session/session.hpp"
 #include "tools/viewer/camera_control.hpp"
+#include "tools/viewer/gizmos/gizmo_layer.hpp"
 #include "tools/viewer/key_codes.hpp"
 #include "tools/viewer/profiler.hpp"
 #include "tools/viewer/transport.hpp"
 #include "tools/viewer/ui/gui.hpp"
 #include "tools/viewer/ui/messages.hpp"
 #include "tools/viewer/ui/panel.hpp"
+#include "tools/viewer/ui/picture_bar.hpp"
 #include "tools/viewer/window.hpp"
 
 namespace polymote::viewer {
@@ -49,6 +51,7 @@ class Viewer {
   Session& session() { return session_; }
   const Transport& transport() const { return transport_; }
   Profiler& profiler() { return profiler_; }
+  const GizmoLayer& gizmos() const { return gizmos_; }
   Camera camera() const { return camera_.camera(); }
   /// "fountain - lua, jit - Polymote", with a '*' after the name while sliders are unsaved, and "error" while one
   /// shows.
@@ -68,6 +71,7 @@ class Viewer {
   void refresh();
   void advance();
   void draw(ImVec2 area, Requests::Screenshot screenshot);
+  void draw_gizmos(ImVec2 area, render::Size picture);
   void write_screenshot(const render::Image& image);
 
   ViewerOptions options_;
@@ -83,10 +87,14 @@ class Viewer {
   Transport transport_;
   CameraControl camera_;
   GameKeys game_keys_;
+  GizmoLayer gizmos_{session_};
+  render::DrawTimer draw_timer_;
 
+  PictureOptions picture_options_;
   bool panel_shown_ = true;
   std::optional<Requests> pending_exit_;  // to close, or to open another, once unsaved sliders are dealt with
   bool closed_ = false;
+  bool filling_ = false;  // snapshots are missing
   double drawn_at_ = seconds_now();
   double active_at_ = drawn_at_;  // by input or a reload
   double frame_seconds_ = 1.0 / 60;

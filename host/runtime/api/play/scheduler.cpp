@@ -43,9 +43,9 @@ void Scheduler::end_round(uint64_t round, EventList& events) {
   due_.resize(kept);
 }
 
-void Scheduler::catch_up(Playing& playing) {
+void Scheduler::catch_up(Playing& playing, uint64_t most_steps) {
   clear();
-  if (playing.catching_up()) behind_.push_back({&playing, UINT64_MAX});
+  if (playing.catching_up()) behind_.push_back({&playing, most_steps});
   run_catch_up(nullptr);
 }
 

@@ -19,8 +19,8 @@ class Scheduler {
   void add(Playing& playing, const DueSteps& due);
   void run(EventList& events);
 
-  /// Runs all the steps that one instance is behind by, and sends no events.
-  void catch_up(Playing& playing);
+  /// Runs the steps that one instance is behind by, and sends no events.
+  void catch_up(Playing& playing, uint64_t most_steps = UINT64_MAX);
 
  private:
   struct Due {

@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace polymote {
@@ -37,6 +38,9 @@ class Keyboard {
 
   /// A change from a real keyboard, for the next step.
   void change(Key key, bool down) { waiting_.push_back({0, key, down}); }
+  bool has_waiting() const { return !waiting_.empty(); }
+  /// Moves the other's changes for the next step to this one.
+  void take_waiting(Keyboard& other) { waiting_ = std::exchange(other.waiting_, {}); }
 
   /// Applies the changes that are due at a step that starts at this time.
   void begin_step(double time);

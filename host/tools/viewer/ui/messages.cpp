@@ -36,11 +36,15 @@ std::string details_of(Diagnostic error) {
 
 }  // namespace
 
-void Messages::notify(std::string notice) { add({std::move(notice), false, seconds_now() + notice_seconds}); }
+void Messages::notify(std::string notice) { add({std::move(notice), false, seconds_now()}); }
 
 void Messages::warn(const Diagnostic& warning) {
   const std::string place = warning.where.file.empty() ? "" : place_of(warning.where) + ": ";
-  add({place + shortened(warning.message), true, seconds_now() + warning_seconds});
+  add({place + shortened(warning.message), true, seconds_now()});
+}
+
+void Messages::drop_warnings_before(double time) {
+  std::erase_if(notices_, [&](const Notice& notice) { return notice.warning && notice.given_at < time; });
 }
 
 void Messages::add(Notice notice) {
@@ -88,7 +92,9 @@ void Messages::show(const std::vector<Diagnostic>& errors, ImVec2 picture) {
   for (const Diagnostic& error : errors) which += to_string(error.where) + error.message;
   if (std::exchange(shown_, which) != which) folded_ = false;
   const float top = errors.empty() ? 0 : show_errors(errors, picture);
-  std::erase_if(notices_, [](const Notice& notice) { return notice.until < seconds_now(); });
+  std::erase_if(notices_, [](const Notice& notice) {
+    return seconds_now() - notice.given_at > (notice.warning ? warning_seconds : notice_seconds);
+  });
   if (notices_.empty()) return;
 
   ImGui::SetNextWindowPos({ems(0.8F), top + ems(0.8F)});

@@ -14,6 +14,8 @@ class Messages {
   /// It stays for a few seconds, and a warning for longer.
   void notify(std::string notice);
   void warn(const Diagnostic& warning);
+  /// Removes the warnings that were last given before this time. A load gives again those that still hold.
+  void drop_warnings_before(double time);
 
   /// `errors` stay for as long as they are given.
   void show(const std::vector<Diagnostic>& errors, ImVec2 picture);
@@ -22,7 +24,7 @@ class Messages {
   struct Notice {
     std::string text;
     bool warning = false;
-    double until = 0;
+    double given_at = 0;
   };
 
   void add(Notice notice);

@@ -20,7 +20,7 @@ constexpr float width_ems = 24;
 constexpr float wide_ems = 27;
 constexpr float least_picture_ems = 28;
 
-constexpr std::array<std::pair<std::string_view, std::string_view>, 13> controls{{
+constexpr std::array<std::pair<std::string_view, std::string_view>, 15> controls{{
     {"Drag", "Orbit"},
     {"Right drag", "Pan"},
     {"Wheel", "Zoom"},
@@ -29,9 +29,11 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 13> controls
     {"Ctrl+Z", "Undo"},
     {"Ctrl+Y", "Redo"},
     {"F3", "Reset the camera"},
+    {"F4", "Hide or show the gizmos"},
     {"F5", "Restart"},
     {"F6", "Pause or play"},
     {"F7", "Step"},
+    {"F8", "Overdraw view"},
     {"F12", "Screenshot; Shift adds the panel"},
     {"Ctrl+click", "Type into a number"},
 }};
@@ -95,6 +97,12 @@ void show_totals(const Panel& panel) {
   graph(steps, {ImGui::GetContentRegionAvail().x, ems(2.2F)}, color::accent);
   tooltip(fmt::format("The time of a whole step, lately at most {}",
                       duration_text(*std::max_element(steps.begin(), steps.end()))));
+  const auto [cpu, gpu] = panel.profiler.draw_time;
+  text("Drawing", color::muted);
+  text_at_right(fmt::format("{} CPU, {} GPU", duration_text(cpu), duration_text(gpu)), color::text);
+  tooltip(
+      "The time a frame to build and submit the particles' draw list, and to draw it. The stage and bloom are left "
+      "out");
   if (panel.transport.paused) return text("Paused", color::muted);
   text(fmt::format("{:.0f} frames a second", panel.frame_rate), color::muted);
   if (const auto speed = panel.transport.slowed_to())

@@ -1,4 +1,4 @@
-// The bar of buttons, scrubber and speed at the foot of the picture.
+// The bar of buttons, scrubber, loop range and speed at the foot of the picture.
 #pragma once
 
 #include "tools/viewer/transport.hpp"
@@ -6,6 +6,7 @@
 
 namespace polymote::viewer {
 
-void show_transport_bar(Transport& transport, ImVec2 picture);
+/// Returns the height of the picture that is above it.
+float show_transport_bar(Transport& transport, ImVec2 picture);
 
 }  // namespace polymote::viewer
