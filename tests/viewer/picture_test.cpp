@@ -122,7 +122,7 @@ TEST_F(Picture, GizmosCanBeHiddenAndAreInNoScreenshot) {
 TEST_F(Picture, TheOverdrawViewCountsLayersAndThePanelGivesDrawTime) {
   open_front(
       "[[emitter]]\nname = 'a'\nbursts = [{ count = 1 }]\nsize = 2\n"
-      "[[emitter]]\nname = 'b'\nbursts = [{ count = 7 }]\nsize = 1\ncolor = [1, 1, 1, 0.01]\nblend = 'distort'");
+      "[[emitter]]\nname = 'b'\nbursts = [{ count = 7 }]\nsize = 1\nblend = 'distort'");
   EXPECT_TRUE(until([&] { return viewer->profiler().draw_time.gpu > 0; }));
   EXPECT_GT(viewer->profiler().draw_time.cpu, 0);
   EXPECT_TRUE(displays("CPU,"));

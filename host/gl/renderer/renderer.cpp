@@ -157,6 +157,9 @@ void GlRenderer::submit(const pm_draft_draw_list& lists, const gl::ViewUniforms&
   }
   // The compositor's layers have no stencil buffer, and only the count matters here.
   if (uses_stencil) {
+    const Canvas canvas{Canvas::Kind::game, target.framebuffer, target.color_buffer, target.format.color,
+                        target.floats};
+    gl::bind_texture(unit::scene_depth, layer_for(target.format).copy_depth(target, canvas));
     guard.enable(GL_STENCIL_TEST, true);
     pass_.begin(lists.list);
     for (const Step& step : steps_) pass_.draw(lists, *step.list, *step.command, view, target);
