@@ -1,6 +1,7 @@
 // Mesh files as particles draw them.
 #include <glm/glm.hpp>
 #include <glm/gtc/type_ptr.hpp>
+#include <map>
 
 #include "asset/data_files.hpp"
 #include "asset/gltf.hpp"
@@ -169,6 +170,45 @@ TEST(ReadModel, AnObjWithoutItsMtlIsWhiteWithAWarning) {
   EXPECT_THAT(model_from("mesh = 'a.obj'", files).warning.value().message, HasSubstr("'old.mtl'"));
   files["a.mtl"] = "newmtl red\nKd 1 0 0";
   EXPECT_THAT(corner_of(model_from("mesh = 'a.obj'", files), 0).color, ElementsAre(1, 0, 0, 1));
+}
+
+/// A triangle whose first corner has the texture coordinate (0.5, 0.25), with these statements as its material.
+Model triangle_with(const std::string& material, const std::string& name = "m") {
+  return model_from(
+      "mesh = 'a.obj'",
+      {{"a.obj", "mtllib \"my m.mtl\"\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0.5 0.25\nusemtl " + name + "\nf 1/1 2/1 3/1"},
+       {"my m.mtl", "newmtl m\n" + material},
+       {"Map #1.png", "IMAGE"}});
+}
+
+TEST(ReadModel, AnMtlTextureIsFoundHoweverItsLineIsWritten) {
+  const std::map<std::string, glm::vec2> lines{{"map_Kd -s 2 3 Map #1.png", {1, 0.25}},
+                                               {"map_Kd -o 0.25 -bm 1 -cc off Map #1.png", {0.75, 0.75}},
+                                               {"map_Kd -mm 0 1 -s 2 2 1 -o 1 0.5 0 Map #1.png", {2, 0}},
+                                               {"map_Kd \"Map #1.png\"", {0.5, 0.75}},
+                                               {"\tmap_kd Map #1.png # bark", {0.5, 0.75}}};
+  for (const auto& [line, uv] : lines) {
+    const Model model = triangle_with("Kd 0 0 0\n" + line);
+    EXPECT_NE(model.parts.at(0).surface.image, nullptr) << line;
+    EXPECT_THAT(corner_of(model, 0).uv, ElementsAre(uv.x, uv.y)) << line;
+    EXPECT_THAT(corner_of(model, 0).color, ElementsAre(1, 1, 1, 1)) << line;
+  }
+  EXPECT_THAT(corner_of(triangle_with("Kd 0.5 # grey\nmap_Kd ."), 0).color, ElementsAre(0.5, 0.5, 0.5, 1));
+}
+
+TEST(ReadModel, AnMtlsOpacityIsItsDOrElseWhatItsTrLeaves) {
+  const std::map<std::string, float> materials{
+      {"Tr 0.25", 0.75}, {"Tr 0.25\nd 0.5", 0.5}, {"d -halo 0.5\nTr 0.25", 0.5}, {"d 0", 1}, {"Tr 1", 1}};
+  for (const auto& [material, alpha] : materials)
+    EXPECT_EQ(corner_of(triangle_with(material), 0).color[3], alpha) << material;
+  EXPECT_THAT([] { triangle_with("d 0,5"); }, testing::ThrowsMessage<Error>(HasSubstr("'0,5' is not a number")));
+}
+
+TEST(ReadModel, WhatAnMtlCannotGiveIsAWarning) {
+  EXPECT_THAT(triangle_with("", "other").warning.value().message, HasSubstr("the material 'other'"));
+  EXPECT_FALSE(triangle_with("", "(null)").warning);
+  EXPECT_THAT(triangle_with("map_Kd Map #1.png\nmap_d mask.png").warning.value().message, HasSubstr("'mask.png'"));
+  EXPECT_FALSE(triangle_with("map_Kd Map #1.png\nmap_d Map #1.png").warning);
 }
 
 TEST(ReadModel, AMistakeIsRefusedWhereItIs) {

@@ -1,7 +1,9 @@
 // The base colours and base textures of the MTL files that an OBJ file names.
 #pragma once
 
+#include <glm/vec3.hpp>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 
@@ -16,14 +18,19 @@ class ObjMaterials {
 
   /// `names` is the rest of a `mtllib` line: one name, which may have spaces, or several.
   void add_libraries(std::string_view names);
-  /// Plain white if no library has it.
+  /// Plain white, with a warning, if no library has it.
   MeshMaterial named(const std::string& name);
 
  private:
   struct Entry {
+    /// One statement of the material. The keyword is in lower case.
+    void read(std::string_view keyword, std::string_view arguments, const DataFile& file, uint32_t line);
+
     MeshMaterial material;
     std::filesystem::path library;
-    std::string texture;  // empty if there is none
+    glm::vec3 color{1};
+    std::optional<float> opacity;
+    std::string texture, mask;  // empty if there is none
   };
 
   /// False if there is no such file.
