@@ -43,6 +43,13 @@ TEST_F(MeshLists, AMeshIsOpaqueAndComesBeforeAllThatIsNot) {
   EXPECT_EQ(*static_cast<const uint8_t*>(pm_texture_pixels(host.get(), grey.texture->id, PM_PIXELS_SRGB8)), 40);
 }
 
+TEST_F(MeshLists, AMeshThatIsTranslucentAllOverIsBlended) {
+  files["two.mtl"] = "newmtl a\nd 0.4\nnewmtl b\nd 0.8";
+  EXPECT_EQ(materials(load(burst("a", "mesh = 'two.obj'"))).at(0).blend, PM_BLEND_ALPHA);
+  files["two.mtl"] = "newmtl a\nd 0.4\nnewmtl b";
+  EXPECT_EQ(materials(load(burst("a", "mesh = 'two.obj'"), "b.toml")).at(0).blend, PM_BLEND_OPAQUE);
+}
+
 TEST_F(MeshLists, OpaqueMeshesOfManyInstancesShareACommand) {
   const EffectId loaded = load(burst("a", "mesh = 'cube'") + burst("b", "mesh = 'sphere'\ntrail = {}"));
   for (int i = 0; i < 5; ++i) play_at(loaded, i);

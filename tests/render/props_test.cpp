@@ -23,6 +23,14 @@ TEST_F(LitStages, TheViewsLightsFallOnPropsAndLitParticlesAlike) {
   EXPECT_EQ(pixel(image, 70, 50), (Pixel{137, 0, 0}));
 }
 
+TEST_F(LitStages, APropOfGlassIsSolid) {
+  Playground::Files files =
+      effect(lit_cube("position = [2, 0, 0]"), white_light + "props = [{ type = 'mesh', mesh = 'a.obj' }]");
+  files["a.obj"] = "mtllib a.mtl\nv -1 -1 0\nv 1 -1 0\nv 0 1 0\nusemtl glass\nf 1 2 3";
+  files["a.mtl"] = "newmtl glass\nKd 0 1 0\nd 0.3";
+  EXPECT_EQ(pixel(draw(files), 50, 50), (Pixel{0, 255, 0}));
+}
+
 TEST_F(LitStages, TheGlowFallsOnLitParticles) {
   for (const std::string tier : {"auto", "gpu"}) {
     const std::string emitters =

@@ -95,6 +95,12 @@ void read_particle_mesh(FileSystem& files, TableReader& emitter, Look& look) {
   look.mesh_where = mesh->where;
 }
 
+/// A mesh of glass or ice would be solid if it were opaque, or not there at all.
+Blend usual_blend_of(const Model& mesh) {
+  const auto is_translucent = [](const pm_mesh_vertex& vertex) { return vertex.color[3] < 0.9F; };
+  return std::ranges::all_of(mesh.vertices, is_translucent) ? Blend::alpha : Blend::opaque;
+}
+
 /// Refuses the keys that a mesh, lighting or an opaque blend would leave without effect.
 void check_solid_look(TableReader& emitter, const Look& look) {
   const auto refuse = [&](bool wrong, std::string_view key, const char* message) {
@@ -139,7 +145,7 @@ Look read_look(FileSystem& files, TableReader& emitter, std::span<const Attribut
   read_shader_textures(files, emitter, look);
   look.lit = emitter.boolean("lit", look.lit);
   look.blend =
-      emitter.word("blend", look.mesh ? Blend::opaque : look.blend,
+      emitter.word("blend", look.mesh ? usual_blend_of(*look.mesh) : look.blend,
                    {"alpha", "additive", "premultiplied", "opaque", "multiply", "screen", "subtract", "distort"});
   read_distortion(emitter, look);
   look.soft = emitter.number("soft", look.soft, reach);

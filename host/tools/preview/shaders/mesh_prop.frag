@@ -11,7 +11,7 @@ out vec4 color;
 
 void main() {
   vec4 texel = texture(image, uv);
-  if (texel.a * paint.a < 0.5) discard;
+  if (texel.a < 0.5 || paint.a == 0.0) discard;  // A translucent material is solid.
   vec3 albedo = prop_color * min(paint.rgb * texel.rgb / texel.a, 1.0);
   color = vec4(solid(point, normalize(gl_FrontFacing ? normal : -normal), albedo, mirrored), 1.0);
 }
