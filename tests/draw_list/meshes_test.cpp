@@ -122,6 +122,12 @@ TEST_F(MeshLists, TrianglesHaveAMaterialForEachPartsTexture) {
   }
 }
 
+TEST_F(MeshLists, TrianglesKeepAMeshsColoursInAnEffectThatBlendsSrgbValues) {
+  files["two.mtl"] = "newmtl a\nKd 0.1 0.2 0.8\nnewmtl b\nKd 0.1 0.2 0.8";
+  show("color_space = 'srgb'\n" + burst("a", "mesh = 'two.obj'"));
+  EXPECT_EQ(Triangles(host.get(), desc).vertices.at(0).color, glm::u8vec4(89, 124, 231, 255));
+}
+
 TEST_F(MeshLists, TrianglesHaveTheLightInTheirColours) {
   show(burst("a", "mesh = 'cube'\nlit = true") + burst("b", "lit = true") + burst("c"));
   std::array<pm_light, 2> lights{

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 #include <glm/glm.hpp>
+#include <glm/gtc/color_space.hpp>
 #include <glm/gtc/quaternion.hpp>
 #include <glm/gtc/type_ptr.hpp>
 
@@ -96,7 +97,8 @@ void TriangleBuilder::add_mesh_triangle(const Face& face) {
   for (size_t i = 0; i < corners.size(); ++i) {
     const pm_mesh_vertex& vertex = material.mesh->vertices[face.corners[i]];
     const glm::vec3 position = placement.position(vertex);
-    glm::vec4 color = glm::make_vec4(face.record->color) * glm::make_vec4(vertex.color);
+    const glm::vec4 paint = glm::make_vec4(vertex.color);
+    glm::vec4 color = glm::make_vec4(face.record->color) * (material.srgb ? glm::convertLinearToSRGB(paint) : paint);
     if (material.lit)
       color *= glm::vec4(lighting_.at(position, placement.normal(vertex) * (face.is_back ? -1.0F : 1.0F), 0), 1);
     if (!std::isfinite(color.r + color.g + color.b)) return;
