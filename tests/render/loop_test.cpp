@@ -132,6 +132,14 @@ TEST_F(Baking, AOneShotIsWholeAndItsTailComesRoundToItsStart) {
   EXPECT_LT(shorter[0].change_to(plain[10]), 0.5);
 }
 
+TEST_F(Baking, AnEmitterThatBeginsAfterThePeriodIsNamed) {
+  write_2d("name = 'flash'\nbursts = [{ count = 1 }]\n[[emitter]]\nname = 'smoke'\nbursts = [{ count = 1, at = 1.5 }]");
+  bake("--size 16x16 --seconds 0.5 --fps 4 --loop");
+  EXPECT_THAT(notes, testing::HasSubstr("the births of smoke begin after"));
+  bake("--size 16x16 --seconds 2 --fps 1 --loop");
+  EXPECT_EQ(notes, "");
+}
+
 TEST_F(Baking, EmittersKeepTheirOrderAcrossThePeriods) {
   folder.write("white.png", png_of(1, {{255, 255, 255, 255}}));
   const std::string keys = "texture = 'white.png'\nsize = 8\nbursts = [{ count = 1, every = 0.25, at = ";

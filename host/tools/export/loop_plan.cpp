@@ -22,6 +22,7 @@ constexpr uint64_t max_one_shot_copies = 4;
 struct OwnBirths {
   std::optional<uint64_t> last;  // the last step with any, up to the end of the first period that is shown
   bool go_on = false;            // the period after that has some
+  bool later = false;            // any later step that was tried has some
 };
 
 class LoopPlanner {
@@ -65,19 +66,31 @@ class LoopPlanner {
     GatedRun run(source_, [](size_t, uint64_t) { return false; });
     births_.resize(run.emitter_count());
     std::vector<uint64_t> dropped(births_.size());
-    for (uint64_t step = 0; step < plan_.start + 2 * plan_.period; ++step) {
+    const uint64_t shown_end = plan_.start + plan_.period;
+    for (uint64_t step = 0; step < shown_end + std::max(plan_.period, steps_in(longest_one_shot)); ++step) {
       run.step();
       const std::vector<pm_emitter_status> emitters = run.emitters();
       for (size_t index = 0; index < births_.size(); ++index) {
         if (std::exchange(dropped[index], emitters[index].dropped) == emitters[index].dropped) continue;
-        if (step >= plan_.start + plan_.period) {
-          births_[index].go_on = true;
+        if (step >= shown_end) {
+          births_[index].go_on |= step < shown_end + plan_.period;
+          births_[index].later = true;
         } else {
           births_[index].last = step;
           plan_.first_birth = std::max(step + 1, plan_.period) - plan_.period;
         }
       }
     }
+    note_late_emitters(run.emitters());
+  }
+
+  void note_late_emitters(const std::vector<pm_emitter_status>& emitters) {
+    std::vector<std::string_view> names;
+    for (size_t index = 0; index < births_.size(); ++index) {
+      const std::string_view name = emitters[index].info->name;
+      if (births_[index].later && !births_[index].last && std::ranges::count(names, name) == 0) names.push_back(name);
+    }
+    if (!names.empty()) plan_.too_late = printable(list_of(names), 400);
   }
 
   bool has_births_in_period(size_t emitter) const { return births_[emitter].last >= plan_.first_birth; }

@@ -24,6 +24,7 @@ struct LoopPlan {
   std::vector<bool> lasting;  // for each emitter, whether its particles live too long to be repeated
   bool all_lasting = false;   // nothing is repeated, and runs have no gate
   std::string reason;         // why anything is lasting; empty if nothing is
+  std::string too_late;       // a list of the emitters whose first births come after the period
 };
 
 LoopPlan plan_loop(const RunSource& source, const FrameRange& range);

@@ -174,12 +174,13 @@ class Render final : public Command {
       if (index == 0) progress.show("playing to the first frame", 0);
     });
     exporting::Loop loop(source, range);
-    if (const std::string& reason = loop.plan().reason; !reason.empty()) {
-      playback.client.options.report(
-          {Severity::note,
-           {source.description.file.string()},
-           fmt::format("{} to repeat exactly, so the loop fades them back to their start", reason)});
-    }
+    const auto note = [&](std::string message) {
+      playback.client.options.report({Severity::note, {source.description.file.string()}, std::move(message)});
+    };
+    if (const std::string& reason = loop.plan().reason; !reason.empty())
+      note(fmt::format("{} to repeat exactly, so the loop fades them back to their start", reason));
+    if (const std::string& late = loop.plan().too_late; !late.empty())
+      note(fmt::format("the births of {} begin after the loop's period, so it has none; raise --seconds", late));
     for (; index < range.count; ++index) {
       output.add(loop.take(index, renderer.renderer()));
       show_frame(progress, index, range);
