@@ -14,13 +14,6 @@ using Stages = PreviewFixture;
 
 constexpr const char* no_particles = "[[emitter]]\nname = 'idle'\n";
 
-pm_device open_device() {
-  const char* error = nullptr;
-  const pm_device* const device = pm_draft_open_gl_device(nullptr, &error);
-  if (device == nullptr) throw std::runtime_error(error);
-  return *device;
-}
-
 std::string green_square(const std::string& position, const std::string& name = "green") {
   return sprite(name, "texture = 'white.png'\nsize = 1\ncolor = [0, 0.5, 0]\nposition = " + position);
 }

@@ -58,6 +58,13 @@ Playground::Files PreviewFixture::effect(const std::string& emitters, const std:
           {"white.png", png_of(1, {{255, 255, 255, 255}})}};
 }
 
+pm_device open_device() {
+  const char* error = nullptr;
+  const pm_device* const device = pm_draft_open_gl_device(nullptr, &error);
+  if (device == nullptr) throw std::runtime_error(error);
+  return *device;
+}
+
 render::Image PreviewFixture::draw(const Playground::Files& files, size_t steps, render::Size size) {
   return draw(Player(files).step(steps), size);
 }

@@ -34,6 +34,9 @@ std::string png_of(int width, const std::vector<std::array<uint8_t, 4>>& texels)
 /// An [[emitter]] with one particle that stands still.
 std::string sprite(const std::string& name, const std::string& keys);
 
+/// For the gpu tier. A context must be current.
+pm_device open_device();
+
 class PreviewFixture : public testing::Test {
  protected:
   /// An effect with these emitters, and white.png beside it. `view` is the rest of [view], or all of it if it has a

@@ -32,12 +32,16 @@ TEST_F(LitStages, APropOfGlassIsSolid) {
 }
 
 TEST_F(LitStages, TheGlowFallsOnLitParticles) {
+  pm_device device = open_device();
   for (const std::string tier : {"auto", "gpu"}) {
     const std::string emitters =
         lit_cube() +
         sprite("fire", "blend = 'additive'\nsize = 1\ncolor = [0, 2, 0]\nposition = [2, 0, 2]\ntier = '" + tier + "'");
-    EXPECT_EQ(pixel(draw(effect(emitters, "lights = []")), 50, 50), (Pixel{0, 0, 0})) << tier;
-    EXPECT_NEAR(pixel(draw(effect(emitters, "lights = []\nglow = 1")), 50, 50)[1], 121, 3) << tier;
+    const auto middle_with = [&](const std::string& view) {
+      return pixel(draw(Player(effect(emitters, view), Tier::automatic, {}, &device).step()), 50, 50);
+    };
+    EXPECT_EQ(middle_with("lights = []"), (Pixel{0, 0, 0})) << tier;
+    EXPECT_NEAR(middle_with("lights = []\nglow = 1")[1], 121, 3) << tier;
   }
 }
 
