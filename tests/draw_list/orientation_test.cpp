@@ -171,6 +171,28 @@ TEST_F(Orientations, AMarkLiesOnTheSurfaceThatWasHit) {
   EXPECT_THAT(flat_turn(mark_on(x_axis, "space = 'local'")) * y_axis, PointsAlong(x_axis));
 }
 
+TEST_F(Orientations, AMarkIsWhereABallTouchedTheSurface) {
+  const std::string ball =
+      "script = 'hit.lua'\nvelocity = [-7, 0, 0]\ncollision_radius = '$radius'\n"
+      "colliders = [{ type = 'plane', position = [-1, 0, 0], normal = [1, 0, 0] }]\n";
+  const auto start_of = [&](const std::string& keys, const std::string& child,
+                            TierChoice tier = TierChoice::automatic) {
+    return after(0.3, "[params]\nradius = 0.25\n" + burst("ball", ball + keys) + "[[emitter]]\nname = 'mark'\n" + child,
+                 {.scale = 2}, tier)
+               .at(0)
+               .position[0] /
+           2;
+  };
+  for (const char* script : {"function on_hit(p) p.alive = false; fx.emit('mark', 1) end",
+                             "function on_hit(p) p.alive = false end function on_death(p) fx.emit('mark', 1) end"}) {
+    files["hit.lua"] = script;
+    EXPECT_NEAR(start_of("", "align = 'flat'"), -1, 1e-3) << script;
+    EXPECT_NEAR(start_of("space = 'local'", "align = 'flat'", TierChoice::interpreted), -1, 1e-3) << script;
+    EXPECT_NEAR(start_of("", "align = 'flat'\ncollision_radius = 0.1"), -0.9, 1e-3) << script;
+    EXPECT_NEAR(start_of("", ""), -0.75, 1e-3) << "this is no mark";
+  }
+}
+
 TEST_F(Orientations, AChildOfAParticleThatHasHitNothingIsLevel) {
   files["a.lua"] = "function on_death(p) fx.emit('mark', 1) end";
   const glm::quat yaw = glm::angleAxis(1.0F, y_axis);

@@ -27,6 +27,10 @@ Vector normal_at(const ParticleBuffer& hits, size_t row) {
   return each_axis([&](size_t axis) -> double { return hits.internal(internal::normal + axis)[row]; });
 }
 
+double radius_of(const EmitterDescription& emitter, const InstanceState& instance) {
+  return emitter.bindings.value(instance.params, BoundKey::collision_radius, emitter.collision_radius);
+}
+
 }  // namespace
 
 EventQueue::EventQueue(const CompiledEmitter& compiled, const EmitterFrame& frame, InstanceState& instance,
@@ -229,6 +233,13 @@ const char* EventQueue::add(size_t row, QueuedEvent queued, Fields& fields) {
 QueuedEvent EventQueue::prepared(size_t row, QueuedEvent queued, Fields& fields) {
   Vector position{fields[field::x], fields[field::y], fields[field::z]};
   Vector velocity{fields[field::vx], fields[field::vy], fields[field::vz]};
+  const bool makes_children = particles_ != nullptr && !queued.is_event;
+  if (makes_children && sub_emitters_.axes_source(queued.target) == AxesSource::surface) {
+    // The parent's centre is its radius from the surface, and a mark's must be its own.
+    const double gap =
+        radius_of(compiled_.description, instance_) - radius_of(compiled_.effect.emitters[queued.target], instance_);
+    if (const auto normal = gap != 0 ? normal_of(row) : std::nullopt) position = position - *normal * gap;
+  }
   move_to_effect(row, position, velocity);
   for (size_t axis = 0; axis < 3; ++axis) {
     queued.position[axis] =
@@ -239,7 +250,7 @@ QueuedEvent EventQueue::prepared(size_t row, QueuedEvent queued, Fields& fields)
   queued.number = static_cast<uint32_t>(pending_.queue.size());
   queued.first_inherited = static_cast<uint32_t>(pending_.inherited.size());
   if (particles_ != nullptr) queued.caller = particles_->ids()[first_row_ + row];
-  if (particles_ != nullptr && !queued.is_event) {
+  if (makes_children) {
     for (const InheritedField inherited : sub_emitters_.inherited_fields(queued.target))
       pending_.inherited.push_back(fields[inherited.from]);
     if (sub_emitters_.axes_source(queued.target) != AxesSource::none) add_axes(row, queued.target);
