@@ -41,6 +41,8 @@ AxesSource axes_source_of(const EmitterDescription& emitter) {
 Axes axes_of_child(AxesSource source, bool local, const AxesParent& parent, const Quaternion& effect) {
   const bool is_plain = source != AxesSource::parent && (source != AxesSource::surface || !parent.normal);
   if (is_plain && (local || effect == no_rotation)) return unturned_axes;
+  const bool is_on_floor = source == AxesSource::surface && parent.normal == Vector{0, 1, 0};
+  if (is_on_floor && effect == no_rotation) return unturned_axes;
   if (source == AxesSource::parent && local == parent.local) return parent.axes;
 
   const glm::dquat turn(effect[3], effect[0], effect[1], effect[2]);
