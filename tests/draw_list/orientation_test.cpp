@@ -323,6 +323,29 @@ TEST_F(Orientations, AMeshPointsAlongItsVelocityWithItsTopUp) {
   EXPECT_THAT(after(0.1, burst("e", "mesh = 'cube'\nalign = 'velocity'")).at(0).orientation, ElementsAre(0, 0, 0));
 }
 
+TEST_F(Orientations, AMeshInPixelsShowsItsFrontWhicheverMatrixTurnsYDown) {
+  // Its own axes in clip space, where Y is up and Z is away.
+  const auto seen = [&](const std::string& keys, bool mirror) {
+    const pm_sprite mesh =
+        after(0.1, "units = 'pixels'\n" + burst("e", "mesh = 'cube'\n" + keys), {.mirror = mirror}).at(0);
+    glm::mat3 axes = glm::mat3(projection * view) * glm::mat3_cast(oriented_turn(mesh));
+    axes[0] *= mesh.aspect;
+    return std::array{axes[0], axes[1], axes[2]};
+  };
+  for (const bool by_view : {false, true}) {
+    view = by_view ? glm::lookAt(glm::vec3(0), z_axis, -y_axis) : glm::mat4(1);
+    projection = by_view ? glm::ortho<float>(0, 100, 0, 100, -50, 50) : glm::ortho<float>(0, 100, 100, 0, -50, 50);
+    for (const bool mirror : {false, true}) {
+      const glm::vec3 right = mirror ? -x_axis : x_axis;
+      EXPECT_THAT(seen("", mirror), ElementsAre(PointsAlong(right), PointsAlong(y_axis), PointsAlong(-z_axis)));
+      EXPECT_THAT(seen("angle = 1.5708", mirror),
+                  ElementsAre(PointsAlong(-y_axis), PointsAlong(right), PointsAlong(-z_axis)));
+      EXPECT_THAT(seen("rotation = [0, 1.5708, 0]", mirror),
+                  ElementsAre(PointsAlong(-z_axis), PointsAlong(y_axis), PointsAlong(-right)));
+    }
+  }
+}
+
 TEST_F(Orientations, AMeshFacesTheEyeOrStandsOnItsSurface) {
   view = glm::lookAt(glm::vec3(3, 5, 8), glm::vec3(0), y_axis);
   const pm_sprite facing = after(0.1, burst("e", "mesh = 'cube'\nalign = 'camera'\nposition = [1, 0, -1]")).at(0);

@@ -32,11 +32,11 @@ glm::vec3 up_in_pixels(const DrawItem& item) { return rotation_of(item) * glm::v
 
 }  // namespace
 
-// A sprite that is aligned to its velocity is laid out round the view's direction, and the others along the view's
-// axes.
+// A billboard is laid out along the view's axes. All else goes by the view's direction.
 bool sees_from_behind(const DrawItem& item, const Viewpoint& viewpoint, Align align) {
   const glm::vec3 front = rotation_of(item) * glm::vec3(0, 0, item.frame.mirrored ? 1 : -1);
-  return glm::dot(front, align == Align::velocity ? -viewpoint.forward : glm::cross(viewpoint.right, viewpoint.up)) < 0;
+  const bool by_direction = align == Align::velocity || (align != Align::beam && needs_quaternions(item));
+  return glm::dot(front, by_direction ? -viewpoint.forward : glm::cross(viewpoint.right, viewpoint.up)) < 0;
 }
 
 glm::vec3 orientation_of(const DrawItem& item, const Viewpoint& viewpoint) {
@@ -55,6 +55,10 @@ glm::vec3 orientation_of(const DrawItem& item, const Viewpoint& viewpoint) {
 }
 
 glm::quat outer_turn(const DrawItem& item, const Viewpoint& viewpoint) {
+  // With the mirror in X, half a turn about Y reflects depth. So a 2D effect shows its front to a camera on either
+  // side.
+  if (is_flipped(item, viewpoint, item.look().align) != item.frame.mirrored)
+    return rotation_of(item) * glm::quat(0, 0, 1, 0);
   if (item.look().align != Align::camera) return rotation_of(item);
   return glm::angleAxis(roll_of(item, viewpoint), glm::vec3(0, 0, 1));
 }

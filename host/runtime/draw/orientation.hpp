@@ -24,8 +24,7 @@ bool sees_from_behind(const DrawItem& item, const Viewpoint& viewpoint, Align al
 /// Whether the records must mirror the texture. A 2D effect's top is towards -Y and its right towards +X for any
 /// camera.
 inline bool is_flipped(const DrawItem& item, const Viewpoint& viewpoint, Align align) {
-  if (!item.description.in_pixels || (align != Align::beam && needs_quaternions(item))) return item.frame.mirrored;
-  return sees_from_behind(item, viewpoint, align);
+  return item.description.in_pixels ? sees_from_behind(item, viewpoint, align) : item.frame.mirrored;
 }
 
 /// The turn that puts the top of a 2D effect's mesh or oriented sprite towards -Y. It comes before any other.

@@ -313,8 +313,8 @@ class SpriteSampler {
           {array_at(axes, row), array_at(axes + 1, row), array_at(axes + 2, row), array_at(axes + 3, row)}, turn);
     }
     if (in_pixels_) turn = product(turn, all(upright_));
-    if (mirrored_) turn = {turn.x, -turn.y, -turn.z, turn.w};
-    if (turned_) turn = product(all(outer_), turn);
+    if (flipped_) turn = {turn.x, -turn.y, -turn.z, turn.w};
+    if (turned_ || in_pixels_) turn = product(all(outer_), turn);
     if (align_ == Align::camera) turn = product(towards_eye(position), turn);
 
     const bool is_flat_sprite = align_ == Align::flat && !is_mesh_;

@@ -103,7 +103,7 @@ vec3 orientation_at(uint row, float back, float angle, vec3 position) {
 #ifdef AXES
   turn = product(vec4(TRIPLE(AXES), FIELD(AXES + 3u)), turn);
 #endif
-  turn = product(outer_turn, product(turn, upright_turn) * vec4(1.0, x_sign, x_sign, 1.0));
+  turn = product(outer_turn, product(turn, upright_turn) * (is_flipped ? vec4(1, -1, -1, 1) : vec4(1)));
   if (faces_camera) turn = product(towards_eye(position), turn);
   return is_flat && !is_mesh ? as_flat_angles(turn) + vec3(x_sign * angle, 0.0, 0.0) : as_oriented(turn);
 }
