@@ -346,6 +346,15 @@ TEST_F(Orientations, AMeshInPixelsShowsItsFrontWhicheverMatrixTurnsYDown) {
   }
 }
 
+TEST_F(Orientations, AMeshInPixelsThatFliesStraightUpOrDownIsSeenFromTheSide) {
+  view = glm::lookAt(-z_axis, z_axis, -y_axis);
+  for (const char* velocity : {"[5, 1]", "[0, 5]", "[0, -5]", "[0, 0]"}) {
+    const std::string keys = fmt::format("mesh = 'cube'\nalign = 'velocity'\nvelocity = {}", velocity);
+    EXPECT_THAT(oriented_turn(after(0.1, "units = 'pixels'\n" + burst("e", keys)).at(0)) * x_axis, PointsAlong(z_axis))
+        << velocity;
+  }
+}
+
 TEST_F(Orientations, AMeshFacesTheEyeOrStandsOnItsSurface) {
   view = glm::lookAt(glm::vec3(3, 5, 8), glm::vec3(0), y_axis);
   const pm_sprite facing = after(0.1, burst("e", "mesh = 'cube'\nalign = 'camera'\nposition = [1, 0, -1]")).at(0);

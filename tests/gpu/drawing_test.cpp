@@ -90,6 +90,21 @@ TEST_F(Drawing, MeshesInEachAlignment) {
                       {{}, {0.48, 0, 0.36, 0.8}});
 }
 
+TEST_F(Drawing, MeshesInPixelsFromEitherSide) {
+  const std::string cubes =
+      "mesh = 'cube'\nlit = true\nrotation = [[0, 0, 0], [1, 1, 1]]\nspace = 'local'\nsize = 20\n"
+      "bursts = [{ count = 12 }]\nshape = { type = 'box', size = [140, 100] }\n";
+  const Playground::Files files{{"effect.toml", "units = 'pixels'\n[[emitter]]\nname = 'a'\n" + cubes +
+                                                    "[[emitter]]\nname = 'b'\n" + cubes +
+                                                    "align = 'velocity'\nvelocity_spread = [0, 9]\n[view]\n"}};
+  const render::Image front = draw(files, Tier::vector, 2);
+  const Pose reversed{{}, {0, 1, 0, 0}};
+  const render::Image back = draw(files, Tier::vector, 2, reversed);
+  EXPECT_GT(difference(front, back), 0.05);
+  EXPECT_LT(difference(draw(files, Tier::gpu, 2), front), 0.002);
+  EXPECT_LT(difference(draw(files, Tier::gpu, 2, reversed), back), 0.002);
+}
+
 TEST_F(Drawing, MarksOfCpuParentsAndWrappedParticles) {
   Playground::Files files = squares({"tier = 'gpu'"});
   files["effect.toml"].insert(

@@ -305,8 +305,10 @@ class SpriteSampler {
       turn = product(turn, {Floats{}, yaw.sin, Floats{}, yaw.cos});
     }
     if (align_ == Align::velocity) {
-      const Triple<Floats> velocity = velocity_at(row);
+      Triple<Floats> velocity = velocity_at(row);
       fault += 0 * extent(velocity);
+      // In 2D, one that is still or moves straight up or down is seen from the side, as if it went a little to the right.
+      if (in_pixels_) velocity[0] = velocity[0] == 0 ? most(extent(velocity) * 1e-6F, all(1e-20F)) : velocity[0];
       turn = product(looking_along(velocity), turn);
     } else if (const size_t axes = internal_array(internal::axes); layout_.stores(axes)) {
       turn = product(

@@ -15,6 +15,7 @@ uniform bool along_velocity;
 uniform bool faces_camera;
 uniform bool is_flat;
 uniform bool is_mesh;
+uniform bool in_pixels;
 uniform bool may_wrap;
 uniform float angle_sign;
 uniform bool is_flipped;  // these five are as in orientation.hpp
@@ -98,7 +99,11 @@ vec3 orientation_at(uint row, float back, float angle, vec3 position) {
   if (isnan(extent_of(angles)) || isinf(extent_of(angles))) return vec3(extent_of(angles));
   turn = from_euler(shortest(angles));
   if (is_flat && is_mesh) turn = product(turn, about(vec3(0, 1, 0), angle));
-  if (along_velocity) turn = product(looking_along(velocity_at(row)), turn);
+  if (along_velocity) {
+    vec3 velocity = velocity_at(row);
+    if (in_pixels && velocity.x == 0.0) velocity.x = max(extent_of(velocity) * 1e-6, 1e-20);
+    turn = product(looking_along(velocity), turn);
+  }
 #endif
 #ifdef AXES
   turn = product(vec4(TRIPLE(AXES), FIELD(AXES + 3u)), turn);
