@@ -309,6 +309,12 @@ TEST_F(Orientations, AWrappedParticleIsNotDrawnOnItsWayAcross) {
   EXPECT_NEAR(height_with("p.y = p.y + 1"), -1, 0.02) << "and so may this";
 }
 
+TEST_F(Orientations, AScriptThatMovesAParticleAgainstASlightVelocityDoesNotWrapIt) {
+  files["a.lua"] = "function update(p, dt) p.y = p.y - 12 * dt end";
+  const auto all = after(2.5 / 60, burst("e", "script = 'a.lua'\nvelocity = [0, 0.06, 0]\nsize = 0.01"));
+  EXPECT_NEAR(all.at(0).position[1], -11.94 * 1.5 / 60, 1e-4);
+}
+
 TEST_F(Orientations, AMeshPointsAlongItsVelocityWithItsTopUp) {
   for (const glm::vec3& way : {glm::vec3(1, 2, 3), glm::vec3(-2, -1, -0.5F), -z_axis, y_axis, -y_axis}) {
     const std::string keys =

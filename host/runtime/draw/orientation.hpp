@@ -39,6 +39,9 @@ glm::quat outer_turn(const DrawItem& item, const Viewpoint& viewpoint);
 /// The turn that points +Z back along the camera's view, and +Y up in it.
 glm::quat facing(const Viewpoint& viewpoint);
 
+/// A shorter move in a step is never taken for a wrap, since a script that moves a particle by itself may make it.
+constexpr float least_wrap(bool in_pixels) { return static_cast<float>(in_pixels ? pixels_per_metre / 2 : 0.5); }
+
 /// The distance from a sprite's position to its corners is at most this fraction of its width plus its height.
 inline float reach_of(const Look& look) {
   return static_cast<float>(0.5 + std::max(std::abs(look.pivot[0] - 0.5), std::abs(look.pivot[1] - 0.5)));

@@ -127,12 +127,13 @@ void apply_curve(const LifeCurves& curves, LifeCurves::Which which, Floats progr
 
 #include "runtime/draw/quaternion_lanes.inc"
 
-/// Whether a step's move is a wrap across a box: it is along one axis, against the velocity, and far longer than both
-/// the particle and the way that its velocity takes it in a step. records.comp does the same.
-Integers is_wrap(const Triple<Floats>& move, const Triple<Floats>& velocity, Floats size, float step) {
+/// Whether a step's move is a wrap across a box: it is along one axis, against the velocity, longer than `least_wrap`,
+/// and far longer than both the particle and the way that its velocity takes it in a step. records.comp does the same.
+Integers is_wrap(const Triple<Floats>& move, const Triple<Floats>& velocity, Floats size, float step, bool in_pixels) {
   const Floats travel = extent(velocity) * step;
   const Floats longest = most(most(magnitude(move[0]), magnitude(move[1])), magnitude(move[2]));
-  return (longest > most(16 * travel, 4 * magnitude(size))) & (extent(move) - longest <= 2 * travel) &
+  return (longest > most(most(16 * travel, 4 * magnitude(size)), all(least_wrap(in_pixels)))) &
+         (extent(move) - longest <= 2 * travel) &
          (move[0] * velocity[0] + move[1] * velocity[1] + move[2] * velocity[2] < 0);
 }
 
@@ -353,7 +354,7 @@ class SpriteSampler {
                      .orientation = {all(orientation_.x), all(orientation_.y), all(orientation_.z)}};
     auto& [position, size, color, aspect, frame, shader_age, progress, orientation, tail] = some;
     if (layout_.may_wrap() && changes(field::x)) {
-      const Integers wraps = is_wrap({change(field::x), change(field::y), change(field::z)}, triple_at(field::vx, row), size, step_);
+      const Integers wraps = is_wrap({change(field::x), change(field::y), change(field::z)}, triple_at(field::vx, row), size, step_, in_pixels_);
       position = {wraps ? now(field::x) : position[0], wraps ? now(field::y) : position[1], wraps ? now(field::z) : position[2]};
     }
     for (size_t lane = 0; has_old_ && lane < lanes; ++lane)

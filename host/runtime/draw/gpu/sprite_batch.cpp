@@ -151,6 +151,7 @@ void GpuSpriteBatch::write_on_gpu(std::span<Member> members, size_t index, const
   call.set("upright_turn", as_vec4(upright_turn(item))).set("in_pixels", item.description.in_pixels);
   call.set("outer_turn", as_vec4(outer_turn(item, viewpoint))).set("facing", as_vec4(facing(viewpoint)));
   call.set("at_rest", glm::vec2(at_rest::speed, at_rest::fraction)).set("may_wrap", item.particles.layout().may_wrap());
+  call.set("least_wrap", least_wrap(item.description.in_pixels));
   call.set("time_wrap", glm::vec2(shader_time_limit, shader_time_period)).run(std::min(max_rows_of(item), room_));
 
   write_attributes_on_gpu(item);

@@ -17,6 +17,7 @@ uniform bool is_flat;
 uniform bool is_mesh;
 uniform bool in_pixels;
 uniform bool may_wrap;
+uniform float least_wrap;
 uniform float angle_sign;
 uniform bool is_flipped;  // these five are as in orientation.hpp
 uniform vec4 upright_turn;
@@ -68,7 +69,8 @@ vec3 shortest(vec3 turn) { return turn - circle * roundEven(turn / circle); }
 bool is_wrap(vec3 move, vec3 velocity, float size) {
   float travel = extent_of(velocity) * step_length;
   float longest = max(max(abs(move.x), abs(move.y)), abs(move.z));
-  return longest > max(16.0 * travel, 4.0 * abs(size)) && extent_of(move) - longest <= 2.0 * travel && dot(move, velocity) < 0.0;
+  return longest > max(max(16.0 * travel, 4.0 * abs(size)), least_wrap) &&
+         extent_of(move) - longest <= 2.0 * travel && dot(move, velocity) < 0.0;
 }
 
 vec3 velocity_at(uint row) {
