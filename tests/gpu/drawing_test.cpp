@@ -119,6 +119,28 @@ TEST_F(Drawing, MarksOfCpuParentsAndWrappedParticles) {
   expect_same_picture(files, 3, Tier::automatic);
 }
 
+TEST_F(Drawing, FlatParticlesGetTheirAxesWhenTheFirstIsTurned) {
+  const Playground::Files files{
+      {"effect.toml", "[[emitter]]\nalign = 'flat'\nrate = 600\nlifetime = [0.05, 0.3]\ncapacity = 50\nspeed = 3"}};
+  const auto cpu = play(files, Tier::vector), gpu = play(files);
+  const auto rows_of = [](Playground& one) -> const ParticleBuffer& { return one.instance().emitter(0).particles; };
+  ASSERT_TRUE(cpu->step(12) && gpu->step(12));
+  EXPECT_FALSE(rows_of(*gpu).has(internal::axes));
+  for (Playground* one : {cpu.get(), gpu.get()}) {
+    one->instance().move_to({{}, {0.6, 0, 0, 0.8}});
+    ASSERT_TRUE(one->step(3));
+  }
+  ASSERT_TRUE(agree(*cpu, *gpu));
+  const auto tilts_of = [&](Playground& one) {
+    const ParticleBuffer& rows = rows_of(one);
+    std::vector<float> tilts(rows.size());
+    for (size_t row = 0; row < rows.size(); ++row) tilts[row] = rows.drawn(internal::axes)[row];
+    return tilts;
+  };
+  EXPECT_THAT(tilts_of(*cpu), testing::IsSupersetOf({0.0F, 0.6F}));
+  EXPECT_EQ(tilts_of(*gpu), tilts_of(*cpu));
+}
+
 TEST_F(Drawing, FlipbooksAndSteppedColourCurves) {
   Playground::Files files =
       squares({"texture = 'ring'\nflipbook = { columns = 2, rows = 2, rate = -30, blend = true }\n"

@@ -42,10 +42,12 @@ ColumnLayout with_neighbours(const ColumnLayout& layout, const EmitterDescriptio
 constexpr ColumnLayout::Internals axes_columns{internal::axes, internal::axes + 4};
 constexpr ColumnLayout::Internals parent_columns{internal::from, internal::time_left};
 
-/// Any other emitter gets the columns only when it first needs them.
+/// Any other emitter gets the columns only when it first needs them. On the GPU that takes a wait and new shaders,
+/// which oriented particles would nearly always cost.
 bool always_stores_axes(const KernelBuilder& builder) {
-  return builder.emitter().has_axes() &&
-         (builder.emitter().passes_on_rotation || builder.target() == compiler::Target::gpu);
+  const EmitterDescription& emitter = builder.emitter();
+  if (emitter.look.align == Align::oriented && builder.target() == compiler::Target::gpu) return true;
+  return emitter.has_axes() && emitter.passes_on_rotation;
 }
 
 ColumnLayout live_layout(ColumnLayout layout, const KernelBuilder& builder, bool with_axes) {

@@ -39,7 +39,7 @@ GpuShader::GpuShader(const compiler::Kernel& kernel, GpuLayout layout, std::span
 
 const GpuProgram& GpuShader::compiled(Gpu& gpu, const ColumnBuffers& buffers) const {
   static_assert(flag::dead == 1 && flag::lost == 2 && flag::bailed == 4, "as in launch.comp");
-  std::shared_ptr<const GpuProgram>& program = compiled_[buffers.words_a_buffer];
+  std::shared_ptr<const GpuProgram>& program = compiled_[{buffers.words, buffers.words_a_buffer}];
   if (!program) {
     program = gpu.compile(fmt::format("{}{}\n{}\n{}", buffers.glsl, simulation::shaders::lane_glsl, body_,
                                       simulation::shaders::launch_comp));

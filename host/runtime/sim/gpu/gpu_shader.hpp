@@ -25,7 +25,8 @@ class GpuShader {
   std::string body_;
   bool marks_;
   std::set<size_t> buffer_slots_;
-  mutable std::map<size_t, std::shared_ptr<const GpuProgram>> compiled_;  // by the words in a buffer
+  /// By the words in a row, and those in a buffer.
+  mutable std::map<std::pair<size_t, size_t>, std::shared_ptr<const GpuProgram>> compiled_;
 };
 
 }  // namespace polymote

@@ -90,13 +90,39 @@ GpuSimulator::GpuSimulator(EmitterContext& given)
 
 void GpuSimulator::make_particles(size_t rows) {
   const EmitterDescription& emitter = context.compiled.description;
+  // The axes come last, so the kernels suit the columns with or without them.
+  GpuLayout layout = builtin_.gpu_layout();
+  if (staging_.has(internal::axes)) layout.internals |= 0b1111U << internal::axes;
   try {
-    particles_ = std::make_unique<GpuParticles>(context.compiled.gpu, builtin_.gpu_layout(), rows);
+    particles_ = std::make_unique<GpuParticles>(context.compiled.gpu, layout, rows);
+    layout_ = layout;
     rows_ = rows;
   } catch (const Error& error) {
     throw Error(emitter.where, fmt::format("'{}' cannot run on the gpu tier: {}", printable(emitter.name),
                                            error.diagnostic().message));
   }
+}
+
+void GpuSimulator::upload(const ParticleBuffer& rows) {
+  if (rows.size() == 0) return;
+  particles_->admit(rows.size(), rows.size());
+  particles_->write(rows, {0, rows.size()}, arrays_of(layout_));
+  particles_->wait();
+}
+
+bool GpuSimulator::lacks_axes() const {
+  return staging_.has(internal::axes) && (layout_.internals >> internal::axes & 1U) == 0;
+}
+
+void GpuSimulator::add_axes() {
+  wait_for_gpu();
+  ParticleBuffer rows(builtin_.layouts().live, context.compiled.rows);
+  particles_->read(rows);
+  builtin_.layouts().add_axes_to(rows);
+  const Totals so_far = contents(Readback::none).totals;
+  make_particles(rows_);
+  totals = so_far;
+  upload(rows);
 }
 
 const CompiledKernel& GpuSimulator::kernel_of(Phase phase) {
@@ -191,6 +217,7 @@ void GpuSimulator::shift(const Vector& travel) {
 
 void GpuSimulator::set_start_values(Rows rows, Launcher& /*launcher*/) {
   kernel_of(Phase::init);  // if it is refused, no row must be left without it
+  if (lacks_axes()) add_axes();
   particles_->admit(rows.size(), std::min(context.capacity(), rows_));
   const ColumnLayout& layout = staging_.layout();
   const size_t axes = layout.internal_array(internal::axes);
@@ -302,11 +329,11 @@ void GpuSimulator::migrate_from(const Contents& earlier, const EmitterDescriptio
   totals = earlier.totals;
   const size_t count = earlier.initialised;
   if (count == 0) return;
-  if (count > rows_) make_particles(count);
+  if (earlier.particles.has(internal::axes) && context.compiled.description.has_axes())
+    builtin_.layouts().add_axes_to(staging_);
+  if (count > rows_ || lacks_axes()) make_particles(std::max(count, rows_));
   copy_rows(staging_, earlier.particles, before, count);
-  particles_->admit(count, count);
-  particles_->write(staging_, {0, count}, arrays_of(builtin_.gpu_layout()));
-  particles_->wait();
+  upload(staging_);
   empty_staging();
 }
 

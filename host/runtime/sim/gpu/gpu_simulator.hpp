@@ -45,6 +45,11 @@ class GpuSimulator final : public ParticleSimulator {
   };
 
   void make_particles(size_t rows);
+  /// To a GPU that has none.
+  void upload(const ParticleBuffer& rows);
+  /// Whether the first turned particle is on its way. The rows must then move to buffers that have columns for axes.
+  bool lacks_axes() const;
+  void add_axes();
   Callback& callback_of(Phase phase) { return phase == Phase::init ? init_ : update_; }
   const CompiledKernel& kernel_of(Phase phase);
   uint32_t learn_faults(Hook hook, const compiler::SpecialisedFunction& specialised);
@@ -66,6 +71,7 @@ class GpuSimulator final : public ParticleSimulator {
 
   BuiltinKernels& builtin_;
   Uniforms uniforms_ = Uniforms(slot::count);
+  GpuLayout layout_;
   size_t rows_ = 0;  // that the GPU has room for
   Callback init_{Hook::init};
   Callback update_{Hook::update};
