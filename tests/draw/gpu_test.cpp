@@ -45,6 +45,19 @@ TEST_F(GpuGame, AReloadMovesTheParticlesToTheGpu) {
   EXPECT_LT(difference(frame(), expected), level);
 }
 
+TEST_F(GpuGame, AReloadKeepsTheTurnOfFlatParticles) {
+  const EffectId effect = load(square("a", "align = 'flat'"));
+  host.play(effect, {.transform = {.rotation = {0.6, 0, 0, 0.8}}});
+  host.advance(0.05);
+  const Picture turned = frame();
+  EXPECT_GT(turned.light(), 50) << "a level one would be seen from its edge";
+  for (const char* key : {"tier = 'gpu'\n", "capacity = 7\n"}) {
+    files["effect.toml"] += key;
+    ASSERT_TRUE(host.reload(effect) && host.advance(0.05));
+    EXPECT_LT(difference(frame(), turned), level) << key;
+  }
+}
+
 TEST(GpuHost, MayChangeItsContextOnceItsEffectsAreUnloaded) {
   Host host({.read_file = [](const std::string& /*path*/) { return std::optional(cloud); }});
   for (int i = 0; i < 2; ++i) {

@@ -58,6 +58,15 @@ TEST_F(GameInPixels, SpritesAreUprightAndTurnClockwise) {
   }
 }
 
+TEST_F(GameInPixels, AOneSidedMeshShowsItsFront) {
+  files["card.obj"] = "v -0.5 0 0\nv 0 0 0\nv 0 0.5 0\nv -0.5 0.5 0\nvt 0.25 0.75\nf 1/1 2/1 3/1 4/1\n";
+  for (const std::string tier : {"auto", "gpu"}) {
+    const std::string keys = "mesh = 'card.obj'\nblend = 'alpha'\nsize = 20\ntier = '" + tier + "'\n";
+    expect_drawn_at({-5, -5}, keys);
+    expect_drawn_at({5, -5}, keys, {.mirror = true});
+  }
+}
+
 TEST_F(GameInPixels, ARibbonThatRunsToTheRightIsUpright) {
   expect_drawn_at({-5, -5}, "script = 'row.lua'\nalign = 'beam'\nsize = 20", {}, 2);
 }
