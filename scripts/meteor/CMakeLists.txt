@@ -1,0 +1,1 @@
+polymote_add_bundled_effect(meteor)
