@@ -41,6 +41,15 @@ TEST_F(ShaderInputs, TheScenesDepthInMetres) {
   EXPECT_THAT(result_of(), is_near({12, 50, 10}, 0.05F));
 }
 
+TEST_F(ShaderInputs, TheScenesDepthHasThePreviewsGround) {
+  write_shader("vec3(min(scene_depth() / 100.0, 0.5))");
+  load(square("a", "shader = 'a.frag'\nsize = 4"));
+  const Picture picture = previewed(glm::vec3(0), render::Backdrop::stage, "ground = { height = -1 }");
+  // That pixel's ray falls 0.475 m in 10 m.
+  EXPECT_LT(levels_between(picture.at(50, 40), to_srgb(glm::vec3(0.2105))), 1.5);
+  EXPECT_LT(levels_between(picture.at(50, 60), to_srgb(glm::vec3(0.5))), 1.5);
+}
+
 TEST_F(ShaderInputs, TheScenesColourWithEarlierParticles) {
   write_shader("scene_color().g, scene_color(p.screen_uv + vec2(0, -0.4)).rb");
   show(square("above", "color = [0.3, 0, 0.1]\nposition = [0, 2, 0]") + square("a", "shader = 'a.frag'"));

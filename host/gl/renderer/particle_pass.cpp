@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <glm/matrix.hpp>
 #include <vector>
 
 #include "gl/renderer/mesh_pass.hpp"
@@ -29,6 +30,16 @@ void set_depth_uniforms(const gl::Program& program, const Viewpoint& view, const
   program.set("pm_near_depth", static_cast<float>(slope * target.depth_convention().near_z() + offset));
 }
 
+/// The framebuffer's depth of a level plane is the dot product of this with a pixel's x, its y and 1.
+glm::vec3 depth_of_level(double height, const Viewpoint& view, const TargetInfo& target) {
+  const glm::dvec4 in_clip = glm::dvec4(0, 1, 0, -height) * glm::inverse(glm::dmat4(view.to_clip));
+  const glm::dvec3 z = glm::dvec3(in_clip.x, in_clip.y, in_clip.w) / -in_clip.z;
+  const glm::dvec2 half_picture(view.half_picture());
+  const glm::dvec2 z_a_pixel = glm::dvec2(z) / half_picture;
+  const double z_at_corner = z.z - glm::dot(z_a_pixel, glm::dvec2(target.origin) + half_picture);
+  return glm::dvec3(target.depth_slope() * z_a_pixel, target.depth_slope() * (z_at_corner - 1) + target.depth_range.y);
+}
+
 /// Those of inputs.frag.
 void set_place_uniforms(const gl::Program& program, const gl::ViewUniforms& view, const TargetInfo& target) {
   const glm::vec2 size(target.size.width, target.size.height);
@@ -40,6 +51,8 @@ void set_place_uniforms(const gl::Program& program, const gl::ViewUniforms& view
   program.set("pm_last_pixel", glm::vec2(target.region.high - 1));
   program.set("pm_eye_depth", static_cast<float>(target.depth_slope() * (z_at_eye - 1) + target.depth_range.y));
   program.set("pm_scene_color", unit::scene_color);
+  program.set("pm_has_ground", view.ground.has_value());
+  if (view.ground) program.set("pm_ground_depth", depth_of_level(view.ground->height, view, target));
 }
 
 void set_view_uniforms(const gl::Program& program, const gl::ViewUniforms& view, const TargetInfo& target) {

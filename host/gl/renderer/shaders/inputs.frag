@@ -20,6 +20,9 @@ uniform vec2 pm_first_pixel;  // of the part of it that may be read
 uniform vec2 pm_last_pixel;
 uniform float pm_eye_depth;
 uniform sampler2D pm_scene_color;
+uniform bool pm_mirrored;
+uniform bool pm_has_ground;    // which is not in the depth buffer, since its mirror images are
+uniform vec3 pm_ground_depth;  // the depth that it would have there: its change across and up, and its value at (0, 0)
 
 vec2 pm_pixel_at(vec2 uv) { return clamp(pm_top_left + uv * pm_to_bottom_right, pm_first_pixel + 0.5, pm_last_pixel + 0.5); }
 
@@ -40,6 +43,10 @@ vec3 pm_scene_color_at(vec2 uv) {
 
 float pm_scene_depth_at(vec2 uv) {
   vec2 pixel = pm_pixel_at(uv);
-  return pm_metres(texelFetch(pm_scene_depth, ivec2(pixel), 0).r, pixel);
+  float solid = pm_metres(texelFetch(pm_scene_depth, ivec2(pixel), 0).r, pixel);
+  if (!pm_has_ground) return solid;
+  float ground = pm_metres(dot(pm_ground_depth, vec3(pixel, 1.0)), pixel);
+  // A mirror image is beyond the ground, so it takes the ground to be as far behind it as it is in front.
+  return min(solid, pm_mirrored ? pm_depth() + abs(pm_depth() - ground) : ground);
 }
 #endif
