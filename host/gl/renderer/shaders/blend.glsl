@@ -9,6 +9,9 @@ mat2 pm_axes_of(vec2 uv) {
   return determinant(to_uv) != 0.0 ? inverse(to_uv) * mat2(1.0, 0.0, 0.0, -1.0) : mat2(0.0);
 }
 
+// How much farther the particle is at the next pixel across, and up.
+vec2 pm_depth_slope() { return -pm_depth_plane.z * vec2(dFdx(gl_FragCoord.z), dFdy(gl_FragCoord.z)); }
+
 // A texel as a user's shader sees it.
 vec4 pm_unpacked(vec4 texel, float straight) {
   if (PM_DISTORT != 0) return vec4((2.0 * texel.rg - texel.a) / max(texel.a, 1e-9), 0.0, texel.a);
@@ -16,7 +19,7 @@ vec4 pm_unpacked(vec4 texel, float straight) {
 }
 
 // Its alpha is the cover that comes nearest to the blend, for a picture that is composited later.
-vec4 pm_blended(vec4 color, mat2 axes) {
+vec4 pm_blended(vec4 color, mat2 axes, vec2 slope) {
 #if PM_MULTIPLY
   vec3 absorbed = color.a - color.rgb;
   return vec4(absorbed, dot(max(absorbed, 0.0), vec3(1.0 / 3.0)));
@@ -33,7 +36,6 @@ vec4 pm_blended(vec4 color, mat2 axes) {
   offset -= pm_bulge * color.a * pm_distortion;
 #endif
   float depth = -pm_depth_plane.z * gl_FragCoord.z;
-  vec2 slope = vec2(dFdx(depth), dFdy(depth));
   float solid = -pm_depth_plane.z * texelFetch(pm_scene_depth, ivec2(gl_FragCoord.xy), 0).r;
   if (depth > solid + 1e-7 || !(length(offset) > 0.02 && length(offset) < 1e6)) discard;
   return vec4(offset, dot(slope, offset), depth - abs(slope.x) - abs(slope.y));

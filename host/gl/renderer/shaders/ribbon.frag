@@ -46,6 +46,7 @@ void main() {
   float radius = mix(pm_sizes.x, pm_sizes.y, in_space);
   float drawn = max(radius, pm_least_radius);
   float inside = (1.0 - abs(across)) / max(fwidth(across), 1e-9);  // in pixels
+  vec2 within = vec2(pm_on_strip.z, 1.0 - pm_on_strip.z) / max(fwidth(pm_on_strip.z), 1e-9);  // in pixels
 #else
   vec2 pixel = gl_FragCoord.xy - pm_origin;
   vec2 from = pixel - pm_ends.xy;
@@ -61,6 +62,7 @@ void main() {
 #endif
   vec2 uv = vec2(mix(pm_spans.x, pm_spans.y, in_space), 0.5 + 0.5 * across);
   mat2 axes = pm_ribbon_axes(uv);
+  vec2 slope = pm_depth_slope();
   pm_between = in_space;
 
   vec4 color = mix(pm_old_color, pm_new_color, in_space);
@@ -81,7 +83,6 @@ void main() {
 #endif
 
 #if PM_PLANE
-  vec2 within = vec2(pm_on_strip.z, 1.0 - pm_on_strip.z) / max(fwidth(pm_on_strip.z), 1e-9);  // in pixels
   vec2 cover = mix(vec2(1.0), vec2(pm_inside(within.x), pm_inside(within.y)), pm_square_ends);
   pm_result = color * cover.x * cover.y;
 #else
@@ -94,5 +95,5 @@ void main() {
 #endif
   pm_result = color * fraction;
 #endif
-  pm_result = pm_blended(pm_result, axes);
+  pm_result = pm_blended(pm_result, axes, slope);
 }

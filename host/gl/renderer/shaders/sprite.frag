@@ -51,15 +51,18 @@ vec4 pm_shaded() {
 #endif
 
 void main() {
+  // These take derivatives, which are undefined once a user's shader has discarded a neighbour.
   mat2 axes = pm_axes_of(pm_uv);
+  vec2 slope = pm_depth_slope();
+  vec3 light = pm_light();
 #if PM_SHADER
   pm_result = PM_PARTS == 1 || pm_weights.z > 0.0 ? pm_shaded() : pm_texel(pm_uv) * pm_tint;
 #else
   pm_result = pm_texel(pm_uv) * pm_tint;
 #endif
-  pm_result = pm_surface(pm_result);
+  pm_result = pm_surface(pm_result, light);
 #if PM_SOFT
   if (pm_soft > 0.0) pm_result *= pm_softness(pm_height, pm_soft);
 #endif
-  pm_result = pm_blended(pm_result, axes);
+  pm_result = pm_blended(pm_result, axes, slope);
 }

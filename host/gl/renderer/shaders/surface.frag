@@ -1,6 +1,8 @@
 // The part of sprite.frag that only meshes, lit particles and opaque ones need.
 #if PM_MESH
 uniform bool pm_double_sided;
+
+bool pm_is_front() { return gl_FrontFacing == (pm_anticlockwise != 0); }
 #endif
 
 #if PM_LIT && !PM_MESH
@@ -25,18 +27,22 @@ vec3 pm_sprite_lighting() {
 }
 #endif
 
+vec3 pm_light() {
+#if !PM_LIT
+  return vec3(1.0);
+#elif PM_MESH
+  return pm_lighting(pm_centre + pm_from_centre, normalize(pm_is_front() ? pm_normal : -pm_normal), 0.0);
+#else
+  return pm_sprite_lighting();
+#endif
+}
+
 // Lights a premultiplied colour, and cuts out an opaque particle. It may discard the fragment.
-vec4 pm_surface(vec4 color) {
+vec4 pm_surface(vec4 color, vec3 light) {
 #if PM_MESH
-  bool front = gl_FrontFacing == (pm_anticlockwise != 0);
-  if (!front && !pm_double_sided) discard;
+  if (!pm_is_front() && !pm_double_sided) discard;
 #endif
 #if PM_LIT
-#if PM_MESH
-  vec3 light = pm_lighting(pm_centre + pm_from_centre, normalize(front ? pm_normal : -pm_normal), 0.0);
-#else
-  vec3 light = pm_sprite_lighting();
-#endif
   if (!any(isnan(light))) color.rgb = min(color.rgb * light, 1e4);
 #endif
 #if PM_OPAQUE
