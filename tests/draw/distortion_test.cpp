@@ -159,5 +159,11 @@ TEST_F(Distortion, ItsStrengthNeedsItsBlend) {
   EXPECT_THAT(host.last_error().report, testing::HasSubstr("a.toml:7: error: 'distortion' is the strength"));
 }
 
+TEST_F(Distortion, CannotBeLit) {
+  files["a.toml"] = square("a", "lit = true\nblend = 'distort'");
+  EXPECT_FALSE(host.load("a.toml"));
+  EXPECT_THAT(host.last_error().report, testing::HasSubstr("a.toml:7: error: a distorting particle has no colour"));
+}
+
 }  // namespace
 }  // namespace polymote::test

@@ -111,6 +111,7 @@ void check_solid_look(TableReader& emitter, const Look& look) {
   refuse(look.mesh && look.stretch > 0, "stretch", "only sprites stretch; set p.aspect to lengthen a mesh");
   refuse(look.mesh && look.pivot != Look().pivot, "pivot", "a mesh's pivot is its origin; move that in its file");
   refuse(look.lit && beam, "lit", "a beam has no surface to light; remove 'lit'");
+  refuse(look.lit && look.blend == Blend::distort, "lit", "a distorting particle has no colour to light; remove 'lit'");
   refuse(look.soft > 0 && look.blend == Blend::opaque && !beam, "soft",
          R"(an opaque particle cannot fade; remove 'soft', or set blend = "alpha")");
 }
