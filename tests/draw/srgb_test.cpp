@@ -106,5 +106,22 @@ TEST_F(SrgbEffects, NearestNeitherWidensNorFades) {
   EXPECT_EQ(colors, (std::set<std::array<float, 4>>{{0, 0, 0, 0}, {1, 0, 0, 1}, {0, 0, 1, 1}, {1, 1, 1, 1}}));
 }
 
+TEST_F(SrgbEffects, LightsAndAMeshsColoursLookAsTheyDoInALinearEffect) {
+  files["card.obj"] = "mtllib card.mtl\nv -1 -1 0\nv 1 -1 0\nv 0 1 0\nusemtl dark\nf 1 2 3\n";
+  files["card.mtl"] = "newmtl dark\nKd 0.5 0.1 0.01\n";
+  show(in_srgb + square("mesh", "mesh = 'card.obj'") + square("lit", "lit = true\nposition = [-1.5, 0, 0]") +
+       square("lit_mesh", "mesh = 'cube'\nlit = true\nposition = [1.5, 0, 0]"));
+  const pm_light light = Light::ambient({0.2F, 0.2F, 0.2F});
+  const pm_draw_desc camera{sizeof camera, glm::value_ptr(view), glm::value_ptr(projection), side, side};
+  pm_triangle_desc layout = vertex_layout;
+  layout.lights = &light;
+  layout.light_count = 1;
+  make_screen({GL_RGBA8});
+  for (const Picture& picture : {frame({.lights = {&light, 1}}), {Triangles(host.get(), camera, layout).draw()}}) {
+    EXPECT_LT(levels_between(picture.at(50, 50), to_srgb({0.5, 0.1, 0.01})), 1.1);
+    for (const int x : {20, 80}) EXPECT_LT(levels_between(picture.at(x, 47), to_srgb(glm::vec3(0.2))), 1.1);
+  }
+}
+
 }  // namespace
 }  // namespace polymote::test

@@ -6,6 +6,12 @@ uniform vec4 pm_parts[4 * PM_PARTS];
 #define PM_GRID(part) pm_parts[4 * (part) + 2]   // columns, rows, frames, and 1 if they cross-fade
 #define PM_CELL(part) pm_parts[4 * (part) + 3]   // as cell_filtering in pipelines.cpp
 
+// Light, as a factor of the material's colours.
+vec3 pm_in_color_space(vec3 light) {
+  if (PM_SRGB == 0) return light;
+  return mix(1.055 * pow(max(light, 1e-6), vec3(1.0 / 2.4)) - 0.055, 12.92 * light, lessThan(light, vec3(0.0031308)));
+}
+
 // What a user's shader has returned, kept within bounds and tinted.
 vec4 pm_tinted(vec4 color, vec4 tint) {
   const vec4 most = vec4(1e4, 1e4, 1e4, 1.0);

@@ -123,7 +123,7 @@ void main() {
 #if PM_MESH
   position = place_mesh_vertex(place, aspect, orientation, pm_mirrored);
   nearer = slack = 0.0;
-  color *= PM_SRGB != 0 ? pow(mesh_color, vec4(vec3(1.0 / 2.2), 1.0)) : mesh_color;
+  color *= vec4(pm_in_color_space(mesh_color.rgb), mesh_color.a);
   fade = pm_mirrored ? reflectance(ray_to(centre)) : 1.0;
 #endif
 #if PM_OPAQUE

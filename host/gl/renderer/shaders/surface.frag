@@ -43,7 +43,7 @@ vec4 pm_surface(vec4 color, vec3 light) {
   if (!pm_is_front() && !pm_double_sided) discard;
 #endif
 #if PM_LIT
-  if (!any(isnan(light))) color.rgb = min(color.rgb * light, 1e4);
+  if (!any(isnan(light))) color.rgb = min(color.rgb * pm_in_color_space(light), 1e4);
 #endif
 #if PM_OPAQUE
   if (color.a < 0.5) discard;

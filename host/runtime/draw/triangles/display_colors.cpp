@@ -97,6 +97,10 @@ float LightGrid::gain_at(glm::vec2 place) const {
   return static_cast<float>(glm::mix(row(cell.y), row(cell.y + 1), point.y - cell.y));
 }
 
+glm::vec4 in_color_space(glm::vec4 light, const pm_material& material) {
+  return material.srgb ? glm::vec4(encode(glm::max(glm::vec3(light), 0.0F)), light.a) : light;
+}
+
 glm::vec4 display_color(glm::vec4 color, float opacity, const pm_material& material, float gain) {
   const uint32_t blend = material.blend;
   const auto whitened = [](glm::vec3 light) { return light + 0.05F * std::max(peak(light) - 1, 0.0F); };

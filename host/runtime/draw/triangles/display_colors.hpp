@@ -43,6 +43,9 @@ class LightGrid {
   std::array<std::array<double, side + 2>, side + 2> cells_{};  // until `integrate`, differences between neighbours
 };
 
+/// Light, as a factor of the material's colours.
+glm::vec4 in_color_space(glm::vec4 light, const pm_material& material);
+
 /// A vertex's colour. `gain` is the LightGrid's. An additive colour's alpha may be above 1.
 glm::vec4 display_color(glm::vec4 color, float opacity, const pm_material& material, float gain);
 

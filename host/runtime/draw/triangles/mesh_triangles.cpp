@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <cmath>
 #include <glm/glm.hpp>
-#include <glm/gtc/color_space.hpp>
 #include <glm/gtc/quaternion.hpp>
 #include <glm/gtc/type_ptr.hpp>
 
@@ -47,7 +46,7 @@ glm::vec4 TriangleBuilder::lit_color(const pm_sprite& sprite, const glm::vec3& p
   const glm::vec3 centre = glm::make_vec3(sprite.position);
   const glm::vec3 normal = glm::normalize(glm::faceforward(plane_normal, -towards_eye(centre), plane_normal));
   const bool is_ball = material.align == PM_ALIGN_CAMERA || material.align == PM_ALIGN_VELOCITY;
-  return color * glm::vec4(lighting_.at(centre, normal, is_ball ? 0.5F : 0), 1);
+  return color * in_color_space({lighting_.at(centre, normal, is_ball ? 0.5F : 0), 1}, material);
 }
 
 void TriangleBuilder::queue_faces(const pm_sprite& record, const pm_material& material) {
@@ -97,10 +96,11 @@ void TriangleBuilder::add_mesh_triangle(const Face& face) {
   for (size_t i = 0; i < corners.size(); ++i) {
     const pm_mesh_vertex& vertex = material.mesh->vertices[face.corners[i]];
     const glm::vec3 position = placement.position(vertex);
-    const glm::vec4 paint = glm::make_vec4(vertex.color);
-    glm::vec4 color = glm::make_vec4(face.record->color) * (material.srgb ? glm::convertLinearToSRGB(paint) : paint);
-    if (material.lit)
-      color *= glm::vec4(lighting_.at(position, placement.normal(vertex) * (face.is_back ? -1.0F : 1.0F), 0), 1);
+    glm::vec4 color = glm::make_vec4(face.record->color) * in_color_space(glm::make_vec4(vertex.color), material);
+    if (material.lit) {
+      const glm::vec3 normal = placement.normal(vertex) * (face.is_back ? -1.0F : 1.0F);
+      color *= in_color_space({lighting_.at(position, normal, 0), 1}, material);
+    }
     if (!std::isfinite(color.r + color.g + color.b)) return;
     corners[i] = {
         {with_bias(position, placement.centre), 1}, glm::make_vec2(vertex.uv), display_color(color, 1, material, gain)};
