@@ -123,5 +123,15 @@ TEST_F(SrgbEffects, LightsAndAMeshsColoursLookAsTheyDoInALinearEffect) {
   }
 }
 
+TEST_F(SrgbEffects, TheRibbonsOfOpaqueEmittersFormFewRuns) {
+  const std::array effects{load(in_srgb + level_beam("a", 0, "blend = 'opaque'")), load(square("a"), "linear.toml")};
+  for (int i = 0; i < 40; ++i) host.play(effects.at(i % 2), {.transform = {.position = {0, 0, i * 1e-2}}});
+  host.advance(0.2);
+  const pm_draw_desc camera{sizeof camera, glm::value_ptr(view), glm::value_ptr(projection), side, side};
+  const pm_draw_list& list = *pm_build_draw_list(host.get(), &camera);
+  const auto is_srgb = [](const pm_draw_command* command) { return command->material->srgb; };
+  EXPECT_EQ(std::count_if(list.commands, list.commands + list.command_count, is_srgb), 4);
+}
+
 }  // namespace
 }  // namespace polymote::test

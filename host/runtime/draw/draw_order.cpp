@@ -111,7 +111,10 @@ void DrawOrder::list_ribbons(DrawItem& item) {
 // Offsets add up in any order, so a run of distorting draws is sorted by material, and needs few batches.
 void DrawOrder::limit_passes() {
   const auto distorts = [](const Draw& draw) { return draw.item->loaded.distorts; };
-  join_runs(draws_, sorted_, [](const Draw& draw) { return draw.item->loaded.srgb && !draw.item->loaded.opaque; });
+  join_runs(draws_, sorted_, [](const Draw& draw) {
+    const LoadedLook& look = draw.item->loaded;
+    return look.srgb && !(look.opaque && draw.shape == Draw::Shape::sprites);
+  });
   join_runs(draws_, sorted_, distorts);
   const auto material_of = [&](const Draw& draw) {
     const pm_material& material = *state_of(draw).material;
