@@ -88,5 +88,19 @@ TEST_F(Blends, TrianglesGiveTheSameInSrgbAndMuchTheSameInLight) {
   }
 }
 
+TEST_F(Blends, OpaqueTrianglesAreSolidOrAbsent) {
+  files["strip.png"] = png(1, {255, 0, 0, 140, 255, 0, 0, 140, 255, 0, 0, 115, 255, 0, 0, 115});
+  show(square("cut", "blend = 'opaque'\ntexture = 'strip.png'\nsize = 2") +
+       square("small", "blend = 'opaque'\nsize = 0.04\nposition = [2.025, 0.025, 0]"));
+  const pm_draw_desc camera{sizeof camera, glm::value_ptr(view), glm::value_ptr(projection), side, side};
+  const Picture drawn = Picture{Triangles(host.get(), camera).draw()}.upside_down();
+  for (const Picture& picture : {frame(), drawn}) {
+    EXPECT_LT(glm::distance(picture.at(45, 65), glm::vec4(1, 0, 0, 1)), level);
+    EXPECT_EQ(picture.at(45, 35), glm::vec4(0));
+    EXPECT_LT(glm::distance(picture.at(90, 50), glm::vec4(1)), level);
+    EXPECT_EQ(picture.at(91, 50), glm::vec4(0));
+  }
+}
+
 }  // namespace
 }  // namespace polymote::test

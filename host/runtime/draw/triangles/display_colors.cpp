@@ -50,6 +50,7 @@ std::vector<Rgba8> to_srgb8(const images::Texels& texels, uint32_t blend, bool s
   for (int y = 0; y < texels.size.height; ++y) {
     for (int x = 0; x < texels.size.width; ++x) {
       Rgba8& pixel = pixels.emplace_back(to_bytes(convert(texel(x, y))));
+      if (blend == PM_BLEND_OPAQUE) pixel.a = texel(x, y).a < 0.5F ? 0 : UINT8_MAX;
       if (pixel.a > 0 || is_premultiplied(blend)) continue;
       // A clear pixel takes its neighbours' colour, so that filtering leaves no dark fringe.
       glm::vec4 around(0);

@@ -39,7 +39,8 @@ SpriteShape shape_of(const pm_sprite& sprite, const pm_material& material, const
   const float pixel = depth / view.focal_length;
   const vec2 extent = glm::min(sprite.size * vec2(1, std::abs(sprite.aspect)), most_pixels * pixel);
   if (!(extent.x > 0 && extent.y > 0)) return {};
-  const vec2 drawn = material.texture->nearest ? extent : glm::max(extent, least_pixels * pixel);
+  const float least = material.blend == PM_BLEND_OPAQUE ? 1 : least_pixels;  // What is opaque cannot be fainter.
+  const vec2 drawn = material.texture->nearest ? extent : glm::max(extent, least * pixel);
   vec2 kept = extent / drawn;
 
   const vec3 ray = view.orthographic ? view.forward : glm::normalize(centre - view.eye);
@@ -208,7 +209,8 @@ void TriangleBuilder::add_sprite(const pm_sprite& sprite) {
     add_divided({corner(-1, 1), corner(1, 1), corner(1, -1), corner(-1, -1)}, cells, cells);
   };
   const uint32_t frame = material.frames > 1 ? std::min(static_cast<uint32_t>(sprite.frame), material.frames - 1) : 0;
-  const float next = material.cross_fade && material.frames > 1 ? glm::fract(sprite.frame) : 0;
+  float next = material.cross_fade && material.frames > 1 ? glm::fract(sprite.frame) : 0;
+  if (material.blend == PM_BLEND_OPAQUE) next = std::round(next);
   add_frame(frame, 1 - next);
   add_frame((frame + 1) % material.frames, next);
 }
