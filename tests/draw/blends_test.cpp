@@ -81,7 +81,7 @@ TEST_F(Blends, TrianglesGiveTheSameInSrgbAndMuchTheSameInLight) {
                square("a", "texture = 'half.png'\ncolor = [0.3, 0.2, 0.1, 0.7]\nblend = '" + blend + "'"));
       const glm::vec3 expected = shown_on(screens[2], backdrop).at(50, 50);
       const glm::vec3 drawn = Triangles(host.get(), camera).draw({backdrop, 1}).at(50 * side + 50);
-      EXPECT_LT(levels_between(drawn, expected), space == "srgb" ? 1.5 : 30) << space << " " << blend;
+      EXPECT_LT(levels_between(drawn, expected), space == "srgb" ? 1.5 : 22) << space << " " << blend;
       EXPECT_GT(levels_between(drawn, backdrop), 10) << space << " " << blend;
       host.remove(instance);
     }
@@ -99,6 +99,19 @@ TEST_F(Blends, OpaqueTrianglesAreSolidOrAbsent) {
     EXPECT_EQ(picture.at(45, 35), glm::vec4(0));
     EXPECT_LT(glm::distance(picture.at(90, 50), glm::vec4(1)), level);
     EXPECT_EQ(picture.at(91, 50), glm::vec4(0));
+  }
+}
+
+TEST_F(Blends, ScreensThatOverlapAreAsBrightInTriangles) {
+  const pm_draw_desc camera{sizeof camera, glm::value_ptr(view), glm::value_ptr(projection), side, side};
+  background = {0.02, 0.02, 0.02, 1};
+  for (const auto& [count, light] : {std::pair(1, 0.2), {1, 1.0}, {10, 0.02}, {10, 0.1}, {40, 0.03}}) {
+    const InstanceId mist = show(
+        fmt::format("[[emitter]]\nbursts = [{{ count = {0} }}]\nsize = 3\nblend = 'screen'\ncolor = [{1}, {1}, {1}]",
+                    count, light));
+    const glm::vec3 drawn = Triangles(host.get(), camera).draw({to_srgb(background), 1}).at(50 * side + 51);
+    EXPECT_LT(levels_between(drawn, to_srgb(frame().at(51, 49))), 13) << count << " of " << light;
+    host.remove(mist);
   }
 }
 

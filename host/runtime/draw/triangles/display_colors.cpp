@@ -25,6 +25,20 @@ glm::vec3 encode(glm::vec3 light) {
 
 glm::vec4 with_peak_as_alpha(glm::vec3 values) { return {values / std::max(peak(values), 1e-30F), peak(values)}; }
 
+/// Screens multiply what is left below white, so their logarithms add. A particle takes its share of the logarithm that
+/// all the light in its place should have. `gain` is the LightGrid's.
+glm::vec3 screened(glm::vec3 light, float gain) {
+  // No value suits every picture. What is right over this light is about as far out over black as it is over grey.
+  constexpr float behind = 0.015F;
+  const auto logarithm = [](float shown) { return -std::log(std::max(1 - encode(glm::vec3(shown)).x, 1e-3F)); };
+  const float own = peak(light);
+  const float in_grid = most_light / 2 * (std::sqrt(1 + 4 / (most_light * gain * gain)) - 1) - backdrop;
+  const float others = std::max(in_grid / mean_light - own, 1e-6F);
+  const float total = logarithm(1 - (1 - behind) * (1 - own) * std::exp(-others)) - logarithm(behind);
+  const float own_part = -std::log(std::max(1 - own, 1e-3F));
+  return glm::vec3(with_peak_as_alpha(encode(light))) * (1 - std::exp(-total * own_part / (own_part + others)));
+}
+
 }  // namespace
 
 std::vector<Rgba8> to_srgb8(const images::Texels& texels, uint32_t blend, bool srgb) {
@@ -113,7 +127,7 @@ glm::vec4 display_color(glm::vec4 color, float opacity, const pm_material& mater
     return {glm::min(glm::vec3(color), 1.0F) * weight, cover};
   }
   if (blend == PM_BLEND_MULTIPLY) return {encode(glm::min(glm::vec3(color), 1.0F)) * cover, cover};
-  if (blend == PM_BLEND_SCREEN) return {encode(color * cover), cover};
+  if (blend == PM_BLEND_SCREEN) return {screened(glm::min(glm::vec3(color) * cover, 1.0F), gain), cover};
   // On a picture of middling brightness, the sRGB curve has a slope of about 1.
   if (blend == PM_BLEND_SUBTRACT) return with_peak_as_alpha(glm::min(glm::vec3(color) * cover, 1.0F));
   if (blend == PM_BLEND_ALPHA) return {encode(whitened(color)), cover};

@@ -24,7 +24,9 @@ inline bool is_premultiplied(uint32_t blend) {
 }
 
 /// Whether the material's triangles are dimmed where they crowd.
-inline bool adds_light(const pm_material& material) { return material.blend == PM_BLEND_ADDITIVE && !material.srgb; }
+inline bool adds_light(const pm_material& material) {
+  return (material.blend == PM_BLEND_ADDITIVE || material.blend == PM_BLEND_SCREEN) && !material.srgb;
+}
 
 /// The additive light on the picture, in coarse cells. A sum of sRGB values is far brighter than the sum of their
 /// light, so particles that overlap must be dimmed. Places are from 0 to 1 across the picture.
