@@ -104,12 +104,13 @@ function polymote.draw(camera)
 
   mesh:setVertices(vertices, 1, tonumber(list.vertex_count))
   mesh:setVertexMap(indices, "uint32", tonumber(list.index_count))
+  local own_shader = love.graphics.getShader()
   love.graphics.push("all")
   love.graphics.setColor(1, 1, 1)
   for i = 0, tonumber(list.command_count) - 1 do
     local command = list.commands[i]
     love.graphics.setBlendMode(unpack(blend_modes[command.material.blend]))
-    love.graphics.setShader(shader_of(command.material))
+    love.graphics.setShader(shader_of(command.material) or own_shader)
     mesh:setTexture(image_of(command.material))
     mesh:setDrawRange(tonumber(command.first_index) + 1, tonumber(command.index_count))
     love.graphics.draw(mesh)
