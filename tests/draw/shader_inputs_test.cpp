@@ -144,6 +144,10 @@ TEST_F(ShaderInputs, AShadersOwnNamesWin) {
       {"float age(Particle q) { return q.age; }", "age(Particle(p.uv, p.color, 0.5, 0.0, 0.0, 0.0))"},
       {"float first(vec2 p) { return p.x; }", "first(vec2(0.5, 0))"},
       {"struct Ray { float position, heat; };\nfloat of(Ray p) { return p.position * p.heat; }", "of(Ray(0.25, 2.0))"},
+      {"const vec2 q = vec2(0.5);\nfloat a(Particle q) { return q.x; }\nfloat b() { return q.x; }", "b()"},
+      {"float a(Particle p) { return p.age; }\n#define FIRST(p) p.x", "FIRST(vec2(0.5))"},
+      {"float a(Particle p) { { vec2 o = vec2(0.5, 0), p = o; return p.x; } }", "a(p)"},
+      {"float a(Particle p) { for (vec2 p = vec2(0); p.x < 1.0; ++p.x) {} return p.x + 0.5; }", "a(p)"},
       {"#define HEAT p.heat", "HEAT / 8.0"}};
   for (const auto& [before, red] : cases) {
     write_shader(red + ", 0, 0", before);

@@ -79,6 +79,7 @@ class InputResolver {
   ShaderInputs resolve() && {
     find_own_names();
     for (size_t index = 0; index < tokens_.size(); ++index) {
+      if (tokens_[index].directive == 0) follow_scopes(index);
       if (!is_word(tokens_[index].text) || before(index) == ".") continue;
       if (is_declared_at(index)) {
         visit_declaration(index);
@@ -92,6 +93,12 @@ class InputResolver {
   }
 
  private:
+  struct Variable {
+    std::string_view name;
+    int blocks;  // that are open round it
+    bool hides_particle;
+  };
+
   static bool is_word(std::string_view token) { return token.find_first_of(glsl::word_letters) == 0; }
 
   std::string_view text(size_t index) const { return index < tokens_.size() ? tokens_[index].text : ""; }
@@ -119,10 +126,32 @@ class InputResolver {
     }
   }
 
+  /// What is declared in brackets, as a parameter or a loop's variable is, belongs to the block or the statement after.
+  void note_variable(std::string_view name, std::string_view type) {
+    if (const auto found = is_particle_.find(name); found != is_particle_.end())
+      in_scope_.push_back({name, blocks_ + (brackets_ > 0 ? 1 : 0), std::exchange(found->second, type == "Particle")});
+  }
+
+  void follow_scopes(size_t index) {
+    const std::string_view token = text(index);
+    blocks_ += static_cast<int>(token == "{") - static_cast<int>(token == "}");
+    brackets_ = token == "{" ? 0 : brackets_ + static_cast<int>(token == "(") - static_cast<int>(token == ")");
+    if (brackets_ > 0) return;
+    if (token == ";" || token == "{" || token == "}") {
+      list_type_ = {};
+      for (; !in_scope_.empty() && in_scope_.back().blocks > blocks_; in_scope_.pop_back())
+        is_particle_[in_scope_.back().name] = in_scope_.back().hides_particle;
+    } else if (is_word(token) && is_declared_at(index)) {
+      list_type_ = before(index);
+    } else if (before(index) == "," && !list_type_.empty()) {
+      note_variable(token, list_type_);
+    }
+  }
+
   /// `uniform sampler2D NAME;` is another way to name one of the emitter's textures.
   void visit_declaration(size_t index) {
     const std::string_view name = text(index);
-    if (is_particle_.contains(name)) is_particle_[name] = before(index) == "Particle";
+    note_variable(name, before(index));
     const auto texture = index_named(emitter_.look.textures, name);
     if (!texture || before(index) != "sampler2D" || before(index, 2) != "uniform") return;
     samplers_.insert(name);
@@ -145,8 +174,8 @@ class InputResolver {
     return replacement.has_value();
   }
 
-  /// The last declaration of the name decides. A macro, or an inner scope that has ended, may put a wrong one last. So
-  /// a member that can be neither a swizzle nor the shader's own is a particle's in any case.
+  /// The declaration that is in scope decides. A macro may be used in another scope, so a member that can be neither a
+  /// swizzle nor the shader's own is a particle's in any case.
   bool means_particle(std::string_view owner, std::string_view member) const {
     const auto found = is_particle_.find(owner);
     if (found == is_particle_.end()) return false;
@@ -230,7 +259,11 @@ class InputResolver {
   std::vector<ShaderToken> tokens_;
   std::set<std::string_view> own_functions_;      // with its macros and structs
   std::set<std::string_view> own_variables_;      // every name that stands alone, as one does where it is declared
-  std::map<std::string_view, bool> is_particle_;  // by their last declaration, for all names that ever are one
+  std::map<std::string_view, bool> is_particle_;  // in this scope, for all names that ever are one
+  std::vector<Variable> in_scope_;                // those with such names, the innermost last
+  int blocks_ = 0;                                // that are open
+  int brackets_ = 0;
+  std::string_view list_type_;  // of this statement, if it declares variables
   std::set<std::string_view> own_samplers_;
   std::set<std::string_view> samplers_;  // those of them that are the emitter's textures
   bool uses_noise_ = false;
