@@ -86,6 +86,23 @@ TEST_F(GameMeshes, WhatIsOpaqueHidesOtherParticlesAndWritesDepth) {
   }
 }
 
+TEST_F(GameMeshes, TheGamesOtherDepthsAndItsStencilStayAsTheyWere) {
+  show(solid("cube", "size = 1\nposition = [1.5, 0, 0]"));
+  make_screen({GL_RGBA8, GL_DEPTH24_STENCIL8});
+  const auto left_half = [] {
+    std::vector<uint32_t> values(side * side / 2);
+    glReadPixels(0, 0, side / 2, side, GL_DEPTH_STENCIL, GL_UNSIGNED_INT_24_8, values.data());
+    return values;
+  };
+  glClearBufferfi(GL_DEPTH_STENCIL, 0, 1, 7);
+  view = glm::rotate(view, 0.3F, {0, 1, 0});
+  draw_wall(-1);
+  const std::vector<uint32_t> before = left_half();
+  ASSERT_TRUE(draw());
+  EXPECT_LT(depth_at(80, 50), 1);
+  EXPECT_TRUE(left_half() == before);
+}
+
 TEST_F(GameMeshes, LightsShadeMeshesAndSprites) {
   show(solid("cube", "size = 1\nlit = true") +
        square("ball", "lit = true\nposition = [-1.5, 0, 0]\nangle = 2\nsort_group = 'g'") +

@@ -146,7 +146,8 @@ TEST_P(OddState, ChangesNoPixelAndIsGivenBack) {
   files["all.frag"] = "vec4 shade(Particle p) { return vec4(scene_color() * p.heat, texture(textures.a, p.uv).a); }";
   const std::string all =
       square("a", "blend = 'subtract'\nshader = 'all.frag'\nattributes = { heat = 1 }\ntextures = { a = 'dot' }") +
-      square("b", "blend = 'distort'\ntexture = 'ring'");
+      square("b", "blend = 'distort'\ntexture = 'ring'") +
+      square("c", "mesh = 'cube'\nlit = true\nrotation = [1, 1, 0]\nposition = [0, 1.2, 0]");
   const std::array effects{load(all), load("color_space = 'srgb'\n" + all)};
   for (const EffectId effect : effects) host.play(effect, {.transform = {.position = {1, 0, 1}}});
   show_everything();

@@ -10,6 +10,10 @@
 namespace polymote::renderer {
 namespace {
 
+/// For depths that go back to the game. Mesa rounds them if they are copied without the stencil that they are packed
+/// with.
+constexpr GLbitfield whole_depth = GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT;
+
 const char* shader_of_layer(Canvas::Kind kind) {
   if (kind == Canvas::Kind::empty_layer) return shaders::overlay_frag;
   return kind == Canvas::Kind::light_layer ? shaders::light_layer_frag : shaders::srgb_layer_frag;
@@ -75,7 +79,8 @@ Canvas OffscreenLayer::begin(const TargetInfo& target, Canvas::Kind kind, bool n
   layer_ = &fit(own_depth ? Role::layer_with_depth : Role::layer, target,
                 {color, own_depth ? GL_DEPTH_COMPONENT24 : target.format.depth, target.format.samples});
   if (own_depth) clear_depth(target);
-  if (target.format.depth != GL_NONE) gl::blit(target.framebuffer, GL_DEPTH_BUFFER_BIT, target.region);
+  if (target.format.depth != GL_NONE)
+    gl::blit(target.framebuffer, needs_depth ? whole_depth : GL_DEPTH_BUFFER_BIT, target.region);
   if (kind == Canvas::Kind::empty_layer) {
     glClearBufferfv(GL_COLOR, 0, std::array<float, 4>{}.data());
   } else {
@@ -94,7 +99,7 @@ Canvas OffscreenLayer::begin(const TargetInfo& target, Canvas::Kind kind, bool n
 void OffscreenLayer::return_depth(const TargetInfo& target, const Canvas& layer) {
   if (layer.own_depth) return;
   glBindFramebuffer(GL_DRAW_FRAMEBUFFER, target.framebuffer);
-  gl::blit(layer.framebuffer, GL_DEPTH_BUFFER_BIT, target.region);
+  gl::blit(layer.framebuffer, whole_depth, target.region);
   glBindFramebuffer(GL_DRAW_FRAMEBUFFER, layer.framebuffer);
 }
 
