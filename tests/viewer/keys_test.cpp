@@ -126,5 +126,17 @@ TEST_F(Keys, AnEffectIsMadeFromNothing) {
   EXPECT_NEAR(scene().description().view.camera.distance, viewer->camera().distance, 1e-3);
 }
 
+TEST_F(Keys, TypingOneEndOfARangeLeavesTheOtherUnlessItIsPassed) {
+  open({{"effect.toml", "[[emitter]]\nspeed = [3, 5]\nsize = [3, 5]\nspin = [3, 5]\n"}}, true);
+  const auto type_slowly = [&](const std::string& key, const std::vector<const char*>& keys) {
+    click(setting_field(key, 1));
+    for (const char* one : keys) tap(one);
+  };
+  type_slowly("speed", {"1", "0", "Return"});
+  type_slowly("size", {"1", "Escape"});
+  type_slowly("spin", {"2", "Return"});
+  EXPECT_EQ(saved(), "[[emitter]]\nspeed = [3, 10]\nsize = [3, 5]\nspin = [2, 2]\n");
+}
+
 }  // namespace
 }  // namespace polymote::test

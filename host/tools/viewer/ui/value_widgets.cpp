@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 
 #include "common/text/text.hpp"
 #include "common/toml/values.hpp"
@@ -128,10 +129,23 @@ bool edit_range(Setting& value, const Dragging& dragging) {
   if (value.items.size() != 2) return edit_numbers(value, dragging);
   double& min = value.items[0].value;
   double& max = value.items[1].value;
-  const double earlier_min = min;
-  if (!edit_numbers(value, dragging)) return false;
-  if (min > max && value.items[0].text.empty() && value.items[1].text.empty())
-    min = max = min != earlier_min ? min : max;
+  // Typing "10" passes through 1, so the end that was pushed goes back to where it was when the edit began.
+  struct Pushed {
+    ImGuiID id;
+    bool moves_min;
+    double from;
+  };
+  static std::optional<Pushed> pushed;
+  if (!ImGui::IsAnyItemActive()) pushed.reset();
+  const ImGuiID id = ImGui::GetID("range");
+  const Range before{min, max};
+  const bool changed = edit_numbers(value, dragging);
+  if (min == before.min && max == before.max) return changed;
+  if (!value.items[0].text.empty() || !value.items[1].text.empty()) return true;
+  const bool moves_min = min != before.min;
+  double& other = moves_min ? max : min;
+  if (!pushed || pushed->id != id || pushed->moves_min != moves_min) pushed = {id, moves_min, other};
+  other = moves_min ? std::max(pushed->from, min) : std::min(pushed->from, max);
   return true;
 }
 
