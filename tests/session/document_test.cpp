@@ -248,5 +248,18 @@ TEST(Documents, WhatTheLoaderChoseStandsUntilItIsEdited) {
   EXPECT_EQ(playing.emitters[0].tier, Tier::interpreted);
 }
 
+TEST(Documents, OnlyALookThatTheSimulationServesNeedsSimulatingAgain) {
+  SessionFixture fixture(effect_of("[[emitter]]\nrate = 60\n"));
+  const auto outdates = [&](const char* key, const char* value) {
+    fixture.step();
+    EXPECT_TRUE(fixture.set({"emitter", 0, key}, value) && fixture.session().refresh());
+    return fixture.session().take_outdated();
+  };
+  EXPECT_FALSE(outdates("texture", "'smoke'"));
+  EXPECT_FALSE(outdates("size_over_life", "[1, 0]"));
+  EXPECT_TRUE(outdates("mesh", "'cube'"));
+  EXPECT_TRUE(outdates("align", "'velocity'"));
+}
+
 }  // namespace
 }  // namespace polymote::test

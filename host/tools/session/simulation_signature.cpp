@@ -13,9 +13,10 @@ bool is_among(std::string_view word, std::initializer_list<std::string_view> wor
   return std::ranges::find(words, word) != words.end();
 }
 
-/// In a 2D effect, particles take their size from their picture.
+/// Headings and axes are stored only for the alignments that need them. In a 2D effect, particles take their size from
+/// their picture.
 bool is_look(const KeyInfo& key, bool in_pixels) {
-  if (in_pixels && is_among(key.name, {"texture", "flipbook", "mesh", "align"})) return false;
+  if (is_among(key.name, {"mesh", "align"}) || (in_pixels && is_among(key.name, {"texture", "flipbook"}))) return false;
   return is_among(key.section, {"look", "over life"});
 }
 
