@@ -261,5 +261,14 @@ TEST(Documents, OnlyALookThatTheSimulationServesNeedsSimulatingAgain) {
   EXPECT_TRUE(outdates("align", "'velocity'"));
 }
 
+TEST(Documents, SavingBringsBackAFileThatHasGone) {
+  SessionFixture fixture(effect_of("[[emitter]]\n"));
+  fixture.set({"emitter", 0, "rate"}, "3");
+  fs::remove(fixture.file());
+  fixture.session().refresh();
+  ASSERT_TRUE(fixture.session().save());
+  EXPECT_EQ(read_bytes(fixture.file()), "[[emitter]]\nrate = 3\n");
+}
+
 }  // namespace
 }  // namespace polymote::test

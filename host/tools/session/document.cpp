@@ -323,7 +323,7 @@ void Document::save() {
     if (is_utf16(file.bytes))
       refuse_to_save(path, "the file is UTF-16; save it as UTF-8 in your editor, and then save here again");
     require_writable(path);
-    if (read_bytes(path) != file.bytes) {
+    if (std::error_code ignored; exists(path, ignored) && read_bytes(path) != file.bytes) {
       refuse_to_save(
           path,
           "the file has changed on disk since it last loaded, and is left alone; save again once it has reloaded");
