@@ -270,5 +270,18 @@ TEST(Documents, SavingBringsBackAFileThatHasGone) {
   EXPECT_EQ(read_bytes(fixture.file()), "[[emitter]]\nrate = 3\n");
 }
 
+TEST(Documents, TheViewIsSetAgainWhenADragReturnsToItsStart) {
+  SessionFixture fixture(effect_of("view.bloom = 0.5\n[[emitter]]\n"));
+  std::vector<double> blooms;
+  fixture.session().before_replacing = [&](Scene& scene, bool view_changed) {
+    if (view_changed) blooms.push_back(scene.description().view.bloom);
+  };
+  fixture.document().begin_gesture();
+  for (const char* bloom : {"1", "0.5"})
+    ASSERT_TRUE(fixture.set({"view", "bloom"}, bloom) && fixture.session().refresh());
+  ASSERT_TRUE(fixture.set({"emitter", 0, "rate"}, "1") && fixture.session().refresh());
+  EXPECT_THAT(blooms, testing::ElementsAre(1, 0.5));
+}
+
 }  // namespace
 }  // namespace polymote::test

@@ -98,7 +98,6 @@ Document Session::empty_document() {
     const auto index = static_cast<size_t>(std::ranges::find(effects, file, &SceneEffect::file) - effects.begin());
     if (index < effects.size()) read_effect_draft(client_, scene_->effects()[index], file, draft);
     if (scene_->description().lone_effect) read_view_draft(client_, file, draft, source_.document.draft(file).get());
-    view_edited_ |= !same_value(view_in(draft.values), view_in(source_.document.draft(file)->values));
   });
 }
 
@@ -177,8 +176,7 @@ std::unique_ptr<Scene> Session::successor(const Source& source, const Choices& c
 }
 
 void Session::install(std::unique_ptr<Scene> scene, bool files_changed) {
-  before_replacing(*scene, files_changed || view_edited_);
-  view_edited_ = false;
+  before_replacing(*scene, files_changed);
   scene->claim_behaviours();
   timeline_.forget(!scene->carries_on());
   scene_ = std::move(scene);
@@ -237,6 +235,8 @@ bool Session::refresh() {
   return replaced;
 }
 
+Setting Session::edited_view() const { return view_in(source_.document.draft(source_.description.file)->values); }
+
 bool Session::take_files() {
   wants_files_ = false;
   const bool wanted_rebuild = std::exchange(wants_rebuild_, false);
@@ -273,7 +273,7 @@ bool Session::take_choices() {
   const bool taken = attempt(request_error_, [&] {
     Choices choices = wanted_;
     set_edited_params();
-    install(successor(source_, choices, false), false);
+    install(successor(source_, choices, false), !same_value(edited_view(), view_));
     choices_ = std::move(choices);
   });
   wants_restart_ = false;

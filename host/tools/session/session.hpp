@@ -114,6 +114,7 @@ class Session {
   bool take_files();
   bool take_choices();
   bool take_other();
+  Setting edited_view() const;
   FileSet files_in_use() const;
 
   Client& client_;
@@ -128,6 +129,7 @@ class Session {
   Timeline timeline_;
   std::string signature_;  // see simulation_signature
   FileSet saved_;          // since the files last loaded
+  Setting view_;           // the keys that decided the scene's view
   bool outdated_ = false;
   uint64_t steps_ = 0;  // of this scene
   bool busy_ = false;
@@ -140,7 +142,6 @@ class Session {
   Choices wanted_;
   bool wants_rebuild_ = false;
   bool wants_files_ = false;
-  bool view_edited_ = false;
   bool wants_restart_ = false;
   Loader other_;
 

@@ -15,6 +15,7 @@ void Session::note_change(bool files_were_read) {
   const bool differs = signature_ != earlier || (files_were_read && std::ranges::any_of(saved_, matters));
   outdated_ = scene_->carries_on() && (outdated_ || differs);
   if (files_were_read) saved_.clear();
+  view_ = edited_view();
 }
 
 bool Session::seek(uint64_t step, const HasTime& has_time) {
