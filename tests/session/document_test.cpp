@@ -283,5 +283,14 @@ TEST(Documents, TheViewIsSetAgainWhenADragReturnsToItsStart) {
   EXPECT_THAT(blooms, testing::ElementsAre(1, 0.5));
 }
 
+TEST(Documents, APropSeesDataThatIsNotSavedYet) {
+  SessionFixture fixture(
+      Playground::Files{{"effect.toml", "[[emitter]]\n"}, {"m.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3"}});
+  ASSERT_TRUE(fixture.set({"data", "m"}, "{ mesh = 'm.obj' }"));
+  ASSERT_TRUE(fixture.set({"view", "props", 0}, "{ type = 'mesh', data = 'm' }"));
+  ASSERT_TRUE(fixture.session().save());
+  EXPECT_FALSE(fixture.document().remove(fixture.file(), {"data", "m"}));
+}
+
 }  // namespace
 }  // namespace polymote::test

@@ -52,7 +52,9 @@ MeshProp read_mesh_prop(TableReader& table, bool height_field, const PropSource&
 
   const Setting& name = data != nullptr ? *data : *file;
   pm_draft_scenery_desc desc{height_field, 0, name.string().c_str(), source.file.c_str(), name.where.line};
-  const pm_tool_load_desc tool{.describe_only = true};
+  const pm_tool_load_desc tool{.describe_only = true,
+                               .text = source.text.empty() ? nullptr : source.text.data(),
+                               .text_length = source.text.size()};
   if (data != nullptr) desc.effect = source.client.call(pm_tool_load, source.file.c_str(), nullptr, &tool);
   const auto unload = [&](const pm_effect_id* effect) { pm_unload(source.client.host(), *effect); };
   const std::unique_ptr<const pm_effect_id, decltype(unload)> loaded(data != nullptr ? &desc.effect : nullptr, unload);

@@ -41,6 +41,7 @@ struct PropSource {
   Client& client;
   std::filesystem::path file;
   bool is_effect = false;  // so a prop may name its [data]
+  std::string_view text;   // the effect's, in place of the file's, unless it is empty
 };
 
 /// Throws Error.

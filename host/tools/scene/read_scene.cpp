@@ -254,12 +254,12 @@ class SceneReader {
 
 }  // namespace
 
-View view_of_effect(Client& client, const fs::path& file, const Setting& document) {
+View view_of_effect(Client& client, const fs::path& file, const Setting& document, std::string_view text) {
   const Setting* const setting = TableReader(document).find("view");
   const Setting* const units = member_of(document, "units");
   const Setting none;
   TableReader table(setting != nullptr ? *setting : none);
-  View view = read_view(table, {client, file, true}, units != nullptr && lower_case(units->text) == "pixels");
+  View view = read_view(table, {client, file, true, text}, units != nullptr && lower_case(units->text) == "pixels");
   table.finish();
   return view;
 }

@@ -15,7 +15,8 @@ namespace polymote {
 SceneDescription read_scene(const std::filesystem::path& file, Links links = Links::anywhere);
 
 /// From the top-level table of an effect file. Throws Error.
-View view_of_effect(Client& client, const std::filesystem::path& file, const Setting& document);
+View view_of_effect(Client& client, const std::filesystem::path& file, const Setting& document,
+                    std::string_view text = {});
 
 /// What a scene keeps of one effect file. `tool` may give its text and ask for its keys. Throws Error.
 SceneEffect describe_effect(Client& client, const std::filesystem::path& file, pm_tool_load_desc tool = {});

@@ -18,7 +18,7 @@ constexpr size_t most_faults = 64;
 /// The top-level keys that decide an effect's view.
 Setting view_in(const Setting& document) {
   Setting keys;
-  for (const char* key : {"view", "units"}) {
+  for (const char* key : {"view", "units", "data"}) {
     if (const Setting* const value = member_of(document, key)) set_member(keys, key, *value);
   }
   if (member_of(keys, "view") == nullptr) set_member(keys, "view", {.where = document.where});
@@ -53,7 +53,7 @@ void read_view_draft(Client& client, const fs::path& file, Draft& draft, const D
   note_asked_keys(view);
   const auto take_keys = [&] { (keys = keys_from_text(keys_as_text(asked_keys(view, file)))).name = "view"; };
   try {
-    draft.view = view_of_effect(client, file, document);
+    draft.view = view_of_effect(client, file, document, draft.text);
   } catch (const Error&) {
     take_keys();
     throw;
