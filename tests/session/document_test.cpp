@@ -292,5 +292,24 @@ TEST(Documents, APropSeesDataThatIsNotSavedYet) {
   EXPECT_FALSE(fixture.document().remove(fixture.file(), {"data", "m"}));
 }
 
+TEST(Documents, ARenamedEmitterKeepsWhatWasChosenForIt) {
+  SessionFixture fixture({{"effect.toml", "[[emitter]]\nscript = 'a.lua'\n"}, {"a.lua", ""}, {"a.as", ""}});
+  Session& session = fixture.session();
+  session.open([&](Client& /*client*/) {
+    SceneDescription scene = read_scene(fixture.file());
+    set_tier(scene, Tier::interpreted);
+    return scene;
+  });
+  ASSERT_TRUE(session.refresh());
+  session.choose_language(fixture.owner("a"), "angelscript");
+  session.set_solo(fixture.owner("a"));
+  ASSERT_TRUE(rename_emitter(fixture.document(), fixture.file(), 0, "b"));
+  session.carry_choices(fixture.owner("a"), "b");
+  ASSERT_TRUE(session.refresh());
+  EXPECT_STREQ(fixture.emitter().info->language, "angelscript");
+  EXPECT_EQ(fixture.emitter().info->tier, PM_TIER_INTERPRETED);
+  EXPECT_EQ(session.solo(), fixture.owner("b"));
+}
+
 }  // namespace
 }  // namespace polymote::test

@@ -123,11 +123,13 @@ SceneEffect Session::edited(const Source& source, const fs::path& file) {
   effect.text = draft->text;
   if (effect.precision == written.precision) effect.precision = chosen.precision;
   for (SceneEmitter& emitter : effect.emitters) {
-    const auto own = index_named(written.emitters, emitter.name);
-    const auto other = index_named(chosen.emitters, emitter.name);
-    if (!own || !other) continue;
-    if (emitter.script == written.emitters[*own].script) emitter.script = chosen.emitters[*other].script;
-    if (emitter.tier == written.emitters[*own].tier) emitter.tier = chosen.emitters[*other].tier;
+    // One that has been renamed or copied is known by its script.
+    auto own = std::ranges::find(written.emitters, emitter.name, &SceneEmitter::name);
+    if (own == written.emitters.end()) own = std::ranges::find(written.emitters, emitter.script, &SceneEmitter::script);
+    const auto other = own != written.emitters.end() ? index_named(chosen.emitters, own->name) : std::nullopt;
+    if (!other) continue;
+    if (emitter.script == own->script) emitter.script = chosen.emitters[*other].script;
+    if (emitter.tier == own->tier) emitter.tier = chosen.emitters[*other].tier;
   }
   for (size_t index = 0; index < effect.params.size(); ++index) {
     SceneParam& param = effect.params[index];
@@ -341,6 +343,17 @@ void Session::choose_language(const ScriptOwner& owner, const std::string& langu
 void Session::choose_tier(const ScriptOwner& emitter, Tier tier) {
   wanted_.tiers[emitter] = tier;
   wants_rebuild_ = true;
+}
+
+void Session::carry_choices(const ScriptOwner& emitter, const std::string& name) {
+  const ScriptOwner renamed{emitter.effect, name};
+  const auto carry = [&](auto& choices) {
+    if (const auto chosen = choices.find(emitter); chosen != choices.end()) choices[renamed] = chosen->second;
+  };
+  carry(wanted_.languages);
+  carry(wanted_.tiers);
+  if (is_muted(emitter)) muted_.insert(renamed);
+  if (solo_ == emitter) solo_ = renamed;
 }
 
 void Session::set_muted(const ScriptOwner& emitter, bool muted) {

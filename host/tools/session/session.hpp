@@ -69,6 +69,8 @@ class Session {
   std::vector<std::string> languages(const ScriptOwner& owner);
   void choose_language(const ScriptOwner& owner, const std::string& language);
   void choose_tier(const ScriptOwner& emitter, Tier tier);
+  /// Gives an emitter's new name its language, tier, mute and solo. The old name keeps what an undo would need.
+  void carry_choices(const ScriptOwner& emitter, const std::string& name);
 
   /// Its edits take effect at the next `refresh`. They last through reloads, until a save changes that very key.
   Document& document() { return source_.document; }

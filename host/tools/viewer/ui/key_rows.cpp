@@ -121,7 +121,8 @@ void KeyRows::set(const KeyPath& path, const Setting& value) {
     panel_storage_.SetBool(gesture_flag, true);
   }
   if (path.size() == 3 && path[0].key == "emitter" && path[2].key == "name") {
-    rename_emitter(document, file_, path[1].index, value.text);
+    if (rename_emitter(document, file_, path[1].index, value.text))
+      session_.carry_choices({file_, draft_->effect.emitters[path[1].index].name}, value.text);
   } else {
     document.set(file_, path, value);
   }
