@@ -162,7 +162,7 @@ TEST(Documents, EmittersAreCopiedRenamedAndRemovedWithWhatNamesThem) {
   fixture.step(10);
   EXPECT_GT(fixture.emitter(3).alive, 0U);
   for (const size_t index : {3, 2}) ASSERT_TRUE(remove_emitter(document, fixture.file(), index));
-  EXPECT_EQ(fixture.text(), "[[emitter]]\nname = 'a'\n\n[[emitter]]\nname = \"a_2\"\n");
+  EXPECT_EQ(fixture.text(), "[[emitter]]\nname = 'a'\n\n[[emitter]]\nname = 'a_2'\n");
 }
 
 TEST(Documents, AnOutsideSaveKeepsTheEditsAndTheirHistory) {
@@ -309,6 +309,15 @@ TEST(Documents, ARenamedEmitterKeepsWhatWasChosenForIt) {
   EXPECT_STREQ(fixture.emitter().info->language, "angelscript");
   EXPECT_EQ(fixture.emitter().info->tier, PM_TIER_INTERPRETED);
   EXPECT_EQ(session.solo(), fixture.owner("b"));
+}
+
+TEST(Documents, ACopiedEmitterHasTheOriginalsCommentsAndLayout) {
+  const auto block = [](const std::string& name) {
+    return "\n# Hot\n[[emitter]]\nname = '" + name + "'\nrate = 1_000 # many\n[emitter.shape]\ntype = 'ring'\n";
+  };
+  SessionFixture fixture(effect_of("prewarm = 0\n" + block("a") + block("b")));
+  for (const size_t index : {1, 0}) ASSERT_TRUE(copy_emitter(fixture.document(), fixture.file(), index));
+  EXPECT_EQ(fixture.text(), "prewarm = 0\n" + block("a") + block("a_2") + block("b") + block("b_2"));
 }
 
 }  // namespace

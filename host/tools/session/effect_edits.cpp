@@ -80,7 +80,6 @@ bool copy_emitter(Document& document, const Document::Path& file, size_t index) 
   return document.edit(file, [&](Setting& values) {
     std::vector<Setting>& emitters = member_of(values, "emitter")->items;
     Setting copy = emitters.at(index);
-    copy.where = {};
     put_name_first(copy, unused_name(draft->effect, draft->effect.emitters[index].name));
     emitters.insert(emitters.begin() + static_cast<std::ptrdiff_t>(index) + 1, std::move(copy));
   });

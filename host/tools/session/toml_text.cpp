@@ -76,6 +76,7 @@ class Rewriter {
         return same_value(one, other) || (has_lines && one.where.line == other.where.line);
       });
     };
+    const std::span<const Setting> all = wanted;
     for (size_t index = 0; !old.empty() || !wanted.empty();) {
       const bool match = !old.empty() && !wanted.empty() && holds(old.first(1), wanted[0]);
       if (!match && old.size() > wanted.size() && (wanted.empty() || holds(old, wanted[0]))) {
@@ -84,7 +85,9 @@ class Rewriter {
         continue;
       }
       if (!match && wanted.size() > old.size() && (old.empty() || holds(wanted, old[0]))) {
-        insert(path, index, wanted[0]);
+        const bool is_copy = index > 0 && find(path) == nullptr && wanted[0].where.line != 0 &&
+                             wanted[0].where.line == all[index - 1].where.line;
+        is_copy ? insert_copy(path, index, all[index - 1], wanted[0]) : insert(path, index, wanted[0]);
       } else {
         assign(path / index, old[0], wanted[0]);
         old = old.subspan(1);
@@ -133,15 +136,27 @@ class Rewriter {
     add_block(block_start(*first), '[' + dotted(table) + ']', keys);
   }
 
-  void insert(const KeyPath& list, size_t index, const Setting& value) {
-    const TomlSpan* const next = find(list / index);
-    if (find(list) == nullptr) {
-      const size_t at = next != nullptr ? block_start(*next)
-                                        : next_line(last_where([&](auto& span) {
-                                                      return span.kind == Kind::header && is_within(span.path, list);
-                                                    })->end);
-      return add_block(at, "[[" + dotted(list) + "]]", value);
+  /// Where a new table goes, in a list that is written as [[headers]].
+  size_t block_place(const KeyPath& list, size_t index) const {
+    if (const TomlSpan* const next = find(list / index)) return block_start(*next);
+    return next_line(
+        last_where([&](auto& span) { return span.kind == Kind::header && is_within(span.path, list); })->end);
+  }
+
+  /// Repeats the text of the table before, with its comments, and then changes that.
+  void insert_copy(const KeyPath& list, size_t index, const Setting& original, const Setting& value) {
+    std::string text;
+    for (const TomlSpan& span : layout_.spans) {
+      if (span.kind != Kind::header || !is_within(span.path, list / (index - 1))) continue;
+      text += bytes_.substr(block_start(span), end_of_line(span.end) - block_start(span)) + line_end_;
     }
+    add_block(block_place(list, index), text);
+    assign(list / index, original, value);
+  }
+
+  void insert(const KeyPath& list, size_t index, const Setting& value) {
+    if (find(list) == nullptr) return add_block(block_place(list, index), "[[" + dotted(list) + "]]", value);
+    const TomlSpan* const next = find(list / index);
     const std::string text = spelt(value);
     const TomlSpan model = next != nullptr ? *next : *find(list / (index - 1));
     const std::string gap = starts_line(model.begin) ? line_end_ + indent_at(model.begin) : " ";
@@ -206,13 +221,18 @@ class Rewriter {
     insert_at(end_of_line(below.end), line_end_ + indent_at(below.begin) + text);
   }
 
-  /// `at` starts a line, or ends the file. The block gets a blank line on each side.
   void add_block(size_t at, const std::string& header, const Setting& table) {
+    std::string lines = header + line_end_;
+    for (const Setting& item : table.items) lines += spelt_key(item.key) + " = " + spelt(item) + line_end_;
+    add_block(at, lines);
+  }
+
+  /// `at` starts a line, or ends the file. The block gets a blank line on each side.
+  void add_block(size_t at, const std::string& lines) {
     std::string text = start_of_line(at) != at                              ? line_end_ + line_end_
                        : at > layout_.start && !is_blank(previous_line(at)) ? line_end_
                                                                             : "";
-    text += header + line_end_;
-    for (const Setting& item : table.items) text += spelt_key(item.key) + " = " + spelt(item) + line_end_;
+    text += lines;
     insert_at(at, is_blank(at) ? text : text + line_end_);
   }
 
