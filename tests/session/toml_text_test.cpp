@@ -126,6 +126,7 @@ k = 1
 )");
   EXPECT_EQ(changed("[[emitter]]", {{{"emitter", 0, "drag"}, "1"}}), "[[emitter]]\ndrag = 1");
   EXPECT_EQ(changed("e = [{ a.k = 1 }]", {{{"e", 0, "a", "j"}, "2"}}), "e = [{ a.k = 1, a.j = 2 }]");
+  EXPECT_EQ(changed("# Title\n\n# E\n[[e]]\n", {{{"k"}, "1"}}), "# Title\n\nk = 1\n\n# E\n[[e]]\n");
   EXPECT_EQ(changed("e = [{}]", {{{"e", 0, "a b"}, "2"}}), R"(e = [{ "a b" = 2 }])");
   EXPECT_EQ(changed("[p.a]\nk = 1\n", {{{"p", "b"}, "2"}}), "[p]\nb = 2\n\n[p.a]\nk = 1\n");
   EXPECT_EQ(changed("c = [\n  1, # a\n  2  # b\n]", {{{"c", 2}, "+3"}}), "c = [\n  1, # a\n  2, # b\n  3\n]");

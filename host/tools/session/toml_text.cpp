@@ -127,7 +127,9 @@ class Rewriter {
     if (last != nullptr && last->kind == Kind::member) return insert_at(last->end, ", " + entry(last->depth));
     if (last != nullptr) return add_line(*last, entry(last->depth));
     if (own != nullptr) return add_line(*own, entry(table.size()));
-    if (table.empty()) return insert_at(layout_.start, entry(0) + line_end_ + line_end_);
+    if (table.empty())
+      return add_block(layout_.spans.empty() ? bytes_.size() : block_start(layout_.spans.front()),
+                       entry(0) + line_end_);
 
     // The table is only implied, by headers such as [params.name].
     const auto first = std::ranges::find_if(layout_.spans, [&](auto& span) { return is_within(span.path, table); });
