@@ -138,5 +138,12 @@ TEST_F(Keys, TypingOneEndOfARangeLeavesTheOtherUnlessItIsPassed) {
   EXPECT_EQ(saved(), "[[emitter]]\nspeed = [3, 10]\nsize = [3, 5]\nspin = [2, 2]\n");
 }
 
+TEST_F(Keys, ATooltipGivesTheMeaningThatAKeyHasInItsTable) {
+  open({{"effect.toml", "[[emitter]]\nflipbook = { rate = 1 }\n"}}, true);
+  const ImVec2 field = point_on(in_emitter({"flipbook", "rate", 0, "##number"}), 0);
+  drag({field.x - 30, field.y}, {field.x - 30, field.y});
+  EXPECT_TRUE(until([&] { return displays("Frames a second"); }));
+}
+
 }  // namespace
 }  // namespace polymote::test

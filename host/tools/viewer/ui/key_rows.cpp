@@ -9,6 +9,7 @@
 #include "common/text/text.hpp"
 #include "tools/session/effect_edits.hpp"
 #include "tools/viewer/ui/curve_widgets.hpp"
+#include "tools/viewer/ui/key_meanings.hpp"
 #include "tools/viewer/ui/value_widgets.hpp"
 #include "tools/viewer/ui/widgets.hpp"
 
@@ -47,9 +48,11 @@ Setting value_of(const KeyInfo& key) {
   }
 }
 
-void start_row(const KeyInfo& key, std::string_view label) {
+void start_row(const KeyInfo& key, const KeyPath& path, std::string_view label) {
   row_name(label, key.inherited ? color::accent : is_set(key) ? color::text : color::muted);
+  if (!ImGui::IsItemHovered()) return;
   std::string help = key.name.empty() ? std::string(label) : key.name;
+  if (const std::string_view meaning = meaning_of(path); !meaning.empty()) help += fmt::format("\n{}", meaning);
   if (key.inherited) help += "\nIt comes through 'from'. A change is written to this file";
   if (key.fallback) help += "\nBy default " + spelt(*key.fallback);
   if (key.limits.min > Limits().min) help += fmt::format("\nAt least {:g}", key.limits.min);
@@ -155,7 +158,7 @@ void KeyRows::show_param(const KeyInfo& key, const SceneEffect& effect) {
   if (main.value->items.size() == 2 && number(2) == 0) value.items.pop_back();  // a 2D effect's
 
   ImGui::PushID(key.name.c_str());
-  start_row(key, key.name);
+  start_row(key, {"params", key.name}, key.name);
   ImGui::SameLine();
   ImGui::PushItemWidth(-ems(menu_ems + 0.2F));
   const bool slides = !typed && param.max > param.min && param.max - param.min < 1e9;
@@ -203,7 +206,7 @@ void KeyRows::show_section(std::span<const KeyInfo> keys, const KeyPath& table) 
 
 void KeyRows::show_key(const KeyInfo& key, const KeyPath& path, std::string_view label) {
   path.back().is_index() ? ImGui::PushID(static_cast<int>(path.back().index)) : ImGui::PushID(key.name.c_str());
-  start_row(key, label);
+  start_row(key, path, label);
   ImGui::SameLine();
   ImGui::PushItemWidth(-ems(menu_ems + 0.2F));
   if (key.holds != Holds::one) {
