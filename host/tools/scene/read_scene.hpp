@@ -14,7 +14,7 @@ namespace polymote {
 /// effect alone. It opens no plugin and looks for no script, so the caller can change them. Throws Error.
 SceneDescription read_scene(const std::filesystem::path& file, Links links = Links::anywhere);
 
-/// From the top-level table of an effect file. Throws Error.
+/// From the top-level table of an effect file. `text` is the file as edited, if it has been. Throws Error.
 View view_of_effect(Client& client, const std::filesystem::path& file, const Setting& document,
                     std::string_view text = {});
 

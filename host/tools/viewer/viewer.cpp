@@ -35,7 +35,7 @@ void add_once(std::vector<std::string_view>& words, std::string_view word) {
   if (!word.empty() && std::find(words.begin(), words.end(), word) == words.end()) words.push_back(word);
 }
 
-/// A dragged slider or scrubber loads the scene in every frame, and would repeat its warnings and notes as often.
+/// A dragged number or scrubber loads the scene in every frame, and would repeat its warnings and notes as often.
 DiagnosticSink without_repeats(DiagnosticSink sink) {
   auto given_at = std::make_shared<std::map<std::string, double>>();
   return [given_at, sink = std::move(sink)](const Diagnostic& diagnostic) {

@@ -53,8 +53,7 @@ class Viewer {
   Profiler& profiler() { return profiler_; }
   const GizmoLayer& gizmos() const { return gizmos_; }
   Camera camera() const { return camera_.camera(); }
-  /// "fountain - lua, jit - Polymote", with a '*' after the name while sliders are unsaved, and "error" while one
-  /// shows.
+  /// "fountain - lua, jit - Polymote", with a '*' after the name while edits are unsaved, and "error" while one shows.
   std::string title();
 
  private:
@@ -92,7 +91,7 @@ class Viewer {
 
   PictureOptions picture_options_;
   bool panel_shown_ = true;
-  std::optional<Requests> pending_exit_;  // to close, or to open another, once unsaved sliders are dealt with
+  std::optional<Requests> pending_exit_;  // to close, or to open another, once unsaved edits are dealt with
   bool closed_ = false;
   bool filling_ = false;  // snapshots are missing
   double drawn_at_ = seconds_now();
