@@ -145,5 +145,12 @@ TEST_F(Keys, ATooltipGivesTheMeaningThatAKeyHasInItsTable) {
   EXPECT_TRUE(until([&] { return displays("Frames a second"); }));
 }
 
+TEST_F(Keys, AScriptIsChosenInTheFirstGroup) {
+  open({{"effect.toml", "[[emitter]]\n"}, {"a.lua", ""}}, true);
+  click(in_emitter({"##general"}));
+  choose(in_emitter({"script", "##file"}), "a.lua");
+  EXPECT_EQ(saved(), "[[emitter]]\nscript = \"a.lua\"\n");
+}
+
 }  // namespace
 }  // namespace polymote::test

@@ -196,7 +196,7 @@ void KeyRows::show_emitter(size_t index) {
 }
 
 void KeyRows::show_section(std::span<const KeyInfo> keys, const KeyPath& table) {
-  const std::string title = keys.front().section.empty() ? "emitter" : keys.front().section;
+  const std::string title = keys.front().section.empty() ? "general" : keys.front().section;
   const auto unset = std::ranges::count_if(keys, [](const KeyInfo& key) { return is_shown(key) && !is_set(key); });
   const bool shows_all = subsection(title, unset > 0 ? fmt::format("{} more", unset) : "");
   for (const KeyInfo& key : keys) {
