@@ -320,5 +320,14 @@ TEST(Documents, ACopiedEmitterHasTheOriginalsCommentsAndLayout) {
   EXPECT_EQ(fixture.text(), "prewarm = 0\n" + block("a") + block("a_2") + block("b") + block("b_2"));
 }
 
+TEST(Documents, ANewEffectCanBeMade2D) {
+  SessionFixture fixture(effect_of("[view]\ncamera = { distance = 7 }\nbloom = 0.1\n[[emitter]]\n"));
+  ASSERT_TRUE(set_units(fixture.document(), fixture.file(), "metres"));
+  EXPECT_FALSE(fixture.session().has_unsaved());
+  ASSERT_TRUE(set_units(fixture.document(), fixture.file(), "pixels") && fixture.session().refresh());
+  EXPECT_EQ(fixture.text(), "units = \"pixels\"\n\n[view]\nbloom = 0.1\n[[emitter]]\n");
+  EXPECT_TRUE(fixture.session().scene().description().view.camera.pixels);
+}
+
 }  // namespace
 }  // namespace polymote::test

@@ -121,6 +121,14 @@ bool remove_emitter(Document& document, const Document::Path& file, size_t index
   });
 }
 
+bool set_units(Document& document, const Document::Path& file, const std::string& units) {
+  if (lower_case(document.get(file, {"units"}).value().text) == lower_case(units)) return true;
+  return document.edit(file, [&](Setting& values) {
+    set_member(values, "units", string_value(units));
+    if (Setting* const view = member_of(values, "view")) remove_member(*view, "camera");
+  });
+}
+
 bool set_camera(Document& document, const Document::Path& file, const Camera& camera) {
   // Digits are counted from the distance, so that a target near 0 is not written with an exponent.
   const double unit = std::pow(10, std::floor(std::log10(camera.distance)) - 3);

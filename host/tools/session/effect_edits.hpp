@@ -15,6 +15,9 @@ bool copy_emitter(Document& document, const Document::Path& file, size_t index);
 bool rename_emitter(Document& document, const Document::Path& file, size_t index, const std::string& name);
 bool remove_emitter(Document& document, const Document::Path& file, size_t index);
 
+/// A camera has other keys in pixels than in metres, so it goes. No number is converted.
+bool set_units(Document& document, const Document::Path& file, const std::string& units);
+
 /// Writes it to `[view]`.
 bool set_camera(Document& document, const Document::Path& file, const Camera& camera);
 

@@ -13,7 +13,8 @@ struct KeyMeaning {
 };
 
 constexpr auto key_meanings = std::to_array<KeyMeaning>({
-    {"", "units", "With pixels, the effect is 2D and Y points down"},
+    {"", "units",
+     "With pixels, the effect is 2D and Y points down. A change resets the camera, and converts no numbers"},
     {"", "steps_per_second", "The rate of the fixed time step"},
     {"", "precision", "Exact gives the same bits everywhere. Fast lets compiled code use float32"},
     {"", "prewarm", "Seconds to simulate before the first frame"},

@@ -126,6 +126,8 @@ void KeyRows::set(const KeyPath& path, const Setting& value) {
   if (path.size() == 3 && path[0].key == "emitter" && path[2].key == "name") {
     if (rename_emitter(document, file_, path[1].index, value.text))
       session_.carry_choices({file_, draft_->effect.emitters[path[1].index].name}, value.text);
+  } else if (path == KeyPath{"units"}) {
+    set_units(document, file_, value.text);
   } else {
     document.set(file_, path, value);
   }
