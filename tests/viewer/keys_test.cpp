@@ -152,5 +152,12 @@ TEST_F(Keys, AScriptIsChosenInTheFirstGroup) {
   EXPECT_EQ(saved(), "[[emitter]]\nscript = \"a.lua\"\n");
 }
 
+TEST_F(Keys, ThePanelScrollsToANewEmitter) {
+  open({{"effect.toml", "[[emitter]]\n"}}, true);
+  unfold({"emission", "start"});
+  click({"panel", {0, "Add an emitter"}});
+  EXPECT_TRUE(until([&] { return displays("alpha_over_life"); }));
+}
+
 }  // namespace
 }  // namespace polymote::test

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "common/text/names.hpp"
 #include "tools/session/effect_edits.hpp"
@@ -96,10 +97,11 @@ bool show_emitter_bar(Session& session, const ScriptOwner& owner, const SceneEmi
   return section("##emitter", title, note, shade, starts_open);
 }
 
-/// Opens the section of the emitter at this index, from within the effect's ID.
+/// Opens the section of the emitter at this index, from within the effect's ID, and has the panel scroll to it.
 void open_emitter(size_t index) {
   ImGui::PushID(static_cast<int>(index));
   ImGui::GetStateStorage()->SetBool(ImGui::GetID("##emitter"), true);
+  ImGui::GetStateStorage()->SetBool(ImGui::GetID("is new"), true);
   ImGui::PopID();
 }
 
@@ -129,6 +131,8 @@ void show_effect(Session& session, const SceneEffect& effect, Profiler& profiler
     EmitterProfile& profile = profiler.of(owner);
     bool copied = false;
     ImGui::PushID(static_cast<int>(index));
+    if (std::exchange(*ImGui::GetStateStorage()->GetBoolRef(ImGui::GetID("is new")), false))
+      ImGui::SetScrollHereY(0.1F);
     if (show_emitter_bar(session, owner, emitter, prefix + emitter.name, profile, alone && index == 0)) {
       if (profile.language.empty()) {
         row("runs as");
