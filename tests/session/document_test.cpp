@@ -21,6 +21,7 @@ TEST(Documents, GiveTheReadersDefaultsAndWhatIsWritten) {
   EXPECT_EQ(fixture.get({"emitter", 0, "lifetime"}), "2");
   EXPECT_EQ(fixture.get({"emitter", 0, "blend"}), R"("alpha")");
   EXPECT_EQ(fixture.get({"view", "bloom"}), "0");
+  EXPECT_EQ(fixture.get({"view", "horizon"}), fixture.get({"view", "background"}));
   EXPECT_FALSE(fixture.document().get(fixture.file(), {"emitter", 0, "shape", "surface"}));
   EXPECT_TRUE(fixture.document().key(fixture.file(), {"emitter", 0, "rate"})->can_follow_param);
   EXPECT_FALSE(fixture.document().key(fixture.file(), {"emitter", 0, "capacity"})->can_follow_param);

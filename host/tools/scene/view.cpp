@@ -21,7 +21,9 @@ Camera read_camera(const Setting& setting) {
   camera.pitch = table.number("pitch", camera.pitch, {-max_pitch, max_pitch});
   camera.orbit = table.number("orbit", camera.orbit);
   camera.fov = table.number("fov", camera.fov, field_of_view);
-  if (const Setting* height = table.find("height", {.form = Form::number, .limits = stage_length})) {
+  const double seen = 2 * camera.distance * std::tan(camera.fov / 2);
+  if (const Setting* height =
+          table.find("height", {.form = Form::number, .limits = stage_length, .fallback = number_value(seen)})) {
     if (table.find("fov") != nullptr) throw Error(height->where, "'height' and 'fov' say the same thing; remove one");
     camera.fov = 2 * std::atan(height->number(stage_length) / (2 * camera.distance));
   }
@@ -127,7 +129,8 @@ View read_view(TableReader& view, const PropSource& source, bool in_pixels) {
   if (const Setting* camera = view.find_table("camera", "{}"))
     read.camera = in_pixels ? read_pixel_camera(*camera) : read_camera(*camera);
   read.background = read_rgb(view, "background", read.background);
-  if (view.find("horizon", {.form = Form::color}) != nullptr) read.horizon = read_rgb(view, "horizon", {});
+  const Rgb horizon = read_rgb(view, "horizon", read.background);
+  if (view.find("horizon") != nullptr) read.horizon = horizon;
   if (const Setting* ground = view.find_table("ground", "{}")) read.ground = read_ground(*ground);
   for (const Setting& prop : view.tables("props", max_props, R"({ type = "box" })")) add_prop(prop, source, read);
   std::vector<pm_light> lights;

@@ -17,6 +17,7 @@ namespace {
 /// ImGui rounds a dragged number to its format, so that is also what gets saved.
 const char* format_for(double number, bool whole, bool is_cramped) {
   if (whole || (std::abs(number) >= 1000 && std::abs(number) < 1e9)) return "%.0f";
+  if (is_cramped && std::abs(number) >= 0.001 && std::abs(number) < 0.1) return "%.3f";
   return is_cramped ? "%.3g" : "%.4g";
 }
 
@@ -81,8 +82,10 @@ bool pick(Channels& color, bool srgb) {
 }
 
 bool choose(Setting& value, std::span<const std::string> words) {
+  ImGui::PushStyleColor(ImGuiCol_Text, color::text);  // not the grey of a key that has its default
   const auto chosen = std::ranges::find_if(
       words, [&](const std::string& word) { return ImGui::Selectable(word.c_str(), word == value.text); });
+  ImGui::PopStyleColor();
   if (chosen != words.end()) value = string_value(*chosen);
   return chosen != words.end();
 }
