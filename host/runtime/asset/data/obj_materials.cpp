@@ -88,8 +88,9 @@ bool ObjMaterials::add_library(const std::filesystem::path& name) {
     ++number;
     const std::string keyword = lower_case(take_word(line, " \t"));
     if (keyword == "newmtl") {
-      const auto [added, is_new] = entries_.try_emplace(std::string(trimmed(line)), Entry{.library = library.path});
+      const auto [added, is_new] = entries_.try_emplace(std::string(trimmed(line)));
       entry = is_new ? &added->second : &unused;
+      entry->library = library.path;
     } else {
       entry->read(keyword, line, library, number);
     }
