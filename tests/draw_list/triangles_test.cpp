@@ -210,8 +210,7 @@ TEST_F(TriangleLists, TexturesComeAsEightBitSrgbForEachBlend) {
   EXPECT_THAT(pixels("alpha"), ElementsAre(255, 128, 0, 51, 255, 128, 0, 0, 0, 0, 0, 0));
   EXPECT_THAT(std::span<const uint8_t>(pixels("additive")).first(4), ElementsAre(255, 121, 0, 124));
   EXPECT_THAT(pixels("premultiplied"), ElementsAre(255, 128, 0, 51, 0, 0, 0, 0, 0, 0, 0, 0));
-  EXPECT_EQ(pm_texture_pixels(host.get(), materials(effect).at(0).texture->id, PM_PIXELS_SRGB8_PREMULTIPLIED + 1),
-            nullptr);
+  EXPECT_EQ(pm_texture_pixels(host.get(), materials(effect).at(0).texture->id, PM_PIXELS_SRGB8_DISTORT + 1), nullptr);
 }
 
 }  // namespace

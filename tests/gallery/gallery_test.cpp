@@ -87,10 +87,12 @@ class Bundled : public testing::TestWithParam<std::string> {
 
   /// An effect file with the same view and nothing in it.
   std::string empty_stage() const {
-    toml::table view = *toml::parse_file((folder / (GetParam() + ".toml")).string()).at("view").as_table();
-    view.erase("follow");
+    const toml::table effect = toml::parse_file((folder / (GetParam() + ".toml")).string());
+    toml::table stage{{"view", *effect.at("view").as_table()}};
+    stage.at("view").as_table()->erase("follow");
+    if (effect.contains("units")) stage.insert("units", effect.at("units"));
     std::ostringstream text;
-    text << toml::table{{"view", view}} << "\n[[emitter]]\n";
+    text << stage << "\n[[emitter]]\n";
     return text.str();
   }
 

@@ -300,7 +300,7 @@ TEST(Interpreter, IgnoresTheEnvironmentsPython) {
 }
 
 TEST(Interpreter, TheStubNamesAllThatScriptsCanSee) {
-  Playground playground(python_effect("stub = '" POLYMOTE_PYTHON_STUB R"('
+  Playground::Files files = python_effect("stub = '" POLYMOTE_PYTHON_STUB R"('
 import ast, polymote
 def declared(node):
     return {getattr(each, "name", None) or each.target.id: each for each in node.body
@@ -309,7 +309,9 @@ def public(names): return {name for name in names if not name.startswith("_")}
 with open(stub) as file: top = declared(ast.parse(file.read()))
 print(public(top) - {"body", "effects", "keys", "game"} ^ public(dir(polymote)))  # those of behaviours and games
 for name in "Particle", "Emitter", "fx":
-    print(public(declared(top[name])) ^ public(dir(getattr(polymote, name)))))"));
+    print(public(declared(top[name])) ^ public(dir(getattr(polymote, name)))))");
+  files["effect.toml"] += "rotation = 0\n";
+  Playground playground(files);
   EXPECT_EQ(playground.printed(), "set()\n{'heat'}\nset()\nset()\n") << error_text(playground);
 }
 

@@ -237,7 +237,7 @@ TEST(Look, WrongKeysAreErrorsAtTheirLine) {
       {"[view]\ncamera = { pich = 1 }", "did you mean 'pitch'"},
       {"[view]\nground = true", "must be a table"},
       {"[view]\nprops = [{ size = [1, 1, 1] }]", "'type' is missing"},
-      {"[view]\nprops = [{ type = 'cone' }]", "box or cylinder"},
+      {"[view]\nprops = [{ type = 'cone' }]", "box, cylinder, mesh or heightfield"},
       {"[view]\nprops = [{ type = 'box', radius = 1 }]", "'radius'"},
       {"[view]\nprops = [{ type = 'box', size = [1, -1, 1] }]", "'size' must be from"},
   };

@@ -94,7 +94,7 @@ TEST_F(Sprites, ABrokenParticleSpoilsNoOther) {
                             "bloom = 0.2\nglow = 1\nground = { height = -1, reflection = 1 }");
   const render::Image expected = draw_with(files, {{field::a, 0}});
   const std::vector<std::pair<size_t, float>> faults{
-      {field::size, not_a_number},  {field::size, -1},        {field::aspect, not_a_number}, {field::aspect, 0},
+      {field::size, not_a_number},  {field::size, 0},         {field::aspect, not_a_number}, {field::aspect, 0},
       {field::angle, not_a_number}, {field::angle, infinity}, {field::r, not_a_number},      {field::a, not_a_number},
       {field::a, -infinity}};
   for (const auto& fault : faults) {

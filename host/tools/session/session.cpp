@@ -357,7 +357,8 @@ void Session::carry_choices(const ScriptOwner& emitter, const std::string& name)
 }
 
 void Session::set_muted(const ScriptOwner& emitter, bool muted) {
-  muted ? void(muted_.insert(emitter)) : void(muted_.erase(emitter));
+  muted_.erase(emitter);
+  if (muted) muted_.insert(emitter);
   hide_emitters();
 }
 
