@@ -260,6 +260,17 @@ TEST_F(Editing, UnsavedEditsAreNotLostWithoutAsking) {
   EXPECT_EQ(read_bytes(folder.path() / "other.toml"), "[[emitter]]\nname = 'b'\n");
 }
 
+TEST_F(Editing, SavingByItsKeyAnswersTheQuestion) {
+  open({{"effect.toml", "[[emitter]]\n"}});
+  unfold({"emission"});
+  type_into(setting_field("rate"), "7");
+  tap("Escape");
+  ASSERT_TRUE(until([&] { return shows("unsaved"); }));
+  tap("F2");
+  EXPECT_TRUE(until([&] { return closed; }));
+  EXPECT_EQ(read_bytes(folder.path() / "effect.toml"), "[[emitter]]\nrate = 7\n");
+}
+
 TEST_F(Editing, ADroppedFileOpensAndABadOneDoesNot) {
   open({{"effect.toml", "[[emitter]]\n"}});
   drop(folder.write("bad.toml", "[[emitter]]\nsise = 1"));

@@ -1,106 +1,6 @@
 // Samples `lanes` sprites at a time. sprite_records.cpp includes it once for each width, in a namespace of its own.
 
-using Floats = float __attribute__((vector_size(4 * lanes)));
-using Words = uint32_t __attribute__((vector_size(4 * lanes)));
-using Integers = int32_t __attribute__((vector_size(4 * lanes)));
-using Doubles = double __attribute__((vector_size(8 * lanes)));
-using FourVectors = std::array<Floats, 4>;
-static_assert(lanes <= codegen::row_padding && lanes <= key_padding);
-
-constexpr float nearly_one = 1 - 0x1p-20F;
-
-Floats load(const float* from) {
-  Floats values;
-  std::memcpy(&values, from, sizeof values);
-  return values;
-}
-
-// A record fills a cache line, so it can be written past the caches, in any order, without reading that line first.
-void stream(float* to, const Floats& values, size_t half) {
-  float __attribute__((vector_size(16))) four;
-  std::memcpy(&four, reinterpret_cast<const char*>(&values) + half * sizeof four, sizeof four);
-#ifdef __SSE__
-  _mm_stream_ps(to, four);
-#else
-  std::memcpy(to, &four, sizeof four);
-#endif
-}
-
-Floats all(float value) { return value - Floats{}; }
-Words bits(Floats values) { return reinterpret_cast<Words>(values); }
-Floats floats(Words words) { return reinterpret_cast<Floats>(words); }
-Floats magnitude(Floats values) { return floats(bits(values) & INT32_MAX); }
-/// Negates the values where the others are negative.
-Floats with_sign_of(Floats values, Floats others) { return floats(bits(values) ^ (bits(others) & 0x80000000U)); }
-Floats extent(const Triple<Floats>& vector) {
-  return magnitude(vector[0]) + magnitude(vector[1]) + magnitude(vector[2]);
-}
-
-template <class Lanes>
-Lanes root(Lanes values) {
-#ifdef __SSE__
-  if constexpr (sizeof values == 16) return _mm_sqrt_ps(values);
-  if constexpr (sizeof values == 32) return _mm256_sqrt_ps(values);
-#endif
-  for (size_t lane = 0; lane < lanes; ++lane) values[lane] = std::sqrt(values[lane]);
-  return values;
-}
-
-// These give `b` where `a` is NaN, and `within` gives 0.
-template <bool greater, class Lanes>
-Lanes pick(Lanes a, Lanes b) {
-#ifdef __SSE__  // GCC does not find these instructions by itself.
-  if constexpr (sizeof a == 16) return greater ? _mm_max_ps(a, b) : _mm_min_ps(a, b);
-  if constexpr (sizeof a == 32) return greater ? _mm256_max_ps(a, b) : _mm256_min_ps(a, b);
-#endif
-  return (greater ? a > b : a < b) ? a : b;
-}
-Floats least(Floats a, Floats b) { return pick<false>(a, b); }
-Floats most(Floats a, Floats b) { return pick<true>(a, b); }
-Floats within(Floats values, Floats limit) { return least(most(values, Floats{}), limit); }
-
-/// Keys that rise as the values fall.
-Words falling_keys(Floats values) { return bits(values) ^ (((bits(values) >> 31) - 1) >> 1); }
-
-/// The turn by the same angle that is at most half a circle.
-Floats shortest(Floats turn) {
-  constexpr float circle = 2 * std::numbers::pi_v<float>;
-  constexpr float rounder = 0x1.8p23F;
-  return turn - circle * ((turn * (1 / circle) + rounder) - rounder);
-}
-
-/// From 0 up to `period`.
-Floats wrapped(Floats values, Floats period) {
-  const Floats whole = __builtin_convertvector(__builtin_convertvector(values / period, Integers), Floats);
-  const Floats rest = values - whole * period;
-  return within(rest < 0 ? rest + period : rest, period * nearly_one);
-}
-
-/// Interleaves each four lanes of two vectors, from the first or the third of them.
-template <int from, class Lanes>
-Lanes zip(Lanes x, Lanes y) {
-  if constexpr (sizeof x == 16) {
-    return __builtin_shufflevector(x, y, from, from + 4, from + 1, from + 5);
-  } else {
-    return __builtin_shufflevector(x, y, from, from + 8, from + 1, from + 9, from + 4, from + 12, from + 5, from + 13);
-  }
-}
-
-/// As a 4 by 4 matrix, in each four lanes.
-FourVectors transposed(Floats a, Floats b, Floats c, Floats d) {
-  return {zip<0>(zip<0>(a, c), zip<0>(b, d)), zip<2>(zip<0>(a, c), zip<0>(b, d)), zip<0>(zip<2>(a, c), zip<2>(b, d)),
-          zip<2>(zip<2>(a, c), zip<2>(b, d))};
-}
-
-Floats along(const glm::vec3& axis, const Triple<Floats>& point, const glm::vec3& origin = glm::vec3(0)) {
-  return (point[0] - origin.x) * axis.x + (point[1] - origin.y) * axis.y + (point[2] - origin.z) * axis.z;
-}
-
-float sum(Floats values) {
-  float total = 0;
-  for (size_t lane = 0; lane < lanes; ++lane) total += values[lane];
-  return total;
-}
+#include "runtime/draw/lanes.inc"
 
 FourVectors bounded(const FourVectors& color) {
   return {within(color[0], all(brightest)), within(color[1], all(brightest)), within(color[2], all(brightest)),
@@ -308,12 +208,13 @@ class SpriteSampler {
     if (align_ == Align::velocity) {
       Triple<Floats> velocity = velocity_at(row);
       fault += 0 * extent(velocity);
-      // In 2D, one that is still or moves straight up or down is seen from the side, as if it went a little to the right.
+      // In 2D, one that is still or moves straight up or down is seen from the side, as if it went a little to the
+      // right.
       if (in_pixels_) velocity[0] = velocity[0] == 0 ? most(extent(velocity) * 1e-6F, all(1e-20F)) : velocity[0];
       turn = product(looking_along(velocity), turn);
     } else if (const size_t axes = internal_array(internal::axes); layout_.stores(axes)) {
-      turn = product(
-          {array_at(axes, row), array_at(axes + 1, row), array_at(axes + 2, row), array_at(axes + 3, row)}, turn);
+      turn = product({array_at(axes, row), array_at(axes + 1, row), array_at(axes + 2, row), array_at(axes + 3, row)},
+                     turn);
     }
     if (in_pixels_) turn = product(turn, all(upright_));
     if (flipped_) turn = {turn.x, -turn.y, -turn.z, turn.w};
@@ -329,8 +230,9 @@ class SpriteSampler {
   Quaternions towards_eye(const Triple<Floats>& position) const {
     if (view_.orthographic) return all(facing_);
     const glm::mat3 axes = -glm::mat3_cast(facing_);
-    return product(all(facing_), looking_along({along(axes[0], position, view_.eye), along(axes[1], position, view_.eye),
-                                                along(axes[2], position, view_.eye)}));
+    return product(all(facing_),
+                   looking_along({along(axes[0], position, view_.eye), along(axes[1], position, view_.eye),
+                                  along(axes[2], position, view_.eye)}));
   }
 
   SpriteLanes sample(size_t row) const {
@@ -354,8 +256,10 @@ class SpriteSampler {
                      .orientation = {all(orientation_.x), all(orientation_.y), all(orientation_.z)}};
     auto& [position, size, color, aspect, frame, shader_age, progress, orientation, tail] = some;
     if (layout_.may_wrap() && changes(field::x)) {
-      const Integers wraps = is_wrap({change(field::x), change(field::y), change(field::z)}, triple_at(field::vx, row), size, step_, in_pixels_);
-      position = {wraps ? now(field::x) : position[0], wraps ? now(field::y) : position[1], wraps ? now(field::z) : position[2]};
+      const Integers wraps = is_wrap({change(field::x), change(field::y), change(field::z)}, triple_at(field::vx, row),
+                                     size, step_, in_pixels_);
+      position = {wraps ? now(field::x) : position[0], wraps ? now(field::y) : position[1],
+                  wraps ? now(field::z) : position[2]};
     }
     for (size_t lane = 0; has_old_ && lane < lanes; ++lane)
       shader_age[lane] = static_cast<float>(wrap_for_shader(time_ - births_[row + lane]));
@@ -365,7 +269,9 @@ class SpriteSampler {
     }
     if (flipped_) aspect = -aspect;
     if (moved_) position = {position[0] + offset_.x, position[1] + offset_.y, position[2] + offset_.z};
-    const auto angle = [&] { return angle_at(field::angle, internal::previous + previous_column[field::angle], row, back); };
+    const auto angle = [&] {
+      return angle_at(field::angle, internal::previous + previous_column[field::angle], row, back);
+    };
     if constexpr (with_quaternions) {
       orientation = orientation_at(row, back, angle(), position);
     } else if (align_ == Align::velocity) {
@@ -387,7 +293,8 @@ class SpriteSampler {
     apply_curve<1>(curves_, LifeCurves::alpha, progress, &color[3]);
     apply_curve<4>(curves_, LifeCurves::color, progress, color.data());
     aspect = with_sign_of(aspect, size);
-    size = (magnitude(fault) >= 0) & (between_steps ? age >= 0 : ~Integers{}) ? most(magnitude(size), Floats{}) : Floats{};
+    size =
+        (magnitude(fault) >= 0) & (between_steps ? age >= 0 : ~Integers{}) ? most(magnitude(size), Floats{}) : Floats{};
     color = bounded(color);
     if (tinted_) color = bounded({color[0] * tint_.r, color[1] * tint_.g, color[2] * tint_.b, color[3] * tint_.a});
     return some;
@@ -471,7 +378,8 @@ class SpriteSampler {
   for (size_t index = 0; index < runs.size(); ++index) {
     prefetch_after(runs, index);
     RecordRun& run = runs[index];
-    run.covered = needs_quaternions(*run.item) ? write_with_quaternions(run, viewpoint) : run.item->moment.lag > 0 ? SpriteSampler<true>(*run.item, viewpoint).write(run)
-                                           : SpriteSampler<false>(*run.item, viewpoint).write(run);
+    run.covered = needs_quaternions(*run.item) ? write_with_quaternions(run, viewpoint)
+                  : run.item->moment.lag > 0   ? SpriteSampler<true>(*run.item, viewpoint).write(run)
+                                               : SpriteSampler<false>(*run.item, viewpoint).write(run);
   }
 }

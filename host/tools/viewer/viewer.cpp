@@ -198,7 +198,8 @@ void Viewer::handle_requests(const Requests& requests) {
   if (asked) pending_exit_ = requests;
   if (!pending_exit_) return;
 
-  const Answer answer = first && !session_.has_unsaved() ? Answer::discard : ask_about_unsaved(first);
+  const bool saved = !session_.has_unsaved();
+  const Answer answer = first && saved ? Answer::discard : ask_about_unsaved(first, saved);
   if (answer == Answer::none_yet) return;
   if (answer == Answer::discard || (answer == Answer::save && save())) {
     closed_ = pending_exit_->close;

@@ -155,14 +155,14 @@ void show_outcome(Document& document, ImVec2 window, float width) {
 
 }  // namespace
 
-Answer ask_about_unsaved(bool first) {
+Answer ask_about_unsaved(bool first, bool saved) {
   if (first) ImGui::OpenPopup("unsaved");
   ImGui::SetNextWindowPos(ImGui::GetMainViewport()->GetCenter(), ImGuiCond_Always, {0.5F, 0.5F});
   if (!ImGui::BeginPopupModal("unsaved", nullptr, ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_AlwaysAutoResize))
     return Answer::cancel;
   text("Some changes have not been saved.");
   ImGui::Spacing();
-  Answer answer = Answer::none_yet;
+  Answer answer = saved ? Answer::discard : Answer::none_yet;
   if (ImGui::Button("Save", {ems(6), 0})) answer = Answer::save;
   ImGui::SameLine();
   if (ImGui::Button("Discard", {ems(6), 0})) answer = Answer::discard;

@@ -24,8 +24,9 @@ struct Requests {
 
 enum class Answer : uint8_t { none_yet, save, discard, cancel };
 
-/// Asks what to do with unsaved changes. Call it in each frame until there is an answer. `first` opens it.
-Answer ask_about_unsaved(bool first);
+/// Asks what to do with unsaved changes. Call it in each frame until there is an answer. `first` opens it, and
+/// `saved` closes it.
+Answer ask_about_unsaved(bool first, bool saved);
 
 struct Panel {
   /// 0 if the window has no room for it.
