@@ -17,9 +17,6 @@ if(POLYMOTE_SANITIZE AND NOT POLYMOTE_FUZZ)
   add_compile_definitions(POLYMOTE_SANITIZE)
 endif()
 
-# The linter too takes a folder of tests as one unit, since it would spend most of its time on GoogleTest's headers.
-set(POLYMOTE_UNITY ON)
-
 # A test program, <name>_tests, from the sources in this folder. The other arguments are libraries to link.
 function(polymote_add_tests name)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
